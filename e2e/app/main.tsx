@@ -1,0 +1,105 @@
+// An app on the public API, which tests shape through `window.show` and inspect through `window.app`.
+import { Canvas, useThree } from '@react-three/fiber'
+import { CuboidCollider, Physics, useRapier } from '@react-three/rapier'
+import { StrictMode, Suspense, useEffect, useRef } from 'react'
+import { createRoot } from 'react-dom/client'
+import { LoadingOverlay, Player, useObserver, useWorld, useZone, World, Zone } from 'seamwalk/react'
+import { compareWithGltfLoader } from './reference.ts'
+
+const app = { zones: {}, observers: [], mounted: {}, events: [], compareWithGltfLoader }
+
+function Expose() {
+  Object.assign(app, { three: useThree(), physics: useRapier().world })
+  return null
+}
+
+function Listen() {
+  const world = useWorld()
+  useEffect(() => {
+    app.world = world
+    const cancels = ['enter', 'exit', 'error', 'overBudget'].map((name) =>
+      world.on(name, (event) => app.events.push({ name, ...event })),
+    )
+    return () => {
+      app.world = null
+      for (const cancel of cancels) cancel()
+    }
+  }, [world])
+  return null
+}
+
+function Watch({ id }) {
+  app.zones[id] = useZone(id)
+  return (
+    <Zone id={id}>
+      <Alive id={id} />
+    </Zone>
+  )
+}
+
+function Alive({ id }) {
+  useEffect(() => {
+    app.mounted[id] = true
+    return () => void delete app.mounted[id]
+  }, [id])
+  return null
+}
+
+function Drone({ index, at }) {
+  const ref = useRef(null)
+  app.observers[index] = { ref, ...useObserver(ref) }
+  return <group ref={ref} position={at} />
+}
+
+const root = createRoot(document.getElementById('app'))
+window.app = app
+window.show = ({
+  player = false,
+  overlay = false,
+  watch = [],
+  drones = [],
+  sensor,
+  shadows = false,
+  frameloop,
+  ...world
+}) =>
+  root.render(
+    <StrictMode>
+      <Canvas
+        dpr={1}
+        shadows={shadows && 'percentage'}
+        frameloop={frameloop}
+        gl={{ antialias: false, preserveDrawingBuffer: true }}
+      >
+        <color attach="background" args={['#304860']} />
+        <hemisphereLight args={['#fff', '#654', 1]} />
+        <directionalLight position={[2, 5, 4]} intensity={2} castShadow />
+        <Suspense>
+          <Physics>
+            <Expose />
+            {sensor && (
+              <CuboidCollider
+                sensor
+                args={[1, 2, 4]}
+                position={sensor}
+                onIntersectionEnter={() => app.events.push({ name: 'sensor' })}
+              />
+            )}
+            {world.source && (
+              <World expose {...world}>
+                <Listen />
+                {player && <Player />}
+                {overlay && <LoadingOverlay />}
+                {watch.map((id) => (
+                  <Watch key={id} id={id} />
+                ))}
+                {drones.map((at, index) => (
+                  <Drone key={String(at)} index={index} at={at} />
+                ))}
+              </World>
+            )}
+          </Physics>
+        </Suspense>
+      </Canvas>
+    </StrictMode>,
+  )

@@ -1,0 +1,209 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { ConeGeometry } from 'three'
+import { createModel } from '../scripts/art/model.ts'
+import { difference, isBlue, isRed, isSky, shareOf } from './support/pictures.ts'
+import { recordFrames } from './support/probe.ts'
+import { entriesOf } from './support/sites.ts'
+import { CORPUS, expect, test } from './support/test.ts'
+import { idOf, landscape, longRow, slab } from './support/worlds.ts'
+
+const EYE = 1.7
+
+/** Stands at each place, and looks along each of its bearings, first streamed and then with everything attached. */
+async function compareWithReference({ page, world }, site, places) {
+  const takes = []
+  for (const query of ['quality=low&ui=0', 'quality=low&ui=0&stream=off']) {
+    await world.open(site, query)
+    const shots = []
+    for (const [at, ...bearings] of places) {
+      const [x, y, z] = (await world.travel(at)).player.position
+      for (const [dx, dz] of bearings) {
+        const png = await world.picture([x, y + EYE, z], [x + dx * 10, y + EYE + 0.5, z + dz * 10])
+        writeFileSync(test.info().outputPath(`${shots.length}-${takes.length ? 'reference' : 'streamed'}.png`), png)
+        shots.push({ png, triangles: await page.evaluate(() => window.probe.last.triangles) })
+      }
+    }
+    takes.push(shots)
+  }
+  const [streamed, reference] = takes
+  const shares = await Promise.all(streamed.map(({ png }, i) => difference(png, reference[i].png)))
+  const sum = (shots) => shots.reduce((total, { triangles }) => total + triangles, 0)
+  const triangles = sum(streamed) / sum(reference)
+  console.log(
+    `differing: ${shares.map((share) => `${(share * 100).toFixed(2)}%`).join(' ')}; triangles: ${(triangles * 100).toFixed(1)}%`,
+  )
+  return { worst: Math.max(...shares), triangles }
+}
+
+test('a row of 20 zones looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
+  const places = [
+    [
+      [0, 5, 0],
+      [1, 0],
+    ],
+    [
+      [25, 5, 3],
+      [1, 0.1],
+    ],
+    [
+      [455, 5, -2],
+      [1, 0],
+    ],
+    [
+      [1300, 5, 0],
+      [-1, 0],
+    ],
+    [
+      [1520, 5, 2],
+      [-1, -0.1],
+    ],
+  ]
+  const { worst, triangles } = await compareWithReference({ page, world }, await publish(longRow, 'long row'), places)
+  expect(worst).toBeLessThan(0.015)
+  expect(triangles).toBeLessThan(0.15)
+})
+
+test('a landscape in one file looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
+  const places = [
+    [
+      [60, 9, 60],
+      [1, 0],
+      [-1, -1],
+    ],
+    [
+      [-148, 9, 48],
+      [0, 1],
+      [1, 0],
+    ],
+    [
+      [20, 9, -230],
+      [0, 1],
+      [-1, 0],
+    ],
+  ]
+  const { worst, triangles } = await compareWithReference({ page, world }, await publish(landscape), places)
+  expect(worst).toBeLessThan(0.015)
+  expect(triangles).toBeLessThan(0.15)
+})
+
+test('racing-track looks whole', async ({ page, world, publish }) => {
+  test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
+  const around = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ]
+  const places = [
+    ['track-draco', ...around],
+    [[-110, 3, 220], ...around],
+    [[-27, 3, 180], ...around],
+    [[50, 3, -5], ...around],
+  ]
+  const site = await publish(join(CORPUS, 'levels/racing-track'), 'racing-track')
+  expect((await compareWithReference({ page, world }, site, places)).worst).toBeLessThan(0.015)
+})
+
+test('a mountain beyond the horizon is in the picture, though none of its files was fetched', async ({
+  world,
+  publish,
+}) => {
+  const mountain = createModel()
+  mountain.add('Peak', mountain.mesh(new ConeGeometry(300, 400, 24), mountain.material('#c00')), {
+    at: [0, 200, -1400],
+  })
+  const site = await publish({
+    'home.glb': slab(),
+    'mountain.glb': mountain,
+    'world.json': { zones: { mountain: { split: false } } },
+  })
+  const { zones } = await world.open(site)
+  const picture = await world.picture([30, EYE, 30], [0, 100, -1400])
+  expect(await shareOf(picture, isRed)).toBeGreaterThan(0.015)
+  expect(await shareOf(picture, isSky)).toBeGreaterThan(0.5)
+  expect(zones.mountain).toBeUndefined()
+  const { closeup, blockout } = entriesOf(site).mountain
+  expect(site.requests.filter(({ file }) => file.endsWith(closeup.file) || file.endsWith(blockout.file))).toEqual([])
+  await world.open(site, 'quality=low&ui=0&stream=off')
+  expect(await difference(picture, await world.picture([30, EYE, 30], [0, 100, -1400]))).toBeLessThan(0.003)
+})
+
+test('in every frame of a walk over borders and regions, every zone is drawn, and once', async ({
+  page,
+  world,
+  publish,
+}) => {
+  // A red wall runs along the row. Any pixel of it that neither version draws shows as sky.
+  const files = { 'world.json': { horizon: 120 } }
+  for (let i = 0; i < 12; i++) {
+    const model = slab(i * 40, 0, 40)
+    model.box('Wall', [40, 60, 1], [i * 40, 30, -19], '#c00')
+    files[`${idOf(i)}.glb`] = model
+  }
+  await world.open(await publish(files))
+  await world.picture([220, 30, 230], [220, 30, -19])
+  const frames = await recordFrames(
+    page,
+    async () => {
+      expect(await world.walkTo([440, 0, 0], 40)).toBe('arrived')
+      await world.settled()
+    },
+    () => {
+      const gl = document.querySelector('canvas').getContext('webgl2')
+      const pixels = new Uint8Array(280 * 8 * 4)
+      gl.readPixels(20, 86, 280, 8, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+      const holes = pixels.filter((red, i) => i % 4 === 0 && red < 1.5 * pixels[i + 1]).length
+      return { holes, ...window.seamwalk.snapshot() }
+    },
+  )
+  expect(frames.length).toBeGreaterThan(40)
+  expect(frames.filter(({ holes }) => holes > 0).map(({ holes, player }) => [holes, player.position[0]])).toEqual([])
+  for (const { zones, player } of frames) {
+    const inRange = Array.from({ length: 12 }, (_, i) => i).filter((i) => Math.abs(i * 40 - player.position[0]) < 100)
+    expect(inRange.filter((i) => (zones[idOf(i)]?.shown ?? 'none') === 'none')).toEqual([])
+  }
+  expect(frames.at(-1).zones.z00).toBeUndefined()
+})
+
+test('an authored pair cross-fades, and the far chunks of an attached zone are blockouts', async ({
+  page,
+  world,
+  publish,
+}) => {
+  const model = createModel()
+  model.box('Ground', [600, 1, 40], [280, -0.5, 0])
+  model.add('Start-spawn', null)
+  for (const [name, x] of [
+    ['Near', 20],
+    ['Far', 400],
+  ]) {
+    model.box(`${name}-CL`, [10, 10, 10], [x, 5, -10], '#c00')
+    model.box(`${name}-BL`, [10, 10, 10], [x, 5, -10], '#00c')
+  }
+  await world.open(await publish({ 'long.glb': model, 'world.json': { zones: { long: { split: false } } } }))
+  const near = await world.picture([20, 5, 10], [20, 5, -10])
+  expect([await shareOf(near, isRed), await shareOf(near, isBlue)].map((share) => share > 0.1)).toEqual([true, false])
+
+  // A camera brings close-ups with it, so this one watches from 200 m, where only the player's coming can.
+  const watch = () => world.picture([400, 5, 195], [400, 5, -10])
+  expect([await shareOf(await watch(), isRed), await shareOf(await watch(), isBlue)].map((share) => share > 0)).toEqual(
+    [false, true],
+  )
+  const frames = await recordFrames(
+    page,
+    () => world.travel([380, 0, 10]),
+    () => {
+      const gl = document.querySelector('canvas').getContext('webgl2')
+      const pixels = new Uint8Array(6 * 6 * 4)
+      gl.readPixels(157, 87, 6, 6, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+      const count = (mine, other) =>
+        pixels.filter((_, i) => i % 4 === 0 && pixels[i + mine] > 1.8 * pixels[i + other]).length
+      return { red: count(0, 2), blue: count(2, 0) }
+    },
+  )
+  expect(frames.every(({ red, blue }) => red + blue === 36)).toBe(true)
+  expect(frames.some(({ red, blue }) => red > 0 && blue > 0)).toBe(true)
+  expect(frames.at(-1)).toMatchObject({ red: 36 })
+  expect(frames.reduce((sum, { links }) => sum + links, 0)).toBe(0)
+})

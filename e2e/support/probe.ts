@@ -1,0 +1,102 @@
+/**
+ * Runs in the page before any of its scripts. It counts, from outside the library, what the main thread does:
+ * `probe.frames` holds one record a frame, `probe.live` the GL objects that exist, `probe.decoded` any work of a worker's.
+ */
+export function installProbe() {
+  const fresh = () => ({
+    links: 0,
+    textureUploads: 0,
+    textureBytes: 0,
+    bufferUploads: 0,
+    bufferBytes: 0,
+    draws: 0,
+    triangles: 0,
+  })
+  const probe = {
+    frame: fresh(),
+    total: fresh(),
+    frames: [],
+    live: {},
+    twice: 0,
+    fetched: [],
+    decoded: 0,
+    sample: null,
+  }
+  window.probe = probe
+  const add = (name, amount = 1) => {
+    probe.frame[name] += amount
+    probe.total[name] += amount
+  }
+  function spy(target, name, watch) {
+    const original = target[name]
+    target[name] = function (...args) {
+      const result = original.apply(this, args)
+      watch(args, result)
+      return result
+    }
+  }
+  const gl = WebGL2RenderingContext.prototype
+  spy(gl, 'linkProgram', () => add('links'))
+  for (const name of ['texImage2D', 'texSubImage2D', 'texSubImage3D', 'compressedTexSubImage2D']) {
+    spy(gl, name, (args) => {
+      const source = args.at(-1)
+      add('textureUploads')
+      add(
+        'textureBytes',
+        args.length > 8 ? args[4] * args[5] * 4 : (source?.byteLength ?? (source?.width * source?.height * 4 || 0)),
+      )
+    })
+  }
+  for (const name of ['bufferData', 'bufferSubData']) {
+    spy(gl, name, (args) => {
+      add('bufferUploads')
+      add('bufferBytes', args.find((each) => each?.byteLength)?.byteLength ?? 0)
+    })
+  }
+  const draws = { drawArrays: [2], drawElements: [1], drawArraysInstanced: [2, 3], drawElementsInstanced: [1, 4] }
+  for (const [name, [count, instances]] of Object.entries(draws)) {
+    spy(gl, name, (args) => {
+      add('draws', args[count] > 0 ? 1 : 0)
+      add('triangles', (args[count] / 3) * (args[instances] ?? 1))
+    })
+  }
+  for (const kind of ['Buffer', 'Texture', 'Program', 'VertexArray', 'Framebuffer']) {
+    const deleted = new WeakSet()
+    probe.live[kind] = 0
+    spy(gl, `create${kind}`, () => probe.live[kind]++)
+    spy(gl, `delete${kind}`, ([object]) => {
+      if (!object) return
+      if (deleted.has(object)) probe.twice++
+      else probe.live[kind]--
+      deleted.add(object)
+    })
+  }
+
+  spy(window, 'fetch', ([url]) => probe.fetched.push(String(url.url ?? url)))
+  spy(XMLHttpRequest.prototype, 'open', ([, url]) => probe.fetched.push(String(url)))
+  spy(window, 'createImageBitmap', () => probe.decoded++)
+
+  // A frame ends when the renderer's callback does, and holds all that happened since the one before.
+  const request = window.requestAnimationFrame
+  let cleared = false
+  spy(gl, 'clear', () => {
+    cleared = true
+  })
+  window.requestAnimationFrame = (callback) =>
+    request((time) => {
+      callback(time)
+      if (!cleared) return
+      if (probe.sample) probe.frames.push({ ...probe.frame, ...probe.sample() })
+      ;[probe.last, probe.frame, cleared] = [probe.frame, fresh(), false]
+    })
+}
+
+/** Records every frame while `action` runs. `sample` runs in the page, and adds to each record. */
+export async function recordFrames(page, action, sample = () => window.seamwalk.snapshot()) {
+  await page.evaluate(`probe.frames = []; probe.sample = ${sample}; 0`)
+  await action()
+  return page.evaluate(() => {
+    window.probe.sample = null
+    return window.probe.frames
+  })
+}

@@ -1,0 +1,119 @@
+import { execFile } from 'node:child_process'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { test as base, expect } from '@playwright/test'
+import { build } from 'vite'
+import { installProbe } from './probe.ts'
+import { serve } from './server.ts'
+
+export { expect }
+export const CORPUS = process.env.SEAMWALK_CORPUS
+export const BIN = resolve('bin/seamwalk.js')
+
+export const seamwalk = (args, cwd) =>
+  new Promise((done) =>
+    execFile(process.execPath, [BIN, ...args], { cwd, maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
+      done({ status: error?.code ?? 0, stdout, stderr }),
+    ),
+  )
+
+/** Writes `files`, by name: a model builder, bytes, text, or anything else as JSON. */
+export async function writeFiles(folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true })
+    const isRaw = typeof content === 'string' || content instanceof Uint8Array
+    writeFileSync(join(folder, name), isRaw ? content : ((await content.toBytes?.()) ?? JSON.stringify(content)))
+  }
+  return folder
+}
+
+export const test = base.extend({
+  /** Makes a new, empty folder. */
+  scratch: [
+    async ({ browserName: _ }, use) => {
+      const root = mkdtempSync(join(tmpdir(), 'seamwalk-'))
+      await use(() => mkdtempSync(join(root, 'test-')))
+      rmSync(root, { recursive: true, force: true })
+    },
+    { scope: 'worker' },
+  ],
+  /** Runs `seamwalk build` on a path or on files, and serves the site. A `name` builds it once for all tests. */
+  publish: [
+    async ({ scratch }, use) => {
+      const sites = new Map()
+      await use(async (source, name = sites.size) => {
+        if (!sites.has(name)) {
+          const folder = scratch()
+          const files = typeof source === 'function' ? await source() : source
+          const path = typeof files === 'string' ? files : await writeFiles(join(folder, 'zones'), files)
+          const { status, stdout, stderr } = await seamwalk(['build', path, '--out', 'site'], folder)
+          expect(status, stderr).toBe(0)
+          sites.set(name, Object.assign(await serve(join(folder, 'site')), { folder, source: path, stdout }))
+        }
+        return Object.assign(sites.get(name), { requests: [], line: null, intercept: null })
+      })
+      for (const site of sites.values()) site.close()
+    },
+    { scope: 'worker' },
+  ],
+  /** The app in e2e/app, on React's development build, so that StrictMode mounts everything twice. */
+  app: [
+    async ({ scratch }, use) => {
+      const folder = scratch()
+      const define = { 'process.env.NODE_ENV': '"development"' }
+      const options = { outDir: folder, emptyOutDir: true, minify: false, chunkSizeWarningLimit: 10_000 }
+      await build({ configFile: false, root: 'e2e/app', base: './', logLevel: 'error', define, build: options })
+      const site = Object.assign(await serve(folder), { folder })
+      await use(site)
+      site.close()
+    },
+    { scope: 'worker' },
+  ],
+  /** Any test fails if its page throws, logs a WebGL error, or asks another host for anything. */
+  page: async ({ page }, use) => {
+    const problems = []
+    page.on('pageerror', (error) => problems.push(error.stack))
+    page.on(
+      'console',
+      (message) => /GL_INVALID|WebGL: INVALID|Shader Error/.test(message.text()) && problems.push(message.text()),
+    )
+    page.on(
+      'request',
+      (request) => /^https?:\/\/(?!127\.0\.0\.1|localhost)/.test(request.url()) && problems.push(request.url()),
+    )
+    await page.addInitScript(installProbe)
+    await use(page)
+    expect(problems).toEqual([])
+  },
+  /** The page handle, with calls that wait until the world has settled. */
+  world: async ({ page }, use) => {
+    const snapshot = () => page.evaluate(() => window.seamwalk.snapshot())
+    const settled = () => page.evaluate(() => window.seamwalk.settled()).then(snapshot)
+    await use({
+      snapshot,
+      settled,
+      async open(site, query = 'quality=low&ui=0') {
+        await page.goto(`${site.url}?${query}`)
+        await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+        return settled()
+      },
+      travel: (to) => page.evaluate((to) => window.seamwalk.travel(to), to).then(settled),
+      walkTo: (to, speed = 20) => page.evaluate(([to, speed]) => window.seamwalk.walkTo(to, { speed }), [to, speed]),
+      async picture(position, target) {
+        if (position)
+          await page.evaluate(([position, target]) => window.seamwalk.look(position, target), [position, target])
+        await settled()
+        return page.screenshot()
+      },
+    })
+  },
+})
+
+/** The ids of the zones in each state, leaving out the unloaded. */
+export function statesOf({ zones }) {
+  const states = {}
+  for (const [id, { state }] of Object.entries(zones))
+    if (state !== 'unloaded') states[state] = [...(states[state] ?? []), id]
+  return states
+}

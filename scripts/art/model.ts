@@ -1,0 +1,130 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import {
+  type Accessor,
+  Document,
+  type Material,
+  type Mesh,
+  type Node,
+  NodeIO,
+  type TypedArray,
+} from '@gltf-transform/core'
+import { ALL_EXTENSIONS, KHRLightsPunctual } from '@gltf-transform/extensions'
+import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation } from 'three'
+import type { Vec3 } from '../../src/core/space.ts'
+
+export interface Placement {
+  at?: Vec3
+  /** Radians about Y. */
+  turn?: number
+  scale?: number | Vec3
+  parent?: Node
+  extras?: Record<string, unknown>
+}
+
+/** Builds an ordinary glTF file from three's geometries: for the demo's zones, and for the worlds of tests and benchmarks. */
+export interface ModelBuilder {
+  readonly document: Document
+  material(colour: ColorRepresentation, image?: Uint8Array): Material
+  mesh(geometry: BufferGeometry, material?: Material): Mesh
+  add(name: string, mesh: Mesh | null, placement?: Placement): Node
+  /** A box of `size`, centred on `at`. */
+  box(name: string, size: Vec3, at: Vec3, colour?: ColorRepresentation): Node
+  light(name: string, at: Vec3, colour: ColorRepresentation, candela: number): Node
+  /** Turns a node about its own Z, once in `seconds`. */
+  spin(node: Node, seconds: number): void
+  toBytes(): Promise<Uint8Array>
+  save(path: string): Promise<void>
+}
+
+const SEMANTICS = { position: 'POSITION', normal: 'NORMAL', uv: 'TEXCOORD_0', color: 'COLOR_0' }
+const TYPES = ['SCALAR', 'VEC2', 'VEC3', 'VEC4'] as const
+
+export function createModel(): ModelBuilder {
+  const document = new Document()
+  const buffer = document.createBuffer()
+  const scene = document.createScene()
+  document.getRoot().setDefaultScene(scene)
+  const accessor = (array: ArrayLike<number>, size: number): Accessor =>
+    document
+      .createAccessor()
+      .setBuffer(buffer)
+      .setType(TYPES[size - 1])
+      .setArray(array as TypedArray)
+  const rgb = (colour: ColorRepresentation): Vec3 => new Color(colour).toArray() as Vec3
+
+  const model: ModelBuilder = {
+    document,
+    material(colour, image) {
+      const material = document
+        .createMaterial()
+        .setBaseColorFactor([...rgb(colour), 1])
+        .setMetallicFactor(0)
+        .setRoughnessFactor(0.9)
+      if (!image) return material
+      return material.setBaseColorTexture(
+        document
+          .createTexture()
+          .setImage(image)
+          .setMimeType(image[0] === 0xff ? 'image/jpeg' : 'image/png'),
+      )
+    },
+    mesh(geometry, material) {
+      const primitive = document.createPrimitive().setMaterial(material ?? null)
+      for (const [name, semantic] of Object.entries(SEMANTICS)) {
+        const attribute = geometry.getAttribute(name)
+        if (attribute) primitive.setAttribute(semantic, accessor(attribute.array, attribute.itemSize))
+      }
+      if (geometry.index) primitive.setIndices(accessor(geometry.index.array, 1))
+      return document.createMesh().addPrimitive(primitive)
+    },
+    add(name, mesh, { at = [0, 0, 0], turn = 0, scale = 1, parent, extras = {} } = {}) {
+      const node = document.createNode(name).setMesh(mesh).setTranslation(at).setExtras(extras)
+      node
+        .setRotation([0, Math.sin(turn / 2), 0, Math.cos(turn / 2)])
+        .setScale(typeof scale === 'number' ? [scale, scale, scale] : scale)
+      ;(parent ?? scene).addChild(node)
+      return node
+    },
+    box: (name, size, at, colour = '#999') =>
+      model.add(name, model.mesh(new BoxGeometry(...size), model.material(colour)), { at }),
+    light(name, at, colour, candela) {
+      const light = document
+        .createExtension(KHRLightsPunctual)
+        .createLight()
+        .setType('point')
+        .setColor(rgb(colour))
+        .setIntensity(candela)
+      return model.add(name, null, { at }).setExtension('KHR_lights_punctual', light)
+    },
+    spin(node, seconds) {
+      const turns = [0, 0.25, 0.5, 0.75, 1]
+      const sampler = document
+        .createAnimationSampler()
+        .setInput(
+          accessor(
+            Float32Array.from(turns, (turn) => turn * seconds),
+            1,
+          ),
+        )
+        .setOutput(
+          accessor(
+            Float32Array.from(turns.flatMap((turn) => [0, 0, Math.sin(turn * Math.PI), Math.cos(turn * Math.PI)])),
+            4,
+          ),
+        )
+      const channel = document
+        .createAnimationChannel()
+        .setTargetNode(node)
+        .setTargetPath('rotation')
+        .setSampler(sampler)
+      document.createAnimation(`${node.getName()} spin`).addSampler(sampler).addChannel(channel)
+    },
+    toBytes: () => new NodeIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document),
+    async save(path) {
+      mkdirSync(dirname(path), { recursive: true })
+      writeFileSync(path, await model.toBytes())
+    },
+  }
+  return model
+}

@@ -1,0 +1,22 @@
+import { closest, distance } from 'fastest-levenshtein'
+
+/** A fault in the user's input. Its message names the file, the cause and the mend, and is shown without a stack. */
+export class BakeError extends Error {
+  override name = 'BakeError'
+}
+
+/** ` Did you mean "x"?`, or nothing if no candidate is near. */
+export function suggestion(word: string, candidates: readonly string[]): string {
+  if (candidates.length === 0) return ''
+  const lower = candidates.map((candidate) => candidate.toLowerCase())
+  const best = closest(word.toLowerCase(), lower)
+  const near = distance(word.toLowerCase(), best) <= Math.max(2, word.length / 2)
+  return near ? ` Did you mean "${candidates[lower.indexOf(best)]}"?` : ''
+}
+
+/** Turns whatever reading or baking `label` threw into a message about that file. */
+export function faultIn(label: string, thrown: unknown): BakeError {
+  if (thrown instanceof BakeError) return thrown
+  const cause = thrown instanceof Error ? thrown.message : String(thrown)
+  return new BakeError(`${label} could not be read as glTF (${cause}). Export it again.`, { cause: thrown })
+}

@@ -1,0 +1,226 @@
+import { type Document, type Material, PropertyType } from '@gltf-transform/core'
+import type { Light } from '@gltf-transform/extensions'
+import { dedup, metalRough, prune } from '@gltf-transform/functions'
+import type { LightCounts, Start, ZoneEntry } from '../core/format.ts'
+import { type Box, centreOf, extentOf, gap, grow, isEmpty, pointBox, union, type Vec3 } from '../core/space.ts'
+import { faultIn } from './bake-error.ts'
+import { createPainter } from './blockout/paint.ts'
+import { type FileStore, openFileStore } from './file-store.ts'
+import { type Geometry, geometryOf, hashOf, triangleCount } from './mesh/geometry.ts'
+import { groupBy } from './mesh/partition.ts'
+import { readModel, type SourceModel } from './read/read-model.ts'
+import type { FileSettings } from './settings.ts'
+import type { SourceFile } from './sources.ts'
+import { chooseReused, SMALLEST_PIECE } from './write/draws.ts'
+import { storeImages } from './write/images.ts'
+import { createModelWriter, type SharedFile } from './write/model-writer.ts'
+import { type FileContext, writeBlockout, writeCloseup } from './write/zone-models.ts'
+import { partsOf, type Spawn, takeInventory } from './zone/inventory.ts'
+import { type Item, partsOfItems } from './zone/items.ts'
+import { boundsOf, type Part } from './zone/parts.ts'
+import { splitFile } from './zone/split.ts'
+import { findStart } from './zone/start-point.ts'
+import { boundsOfTrigger, triggerOf } from './zone/triggers.ts'
+
+/** A zone as its own file's bake leaves it: all but its neighbours. */
+export interface BakedZone extends Omit<ZoneEntry, 'neighbours'> {
+  start: Start
+  hasSpawn: boolean
+  triangles: number
+  blockoutTriangles: number
+  lights: LightCounts
+  /** What the skybox is captured from. */
+  outline: string | null
+}
+
+export interface BakedFile {
+  zones: BakedZone[]
+  /** Where the file's own id leads. */
+  start: Start
+  /** The names of the objects to which each tag was applied. */
+  tags: Record<string, string[]>
+  notes: string[]
+  warnings: string[]
+}
+
+/** What must be known of every file before any is baked. */
+export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
+  /** The hashes of its geometries that are large enough to share with other files. */
+  geometries: string[]
+}
+
+export interface FileTask {
+  source: SourceFile
+  settings: FileSettings
+  /** Those of its geometries that other files have too. */
+  shared: string[]
+  store: string
+}
+
+export async function surveyFile(source: SourceFile): Promise<Survey> {
+  try {
+    const { document, hash, stamps } = await readModel(source)
+    const geometries = document
+      .getRoot()
+      .listMeshes()
+      .flatMap((mesh) => mesh.listPrimitives().map(geometryOf))
+    return {
+      hash,
+      stamps,
+      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= SMALLEST_PIECE).map(hashOf))],
+    }
+  } catch (error) {
+    throw faultIn(source.label, error)
+  }
+}
+
+/** Removes what three would not draw, and what would keep equal things apart. */
+async function tidy(document: Document): Promise<void> {
+  const root = document.getRoot()
+  for (const extension of root.listExtensionsUsed()) {
+    if (/variants|xmp|mesh_features|structural_metadata|draco|meshopt/.test(extension.extensionName))
+      extension.dispose()
+  }
+  if (document.hasExtension('KHR_materials_pbrSpecularGlossiness')) await document.transform(metalRough())
+  const propertyTypes = [PropertyType.MESH, PropertyType.PRIMITIVE, PropertyType.MATERIAL, PropertyType.TEXTURE]
+  await document.transform(
+    prune({ propertyTypes, keepAttributes: true, keepSolidTextures: true, keepLeaves: true }),
+    dedup({ propertyTypes: [PropertyType.TEXTURE] }),
+  )
+}
+
+/** Gives static parts whose materials differ only in name the same one, so that they can be one draw. */
+function unifyMaterials(parts: readonly Part[]): void {
+  const distinct = new Map<string, Material[]>()
+  for (const [material, uses] of groupBy(parts, (part) => part.material)) {
+    if (!material) continue
+    const key = `${material.getBaseColorFactor()} ${material.getBaseColorTexture()?.getURI()}`
+    const known = distinct.get(key) ?? []
+    const twin = known.find((other) => other.equals(material, new Set(['name'])))
+    if (!twin) distinct.set(key, [...known, material])
+    for (const part of uses) part.material = twin ?? material
+  }
+}
+
+async function writePiece(geometry: Geometry, store: FileStore): Promise<SharedFile> {
+  const writer = createModelWriter(store, boundsOf(geometry))
+  writer.group(writer.document.createScene(), '').setMesh(writer.mesh(geometry, null))
+  return writer.finish()
+}
+
+function countLights(items: readonly Item[]): LightCounts {
+  const counts = { point: 0, spot: 0, directional: 0 }
+  for (const { node } of items.flatMap((item) => item.kept)) {
+    const type = node.getExtension<Light>('KHR_lights_punctual')?.getType()
+    if (type && type in counts) counts[type]++
+  }
+  return counts
+}
+
+/** Where there is nowhere to stand, a camera looks at the whole from in front. */
+function flyingStart(zone: string, bounds: Box): Start {
+  const target = centreOf(bounds)
+  const away = Math.max(extentOf(bounds), 0.05) * 1.3
+  return {
+    zone,
+    position: [target[0], target[1] + away * 0.35, bounds.max[2] + away * 0.8],
+    yaw: 0,
+    flyTowards: target,
+  }
+}
+
+/** Outwards to the millimetre: it keeps the index small. */
+const rounded = ({ min, max }: Box): Box => ({
+  min: min.map((value) => Math.floor(value * 1e3 + 1e-2) / 1e3) as Vec3,
+  max: max.map((value) => Math.ceil(value * 1e3 - 1e-2) / 1e3) as Vec3,
+})
+
+/** The zone with the first spawn, or else the standing room with the most around it. */
+function startOfFile(zones: readonly BakedZone[], spawn: Start | undefined): Start {
+  const walkable = zones.filter((zone) => !zone.start.flyTowards)
+  if (spawn) return spawn
+  if (walkable.length === 0) return flyingStart(zones[0].id, union(zones.map((zone) => zone.bounds)))
+  return walkable.reduce((a, b) => (b.triangles > a.triangles ? b : a)).start
+}
+
+async function bake({ source, settings, shared, store: folder }: FileTask): Promise<BakedFile> {
+  const { document } = await readModel(source)
+  const store = openFileStore(folder)
+  await tidy(document)
+  const images = await storeImages(document, settings, store, source.label)
+  const inventory = takeInventory(document, settings, source.label)
+  const context: FileContext = { source: document, inventory, store, images, paint: createPainter(images) }
+  unifyMaterials([...inventory.things.values()].flatMap(partsOf))
+  const { cells, notes, warnings } = splitFile(inventory, settings)
+
+  const homes = cells.map(({ suffix, items }) => {
+    const parts = partsOfItems(items)
+    const bounds = union((parts.length > 0 ? parts : items).map((each) => each.bounds))
+    return {
+      id: source.id + suffix,
+      items,
+      parts,
+      bounds: rounded(isEmpty(bounds) ? pointBox(settings.position ?? [0, 0, 0]) : bounds),
+    }
+  })
+  if (homes[0].parts.length === 0)
+    warnings.push('has nothing to draw or stand on. Was it exported with nothing selected?')
+  const homeOf = ({ position }: Spawn): (typeof homes)[number] =>
+    homes.reduce((a, b) => (gap(pointBox(position), b.bounds) < gap(pointBox(position), a.bounds) ? b : a))
+  const spawns = inventory.spawns.map((spawn): Start => ({ zone: homeOf(spawn).id, ...spawn }))
+
+  // A geometry that several cells use is shared as if they were several files.
+  const users = groupBy(
+    homes.flatMap(({ parts }) => [...new Set(parts.map((part) => part.hash))]),
+    (hash) => hash,
+  )
+  const elsewhere = new Set(shared)
+  const isShared = (hash: string): boolean => elsewhere.has(hash) || (users.get(hash)?.length ?? 0) > 1
+  const pieces = new Map<Geometry, SharedFile>()
+  const zones: BakedZone[] = []
+  for (const { id, items, parts, bounds } of homes) {
+    const reused = new Map<Geometry, SharedFile | undefined>()
+    for (const [geometry, choice] of chooseReused(parts, isShared)) {
+      if (choice.shared && !pieces.has(geometry)) pieces.set(geometry, await writePiece(geometry, store))
+      reused.set(geometry, choice.shared ? pieces.get(geometry) : undefined)
+    }
+    const authored = homes.length === 1 ? inventory.triggers.map(triggerOf) : []
+    const triggers = authored.length > 0 ? authored : [{ box: rounded(grow(bounds, settings.margin)) }]
+    const solid = union(parts.filter((part) => part.solid).map((part) => part.bounds))
+    const spawn = spawns.find((each) => each.zone === id)
+    const found = spawn ?? findStart(parts)
+    const blockout = await writeBlockout(context, items, bounds)
+    zones.push({
+      id,
+      source: source.id,
+      bounds,
+      solid: isEmpty(solid) ? null : rounded(solid),
+      triggers,
+      reach: union(triggers.map(boundsOfTrigger)),
+      closeup: await writeCloseup(context, items, bounds, reused),
+      blockout: blockout?.asset ?? null,
+      outline: blockout?.outline ?? null,
+      start: found ? { ...found, zone: id } : flyingStart(id, bounds),
+      hasSpawn: spawn !== undefined,
+      triangles: parts.reduce(
+        (sum, part) => sum + (part.drawn && part.drawn !== 'blockout' ? triangleCount(part.geometry) : 0),
+        0,
+      ),
+      blockoutTriangles: blockout?.triangles ?? 0,
+      lights: countLights(items),
+    })
+  }
+  return {
+    zones,
+    start: startOfFile(zones, spawns[0]),
+    tags: inventory.applied,
+    notes,
+    warnings: [...inventory.warnings, ...warnings],
+  }
+}
+
+/** Bakes one source file into the store. It depends on nothing but its task, so any thread can run it. */
+export const bakeFile = (task: FileTask): Promise<BakedFile> =>
+  bake(task).catch((error: unknown) => {
+    throw faultIn(task.source.label, error)
+  })

@@ -1,0 +1,141 @@
+import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
+import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
+import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
+import { type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
+import type { StoredImage } from '../write/images.ts'
+import { createSwatch, type Swatch } from './swatch.ts'
+
+/**
+ * Reduces a material to vertex attributes: `COLOR_0` is colour and coverage, and `_SURFACE` is roughness, metalness,
+ * the share of the colour that glows, and whether the back is drawn. `scale` is metres per unit of the geometry.
+ */
+export type Painter = (geometry: Geometry, material: Material | null, scale: number) => Geometry
+
+/** Texture detail finer than this many metres is averaged away. */
+const GRAIN = 0.3
+/** Where each triangle is sampled, in barycentric coordinates: inside it, so that a palette's next swatch stays out. */
+const TAPS = [1 / 3, 1 / 3, 2 / 3, 1 / 6, 1 / 6, 2 / 3, 1 / 6, 1 / 6]
+
+function wrap(value: number, mode: number): number {
+  if (mode === TextureInfo.WrapMode.CLAMP_TO_EDGE) return Math.min(1, Math.max(0, value))
+  if (mode === TextureInfo.WrapMode.MIRRORED_REPEAT) return 1 - Math.abs(value - 2 * Math.floor(value / 2) - 1)
+  return value - Math.floor(value)
+}
+
+/** Gives a geometry without normals the flat ones that a renderer would derive. */
+function withNormals(geometry: Geometry): Geometry {
+  if (geometry.attributes.NORMAL) return geometry
+  const attributes = gathered(geometry, geometry.indices)
+  const values = new Float32Array(attributes.POSITION.values.length)
+  const [face, normal] = [new Triangle(), new Vector3()]
+  for (let i = 0; i < values.length; i += 9) {
+    for (const [corner, point] of [face.a, face.b, face.c].entries())
+      point.fromArray(attributes.POSITION.values, i + corner * 3)
+    for (let corner = 0; corner < 9; corner += 3) face.getNormal(normal).toArray(values, i + corner)
+  }
+  return { attributes: { ...attributes, NORMAL: { values, size: 3 } }, indices: range(geometry.indices.length) }
+}
+
+/** For each vertex, the mean RGBA of a texture over the triangles around it. */
+function sample(geometry: Geometry, swatch: Swatch, info: TextureInfo, scale: number): Float32Array {
+  const transform = info.getExtension<Transform>('KHR_texture_transform')
+  const matrix = new Matrix3()
+  if (transform) matrix.setUvTransform(...transform.getOffset(), ...transform.getScale(), transform.getRotation(), 0, 0)
+  const uvs = geometry.attributes[`TEXCOORD_${transform?.getTexCoord() ?? info.getTexCoord()}`]?.values
+  const [wrapS, wrapT] = [info.getWrapS(), info.getWrapT()]
+  const colours = new Float32Array(vertexCount(geometry) * 4)
+  const weights = new Float32Array(vertexCount(geometry))
+  const face = new Triangle()
+  const points = [face.a, face.b, face.c]
+  const [a, b, c] = [new Vector2(), new Vector2(), new Vector2()]
+  const corners = [a, b, c]
+  const sum = new Float64Array(4)
+  const { indices } = geometry
+  for (let i = 0; i < indices.length; i += 3) {
+    for (let k = 0; k < 3; k++) {
+      points[k].fromArray(geometry.attributes.POSITION.values, indices[i + k] * 3)
+      if (uvs) corners[k].fromArray(uvs, indices[i + k] * 2).applyMatrix3(matrix)
+    }
+    const area = face.getArea() * scale ** 2 + 1e-12
+    const side = Math.sqrt(Math.abs((b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y)) / 2)
+    const footprint = Math.max(side / 2, Math.min(1 / 16, (GRAIN * side) / Math.sqrt(area)))
+    sum.fill(0)
+    for (let tap = 0; tap < TAPS.length; tap += 2) {
+      const u = a.x + (b.x - a.x) * TAPS[tap] + (c.x - a.x) * TAPS[tap + 1]
+      const v = a.y + (b.y - a.y) * TAPS[tap] + (c.y - a.y) * TAPS[tap + 1]
+      swatch.addTo(sum, wrap(u, wrapS), wrap(v, wrapT), footprint)
+    }
+    for (let k = 0; k < 3; k++) {
+      weights[indices[i + k]] += (area * TAPS.length) / 2
+      for (let channel = 0; channel < 4; channel++) colours[indices[i + k] * 4 + channel] += sum[channel] * area
+    }
+  }
+  // Colour was weighted by alpha, so that what a cut-out hides does not tint it.
+  return colours.map((value, i) => (i % 4 === 3 ? value / weights[i >> 2] : value / colours[i | 3]) || 0)
+}
+
+export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter {
+  const swatches = new Map<string, Swatch>()
+
+  return (source, material, scale) => {
+    const geometry = withNormals(source)
+    const mode = material?.getAlphaMode() ?? 'OPAQUE'
+    const cutoff = material?.getAlphaCutoff() ?? 0.5
+    const coverageOf = (alpha: number): number => (mode === 'BLEND' ? alpha : mode === 'MASK' && alpha < cutoff ? 0 : 1)
+    function read(
+      texture: Texture | null | undefined,
+      info: TextureInfo | null | undefined,
+      use: 'base' | 'glow' | 'data',
+    ): Float32Array | null {
+      const image = texture && images.get(texture.getURI())
+      if (!image || !info) return null
+      const key = `${image.file} ${use} ${use === 'base' && `${mode} ${cutoff}`}`
+      const swatch =
+        swatches.get(key) ?? createSwatch(image.thumbnail, use !== 'data', use === 'base' ? coverageOf : () => 1)
+      swatches.set(key, swatch)
+      return sample(geometry, swatch, info, scale)
+    }
+    const baseMap = read(material?.getBaseColorTexture(), material?.getBaseColorTextureInfo(), 'base')
+    const glowMap = read(material?.getEmissiveTexture(), material?.getEmissiveTextureInfo(), 'glow')
+    const dataMap = read(material?.getMetallicRoughnessTexture(), material?.getMetallicRoughnessTextureInfo(), 'data')
+    const base = material?.getBaseColorFactor() ?? [1, 1, 1, 1]
+    const strength =
+      material?.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1
+    const emissive = (material?.getEmissiveFactor() ?? [0, 0, 0]).map((value) => value * strength)
+    const clear = material?.getExtension<Transmission>('KHR_materials_transmission')?.getTransmissionFactor() ?? 0
+    const unlit = Boolean(material?.getExtension('KHR_materials_unlit'))
+    const [roughness, metalness] = [material?.getRoughnessFactor() ?? 1, material?.getMetallicFactor() ?? 1]
+    const bothSides = material?.getDoubleSided() ? 1 : 0
+    const tint = geometry.attributes.COLOR_0
+
+    const colour = new Float32Array(vertexCount(geometry) * 4)
+    const surface = new Float32Array(colour.length)
+    for (let vertex = 0, i = 0; i < colour.length; vertex++, i += 4) {
+      let [lit, glowing] = [0, 0]
+      for (let c = 0; c < 3; c++) {
+        const albedo = base[c] * (baseMap?.[i + c] ?? 1) * (tint?.values[vertex * tint.size + c] ?? 1)
+        const light = unlit ? 0 : emissive[c] * (glowMap?.[i + c] ?? 1)
+        colour[i + c] = albedo + light
+        lit += albedo
+        glowing += light
+      }
+      const alpha = coverageOf(base[3] * (tint?.size === 4 ? tint.values[vertex * 4 + 3] : 1))
+      colour[i + 3] = alpha * (baseMap?.[i + 3] ?? 1) * (1 - 0.7 * clear)
+      surface[i] = roughness * (dataMap?.[i + 1] ?? 1)
+      surface[i + 1] = metalness * (dataMap?.[i + 2] ?? 1)
+      surface[i + 2] = unlit ? 1 : glowing / (lit + glowing || 1)
+      surface[i + 3] = bothSides
+    }
+    const { POSITION, NORMAL } = geometry.attributes
+    const attributes = {
+      POSITION,
+      NORMAL,
+      COLOR_0: { values: clamped(colour), size: 4 },
+      _SURFACE: { values: clamped(surface), size: 4 },
+    }
+    return { attributes, indices: geometry.indices }
+  }
+}
+
+export const clamped = (values: Float32Array): Float32Array =>
+  values.map((value) => Math.min(1, Math.max(0, value)) || 0)

@@ -1,0 +1,19 @@
+import { Logger, NodeIO, VertexLayout } from '@gltf-transform/core'
+import { ALL_EXTENSIONS } from '@gltf-transform/extensions'
+import draco from 'draco3dgltf'
+import { MeshoptDecoder, MeshoptEncoder, MeshoptSimplifier } from 'meshoptimizer'
+
+/** The reader and writer of all glTF in the bake. Importing it readies the WebAssembly codecs. */
+export const io: NodeIO = new NodeIO()
+  .setLogger(new Logger(Logger.Verbosity.SILENT))
+  .setVertexLayout(VertexLayout.SEPARATE)
+  .registerExtensions(ALL_EXTENSIONS)
+  .registerDependencies({
+    'draco3d.decoder': await draco.createDecoderModule(),
+    'meshopt.decoder': MeshoptDecoder,
+    'meshopt.encoder': MeshoptEncoder,
+  })
+
+await Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready, MeshoptSimplifier.ready])
+
+export const KNOWN_EXTENSIONS: ReadonlySet<string> = new Set(ALL_EXTENSIONS.map((each) => each.EXTENSION_NAME))

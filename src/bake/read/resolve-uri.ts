@@ -1,0 +1,39 @@
+import { existsSync, readdirSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { unescape as percentDecode } from 'node:querystring'
+import { BakeError } from '../bake-error.ts'
+import { isInside, type SourceFile } from '../sources.ts'
+
+const fold = (name: string): string => name.normalize().toLowerCase()
+
+/** The file that `path` means on a file system that ignores letter case, as the artist's may have. */
+function findAnyCase(path: string, describe: string): string | null {
+  if (existsSync(path)) return path
+  const parent = dirname(path) === path ? null : findAnyCase(dirname(path), describe)
+  if (!parent) return null
+  const wanted = fold(path.slice(dirname(path).length).replace(/^[\\/]/, ''))
+  const matches = readdirSync(parent).filter((name) => fold(name) === wanted)
+  if (matches.length > 1)
+    throw new BakeError(`${describe}, which could be ${matches.join(' or ')}. Remove or rename one.`)
+  return matches.length > 0 ? join(parent, matches[0]) : null
+}
+
+/** The path of the buffer or image that a model's `uri` refers to. */
+export function resolveUri(uri: string, source: SourceFile): string {
+  const describe = `${source.label} refers to "${uri}"`
+  if (/^([a-z][a-z0-9+.-]+:|[\\/]{2})/i.test(uri)) {
+    throw new BakeError(`${describe}, which is remote. Put the file beside the model, or export one .glb.`)
+  }
+  // URIs should be percent-encoded, but many exporters write file names as they are.
+  for (const name of [percentDecode(uri), uri]) {
+    const path = resolve(dirname(source.path), name.replaceAll('\\', '/'))
+    if (!isInside(source.project, path) || /^[a-z]:/i.test(name)) {
+      throw new BakeError(
+        `${describe}, which is outside the project. Put the file beside the model, or export one .glb.`,
+      )
+    }
+    const found = findAnyCase(path, describe)
+    if (found) return found
+  }
+  throw new BakeError(`${describe}, which is missing. Put it beside the model, or export one .glb.`)
+}

@@ -1,0 +1,123 @@
+import { readFile, stat } from 'node:fs/promises'
+import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
+import { z } from 'zod'
+import { BakeError, suggestion } from './bake-error.ts'
+import { LIMITS } from './limits.ts'
+
+const margin = z.number().min(0).describe('Metres by which a derived trigger reaches past the zone.')
+const collide = z
+  .enum(['all', 'tagged'])
+  .describe('What is solid: everything static, or only objects with a collision tag.')
+const textures = z
+  .enum(['keep', 'ktx2'])
+  .describe('Ship textures as they are, or as KTX2, which stays compressed on the GPU.')
+
+const zoneSchema = z.strictObject({
+  position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Moves the file, in metres.'),
+  rotationY: z.number().optional().describe('Turns the file about its origin, in degrees.'),
+  scale: z.number().positive().optional().describe('Scales the file about its origin: 0.001 for millimetres.'),
+  split: z
+    .union([z.number().positive(), z.literal(false)], { error: 'expected a cell size in metres, or false' })
+    .optional()
+    .describe('Cell size in metres; false keeps the file whole.'),
+  margin: margin.optional(),
+  collide: collide.optional(),
+  textures: textures.optional(),
+})
+
+const worldSchema = z.strictObject({
+  $schema: z.string().optional(),
+  version: z
+    .literal(1, { error: 'this Seamwalk reads version 1. Update Seamwalk' })
+    .optional()
+    .describe('The version of this format.'),
+  start: z.string().optional().describe('The zone to start in. Default: the first with a spawn, else the first by id.'),
+  margin: margin.default(12),
+  horizon: z
+    .number()
+    .min(1)
+    .default(300)
+    .describe('Metres within which zones are blockouts. The skybox shows the rest.'),
+  closeUpRange: z
+    .number()
+    .positive()
+    .default(150)
+    .describe('Metres beyond which chunks of an attached zone are blockouts.'),
+  exitDelay: z.number().min(0).default(1).describe('Seconds for which a zone stays attached after it was left.'),
+  memoryMB: z.number().positive().default(512).describe('Budget of decoded bytes.'),
+  collide: collide.default('all'),
+  textures: textures.default('keep'),
+  zones: z.record(z.string(), zoneSchema).default({}).describe('Settings by zone id.'),
+})
+
+type ZoneOverrides = z.output<typeof zoneSchema>
+export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneOverrides> }
+
+/** All that the bake of one file depends on, besides the file. */
+export type FileSettings = ZoneOverrides & Pick<WorldSettings, 'margin' | 'collide' | 'textures'>
+
+export const settingsOf = (world: WorldSettings, id: string): FileSettings => ({
+  margin: world.margin,
+  collide: world.collide,
+  textures: world.textures,
+  ...world.zones.get(id),
+})
+
+export const worldJsonSchema = (): object => ({
+  title: 'Seamwalk world settings',
+  allowComments: true,
+  allowTrailingCommas: true,
+  ...z.toJSONSchema(worldSchema, { io: 'input', target: 'draft-7' }),
+})
+
+/** An id as it may be typed (backslashes, decomposed accents) to the id as the bake spells it. */
+const asId = (typed: string): string => typed.normalize().replaceAll('\\', '/')
+
+function describe(issue: z.core.$ZodIssue): string {
+  const path = issue.path.map(String).join('.')
+  if (issue.code !== 'unrecognized_keys')
+    return `${path ? `"${path}": ` : ''}${issue.message.replace('Invalid input: ', '')}.`
+  const known = Object.keys(issue.path.length > 0 ? zoneSchema.shape : worldSchema.shape)
+  const mend = (key: string): string => suggestion(key, known) || ` The keys are ${known.join(', ')}.`
+  return issue.keys.map((key) => `unknown key "${key}"${path && ` in "${path}"`}.${mend(key)}`).join(' ')
+}
+
+/** Parses the text of a world.json. `label` names it in errors. */
+export function parseSettings(text: string, label: string): WorldSettings {
+  const refuse = (offset: number, cause: string): never => {
+    throw new BakeError(`${label}, line ${text.slice(0, offset).split('\n').length}: ${cause}`)
+  }
+  function toValue(node: JsonNode): unknown {
+    if (node.type === 'array') return node.children?.map(toValue)
+    if (node.type !== 'object') return node.value
+    const entries = new Map<string, unknown>()
+    for (const [key, value] of (node.children ?? []).map((property) => property.children ?? [])) {
+      const name = asId(key.value)
+      if (entries.has(name)) refuse(key.offset, `"${name}" is set twice. Keep one.`)
+      entries.set(name, toValue(value))
+    }
+    return Object.fromEntries(entries)
+  }
+
+  const errors: ParseError[] = []
+  const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true })
+  if (errors.length > 0) {
+    const cause = printParseErrorCode(errors[0].error)
+      .replace(/(?<=.)[A-Z]/g, ' $&')
+      .toLowerCase()
+    refuse(errors[0].offset, `not valid JSON (${cause}). Mend it there, and save it as UTF-8.`)
+  }
+  const result = worldSchema.safeParse(tree ? toValue(tree) : {})
+  if (!result.success)
+    throw new BakeError(result.error.issues.map((issue) => `${label}: ${describe(issue)}`).join('\n'))
+  const { zones, start, ...rest } = result.data
+  return { ...rest, start: start === undefined ? undefined : asId(start), zones: new Map(Object.entries(zones)) }
+}
+
+export async function readSettings(file: { path: string; label: string } | null): Promise<WorldSettings> {
+  if (!file) return parseSettings('', '')
+  if ((await stat(file.path)).size > LIMITS.settingsMB * 2 ** 20) {
+    throw new BakeError(`${file.label} is over ${LIMITS.settingsMB} MB, which no settings need. Is it the right file?`)
+  }
+  return parseSettings(new TextDecoder().decode(await readFile(file.path)), file.label)
+}

@@ -1,0 +1,29 @@
+import type { Vec3 } from '../../core/space.ts'
+
+/** Texels along the side of a cube face. */
+export const FACE_SIZE = 768
+
+/** A face of the cube: the world axis and sign of its forward, right and down directions. */
+export interface Face {
+  axes: [number, number, number]
+  signs: [number, number, number]
+}
+
+/** Each is right-handed, so that a triangle's winding means the same on all of them. */
+export const FACES: readonly Face[] = [
+  { axes: [0, 2, 1], signs: [1, 1, -1] },
+  { axes: [0, 2, 1], signs: [-1, -1, -1] },
+  { axes: [2, 0, 1], signs: [1, -1, -1] },
+  { axes: [2, 0, 1], signs: [-1, 1, -1] },
+  { axes: [1, 0, 2], signs: [1, 1, -1] },
+  { axes: [1, 0, 2], signs: [-1, 1, 1] },
+]
+
+/** The point that is `depth` ahead of the eye, through texel coordinates (x, y) of a face. */
+export function unproject({ axes, signs }: Face, x: number, y: number, depth: number): Vec3 {
+  const point: Vec3 = [0, 0, 0]
+  point[axes[0]] = signs[0] * depth
+  point[axes[1]] = signs[1] * depth * ((2 * x) / FACE_SIZE - 1)
+  point[axes[2]] = signs[2] * depth * ((2 * y) / FACE_SIZE - 1)
+  return point
+}

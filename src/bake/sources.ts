@@ -1,0 +1,77 @@
+import { stat } from 'node:fs/promises'
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { glob } from 'tinyglobby'
+import { BakeError } from './bake-error.ts'
+import { LIMITS } from './limits.ts'
+
+/** A model that an artist saved. */
+export interface SourceFile {
+  id: string
+  path: string
+  /** Its path as the user would write it. */
+  label: string
+  /** The folder that its URIs may not leave. */
+  project: string
+}
+
+export interface Sources {
+  files: SourceFile[]
+  settings: { path: string; label: string } | null
+}
+
+const MODEL = /\.(glb|gltf)$/i
+
+export const isInside = (folder: string, path: string): boolean => {
+  const way = relative(folder, path)
+  return way.split(sep)[0] !== '..' && !isAbsolute(way)
+}
+
+/** Ids sort alike on every machine, whatever its locale. */
+export const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : a.id > b.id ? 1 : 0)
+
+/** Lists the models of `source`, a folder or one file. Folders in `skip` hold output, not zones. */
+export async function listSources(source: string, skip: readonly string[] = []): Promise<Sources> {
+  const info = await stat(source).catch(() => null)
+  if (!info) throw new BakeError(`${source} does not exist. Make that folder and put .glb or .gltf files in it.`)
+  if (!info.isDirectory() && !MODEL.test(source)) {
+    throw new BakeError(`${source} is neither a folder nor a .glb or .gltf file. Export it as glTF 2.0.`)
+  }
+  const shown = info.isDirectory() ? source : dirname(source)
+  const folder = resolve(shown)
+  const project = isInside(process.cwd(), folder)
+    ? process.cwd()
+    : basename(folder) === 'zones'
+      ? dirname(folder)
+      : folder
+  const names = info.isDirectory()
+    ? await glob(['**/*.{glb,gltf}', 'world.json'], {
+        cwd: folder,
+        caseSensitiveMatch: false,
+        ignore: ['prefabs/**', '**/node_modules/**', '**/__MACOSX/**'],
+      })
+    : [basename(source)]
+  const within = skip.filter((each) => isInside(folder, each) && resolve(each) !== folder)
+  const found = names
+    .sort()
+    .map((name) => ({
+      id: name.replace(MODEL, '').normalize(),
+      path: join(folder, name),
+      label: join(shown, name),
+      project,
+    }))
+    .filter(({ path }) => !within.some((each) => isInside(each, path)))
+
+  const files = found.filter(({ path }) => MODEL.test(path)).sort(byId)
+  if (files.length > LIMITS.zones) {
+    throw new BakeError(
+      `${source} holds ${files.length} models, and the limit is ${LIMITS.zones}. Is it the right folder?`,
+    )
+  }
+  files.forEach((file, i) => {
+    if (files[i + 1]?.id !== file.id) return
+    throw new BakeError(
+      `${file.label} and ${files[i + 1].label} would both be zone "${file.id}". Rename or remove one.`,
+    )
+  })
+  return { files, settings: found.find(({ path }) => !MODEL.test(path)) ?? null }
+}

@@ -1,0 +1,26 @@
+import type { BakedWorld } from './bake-world.ts'
+
+const count = (amount: number, noun: string): string =>
+  `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
+
+function listed(names: readonly string[]): string {
+  const shown = names.slice(0, 4).map((name) => JSON.stringify(name))
+  return names.length > shown.length ? `${shown.join(', ')} and ${names.length - shown.length} more` : shown.join(', ')
+}
+
+/** What a bake has to tell: the tags that it applied, what it split, and what looks wrong. */
+export function summarise({ sources, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
+  const lines = sources
+    .filter(({ cached }) => !(onlyChanged && cached))
+    .flatMap(({ source: { label }, baked }) => [
+      ...Object.entries(baked.tags).map(([tag, names]) => `${label}: ${tag} on ${listed(names)}`),
+      ...baked.notes.map((note) => `${label}: ${note}`),
+      ...baked.warnings.map((warning) => `warning: ${label}: ${warning}`),
+    ])
+  const triangles = zones.reduce((sum, zone) => sum + zone.triangles, 0)
+  const cached = sources.filter((each) => each.cached).length
+  return [
+    ...lines,
+    `Baked ${count(zones.length, 'zone')} with ${count(triangles, 'triangle')}, from ${count(sources.length, 'file')} (${cached} cached).`,
+  ]
+}

@@ -1,0 +1,37 @@
+import { availableParallelism } from 'node:os'
+import { Tinypool } from 'tinypool'
+import { BakeError } from './bake-error.ts'
+import { bakeFile, bakeSkies, surveyFile } from './thread.ts'
+
+const tasks = { bakeFile, bakeSkies, surveyFile }
+type Tasks = typeof tasks
+
+/** Runs a task: on another core if `spread`, and otherwise here, one at a time, which spares starting a thread. */
+export type Runner = <Name extends keyof Tasks>(
+  name: Name,
+  input: Parameters<Tasks[Name]>[0],
+  spread: boolean,
+) => ReturnType<Tasks[Name]>
+
+export function createRunner(threads: number = availableParallelism()): { run: Runner; dispose(): Promise<void> } {
+  let pool: Tinypool | undefined
+  let queue: Promise<unknown> = Promise.resolve()
+
+  function run(name: keyof Tasks, input: never, spread: boolean): Promise<unknown> {
+    if (!spread || threads < 2) {
+      const result = queue.then((): Promise<unknown> => tasks[name](input))
+      queue = result.catch(() => {})
+      return result
+    }
+    pool ??= new Tinypool({
+      filename: new URL('./thread.js', import.meta.url).href,
+      minThreads: threads,
+      maxThreads: threads,
+    })
+    return pool.run(input, { name }).catch((error: Error) => {
+      // An error loses its class on the way from a thread, but keeps its stack.
+      throw error.stack?.startsWith('BakeError') ? new BakeError(error.message) : error
+    })
+  }
+  return { run: run as Runner, dispose: async () => pool?.destroy() }
+}

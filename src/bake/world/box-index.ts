@@ -1,0 +1,27 @@
+import { type Box, centreOf, mapGap, union } from '../../core/space.ts'
+import { partition } from '../mesh/partition.ts'
+
+/** Compact groups of at most `size` items. */
+export function clustersOf<Item>(
+  items: readonly Item[],
+  boxOf: (item: Item) => Box,
+  size: number,
+): { bounds: Box; items: Item[] }[] {
+  const centres = items.flatMap((item) => centreOf(boxOf(item)).with(1, 0))
+  return partition(centres, (group) => group.length <= size).map((group) => {
+    const some = [...group].map((i) => items[i])
+    return { bounds: union(some.map(boxOf)), items: some }
+  })
+}
+
+/** Returns a search for the items within `distance` of an area on the map. */
+export function indexBoxes<Item>(
+  items: readonly Item[],
+  boxOf: (item: Item) => Box,
+): (area: Box, distance: number) => Item[] {
+  const clusters = clustersOf(items, boxOf, Math.max(16, Math.sqrt(items.length)))
+  return (area, distance) =>
+    clusters
+      .filter(({ bounds }) => mapGap(area, bounds) <= distance)
+      .flatMap((cluster) => cluster.items.filter((item) => mapGap(area, boxOf(item)) <= distance))
+}

@@ -1,0 +1,116 @@
+import type { Region } from '../../core/format.ts'
+import { centreOf, mapGap, union, widthOf } from '../../core/space.ts'
+import { areaOf, zonesNear } from '../../core/view.ts'
+import type { Landmark, Sky, SkyJob } from '../sky/bake-sky.ts'
+import type { Runner } from '../tasks.ts'
+import { indexBoxes } from './box-index.ts'
+import type { LinkedZone } from './neighbours.ts'
+
+/** What one bake tells the next about its skies. */
+export interface SkyMemory {
+  /** The outlines of all zones. */
+  outlines: string[]
+  /** By region id. `near` are the outlines that were left out of it. */
+  skies: Record<string, Sky & { eye: string; near: string[] }>
+}
+
+/** A region's side, as a share of the horizon. Smaller regions mean less parallax and more skies. */
+const REGION_SHARE = 1 / 3
+/** The eye is this far above the ground: from a little higher up, less is hidden that the region's edge can see. */
+const EYE_HEIGHT = 4
+const JOBS_A_TASK = 16
+
+/** Squares that cover every trigger. A large zone gets large ones, so there are a few for each zone at most. */
+function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<Region, 'sky'>[] {
+  const regions = new Map<string, Omit<Region, 'sky'>>()
+  for (const { reach } of zones) {
+    const level = Math.max(0, Math.floor(Math.log2(widthOf(reach) / (horizon * REGION_SHARE * 2))))
+    const size = horizon * REGION_SHARE * 2 ** level
+    // Centred on the origin, where so many worlds put their start or lay a row of zones.
+    const [x0, x1, z0, z1] = [reach.min[0], reach.max[0], reach.min[2], reach.max[2]].map((value) =>
+      Math.round(value / size),
+    )
+    for (let x = x0; x <= x1; x++) {
+      for (let z = z0; z <= z1; z++) {
+        const id = `${level}/${x}_${z}`
+        regions.set(id, {
+          id,
+          box: { min: [(x - 0.5) * size, 0, (z - 0.5) * size], max: [(x + 0.5) * size, 0, (z + 0.5) * size] },
+        })
+      }
+    }
+  }
+  return [...regions.values()]
+}
+
+export interface RegionOptions {
+  horizon: number
+  store: string
+  run: Runner
+  memory: SkyMemory
+  onProgress(done: number, total: number): void
+}
+
+/** Lays regions over the world and bakes their skies, keeping each that nothing it shows has changed in. */
+export async function bakeRegions(
+  zones: readonly LinkedZone[],
+  { horizon, store, run, memory, onProgress }: RegionOptions,
+): Promise<{ regions: Region[]; memory: SkyMemory; captured: number }> {
+  const search = indexBoxes(zones, (zone) => union([zone.bounds, zone.reach]))
+  const drawn = zones.filter((zone) => zone.outline)
+  const landmarks = drawn.map(({ outline, bounds }): Landmark => ({ outline: outline as string, bounds }))
+  const numbers = new Map(drawn.map(({ id }, index) => [id, index]))
+  const [before, now] = [new Set(memory.outlines), new Set(landmarks.map(({ outline }) => outline))]
+  const fresh = landmarks.flatMap(({ outline }, index) => (before.has(outline) ? [] : [index]))
+
+  const plans = coverWithRegions(zones, horizon).map((region) => {
+    const area = areaOf(region)
+    const around = search(area, horizon)
+    const near = [...zonesNear(area, horizon, around)].flatMap((id) => numbers.get(id) ?? [])
+    const below = around.filter((zone) => mapGap(region.box, zone.reach) === 0)
+    const heights = below.map((zone) => zone.start.position[1]).sort((a, b) => a - b)
+    const eye = centreOf(region.box)
+    eye[1] = Math.round(heights[heights.length >> 1] ?? 0) + EYE_HEIGHT
+    const job: SkyJob = { eye, radius: widthOf(area) / 2, near }
+
+    const left = new Set(near.map((index) => landmarks[index].outline))
+    const last = memory.skies[region.id]
+    const stands =
+      last?.eye === String(eye) &&
+      last.shown.every((outline) => now.has(outline) && !left.has(outline)) &&
+      last.near.every((outline) => left.has(outline) || !now.has(outline))
+    if (stands) job.previous = { asset: last.asset, shown: last.shown, depth: last.depth }
+    const none: Sky = { asset: null, shown: [], depth: null }
+    const sky = near.length === landmarks.length ? none : fresh.length === 0 ? job.previous : undefined
+    return { region, job, near: [...left], sky }
+  })
+
+  const open = plans.filter((plan) => !plan.sky)
+  const batches = Array.from({ length: Math.ceil(open.length / JOBS_A_TASK) }, (_, i) =>
+    open.slice(i * JOBS_A_TASK, (i + 1) * JOBS_A_TASK),
+  )
+  const heavy = open.filter(({ job }) => !job.previous).length > JOBS_A_TASK * 3
+  let [done, captured] = [0, 0]
+  if (open.length > 0) onProgress(0, open.length)
+  await Promise.all(
+    batches.map(async (batch) => {
+      const results = await run('bakeSkies', { store, landmarks, fresh, jobs: batch.map(({ job }) => job) }, heavy)
+      for (const [i, result] of results.entries()) {
+        batch[i].sky = result.sky
+        captured += Number(result.captured)
+      }
+      done += batch.length
+      onProgress(done, open.length)
+    }),
+  )
+  return {
+    regions: plans.map(({ region, sky }) => ({ ...region, sky: sky?.asset ?? null })),
+    memory: {
+      outlines: [...now],
+      skies: Object.fromEntries(
+        plans.map(({ region, job, near, sky }) => [region.id, { ...(sky as Sky), eye: String(job.eye), near }]),
+      ),
+    },
+    captured,
+  }
+}

@@ -1,0 +1,78 @@
+import { type Box, widthOf } from '../../core/space.ts'
+
+/** A square of the map: `span` by `span` cells, from cell (x, z). */
+export interface Square {
+  x: number
+  z: number
+  span: number
+}
+
+/** The map cut into squares: a quadtree whose leaves are zones. */
+export interface Grid {
+  cell: number
+  root: Quad
+  leaves: number
+}
+
+export interface Quad extends Square {
+  /** Low x low z, high x low z, low x high z, high x high z. */
+  children: Quad[] | null
+}
+
+export interface GridOptions {
+  cell: number
+  /** Up to this many cells, all are cells. Past it, squares with little in them stay large. */
+  uniformUpTo: number
+  /** Past this many leaves, the cell size doubles. */
+  most: number
+}
+
+/** A square with fewer triangles than this is open ground, and not worth a zone for each cell. */
+const SPARSE_TRIANGLES = 24
+
+function build(bounds: Box, centroids: Float32Array, cell: number, uniformUpTo: number): Grid {
+  const [x0, z0] = [0, 2].map((axis) => Math.floor(bounds.min[axis] / cell + 1e-6))
+  const [x1, z1] = [0, 2].map((axis) => Math.ceil(bounds.max[axis] / cell - 1e-6))
+  const uniform = Math.max(1, x1 - x0) * Math.max(1, z1 - z0) <= uniformUpTo
+  let leaves = 0
+
+  function divide({ x, z, span }: Square, inside: number[]): Quad {
+    const outside = x >= Math.max(x1, x0 + 1) || z >= Math.max(z1, z0 + 1)
+    const sparse = !uniform && inside.length < SPARSE_TRIANGLES && span * cell <= widthOf(bounds) / 2
+    if (span === 1 || outside || sparse) {
+      if (!outside) leaves++
+      return { x, z, span, children: null }
+    }
+    const half = span / 2
+    const shares: number[][] = [[], [], [], []]
+    for (const i of inside)
+      shares[(centroids[i] < (x + half) * cell ? 0 : 1) + (centroids[i + 2] < (z + half) * cell ? 0 : 2)].push(i)
+    const children = shares.map((share, i) =>
+      divide({ x: x + (i & 1) * half, z: z + (i >> 1) * half, span: half }, share),
+    )
+    return { x, z, span, children }
+  }
+  const span = 2 ** Math.ceil(Math.log2(Math.max(1, x1 - x0, z1 - z0)))
+  const root = divide(
+    { x: x0, z: z0, span },
+    Array.from({ length: centroids.length / 3 }, (_, i) => i * 3),
+  )
+  return { cell, root, leaves }
+}
+
+/** Lays cells over `bounds`, aligned to the world's origin. `centroids` are those of all triangles. */
+export function layGrid(bounds: Box, centroids: Float32Array, { cell, uniformUpTo, most }: GridOptions): Grid {
+  for (let size = cell; ; size *= 2) {
+    const grid = build(bounds, centroids, size, uniformUpTo)
+    if (grid.leaves <= most) return grid
+  }
+}
+
+export function leafAt({ root, cell }: Grid, x: number, z: number): Quad {
+  let quad = root
+  while (quad.children) {
+    const half = quad.span / 2
+    quad = quad.children[(x < (quad.x + half) * cell ? 0 : 1) + (z < (quad.z + half) * cell ? 0 : 2)]
+  }
+  return quad
+}

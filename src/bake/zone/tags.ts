@@ -1,0 +1,71 @@
+export type CollisionTag = 'nocol' | 'col' | 'convcol' | 'colonly' | 'convcolonly'
+
+/** What an object's name and its `seamwalk` property say. */
+export interface Tags {
+  /** The name without its tags and Blender's duplicate suffix. */
+  base: string
+  /** That suffix, such as `.001`. */
+  copy: string
+  collision?: CollisionTag
+  role?: 'noimp' | 'trigger' | 'spawn'
+  chunk?: 'cl' | 'bl'
+  keep?: 'keep'
+  /** Set on `UCX_Name_01` and its kin: the names that it may mean, likeliest first. */
+  collisionFor?: string[]
+  /** Words of the property that are no tag. */
+  unknown: string[]
+}
+
+type Category = 'collision' | 'role' | 'chunk' | 'keep'
+
+const CATEGORIES = new Map<string, Category>([
+  ['nocol', 'collision'],
+  ['col', 'collision'],
+  ['convcol', 'collision'],
+  ['colonly', 'collision'],
+  ['convcolonly', 'collision'],
+  ['noimp', 'role'],
+  ['trigger', 'role'],
+  ['spawn', 'role'],
+  ['cl', 'chunk'],
+  ['bl', 'chunk'],
+  ['keep', 'keep'],
+])
+
+export const TAG_WORDS: readonly string[] = [...CATEGORIES.keys()]
+
+/** Godot's tags also follow `_` and `$`. The others do not, since `Wheel_BL` and `Gun_Trigger` are ordinary names. */
+const followsAnySeparator = (word: string): boolean => word === 'noimp' || CATEGORIES.get(word) === 'collision'
+
+export function parseTags(name: string, property?: unknown): Tags {
+  const [, stem, copy = ''] = /^(.*?)(\.\d{3,})?$/s.exec(name.trim()) ?? ['', name]
+  const tags: Tags = { base: stem.trimEnd(), copy, unknown: [] }
+  const set = (word: string): unknown => Object.assign(tags, { [CATEGORIES.get(word) as Category]: word })
+
+  for (;;) {
+    const [, rest, separator, last = ''] = /^(.*)([-_$])([a-z]+)$/is.exec(tags.base) ?? []
+    const word = last.toLowerCase()
+    const category = CATEGORIES.get(word)
+    if (!category || tags[category] || (separator !== '-' && !followsAnySeparator(word))) break
+    set(word)
+    tags.base = rest.trimEnd()
+  }
+  if (tags.base.toLowerCase() === 'spawn') tags.role ??= 'spawn'
+  const hull = /^U(?:CX|BX|SP|CP)_(.+)$/is.exec(tags.base)?.[1]
+  if (hull) tags.collisionFor = [hull.replace(/_\d+$/, ''), hull].flatMap((each) => [each + copy, each])
+
+  const words =
+    property === undefined
+      ? []
+      : (String(property)
+          .toLowerCase()
+          .match(/[^\s,;$_-]+/g) ?? [])
+  const known = words.filter((word) => CATEGORIES.has(word))
+  // The property wins: if it says what the object is, the name no longer does.
+  if (known.some((word) => CATEGORIES.get(word) === 'collision' || CATEGORIES.get(word) === 'role')) {
+    tags.collision = tags.role = tags.collisionFor = undefined
+  }
+  known.forEach(set)
+  tags.unknown = words.filter((word) => !CATEGORIES.has(word))
+  return tags
+}

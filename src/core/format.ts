@@ -1,0 +1,142 @@
+import type { Box, Vec3 } from './space.ts'
+
+/** The version of the baked world's layout. A change that an older reader would misread raises it. */
+export const FORMAT_VERSION = 1
+/** The one file of a baked world that is not named by its content. */
+export const MANIFEST_FILE = 'seamwalk.json'
+export const FILES_FOLDER = 'files'
+/** How many hex digits of a file's SHA-256 make its name. */
+export const HASH_LENGTH = 16
+
+/** A baked model, with what it costs. */
+export interface AssetRef {
+  file: string
+  /** The download, shared files included. */
+  bytes: number
+  /** Decoded bytes, shared files apart. */
+  memory: number
+  /** Decoded bytes of each texture and piece, by file: other models may use them too. */
+  shared: Record<string, number>
+}
+
+/** Where an observer begins. */
+export interface Start {
+  zone: string
+  position: Vec3
+  /** Radians about Y; 0 faces -Z. */
+  yaw: number
+  /** Set where there is nowhere to stand: the point that a flying camera looks at. */
+  flyTowards?: Vec3
+}
+
+/** A box, or the convex hull of packed xyz triples. */
+export type Trigger = { box: Box } | { hull: number[] }
+
+export interface ZoneEntry {
+  id: string
+  /** The id of its source file: its own, unless it is a cell of a split file. */
+  source: string
+  bounds: Box
+  /** The bounds of its colliders, if it has any. */
+  solid: Box | null
+  triggers: Trigger[]
+  /** The bounds of its triggers. */
+  reach: Box
+  neighbours: string[]
+  closeup: AssetRef
+  blockout: AssetRef | null
+}
+
+/** A square of the map that shares one skybox. `sky` is null where nothing lies beyond the horizon. */
+export interface Region {
+  id: string
+  box: Box
+  sky: AssetRef | null
+}
+
+/** A spatially compact share of the index. */
+export interface Page {
+  zones: ZoneEntry[]
+  regions: Region[]
+}
+
+/** What an id stands for: one zone, or all the cells of a split file. */
+export interface Address {
+  zones: string[]
+  bounds: Box
+  start: Start
+}
+
+export interface LightCounts {
+  point: number
+  spot: number
+  directional: number
+}
+
+export interface StreamSettings {
+  horizon: number
+  closeUpRange: number
+  exitDelay: number
+  memoryMB: number
+}
+
+export interface Manifest {
+  seamwalk: typeof FORMAT_VERSION
+  settings: StreamSettings
+  /** Null in a world with no zones, which only a dev server makes. */
+  start: Start | null
+  /** The size of the light pool. */
+  lights: LightCounts
+  pages: { file: string; bounds: Box }[]
+  /** Files of `[id, Address]` pairs; `directorySlot` says which holds an id. */
+  directory: string[]
+  /** The Basis transcoder, in a world that has KTX2 textures. */
+  transcoder?: { script: string; wasm: string }
+  /** Set by a dev server: the URL, relative to the manifest, of its change events. */
+  live?: string
+}
+
+/** Which of `slots` directory files holds `id` (FNV-1a). */
+export function directorySlot(id: string, slots: number): number {
+  let hash = 0x811c9dc5
+  for (let i = 0; i < id.length; i++) hash = Math.imul(hash ^ id.charCodeAt(i), 0x01000193)
+  return (hash >>> 0) % slots
+}
+
+/** Checks that fetched JSON is a manifest that this release can read. */
+export function asManifest(json: unknown, url: string): Manifest {
+  const version = (json as Partial<Manifest> | null)?.seamwalk
+  if (version === FORMAT_VERSION) return json as Manifest
+  throw new Error(
+    typeof version === 'number'
+      ? `${url} was baked in format ${version}, and this Seamwalk reads format ${FORMAT_VERSION}. Update Seamwalk.`
+      : `${url} is not a baked world. Point at the folder that \`seamwalk bake\` wrote.`,
+  )
+}
+
+/** What the bake tells the runtime in the `extras.seamwalkBaked` of a baked model's nodes, primitives and images. */
+export const BAKED_KEY = 'seamwalkBaked'
+
+export interface BakedNode {
+  /** The node holds one chunk. Close-up and blockout name their chunks alike. */
+  chunk?: { name: string; bounds: Box }
+  /** The node holds the empties that stand for merged objects. They cost nothing per frame. */
+  markers?: true
+  /** In the collider scene: the node's children make one convex hull, not a triangle mesh. */
+  hull?: true
+}
+
+export interface BakedPrimitive {
+  /** The primitive is a placeholder for the geometry in this file. */
+  piece: string
+}
+
+export interface BakedImage {
+  /** A tiny WebP of a large image, in base64, to draw until the image has arrived. */
+  preview?: string
+}
+
+/** Which shader a generated material needs. */
+export interface BakedMaterial {
+  shader: 'blockout' | 'sky'
+}

@@ -1,0 +1,223 @@
+import type { Emitter } from './events.ts'
+import type { Address, ZoneEntry } from './format.ts'
+import { createLifeCycle, type Loader, type Residence, type ZoneState } from './life-cycle.ts'
+import { createLookout } from './lookout.ts'
+import { createOccupancy, type Observer, STRIDE, tookStride } from './occupancy.ts'
+import { type AssetKind, keyOf, MB, plan } from './policy.ts'
+import { LASTING_FAILURES } from './retry.ts'
+import { type Box, gap, grow, pointBox, type Vec3 } from './space.ts'
+import type { WorldEvents, WorldStore } from './store.ts'
+import { type View, zonesNear } from './view.ts'
+import type { ZoneGraph } from './zone-graph.ts'
+
+/** Says who is where. In a page these are Rapier sensors. */
+export interface Triggers {
+  /** Makes these the only zones whose triggers exist. */
+  keep(zones: readonly ZoneEntry[]): void
+  zonesAt(position: Vec3): ZoneEntry[]
+}
+
+export interface StreamerOptions {
+  graph: ZoneGraph
+  load: Loader
+  triggers: Triggers
+  store: WorldStore
+  events: Emitter<WorldEvents>
+  /** False attaches every zone: the reference picture. */
+  stream: boolean
+}
+
+export interface Streamer {
+  readonly graph: ZoneGraph
+  readonly assets: ReadonlyMap<string, Residence>
+  /** The first one decides the view. */
+  readonly observers: Set<Observer>
+  /** Where a travel leads. It occupies zones as an observer does, and takes over the view. */
+  destination: Observer | null
+  /** Keeps an address's zones ready, until the returned cancel is called. */
+  pin(address: Address): () => void
+  /** Moves to a rebaked world, once the part of its index that is needed has come. */
+  replace(graph: ZoneGraph): void
+  stateOf(zone: string): ZoneState
+  /** Whether all that is seen from the destination, or else the first observer, can be drawn. */
+  viewIsWhole(): boolean
+  /** No load or delay is outstanding. Lasting failures do not count. */
+  isSettled(): boolean
+  tick(now: number): void
+  dispose(): void
+}
+
+/** Triggers exist within this distance of where an observer last took a stride. */
+const TRIGGER_RANGE = STRIDE * 6
+const EVERYWHERE: Box = grow(pointBox([0, 0, 0]), Infinity)
+
+const isLoaded = (asset: Residence | undefined): boolean => asset?.state === 'ready' || asset?.state === 'attached'
+const isDone = (asset: Residence): boolean => isLoaded(asset) || asset.failures >= LASTING_FAILURES
+
+/** Ties the graph, occupancy, the policy and the life cycle together, and publishes the result. */
+export function createStreamer({ graph: first, load, triggers, store, events, stream }: StreamerOptions): Streamer {
+  const observers = new Set<Observer>()
+  const pins = new Set<Address>()
+  const lookout = createLookout()
+  const occupancy = createOccupancy((name, zone) => outbox.push(() => events.emit(name, { zone })))
+  // Listeners run after the tick, when the store agrees with the event and they may call back in.
+  const outbox: (() => void)[] = []
+  let graph = first
+  let successor: ZoneGraph | null = null
+  let areas: Box[] = []
+  let seen = { revision: -1, observers: [] as Observer[] }
+  let planIsStale = true
+  let storeIsStale = true
+  let memory = 0
+
+  const lifeCycle = createLifeCycle(load, ({ want, state, error, failures }, from) => {
+    const zone = want.id
+    if (state === 'failed' && error) {
+      outbox.push(() => events.emit('error', { zone: want.kind === 'sky' ? null : zone, error, failures }))
+    }
+    if (want.kind !== 'closeup') return
+    storeIsStale = true
+    outbox.push(() => events.emit('state', { zone, state, from }))
+  })
+  const assetOf = (kind: AssetKind, id: string): Residence | undefined => lifeCycle.assets.get(keyOf(kind, id))
+  const everyone = (): Observer[] => (streamer.destination ? [streamer.destination, ...observers] : [...observers])
+  const closeups = (): Residence[] => [...lifeCycle.assets.values()].filter(({ want }) => want.kind === 'closeup')
+
+  function viewIsReady({ region, zones }: View): boolean {
+    const parts = [...zones].filter((id) => graph.zones.get(id)?.blockout).map((id) => assetOf('blockout', id))
+    if (region?.sky) parts.push(assetOf('sky', region.id))
+    return parts.every((asset) => asset && isDone(asset))
+  }
+
+  function sense(observer: Observer): void {
+    const inside = triggers.zonesAt(observer.position).map((zone) => zone.id)
+    if (inside.length > 0) observer.zones = inside
+    if (inside.length > 0 || observer.zones.some((id) => graph.zones.has(id))) return
+    // It has no last zones to keep, so it takes the nearest: a camera that begins outside the world still sees it.
+    const at = pointBox(observer.position)
+    if (!graph.covers(grow(at, graph.manifest.settings.horizon))) return
+    const [nearest] = [...graph.zones.values()].sort((a, b) => gap(at, a.reach) - gap(at, b.reach))
+    if (nearest) observer.zones = [nearest.id]
+  }
+
+  function areasOfInterest(all: Observer[]): Box[] {
+    if (!stream) return [EVERYWHERE]
+    const { horizon } = graph.manifest.settings
+    const around = all.map(({ position, zones }) => {
+      const at = pointBox(position)
+      const toWorld = zones.length > 0 ? 0 : Math.min(...graph.manifest.pages.map(({ bounds }) => gap(at, bounds)))
+      return grow(at, Math.max(horizon, TRIGGER_RANGE, toWorld + 1))
+    })
+    const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.reach ?? [])
+    return [...around, ...occupied, ...[...pins].map((pin) => pin.bounds), ...lookout.areas]
+  }
+
+  function replan(all: Observer[]): void {
+    const { settings } = graph.manifest
+    const others = stream ? [...observers].slice(1) : []
+    const views = others.map(({ position }) => ({
+      region: null,
+      zones: zonesNear(pointBox(position), settings.horizon, graph.zones.values()),
+    }))
+    const result = plan({
+      zones: graph.zones,
+      settings,
+      observers: all,
+      occupied: stream ? occupancy.occupied : new Set(graph.zones.keys()),
+      pinned: new Set([...pins].flatMap((pin) => pin.zones)),
+      resident: new Set(closeups().map(({ want }) => want.id)),
+      shown: lookout.shown && all.length > 0 ? [lookout.shown, ...views] : [],
+      next: all.length > 0 ? lookout.next : null,
+    })
+    lifeCycle.apply(result.wants)
+    const budget = settings.memoryMB * MB
+    if (stream && result.memory > budget && memory <= budget) {
+      outbox.push(() => events.emit('overBudget', { neededMB: result.memory / MB, memoryMB: settings.memoryMB }))
+    }
+    storeIsStale ||= memory !== result.memory
+    memory = result.memory
+    planIsStale = false
+  }
+
+  function publish(): void {
+    const occupied = [...occupancy.entered].sort()
+    const before = store.getState().occupied
+    const same = occupied.length === before.length && occupied.every((id, i) => id === before[i])
+    if (same && !storeIsStale) return
+    storeIsStale = false
+    const zones = new Map(closeups().map(({ want, state }) => [want.id, state]))
+    store.setState({ occupied: same ? before : occupied, zones, memoryMB: memory / MB })
+  }
+
+  const streamer: Streamer = {
+    get graph() {
+      return graph
+    },
+    assets: lifeCycle.assets,
+    observers,
+    destination: null,
+    pin(address) {
+      const pin = { ...address }
+      pins.add(pin)
+      planIsStale = true
+      return () => {
+        planIsStale = pins.delete(pin) || planIsStale
+      }
+    },
+    replace(next) {
+      successor?.dispose()
+      successor = next
+    },
+    stateOf: (zone) => assetOf('closeup', zone)?.state ?? 'unloaded',
+    viewIsWhole() {
+      const view = lookout.next ?? lookout.shown
+      return !planIsStale && !graph.busy && seen.revision === graph.revision && (!view || viewIsReady(view))
+    },
+    isSettled: () =>
+      streamer.viewIsWhole() &&
+      !successor &&
+      !lookout.next &&
+      occupancy.occupied.size === occupancy.entered.size &&
+      [...lifeCycle.assets.values()].every(isDone),
+    tick(now) {
+      graph.tick(now)
+      successor?.keep(areas)
+      successor?.tick(now)
+      if (successor && !successor.busy) {
+        graph.dispose()
+        ;[graph, successor, seen] = [successor, null, { revision: -1, observers: [] }]
+      }
+      const all = everyone()
+      const strode = all.filter(tookStride).length > 0
+      const regrouped = all.length !== seen.observers.length || all.some((each, i) => each !== seen.observers[i])
+      if (strode || regrouped || seen.revision !== graph.revision) {
+        seen = { revision: graph.revision, observers: all }
+        const spots = all.map(({ position }) => pointBox(position))
+        triggers.keep(
+          [...graph.zones.values()].filter(({ reach }) => spots.some((at) => gap(at, reach) <= TRIGGER_RANGE)),
+        )
+        if (stream && all.length > 0) lookout.aim(graph, all[0].position)
+        planIsStale = true
+      }
+      all.forEach(sense)
+      const inside = new Set(all.flatMap((observer) => observer.zones.filter((id) => graph.zones.has(id))))
+      if (occupancy.update(inside, now, graph.manifest.settings.exitDelay)) planIsStale = true
+      if (!streamer.destination && lookout.swap(now, viewIsReady)) planIsStale = true
+      if (planIsStale) {
+        areas = areasOfInterest(all)
+        graph.keep(areas)
+        replan(all)
+      }
+      lifeCycle.tick(now)
+      publish()
+      for (const send of outbox.splice(0)) send()
+    },
+    dispose() {
+      lifeCycle.dispose()
+      graph.dispose()
+      successor?.dispose()
+      triggers.keep([])
+    },
+  }
+  return streamer
+}

@@ -1,0 +1,97 @@
+import type { Start } from './format.ts'
+import { createObserver } from './occupancy.ts'
+import { keyOf } from './policy.ts'
+import { asError, LASTING_FAILURES } from './retry.ts'
+import { grow, pointBox, type Vec3 } from './space.ts'
+import type { Streamer } from './streamer.ts'
+
+/** How a travel ended: `superseded` if a later one won, or the world was closed. */
+export type TravelResult = 'arrived' | 'superseded'
+
+/** A start from the bake, or a bare place, which has no zone or direction of its own. */
+export type Destination = Partial<Start> & Pick<Start, 'position'>
+
+export interface TravelOptions {
+  /** Puts the traveller there. It is called once the zones around the destination are solid. */
+  arrive(destination: Destination): void
+  /** The opening of a world: it has no place to fall back to, so it outlasts failures, and it does not await the view. */
+  opening?: boolean
+}
+
+export interface Traveller {
+  readonly underWay: boolean
+  /** Rejects on an unknown id or a lasting failure, and the traveller then stays where it was. */
+  travel(to: string | Vec3 | Start, options: TravelOptions): Promise<TravelResult>
+  /** Call after the streamer's tick. */
+  tick(): void
+  dispose(): void
+}
+
+interface Journey extends TravelOptions {
+  destination: Destination | null
+  resolve(result: TravelResult): void
+  reject(error: Error): void
+}
+
+export function createTraveller(streamer: Streamer, isSolid: (zone: string) => boolean): Traveller {
+  let journey: Journey | null = null
+
+  function end(outcome: TravelResult | Error): void {
+    const ended = journey
+    journey = null
+    streamer.destination = null
+    if (outcome instanceof Error) ended?.reject(outcome)
+    else ended?.resolve(outcome)
+  }
+
+  async function find(to: string | Vec3 | Start): Promise<Destination> {
+    if (Array.isArray(to)) {
+      if (to.length === 3 && to.every(Number.isFinite)) return { position: [...to] }
+      throw new Error(`Cannot travel to [${to}]: a place is three finite numbers.`)
+    }
+    if (typeof to !== 'string') return to
+    const address = await streamer.graph.locate(to)
+    if (!address) throw new Error(`This world has no zone "${to}".`)
+    return address.start
+  }
+
+  return {
+    get underWay() {
+      return journey !== null
+    },
+    travel: (to, options) =>
+      new Promise((resolve, reject) => {
+        end('superseded')
+        const mine: Journey = { ...options, destination: null, resolve, reject }
+        journey = mine
+        find(to).then(
+          (destination) => {
+            if (journey === mine) mine.destination = destination
+          },
+          (error: unknown) => {
+            if (journey === mine) end(asError(error))
+          },
+        )
+      }),
+    tick() {
+      if (!journey?.destination) return
+      const { destination, opening, arrive } = journey
+      if (!streamer.destination) {
+        streamer.destination = createObserver(destination.position, destination.zone ? [destination.zone] : [])
+        return
+      }
+      const { graph, assets } = streamer
+      const { zones } = streamer.destination
+      const failed = zones
+        .map((id) => assets.get(keyOf('closeup', id)))
+        .find((asset) => asset && asset.failures >= LASTING_FAILURES)
+      const failure = failed?.error ?? graph.failure
+      if (failure && !opening) return end(failure)
+      if (!graph.covers(grow(pointBox(destination.position), 1)) || zones.length === 0 || !zones.every(isSolid)) return
+      if (!opening && !streamer.viewIsWhole()) return
+      arrive({ ...destination, zone: destination.zone ?? zones[0] })
+      end('arrived')
+    },
+    dispose: () => end('superseded'),
+  }
+}

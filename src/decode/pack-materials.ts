@@ -1,0 +1,48 @@
+import { type Material, Texture } from 'three'
+import { BAKED_KEY, type BakedImage } from '../core/format.ts'
+import type { ModelPayload, PackedMaterial, PackedTexture } from './payload.ts'
+import { packProperties } from './properties.ts'
+
+const TEXTURE_PROPERTIES = [
+  'name',
+  'channel',
+  'colorSpace',
+  'wrapS',
+  'wrapT',
+  'magFilter',
+  'minFilter',
+  'generateMipmaps',
+  'offset',
+  'repeat',
+  'rotation',
+]
+/** `reflectivity` is derived from `ior`, and setting it would overwrite that. */
+const NOT_COPIED = /^(is[A-Z].*|uuid|id|type|version|defines|listeners|reflectivity)$/
+
+/** GLTFLoader's stand-in for an image: it only remembers the file, which the page shares between zones. */
+export function imageStub(file: string): Texture {
+  const texture = new Texture()
+  texture.userData.file = file
+  return texture
+}
+
+/** Packs whatever GLTFLoader set on a material, so that an extension needs no code here. Adds its images to `images`. */
+export function packMaterial(material: Material, images: Map<string, ModelPayload['images'][number]>): PackedMaterial {
+  const textures: Record<string, PackedTexture> = {}
+  const others: string[] = []
+  // A property that three keeps behind a setter, as it does `clearcoat`, is stored with an underscore.
+  for (const name of Object.keys(material).map((key) => key.replace(/^_/, ''))) {
+    const value: unknown = Reflect.get(material, name)
+    if (value instanceof Texture) {
+      const { file, [BAKED_KEY]: baked } = value.userData as { file: string; [BAKED_KEY]?: BakedImage }
+      images.set(file, { file, preview: baked?.preview })
+      const properties = packProperties(value, new Texture(), TEXTURE_PROPERTIES)
+      // The transform's matrix is given where it differs from what three would compose from its parts.
+      if (!value.matrixAutoUpdate)
+        Object.assign(properties, { matrixAutoUpdate: false, matrix: value.matrix.toArray() })
+      textures[name] = { file, properties }
+    } else if (!NOT_COPIED.test(name)) others.push(name)
+  }
+  const blank = new (material.constructor as new () => Material)()
+  return { type: material.type, properties: packProperties(material, blank, others), textures }
+}

@@ -1,0 +1,44 @@
+import { transfer } from 'comlink'
+import { decodeBitmap, decodeKtx2, type Ktx2Support } from './decode-image.ts'
+import { decodeModel } from './decode-model.ts'
+import { fetchFile } from './fetch-file.ts'
+import type { ImagePayload, ModelPayload } from './payload.ts'
+
+/** What a worker does for the page. An AbortSignal cannot cross threads, so each call has an id to cancel it by. */
+export interface DecodeService {
+  model(id: number, url: string): Promise<ModelPayload>
+  image(id: number, url: string, ktx2: Ktx2Support | null): Promise<ImagePayload>
+  preview(base64: string): Promise<ImagePayload>
+  cancel(id: number): void
+  /** Answers, to show that the worker lives. */
+  ping(): void
+}
+
+const transferImage = (image: ImagePayload): ImagePayload =>
+  transfer(
+    image,
+    'bitmap' in image ? [image.bitmap] : [...new Set(image.mipmaps.map(({ data }) => data.buffer as ArrayBuffer))],
+  )
+
+export function createDecodeService(): DecodeService {
+  const downloads = new Map<number, AbortController>()
+  function fetchAs(id: number, url: string): Promise<Blob> {
+    const abort = new AbortController()
+    downloads.set(id, abort)
+    return fetchFile(url, abort.signal).finally(() => downloads.delete(id))
+  }
+  return {
+    async model(id, url) {
+      const payload = await decodeModel(await (await fetchAs(id, url)).arrayBuffer())
+      return transfer(payload, [payload.buffer, payload.colliders.buffer])
+    },
+    async image(id, url, ktx2) {
+      const blob = await fetchAs(id, url)
+      return transferImage(await (ktx2 ? decodeKtx2(blob, ktx2) : decodeBitmap(blob)))
+    },
+    preview: async (base64) =>
+      transferImage(await decodeBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]))),
+    cancel: (id) => downloads.get(id)?.abort(),
+    ping() {},
+  }
+}

@@ -1,0 +1,4 @@
+import world from 'virtual:seamwalk'
+import { showViewer } from '../viewer/viewer.tsx'
+
+showViewer(world)

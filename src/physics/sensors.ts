@@ -1,0 +1,48 @@
+import type { Trigger, ZoneEntry } from '../core/format.ts'
+import { centreOf } from '../core/space.ts'
+import type { Triggers } from '../core/streamer.ts'
+import { type Collider, type Engine, removeCollider } from './engine.ts'
+
+/** An observer is a vertical line from a little below its position to head height, so a trigger may rest on the ground. */
+const BODY = { below: 0.3, height: 2.1 }
+
+/**
+ * Triggers as Rapier sensors. Occupancy is asked of them, not counted from their events, which are lost or reordered
+ * on teleports and at speed. They are disabled, so that the app's own ray casts and controllers never meet them.
+ */
+export function createSensors(engine: Engine): Triggers {
+  const { rapier, world } = engine
+  const sensors = new Map<ZoneEntry, Collider[]>()
+  const ray = new rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: 1, z: 0 })
+
+  function create(trigger: Trigger): Collider[] {
+    const half = (axis: number): number => ('box' in trigger ? (trigger.box.max[axis] - trigger.box.min[axis]) / 2 : 0)
+    const description =
+      'box' in trigger
+        ? rapier.ColliderDesc.cuboid(half(0), half(1), half(2)).setTranslation(...centreOf(trigger.box))
+        : rapier.ColliderDesc.convexHull(Float32Array.from(trigger.hull))
+    return description ? [world.createCollider(description.setSensor(true).setEnabled(false))] : []
+  }
+
+  return {
+    keep(zones) {
+      const wanted = new Set(zones)
+      for (const [zone, colliders] of sensors) {
+        if (wanted.has(zone)) continue
+        sensors.delete(zone)
+        for (const collider of colliders) removeCollider(engine, collider)
+      }
+      for (const zone of zones) if (!sensors.has(zone)) sensors.set(zone, zone.triggers.flatMap(create))
+    },
+    zonesAt([x, y, z]) {
+      const inside: ZoneEntry[] = []
+      Object.assign(ray.origin, { x, y: y - BODY.below, z })
+      for (const [zone, colliders] of sensors) {
+        const { min, max } = zone.reach
+        if (x < min[0] || x > max[0] || z < min[2] || z > max[2]) continue
+        if (colliders.some((collider) => collider.intersectsRay(ray, BODY.height))) inside.push(zone)
+      }
+      return inside
+    },
+  }
+}

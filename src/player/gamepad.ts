@@ -1,0 +1,38 @@
+import type { InputSource } from './intent.ts'
+
+const DEAD_ZONE = 0.15
+const TURN_SPEED = 2.6
+/** In the standard mapping. */
+const BUTTONS = { jump: 0, down: 1, trigger: 7, stick: 10 }
+
+const axis = (value = 0): number => (Math.sign(value) * Math.max(0, Math.abs(value) - DEAD_ZONE)) / (1 - DEAD_ZONE)
+
+export function gamepadInput(): InputSource {
+  let wasJumping = false
+  // A page that is embedded without the permission throws on asking, and one on plain HTTP may have nothing to ask.
+  let allowed = true
+  function pads(): (Gamepad | null)[] {
+    try {
+      return allowed ? navigator.getGamepads() : []
+    } catch {
+      allowed = false
+      return []
+    }
+  }
+  return (intent, seconds) => {
+    let jumping = false
+    for (const pad of pads()) {
+      if (!pad) continue
+      const pressed = (button: number): boolean => pad.buttons[button]?.pressed ?? false
+      intent.right += axis(pad.axes[0])
+      intent.forward -= axis(pad.axes[1])
+      intent.turn -= axis(pad.axes[2]) * TURN_SPEED * seconds
+      intent.tilt += axis(pad.axes[3]) * TURN_SPEED * seconds * 0.6
+      intent.up += Number(pressed(BUTTONS.jump)) - Number(pressed(BUTTONS.down))
+      intent.run ||= pressed(BUTTONS.trigger) || pressed(BUTTONS.stick)
+      jumping ||= pressed(BUTTONS.jump)
+    }
+    intent.jump ||= jumping && !wasJumping
+    wasJumping = jumping
+  }
+}

@@ -1,0 +1,22 @@
+import { createContext, useContext } from 'react'
+import { createStore } from 'zustand/vanilla'
+import type { Engine } from '../physics/engine.ts'
+import type { World } from '../runtime/world.ts'
+import type { WorldApi } from './api.ts'
+
+export interface Mounted {
+  world: World
+  engine: Engine
+  api: WorldApi
+}
+
+export const WorldContext = createContext<Mounted | null>(null)
+
+/** The world that mounted last. Context does not leave a `<Canvas>`, and an overlay may stand outside it. */
+export const latestWorld = createStore<{ world: World | null }>(() => ({ world: null }))
+
+export function useMounted(user: string): Mounted {
+  const mounted = useContext(WorldContext)
+  if (!mounted) throw new Error(`${user} must be used inside a <World>.`)
+  return mounted
+}

@@ -1,0 +1,75 @@
+import { useFrame, useStore } from '@react-three/fiber'
+import { useAfterPhysicsStep, useRapier } from '@react-three/rapier'
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react'
+import { engineOf } from '../physics/engine.ts'
+import { createHandle } from '../runtime/handle.ts'
+import { createWorld } from '../runtime/world.ts'
+import { apiOf, type WorldApi, type ZoneId } from './api.ts'
+import { latestWorld, type Mounted, WorldContext } from './context.ts'
+
+export interface WorldProps {
+  /** The default export of `virtual:seamwalk`, or the URL of a baked world. */
+  source: string
+  /** The zone to start in, in place of the world's own start. It is read when the world opens. */
+  start?: ZoneId
+  /** False attaches every zone at once: the picture to compare streaming with. */
+  stream?: boolean
+  /** False leaves zones' animations to the app. */
+  autoplay?: boolean
+  /** Puts the page handle on `window.seamwalk`. */
+  expose?: boolean
+  /** Starts `seamwalk/worker`, for a bundler that does not find it by itself. */
+  createWorker?: () => Worker
+  /** What `useWorld` returns, for code outside the canvas. */
+  ref?: Ref<WorldApi | null>
+  children?: ReactNode
+}
+
+/** Streams a baked world into the scene. It goes inside `<Physics>`. */
+export function World({ source, stream = true, expose = false, ref, children, ...rest }: WorldProps): ReactNode {
+  const root = useStore()
+  const { rapier, world: physics } = useRapier()
+  const [mounted, setMounted] = useState<Mounted | null>(null)
+  const running = useRef<Mounted | null>(null)
+  const latest = useRef(rest)
+  latest.current = rest
+
+  useEffect(() => {
+    const { gl: renderer, scene } = root.getState()
+    const { start, createWorker } = latest.current
+    const engine = engineOf({ rapier, world: physics })
+    const camera = (): ReturnType<typeof root.getState>['camera'] => root.getState().camera
+    const autoplay = (): boolean => latest.current.autoplay ?? true
+    const world = createWorld({ source, stream, start, createWorker, renderer, scene, engine, camera, autoplay })
+    running.current = { world, engine, api: apiOf(world) }
+    setMounted(running.current)
+    latestWorld.setState({ world })
+    root.getState().invalidate()
+    return () => {
+      running.current = null
+      setMounted(null)
+      if (latestWorld.getState().world === world) latestWorld.setState({ world: null })
+      world.dispose()
+    }
+  }, [root, rapier, physics, source, stream])
+
+  useEffect(() => {
+    if (!expose || !mounted) return
+    const handle = createHandle(mounted.world)
+    window.seamwalk = handle
+    return () => {
+      if (window.seamwalk === handle) window.seamwalk = undefined
+    }
+  }, [expose, mounted])
+
+  useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => mounted?.api ?? null, [mounted])
+  useAfterPhysicsStep(() => running.current?.world.content.afterPhysicsStep())
+  // Before the app's own callbacks, so that they see this frame's player and zones.
+  useFrame(({ invalidate, frameloop }, seconds) => {
+    const world = running.current?.world
+    world?.frame(seconds)
+    if (frameloop === 'demand' && world?.needsFrames()) invalidate()
+  }, -1)
+
+  return mounted && <WorldContext value={mounted}>{children}</WorldContext>
+}

@@ -1,0 +1,186 @@
+import {
+  type AnimationAction,
+  type AnimationClip,
+  AnimationMixer,
+  type Camera,
+  type Object3D,
+  type Scene,
+  Vector3,
+  type WebGLRenderer,
+} from 'three'
+import type { LightCounts, Manifest } from '../core/format.ts'
+import type { Job, Loaded, Loader } from '../core/life-cycle.ts'
+import type { Vec3 } from '../core/space.ts'
+import type { Collider, Engine } from '../physics/engine.ts'
+import { buildSolids, enableSolids } from '../physics/solids.ts'
+import { createAssetLoader, type Extra } from '../scene/asset-loader.ts'
+import { compatibleClips } from '../scene/clips.ts'
+import { createDecoders } from '../scene/decoders.ts'
+import { createGpuQueue } from '../scene/gpu-queue.ts'
+import { createLightPool, type LightPool } from '../scene/light-pool.ts'
+import { freeze, type Model } from '../scene/model.ts'
+import { createOwner, type Owner } from '../scene/ownership.ts'
+import { createScheduler, type Work } from '../scene/scheduler.ts'
+import { createStage, type Shown } from '../scene/stage.ts'
+import { createTextures } from '../scene/textures.ts'
+import { createWarmUp } from '../scene/warm-up.ts'
+
+/** An attached zone's objects. They are borrowed: Seamwalk disposes of them. */
+export interface ZoneContent {
+  /** The root of its objects, which have the names and `userData` that three's GLTFLoader gives them. */
+  object: Object3D
+  animations: AnimationClip[]
+  /** Seamwalk updates it while the zone is drawn. */
+  mixer: AnimationMixer
+}
+
+export interface ContentOptions {
+  renderer: WebGLRenderer
+  scene: Scene
+  camera(): Camera
+  engine: Engine
+  urlOf(file: string): string
+  manifest(): Manifest | undefined
+  autoplay(): boolean
+  createWorker?: () => Worker
+}
+
+/** All that the streamed world has in three and Rapier. */
+export interface Content {
+  readonly load: Loader
+  /** No warm-up, fade or release is outstanding. */
+  readonly settled: boolean
+  of(zone: string): ZoneContent | undefined
+  /** The zone is attached, and Rapier has stepped since, so that queries see its colliders. */
+  isSolid(zone: string): boolean
+  shown(): Map<string, Shown>
+  afterPhysicsStep(): void
+  /** `observers` see close-ups within `range`. `hurry` lifts the budget, for a player who is waiting anyway. */
+  frame(seconds: number, observers: Vec3[], range: number, hurry: boolean): void
+  dispose(): void
+}
+
+export function createContent({
+  renderer,
+  scene,
+  camera,
+  engine,
+  urlOf,
+  manifest,
+  autoplay,
+  createWorker,
+}: ContentOptions): Content {
+  const gpu = createGpuQueue(renderer.getContext() as WebGL2RenderingContext)
+  const scheduler = createScheduler(gpu)
+  const decoders = createDecoders({ urlOf, renderer, createWorker, transcoder: () => manifest()?.transcoder })
+  const warmUp = createWarmUp({ renderer, scene, camera, gpu, scheduler })
+  const assets = createAssetLoader({ decoders, scheduler, textures: createTextures(renderer), warmUp })
+  const stage = createStage()
+  scene.add(stage.root.add(warmUp.backstage))
+
+  const attached = new Map<string, { content: ZoneContent; solid: boolean }>()
+  const mixers = new WeakMap<Model, AnimationMixer>()
+  const owners = new Set<Owner>()
+  const eye = new Vector3()
+  let lights: { counts: LightCounts; pool: LightPool } | null = null
+  let attachedThisFrame = false
+  let clock = 0
+
+  function free(owner: Owner): void {
+    if (owners.delete(owner)) void scheduler.run(owner.release(), { priority: () => 0 })
+  }
+
+  function* bind(mixer: AnimationMixer, clips: AnimationClip[]): Work<AnimationAction[]> {
+    const actions: AnimationAction[] = []
+    for (const clip of clips) yield void actions.push(mixer.clipAction(clip).play())
+    return actions
+  }
+
+  async function asCloseup(job: Job, model: Model, colliders: Collider[]): Promise<Pick<Loaded, 'attach' | 'detach'>> {
+    const { id } = job.want
+    const content: ZoneContent = { object: model.root, animations: model.clips, mixer: new AnimationMixer(model.root) }
+    const clips = autoplay() ? compatibleClips(model.clips) : []
+    const playing =
+      clips.length > 0 ? await scheduler.run(bind(content.mixer, clips), { signal: job.signal, priority: () => 0 }) : []
+    mixers.set(model, content.mixer)
+    return {
+      attach() {
+        // By the world's clock, so that the cells of one file stay in step.
+        for (const action of playing) if (action.isRunning()) action.time = clock % (action.getClip().duration || 1)
+        enableSolids(engine, colliders, true)
+        attached.set(id, { content, solid: false })
+        attachedThisFrame = true
+      },
+      detach() {
+        enableSolids(engine, colliders, false)
+        attached.delete(id)
+      },
+    }
+  }
+
+  async function load(job: Job): Promise<Loaded> {
+    const { kind, id } = job.want
+    const owner = createOwner()
+    owners.add(owner)
+    const colliders: Collider[] = []
+    const solids: Extra = (payload, pieces) => buildSolids(engine, payload, pieces, owner, colliders)
+    try {
+      const model = await assets.load(job, owner, kind === 'closeup' ? solids : undefined)
+      model.root.name = kind === 'closeup' ? id : `${id} (${kind})`
+      if (kind !== 'closeup') freeze(model.root)
+      const closeup = kind === 'closeup' ? await asCloseup(job, model, colliders) : null
+      return {
+        attach() {
+          stage.show(kind, id, model)
+          closeup?.attach()
+        },
+        detach() {
+          stage.hide(kind, id)
+          closeup?.detach()
+        },
+        release: () => stage.retire(kind, id, model, () => free(owner)),
+      }
+    } catch (error) {
+      free(owner)
+      throw error
+    }
+  }
+
+  function keepLightPool(counts: LightCounts | undefined): void {
+    if (!counts || counts === lights?.counts) return
+    const same = JSON.stringify(counts) === JSON.stringify(lights?.counts)
+    if (!same) lights?.pool.root.removeFromParent()
+    lights = { counts, pool: same && lights ? lights.pool : createLightPool(counts) }
+    stage.root.add(lights.pool.root)
+  }
+
+  return {
+    load,
+    get settled() {
+      return scheduler.idle && stage.still && !assets.sharpening && lights?.pool.still !== false
+    },
+    of: (zone) => attached.get(zone)?.content,
+    isSolid: (zone) => attached.get(zone)?.solid === true,
+    shown: stage.shown,
+    afterPhysicsStep() {
+      for (const zone of attached.values()) zone.solid = true
+    },
+    frame(seconds, observers, range, hurry) {
+      clock += seconds
+      keepLightPool(manifest()?.lights)
+      stage.update(seconds, [camera().getWorldPosition(eye).toArray(), ...observers], range)
+      for (const model of stage.closeups()) mixers.get(model)?.update(seconds)
+      lights?.pool.update(seconds, stage.closeups(), eye)
+      scheduler.hurry = hurry
+      scheduler.frame(seconds, attachedThisFrame)
+      attachedThisFrame = false
+    },
+    dispose() {
+      stage.dispose()
+      for (const owner of owners) free(owner)
+      scheduler.dispose()
+      warmUp.dispose()
+      decoders.dispose()
+    },
+  }
+}

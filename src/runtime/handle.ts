@@ -1,0 +1,68 @@
+import type { ZoneState } from '../core/life-cycle.ts'
+import type { Vec3 } from '../core/space.ts'
+import type { Shown } from '../scene/stage.ts'
+import type { WalkResult } from './body.ts'
+import type { World } from './world.ts'
+
+/** What the page shows of itself at one moment. */
+export interface Snapshot {
+  /** The start zone is drawn and solid, and the player is in it. */
+  ready: boolean
+  occupied: string[]
+  /** Zones that are neither loaded nor shown are left out. */
+  zones: Record<string, { state: ZoneState; shown: Shown }>
+  /** `position` is of the feet; `falls` counts rescues by the fall catcher. */
+  player: { position: Vec3; grounded: boolean; held: boolean; falls: number }
+}
+
+/** `window.seamwalk`: how tests and tools drive a world. */
+export interface Handle {
+  snapshot(): Snapshot
+  /** Goes to a zone or a place, and resolves once the player is there and in control. */
+  travel(to: string | Vec3): Promise<void>
+  /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
+  walkTo(to: Vec3, options?: { speed?: number }): Promise<WalkResult>
+  /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
+  look(position: Vec3, target: Vec3): void
+  /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
+  settled(): Promise<void>
+}
+
+declare global {
+  interface Window {
+    /** Set by the viewer, and by any `<World expose>`. */
+    seamwalk?: Handle
+  }
+}
+
+export function createHandle(world: World): Handle {
+  return {
+    snapshot() {
+      const { ready, occupied, zones, held } = world.store.getState()
+      const shown = world.content.shown()
+      const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
+      const { grounded = false, falls = 0 } = world.lead.player?.status() ?? {}
+      return {
+        ready,
+        occupied: [...occupied],
+        zones: Object.fromEntries(
+          ids.map((id) => [id, { state: zones.get(id) ?? 'unloaded', shown: shown.get(id) ?? 'none' }]),
+        ),
+        player: { position: world.lead.position() ?? [0, 0, 0], grounded, held, falls },
+      }
+    },
+    travel: async (to) => void (await world.travel(to)),
+    async walkTo(to, { speed } = {}) {
+      const { player } = world.lead
+      if (!player) throw new Error('walkTo needs a <Player> in the <World>.')
+      if (![to[0], to[2], speed ?? 1].every(Number.isFinite) || (speed ?? 1) <= 0) {
+        throw new Error('walkTo needs a place of three numbers, and a speed above 0.')
+      }
+      return player.walkTo(to, speed)
+    },
+    look(position, target) {
+      world.fixedView = { position, target }
+    },
+    settled: world.settled,
+  }
+}

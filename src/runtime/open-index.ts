@@ -1,0 +1,34 @@
+import { asManifest, FILES_FOLDER, MANIFEST_FILE } from '../core/format.ts'
+import { createZoneGraph, type ZoneGraph } from '../core/zone-graph.ts'
+import { download, fetchFile } from '../decode/fetch-file.ts'
+
+/** A baked world on a server. */
+export interface WorldIndex {
+  readonly url: URL
+  urlOf(file: string): string
+  /** Fetches the manifest. Resolves with its graph, or with null if it is the one that was fetched before. */
+  refresh(signal: AbortSignal): Promise<ZoneGraph | null>
+}
+
+/** `source` is the URL of a baked world's folder, or of its manifest. */
+export function openIndex(source: string): WorldIndex {
+  const url = new URL(source, document.baseURI)
+  if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${MANIFEST_FILE}`)
+  const folder = new URL(`${FILES_FOLDER}/`, url).href
+  const urlOf = (file: string): string => folder + file
+  let last = ''
+  return {
+    url,
+    urlOf,
+    async refresh(signal) {
+      const text = await (await download(url.href, signal, 'no-cache')).text()
+      if (text === last) return null
+      // Dev servers and captive portals answer a missing file with a page.
+      const manifest = asManifest(text.startsWith('{') ? JSON.parse(text) : null, url.href)
+      last = text
+      return createZoneGraph(manifest, async (file, abort) =>
+        JSON.parse(await (await fetchFile(urlOf(file), abort)).text()),
+      )
+    },
+  }
+}

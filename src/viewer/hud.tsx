@@ -1,0 +1,25 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import type { WorldApi } from 'seamwalk/react'
+import { useStore } from 'zustand'
+
+const HELP = matchMedia('(pointer: coarse)').matches
+  ? 'Left thumb to walk · right thumb to look · tap to jump'
+  : 'WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom'
+const NOTICE_MS = 8000
+
+/** Where the player is, the controls, and the latest error for a while. */
+export function Hud({ world }: { world: WorldApi }): ReactNode {
+  const occupied = useStore(world.store, (state) => state.occupied)
+  const [notice, setNotice] = useState('')
+  useEffect(() => world.on('error', ({ error }) => setNotice(error.message)), [world])
+  useEffect(() => {
+    const timer = notice ? setTimeout(() => setNotice(''), NOTICE_MS) : undefined
+    return () => clearTimeout(timer)
+  }, [notice])
+  return (
+    <>
+      <p className="note place">{occupied.join(' · ')}</p>
+      <p className="note help">{notice || HELP}</p>
+    </>
+  )
+}

@@ -1,0 +1,3 @@
+import { showViewer } from './viewer.tsx'
+
+showViewer('world/')

@@ -1,0 +1,52 @@
+import { Canvas } from '@react-three/fiber'
+import { Physics } from '@react-three/rapier'
+import { type ReactNode, StrictMode, Suspense, useState } from 'react'
+import { createRoot } from 'react-dom/client'
+import { LoadingOverlay, Player, World, type WorldApi, type ZoneId } from 'seamwalk/react'
+import { Daylight } from './daylight.tsx'
+import { Hud } from './hud.tsx'
+import './viewer.css'
+
+const query = new URLSearchParams(location.search)
+const high = query.get('quality') !== 'low'
+const ui = query.get('ui') !== '0'
+
+function Viewer({ source }: { source: string }): ReactNode {
+  const [world, setWorld] = useState<WorldApi | null>(null)
+  return (
+    <>
+      <Canvas
+        shadows={high && 'percentage'}
+        dpr={high ? [1, 2] : 1}
+        gl={{ antialias: high }}
+        camera={{ fov: 60, near: 0.1, far: 20_000 }}
+      >
+        <Daylight />
+        <Suspense>
+          <Physics>
+            <World
+              ref={setWorld}
+              source={source}
+              start={(query.get('zone') as ZoneId) || undefined}
+              stream={query.get('stream') !== 'off'}
+              expose
+            >
+              <Player />
+            </World>
+          </Physics>
+        </Suspense>
+      </Canvas>
+      {ui && <LoadingOverlay />}
+      {ui && world && <Hud world={world} />}
+    </>
+  )
+}
+
+/** Fills the page with a walkable view of the baked world at `source`. */
+export function showViewer(source: string): void {
+  createRoot(document.getElementById('app') as HTMLElement).render(
+    <StrictMode>
+      <Viewer source={source} />
+    </StrictMode>,
+  )
+}

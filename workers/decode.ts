@@ -1,0 +1,4 @@
+import { expose } from 'comlink'
+import { createDecodeService } from '../src/decode/service.ts'
+
+expose(createDecodeService())
