@@ -1,12 +1,11 @@
 import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { ConeGeometry } from 'three'
 import { createModel } from '../scripts/art/model.ts'
 import { difference, isBlue, isRed, isSky, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
 import { entriesOf } from './support/sites.ts'
 import { CORPUS, expect, test } from './support/test.ts'
-import { idOf, landscape, longRow, slab } from './support/worlds.ts'
+import { idOf, landscape, longRow, slab, stillLevel } from './support/worlds.ts'
 
 const EYE = 1.7
 
@@ -101,7 +100,7 @@ test('racing-track looks whole', async ({ page, world, publish }) => {
     [[-27, 3, 180], ...around],
     [[50, 3, -5], ...around],
   ]
-  const site = await publish(join(CORPUS, 'levels/racing-track'), 'racing-track')
+  const site = await publish({ 'track-draco.glb': await stillLevel('racing-track') })
   expect((await compareWithReference({ page, world }, site, places)).worst).toBeLessThan(0.015)
 })
 
@@ -129,11 +128,7 @@ test('a mountain beyond the horizon is in the picture, though none of its files 
   expect(await difference(picture, await world.picture([30, EYE, 30], [0, 100, -1400]))).toBeLessThan(0.003)
 })
 
-test('in every frame of a walk over borders and regions, every zone is drawn, and once', async ({
-  page,
-  world,
-  publish,
-}) => {
+test('in every frame of a walk over borders and regions, no zone is missing', async ({ page, world, publish }) => {
   // A red wall runs along the row. Any pixel of it that neither version draws shows as sky.
   const files = { 'world.json': { horizon: 120 } }
   for (let i = 0; i < 12; i++) {
@@ -142,28 +137,36 @@ test('in every frame of a walk over borders and regions, every zone is drawn, an
     files[`${idOf(i)}.glb`] = model
   }
   await world.open(await publish(files))
-  await world.picture([220, 30, 230], [220, 30, -19])
+  await world.picture([0, 10, 0], [60, 10, -19])
   const frames = await recordFrames(
     page,
     async () => {
-      expect(await world.walkTo([440, 0, 0], 40)).toBe('arrived')
+      expect(await world.walkTo([200, 0, 0], 25)).toBe('arrived')
       await world.settled()
     },
     () => {
       const gl = document.querySelector('canvas').getContext('webgl2')
-      const pixels = new Uint8Array(280 * 8 * 4)
-      gl.readPixels(20, 86, 280, 8, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+      // These pixels see the wall from 15 m ahead, as a close-up, to 190 m ahead, in the skybox.
+      const pixels = new Uint8Array(132 * 8 * 4)
+      gl.readPixels(60, 86, 132, 8, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+      const [x] = window.seamwalk.snapshot().player.position
+      window.seamwalk.look([x, 10, 0], [x + 60, 10, -19])
       const holes = pixels.filter((red, i) => i % 4 === 0 && red < 1.5 * pixels[i + 1]).length
       return { holes, ...window.seamwalk.snapshot() }
     },
   )
   expect(frames.length).toBeGreaterThan(40)
-  expect(frames.filter(({ holes }) => holes > 0).map(({ holes, player }) => [holes, player.position[0]])).toEqual([])
+  expect(
+    frames
+      .filter(({ holes }) => holes > 0)
+      .map(({ holes, player }) => `${holes} at ${player.position[0]}`)
+      .slice(0, 10),
+  ).toEqual([])
   for (const { zones, player } of frames) {
     const inRange = Array.from({ length: 12 }, (_, i) => i).filter((i) => Math.abs(i * 40 - player.position[0]) < 100)
     expect(inRange.filter((i) => (zones[idOf(i)]?.shown ?? 'none') === 'none')).toEqual([])
   }
-  expect(frames.at(-1).zones.z00).toBeUndefined()
+  expect([frames[0].zones.z07, frames.at(-1).zones.z00]).toEqual([undefined, undefined])
 })
 
 test('an authored pair cross-fades, and the far chunks of an attached zone are blockouts', async ({

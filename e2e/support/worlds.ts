@@ -1,7 +1,10 @@
+import { join } from 'node:path'
 import sharp from 'sharp'
 import { BoxGeometry, Color, CylinderGeometry, MathUtils, PlaneGeometry, SphereGeometry } from 'three'
+import { globSync } from 'tinyglobby'
 import { createModel } from '../../scripts/art/model.ts'
 import { noise, oak, pine, seeded, terrain } from '../../scripts/art/nature.ts'
+import { io } from '../../src/bake/read/io.ts'
 
 export const idOf = (index) => `z${String(index).padStart(2, '0')}`
 
@@ -69,7 +72,7 @@ export function longRow() {
   return files
 }
 
-/** One export, 1.5 km square: a plain in a ring of mountains. */
+/** One export, 1.3 km square: a plain in a ring of mountains. */
 export function landscape() {
   const land = {
     height: (x, z) =>
@@ -82,6 +85,16 @@ export function landscape() {
         .lerp(new Color('#fff'), MathUtils.smoothstep(y, 120, 150)),
   }
   const model = createModel()
-  model.add('Land', model.mesh(terrain(land, 0, 0, 1536, 480), model.material('#fff')))
+  model.add('Land', model.mesh(terrain(land, 0, 0, 1280, 400), model.material('#fff')))
   return { 'land.glb': model }
+}
+
+/** A level of the corpus as one .glb with no animation, so that two pictures of it can be compared. */
+export async function stillLevel(name) {
+  const [path] = globSync('*.{glb,gltf}', { cwd: join(process.env.SEAMWALK_CORPUS, 'levels', name), absolute: true })
+  const document = await io.read(path)
+  const root = document.getRoot()
+  const draco = root.listExtensionsUsed().filter(({ extensionName }) => extensionName.includes('draco'))
+  for (const each of [...root.listAnimations(), ...draco]) each.dispose()
+  return io.writeBinary(document)
 }

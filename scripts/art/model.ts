@@ -79,7 +79,11 @@ export function createModel(): ModelBuilder {
       return document.createMesh().addPrimitive(primitive)
     },
     add(name, mesh, { at = [0, 0, 0], turn = 0, scale = 1, parent, extras = {} } = {}) {
-      const node = document.createNode(name).setMesh(mesh).setTranslation(at).setExtras(extras)
+      const node = document
+        .createNode(name)
+        .setMesh(mesh)
+        .setTranslation(at as Vec3)
+        .setExtras(extras)
       node
         .setRotation([0, Math.sin(turn / 2), 0, Math.cos(turn / 2)])
         .setScale(typeof scale === 'number' ? [scale, scale, scale] : scale)

@@ -132,7 +132,7 @@ function flyingStart(zone: string, bounds: Box): Start {
 /** Outwards to the millimetre: it keeps the index small. */
 const rounded = ({ min, max }: Box): Box => ({
   min: min.map((value) => Math.floor(value * 1e3 + 1e-2) / 1e3) as Vec3,
-  max: max.map((value) => Math.ceil(value * 1e3 - 1e-2) / 1e3) as Vec3,
+  max: max.map((value) => Math.ceil(value * 1e3 - 1e-2) / 1e3 + 0) as Vec3,
 })
 
 /** The zone with the first spawn, or else the standing room with the most around it. */

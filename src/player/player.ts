@@ -151,6 +151,7 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
         grounded: mode.is === 'walking' && character.grounded,
         held: mode.is === 'walking' && walker.held,
         falls,
+        landing: mode.is === 'walking' && walker.landing,
       }),
       walkTo: (to, speed = tuning().walkSpeed) => autopilot.walkTo(to, speed),
     },

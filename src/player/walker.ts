@@ -7,6 +7,8 @@ import type { Footing } from '../runtime/footing.ts'
 export interface Walker {
   /** Its last move was refused. */
   readonly held: boolean
+  /** It was put down above the ground, and is still on its way there. */
+  readonly landing: boolean
   /** Moves at a velocity on the map. */
   step(x: number, z: number, seconds: number): void
   /** Jumps as soon as there is ground, if that is within a moment. */
@@ -24,10 +26,12 @@ const SAFE_RADIUS = 0.7
 const SAFE_EVERY = 0.25
 /** How high above a place that lies under the ground its surface is looked for. */
 const BURIED = 1000
+const LONGEST_LANDING = 5
 
 export function createWalker(character: Character, footing: Footing): Walker {
   const { position } = character
   let held = false
+  let landingFor = 0
   let airborne = 0
   let sinceSafe = 0
   let wish = { height: 0, age: Infinity }
@@ -56,7 +60,11 @@ export function createWalker(character: Character, footing: Footing): Walker {
     get held() {
       return held
     },
+    get landing() {
+      return landingFor > 0
+    },
     step(x, z, seconds) {
+      landingFor = character.grounded ? 0 : landingFor - seconds
       const [dx, dz] = [x * seconds, z * seconds]
       held = !mayEnter(position.x + dx, position.z + dz)
       if (held && (!(dx || dz) || !mayEnter(position.x, position.z))) return
@@ -77,9 +85,9 @@ export function createWalker(character: Character, footing: Footing): Walker {
       const ground = below ?? character.groundBelow(x, y + BURIED, z, BURIED)
       character.place(new Vector3(x, ground !== null && y - ground <= mayDrop ? ground : y, z))
       held = false
-      if (ground !== null) arrival = [x, ground, z]
-      if (ground !== null) safe = null
-      return ground !== null
+      if (ground === null) return false
+      ;[arrival, safe, landingFor] = [[x, ground, z], null, LONGEST_LANDING]
+      return true
     },
     fallen() {
       if (character.grounded || airborne < 0.5 || position.y >= footing.floor(position.toArray())) return null

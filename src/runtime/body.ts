@@ -12,7 +12,7 @@ export interface Body {
   /** Set on the player, which the world starts, moves every frame and reports on. */
   player?: {
     update(seconds: number): void
-    status(): { grounded: boolean; held: boolean; falls: number }
+    status(): { grounded: boolean; held: boolean; falls: number; landing: boolean }
     walkTo(to: Vec3, speed?: number): Promise<WalkResult>
   }
 }

@@ -126,7 +126,8 @@ export function createContent({
     const solids: Extra = (payload, pieces) => buildSolids(engine, payload, pieces, owner, colliders)
     try {
       const model = await assets.load(job, owner, kind === 'closeup' ? solids : undefined)
-      model.root.name = kind === 'closeup' ? id : `${id} (${kind})`
+      // With a space, which no node name has: a track would otherwise take the root for a node named like the zone.
+      model.root.name = `${kind} ${id}`
       if (kind !== 'closeup') freeze(model.root)
       const closeup = kind === 'closeup' ? await asCloseup(job, model, colliders) : null
       return {

@@ -148,7 +148,11 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
   }
 
   const isSettled = (): boolean =>
-    core !== null && !core.traveller.underWay && core.streamer.isSettled() && content.settled
+    core !== null &&
+    !core.traveller.underWay &&
+    core.streamer.isSettled() &&
+    content.settled &&
+    !lead.player?.status().landing
 
   const world: World = {
     store,

@@ -1,14 +1,5 @@
 import { MeshoptSimplifier } from 'meshoptimizer'
-import { type Geometry, triangleCount, vertexCount, withIndices } from '../mesh/geometry.ts'
-
-export interface SimplifyOptions {
-  /** Stop at this many triangles. */
-  triangles: number
-  /** Or where the shape would move by more than this, in the geometry's units. */
-  error: number
-  /** Vertices that must stay. */
-  locks?: Uint8Array
-}
+import { type Geometry, vertexCount, withIndices } from '../mesh/geometry.ts'
 
 const CHANNELS = [
   { name: 'NORMAL', weights: [0.1, 0.1, 0.1] },
@@ -17,9 +8,8 @@ const CHANNELS = [
 ]
 const WEIGHTS = CHANNELS.flatMap(({ weights }) => weights)
 
-/** Simplifies a painted geometry, weighing changes of colour and shading along with changes of shape. */
-export function simplify(geometry: Geometry, { triangles, error, locks }: SimplifyOptions): Geometry {
-  if (triangleCount(geometry) <= triangles) return geometry
+/** Simplifies a painted geometry to within `error` metres, weighing colour and shading along with shape. */
+export function simplify(geometry: Geometry, error: number, locks: Uint8Array | null): Geometry {
   const count = vertexCount(geometry)
   const packed = new Float32Array(count * WEIGHTS.length)
   let offset = 0
@@ -41,10 +31,10 @@ export function simplify(geometry: Geometry, { triangles, error, locks }: Simpli
     packed,
     WEIGHTS.length,
     WEIGHTS,
-    locks ?? null,
-    Math.floor(triangles) * 3,
+    locks,
+    0,
     error,
-    ['ErrorAbsolute', 'Permissive', 'Prune'],
+    ['ErrorAbsolute', 'Permissive'],
   )
   return withIndices(geometry, indices)
 }

@@ -44,12 +44,26 @@ async function pixelsOf(image: Sharp): Promise<Pixels> {
   return { data, width: info.width, height: info.height }
 }
 
+type Encode = typeof import('ktx2-encoder').encodeToKTX2
+let encoder: Promise<Encode> | undefined
+
+/** The encoder reports on every image to the `console.log` that it finds when it starts, which would spoil `--json`. */
+async function loadEncoder(): Promise<Encode> {
+  const { encodeToKTX2 } = await import('ktx2-encoder')
+  const { log } = console
+  const blank = { data: new Uint8Array(64), width: 4, height: 4 }
+  console.log = () => {}
+  await encodeToKTX2(blank.data, { imageDecoder: async () => blank }).finally(() => Object.assign(console, { log }))
+  return encodeToKTX2
+}
+
 /** Encoding takes seconds an image, so it has a cache of its own, which outlives changes to the rest of the model. */
 async function asKtx2(bytes: Uint8Array, colour: boolean, store: FileStore): Promise<Uint8Array> {
   const memo = join(store.folder, `${digest(bytes)}-${colour ? 'colour' : 'data'}.memo`)
   const known = existsSync(memo) ? readFileSync(memo, 'utf8') : null
   if (known && store.has(known)) return store.get(known)
-  const { encodeToKTX2 } = await import('ktx2-encoder')
+  encoder ??= loadEncoder()
+  const encodeToKTX2 = await encoder
   const { width, height } = await open(bytes).metadata()
   // Block formats need sides that divide by four, and the encoder takes at most about 12 million texels.
   const fit = Math.min(1, Math.sqrt(12e6 / (width * height)))

@@ -1,0 +1,124 @@
+import { recordFrames } from './support/probe.ts'
+import { expect, statesOf, test } from './support/test.ts'
+import { row } from './support/worlds.ts'
+
+const show = (page, props) => page.evaluate((props) => window.show(props), props)
+const liveObjects = (page) =>
+  page.evaluate(() => ({
+    ...window.probe.live,
+    colliders: window.app.physics.colliders.len(),
+    bodies: window.app.physics.bodies.len(),
+  }))
+
+/** Opens the test app, under StrictMode, on a row of zones that another origin serves. */
+async function openApp({ page, app, publish, world }, props) {
+  const site = await publish(() => row(5), 'row')
+  site.intercept = (_, response) => !response.setHeader('Access-Control-Allow-Origin', '*')
+  const source = `${site.url}world`
+  await page.goto(app.url)
+  await show(page, { source, ...props })
+  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  await world.settled()
+  return source
+}
+
+test('<Zone> and useZone follow the life cycle; objects can be found, and their animations play', async ({
+  page,
+  app,
+  publish,
+  world,
+}) => {
+  await openApp({ page, app, publish, world }, { player: true, watch: ['z00', 'z01', 'z03'], sensor: [10, 0, 0] })
+  const seen = () =>
+    page.evaluate(() => [
+      Object.keys(window.app.mounted),
+      Object.values(window.app.zones).map(({ state, occupied }) => `${state} ${occupied}`),
+    ])
+  expect(await seen()).toEqual([['z00'], ['attached true', 'ready false', 'unloaded false']])
+  const turn = await page.evaluate(() => window.app.zones.z00.content.object.getObjectByName('Vane').quaternion.z)
+  await page.waitForFunction(
+    (turn) => window.app.zones.z00.content.object.getObjectByName('Vane').quaternion.z !== turn,
+    turn,
+  )
+  expect(
+    await page.evaluate(() =>
+      window.app.zones.z00.content.object.getObjectByName('Ball003').matrixWorld.elements.slice(12, 15),
+    ),
+  ).toEqual([-5, 1.5, 8])
+
+  await world.walkTo([10, 0, 0])
+  await world.settled()
+  await world.walkTo([80, 0, 0], 40)
+  await world.settled()
+  expect(await seen()).toEqual([['z01'], ['ready false', 'attached true', 'unloaded false']])
+  expect(await page.evaluate(() => window.app.events.map(({ name, zone }) => `${name} ${zone}`))).toEqual([
+    'enter z00',
+    'sensor undefined',
+    'enter z01',
+    'exit z00',
+  ])
+})
+
+test('any number of observers occupy zones, and a pin keeps one ready', async ({ page, app, publish, world }) => {
+  const source = await openApp(
+    { page, app, publish, world },
+    {
+      drones: [
+        [0, 1, 0],
+        [320, 1, 0],
+      ],
+    },
+  )
+  expect(statesOf(await world.settled())).toEqual({ attached: ['z00', 'z04'], ready: ['z01', 'z03'] })
+  expect(await page.evaluate(() => window.app.observers[0].isHeld())).toBe(false)
+  await show(page, { source, drones: [[0, 1, 0]] })
+  await page.evaluate(() => Object.assign(window, { unpin: window.app.world.pin('z03') }) && 0)
+  await expect.poll(async () => statesOf(await world.settled())).toEqual({ attached: ['z00'], ready: ['z01', 'z03'] })
+  await page.evaluate(() => window.unpin())
+  expect(await page.evaluate(() => window.app.world.travel('z01'))).toBe('arrived')
+  expect(await page.evaluate(() => window.app.observers[0].ref.current.position.x)).toBe(80)
+  expect(statesOf(await world.settled())).toEqual({ attached: ['z01'], ready: ['z00', 'z02'] })
+})
+
+test('a lap leaves exactly the GPU objects and colliders that it found, and unmounting leaves none', async ({
+  page,
+  app,
+  publish,
+  world,
+}) => {
+  const source = await openApp({ page, app, publish, world }, { player: true, overlay: true, shadows: true })
+  async function unmount() {
+    await show(page, { shadows: true })
+    await page.waitForFunction(() => !window.seamwalk)
+    return liveObjects(page)
+  }
+  // What three keeps for itself, such as the shadow map, is there after the first world.
+  const empty = await unmount()
+  expect(empty).toMatchObject({ Buffer: 0, VertexArray: 0, colliders: 0, bodies: 0 })
+  await expect.poll(() => page.workers().length).toBe(0)
+  await expect(page.locator('.seamwalk-overlay')).toHaveCount(0)
+
+  await show(page, { source, player: true, shadows: true })
+  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  await world.settled()
+  const baseline = await liveObjects(page)
+  const frames = await recordFrames(page, async () => {
+    for (const zone of ['z02', 'z04', 'z01', 'z00']) await world.travel(zone)
+  })
+  expect(frames.some(({ textureUploads }) => textureUploads > 0)).toBe(true)
+  expect(await liveObjects(page)).toEqual(baseline)
+  expect(await unmount()).toEqual(empty)
+  expect(await page.evaluate(() => window.probe.twice)).toBe(0)
+})
+
+test('a canvas that draws on demand still streams', async ({ page, app, publish, world }) => {
+  await openApp({ page, app, publish, world }, { drones: [[0, 1, 0]], frameloop: 'demand' })
+  expect(statesOf(await world.travel('z03'))).toEqual({ attached: ['z03'], ready: ['z02', 'z04'] })
+})
+
+test('a source that is no baked world is named in the overlay', async ({ page, app }) => {
+  await page.goto(app.url)
+  app.intercept = (file, response) => file.startsWith('nothing/') && Boolean(response.end('<html>'))
+  await show(page, { source: 'nothing', player: true, overlay: true })
+  await expect(page.getByRole('status')).toContainText('nothing/seamwalk.json is not a baked world')
+})

@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs'
+import { posix } from 'node:path'
+import { globSync } from 'tinyglobby'
+import { expect, test } from 'vitest'
+
+/** The folders that each may import from, besides itself. */
+const MAY_IMPORT = {
+  core: [],
+  bake: ['core'],
+  decode: ['core'],
+  scene: ['core', 'decode'],
+  physics: ['core', 'decode', 'scene'],
+  runtime: ['core', 'decode', 'scene', 'physics'],
+  player: ['core', 'physics', 'runtime'],
+  react: ['core', 'physics', 'runtime', 'player'],
+  serve: ['core', 'bake'],
+  vite: ['core', 'bake', 'serve'],
+  cli: ['bake', 'serve'],
+  viewer: [],
+  demo: ['viewer'],
+}
+
+const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts', 'src/test-support/**'] }).map((path) => {
+  const text = readFileSync(path, 'utf8')
+  return {
+    path,
+    text,
+    layer: path.split('/')[1],
+    imports: [...text.matchAll(/(?:from |import\()'([^']+)'/g)].map((match) => match[1]),
+  }
+})
+
+test('imports point toward core', () => {
+  const wrong = files.flatMap(({ path, layer, imports }) =>
+    imports
+      .filter((name) => name.startsWith('.'))
+      .map((name) => posix.join(path, '..', name).split('/')[1])
+      .filter((target) => target !== layer && !MAY_IMPORT[layer].includes(target))
+      .map((target) => `${path} imports ${target}`),
+  )
+  expect(wrong).toEqual([])
+})
+
+test('core knows no DOM, three, React or Node', () => {
+  const core = files.filter(({ layer }) => layer === 'core')
+  expect([...new Set(core.flatMap(({ imports }) => imports.filter((name) => !name.startsWith('./'))))]).toEqual([
+    'zustand/vanilla',
+  ])
+  expect(
+    core.filter(({ text }) =>
+      /\b(window|document|navigator|performance|process)\.|\b(fetch|setTimeout|Date\.now)\(/.test(text),
+    ),
+  ).toEqual([])
+})
