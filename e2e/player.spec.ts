@@ -1,5 +1,5 @@
 import { BoxGeometry } from 'three'
-import { isRed, shareOf } from './support/pictures.ts'
+import { isBlue, isRed, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
 import { expect, test } from './support/test.ts'
 import { slab } from './support/worlds.ts'
@@ -21,7 +21,7 @@ function course() {
   model.box('Crate', [4, 0.9, 4], [7, 0.45, -18])
   model.box('Lintel', [1, 1, 4], [5.5, 2, -24])
   model.box('Doorway', [1, 1, 4], [5.5, 2.4, -30])
-  model.box('Wall', [20, 8, 0.2], [-25, 4, 31], '#c00')
+  model.box('Wall', [20, 8, 0.2], [-25, 4, 31], '#00c')
   return { 'course.glb': model }
 }
 const positionOf = async (world) => (await world.snapshot()).player.position
@@ -114,9 +114,9 @@ test.describe('on a touch screen', () => {
 test('the camera stays on this side of a wall', async ({ publish, world }) => {
   await world.open(await publish(course, 'course'))
   await world.travel([-25, 0, 29.5])
-  expect(await shareOf(await world.picture(), isRed)).toBeLessThan(0.1)
+  expect(await shareOf(await world.picture(), isBlue)).toBe(0)
   // Where it would be if the wall did not stop it.
-  expect(await shareOf(await world.picture([-25, 2.7, 34.3], [-25, 1.5, 29.5]), isRed)).toBeGreaterThan(0.9)
+  expect(await shareOf(await world.picture([-25, 2.7, 34.3], [-25, 1.5, 29.5]), isBlue)).toBeGreaterThan(0.9)
 })
 
 test('the fall catcher returns the player to safe ground', async ({ publish, world }) => {

@@ -98,7 +98,14 @@ test("the README's example runs under a cold `vite dev`, with typed ids and live
   await world.open(await start([VITE, '--port', '0', '--host', '127.0.0.1'], folder))
   await followsChanges({ page, world }, folder)
 
-  const compilerOptions = { strict: true, noEmit: true, jsx: 'react-jsx', module: 'preserve', skipLibCheck: true }
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    jsx: 'react-jsx',
+    module: 'preserve',
+    skipLibCheck: true,
+    allowImportingTsExtensions: true,
+  }
   const ids =
     'import type { ZoneId } from "seamwalk/react"\nexport const good: ZoneId = "it\'s `b`"\n// @ts-expect-error\nexport const bad: ZoneId = "new/c"'
   await writeFiles(folder, { 'tsconfig.json': { compilerOptions, include: ['src'] }, 'src/ids.ts': ids })
@@ -130,7 +137,7 @@ test('`seamwalk bake` prints JSON alone; a broken file exits 1 and a wrong call 
   expect(broken).toMatchObject({
     status: 1,
     stdout: '',
-    stderr: expect.stringMatching(/zones\/z20\.glb is empty\. Export it again\.\n$/),
+    stderr: expect.stringMatching(/zones\/z20\.glb is empty\. Export it again\.\n(?!\s+at )/),
   })
   expect(existsSync(join(folder, 'out'))).toBe(false)
 

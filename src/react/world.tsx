@@ -35,16 +35,28 @@ export function World({ source, stream = true, expose = false, ref, children, ..
   latest.current = rest
 
   useEffect(() => {
-    const { gl: renderer, scene } = root.getState()
+    const { gl: renderer, scene, invalidate } = root.getState()
     const { start, createWorker } = latest.current
     const engine = engineOf({ rapier, world: physics })
     const camera = (): ReturnType<typeof root.getState>['camera'] => root.getState().camera
     const autoplay = (): boolean => latest.current.autoplay ?? true
-    const world = createWorld({ source, stream, start, createWorker, renderer, scene, engine, camera, autoplay })
+    const drawsOnDemand = (): boolean => root.getState().frameloop === 'demand'
+    const world = createWorld({
+      invalidate,
+      drawsOnDemand,
+      source,
+      stream,
+      start,
+      createWorker,
+      renderer,
+      scene,
+      engine,
+      camera,
+      autoplay,
+    })
     running.current = { world, engine, api: apiOf(world) }
     setMounted(running.current)
     latestWorld.setState({ world })
-    root.getState().invalidate()
     return () => {
       running.current = null
       setMounted(null)
@@ -65,11 +77,7 @@ export function World({ source, stream = true, expose = false, ref, children, ..
   useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => mounted?.api ?? null, [mounted])
   useAfterPhysicsStep(() => running.current?.world.content.afterPhysicsStep())
   // Before the app's own callbacks, so that they see this frame's player and zones.
-  useFrame(({ invalidate, frameloop }, seconds) => {
-    const world = running.current?.world
-    world?.frame(seconds)
-    if (frameloop === 'demand' && world?.needsFrames()) invalidate()
-  }, -1)
+  useFrame((_, seconds) => running.current?.world.frame(seconds), -1)
 
   return mounted && <WorldContext value={mounted}>{children}</WorldContext>
 }

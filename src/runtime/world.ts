@@ -25,6 +25,9 @@ export interface WorldOptions {
   /** Overrides the world's own start. */
   start?: string
   autoplay(): boolean
+  /** Asks for a frame, in an app that draws on demand. */
+  invalidate(): void
+  drawsOnDemand(): boolean
   createWorker?: () => Worker
 }
 
@@ -45,8 +48,6 @@ export interface World {
   pin(zone: string): () => void
   /** The id of the file that a known zone came from. */
   sourceOf(zone: string): string | undefined
-  /** Something is under way that only frames can finish. */
-  needsFrames(): boolean
   settled(): Promise<void>
   frame(seconds: number): void
   dispose(): void
@@ -55,7 +56,7 @@ export interface World {
 /** A longer gap between frames is a pause, not time that passed in the world. */
 const LONGEST_FRAME = 0.25
 
-export function createWorld({ source, stream, start, ...options }: WorldOptions): World {
+export function createWorld({ source, stream, start, invalidate, ...options }: WorldOptions): World {
   const life = new AbortController()
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
@@ -73,13 +74,13 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
   bodies.set(cameraBody, null)
   let lead = cameraBody
   let opened: Body | null = null
-  let problem: Error | null = null
   let clock = 0
   const waiters = new Set<{ calm: number; resolve(): void }>()
 
   async function refresh(): Promise<void> {
     const graph = await index.refresh(life.signal)
     if (!graph || life.signal.aborted) return
+    invalidate()
     if (core) return core.streamer.replace(graph)
     const streamer = createStreamer({ graph, load: content.load, triggers, store, events, stream })
     core = { streamer, traveller: createTraveller(streamer, content.isSolid) }
@@ -97,12 +98,11 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
       await refresh().catch(async (thrown: unknown) => {
         if (life.signal.aborted) return
         const error = asError(thrown)
-        problem = failures >= LASTING_FAILURES ? error : null
+        if (failures >= LASTING_FAILURES) store.setState({ error })
         events.emit('error', { zone: null, error, failures })
         await new Promise((resolve) => setTimeout(resolve, backOff(failures) * 1000))
       })
     }
-    problem = null
   })()
 
   async function travel(to: string | Vec3 | Start | null, first = false): Promise<TravelResult> {
@@ -110,6 +110,7 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
     const destination = to ?? core?.streamer.graph.manifest.start
     if (!core || !destination || life.signal.aborted) return 'superseded'
     opened = lead
+    invalidate()
     const body = lead
     const placed = store.getState().ready
     return core.traveller
@@ -145,6 +146,7 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
     const next = all.find((body) => body.player) ?? all[1] ?? cameraBody
     if (next !== lead && next.player) store.setState({ ready: false })
     lead = next
+    invalidate()
   }
 
   const isSettled = (): boolean =>
@@ -183,6 +185,7 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
           const address = await core?.streamer.graph.locate(zone)
           if (!address) throw new Error(`This world has no zone "${zone}".`)
           if (unpin && core) unpin = core.streamer.pin(address)
+          invalidate()
         })
         .catch(
           (error: unknown) => life.signal.aborted || events.emit('error', { zone, error: asError(error), failures: 1 }),
@@ -190,14 +193,19 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
       return () => {
         unpin?.()
         unpin = null
+        invalidate()
       }
     },
-    needsFrames: () => waiters.size > 0 || !store.getState().ready || !isSettled(),
-    settled: () => new Promise((resolve) => (life.signal.aborted ? resolve() : waiters.add({ calm: 0, resolve }))),
+    settled: () =>
+      new Promise((resolve) => {
+        if (life.signal.aborted) resolve()
+        else waiters.add({ calm: 0, resolve })
+        invalidate()
+      }),
     frame(elapsed) {
       const seconds = Math.min(elapsed, LONGEST_FRAME)
       clock += seconds
-      if (!core) return void (problem !== store.getState().error && store.setState({ error: problem }))
+      if (!core) return
       const { streamer, traveller } = core
       if (opened !== lead && (lead.player || start !== undefined) && streamer.graph.manifest.start) {
         travel(start ?? null, true).catch((error: unknown) =>
@@ -231,6 +239,7 @@ export function createWorld({ source, stream, start, ...options }: WorldOptions)
         !status.ready || status.held || !stream,
       )
 
+      if (options.drawsOnDemand() && (waiters.size > 0 || !status.ready || !isSettled())) invalidate()
       for (const waiter of waiters) {
         // Calm for a few frames: one of them has been drawn, and what it set off has shown itself.
         waiter.calm = isSettled() ? waiter.calm + 1 : 0

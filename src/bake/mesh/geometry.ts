@@ -144,19 +144,20 @@ export function gathered(geometry: Geometry, vertices: ArrayLike<number>): Geome
   })
 }
 
+/** Scratch for `withIndices`: each vertex's new number plus one. It is all zeros between calls. */
+let places = new Uint32Array()
+
 /** The triangles that `corners` lists, with only the vertices that they use. */
 export function withIndices(geometry: Geometry, corners: ArrayLike<number>): Geometry {
-  const places = new Map<number, number>()
+  if (places.length < vertexCount(geometry)) places = new Uint32Array(vertexCount(geometry))
+  const used: number[] = []
   const indices = new Uint32Array(corners.length)
   for (let i = 0; i < corners.length; i++) {
-    let place = places.get(corners[i])
-    if (place === undefined) {
-      place = places.size
-      places.set(corners[i], place)
-    }
-    indices[i] = place
+    places[corners[i]] ||= used.push(corners[i])
+    indices[i] = places[corners[i]] - 1
   }
-  return { attributes: gathered(geometry, [...places.keys()]), indices }
+  for (const vertex of used) places[vertex] = 0
+  return { attributes: gathered(geometry, used), indices }
 }
 
 export function withTriangles(geometry: Geometry, triangles: ArrayLike<number>): Geometry {

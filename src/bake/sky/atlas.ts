@@ -1,7 +1,7 @@
-import { Color, Ray, Triangle, Vector3 } from 'three'
+import { Color, Vector3 } from 'three'
 import type { Vec3 } from '../../core/space.ts'
 import type { Geometry } from '../mesh/geometry.ts'
-import { FACE_SIZE, type Face, unproject } from './cube.ts'
+import { FACE_SIZE, type Face } from './cube.ts'
 import type { Raster } from './raster.ts'
 import { STEP } from './sheet.ts'
 
@@ -34,6 +34,42 @@ function bleed({ layers, rows }: Band): void {
   }
 }
 
+/** Interpolates one triangle's colour, normal and surface, three numbers each, where a ray from the eye meets it. */
+function createShader(eye: Vec3): {
+  load(outline: Geometry, triangle: number): void
+  along(ray: number[]): Float64Array
+} {
+  const origin = new Vector3(...eye)
+  const corners = [new Vector3(), new Vector3(), new Vector3()]
+  /** A ray's dot product with each of these is, up to a common factor, the weight of one corner. */
+  const weights = [new Vector3(), new Vector3(), new Vector3()]
+  const [stored, mixed] = [new Float64Array(27), new Float64Array(9)]
+  return {
+    load({ attributes, indices }, triangle) {
+      for (let k = 0; k < 3; k++)
+        corners[k].fromArray(attributes.POSITION.values, indices[triangle * 3 + k] * 3).sub(origin)
+      for (let k = 0; k < 3; k++) weights[k].crossVectors(corners[(k + 1) % 3], corners[(k + 2) % 3])
+      const side = corners[0].dot(weights[0]) < 0 ? 1 : -1
+      for (let k = 0; k < 3; k++) {
+        const vertex = indices[triangle * 3 + k]
+        for (let i = 0; i < 3; i++) {
+          stored[k * 9 + i] = attributes.COLOR_0.values[vertex * 4 + i]
+          stored[k * 9 + 3 + i] = attributes.NORMAL.values[vertex * 3 + i] * side
+          stored[k * 9 + 6 + i] = attributes._SURFACE.values[vertex * 4 + i]
+        }
+      }
+    },
+    along(ray) {
+      const a = weights[0].x * ray[0] + weights[0].y * ray[1] + weights[0].z * ray[2]
+      const b = weights[1].x * ray[0] + weights[1].y * ray[1] + weights[1].z * ray[2]
+      const c = weights[2].x * ray[0] + weights[2].y * ray[1] + weights[2].z * ray[2]
+      const scale = 1 / (a + b + c)
+      for (let i = 0; i < 9; i++) mixed[i] = (stored[i] * a + stored[9 + i] * b + stored[18 + i] * c) * scale
+      return mixed
+    },
+  }
+}
+
 /** Stores what each texel is made of, not how it is lit: the page lights it as it does the blockouts. */
 export function bandOf(raster: Raster, face: Face, eye: Vec3, outlineAt: (index: number) => Geometry): Band {
   const top = Math.max(0, raster.top - STEP * 3)
@@ -41,33 +77,28 @@ export function bandOf(raster: Raster, face: Face, eye: Vec3, outlineAt: (index:
   const layer = (): Uint8Array => new Uint8Array(rows * FACE_SIZE * 4)
   const band: Band = { top, rows, layers: [layer(), layer(), layer()] }
   const [colours, normals, surfaces] = band.layers
-  const triangle = new Triangle()
-  const ray = new Ray(new Vector3(...eye))
-  const [point, shares, normal] = [new Vector3(), new Vector3(), new Vector3()]
-
+  const { axes, signs } = face
+  const shader = createShader(eye)
+  const ray = [0, 0, 0]
+  ray[axes[0]] = signs[0]
+  let [outline, triangle] = [-1, -1]
   for (let at = raster.top * FACE_SIZE; at < raster.bottom * FACE_SIZE; at++) {
     if (raster.nearness[at] === 0) continue
-    const { attributes, indices } = outlineAt(raster.outline[at])
-    const first = raster.triangle[at] * 3
-    const a = indices[first]
-    const b = indices[first + 1]
-    const c = indices[first + 2]
-    triangle.a.fromArray(attributes.POSITION.values, a * 3)
-    triangle.b.fromArray(attributes.POSITION.values, b * 3)
-    triangle.c.fromArray(attributes.POSITION.values, c * 3)
-    ray.direction.fromArray(unproject(face, (at % FACE_SIZE) + 0.5, Math.floor(at / FACE_SIZE) + 0.5, 1))
-    if (!triangle.getBarycoord(ray.at(1 / raster.nearness[at], point), shares)) shares.set(1, 0, 0)
-    const mix = ({ values, size }: Geometry['attributes'][string], i: number): number =>
-      values[a * size + i] * shares.x + values[b * size + i] * shares.y + values[c * size + i] * shares.z
-    normal.set(mix(attributes.NORMAL, 0), mix(attributes.NORMAL, 1), mix(attributes.NORMAL, 2)).normalize()
-    if (!triangle.isFrontFacing(ray.direction)) normal.negate()
-
+    if (raster.outline[at] !== outline || raster.triangle[at] !== triangle) {
+      outline = raster.outline[at]
+      triangle = raster.triangle[at]
+      shader.load(outlineAt(outline), triangle)
+    }
+    ray[axes[1]] = signs[1] * ((2 * (at % FACE_SIZE) + 1) / FACE_SIZE - 1)
+    ray[axes[2]] = signs[2] * ((2 * Math.floor(at / FACE_SIZE) + 1) / FACE_SIZE - 1)
+    const values = shader.along(ray)
+    const length = Math.sqrt(values[3] ** 2 + values[4] ** 2 + values[5] ** 2) || 1
     const out = (at - top * FACE_SIZE) * 4
     for (let i = 0; i < 3; i++) {
-      colours[out + i] = encode(mix(attributes.COLOR_0, i))
+      colours[out + i] = encode(values[i])
       // Coarse steps cost little light and let the image compress.
-      normals[out + i] = encode(Math.round(normal.getComponent(i) * 16) / 32 + 0.5)
-      surfaces[out + i] = encode(Math.round(mix(attributes._SURFACE, i) * 16) / 16)
+      normals[out + i] = encode(Math.round((values[3 + i] / length) * 16) / 32 + 0.5)
+      surfaces[out + i] = encode(Math.round(values[6 + i] * 16) / 16)
     }
     colours[out + 3] = normals[out + 3] = surfaces[out + 3] = 255
   }

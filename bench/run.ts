@@ -1,0 +1,47 @@
+// `npm run bench [section…]`: measures, prints, and rewrites those sections' tables in docs/performance.md.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import react from '@vitejs/plugin-react'
+import { build } from 'vite'
+import { bake, type Row, SITE } from './harness.ts'
+import { ktx2, memory } from './memory.ts'
+import { baking, size } from './scale.ts'
+import { gaps, hitch, waiting } from './smoothness.ts'
+import { writeHeavyRow } from './worlds.ts'
+
+const SECTIONS: Record<string, () => Promise<Row[]>> = { hitch, gaps, waiting, memory, ktx2, baking, size }
+const DOC = 'docs/performance.md'
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
+if (chosen.some((name) => !(name in SECTIONS))) {
+  console.error(`The sections are ${Object.keys(SECTIONS).join(', ')}.`)
+  process.exit(2)
+}
+
+const input = ['seamwalk', 'ordinary', 'tiles'].map((name) => `bench/app/${name}.html`)
+await build({
+  configFile: false,
+  root: 'bench/app',
+  base: './',
+  logLevel: 'error',
+  plugins: [react()],
+  build: { outDir: SITE, emptyOutDir: false, chunkSizeWarningLimit: 4000, rolldownOptions: { input } },
+})
+await writeHeavyRow(join(SITE, 'source'))
+bake(join(SITE, 'source'), join(SITE, 'heavy'))
+
+for (const name of chosen) {
+  const rows = await SECTIONS[name]()
+  const lines = rows.map(
+    ({ what, figure, target, holds }) =>
+      `| ${what} | ${figure} | ${target ? `${target}: ${holds ? 'met' : '**missed**'}` : ''} |`,
+  )
+  const table = ['| Measure | Figure | Target |', '| --- | --- | --- |', ...lines].join('\n')
+  console.log(`\n${name}\n${table}`)
+  const section = new RegExp(`(<!-- bench ${name} -->\n)[^]*?(<!-- end -->)`)
+  writeFileSync(
+    DOC,
+    readFileSync(DOC, 'utf8').replace(section, (_, open, close) => `${open}${table}\n${close}`),
+  )
+  if (rows.some(({ holds }) => holds === false)) process.exitCode = 1
+}

@@ -1,0 +1,111 @@
+import { writeFileSync } from 'node:fs'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { ZONE_SIZE } from './app/layout.ts'
+import { inTurns, median, type Row, settle, type Task, trace, visit, walk } from './harness.ts'
+import { plotTasks } from './plot.ts'
+
+/** From the middle of the first zone, over three borders. */
+const WALK = 3 * ZONE_SIZE
+const STANDING_MS = 8000
+
+const longest = (tasks: Task[]): number => tasks.reduce((most, { ms }) => Math.max(most, ms), 0)
+const ms = (value: number): string => `${value.toFixed(1)} ms`
+
+const traceWalk = (path: string, stand = false): Promise<{ still: Task[]; walking: Task[] }> =>
+  visit(path, {}, async (here) => {
+    await settle(here.page)
+    const [still, walking] = await trace(
+      here,
+      () => sleep(stand ? STANDING_MS : 0),
+      () => walk(here.page, WALK, 10).then(() => settle(here.page)),
+    )
+    return { still, walking }
+  })
+
+export async function hitch(): Promise<Row[]> {
+  const runs = await inTurns({
+    seamwalk: () => traceWalk('seamwalk.html', true),
+    shadows: () => traceWalk('seamwalk.html?shadows'),
+    ordinary: () => traceWalk('ordinary.html'),
+    tiles: () => traceWalk('tiles.html'),
+  })
+  const middle = (name: keyof typeof runs): Task[] =>
+    runs[name].map(({ walking }) => walking).sort((a, b) => longest(a) - longest(b))[runs[name].length >> 1]
+  const [ours, ordinary, tiles] = [middle('seamwalk'), middle('ordinary'), middle('tiles')]
+  writeFileSync(
+    'docs/images/tasks.svg',
+    plotTasks({ 'The ordinary way': ordinary, '3d-tiles-renderer': tiles, Seamwalk: ours }),
+  )
+  const versus = (name: string, theirs: Task[], least: number): Row => {
+    const ratio = longest(theirs) / longest(ours)
+    return {
+      what: `Longest task: ${name}`,
+      figure: `${ms(longest(theirs))}, ${ratio.toFixed(1)} times Seamwalk's`,
+      target: `${least} times or more`,
+      holds: ratio >= least,
+    }
+  }
+  return [
+    { what: 'Longest task: Seamwalk', figure: ms(longest(ours)) },
+    { what: 'Longest task: Seamwalk, with shadows', figure: ms(longest(middle('shadows'))) },
+    {
+      what: 'Longest task: Seamwalk, standing still',
+      figure: ms(median(runs.seamwalk.map(({ still }) => longest(still)))),
+    },
+    versus('the ordinary way', ordinary, 20),
+    versus('3d-tiles-renderer', tiles, 5),
+  ]
+}
+
+const timeFrames = (path: string): Promise<{ gap: number; frames: number }> =>
+  visit(path, { stubDraws: true }, async ({ page }) => {
+    await settle(page)
+    await page.evaluate('drawnAt.length = 0')
+    await walk(page, WALK, 10)
+    const times: number[] = await page.evaluate('drawnAt')
+    return { gap: Math.max(...times.slice(1).map((time, i) => time - times[i])), frames: times.length }
+  })
+
+export async function gaps(): Promise<Row[]> {
+  const runs = await inTurns({ ours: () => timeFrames('seamwalk.html'), theirs: () => timeFrames('ordinary.html') })
+  const [ours, theirs] = [runs.ours, runs.theirs].map((each) => ({
+    gap: median(each.map(({ gap }) => gap)),
+    frames: median(each.map(({ frames }) => frames)),
+  }))
+  const ratio = theirs.gap / ours.gap
+  return [
+    { what: 'Longest gap between frames: Seamwalk', figure: `${ms(ours.gap)}, in ${ours.frames} frames` },
+    {
+      what: 'Longest gap between frames: the ordinary way',
+      figure: `${ms(theirs.gap)}, in ${theirs.frames} frames; ${ratio.toFixed(1)} times Seamwalk's`,
+      target: '8 times or more',
+      holds: ratio >= 8,
+    },
+  ]
+}
+
+export async function waiting(): Promise<Row[]> {
+  const start = (path: string, walks = false): Promise<{ first: number; held: number }> =>
+    visit(path, { line: { mbps: 20, latencyMs: 50 } }, async ({ page }) => {
+      if (walks) await walk(page, WALK, 6)
+      return page.evaluate(() => ({ first: window.firstStepMs / 1000, held: window.heldFrames }))
+    })
+  const runs = await inTurns({
+    ours: () => start('seamwalk.html', true),
+    one: () => start('ordinary.html'),
+    all: () => start('ordinary.html?all'),
+  })
+  const [ours, one, all] = [runs.ours, runs.one, runs.all].map((each) => median(each.map(({ first }) => first)))
+  const held = Math.max(...runs.ours.map((run) => run.held))
+  return [
+    {
+      what: 'First step at 20 Mbit/s: Seamwalk',
+      figure: `${ours.toFixed(1)} s`,
+      target: 'no later than the next line',
+      holds: ours <= one,
+    },
+    { what: 'First step at 20 Mbit/s: the ordinary way', figure: `${one.toFixed(1)} s` },
+    { what: 'First step at 20 Mbit/s: everything up front', figure: `${all.toFixed(1)} s` },
+    { what: 'Frames held at 6 m/s on that line, worst run', figure: String(held), target: '0', holds: held === 0 },
+  ]
+}

@@ -1,0 +1,80 @@
+// Takes the pictures in docs/images from the viewer.
+import { execFileSync } from 'node:child_process'
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { chromium } from '@playwright/test'
+import sharp from 'sharp'
+import { Color } from 'three'
+import { serve } from '../e2e/support/server.ts'
+import type { Box, Vec3 } from '../src/core/space.ts'
+import { createModel } from './art/model.ts'
+import { noise, terrain } from './art/nature.ts'
+import { CHROMIUM_ARGS, findChromium } from './chromium.js'
+
+const [WIDTH, HEIGHT, GAP] = [640, 360, 8]
+const folder = mkdtempSync(join(tmpdir(), 'seamwalk-'))
+const seamwalk = (...args: string[]): string =>
+  execFileSync(process.execPath, ['bin/seamwalk.js', ...args, '--cache', join(folder, 'cache')], { encoding: 'utf8' })
+const browser = await chromium.launch({ executablePath: await findChromium(), args: CHROMIUM_ARGS })
+const site = await serve(folder)
+
+async function shoot(path: string, from: Vec3, to: Vec3): Promise<Buffer> {
+  const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } })
+  await page.goto(site.url + path)
+  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  await page.evaluate(([position, target]) => window.seamwalk?.look(position, target), [from, to])
+  await page.evaluate(() => window.seamwalk?.settled())
+  return page.screenshot().finally(() => page.close())
+}
+
+const savePair = (name: string, left: Buffer, right: Buffer): Promise<unknown> =>
+  sharp({ create: { width: 2 * WIDTH + GAP, height: HEIGHT, channels: 3, background: '#fff' } })
+    .composite([left, right].map((input, i) => ({ input, left: i * (WIDTH + GAP), top: 0 })))
+    .png({ palette: true })
+    .toFile(`docs/images/${name}.png`)
+
+seamwalk('build', '--out', join(folder, 'demo'))
+const demo = (query: string, from: Vec3, to: Vec3): Promise<Buffer> => shoot(`demo/index.html?ui=0&${query}`, from, to)
+const valley: [Vec3, Vec3] = [
+  [-2, 9, 20],
+  [0, 14, -100],
+]
+await savePair('streamed', await demo('', ...valley), await demo('stream=off', ...valley))
+const farm: [Vec3, Vec3] = [
+  [-6, 14, -42],
+  [4, 4, -80],
+]
+await savePair('blockout', await demo('stream=off', ...farm), await demo('', ...farm))
+
+const model = createModel()
+const hills = {
+  height: (x: number, z: number) => 90 * noise(x / 130, z / 130) ** 2 + 9 * noise(x / 25, z / 25),
+  colour: (_: number, y: number) => new Color('#5f9a48').lerp(new Color('#d8cfbd'), y / 80),
+}
+model.add('Land', model.mesh(terrain(hills, 0, 0, 512, 160), model.material('#fff')))
+const source = join(folder, 'land.glb')
+await model.save(source)
+seamwalk('build', source, '--out', join(folder, 'land'))
+const { zones }: { zones: { id: string; bounds: Box }[] } = JSON.parse(
+  seamwalk('bake', source, '--json', '--out', join(folder, 'cells')),
+)
+const scale = (HEIGHT - 16) / 512
+const cells = zones.map(({ id, bounds: { min, max } }) => {
+  const [x, y, width, height] = [
+    WIDTH / 2 + min[0] * scale,
+    HEIGHT / 2 + min[2] * scale,
+    (max[0] - min[0]) * scale,
+    (max[2] - min[2]) * scale,
+  ]
+  return `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="#e4efd9" stroke="#46603a"/>
+    <text x="${x + width / 2}" y="${y + height / 2}" text-anchor="middle" font-family="sans-serif" font-size="12">${id}</text>`
+})
+const map = Buffer.from(
+  `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${cells.join('')}</svg>`,
+)
+await savePair('split', await shoot('land/index.html?ui=0&stream=off', [0, 330, 400], [0, -30, 40]), map)
+
+await browser.close()
+site.close()
+rmSync(folder, { recursive: true })
