@@ -85,7 +85,9 @@ export async function visit<Result>(
   const browser = await chromium.launch({ executablePath: await findChromium(), args })
   try {
     const page = await browser.newPage({ viewport: { width: 320, height: 180 } })
-    page.on('pageerror', (error) => console.error(`${path}: ${error.message}`))
+    page.on('pageerror', (error) => {
+      throw new Error(`${path}: ${error.stack}`)
+    })
     if (stubDraws) await page.addInitScript(STUB_DRAWS)
     if (script) await page.addInitScript(script)
     await page.goto(site.url + path)

@@ -5,7 +5,7 @@ import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 
-let loader
+let loader = null
 
 /** Draws the attached zone `id`, and then the file that it was baked from, in the same scene. Returns pairs of PNGs. */
 export async function compareWithGltfLoader(id, url) {

@@ -13,7 +13,7 @@ export function entriesOf({ folder }) {
 
 /** Delays the responses for files whose names end in `ending`, until the returned function is called. */
 export function holdBack(site, ending = '') {
-  let release
+  let release = null
   const released = new Promise((resolve) => {
     release = () => resolve(false)
   })

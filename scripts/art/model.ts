@@ -8,6 +8,7 @@ import {
   type Node,
   NodeIO,
   type TypedArray,
+  VertexLayout,
 } from '@gltf-transform/core'
 import { ALL_EXTENSIONS, KHRLightsPunctual } from '@gltf-transform/extensions'
 import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation } from 'three'
@@ -124,7 +125,9 @@ export function createModel(): ModelBuilder {
         .setSampler(sampler)
       document.createAnimation(`${node.getName()} spin`).addSampler(sampler).addChannel(channel)
     },
-    toBytes: () => new NodeIO().registerExtensions(ALL_EXTENSIONS).writeBinary(document),
+    // One buffer view for each attribute, as Blender writes them.
+    toBytes: () =>
+      new NodeIO().setVertexLayout(VertexLayout.SEPARATE).registerExtensions(ALL_EXTENSIONS).writeBinary(document),
     async save(path) {
       mkdirSync(dirname(path), { recursive: true })
       writeFileSync(path, await model.toBytes())

@@ -1,4 +1,4 @@
-import { type Document, type Material, PropertyType } from '@gltf-transform/core'
+import { type Document, PropertyType } from '@gltf-transform/core'
 import type { Light } from '@gltf-transform/extensions'
 import { dedup, metalRough, prune } from '@gltf-transform/functions'
 import type { LightCounts, Start, ZoneEntry } from '../core/format.ts'
@@ -17,7 +17,8 @@ import { createModelWriter, type SharedFile } from './write/model-writer.ts'
 import { type FileContext, writeBlockout, writeCloseup } from './write/zone-models.ts'
 import { partsOf, type Spawn, takeInventory } from './zone/inventory.ts'
 import { type Item, partsOfItems } from './zone/items.ts'
-import { boundsOf, type Part } from './zone/parts.ts'
+import { unifyMaterials } from './zone/materials.ts'
+import { boundsOf } from './zone/parts.ts'
 import { splitFile } from './zone/split.ts'
 import { findStart } from './zone/start-point.ts'
 import { boundsOfTrigger, triggerOf } from './zone/triggers.ts'
@@ -89,19 +90,6 @@ async function tidy(document: Document): Promise<void> {
   )
 }
 
-/** Gives static parts whose materials differ only in name the same one, so that they can be one draw. */
-function unifyMaterials(parts: readonly Part[]): void {
-  const distinct = new Map<string, Material[]>()
-  for (const [material, uses] of groupBy(parts, (part) => part.material)) {
-    if (!material) continue
-    const key = `${material.getBaseColorFactor()} ${material.getBaseColorTexture()?.getURI()}`
-    const known = distinct.get(key) ?? []
-    const twin = known.find((other) => other.equals(material, new Set(['name'])))
-    if (!twin) distinct.set(key, [...known, material])
-    for (const part of uses) part.material = twin ?? material
-  }
-}
-
 async function writePiece(geometry: Geometry, store: FileStore): Promise<SharedFile> {
   const writer = createModelWriter(store, boundsOf(geometry))
   writer.group(writer.document.createScene(), '').setMesh(writer.mesh(geometry, null))
@@ -150,7 +138,7 @@ async function bake({ source, settings, shared, store: folder }: FileTask): Prom
   const images = await storeImages(document, settings, store, source.label)
   const inventory = takeInventory(document, settings, source.label)
   const context: FileContext = { source: document, inventory, store, images, paint: createPainter(images) }
-  unifyMaterials([...inventory.things.values()].flatMap(partsOf))
+  unifyMaterials([...inventory.things.values()].flatMap(partsOf), images)
   const { cells, notes, warnings } = splitFile(inventory, settings)
 
   const homes = cells.map(({ suffix, items }) => {

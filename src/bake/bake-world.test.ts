@@ -221,3 +221,12 @@ test("publishing removes its own stale files, and never the user's", async () =>
   expect(() => publish([{ name: 'index.html', text: 'ours' }], out)).toThrow(/index\.html was not written by Seamwalk/)
   expect(readFileSync(join(out, 'index.html'), 'utf8')).toBe('mine')
 })
+
+test('a blended material becomes opaque only if nothing in it is see-through', async () => {
+  const model = createModel()
+  for (const alpha of [1, 0.5])
+    model.add('Pane', model.mesh(new BoxGeometry(), model.material('#fff').setAlphaMode('BLEND').setAlpha(alpha)))
+  const world = await bake({ 'a.glb': model })
+  const materials = (await readBaked(world, world.zones[0].closeup)).getRoot().listMaterials()
+  expect(materials.map((each) => each.getAlphaMode())).toEqual(['OPAQUE', 'BLEND'])
+})
