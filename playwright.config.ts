@@ -4,9 +4,9 @@ import { CHROMIUM_ARGS, findChromium } from './scripts/chromium.js'
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '*.spec.ts',
-  // The software renderer takes every core that it finds.
-  workers: 1,
-  timeout: 180_000,
+  // The software renderer takes every core that it finds, but one test can bake while the other draws.
+  workers: 2,
+  timeout: 300_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

@@ -7,7 +7,7 @@ import { noise, seeded, terrain } from '../scripts/art/nature.ts'
 import { ZONE_SIZE, ZONES } from './app/layout.ts'
 
 const TEXTURE_SIZE = 2048
-const SMALL_ZONE = 40
+const SMALL_ZONE = 50
 
 /** Noise with about the detail, and so the file size, of a photograph. */
 function photo(seed: number, tint: number[], contrast: number): Promise<Buffer> {
@@ -82,7 +82,7 @@ export async function writeHeavyRow(folder: string): Promise<void> {
   writeFileSync(join(folder, 'tileset.json'), JSON.stringify({ asset: { version: '1.1' }, geometricError: 1e4, root }))
 }
 
-/** 40 m of rolling ground with a few houses, at a place on the grid. `variant` changes the houses. */
+/** 50 m of rolling ground with a few houses, at a place on the grid. `variant` changes the houses. */
 export function smallZone(column: number, row: number, variant = 0): ModelBuilder {
   const [model, random] = [createModel(), seeded(column * 1000 + row + variant * 1e6)]
   const [x, z] = [column * SMALL_ZONE, row * SMALL_ZONE]

@@ -201,7 +201,7 @@ test('the index is paged: no page grows with the world', async () => {
   )
   const world = await bake(files)
   const sizes = world.manifest.pages.map(({ file }) => readJson(world, file).zones.length)
-  expect(Math.max(...sizes)).toBeLessThanOrEqual(48)
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(32)
   expect(sizes.reduce((a, b) => a + b)).toBe(144)
 })
 

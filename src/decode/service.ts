@@ -22,6 +22,7 @@ const transferImage = (image: ImagePayload): ImagePayload =>
 
 export function createDecodeService(): DecodeService {
   const downloads = new Map<number, AbortController>()
+  let decoding: Promise<unknown> = Promise.resolve()
   function fetchAs(id: number, url: string): Promise<Blob> {
     const abort = new AbortController()
     downloads.set(id, abort)
@@ -34,7 +35,10 @@ export function createDecodeService(): DecodeService {
     },
     async image(id, url, ktx2) {
       const blob = await fetchAs(id, url)
-      return transferImage(await (ktx2 ? decodeKtx2(blob, ktx2) : decodeBitmap(blob)))
+      // One at a time: the browser would give each a thread, and leave none for the page's frames.
+      const decoded = decoding.then(() => (ktx2 ? decodeKtx2(blob, ktx2) : decodeBitmap(blob)))
+      decoding = decoded.catch(() => {})
+      return transferImage(await decoded)
     },
     preview: async (base64) =>
       transferImage(await decodeBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]))),

@@ -32,8 +32,8 @@ export interface Scheduler {
 const MB = 2 ** 20
 /** What one frame admits, when the player is walking and when the player is waiting. */
 export const PACE = {
-  smooth: { sliceMs: 1, leastMs: 3, share: 0.2, backlog: 4 * MB, draws: 6, drawBytes: MB },
-  hurried: { sliceMs: 4, leastMs: 12, share: 4, backlog: 32 * MB, draws: 200, drawBytes: 16 * MB },
+  smooth: { sliceMs: 1, leastMs: 3, share: 0.2, backlog: 1.5 * MB, draws: 6, drawBytes: MB },
+  hurried: { sliceMs: 4, leastMs: 12, share: 4, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB },
 }
 
 interface Task extends Terms {
@@ -49,10 +49,12 @@ export function createScheduler(gpu: GpuQueue, now: () => number = () => perform
   const { port1, port2 } = new MessageChannel()
   let order: Task[] = []
   let budgetMs = 0
+  /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
+  let slowness = 1
   let posted = false
 
   const pace = (): (typeof PACE)['smooth'] => (scheduler.hurry ? PACE.hurried : PACE.smooth)
-  const fits = (bytes: number): boolean => gpu.backlog === 0 || gpu.backlog + bytes <= pace().backlog
+  const fits = (bytes: number): boolean => gpu.backlog === 0 || gpu.backlog + bytes <= pace().backlog * slowness
 
   function wake(): void {
     if (posted || budgetMs <= 0 || tasks.size === 0) return
@@ -148,6 +150,7 @@ export function createScheduler(gpu: GpuQueue, now: () => number = () => perform
     frame(seconds, quiet) {
       clearStage()
       gpu.poll()
+      slowness += (Math.min(6, Math.max(1, seconds * 60)) - slowness) / 16
       order = [...tasks].sort((a, b) => a.priority() - b.priority())
       for (const task of order)
         if (task.waitsFor && 'rehearse' in task.waitsFor && task.waitsFor.rehearse.length === 0)

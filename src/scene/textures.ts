@@ -79,7 +79,9 @@ export function createTextures(renderer: WebGLRenderer): Textures {
     const rows = Math.max(1, Math.floor(STRIP_BYTES / (width * 4)))
     const strips = new Texture(bitmap)
     while (upload.done < height) {
-      yield { upload: Math.min(rows, height) * width * 4 }
+      // The browser zeroes a whole texture when a part of it is first written. That write has the GPU to itself.
+      const first = upload.done < 0
+      yield { upload: (first ? height : rows) * width * 4 }
       if (upload.done >= height) return
       if (upload.done < 0) {
         holder.source.dataReady = false
@@ -88,7 +90,7 @@ export function createTextures(renderer: WebGLRenderer): Textures {
         upload.done = 0
       }
       const top = upload.done
-      upload.done = Math.min(height, top + rows)
+      upload.done = Math.min(height, top + (first ? 1 : rows))
       holder.mipmapsAutoUpdate = upload.done === height
       renderer.copyTextureToTexture(
         strips,

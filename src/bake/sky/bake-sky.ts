@@ -109,7 +109,7 @@ async function writeSky(store: FileStore, eye: Vec3, faces: { band: Band; sheet:
     }
   })
   const image = await sharp(pixels, { raw: { width: FACE_SIZE * 3, height: rows, channels: 4 } })
-    .webp({ lossless: true, effort: 1 })
+    .webp({ lossless: true, effort: 0, quality: 25 })
     .toBuffer()
   const file = store.put(image, 'webp')
 
@@ -137,7 +137,7 @@ async function capture(store: FileStore, { eye, radius }: SkyJob, far: Landmark[
   const at = pointBox(eye)
   // Nearest first, so that most of what is hidden is never read.
   const order = far
-    .map((landmark) => ({ ...landmark, away: gap(at, landmark.bounds) }))
+    .map((landmark) => ({ outline: landmark.outline, bounds: landmark.bounds, away: gap(at, landmark.bounds) }))
     .sort((a, b) => a.away - b.away || (a.outline < b.outline ? -1 : 1))
   const outlineAt = (index: number): Geometry => outlineOf(store, order[index].outline)
   const shown = new Set<number>()
@@ -146,8 +146,9 @@ async function capture(store: FileStore, { eye, radius }: SkyJob, far: Landmark[
   const nearness: Uint8Array[] = []
   for (const face of FACES) {
     clear(raster)
-    for (const [index, { bounds }] of order.entries())
+    order.forEach(({ bounds }, index) => {
       if (mayShow(raster, face, eye, bounds)) draw(raster, face, eye, outlineAt(index), index)
+    })
     depth.push([raster.top, raster.bottom])
     if (raster.top >= raster.bottom) continue
     const drawn = raster.nearness.slice(raster.top * FACE_SIZE, raster.bottom * FACE_SIZE)

@@ -18,6 +18,10 @@ const HALF = SIZE / 2
 /** Triangles are clipped this many metres in front of the eye. All that a skybox shows is much farther off. */
 const NEAR = 0.5
 
+/** Scratch: a box's first and last column and row, and an outline's projected vertices. */
+const rectangle = new Float64Array(4)
+let scratch = new Float64Array()
+
 export const createRaster = (): Raster => ({
   nearness: new Float32Array(SIZE * SIZE),
   outline: new Int32Array(SIZE * SIZE),
@@ -34,17 +38,18 @@ export function clear(raster: Raster): void {
 
 /** Whether anything inside `box` could show on this face, in front of what is drawn there already. */
 export function mayShow({ nearness }: Pick<Raster, 'nearness'>, { axes, signs }: Face, eye: Vec3, box: Box): boolean {
-  const low = (i: number): number => signs[i] * ((signs[i] > 0 ? box.min : box.max)[axes[i]] - eye[axes[i]])
-  const high = (i: number): number => signs[i] * ((signs[i] > 0 ? box.max : box.min)[axes[i]] - eye[axes[i]])
-  const far = high(0)
+  const far = signs[0] * ((signs[0] > 0 ? box.max : box.min)[axes[0]] - eye[axes[0]])
   if (far < NEAR) return false
-  const near = Math.max(NEAR, low(0))
-  const first = (i: number): number => Math.max(0, Math.ceil(HALF + HALF * Math.min(low(i) / near, low(i) / far) - 0.5))
-  const last = (i: number): number =>
-    Math.min(SIZE - 1, Math.floor(HALF + HALF * Math.max(high(i) / near, high(i) / far) - 0.5))
-  const [left, right, bottom] = [first(1), last(1), last(2)]
-  for (let y = first(2); y <= bottom; y++) {
-    for (let x = left; x <= right; x++) if (nearness[y * SIZE + x] < 1 / near) return true
+  const near = Math.max(NEAR, far - (box.max[axes[0]] - box.min[axes[0]]))
+  for (let i = 1; i < 3; i++) {
+    const low = signs[i] * ((signs[i] > 0 ? box.min : box.max)[axes[i]] - eye[axes[i]])
+    const high = low + box.max[axes[i]] - box.min[axes[i]]
+    rectangle[i * 2 - 2] = Math.max(0, Math.ceil(HALF + HALF * Math.min(low / near, low / far) - 0.5))
+    rectangle[i * 2 - 1] = Math.min(SIZE - 1, Math.floor(HALF + HALF * Math.max(high / near, high / far) - 0.5))
+    if (rectangle[i * 2 - 2] > rectangle[i * 2 - 1]) return false
+  }
+  for (let y = rectangle[2]; y <= rectangle[3]; y++) {
+    for (let x = rectangle[0]; x <= rectangle[1]; x++) if (nearness[y * SIZE + x] < 1 / near) return true
   }
   return false
 }
@@ -97,19 +102,25 @@ export function draw(raster: Raster, { axes, signs }: Face, eye: Vec3, geometry:
   const { indices, attributes } = geometry
   const seen = (at: number, i: number): number => signs[i] * (values[at + axes[i]] - eye[axes[i]])
   // The last four vertices are room for a triangle that the near plane cuts.
-  const projected = new Float64Array(values.length + 12)
+  if (scratch.length < values.length + 12) scratch = new Float64Array(values.length + 12)
+  const projected = scratch
   function project(at: number, depth: number, x: number, y: number): void {
     projected[at] = HALF + (HALF * x) / depth
     projected[at + 1] = HALF + (HALF * y) / depth
     projected[at + 2] = depth < NEAR ? -1 : 1 / depth
   }
-  for (let at = 0; at < values.length; at += 3) project(at, seen(at, 0), seen(at, 1), seen(at, 2))
+  const [forward, right, down] = axes
+  for (let at = 0; at < values.length; at += 3) {
+    const depth = signs[0] * (values[at + forward] - eye[forward])
+    project(at, depth, signs[1] * (values[at + right] - eye[right]), signs[2] * (values[at + down] - eye[down]))
+  }
+  const [colours, surfaces] = [attributes.COLOR_0.values, attributes._SURFACE.values]
 
   let drew = false
   for (let i = 0; i < indices.length; i += 3) {
     // What is mostly see-through, such as glass, is left out.
-    if (attributes.COLOR_0.values[indices[i] * 4 + 3] < 0.3) continue
-    const bothSides = attributes._SURFACE.values[indices[i] * 4 + 3] > 0.5
+    if (colours[indices[i] * 4 + 3] < 0.3) continue
+    const bothSides = surfaces[indices[i] * 4 + 3] > 0.5
     const a = indices[i] * 3
     const b = indices[i + 1] * 3
     const c = indices[i + 2] * 3

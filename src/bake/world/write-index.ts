@@ -19,7 +19,7 @@ import type { WorldSettings } from '../settings.ts'
 import { clustersOf } from './box-index.ts'
 import type { LinkedZone } from './neighbours.ts'
 
-const PAGE_ENTRIES = 48
+const PAGE_ENTRIES = 32
 const DIRECTORY_ENTRIES = 128
 /** Every pooled light costs every lit pixel, lit by it or not. */
 export const MOST_LIGHTS: LightCounts = { point: 8, spot: 4, directional: 2 }
