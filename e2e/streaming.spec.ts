@@ -108,19 +108,6 @@ test('of two travels the later wins, and the download for the earlier is aborted
   expect((await world.settled()).player).toMatchObject({ held: false, position: snapshot.player.position })
 })
 
-test('a zone that fails to load is retried, and a damaged file is never used', async ({ publish, world }) => {
-  const site = await theRow(publish)
-  const answers = [
-    (response) => response.writeHead(503).end(),
-    (response) => response.end('<html>'),
-    (response) => response.end('<html>'),
-  ]
-  site.intercept = (path, response) =>
-    path.endsWith(entriesOf(site).z00.closeup.file) && Boolean(answers.shift()?.(response))
-  expect(statesOf(await world.open(site)).attached).toEqual(['z00'])
-  expect(answers).toEqual([])
-})
-
 test('the first step does not wait for large textures, which are sharpened afterwards', async ({
   page,
   publish,

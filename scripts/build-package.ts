@@ -1,11 +1,12 @@
-// Writes dist/: the library unbundled, the worker as one file, the viewer, and world.json's schema.
+// Writes dist/: the library unbundled, the worker as one file, the viewer, `init`'s app, and world.json's schema.
 import { execFileSync } from 'node:child_process'
-import { rmSync, writeFileSync } from 'node:fs'
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { build, type Plugin } from 'vite'
 import { worldJsonSchema } from '../src/bake/settings.ts'
+import { writeStarterZones } from './starter-zones.ts'
 
 /** A world brings its own Basis transcoder. Left alone, a library build would inline three's, half a megabyte of it. */
 const withoutTranscoder: Plugin = {
@@ -39,5 +40,7 @@ await build({
   plugins: [react()],
   build: { outDir: resolve('dist/viewer'), emptyOutDir: true, chunkSizeWarningLimit: 4000 },
 })
+cpSync('examples/minimal', 'dist/template', { recursive: true })
+await writeStarterZones('dist/template/zones')
 // Last, since its time tells scripts/set-up.js when a build last finished.
 writeFileSync('dist/world.schema.json', `${JSON.stringify(worldJsonSchema(), null, 2)}\n`)

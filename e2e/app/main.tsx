@@ -9,7 +9,8 @@ import { compareWithGltfLoader } from './reference.ts'
 const app = { zones: {}, observers: [], mounted: {}, events: [], compareWithGltfLoader }
 
 function Expose() {
-  Object.assign(app, { three: useThree(), physics: useRapier().world })
+  const { world: physics, rapier } = useRapier()
+  Object.assign(app, { three: useThree(), physics, rapier })
   return null
 }
 

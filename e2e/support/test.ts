@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { test as base, expect } from '@playwright/test'
+import { test as base, expect } from 'seamwalk/testing'
 import { build } from 'vite'
 import { installProbe } from './probe.ts'
 import { serve } from './server.ts'
@@ -10,6 +10,9 @@ import { serve } from './server.ts'
 export { expect }
 export const CORPUS = process.env.SEAMWALK_CORPUS
 export const BIN = resolve('bin/seamwalk.js')
+
+/** After a context is restored, three itself still deletes the objects of the old one, which does no harm. */
+const WEBGL_ERROR = /GL_INVALID|WebGL: INVALID(?!.*delete.*does not belong to this context)|Shader Error/
 
 export const seamwalk = (args, cwd) =>
   new Promise((done) =>
@@ -64,6 +67,8 @@ export const test = base.extend({
       const define = { 'process.env.NODE_ENV': '"development"' }
       const options = { outDir: folder, emptyOutDir: true, minify: false, chunkSizeWarningLimit: 10_000 }
       await build({ configFile: false, root: 'e2e/app', base: './', logLevel: 'error', define, build: options })
+      // Vite has set it to `production`, which every server and install that a later test starts would inherit.
+      delete process.env.NODE_ENV
       const site = Object.assign(await serve(folder), { folder })
       await use(site)
       site.close()
@@ -74,10 +79,7 @@ export const test = base.extend({
   page: async ({ page }, use) => {
     const problems = []
     page.on('pageerror', (error) => problems.push(error.stack))
-    page.on(
-      'console',
-      (message) => /GL_INVALID|WebGL: INVALID|Shader Error/.test(message.text()) && problems.push(message.text()),
-    )
+    page.on('console', (message) => WEBGL_ERROR.test(message.text()) && problems.push(message.text()))
     page.on(
       'request',
       (request) => /^https?:\/\/(?!127\.0\.0\.1|localhost)/.test(request.url()) && problems.push(request.url()),
@@ -86,28 +88,18 @@ export const test = base.extend({
     await use(page)
     expect(problems).toEqual([])
   },
-  /** The page handle, with calls that wait until the world has settled. */
-  world: async ({ page }, use) => {
-    const snapshot = () => page.evaluate(() => window.seamwalk.snapshot())
-    const settled = () => page.evaluate(() => window.seamwalk.settled()).then(snapshot)
-    await use({
-      snapshot,
-      settled,
-      async open(site, query = 'quality=low&ui=0') {
-        await page.goto(`${site.url}?${query}`)
-        await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
-        return settled()
-      },
-      travel: (to) => page.evaluate((to) => window.seamwalk.travel(to), to).then(settled),
-      walkTo: (to, speed = 20) => page.evaluate(([to, speed]) => window.seamwalk.walkTo(to, { speed }), [to, speed]),
+  /** The published driver, with the defaults of these tests: a small picture, and a brisk walk. */
+  world: ({ page, world }, use) =>
+    use({
+      ...world,
+      open: (site, query = 'quality=low&ui=0') => world.open(`${site.url}?${query}`),
+      walkTo: (to, speed = 20) => world.walkTo(to, { speed }),
       async picture(position, target) {
-        if (position)
-          await page.evaluate(([position, target]) => window.seamwalk.look(position, target), [position, target])
-        await settled()
+        if (position) await world.look(position, target)
+        await world.settled()
         return page.screenshot()
       },
-    })
-  },
+    }),
 })
 
 /** The ids of the zones in each state, leaving out the unloaded. */

@@ -1,9 +1,13 @@
+import { truncateSync } from 'node:fs'
+import { join } from 'node:path'
 import fc from 'fast-check'
+import sharp from 'sharp'
 import { PlaneGeometry } from 'three'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { noisyImage } from '../../e2e/support/worlds.ts'
 import { bake, ground, project } from '../test-support/bake.ts'
 import { BakeError } from './bake-error.ts'
+import { LIMITS } from './limits.ts'
 import { io } from './read/io.ts'
 
 /** A textured model as a .gltf with its .bin and image, after `edit` has had its way with the parts. */
@@ -39,6 +43,36 @@ describe('is refused, with the file, the cause and the mend', () => {
       'a missing buffer',
       () => loose((_, files) => delete files['a.bin']),
       /a\.gltf refers to "a\.bin", which is missing/,
+    ],
+    [
+      'a missing image',
+      () => loose((_, files) => delete files['sign.jpg']),
+      /a\.gltf refers to "sign\.jpg", which is missing/,
+    ],
+    [
+      'too many nodes',
+      () => ({ 'a.gltf': { asset: { version: '2.0' }, nodes: Array(500_001).fill({}) } }),
+      /500001 nodes, and the limit/,
+    ],
+    [
+      'nodes nested too deep',
+      () => ({
+        'a.gltf': {
+          asset: { version: '2.0' },
+          nodes: Array.from({ length: 600 }, (_, i) => (i ? { children: [i - 1] } : {})),
+        },
+      }),
+      /over 512 deep/,
+    ],
+    [
+      'an image that is too large',
+      async () => ({
+        ...(await loose()),
+        'sign.jpg': await sharp({ create: { width: 16_385, height: 1, channels: 3, background: 'red' } })
+          .png()
+          .toBuffer(),
+      }),
+      /16385 × 1 pixels, and the limit is 16384/,
     ],
     [
       'a short buffer',
@@ -123,6 +157,17 @@ describe('gives the same world as a clean file', () => {
   ])('%s', async (_, edit) => {
     expect((await bake(await loose(edit))).manifest).toEqual((await bake(await loose())).manifest)
   })
+})
+
+test('a file that is too large is refused unread, and so are too many files', async () => {
+  const { bake, source, write } = await project({ 'a.glb': '' })
+  truncateSync(join(source, 'a.glb'), 2 ** 30 + 1)
+  await expect(bake()).rejects.toThrow('a.glb is over the limit of 1024 MB')
+  const { zones } = LIMITS
+  onTestFinished(() => void Object.assign(LIMITS, { zones }))
+  Object.assign(LIMITS, { zones: 2 })
+  await write({ 'b.glb': '', 'c.glb': '' })
+  await expect(bake()).rejects.toThrow('holds 3 models, and the limit is 2')
 })
 
 test('a tolerant bake reports a faulty file, keeps its last good bake, and bakes the rest', async () => {

@@ -2,7 +2,18 @@ import { type Document, PropertyType } from '@gltf-transform/core'
 import type { Light } from '@gltf-transform/extensions'
 import { dedup, metalRough, prune } from '@gltf-transform/functions'
 import type { LightCounts, Start, ZoneEntry } from '../core/format.ts'
-import { type Box, centreOf, extentOf, gap, grow, isEmpty, pointBox, union, type Vec3 } from '../core/space.ts'
+import {
+  type Box,
+  boxOfPoints,
+  centreOf,
+  extentOf,
+  gap,
+  grow,
+  isEmpty,
+  pointBox,
+  union,
+  type Vec3,
+} from '../core/space.ts'
 import { faultIn } from './bake-error.ts'
 import { createPainter } from './blockout/paint.ts'
 import { type FileStore, openFileStore } from './file-store.ts'
@@ -11,27 +22,34 @@ import { groupBy } from './mesh/partition.ts'
 import { readModel, type SourceModel } from './read/read-model.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
+import { type PathEnds, type PathTag, pathTagsOf } from './world/paths.ts'
 import { chooseReused, SMALLEST_PIECE } from './write/draws.ts'
 import { storeImages } from './write/images.ts'
 import { createModelWriter, type SharedFile } from './write/model-writer.ts'
 import { type FileContext, writeBlockout, writeCloseup } from './write/zone-models.ts'
-import { partsOf, type Spawn, takeInventory } from './zone/inventory.ts'
+import { type Named, partsOf, rootsOf, type Spawn, takeInventory } from './zone/inventory.ts'
 import { type Item, partsOfItems } from './zone/items.ts'
 import { unifyMaterials } from './zone/materials.ts'
 import { boundsOf } from './zone/parts.ts'
+import { labelsOf, type Remark, remarksOn } from './zone/remarks.ts'
 import { splitFile } from './zone/split.ts'
 import { findStart } from './zone/start-point.ts'
 import { boundsOfTrigger, triggerOf } from './zone/triggers.ts'
 
-/** A zone as its own file's bake leaves it: all but its neighbours. */
-export interface BakedZone extends Omit<ZoneEntry, 'neighbours'> {
+/** A zone as its own file's bake leaves it: all but its ties to other zones. */
+export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits'> {
   start: Start
-  hasSpawn: boolean
   triangles: number
   blockoutTriangles: number
   lights: LightCounts
   /** What the skybox is captured from. */
   outline: string | null
+  spawns: Named<Start>[]
+  /** Its ends of paths, before they are joined to the other ends. */
+  ends: PathEnds
+  /** The file of its solid objects' names and bounds, by which a place gets a name. It never ships. */
+  labels: string
+  draws: number
 }
 
 export interface BakedFile {
@@ -42,12 +60,15 @@ export interface BakedFile {
   tags: Record<string, string[]>
   notes: string[]
   warnings: string[]
+  /** What only `check` reports. */
+  remarks: Remark[]
 }
 
 /** What must be known of every file before any is baked. */
 export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
   /** The hashes of its geometries that are large enough to share with other files. */
   geometries: string[]
+  pathTags: PathTag[]
 }
 
 export interface FileTask {
@@ -55,6 +76,8 @@ export interface FileTask {
   settings: FileSettings
   /** Those of its geometries that other files have too. */
   shared: string[]
+  /** Those of its exits and entrances that have a partner. */
+  paired: string[]
   store: string
 }
 
@@ -69,6 +92,7 @@ export async function surveyFile(source: SourceFile): Promise<Survey> {
       hash,
       stamps,
       geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= SMALLEST_PIECE).map(hashOf))],
+      pathTags: pathTagsOf(rootsOf(document)),
     }
   } catch (error) {
     throw faultIn(source.label, error)
@@ -124,19 +148,20 @@ const rounded = ({ min, max }: Box): Box => ({
 })
 
 /** The zone with the first spawn, or else the standing room with the most around it. */
-function startOfFile(zones: readonly BakedZone[], spawn: Start | undefined): Start {
+function startOfFile(zones: readonly BakedZone[], spawnedIn: string | undefined): Start {
   const walkable = zones.filter((zone) => !zone.start.flyTowards)
-  if (spawn) return spawn
+  const spawned = zones.find(({ id }) => id === spawnedIn)
+  if (spawned) return spawned.start
   if (walkable.length === 0) return flyingStart(zones[0].id, union(zones.map((zone) => zone.bounds)))
   return walkable.reduce((a, b) => (b.triangles > a.triangles ? b : a)).start
 }
 
-async function bake({ source, settings, shared, store: folder }: FileTask): Promise<BakedFile> {
+async function bake({ source, settings, shared, paired, store: folder }: FileTask): Promise<BakedFile> {
   const { document } = await readModel(source)
   const store = openFileStore(folder)
   await tidy(document)
   const images = await storeImages(document, settings, store, source.label)
-  const inventory = takeInventory(document, settings, source.label)
+  const inventory = takeInventory(document, settings, source.label, paired)
   const context: FileContext = { source: document, inventory, store, images, paint: createPainter(images) }
   unifyMaterials([...inventory.things.values()].flatMap(partsOf), images)
   const { cells, notes, warnings } = splitFile(inventory, settings)
@@ -153,9 +178,16 @@ async function bake({ source, settings, shared, store: folder }: FileTask): Prom
   })
   if (homes[0].parts.length === 0)
     warnings.push('has nothing to draw or stand on. Was it exported with nothing selected?')
-  const homeOf = ({ position }: Spawn): (typeof homes)[number] =>
+  const homeOf = ({ position }: Pick<Spawn, 'position'>): (typeof homes)[number] =>
     homes.reduce((a, b) => (gap(pointBox(position), b.bounds) < gap(pointBox(position), a.bounds) ? b : a))
-  const spawns = inventory.spawns.map((spawn): Start => ({ zone: homeOf(spawn).id, ...spawn }))
+  const housed = <Each extends Pick<Spawn, 'position'>>(each: Each): Each & { zone: string } => ({
+    zone: homeOf(each).id,
+    ...each,
+  })
+  const [spawns, entrances] = [inventory.spawns.map(housed), inventory.entrances.map(housed)]
+  const exits = inventory.exits.map(({ points, ...exit }) =>
+    housed({ ...exit, volume: triggerOf(points), position: centreOf(boxOfPoints(points)) }),
+  )
 
   // A geometry that several cells use is shared as if they were several files.
   const users = groupBy(
@@ -175,8 +207,9 @@ async function bake({ source, settings, shared, store: folder }: FileTask): Prom
     const authored = homes.length === 1 ? inventory.triggers.map(triggerOf) : []
     const triggers = authored.length > 0 ? authored : [{ box: rounded(grow(bounds, settings.margin)) }]
     const solid = union(parts.filter((part) => part.solid).map((part) => part.bounds))
-    const spawn = spawns.find((each) => each.zone === id)
-    const found = spawn ?? findStart(parts)
+    const isMine = ({ zone }: { zone: string }): boolean => zone === id
+    const found = spawns.find(isMine) ?? findStart(parts)
+    const { draws, ...closeup } = await writeCloseup(context, items, bounds, reused)
     const blockout = await writeBlockout(context, items, bounds)
     zones.push({
       id,
@@ -185,11 +218,14 @@ async function bake({ source, settings, shared, store: folder }: FileTask): Prom
       solid: isEmpty(solid) ? null : rounded(solid),
       triggers,
       reach: union(triggers.map(boundsOfTrigger)),
-      closeup: await writeCloseup(context, items, bounds, reused),
+      closeup,
+      draws,
       blockout: blockout?.asset ?? null,
       outline: blockout?.outline ?? null,
-      start: found ? { ...found, zone: id } : flyingStart(id, bounds),
-      hasSpawn: spawn !== undefined,
+      start: found ? { zone: id, position: found.position, yaw: found.yaw } : flyingStart(id, bounds),
+      spawns: spawns.filter(isMine),
+      ends: { exits: exits.filter(isMine), entrances: entrances.filter(isMine) },
+      labels: store.put(JSON.stringify(labelsOf(items)), 'labels'),
       triangles: parts.reduce(
         (sum, part) => sum + (part.drawn && part.drawn !== 'blockout' ? triangleCount(part.geometry) : 0),
         0,
@@ -200,10 +236,11 @@ async function bake({ source, settings, shared, store: folder }: FileTask): Prom
   }
   return {
     zones,
-    start: startOfFile(zones, spawns[0]),
+    start: startOfFile(zones, spawns[0]?.zone),
     tags: inventory.applied,
     notes,
     warnings: [...inventory.warnings, ...warnings],
+    remarks: remarksOn(inventory, images, zones),
   }
 }
 

@@ -18,6 +18,7 @@ test('ids are paths, and neighbours are the zones whose triggers overlap', async
     'prefabs/lamp.glb': ground(),
     '._a.glb': 'junk',
     'a.blend1': 'junk',
+    '.DS_Store': 'junk',
   })
   expect(neighboursOf(world)).toEqual({ a: ['town/b #1 100%'], 'town/b #1 100%': ['a'], 森: [] })
   expect(world.zones[0]).toMatchObject({

@@ -1,4 +1,4 @@
-import type { Manifest, Start } from '../core/format.ts'
+import type { Manifest, Region, Start } from '../core/format.ts'
 import { BakeError, suggestion } from './bake-error.ts'
 import type { BakedFile } from './bake-file.ts'
 import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
@@ -10,6 +10,7 @@ import { readSettings, settingsOf, type WorldSettings } from './settings.ts'
 import { byId, listSources, type SourceFile } from './sources.ts'
 import { createRunner, type Runner } from './tasks.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
+import { type PathFault, pairPaths } from './world/paths.ts'
 import { bakeRegions } from './world/regions.ts'
 import { writeIndex } from './world/write-index.ts'
 
@@ -31,7 +32,9 @@ export interface BakedWorld {
   files: string[]
   store: string
   zones: LinkedZone[]
-  sources: { source: SourceFile; baked: BakedFile; cached: boolean }[]
+  regions: Region[]
+  settings: WorldSettings
+  sources: { source: SourceFile; baked: BakedFile; cached: boolean; pathFaults: PathFault[] }[]
   /** Every file that was read, so that a dev server can watch those outside the folder. */
   inputs: string[]
   skiesCaptured: number
@@ -103,6 +106,7 @@ async function bakeFiles(
     files.flatMap(({ path }) => cache.surveys.get(path)?.geometries ?? []),
     (hash) => hash,
   )
+  const pairing = pairPaths(files.map((file) => ({ file, tags: cache.surveys.get(file.path)?.pathTags ?? [] })))
   const tasks = new Map(
     files
       .filter((file) => !unread.has(file))
@@ -110,11 +114,12 @@ async function bakeFiles(
         const { hash = '', geometries = [] } = cache.surveys.get(source.path) ?? {}
         const shared = geometries.filter((each) => (owners.get(each)?.length ?? 0) > 1)
         const own = settingsOf(settings, source.id)
+        const paired = pairing.paired.get(source) ?? []
         return [
           source,
           {
-            key: digest(JSON.stringify([hash, own, shared])),
-            task: { source, settings: own, shared, store: cache.store.folder },
+            key: digest(JSON.stringify([hash, own, shared, paired])),
+            task: { source, settings: own, shared, paired, store: cache.store.folder },
           },
         ]
       }),
@@ -134,7 +139,7 @@ async function bakeFiles(
   for (const path of cache.surveys.keys()) if (!paths.has(path)) cache.surveys.delete(path)
   return files.flatMap((source) => {
     const baked = cache.results.get(source.id)?.baked
-    return baked ? [{ source, baked, cached: !stale.has(source) }] : []
+    return baked ? [{ source, baked, cached: !stale.has(source), pathFaults: pairing.faults.get(source) ?? [] }] : []
   })
 }
 
@@ -145,7 +150,7 @@ function chooseStart(
 ): Start | undefined {
   const named = sources.find(({ source }) => source.id === wanted)?.baked ?? zones.find(({ id }) => id === wanted)
   const files = sources.map(({ baked }) => baked)
-  const spawned = files.find((file) => file.zones.some((zone) => zone.hasSpawn))
+  const spawned = files.find((file) => file.zones.some((zone) => zone.spawns.length > 0))
   return (named ?? spawned ?? files.find((file) => !file.start.flyTowards) ?? files[0])?.start
 }
 
@@ -205,7 +210,17 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
     )
     shipped = index.files
     const inputs = [...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))
-    return { ...index, store: cache.store.folder, zones, sources, inputs, skiesCaptured: captured, faults }
+    return {
+      ...index,
+      store: cache.store.folder,
+      zones,
+      regions,
+      settings,
+      sources,
+      inputs,
+      skiesCaptured: captured,
+      faults,
+    }
   } finally {
     await dispose()
     cache.save(shipped)

@@ -36,6 +36,7 @@ const filesOfResult = ({ zones }: BakedFile): string[] =>
   zones.flatMap((zone) => [
     ...filesOf(zone.closeup),
     ...filesOf(zone.blockout),
+    zone.labels,
     ...(zone.outline ? [zone.outline] : []),
   ])
 const filesOfSky = ({ asset, depth }: SkyMemory['skies'][string]): string[] => [

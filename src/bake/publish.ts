@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
-import { FILES_FOLDER, MANIFEST_FILE } from '../core/format.ts'
+import { FILES_FOLDER, MANIFEST_FILE, writeManifest } from '../core/format.ts'
 import { BakeError } from './bake-error.ts'
 import type { BakedWorld } from './bake-world.ts'
 import { writeWhole } from './file-store.ts'
@@ -15,7 +15,7 @@ const RECEIPT = '.seamwalk-files'
 /** A baked world's files under `folder`. The manifest is last, so that it never names a file that is not there yet. */
 export const outputOf = ({ files, store, manifest }: BakedWorld, folder = ''): OutputFile[] => [
   ...files.map((file) => ({ name: posix.join(folder, FILES_FOLDER, file), from: join(store, file), hashed: true })),
-  { name: posix.join(folder, MANIFEST_FILE), text: JSON.stringify(manifest) },
+  { name: posix.join(folder, MANIFEST_FILE), text: writeManifest(manifest) },
 ]
 
 /** Writes `output` into `out` in order, then deletes what an earlier run wrote and this one did not. */

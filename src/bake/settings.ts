@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises'
 import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 import { z } from 'zod'
 import { BakeError, suggestion } from './bake-error.ts'
+import { FINDING_CODES } from './finding-codes.ts'
 import { LIMITS } from './limits.ts'
 
 const margin = z.number().min(0).describe('Metres by which a derived trigger reaches past the zone.')
@@ -11,6 +12,8 @@ const collide = z
 const textures = z
   .enum(['keep', 'ktx2'])
   .describe('Ship textures as they are, or as KTX2, which stays compressed on the GPU.')
+
+const ignore = z.array(z.enum(FINDING_CODES)).describe('Findings that `seamwalk check` leaves out.')
 
 const zoneSchema = z.strictObject({
   position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Moves the file, in metres.'),
@@ -23,6 +26,7 @@ const zoneSchema = z.strictObject({
   margin: margin.optional(),
   collide: collide.optional(),
   textures: textures.optional(),
+  ignore: ignore.optional(),
 })
 
 const worldSchema = z.strictObject({
@@ -47,6 +51,7 @@ const worldSchema = z.strictObject({
   memoryMB: z.number().positive().default(512).describe('Budget of decoded bytes.'),
   collide: collide.default('all'),
   textures: textures.default('keep'),
+  ignore: ignore.default([]),
   zones: z.record(z.string(), zoneSchema).default({}).describe('Settings by zone id.'),
 })
 
@@ -54,14 +59,12 @@ type ZoneOverrides = z.output<typeof zoneSchema>
 export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneOverrides> }
 
 /** All that the bake of one file depends on, besides the file. */
-export type FileSettings = ZoneOverrides & Pick<WorldSettings, 'margin' | 'collide' | 'textures'>
+export type FileSettings = Omit<ZoneOverrides, 'ignore'> & Pick<WorldSettings, 'margin' | 'collide' | 'textures'>
 
-export const settingsOf = (world: WorldSettings, id: string): FileSettings => ({
-  margin: world.margin,
-  collide: world.collide,
-  textures: world.textures,
-  ...world.zones.get(id),
-})
+export function settingsOf({ margin, collide, textures, zones }: WorldSettings, id: string): FileSettings {
+  const { ignore: _ignore, ...own } = zones.get(id) ?? {}
+  return { margin, collide, textures, ...own }
+}
 
 export const worldJsonSchema = (): object => ({
   title: 'Seamwalk world settings',

@@ -1,6 +1,6 @@
 import type { BakedWorld } from './bake-world.ts'
 
-const count = (amount: number, noun: string): string =>
+export const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
 
 function listed(names: readonly string[]): string {
@@ -12,10 +12,12 @@ function listed(names: readonly string[]): string {
 export function summarise({ sources, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
   const lines = sources
     .filter(({ cached }) => !(onlyChanged && cached))
-    .flatMap(({ source: { label }, baked }) => [
+    .flatMap(({ source: { label }, baked, pathFaults }) => [
       ...Object.entries(baked.tags).map(([tag, names]) => `${label}: ${tag} on ${listed(names)}`),
       ...baked.notes.map((note) => `${label}: ${note}`),
-      ...baked.warnings.map((warning) => `warning: ${label}: ${warning}`),
+      ...[...baked.warnings, ...pathFaults.map(({ message }) => message)].map(
+        (warning) => `warning: ${label}: ${warning}`,
+      ),
     ])
   const triangles = zones.reduce((sum, zone) => sum + zone.triangles, 0)
   const cached = sources.filter((each) => each.cached).length

@@ -9,6 +9,11 @@ function asPort(text: string): number {
   return Number(text)
 }
 
+function asPositive(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text)))) throw new InvalidArgumentError('Give a number above 0.')
+  return Number(text)
+}
+
 const program = new Command('seamwalk')
   .description('Walk through a folder of glTF files as one world.')
   .version(version)
@@ -33,6 +38,17 @@ verb('bake', 'write the baked world alone')
   .requiredOption('--out <dir>', 'the folder to write')
   .option('--json', 'print the zones as JSON')
   .action(async (source, options) => (await import('./bake.ts')).bake(source, options))
+verb('check', 'audit the world for whatever would show a seam')
+  .option('--json', 'print the findings as JSON')
+  .option('--mbps <n>', "the speed of the player's line, in Mbit/s", asPositive, 20)
+  .option('--speed <n>', 'the speed of the player, in m/s', asPositive, 6)
+  .option('--report <file>', 'also write a page with a map of the zones, the findings and the costs')
+  .action(async (source, options) => (await import('./check.ts')).check(source, options))
+program
+  .command('init')
+  .description('set up a Vite app that streams zones/')
+  .argument('[dir]', 'the folder of the app', '.')
+  .action(async (folder) => (await import('./init.ts')).init(folder))
 
 try {
   await program.parseAsync()

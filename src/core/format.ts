@@ -19,6 +19,10 @@ export interface AssetRef {
   shared: Record<string, number>
 }
 
+/** Decoded bytes, shared files included. */
+export const memoryOf = ({ memory, shared }: AssetRef): number =>
+  Object.values(shared).reduce((sum, each) => sum + each, memory)
+
 /** Where an observer begins. */
 export interface Start {
   zone: string
@@ -32,6 +36,13 @@ export interface Start {
 /** A box, or the convex hull of packed xyz triples. */
 export type Trigger = { box: Box } | { hull: number[] }
 
+/** A volume that takes a path, and the entrance at the path's other end. */
+export interface Exit {
+  path: string
+  volume: Trigger
+  to: Start
+}
+
 export interface ZoneEntry {
   id: string
   /** The id of its source file: its own, unless it is a cell of a split file. */
@@ -43,6 +54,7 @@ export interface ZoneEntry {
   /** The bounds of its triggers. */
   reach: Box
   neighbours: string[]
+  exits?: Exit[]
   closeup: AssetRef
   blockout: AssetRef | null
 }
@@ -96,22 +108,40 @@ export interface Manifest {
   live?: string
 }
 
-/** Which of `slots` directory files holds `id` (FNV-1a). */
-export function directorySlot(id: string, slots: number): number {
+/** FNV-1a. */
+function hashOf(text: string): number {
   let hash = 0x811c9dc5
-  for (let i = 0; i < id.length; i++) hash = Math.imul(hash ^ id.charCodeAt(i), 0x01000193)
-  return (hash >>> 0) % slots
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193)
+  return hash >>> 0
 }
 
-/** Checks that fetched JSON is a manifest that this release can read. */
-export function asManifest(json: unknown, url: string): Manifest {
-  const version = (json as Partial<Manifest> | null)?.seamwalk
-  if (version === FORMAT_VERSION) return json as Manifest
-  throw new Error(
-    typeof version === 'number'
-      ? `${url} was baked in format ${version}, and this Seamwalk reads format ${FORMAT_VERSION}. Update Seamwalk.`
-      : `${url} is not a baked world. Point at the folder that \`seamwalk bake\` wrote.`,
-  )
+/** Which of `slots` directory files holds `id`. */
+export const directorySlot = (id: string, slots: number): number => hashOf(id) % slots
+
+/** The manifest as it is served. No name vouches for its content, so it carries a checksum. */
+export const writeManifest = (manifest: Manifest): string =>
+  JSON.stringify({ ...manifest, checksum: hashOf(JSON.stringify(manifest)) })
+
+/** Reads what `writeManifest` wrote, if it is whole and of a format that this release knows. */
+export function readManifest(text: string, url: string): Manifest {
+  // Dev servers and captive portals answer a missing file with a page.
+  if (!/^\s*\{\s*"seamwalk"/.test(text))
+    throw new Error(`${url} is not a baked world. Point at the folder that \`seamwalk bake\` wrote.`)
+  const damaged = `${url} is damaged or was edited. Bake and upload it again.`
+  let json: Manifest & { checksum?: number }
+  try {
+    json = JSON.parse(text)
+  } catch (cause) {
+    throw new Error(damaged, { cause })
+  }
+  const { checksum, ...manifest } = json
+  if (manifest.seamwalk !== FORMAT_VERSION) {
+    throw new Error(
+      `${url} was baked in format ${manifest.seamwalk}, and this Seamwalk reads format ${FORMAT_VERSION}. Update Seamwalk.`,
+    )
+  }
+  if (checksum !== hashOf(JSON.stringify(manifest))) throw new Error(damaged)
+  return manifest
 }
 
 /** What the bake tells the runtime in the `extras.seamwalkBaked` of a baked model's nodes, primitives and images. */

@@ -1,5 +1,5 @@
 import type { Want } from './policy.ts'
-import { asError, backOff } from './retry.ts'
+import { asError, backOff, hasLasted } from './retry.ts'
 
 /** Where an asset is in its life. `ready` means decoded, uploaded, compiled and its colliders built. */
 export type ZoneState = 'unloaded' | 'queued' | 'loading' | 'warming' | 'ready' | 'attached' | 'failed'
@@ -35,10 +35,16 @@ export interface Residence {
 
 export interface LifeCycle {
   readonly assets: ReadonlyMap<string, Residence>
+  /** An asset whose failure has lasted, if there is one. */
+  readonly lost: Residence | undefined
   /** Makes `wants` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
   apply(wants: ReadonlyMap<string, Want>): void
   /** Takes in finished loads, starts queued ones and retries failed ones. */
   tick(now: number): void
+  /** Makes the next tick try every failed load afresh. */
+  retry(): void
+  /** Loads again all that is warm or warming but not attached, because the GPU has lost it. */
+  rewarm(): void
   dispose(): void
 }
 
@@ -183,6 +189,9 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
 
   return {
     assets: slots,
+    get lost() {
+      return [...unfinished].find(hasLasted)
+    },
     apply(wants) {
       for (const [key, slot] of slots) if (!wants.has(key)) free(key, slot)
       for (const [key, want] of wants) {
@@ -208,6 +217,12 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
       if (unfinished.size === 0) return
       for (const slot of [...unfinished]) advance(slot, now)
       startQueued()
+    },
+    retry() {
+      for (const slot of unfinished) Object.assign(slot, { failures: 0, retryAt: 0 })
+    },
+    rewarm() {
+      for (const slot of slots.values()) if (slot.state === 'ready' || slot.state === 'warming') restart(slot)
     },
     dispose() {
       for (const [key, slot] of slots) free(key, slot)

@@ -5,3 +5,44 @@ export const LASTING_FAILURES = 3
 export const backOff = (failures: number): number => Math.min(0.5 * 2 ** (failures - 1), 15)
 
 export const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(String(thrown)))
+
+export const hasLasted = (attempt: { failures: number } | undefined): boolean =>
+  attempt !== undefined && attempt.failures >= LASTING_FAILURES
+
+/** Repeats what fails, after a back-off. */
+export interface Retrier {
+  /** Resolves with the first success. `onFailure` hears of each failure, and gives up by throwing. */
+  persist<Result>(attempt: () => Promise<Result>, onFailure: (error: Error, failures: number) => void): Promise<Result>
+  /** Something is waiting for its next attempt. */
+  readonly waiting: boolean
+  tick(now: number): void
+  /** Ends every back-off at the next tick. */
+  hurry(): void
+}
+
+export function createRetrier(): Retrier {
+  const sleepers = new Set<{ until: number; wake(): void }>()
+  let clock = 0
+  return {
+    async persist(attempt, onFailure) {
+      for (let failures = 1; ; failures++) {
+        try {
+          return await attempt()
+        } catch (thrown) {
+          onFailure(asError(thrown), failures)
+          await new Promise<void>((wake) => sleepers.add({ until: clock + backOff(failures), wake }))
+        }
+      }
+    },
+    get waiting() {
+      return sleepers.size > 0
+    },
+    tick(now) {
+      clock = now
+      for (const sleeper of sleepers) if (sleeper.until <= now && sleepers.delete(sleeper)) sleeper.wake()
+    },
+    hurry() {
+      for (const sleeper of sleepers) sleeper.until = 0
+    },
+  }
+}

@@ -73,3 +73,7 @@ export const mapGap = (a: Box, b: Box): number => Math.sqrt(gapAlong(a, b, 0) **
 
 export const distance = (a: Vec3, b: Vec3): number =>
   Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)
+
+/** The point of a box that is nearest to `point`. */
+export const nearestIn = ({ min, max }: Box, point: Vec3): Vec3 =>
+  point.map((value, axis) => Math.min(max[axis], Math.max(min[axis], value))) as Vec3

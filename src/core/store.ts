@@ -1,5 +1,6 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { ZoneState } from './life-cycle.ts'
+import { hasLasted } from './retry.ts'
 
 /** What an app can watch. It changes a few times a border, never every frame. */
 export interface WorldState {
@@ -14,7 +15,7 @@ export interface WorldState {
   zones: ReadonlyMap<string, ZoneState>
   /** Decoded megabytes of all that is wanted now. */
   memoryMB: number
-  /** Why the observer's surroundings have not come, once that has lasted. Retries go on. */
+  /** Why a part of the world has not come, once that has lasted. Retries go on. */
   error: Error | null
 }
 
@@ -26,11 +27,18 @@ export interface WorldEvents<Id extends string = string> {
   exit: { zone: Id }
   /** A zone's close-up has changed state. */
   state: { zone: Id; state: ZoneState; from: ZoneState }
-  /** A load has failed, and will be retried. */
-  error: { zone: Id | null; error: Error; failures: number }
+  /** A load has failed, and will be retried. From the third failure in a row it is `lasting`. */
+  error: { zone: Id | null; error: Error; failures: number; lasting: boolean }
   /** What cannot be given up needs more than the budget. */
   overBudget: { neededMB: number; memoryMB: number }
 }
+
+export const failureOf = (zone: string | null, error: Error, failures: number): WorldEvents['error'] => ({
+  zone,
+  error,
+  failures,
+  lasting: hasLasted({ failures }),
+})
 
 export type WorldStore = StoreApi<WorldState>
 

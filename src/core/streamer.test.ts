@@ -65,7 +65,11 @@ function simulate(settings = {}) {
   const [store, events] = [createWorldStore(), createEmitter((error) => violations.push(error))]
   for (const name of ['enter', 'exit', 'overBudget']) events.on(name, (event) => heard.push({ name, ...event }))
   const streamer = createStreamer({ graph, load, triggers, store, events, stream: true })
-  const traveller = createTraveller(streamer, (id) => streamer.stateOf(id) === 'attached')
+  const traveller = createTraveller(
+    streamer,
+    (id) => streamer.graph.locate(id),
+    (id) => streamer.stateOf(id) === 'attached',
+  )
   const observers = [createObserver([0, 0, 0])]
   let now = 0
   async function tick(seconds = 0.1) {

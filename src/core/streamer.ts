@@ -4,9 +4,9 @@ import { createLifeCycle, type Loader, type Residence, type ZoneState } from './
 import { createLookout } from './lookout.ts'
 import { createOccupancy, type Observer, STRIDE, tookStride } from './occupancy.ts'
 import { type AssetKind, keyOf, MB, plan } from './policy.ts'
-import { LASTING_FAILURES } from './retry.ts'
+import { hasLasted } from './retry.ts'
 import { type Box, gap, grow, pointBox, type Vec3 } from './space.ts'
-import type { WorldEvents, WorldStore } from './store.ts'
+import { failureOf, type WorldEvents, type WorldStore } from './store.ts'
 import { type View, zonesNear } from './view.ts'
 import type { ZoneGraph } from './zone-graph.ts'
 
@@ -30,6 +30,8 @@ export interface StreamerOptions {
 export interface Streamer {
   readonly graph: ZoneGraph
   readonly assets: ReadonlyMap<string, Residence>
+  /** An asset whose failure has lasted, if there is one. */
+  readonly lost: Residence | undefined
   /** The first one decides the view. */
   readonly observers: Set<Observer>
   /** Where a travel leads. It occupies zones as an observer does, and takes over the view. */
@@ -43,6 +45,10 @@ export interface Streamer {
   viewIsWhole(): boolean
   /** No load or delay is outstanding. Lasting failures do not count. */
   isSettled(): boolean
+  /** Tries at once, and afresh, all that has failed. */
+  retry(): void
+  /** Warms again what waits ready, after the GPU has lost it. */
+  rewarm(): void
   tick(now: number): void
   dispose(): void
 }
@@ -52,7 +58,7 @@ const TRIGGER_RANGE = STRIDE * 6
 const EVERYWHERE: Box = grow(pointBox([0, 0, 0]), Infinity)
 
 const isLoaded = (asset: Residence | undefined): boolean => asset?.state === 'ready' || asset?.state === 'attached'
-const isDone = (asset: Residence): boolean => isLoaded(asset) || asset.failures >= LASTING_FAILURES
+const isDone = (asset: Residence): boolean => isLoaded(asset) || hasLasted(asset)
 
 /** Ties the graph, occupancy, the policy and the life cycle together, and publishes the result. */
 export function createStreamer({ graph: first, load, triggers, store, events, stream }: StreamerOptions): Streamer {
@@ -73,7 +79,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
   const lifeCycle = createLifeCycle(load, ({ want, state, error, failures }, from) => {
     const zone = want.id
     if (state === 'failed' && error) {
-      outbox.push(() => events.emit('error', { zone: want.kind === 'sky' ? null : zone, error, failures }))
+      outbox.push(() => events.emit('error', failureOf(want.kind === 'sky' ? null : zone, error, failures)))
     }
     if (want.kind !== 'closeup') return
     storeIsStale = true
@@ -154,6 +160,9 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       return graph
     },
     assets: lifeCycle.assets,
+    get lost() {
+      return lifeCycle.lost
+    },
     observers,
     destination: null,
     pin(address) {
@@ -175,15 +184,19 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     },
     isSettled: () =>
       streamer.viewIsWhole() &&
-      !successor &&
+      (!successor || successor.failure !== null) &&
       !lookout.next &&
       occupancy.occupied.size === occupancy.entered.size &&
       [...lifeCycle.assets.values()].every(isDone),
+    retry() {
+      for (const each of [graph, successor, lifeCycle]) each?.retry()
+    },
+    rewarm: lifeCycle.rewarm,
     tick(now) {
       graph.tick(now)
       successor?.keep(areas)
       successor?.tick(now)
-      if (successor && !successor.busy) {
+      if (successor && !successor.busy && !successor.failure) {
         graph.dispose()
         ;[graph, successor, seen] = [successor, null, { revision: -1, observers: [] }]
       }

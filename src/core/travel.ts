@@ -1,7 +1,7 @@
-import type { Start } from './format.ts'
+import type { Address, Start } from './format.ts'
 import { createObserver } from './occupancy.ts'
 import { keyOf } from './policy.ts'
-import { asError, LASTING_FAILURES } from './retry.ts'
+import { asError, hasLasted } from './retry.ts'
 import { grow, pointBox, type Vec3 } from './space.ts'
 import type { Streamer } from './streamer.ts'
 
@@ -27,13 +27,16 @@ export interface Traveller {
   dispose(): void
 }
 
+/** Looks up an id, and tries again after each failure until `givesUp`. */
+export type Locate = (id: string, givesUp: (failures: number) => boolean) => Promise<Address | undefined>
+
 interface Journey extends TravelOptions {
   destination: Destination | null
   resolve(result: TravelResult): void
   reject(error: Error): void
 }
 
-export function createTraveller(streamer: Streamer, isSolid: (zone: string) => boolean): Traveller {
+export function createTraveller(streamer: Streamer, locate: Locate, isSolid: (zone: string) => boolean): Traveller {
   let journey: Journey | null = null
 
   function end(outcome: TravelResult | Error): void {
@@ -44,13 +47,13 @@ export function createTraveller(streamer: Streamer, isSolid: (zone: string) => b
     else ended?.resolve(outcome)
   }
 
-  async function find(to: string | Vec3 | Start): Promise<Destination> {
+  async function find(to: string | Vec3 | Start, mine: Journey): Promise<Destination> {
     if (Array.isArray(to)) {
       if (to.length === 3 && to.every(Number.isFinite)) return { position: [...to] }
       throw new Error(`Cannot travel to [${to}]: a place is three finite numbers.`)
     }
     if (typeof to !== 'string') return to
-    const address = await streamer.graph.locate(to)
+    const address = await locate(to, (failures) => journey !== mine || (hasLasted({ failures }) && !mine.opening))
     if (!address) throw new Error(`This world has no zone "${to}".`)
     return address.start
   }
@@ -64,7 +67,9 @@ export function createTraveller(streamer: Streamer, isSolid: (zone: string) => b
         end('superseded')
         const mine: Journey = { ...options, destination: null, resolve, reject }
         journey = mine
-        find(to).then(
+        // What failed a while ago deserves new tries before it fails this travel.
+        streamer.retry()
+        find(to, mine).then(
           (destination) => {
             if (journey === mine) mine.destination = destination
           },
@@ -82,12 +87,14 @@ export function createTraveller(streamer: Streamer, isSolid: (zone: string) => b
       }
       const { graph, assets } = streamer
       const { zones } = streamer.destination
-      const failed = zones
-        .map((id) => assets.get(keyOf('closeup', id)))
-        .find((asset) => asset && asset.failures >= LASTING_FAILURES)
-      const failure = failed?.error ?? graph.failure
-      if (failure && !opening) return end(failure)
-      if (!graph.covers(grow(pointBox(destination.position), 1)) || zones.length === 0 || !zones.every(isSolid)) return
+      const isLost = (id: string): boolean => hasLasted(assets.get(keyOf('closeup', id)))
+      // A zone next door that will not load keeps nobody out of this one.
+      const needed = destination.zone && zones.includes(destination.zone) ? [destination.zone] : zones
+      const lost = needed.find(isLost)
+      const known = graph.covers(grow(pointBox(destination.position), 1))
+      const failure = lost === undefined ? !known && graph.failure : assets.get(keyOf('closeup', lost))?.error
+      if (failure) return opening ? undefined : end(failure)
+      if (!known || zones.length === 0 || !zones.every((id) => isSolid(id) || isLost(id))) return
       if (!opening && !streamer.viewIsWhole()) return
       arrive({ ...destination, zone: destination.zone ?? zones[0] })
       end('arrived')

@@ -1,5 +1,5 @@
 import { type Address, directorySlot, type Manifest, type Page, type Region, type ZoneEntry } from './format.ts'
-import { asError, backOff, LASTING_FAILURES } from './retry.ts'
+import { asError, backOff, hasLasted } from './retry.ts'
 import { type Box, mapGap } from './space.ts'
 
 export type ReadJson = (file: string, signal: AbortSignal) => Promise<unknown>
@@ -19,6 +19,8 @@ export interface ZoneGraph {
   keep(areas: readonly Box[]): void
   /** Retries the pages whose back-off has passed. */
   tick(now: number): void
+  /** Makes the next tick try every failed page afresh. */
+  retry(): void
   /** Whether everything that touches `area` on the map is known. */
   covers(area: Box): boolean
   /** Looks up a zone or a split file anywhere in the world. */
@@ -36,7 +38,11 @@ interface Slot {
   error?: Error
 }
 
-export function createZoneGraph(manifest: Manifest, readJson: ReadJson): ZoneGraph {
+export function createZoneGraph(
+  manifest: Manifest,
+  readJson: ReadJson,
+  onFailure?: (error: Error, failures: number) => void,
+): ZoneGraph {
   const zones = new Map<string, ZoneEntry>()
   const regions = new Set<Region>()
   const slots = new Map<string, Slot>()
@@ -57,8 +63,10 @@ export function createZoneGraph(manifest: Manifest, readJson: ReadJson): ZoneGra
         revision++
       },
       (error: unknown) => {
+        if (slot.abort.signal.aborted) return
         slot.error = asError(error)
         slot.state = { is: 'failed', retryAt: clock + backOff(++slot.failures) }
+        onFailure?.(slot.error, slot.failures)
       },
     )
   }
@@ -80,10 +88,10 @@ export function createZoneGraph(manifest: Manifest, readJson: ReadJson): ZoneGra
       return revision
     },
     get busy() {
-      return [...slots.values()].some((slot) => slot.state.is !== 'loaded' && slot.failures < LASTING_FAILURES)
+      return [...slots.values()].some((slot) => slot.state.is !== 'loaded' && !hasLasted(slot))
     },
     get failure() {
-      return [...slots.values()].find((slot) => slot.failures >= LASTING_FAILURES)?.error ?? null
+      return [...slots.values()].find(hasLasted)?.error ?? null
     },
     keep(areas) {
       for (const { file, bounds } of manifest.pages) {
@@ -100,6 +108,12 @@ export function createZoneGraph(manifest: Manifest, readJson: ReadJson): ZoneGra
       clock = now
       for (const [file, slot] of slots)
         if (slot.state.is === 'failed' && slot.state.retryAt <= now) fetchPage(file, slot)
+    },
+    retry() {
+      for (const slot of slots.values()) {
+        slot.failures = 0
+        if (slot.state.is === 'failed') slot.state.retryAt = 0
+      }
     },
     covers: (area) =>
       manifest.pages.every(({ file, bounds }) => mapGap(area, bounds) > 0 || slots.get(file)?.state.is === 'loaded'),

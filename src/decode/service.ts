@@ -30,7 +30,11 @@ export function createDecodeService(): DecodeService {
   }
   return {
     async model(id, url) {
-      const payload = await decodeModel(await (await fetchAs(id, url)).arrayBuffer())
+      const payload = await decodeModel(await (await fetchAs(id, url)).arrayBuffer()).catch((error: unknown) => {
+        // After a trap the decoder's memory cannot be trusted. An uncaught error has the page replace this worker.
+        if (error instanceof WebAssembly.RuntimeError) reportError(error)
+        throw error
+      })
       return transfer(payload, [payload.buffer, payload.colliders.buffer])
     },
     async image(id, url, ktx2) {

@@ -12,11 +12,15 @@ const KEYS = {
 }
 const OURS = new Set(Object.values(KEYS).flat())
 
-const isForThePage = ({ target, code }: KeyboardEvent): boolean =>
-  target instanceof HTMLElement &&
-  (target.isContentEditable ||
-    target.matches('input, textarea, select') ||
-    (code === 'Space' && target.matches('button, a, summary')))
+/** Whether a key is part of a shortcut, or is meant for the element that has the focus. */
+export const isForThePage = ({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean =>
+  ctrlKey ||
+  metaKey ||
+  altKey ||
+  (target instanceof HTMLElement &&
+    (target.isContentEditable ||
+      target.matches('input:not([type=checkbox]), textarea, select') ||
+      (code === 'Space' && target.matches('button, a, summary, input'))))
 
 export function keyboardInput(signal: AbortSignal): InputSource {
   const down = new Set<string>()
@@ -25,7 +29,7 @@ export function keyboardInput(signal: AbortSignal): InputSource {
   window.addEventListener(
     'keydown',
     (event) => {
-      if (!OURS.has(event.code) || event.ctrlKey || event.metaKey || event.altKey || isForThePage(event)) return
+      if (!OURS.has(event.code) || isForThePage(event)) return
       event.preventDefault()
       down.add(event.code)
       if (!event.repeat) pressed.add(event.code)

@@ -18,6 +18,8 @@ export interface WorldApi {
   travel(to: ZoneId | Vec3): Promise<TravelResult>
   /** Keeps a zone ready wherever the observers are. Returns the cancel. */
   pin(zone: ZoneId): () => void
+  /** Tries at once all that has failed, without waiting for its back-off. */
+  retry(): void
   /** Listens to an event. Returns the cancel. */
   on<Name extends keyof WorldEvents>(name: Name, listener: (event: WorldEvents<ZoneId>[Name]) => void): () => void
   /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
@@ -26,9 +28,10 @@ export interface WorldApi {
   store: Pick<StoreApi<WorldState>, 'getState' | 'getInitialState' | 'subscribe'>
 }
 
-export const apiOf = ({ travel, pin, events, settled, store }: World): WorldApi => ({
+export const apiOf = ({ travel, pin, retry, events, settled, store }: World): WorldApi => ({
   travel,
   pin,
+  retry,
   on: events.on as WorldApi['on'],
   settled,
   store,

@@ -1,4 +1,5 @@
 import { createContext, useContext } from 'react'
+import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import type { Engine } from '../physics/engine.ts'
 import type { World } from '../runtime/world.ts'
@@ -19,4 +20,10 @@ export function useMounted(user: string): Mounted {
   const mounted = useContext(WorldContext)
   if (!mounted) throw new Error(`${user} must be used inside a <World>.`)
   return mounted
+}
+
+/** The enclosing world, or else the latest: for what may stand inside or outside the canvas. */
+export function useAnyWorld(): World | null {
+  const latest = useStore(latestWorld, ({ world }) => world)
+  return useContext(WorldContext)?.world ?? latest
 }

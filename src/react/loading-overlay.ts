@@ -1,7 +1,6 @@
-import { useContext, useEffect } from 'react'
-import { useStore } from 'zustand'
+import { useEffect } from 'react'
 import { createOverlay } from '../runtime/overlay.ts'
-import { latestWorld, WorldContext } from './context.ts'
+import { useAnyWorld } from './context.ts'
 
 export interface LoadingOverlayProps {
   /** Default: "Loading…". */
@@ -12,16 +11,16 @@ export interface LoadingOverlayProps {
 
 /** Covers the page until the world is ready, and shows a notice while the player is held. It may stand anywhere. */
 export function LoadingOverlay({ label = 'Loading…', className = '' }: LoadingOverlayProps): null {
-  const latest = useStore(latestWorld, ({ world }) => world)
-  const store = (useContext(WorldContext)?.world ?? latest)?.store
+  const world = useAnyWorld()
   useEffect(() => {
-    const overlay = createOverlay(label, className)
+    const store = world?.store
+    const overlay = createOverlay(label, className, () => world?.retry())
     overlay.show(store?.getState())
     const unsubscribe = store?.subscribe(overlay.show)
     return () => {
       unsubscribe?.()
       overlay.dispose()
     }
-  }, [store, label, className])
+  }, [world, label, className])
   return null
 }

@@ -13,7 +13,7 @@ import type { Job, Loaded, Loader } from '../core/life-cycle.ts'
 import type { Vec3 } from '../core/space.ts'
 import type { Collider, Engine } from '../physics/engine.ts'
 import { buildSolids, enableSolids } from '../physics/solids.ts'
-import { createAssetLoader, type Extra } from '../scene/asset-loader.ts'
+import { type AssetLoaderOptions, createAssetLoader, type Extra } from '../scene/asset-loader.ts'
 import { compatibleClips } from '../scene/clips.ts'
 import { createDecoders } from '../scene/decoders.ts'
 import { createGpuQueue } from '../scene/gpu-queue.ts'
@@ -34,7 +34,7 @@ export interface ZoneContent {
   mixer: AnimationMixer
 }
 
-export interface ContentOptions {
+export interface ContentOptions extends Pick<AssetLoaderOptions, 'retrier' | 'onFailure'> {
   renderer: WebGLRenderer
   scene: Scene
   camera(): Camera
@@ -69,12 +69,23 @@ export function createContent({
   manifest,
   autoplay,
   createWorker,
+  retrier,
+  onFailure,
 }: ContentOptions): Content {
-  const gpu = createGpuQueue(renderer.getContext() as WebGL2RenderingContext)
+  const gl = renderer.getContext() as WebGL2RenderingContext
+  const gpu = createGpuQueue(gl)
+  renderer.domElement.addEventListener('webglcontextlost', gpu.forget)
   const scheduler = createScheduler(gpu)
   const decoders = createDecoders({ urlOf, renderer, createWorker, transcoder: () => manifest()?.transcoder })
   const warmUp = createWarmUp({ renderer, scene, camera, gpu, scheduler })
-  const assets = createAssetLoader({ decoders, scheduler, textures: createTextures(renderer), warmUp })
+  const assets = createAssetLoader({
+    decoders,
+    scheduler,
+    textures: createTextures(renderer),
+    warmUp,
+    retrier,
+    onFailure,
+  })
   const stage = createStage()
   scene.add(stage.root.add(warmUp.backstage))
 
@@ -173,10 +184,11 @@ export function createContent({
       for (const model of stage.closeups()) mixers.get(model)?.update(seconds)
       lights?.pool.update(seconds, stage.closeups(), eye)
       scheduler.hurry = hurry
-      scheduler.frame(seconds, attachedThisFrame)
+      scheduler.frame(seconds, attachedThisFrame || gl.isContextLost())
       attachedThisFrame = false
     },
     dispose() {
+      renderer.domElement.removeEventListener('webglcontextlost', gpu.forget)
       stage.dispose()
       for (const owner of owners) free(owner)
       scheduler.dispose()

@@ -1,6 +1,6 @@
 import type { ZoneEntry } from '../core/format.ts'
 import { keyOf } from '../core/policy.ts'
-import { LASTING_FAILURES } from '../core/retry.ts'
+import { hasLasted } from '../core/retry.ts'
 import { gap, pointBox, type Vec3 } from '../core/space.ts'
 import type { Streamer, Triggers } from '../core/streamer.ts'
 import type { Content } from './content.ts'
@@ -33,9 +33,7 @@ export function createFooting(streamerOf: () => Streamer | undefined, triggers: 
         gap(pointBox([position[0], Math.min(position[1] + 2, solid.min[1]), position[2]]), solid) <= CAUTION
       const missing = triggers.zonesAt(position).filter((zone) => !content.isSolid(zone.id) && isOver(zone))
       if (missing.length === 0) return 'firm'
-      return missing.every(({ id }) => (streamer.assets.get(keyOf('closeup', id))?.failures ?? 0) >= LASTING_FAILURES)
-        ? 'lost'
-        : 'coming'
+      return missing.every(({ id }) => hasLasted(streamer.assets.get(keyOf('closeup', id)))) ? 'lost' : 'coming'
     },
     floor([x, y, z]) {
       const below = solidZones().filter(({ reach }) => gap(pointBox([x, reach.min[1], z]), reach) === 0)

@@ -15,9 +15,15 @@ export interface Snapshot {
   player: { position: Vec3; grounded: boolean; held: boolean; falls: number }
 }
 
+export type Resources = Record<'geometries' | 'textures' | 'programs' | 'colliders' | 'bodies', number>
+
 /** `window.seamwalk`: how tests and tools drive a world. */
 export interface Handle {
+  /** The URL of the baked world's manifest. */
+  readonly source: string
   snapshot(): Snapshot
+  /** Counts what lives on the GPU and in Rapier, the app's own included. */
+  resources(): Resources
   /** Goes to a zone or a place, and resolves once the player is there and in control. */
   travel(to: string | Vec3): Promise<void>
   /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
@@ -37,6 +43,13 @@ declare global {
 
 export function createHandle(world: World): Handle {
   return {
+    source: world.url,
+    resources() {
+      const { memory, programs } = world.host.renderer.info
+      const { colliders, bodies } = world.host.engine.world
+      const { geometries, textures } = memory
+      return { geometries, textures, programs: programs?.length ?? 0, colliders: colliders.len(), bodies: bodies.len() }
+    },
     snapshot() {
       const { ready, occupied, zones, held } = world.store.getState()
       const shown = world.content.shown()

@@ -1,5 +1,5 @@
-import { asManifest, FILES_FOLDER, MANIFEST_FILE } from '../core/format.ts'
-import { createZoneGraph, type ZoneGraph } from '../core/zone-graph.ts'
+import { FILES_FOLDER, MANIFEST_FILE, readManifest } from '../core/format.ts'
+import { createZoneGraph, type ReadJson, type ZoneGraph } from '../core/zone-graph.ts'
 import { download, fetchFile } from '../decode/fetch-file.ts'
 
 /** A baked world on a server. */
@@ -10,8 +10,8 @@ export interface WorldIndex {
   refresh(signal: AbortSignal): Promise<ZoneGraph | null>
 }
 
-/** `source` is the URL of a baked world's folder, or of its manifest. */
-export function openIndex(source: string): WorldIndex {
+/** `source` is the URL of a baked world's folder, or of its manifest. `onFailure` hears of pages that do not come. */
+export function openIndex(source: string, onFailure: (error: Error, failures: number) => void): WorldIndex {
   const url = new URL(source, document.baseURI)
   if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${MANIFEST_FILE}`)
   const folder = new URL(`${FILES_FOLDER}/`, url).href
@@ -23,12 +23,10 @@ export function openIndex(source: string): WorldIndex {
     async refresh(signal) {
       const text = await (await download(url.href, signal, 'no-cache')).text()
       if (text === last) return null
-      // Dev servers and captive portals answer a missing file with a page.
-      const manifest = asManifest(text.startsWith('{') ? JSON.parse(text) : null, url.href)
+      const manifest = readManifest(text, url.href)
       last = text
-      return createZoneGraph(manifest, async (file, abort) =>
-        JSON.parse(await (await fetchFile(urlOf(file), abort)).text()),
-      )
+      const readJson: ReadJson = async (file, abort) => JSON.parse(await (await fetchFile(urlOf(file), abort)).text())
+      return createZoneGraph(manifest, readJson, onFailure)
     },
   }
 }

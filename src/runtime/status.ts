@@ -1,7 +1,7 @@
 import type { ZoneState } from '../core/life-cycle.ts'
 import type { Observer } from '../core/occupancy.ts'
 import { keyOf } from '../core/policy.ts'
-import { LASTING_FAILURES } from '../core/retry.ts'
+import { hasLasted } from '../core/retry.ts'
 import type { WorldState } from '../core/store.ts'
 import type { Streamer } from '../core/streamer.ts'
 import type { Body } from './body.ts'
@@ -37,11 +37,12 @@ export function statusOf({
   wasReady,
 }: Circumstances): Pick<WorldState, 'ready' | 'held' | 'progress' | 'error'> {
   const zones = (streamer.destination ?? observer)?.zones ?? []
-  const ready = wasReady || (!travelling && zones.length > 0 && zones.every(content.isSolid))
   const held = travelling || (lead.player?.status().held ?? false)
   const assets = zones.map((id) => streamer.assets.get(keyOf('closeup', id)))
+  const isDone = (id: string, i: number): boolean => content.isSolid(id) || hasLasted(assets[i])
+  const ready = wasReady || (!travelling && zones.some(content.isSolid) && zones.every(isDone))
   const progress =
     assets.reduce((sum, asset) => sum + PROGRESS[asset?.state ?? 'unloaded'], 0) / Math.max(1, assets.length)
-  const error = assets.find((asset) => asset && asset.failures >= LASTING_FAILURES)?.error ?? streamer.graph.failure
+  const error = (assets.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
   return { ready, held, progress: ready && !held ? 1 : progress, error }
 }

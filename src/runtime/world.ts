@@ -2,17 +2,18 @@ import { type Camera, type Scene, Vector3, type WebGLRenderer } from 'three'
 import { createEmitter, type Emitter } from '../core/events.ts'
 import type { Start } from '../core/format.ts'
 import { createObserver, type Observer } from '../core/occupancy.ts'
-import { asError, backOff, LASTING_FAILURES } from '../core/retry.ts'
+import { asError } from '../core/retry.ts'
 import type { Vec3 } from '../core/space.ts'
 import { createWorldStore, type WorldEvents, type WorldStore } from '../core/store.ts'
 import { createStreamer, type Streamer } from '../core/streamer.ts'
-import { createTraveller, type Traveller, type TravelResult } from '../core/travel.ts'
+import { createTraveller, type Locate, type Traveller, type TravelResult } from '../core/travel.ts'
+import type { ZoneGraph } from '../core/zone-graph.ts'
 import type { Engine } from '../physics/engine.ts'
 import { createSensors } from '../physics/sensors.ts'
 import type { Body } from './body.ts'
+import { connect } from './connection.ts'
 import { type Content, createContent } from './content.ts'
 import { createFooting, type Footing } from './footing.ts'
-import { openIndex } from './open-index.ts'
 import { statusOf } from './status.ts'
 
 export interface WorldOptions {
@@ -34,6 +35,11 @@ export interface WorldOptions {
 /** One running world: the core, joined to a renderer, a physics engine and the bodies that observe it. */
 export interface World {
   readonly store: WorldStore
+  /** The URL of the manifest. */
+  readonly url: string
+  /** Null until the index has come. */
+  readonly streamer: Streamer | null
+  readonly host: Pick<WorldOptions, 'renderer' | 'scene' | 'camera' | 'engine' | 'invalidate'>
   readonly events: Emitter<WorldEvents>
   readonly content: Content
   readonly footing: Footing
@@ -46,6 +52,7 @@ export interface World {
   /** Moves the lead. `null` is the world's start. */
   travel(to: string | Vec3 | Start | null): Promise<TravelResult>
   pin(zone: string): () => void
+  retry(): void
   /** The id of the file that a known zone came from. */
   sourceOf(zone: string): string | undefined
   settled(): Promise<void>
@@ -60,10 +67,22 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
   const life = new AbortController()
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
-  const index = openIndex(source)
+  const {
+    url,
+    urlOf,
+    opened: opening,
+    retrier,
+    report,
+  } = connect({ source, store, events, signal: life.signal, onGraph })
   const triggers = createSensors(options.engine)
   let core: { streamer: Streamer; traveller: Traveller } | null = null
-  const content = createContent({ ...options, urlOf: index.urlOf, manifest: () => core?.streamer.graph.manifest })
+  const content = createContent({
+    ...options,
+    urlOf,
+    retrier,
+    onFailure: report,
+    manifest: () => core?.streamer.graph.manifest,
+  })
 
   const bodies = new Map<Body, Observer | null>()
   const eye = new Vector3()
@@ -77,33 +96,34 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
   let clock = 0
   const waiters = new Set<{ calm: number; resolve(): void }>()
 
-  async function refresh(): Promise<void> {
-    const graph = await index.refresh(life.signal)
-    if (!graph || life.signal.aborted) return
+  function onGraph(graph: ZoneGraph): void {
     invalidate()
-    if (core) return core.streamer.replace(graph)
-    const streamer = createStreamer({ graph, load: content.load, triggers, store, events, stream })
-    core = { streamer, traveller: createTraveller(streamer, content.isSolid) }
-    const { live } = graph.manifest
-    if (live)
-      void import('./live.ts').then(({ followDevServer }) =>
-        followDevServer(new URL(live, index.url), recheck, life.signal),
-      )
-  }
-  /** Picks up a rebaked world. If that fails, the one that is running serves until the next time. */
-  const recheck = (): void => void refresh().catch(() => {})
-
-  const opening = (async (): Promise<void> => {
-    for (let failures = 1; !core && !life.signal.aborted; failures++) {
-      await refresh().catch(async (thrown: unknown) => {
-        if (life.signal.aborted) return
-        const error = asError(thrown)
-        if (failures >= LASTING_FAILURES) store.setState({ error })
-        events.emit('error', { zone: null, error, failures })
-        await new Promise((resolve) => setTimeout(resolve, backOff(failures) * 1000))
-      })
+    if (core) core.streamer.replace(graph)
+    else {
+      const streamer = createStreamer({ graph, load: content.load, triggers, store, events, stream })
+      core = { streamer, traveller: createTraveller(streamer, locate, content.isSolid) }
     }
-  })()
+  }
+
+  /** Looks an id up in whichever graph is current at each try. */
+  const locate: Locate = (id, givesUp) =>
+    retrier.persist(
+      async () => core?.streamer.graph.locate(id),
+      (error, failures) => {
+        report(id, error, failures)
+        if (givesUp(failures)) throw error
+      },
+    )
+
+  function retry(): void {
+    retrier.hurry()
+    core?.streamer.retry()
+    store.setState({ error: null })
+    invalidate()
+  }
+  const { signal } = life
+  window.addEventListener('online', retry, { signal })
+  options.renderer.domElement.addEventListener('webglcontextrestored', () => core?.streamer.rewarm(), { signal })
 
   async function travel(to: string | Vec3 | Start | null, first = false): Promise<TravelResult> {
     if (!core) await opening
@@ -157,6 +177,12 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
     !lead.player?.status().landing
 
   const world: World = {
+    url: url.href,
+    get streamer() {
+      return core?.streamer ?? null
+    },
+    host: { ...options, invalidate },
+    retry,
     store,
     events,
     content,
@@ -182,14 +208,12 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
       let unpin: (() => void) | null = () => {}
       void opening
         .then(async () => {
-          const address = await core?.streamer.graph.locate(zone)
+          const address = await locate(zone, () => !unpin)
           if (!address) throw new Error(`This world has no zone "${zone}".`)
           if (unpin && core) unpin = core.streamer.pin(address)
           invalidate()
         })
-        .catch(
-          (error: unknown) => life.signal.aborted || events.emit('error', { zone, error: asError(error), failures: 1 }),
-        )
+        .catch((error: unknown) => unpin && report(zone, asError(error), 1))
       return () => {
         unpin?.()
         unpin = null
@@ -205,12 +229,12 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
     frame(elapsed) {
       const seconds = Math.min(elapsed, LONGEST_FRAME)
       clock += seconds
+      retrier.tick(clock)
+      if (retrier.waiting) invalidate()
       if (!core) return
       const { streamer, traveller } = core
       if (opened !== lead && (lead.player || start !== undefined) && streamer.graph.manifest.start) {
-        travel(start ?? null, true).catch((error: unknown) =>
-          events.emit('error', { zone: null, error: asError(error), failures: 1 }),
-        )
+        travel(start ?? null, true).catch((error: unknown) => report(null, asError(error), 1))
       }
       for (const body of bodies.keys()) body.player?.update(seconds)
       if (world.fixedView) {
@@ -239,7 +263,7 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
         !status.ready || status.held || !stream,
       )
 
-      if (options.drawsOnDemand() && (waiters.size > 0 || !status.ready || !isSettled())) invalidate()
+      if (options.drawsOnDemand() && (waiters.size > 0 || !status.ready || status.error || !isSettled())) invalidate()
       for (const waiter of waiters) {
         // Calm for a few frames: one of them has been drawn, and what it set off has shown itself.
         waiter.calm = isSettled() ? waiter.calm + 1 : 0

@@ -1,6 +1,6 @@
 import type { BufferGeometry, Texture } from 'three'
 import type { Job } from '../core/life-cycle.ts'
-import { backOff } from '../core/retry.ts'
+import type { Retrier } from '../core/retry.ts'
 import type { ModelPayload } from '../decode/payload.ts'
 import { closeImage, type Decoders } from './decoders.ts'
 import { buildGeometries } from './geometries.ts'
@@ -15,6 +15,9 @@ export interface AssetLoaderOptions {
   scheduler: Scheduler
   textures: Textures
   warmUp: WarmUp
+  retrier: Retrier
+  /** Hears of sharp textures that do not come. Their zone is in use meanwhile, so its load has not failed. */
+  onFailure(zone: string, error: Error, failures: number): void
 }
 
 /** Other work that must be done before an asset is ready, run beside the warm-up: building colliders. */
@@ -45,7 +48,14 @@ const aborted = (signal: AbortSignal): Promise<never> =>
     signal.addEventListener('abort', () => reject(signal.reason))
   })
 
-export function createAssetLoader({ decoders, scheduler, textures, warmUp }: AssetLoaderOptions): AssetLoader {
+export function createAssetLoader({
+  decoders,
+  scheduler,
+  textures,
+  warmUp,
+  retrier,
+  onFailure,
+}: AssetLoaderOptions): AssetLoader {
   const images = createSharedFiles<SharedImage>(({ payload }) => closeImage(payload))
   const pieces = createSharedFiles<BufferGeometry>((geometry) => geometry.dispose())
   let sharpening = 0
@@ -71,18 +81,15 @@ export function createAssetLoader({ decoders, scheduler, textures, warmUp }: Ass
       (file) => takeImage(file, owner),
     )
 
-  /** Every image; or, once somebody is waiting in the zone, the previews of the large ones that have not come. */
-  async function firstImages(list: ModelPayload['images'], job: Job, owner: Owner): Promise<Images> {
-    const all = await Promise.race([imageFetcher(list, owner)(), job.urgent])
-    if (all) return all
-    return mapOf(
+  /** The small images, and the previews of the large ones that have not come: enough to warm a model with. */
+  const firstImages = (list: ModelPayload['images'], owner: Owner): Promise<Images> =>
+    mapOf(
       list.map(({ file }) => file),
       (file, i) => {
         const { preview } = list[i]
         return preview && !images.has(file) ? takePreview(file, preview, owner) : takeImage(file, owner)
       },
     )
-  }
 
   /** Puts a texture in each of the model's slots. One that the app has since replaced is left alone. */
   function* dress({ slots }: Model, from: Images, owner: Owner, earlier: Set<Texture> | null): Work<Set<Texture>> {
@@ -99,6 +106,7 @@ export function createAssetLoader({ decoders, scheduler, textures, warmUp }: Ass
 
   /** Swaps previews for their images. It tries until it works, since the zone is in use meanwhile. */
   async function sharpen(
+    job: Job,
     model: Model,
     fetchAll: () => Promise<Images>,
     owner: Owner,
@@ -111,15 +119,21 @@ export function createAssetLoader({ decoders, scheduler, textures, warmUp }: Ass
       life.abort()
       void scheduler.run(sharp.release(), { priority: () => 0 })
     })
-    for (let failures = 1; !signal.aborted; failures++) {
+    async function attempt(): Promise<void> {
       sharpening++
-      const done = await fetchAll()
-        .then((all) => scheduler.run(dress(model, all, sharp, coarse), { signal, priority: () => SHARPEN_PRIORITY }))
-        .catch(() => null)
-      sharpening--
-      if (done) return
-      await new Promise((resolve) => setTimeout(resolve, backOff(failures) * 1000))
+      try {
+        signal.throwIfAborted()
+        await scheduler.run(dress(model, await fetchAll(), sharp, coarse), {
+          signal,
+          priority: () => Math.max(SHARPEN_PRIORITY, job.want.priority),
+        })
+      } catch (error) {
+        if (!signal.aborted) throw error
+      } finally {
+        sharpening--
+      }
     }
+    await retrier.persist(attempt, (error, failures) => onFailure(job.want.id, error, failures))
   }
 
   return {
@@ -131,11 +145,14 @@ export function createAssetLoader({ decoders, scheduler, textures, warmUp }: Ass
       const terms: Terms = { signal, priority: () => job.want.priority }
       const payload = await decoders.model(job.want.asset.file, signal)
       const fetchAll = imageFetcher(payload.images, owner)
-      const [shapes, first] = await Promise.race([
-        aborted(signal),
-        Promise.all([mapOf(payload.pieces, (file) => takePiece(file, owner)), firstImages(payload.images, job, owner)]),
+      const coarse = Promise.all([
+        mapOf(payload.pieces, (file) => takePiece(file, owner)),
+        firstImages(payload.images, owner),
       ])
-      job.warming()
+      // All else is done while the large images come, so that a player who gets there first waits for nothing.
+      const sharp = fetchAll()
+      Promise.all([coarse, Promise.race([sharp, job.urgent])]).then(job.warming, () => {})
+      const [shapes, first] = await Promise.race([aborted(signal), coarse])
 
       function* prepare(): Work<[Model, Set<Texture>]> {
         const model = yield* buildModel(payload, shapes, owner)
@@ -147,7 +164,10 @@ export function createAssetLoader({ decoders, scheduler, textures, warmUp }: Ass
       // Neither may still be running when the caller releases what they took.
       await Promise.allSettled(running)
       const [[model, dressed]] = await Promise.all(running)
-      if ([...first].some(([file, image]) => image.key !== file)) void sharpen(model, fetchAll, owner, dressed)
+      if ([...first].every(([file, image]) => image.key === file)) return model
+      const sharpened = sharpen(job, model, fetchAll, owner, dressed)
+      await Promise.race([aborted(signal), job.urgent, sharp.then(() => sharpened)])
+
       return model
     },
   }

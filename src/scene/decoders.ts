@@ -59,7 +59,6 @@ export function createDecoders({
   renderer,
   createWorker = defaultWorker,
 }: DecoderOptions): Decoders {
-  const size = navigator.hardwareConcurrency > 3 ? 2 : 1
   const hands = new Set<Hand>()
   let nextId = 0
 
@@ -78,8 +77,9 @@ export function createDecoders({
     hands.add(hand)
     return hand
   }
-  // Started at once, so that its script loads while the index does.
+  // Started at once: their script loads while the index does, and a new deployment may later take it away.
   hire()
+  if (navigator.hardwareConcurrency > 3) hire()
   const watch = setInterval(() => {
     for (const hand of hands) {
       if (hand.calls.size === 0) continue
@@ -96,7 +96,7 @@ export function createDecoders({
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
       const [idlest] = [...hands].sort((a, b) => a.calls.size - b.calls.size)
-      const hand = !idlest || (idlest.calls.size > 0 && hands.size < size) ? hire() : idlest
+      const hand = idlest ?? hire()
       const id = nextId++
       function abort(): void {
         void hand.service.cancel(id)

@@ -10,6 +10,8 @@ export interface GpuQueue {
   add(bytes: number): void
   /** Fences what was added since the last call, and takes off what has passed. Call once a frame. */
   poll(): void
+  /** Forgets all that was sent. The fences of a lost context may not be touched again. */
+  forget(): void
   dispose(): void
 }
 
@@ -18,7 +20,6 @@ export function createGpuQueue(gl: WebGL2RenderingContext): GpuQueue {
   let unfenced = 0
   let backlog = 0
   let sent = 0
-  // A lost context answers null, and its fences never pass.
   const isPending = (sync: WebGLSync | null): boolean =>
     sync !== null && gl.getSyncParameter(sync, gl.SYNC_STATUS) === gl.UNSIGNALED
   return {
@@ -43,6 +44,9 @@ export function createGpuQueue(gl: WebGL2RenderingContext): GpuQueue {
       fences.push({ sync: gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0), bytes: unfenced })
       gl.flush()
       unfenced = 0
+    },
+    forget() {
+      fences.length = unfenced = backlog = 0
     },
     dispose() {
       for (const { sync } of fences.splice(0)) gl.deleteSync(sync)

@@ -5,7 +5,7 @@ import sirv from 'sirv'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../bake/bake-world.ts'
 import { isInside } from '../bake/sources.ts'
 import { summarise } from '../bake/summary.ts'
-import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../core/format.ts'
+import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest, writeManifest } from '../core/format.ts'
 
 export interface LiveWorldOptions extends Omit<BakeOptions, 'tolerant'> {
   log(line: string): void
@@ -90,7 +90,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     const [path] = (request.url ?? '').split('?')
     if (path === `/${MANIFEST_FILE}`) {
       response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache' })
-      response.end(JSON.stringify({ ...world.manifest, live: EVENTS }))
+      response.end(writeManifest({ ...world.manifest, live: EVENTS }))
     } else if (path === `/${EVENTS}`) {
       response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' })
       response.on('close', () => listeners.delete(response))

@@ -1,12 +1,11 @@
 import { SingleBar } from 'cli-progress'
-import type { BakeOptions } from '../bake/bake-world.ts'
 
 /** A bake that is over sooner than this shows no bar. */
 const PATIENCE_MS = 1000
-const STAGES = { reading: 'Reading files', baking: 'Baking files', skybox: 'Baking skies' }
+const STAGES = { reading: 'Reading files', baking: 'Baking files', skybox: 'Baking skies', checking: 'Checking zones' }
 
 /** Shows a long bake's progress on standard error: as a bar in a terminal, and as a line now and then in a log. */
-export function createProgress(): NonNullable<BakeOptions['onProgress']> {
+export function createProgress(): (stage: keyof typeof STAGES, done: number, total: number) => void {
   let bar: SingleBar | null = null
   let latest = { stage: '', done: 0, total: 0 }
   let timer: NodeJS.Timeout | undefined

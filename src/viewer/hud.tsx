@@ -4,7 +4,7 @@ import { useStore } from 'zustand'
 
 const HELP = matchMedia('(pointer: coarse)').matches
   ? 'Left thumb to walk · right thumb to look · tap to jump'
-  : 'WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom'
+  : 'WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom · I to inspect'
 const NOTICE_MS = 8000
 
 /** Where the player is, the controls, and the latest error for a while. */

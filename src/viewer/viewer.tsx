@@ -2,7 +2,7 @@ import { Canvas } from '@react-three/fiber'
 import { Physics } from '@react-three/rapier'
 import { type ReactNode, StrictMode, Suspense, useState } from 'react'
 import { createRoot } from 'react-dom/client'
-import { LoadingOverlay, Player, World, type WorldApi, type ZoneId } from 'seamwalk/react'
+import { Inspector, LoadingOverlay, Player, World, type WorldApi, type ZoneId } from 'seamwalk/react'
 import { Daylight } from './daylight.tsx'
 import { Hud } from './hud.tsx'
 import './viewer.css'
@@ -37,6 +37,7 @@ function Viewer({ source }: { source: string }): ReactNode {
         </Suspense>
       </Canvas>
       {ui && <LoadingOverlay />}
+      {ui && <Inspector />}
       {ui && world && <Hud world={world} />}
     </>
   )

@@ -1,17 +1,21 @@
+import type { Exit } from '../../core/format.ts'
 import type { BakedZone } from '../bake-file.ts'
 import { TOUCH, triggersOverlap } from '../zone/triggers.ts'
 import { indexBoxes } from './box-index.ts'
+import { joinPaths } from './paths.ts'
 
-export type LinkedZone = BakedZone & { neighbours: string[] }
+export type LinkedZone = BakedZone & { neighbours: string[]; exits?: Exit[] }
 
-/** Gives each zone its neighbours: the zones whose triggers overlap its own. */
+/** Gives each zone its neighbours: the zones whose triggers overlap its own; and its exits. */
 export function linkZones(zones: readonly BakedZone[]): LinkedZone[] {
   const search = indexBoxes(zones, (zone) => zone.reach)
+  const exitsOf = joinPaths(zones)
   // Always asked in the same order, so that a borderline pair gets one answer.
   const overlap = (a: BakedZone, b: BakedZone): boolean =>
     a.id > b.id ? overlap(b, a) : a.triggers.some((mine) => b.triggers.some((theirs) => triggersOverlap(mine, theirs)))
   return zones.map((zone) => ({
     ...zone,
+    exits: exitsOf(zone),
     neighbours: search(zone.reach, TOUCH)
       .filter((other) => other !== zone && overlap(zone, other))
       .map((other) => other.id)

@@ -68,7 +68,7 @@ function addressesOf({ zones, starts }: IndexInput): Map<string, Address> {
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
   const { zones, regions, start, settings } = input
   const entries = zones.map(
-    ({ id, source, bounds, solid, triggers, reach, neighbours, closeup, blockout }): ZoneEntry => ({
+    ({ id, source, bounds, solid, triggers, reach, neighbours, exits, closeup, blockout }): ZoneEntry => ({
       id,
       source,
       bounds,
@@ -76,6 +76,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
       triggers,
       reach,
       neighbours,
+      exits,
       closeup,
       blockout,
     }),

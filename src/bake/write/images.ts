@@ -19,6 +19,9 @@ export interface Pixels {
 
 /** An image in the store. */
 export interface StoredImage {
+  name: string
+  width: number
+  height: number
   file: string
   bytes: number
   /** On the GPU, with its mipmaps. */
@@ -116,7 +119,15 @@ async function storeImage(texture: Texture, { textures }: FileSettings, store: F
     .setMimeType(ImageUtils.extensionToMimeType(extension))
     .setExtras({ ...texture.getExtras(), [BAKED_KEY]: baked })
   const memory = Math.round((size.width * size.height * (extension === 'ktx2' ? 1 : 4) * 4) / 3)
-  return { file, bytes: bytes.length, memory, thumbnail }
+  return {
+    name: texture.getName(),
+    width: size.width,
+    height: size.height,
+    file,
+    bytes: bytes.length,
+    memory,
+    thumbnail,
+  }
 }
 
 /** Moves a document's images into the store, where zones that use the same image share one file. */

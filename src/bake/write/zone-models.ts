@@ -37,12 +37,12 @@ function chunksOf(items: readonly Item[], bounds: Box): { name: string; bounds: 
 }
 
 /** Writes what a zone is when the player is in it: its chunks in full, and its colliders. */
-export function writeCloseup(
+export async function writeCloseup(
   context: FileContext,
   items: readonly Item[],
   bounds: Box,
   reused: Reused,
-): Promise<AssetRef> {
+): Promise<AssetRef & { draws: number }> {
   const writer = createModelWriter(context.store, bounds, context.source)
   const scene = writer.document.createScene().setExtras(context.source.getRoot().getDefaultScene()?.getExtras() ?? {})
   const kept = createKeptWriter(writer, context.source, context.inventory)
@@ -63,8 +63,10 @@ export function writeCloseup(
     if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
     place(writer.group(markers, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
   }
+  const nodes = writer.document.getRoot().listNodes()
+  const draws = nodes.reduce((sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0), 0)
   writeColliders(writer, items, reused)
-  return writer.finish(context.images)
+  return { ...(await writer.finish(context.images)), draws }
 }
 
 /** Writes what a zone is from afar. `outline` is the file that the skybox is captured from: it never ships. */

@@ -5,7 +5,9 @@ import { type CollisionTag, parseTags, TAG_WORDS, type Tags } from './tags.ts'
 /** What a node is, once tags have passed to children and found their partners. */
 export interface Annotation {
   collision?: CollisionTag
-  role?: 'trigger' | 'spawn'
+  role?: 'trigger' | 'spawn' | 'exit' | 'entrance'
+  /** The name of the path that an exit or an entrance belongs to. */
+  path?: string
   /** The authored chunk that it belongs to. */
   chunk?: { name: string; side: 'cl' | 'bl' }
   /** It is tagged `keep`, or carries custom properties. */
@@ -20,14 +22,15 @@ export interface Annotations {
   warnings: string[]
 }
 
-const propertyOf = (node: Node): unknown =>
-  Object.entries(node.getExtras()).find(([key]) => key.toLowerCase() === 'seamwalk')?.[1]
+export const tagsOf = (node: Node): Tags =>
+  parseTags(node.getName(), Object.entries(node.getExtras()).find(([key]) => key.toLowerCase() === 'seamwalk')?.[1])
 
 const hasProperties = (extras: object): boolean => Object.keys(extras).some((key) => key.toLowerCase() !== 'seamwalk')
 
 const fullName = ({ base, copy }: Tags): string => (base + copy).toLowerCase()
 
-export function annotate(roots: readonly Node[]): Annotations {
+/** `paired` holds the exits and entrances that have a partner, as `name-exit` and `name-entrance`. */
+export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): Annotations {
   const result: Annotations = { nodes: new Map(), applied: {}, warnings: [] }
   const apply = (tag: string, node: Node): void => {
     result.applied[tag] ??= []
@@ -35,7 +38,7 @@ export function annotate(roots: readonly Node[]): Annotations {
   }
   const tagged = new Map<Node, Tags>()
   function read(node: Node): void {
-    const tags = parseTags(node.getName(), propertyOf(node))
+    const tags = tagsOf(node)
     for (const word of tags.unknown) {
       result.warnings.push(
         `"${node.getName()}": "${word}" in its seamwalk property is no tag.${suggestion(word, TAG_WORDS)}`,
@@ -82,7 +85,9 @@ export function annotate(roots: readonly Node[]): Annotations {
   function visit(node: Node, inherited: Pick<Annotation, 'collision' | 'chunk'>): void {
     const tags = tagged.get(node)
     if (!tags) return
-    for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, tags.role, tags.keep]) if (tag) apply(tag, node)
+    const end = tags.link && paired.has(`${tags.link.name}-${tags.link.kind}`) ? tags.link : undefined
+    const role = (end?.kind ?? tags.role) as Annotation['role']
+    for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, role, tags.keep]) if (tag) apply(tag, node)
     const passed = {
       collision: tags.collisionFor ? 'convcolonly' : (tags.collision ?? inherited.collision),
       chunk: chunkOf(node, tags) ?? inherited.chunk,
@@ -90,7 +95,7 @@ export function annotate(roots: readonly Node[]): Annotations {
     const own = replaced.has(fullName(tags)) && !tags.collisionFor ? { ...passed, collision: 'nocol' as const } : passed
     const keep =
       Boolean(tags.keep) || hasProperties(node.getExtras()) || hasProperties(node.getMesh()?.getExtras() ?? {})
-    result.nodes.set(node, { ...own, role: tags.role as Annotation['role'], keep })
+    result.nodes.set(node, { ...own, role, path: end?.name, keep })
     // An empty stands for its children, so a hull that replaces its collision replaces theirs.
     for (const child of node.listChildren()) visit(child, node.getMesh() ? passed : own)
   }

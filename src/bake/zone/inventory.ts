@@ -24,6 +24,9 @@ export interface Spawn {
   yaw: number
 }
 
+/** With the name of the object that it came from. */
+export type Named<What> = What & { object: string }
+
 /** What a source file holds, in world coordinates. */
 export interface Inventory extends Pick<Annotations, 'applied' | 'warnings'> {
   things: Map<Node, Thing>
@@ -32,7 +35,9 @@ export interface Inventory extends Pick<Annotations, 'applied' | 'warnings'> {
   placement: Matrix4
   /** The points of each authored trigger. */
   triggers: Float32Array[]
-  spawns: Spawn[]
+  spawns: Named<Spawn>[]
+  exits: Named<{ path: string; points: Float32Array }>[]
+  entrances: Named<Spawn & { path: string }>[]
 }
 
 export const partsOf = (thing: Thing): Part[] => thing.instances.flat()
@@ -76,14 +81,34 @@ function spawnOf(thing: Thing): Spawn {
   return { position: [x, top, z], yaw: Math.atan2(elements[8], elements[10]) }
 }
 
-export function takeInventory(document: Document, settings: FileSettings, label: string): Inventory {
+export function rootsOf(document: Document): Node[] {
   const root = document.getRoot()
-  const roots =
+  return (
     (root.getDefaultScene() ?? root.listScenes()[0])?.listChildren() ??
     root.listNodes().filter((node) => !node.getParentNode())
-  const { nodes, applied, warnings } = annotate(roots)
+  )
+}
+
+export function takeInventory(
+  document: Document,
+  settings: FileSettings,
+  label: string,
+  paired: readonly string[],
+): Inventory {
+  const [root, roots] = [document.getRoot(), rootsOf(document)]
+  const { nodes, applied, warnings } = annotate(roots, new Set(paired))
   const placement = placementOf(settings)
-  const inventory: Inventory = { things: new Map(), roots, placement, triggers: [], spawns: [], applied, warnings }
+  const inventory: Inventory = {
+    things: new Map(),
+    roots,
+    placement,
+    triggers: [],
+    spawns: [],
+    exits: [],
+    entrances: [],
+    applied,
+    warnings,
+  }
   const readGeometry = createGeometryReader()
 
   const matrices = new Map<Node, Matrix4>()
@@ -109,14 +134,15 @@ export function takeInventory(document: Document, settings: FileSettings, label:
     const thing: Thing = { node, note, matrix, instances: [], special }
     inventory.things.set(node, thing)
 
-    if (note.role === 'trigger') {
-      const points = primitives.flatMap((primitive) => [...readGeometry(primitive).geometry.attributes.POSITION.values])
-      inventory.triggers.push(
-        transformPoints(
-          Float32Array.from(points.length > 0 ? points : cornersOf(grow(pointBox([0, 0, 0]), 1))),
-          matrix,
-        ),
+    const [object, path] = [node.getName(), note.path ?? '']
+    if (note.role === 'trigger' || note.role === 'exit') {
+      const own = primitives.flatMap((primitive) => [...readGeometry(primitive).geometry.attributes.POSITION.values])
+      const points = transformPoints(
+        Float32Array.from(own.length > 0 ? own : cornersOf(grow(pointBox([0, 0, 0]), 1))),
+        matrix,
       )
+      if (note.role === 'exit') inventory.exits.push({ object, path, points })
+      else inventory.triggers.push(points)
       continue
     }
     const solid = solidityOf(note, settings.collide === 'all' && !moving.has(node))
@@ -145,7 +171,8 @@ export function takeInventory(document: Document, settings: FileSettings, label:
         `${label}: "${node.getName()}" lies over ${LIMITS.reach} m from the origin. Move it, or set "scale".`,
       )
     }
-    if (note.role === 'spawn') inventory.spawns.push(spawnOf(thing))
+    if (note.role === 'spawn') inventory.spawns.push({ object, ...spawnOf(thing) })
+    if (note.role === 'entrance') inventory.entrances.push({ object, path, ...spawnOf(thing) })
   }
   return inventory
 }

@@ -64,7 +64,7 @@ function inChunks(items: Item[]): Item[] {
 }
 
 /** A model in millimetres is kilometres across, and yet has few triangles to the square metre. */
-function scaleHint(bounds: Box, triangles: number): string[] {
+export function scaleHint(bounds: Box, triangles: number): string[] {
   const height = bounds.max[1] - bounds.min[1]
   if ((height < 1000 && widthOf(bounds) < 8000) || extentOf(bounds) / Math.sqrt(triangles) < 10) return []
   const size = [0, 1, 2].map((axis) => Math.round(bounds.max[axis] - bounds.min[axis])).join(' × ')

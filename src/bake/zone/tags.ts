@@ -1,5 +1,7 @@
 export type CollisionTag = 'nocol' | 'col' | 'convcol' | 'colonly' | 'convcolonly'
 
+export type LinkKind = 'exit' | 'entrance' | 'prefab'
+
 /** What an object's name and its `seamwalk` property say. */
 export interface Tags {
   /** The name without its tags and Blender's duplicate suffix. */
@@ -10,6 +12,8 @@ export interface Tags {
   role?: 'noimp' | 'trigger' | 'spawn'
   chunk?: 'cl' | 'bl'
   keep?: 'keep'
+  /** A tag that counts only if it has a partner, and the name of the path or prefab that it is about. */
+  link?: { kind: LinkKind; name: string }
   /** Set on `UCX_Name_01` and its kin: the names that it may mean, likeliest first. */
   collisionFor?: string[]
   /** Words of the property that are no tag. */
@@ -32,10 +36,15 @@ const CATEGORIES = new Map<string, Category>([
   ['keep', 'keep'],
 ])
 
-export const TAG_WORDS: readonly string[] = [...CATEGORIES.keys()]
+export const TAG_WORDS: readonly string[] = [...CATEGORIES.keys(), 'exit', 'entrance', 'prefab']
 
 /** Godot's tags also follow `_` and `$`. The others do not, since `Wheel_BL` and `Gun_Trigger` are ordinary names. */
 const followsAnySeparator = (word: string): boolean => word === 'noimp' || CATEGORIES.get(word) === 'collision'
+
+function linkOf(text: string): Tags['link'] {
+  const [, name, kind] = /^(.*\S)\s*-(exit|entrance|prefab)$/is.exec(text) ?? []
+  return name ? { kind: kind.toLowerCase() as LinkKind, name: name.normalize().toLowerCase() } : undefined
+}
 
 export function parseTags(name: string, property?: unknown): Tags {
   const [, stem, copy = ''] = /^(.*?)(\.\d{3,})?$/s.exec(name.trim()) ?? ['', name]
@@ -51,19 +60,20 @@ export function parseTags(name: string, property?: unknown): Tags {
     tags.base = rest.trimEnd()
   }
   if (tags.base.toLowerCase() === 'spawn') tags.role ??= 'spawn'
+  tags.link = linkOf(tags.base)
   const hull = /^U(?:CX|BX|SP|CP)_(.+)$/is.exec(tags.base)?.[1]
   if (hull) tags.collisionFor = [hull.replace(/_\d+$/, ''), hull].flatMap((each) => [each + copy, each])
 
-  const words =
-    property === undefined
-      ? []
-      : (String(property)
-          .toLowerCase()
-          .match(/[^\s,;$_-]+/g) ?? [])
+  const phrases = String(property ?? '').split(/[\s,;]+/)
+  const words = phrases
+    .filter((phrase) => !linkOf(phrase))
+    .flatMap((phrase) => phrase.toLowerCase().match(/[^$_-]+/g) ?? [])
   const known = words.filter((word) => CATEGORIES.has(word))
   // The property wins: if it says what the object is, the name no longer does.
-  if (known.some((word) => CATEGORIES.get(word) === 'collision' || CATEGORIES.get(word) === 'role')) {
+  const link = phrases.map(linkOf).find(Boolean)
+  if (link || known.some((word) => CATEGORIES.get(word) === 'collision' || CATEGORIES.get(word) === 'role')) {
     tags.collision = tags.role = tags.collisionFor = undefined
+    tags.link = link
   }
   known.forEach(set)
   tags.unknown = words.filter((word) => !CATEGORIES.has(word))

@@ -1,0 +1,86 @@
+import { execFile, execFileSync } from 'node:child_process'
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { promisify } from 'node:util'
+import { globSync } from 'tinyglobby'
+import { serve } from './support/server.ts'
+import { followsChanges, start, stopServers } from './support/servers.ts'
+import { expect, statesOf, test, writeFiles } from './support/test.ts'
+import { slab } from './support/worlds.ts'
+
+test.afterEach(stopServers)
+
+// Under `npm test`, these would point the child at this repository.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(package|config_(local_)?prefix)/i.test(name)),
+)
+const run = (cwd, program, ...args) => promisify(execFile)(program, args, { cwd, env })
+const install = (cwd, ...args) => run(cwd, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', ...args)
+
+async function expectSiteToOpen(world, folder, states) {
+  const site = await serve(folder)
+  expect(statesOf(await world.open(site))).toEqual(states)
+  site.close()
+}
+
+test('an install from a git URL gives a working `npx seamwalk build`', async ({ world, scratch }) => {
+  const [repository, folder] = [scratch(), scratch()]
+  const names = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
+    encoding: 'utf8',
+  })
+  for (const name of names.split('\0').filter((each) => existsSync(each))) cpSync(name, join(repository, name))
+  const git = (...args) =>
+    run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args)
+  await git('init')
+  await git('add', '.')
+  await git('commit', '-m', 'All')
+
+  await writeFiles(folder, { 'package.json': {}, 'zones/a.glb': slab() })
+  await install(folder, `git+${pathToFileURL(repository)}`)
+  await run(folder, 'npx', '--no', 'seamwalk', 'build', '--out', 'site')
+  await expectSiteToOpen(world, join(folder, 'site'), { attached: ['a'] })
+})
+
+test("from the tarball: `build` works, and `init` sets up the README's example for `vite dev` and `vite build`", async ({
+  page,
+  world,
+  scratch,
+}) => {
+  const [packed, folder] = [scratch(), await writeFiles(scratch(), { 'package.json': {} })]
+  // A copy with no scripts, since packing would rebuild the dist/ that other tests are using.
+  const { scripts: _, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'))
+  for (const name of manifest.files) cpSync(name, join(packed, name), { recursive: true })
+  await writeFiles(packed, { 'package.json': manifest })
+  await install(folder, join(packed, (await run(packed, 'npm', 'pack', '--silent')).stdout.trim()))
+  await run(folder, 'npx', '--no', 'seamwalk', 'init')
+  await run(folder, 'npx', '--no', 'seamwalk', 'build', '--out', 'site')
+  await expectSiteToOpen(world, join(folder, 'site'), { attached: ['field'], ready: ['grove'] })
+
+  await install(folder)
+  expect(readFileSync('README.md', 'utf8')).toContain(readFileSync(join(folder, 'src/app.tsx'), 'utf8'))
+  rmSync(join(folder, 'zones'), { recursive: true })
+  await writeFiles(folder, { 'zones/a.glb': slab(), "zones/it's `b`.glb": slab(80) })
+  await world.open(await start(['node_modules/vite/bin/vite.js', '--port', '0', '--host', '127.0.0.1'], folder))
+  await followsChanges({ page, world }, folder)
+  await page.goto('about:blank')
+  stopServers()
+
+  const ids =
+    'import type { ZoneId } from "seamwalk/react"\nexport const good: ZoneId = "it\'s `b`"\n// @ts-expect-error\nexport const bad: ZoneId = "new/c"'
+  await writeFiles(folder, { 'src/ids.ts': ids })
+  await run(folder, 'npx', '--no', 'tsc')
+  await run(folder, 'npx', '--no', 'vite', 'build', '--base', './', '--sourcemap')
+  await expectSiteToOpen(world, join(folder, 'dist'), { attached: ['a'], ready: ["it's `b`"] })
+
+  const modules = globSync('dist/assets/index-*.js.map', { cwd: folder, absolute: true }).flatMap(
+    (path) => JSON.parse(readFileSync(path, 'utf8')).sources,
+  )
+  const matching = (pattern) => modules.filter((path) => pattern.test(path))
+  expect(matching(/three\.core\.js$/)).toHaveLength(1)
+  expect(matching(/rapier3d-compat/)).toHaveLength(1)
+  expect(matching(/seamwalk\/dist\/core\//).length).toBeGreaterThan(5)
+  expect(
+    matching(/seamwalk\/dist\/(bake|audit|inspector|game|net|server|testing)\/|colyseus|gltf-transform|\/zod\//),
+  ).toEqual([])
+})

@@ -1,0 +1,18 @@
+/** What `seamwalk check` can find. world.json may name any of these under `ignore`. */
+export const FINDING_CODES = [
+  'unreachable-zone',
+  'late-arrival',
+  'over-budget',
+  'broken-path',
+  'bad-spawn',
+  'outside-trigger',
+  'seam-gap',
+  'seam-step',
+  'large-texture',
+  'many-lights',
+  'many-draws',
+  'near-tag',
+  'wrong-scale',
+] as const
+
+export type FindingCode = (typeof FINDING_CODES)[number]

@@ -1,0 +1,92 @@
+import type { Node } from '@gltf-transform/core'
+import type { Exit, Start, Trigger } from '../../core/format.ts'
+import { distance, type Vec3 } from '../../core/space.ts'
+import { suggestion } from '../bake-error.ts'
+import { groupBy } from '../mesh/partition.ts'
+import type { SourceFile } from '../sources.ts'
+import { tagsOf } from '../zone/annotate.ts'
+import type { Named } from '../zone/inventory.ts'
+
+/** An object that is named like an exit or an entrance. Whether it is one depends on the other files. */
+export type PathTag = Named<{ path: string; kind: 'exit' | 'entrance'; isEmpty: boolean }>
+
+/** `harmless` marks what is likely an ordinary name, such as a mesh called `Main-entrance`. */
+export type PathFault = Named<{ message: string; harmless: boolean }>
+
+export interface PathEnds {
+  exits: Named<{ path: string; volume: Trigger; position: Vec3 }>[]
+  entrances: Named<Start & { path: string }>[]
+}
+
+export function pathTagsOf(nodes: readonly Node[]): PathTag[] {
+  return nodes.flatMap((node) => {
+    const { link, role } = tagsOf(node)
+    if (role === 'noimp') return []
+    const below = pathTagsOf(node.listChildren())
+    if (!link || link.kind === 'prefab') return below
+    const isEmpty = !node.getMesh() && node.listChildren().length === 0
+    return [{ object: node.getName(), path: link.name, kind: link.kind, isEmpty }, ...below]
+  })
+}
+
+type Placed = PathTag & { file: SourceFile }
+
+/** The other end is in another file, or else in the same one if that has two entrances. */
+function partnersOf({ file, kind }: Placed, samePath: readonly Placed[]): Placed[] {
+  const opposite = samePath.filter((other) => other.kind !== kind)
+  const away = opposite.filter((other) => other.file !== file)
+  const entrances = samePath.filter((other) => other.file === file && other.kind === 'entrance')
+  return away.length > 0 || entrances.length < 2 ? away : opposite
+}
+
+/** Finds which exits and entrances have a partner, and what is wrong with the others. */
+export function pairPaths(files: readonly { file: SourceFile; tags: PathTag[] }[]): {
+  paired: Map<SourceFile, string[]>
+  faults: Map<SourceFile, PathFault[]>
+} {
+  const all = files.flatMap(({ file, tags }) => tags.map((tag): Placed => ({ ...tag, file })))
+  const byPath = groupBy(all, (tag) => tag.path)
+  const [paired, faults] = [new Map<SourceFile, string[]>(), new Map<SourceFile, PathFault[]>()]
+  for (const tag of all) {
+    const { file, object, path, kind } = tag
+    const fault = (message: string, harmless = false): unknown =>
+      faults.set(file, [...(faults.get(file) ?? []), { object, message: `"${object}" ${message}`, harmless }])
+    const partners = partnersOf(tag, byPath.get(path) ?? [])
+    const homes = [...new Set(partners.map((each) => each.file.id))]
+    if (partners.length > 0) paired.set(file, [...(paired.get(file) ?? []), `${path}-${kind}`])
+    else {
+      const other = kind === 'exit' ? 'entrance' : 'exit'
+      const others = all.filter((each) => each.kind === other && each.file !== file)
+      const mend = suggestion(
+        `${path}-${other}`,
+        others.map((each) => `${each.path}-${other}`).filter((name) => name[0] === path[0]),
+      )
+      const cause = `has no "${path}-${other}" in any other zone, so it stays an ordinary object.`
+      fault(`${cause}${mend || ' Add one, or rename it.'}`, kind === 'entrance' && !tag.isEmpty)
+    }
+    if (kind === 'exit' && homes.length > 1)
+      fault(
+        `could lead to ${homes.map((id) => `"${id}"`).join(' or ')}, and takes the first. Give each path its own name.`,
+      )
+  }
+  return { paired, faults }
+}
+
+/** Returns, for a zone, its exits with the entrances that they lead to. */
+export function joinPaths<Zone extends { source: string; ends: PathEnds }>(
+  zones: readonly Zone[],
+): (zone: Zone) => Exit[] | undefined {
+  const entrances = groupBy(
+    zones.flatMap(({ source, ends }) => ends.entrances.map((entrance) => ({ ...entrance, source }))),
+    (entrance) => entrance.path,
+  )
+  return ({ source, ends }) => {
+    const exits = ends.exits.flatMap(({ path, volume, position: here }): Exit[] => {
+      const named = entrances.get(path) ?? []
+      const [farthest] = named.toSorted((a, b) => distance(b.position, here) - distance(a.position, here))
+      const end = named.find((each) => each.source !== source) ?? farthest
+      return end ? [{ path, volume, to: { zone: end.zone, position: end.position, yaw: end.yaw } }] : []
+    })
+    return exits.length > 0 ? exits : undefined
+  }
+}

@@ -1,0 +1,28 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { audit } from '../audit/audit.ts'
+import type { Player } from '../audit/finding.ts'
+import { reportOf, verdictOf } from '../audit/report.ts'
+import { bakeWorld } from '../bake/bake-world.ts'
+import { createProgress } from '../serve/progress.ts'
+
+interface CheckOptions extends Player {
+  cache?: string
+  json?: boolean
+  report?: string
+}
+
+export async function check(source: string, { cache, json, report, ...player }: CheckOptions): Promise<void> {
+  const onProgress = createProgress()
+  const world = await bakeWorld({ source, cache, onProgress })
+  const findings = await audit(world, player, (done, total) => onProgress('checking', done, total))
+  if (report !== undefined) {
+    mkdirSync(dirname(report), { recursive: true })
+    writeFileSync(report, reportOf(world, findings, player))
+  }
+  const lines = findings.map(({ severity, code, zone, message }) => `${severity} ${code} in ${zone}: ${message}`)
+  console.log(
+    json ? JSON.stringify({ findings }) : [...lines, verdictOf(findings, world.zones.length, player)].join('\n'),
+  )
+  if (findings.some(({ severity }) => severity === 'error')) process.exitCode = 1
+}

@@ -1,0 +1,34 @@
+import { COLOURS } from './palette.ts'
+
+const FRAMES = 120
+const TALLEST_MS = 50
+
+/** The times between the latest frames, as bars. */
+export interface FrameGraph {
+  add(ms: number): void
+  draw(pen: CanvasRenderingContext2D, width: number, height: number): void
+  summary(): string
+}
+
+export function createFrameGraph(): FrameGraph {
+  const times: number[] = []
+  return {
+    add(ms) {
+      if (times.push(ms) > FRAMES) times.shift()
+    },
+    draw(pen, width, height) {
+      pen.clearRect(0, 0, width, height)
+      for (const [i, ms] of times.entries()) {
+        const bar = Math.min(1, ms / TALLEST_MS) * height
+        pen.fillStyle = ms > 34 ? COLOURS.failed : ms > 18 ? COLOURS.warming : COLOURS.attached
+        pen.fillRect((i * width) / FRAMES, height - bar, width / FRAMES - 0.5, bar)
+      }
+      pen.fillStyle = '#fff6'
+      pen.fillRect(0, height * (1 - 1000 / 60 / TALLEST_MS), width, 1)
+    },
+    summary() {
+      const sorted = times.toSorted((a, b) => a - b)
+      return `Frame ${(sorted[sorted.length >> 1] ?? 0).toFixed(1)} ms, worst ${(sorted.at(-1) ?? 0).toFixed(1)} ms`
+    },
+  }
+}

@@ -1,0 +1,32 @@
+import type { Page } from '@playwright/test'
+import {
+  type Address,
+  FILES_FOLDER,
+  type Page as IndexPage,
+  readManifest,
+  type Start,
+  type ZoneEntry,
+} from '../core/format.ts'
+
+/** The whole index of the world that a page has open. It is fetched past the page, so a spoiled network spares it. */
+export interface Atlas {
+  zones: Map<string, ZoneEntry>
+  addresses: Map<string, Address>
+  start: Start | null
+  read(file: string): Promise<Buffer>
+}
+
+export async function readAtlas(page: Page): Promise<Atlas> {
+  const source = await page.evaluate(() => window.seamwalk?.source)
+  if (!source)
+    throw new Error('The page has no open world. Call `world.open()` first, on a page with a <World expose>.')
+  const get = async (url: string): Promise<Buffer> => (await page.request.get(url, { failOnStatusCode: true })).body()
+  const read = (file: string): Promise<Buffer> => get(new URL(`${FILES_FOLDER}/${file}`, source).href)
+  const readAll = <Json>(files: string[]): Promise<Json[]> =>
+    Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
+
+  const { pages, directory, start } = readManifest(String(await get(source)), source)
+  const zones = (await readAll<IndexPage>(pages.map(({ file }) => file))).flatMap((each) => each.zones)
+  const addresses = new Map((await readAll<[string, Address][]>(directory)).flat())
+  return { zones: new Map(zones.map((zone) => [zone.id, zone])), addresses, start, read }
+}

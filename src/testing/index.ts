@@ -1,0 +1,18 @@
+import { test as base } from '@playwright/test'
+import { createDriver, type WorldDriver } from './driver.ts'
+import { createNetwork, type Network } from './network.ts'
+
+export { expect } from '@playwright/test'
+export type { WorldDriver } from './driver.ts'
+export type { Fault, Network } from './network.ts'
+export type { TourOptions, TourProblem, TourReport } from './tour.ts'
+
+/** Playwright's `test`, with a `world` to drive and a `network` to spoil. The page needs a `<World expose>`. */
+export const test = base.extend<{ world: WorldDriver; network: Network }>({
+  world: ({ page }, use) => use(createDriver(page)),
+  network: async ({ page }, use) => {
+    const network = createNetwork(page)
+    await use(network)
+    await network.dispose()
+  },
+})

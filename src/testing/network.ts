@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Page, Route } from '@playwright/test'
+import { FILES_FOLDER, MANIFEST_FILE } from '../core/format.ts'
+import { readAtlas } from './atlas.ts'
+
+/** A status to answer with; a web page with status 200; half of the body; changed bytes; a reset; or no answer. */
+export type Fault = number | 'html' | 'cut' | 'corrupt' | 'reset' | 'stall'
+
+/** Stands between the page, its workers included, and the baked world's files. */
+export interface Network {
+  /** Puts all of them on one shared line. */
+  throttle(line: { mbps: number; latencyMs?: number }): Promise<void>
+  /** Spoils the requests for all of them, or for one zone's close-up; for good, or a number of `times`. */
+  break(fault: Fault, options?: { zone?: string; times?: number }): Promise<void>
+  /** Takes the browser offline. */
+  offline(): Promise<void>
+  /** Undoes all of the above. */
+  restore(): Promise<void>
+}
+
+const WORLD_FILE = new RegExp(`/(${MANIFEST_FILE}|${FILES_FOLDER}/[0-9a-f]+\\.\\w+)(\\?|$)`)
+
+export function createNetwork(page: Page): Network & { dispose(): Promise<void> } {
+  let line: { mbps: number; latencyMs: number; freeAt: number } | null = null
+  let rules: { fault: Fault; files?: string[]; times: number }[] = []
+  let routing: Promise<unknown> | null = null
+
+  async function answer(route: Route): Promise<void> {
+    const url = route.request().url()
+    const rule = rules.find(({ files, times }) => times > 0 && (files?.some((file) => url.endsWith(file)) ?? true))
+    const [fault, mine] = [rule?.fault, line]
+    if (rule) rule.times--
+    if (fault === 'stall') return
+    if (fault === 'reset') return route.abort('connectionreset')
+    if (!fault && !mine) return route.fallback()
+    const response = await route.fetch()
+    if (typeof fault === 'number') return route.fulfill({ response, status: fault, body: '' })
+    if (fault === 'html') return route.fulfill({ response, contentType: 'text/html', body: '<!doctype html>' })
+    const body = await response.body()
+    const middle = body.length >> 1
+    if (fault === 'corrupt') body[middle] ^= 1
+    if (mine) {
+      mine.freeAt = Math.max(mine.freeAt, performance.now() + mine.latencyMs) + (body.length * 8) / (mine.mbps * 1000)
+      await sleep(mine.freeAt - performance.now(), undefined, { ref: false })
+    }
+    await route.fulfill({ response, body: fault === 'cut' ? body.subarray(0, middle) : body })
+  }
+
+  async function intercept(): Promise<void> {
+    routing ??= page.route(WORLD_FILE, answer)
+    await routing
+  }
+
+  return {
+    throttle({ mbps, latencyMs = 50 }) {
+      if (!(mbps > 0)) throw new Error('throttle needs `mbps` above 0.')
+      line = { mbps, latencyMs, freeAt: 0 }
+      return intercept()
+    },
+    async break(fault, { zone, times = Infinity } = {}) {
+      const atlas = zone === undefined ? undefined : await readAtlas(page)
+      const files = atlas?.addresses.get(zone ?? '')?.zones.flatMap((id) => atlas.zones.get(id)?.closeup.file ?? [])
+      if (atlas && !files) throw new Error(`This world has no zone "${zone}".`)
+      rules.push({ fault, files, times })
+      await intercept()
+    },
+    offline: () => page.context().setOffline(true),
+    restore() {
+      ;[line, rules] = [null, []]
+      return page.context().setOffline(false)
+    },
+    // Answers that are still on the line would otherwise fail the test when its page closes.
+    dispose: async () => void (routing && (await page.unrouteAll({ behavior: 'ignoreErrors' }))),
+  }
+}

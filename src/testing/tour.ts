@@ -1,0 +1,155 @@
+import type { Page } from '@playwright/test'
+import { placeOf } from '../audit/finding.ts'
+import { findRoute } from '../audit/route.ts'
+import { createTerrainReader } from '../audit/terrain.ts'
+import type { Start, ZoneEntry } from '../core/format.ts'
+import { distance, type Vec3 } from '../core/space.ts'
+import type { Handle, Resources } from '../runtime/handle.ts'
+import { type Atlas, readAtlas } from './atlas.ts'
+import type { WorldDriver } from './driver.ts'
+
+export interface TourOptions {
+  /** Metres a second. Default 20. */
+  speed?: number
+  /** False walks on without letting each zone's neighbours load first, as a player does. Default true. */
+  settle?: boolean
+  /** Zones, or split files, to leave out. */
+  skip?: string[]
+}
+
+export interface TourProblem {
+  kind: 'fall' | 'hold' | 'failure' | 'leak'
+  message: string
+}
+
+export interface TourReport {
+  /** Every zone that the player was in. */
+  visited: string[]
+  /** `blocked` where there is no way on foot: the tour then travels on. That is no problem in itself. */
+  links: { from: string; to: string; outcome: 'arrived' | 'blocked' }[]
+  problems: TourProblem[]
+}
+
+interface Link {
+  ends: [string, string]
+}
+
+declare const seamwalk: Handle
+
+/** Runs in the page, so that no frame is missed. */
+async function follow({
+  route,
+  speed,
+}: {
+  route: Vec3[]
+  speed: number
+}): Promise<{ arrived: boolean; heldAt?: Vec3; fellAt?: Vec3 }> {
+  const { falls } = seamwalk.snapshot().player
+  const seen: { arrived: boolean; heldAt?: Vec3; fellAt?: Vec3 } = { arrived: true }
+  let [walking, footing] = [true, seamwalk.snapshot().player.position]
+  const watching = (async () => {
+    // A walk may end in the air, and only its landing tells whether it was a fall.
+    for (let landed = false, frames = 600; walking || (!landed && frames-- > 0); ) {
+      await new Promise(requestAnimationFrame)
+      const { player, zones } = seamwalk.snapshot()
+      if (player.falls > falls) seen.fellAt ??= footing
+      else if (player.held) seen.heldAt ??= player.position
+      if (player.grounded) footing = player.position
+      landed = player.grounded
+      // A zone that will not load would hold the player for ever.
+      if (player.held && Object.values(zones).some(({ state }) => state === 'failed'))
+        void seamwalk.walkTo(player.position)
+    }
+  })()
+  for (const place of route) seen.arrived &&= (await seamwalk.walkTo(place, { speed })) === 'arrived'
+  walking = false
+  await watching
+  return seen
+}
+
+function linksOf(stops: ReadonlyMap<string, Start>, { zones }: Atlas): Link[] {
+  return [...stops.keys()].flatMap((id) =>
+    (zones.get(id)?.neighbours ?? [])
+      .filter((other) => other > id && stops.has(other))
+      .map((other): Link => ({ ends: [id, other] })),
+  )
+}
+
+const leaksBetween = (before: Resources, after: Resources): TourProblem[] =>
+  (Object.keys(before) as (keyof Resources)[])
+    .filter((kind) => after[kind] > before[kind])
+    .map((kind) => ({
+      kind: 'leak',
+      message: `A lap of the world raised the count of ${kind} from ${before[kind]} to ${after[kind]}.`,
+    }))
+
+export async function tour(
+  page: Page,
+  driver: WorldDriver,
+  { speed = 20, settle = true, skip = [] }: TourOptions,
+): Promise<TourReport> {
+  const atlas = await readAtlas(page)
+  const readTerrain = createTerrainReader(atlas.read)
+  const zoneOf = (id: string): ZoneEntry => atlas.zones.get(id) as ZoneEntry
+  const starts = [...atlas.zones.values()]
+    .filter(({ id, source }) => !skip.includes(id) && !skip.includes(source))
+    .map(({ id }) => [id, atlas.addresses.get(id)?.start as Start] as const)
+  const stops = new Map(starts.filter(([, start]) => !start.flyTowards))
+  const report: TourReport = { visited: [], links: [], problems: [] }
+  const [visited, failed] = [new Set<string>(), new Set<string>()]
+  const problem = (kind: TourProblem['kind'], message: string): unknown => report.problems.push({ kind, message })
+
+  async function goTo(zone: string): Promise<boolean> {
+    if (failed.has(zone)) return false
+    await page
+      .evaluate((to) => seamwalk.travel(to), zone)
+      .then(
+        () => visited.add(zone),
+        (error: Error) =>
+          failed.add(zone) && problem('failure', `"${zone}" did not load: ${error.message.split('\n')[0]}`),
+      )
+    return !failed.has(zone)
+  }
+
+  async function cross(from: string, to: string): Promise<boolean> {
+    const terrain = await readTerrain([...new Set([from, to, ...zoneOf(from).neighbours])].map(zoneOf))
+    const { position } = (await (settle ? driver.settled() : driver.snapshot())).player
+    const { position: spawn } = stops.get(to) as Start
+    const goal: Vec3 = [
+      spawn[0],
+      terrain.floorsAt(spawn[0], spawn[2]).find((y) => y <= spawn[1] + 1) ?? spawn[1],
+      spawn[2],
+    ]
+    // With no route, a player would still try the straight way, and must not fall out of the world on it.
+    const { arrived, heldAt, fellAt } = await page.evaluate(follow, {
+      route: findRoute(terrain, position, goal) ?? [goal],
+      speed,
+    })
+    const way = `on the way from "${from}" to "${to}"`
+    if (fellAt) problem('fall', `The player fell out of the world at ${placeOf(fellAt)}, ${way}.`)
+    if (heldAt) problem('hold', `The player was held at ${placeOf(heldAt)}, ${way}.`)
+    const there = arrived && distance((await driver.snapshot()).player.position, goal) < 4
+    report.links.push({ from, to, outcome: there ? 'arrived' : 'blocked' })
+    if (there) visited.add(to)
+    return there
+  }
+
+  const open = new Set(linksOf(stops, atlas))
+  let here: string | null = null
+  for (let link = [...open][0]; link; link = [...open].find(({ ends }) => ends.includes(here ?? '')) ?? [...open][0]) {
+    open.delete(link)
+    const way: string[] = link.ends[1] === here ? link.ends.toReversed() : link.ends
+    const [from, to] = way
+    here = (from === here || (await goTo(from))) && (await cross(from, to)) ? to : null
+  }
+  // The walk has made whatever is made only once, so one more lap must end with no more than it began with.
+  async function countAfter(lap: string[]): Promise<Resources> {
+    for (const zone of [...lap, ...all.slice(0, 1)]) await goTo(zone)
+    await driver.settled()
+    return page.evaluate(() => seamwalk.resources())
+  }
+  const all = starts.map(([id]) => id)
+  const before = await countAfter([...all.filter((id) => !visited.has(id)), ...all.slice(-1)])
+  report.problems.push(...leaksBetween(before, await countAfter(all.slice(1))))
+  return { ...report, visited: [...visited].sort() }
+}
