@@ -1,5 +1,5 @@
 import { expect, test } from './support/test.ts'
-import { noisyImage, slab } from './support/worlds.ts'
+import { slab } from './support/worlds.ts'
 
 const kindsOf = ({ problems }) => [...new Set(problems.map(({ kind }) => kind))]
 
@@ -42,12 +42,7 @@ test('a tour reports a zone that does not load, and what an app leaks', async ({
 })
 
 test('a throttled line holds a fast player', async ({ page, network, publish, world }) => {
-  const heavy = slab(60, 0, 30)
-  heavy.document
-    .getRoot()
-    .listMaterials()[0]
-    .setExtras({ padding: (await noisyImage(512, 1)).toString('base64') })
-  await world.open(await publish({ 'a.glb': slab(0, 0, 30), 'b.glb': slab(30, 0, 30), 'c.glb': heavy }))
+  await world.open(await publish({ 'a.glb': slab(0, 0, 30), 'b.glb': slab(30, 0, 30), 'c.glb': slab(60, 0, 30) }))
   await network.throttle({ mbps: 0.001 })
   void world.walkTo([60, 0, 0], 40).catch(() => {})
   await page.waitForFunction(() => window.seamwalk.snapshot().player.held)
