@@ -38,16 +38,13 @@ test('a bad copy that may be cached for ever is replaced in the cache', async ({
 
 test('a lasting failure is an event and a message; the blockout stays, the rest plays on, and Retry mends it', async ({
   page,
-  app,
+  openApp,
   network,
   publish,
   world,
 }) => {
   const site = await thePlain(publish)
-  site.intercept = (_, response) => !response.setHeader('Access-Control-Allow-Origin', '*')
-  await page.goto(app.url)
-  await page.evaluate((source) => window.show({ source, player: true, overlay: true }), `${site.url}world`)
-  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  await openApp(site, { player: true, overlay: true })
   await network.break(500, { zone: 'z02' })
   const walk = world.walkTo([160, 0, 0], 40)
   await expect(page.getByRole('status')).toContainText('A part of the world could not be loaded.')

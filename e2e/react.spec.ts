@@ -2,7 +2,6 @@ import { recordFrames } from './support/probe.ts'
 import { expect, statesOf, test } from './support/test.ts'
 import { row } from './support/worlds.ts'
 
-const show = (page, props) => page.evaluate((props) => window.show(props), props)
 const liveObjects = (page) =>
   page.evaluate(() => ({
     ...window.probe.live,
@@ -10,25 +9,15 @@ const liveObjects = (page) =>
     bodies: window.app.physics.bodies.len(),
   }))
 
-/** Opens the test app, under StrictMode, on a row of zones that another origin serves. */
-async function openApp({ page, app, publish, world }, props) {
-  const site = await publish(() => row(5), 'row')
-  site.intercept = (_, response) => !response.setHeader('Access-Control-Allow-Origin', '*')
-  const source = `${site.url}world`
-  await page.goto(app.url)
-  await show(page, { source, ...props })
-  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
-  await world.settled()
-  return source
-}
+const theRow = (publish) => publish(() => row(5), 'row')
 
 test('<Zone> and useZone follow the life cycle; objects can be found, and their animations play', async ({
   page,
-  app,
+  openApp,
   publish,
   world,
 }) => {
-  await openApp({ page, app, publish, world }, { player: true, watch: ['z00', 'z01', 'z03'], sensor: [10, 0, 0] })
+  await openApp(await theRow(publish), { player: true, watch: ['z00', 'z01', 'z03'], sensor: [10, 0, 0] })
   const seen = () =>
     page.evaluate(() => [
       Object.keys(window.app.mounted),
@@ -59,19 +48,16 @@ test('<Zone> and useZone follow the life cycle; objects can be found, and their 
   ])
 })
 
-test('any number of observers occupy zones, and a pin keeps one ready', async ({ page, app, publish, world }) => {
-  const source = await openApp(
-    { page, app, publish, world },
-    {
-      drones: [
-        [0, 1, 0],
-        [320, 1, 0],
-      ],
-    },
-  )
+test('any number of observers occupy zones, and a pin keeps one ready', async ({ page, openApp, publish, world }) => {
+  const show = await openApp(await theRow(publish), {
+    drones: [
+      [0, 1, 0],
+      [320, 1, 0],
+    ],
+  })
   expect(statesOf(await world.settled())).toEqual({ attached: ['z00', 'z04'], ready: ['z01', 'z03'] })
   expect(await page.evaluate(() => window.app.observers[0].isHeld())).toBe(false)
-  await show(page, { source, drones: [[0, 1, 0]] })
+  await show({ drones: [[0, 1, 0]] })
   await page.evaluate(() => Object.assign(window, { unpin: window.app.world.pin('z03') }) && 0)
   await expect.poll(async () => statesOf(await world.settled())).toEqual({ attached: ['z00'], ready: ['z01', 'z03'] })
   await page.evaluate(() => window.unpin())
@@ -82,13 +68,13 @@ test('any number of observers occupy zones, and a pin keeps one ready', async ({
 
 test('a lap leaves exactly the GPU objects and colliders that it found, and unmounting leaves none', async ({
   page,
-  app,
+  openApp,
   publish,
   world,
 }) => {
-  const source = await openApp({ page, app, publish, world }, { player: true, overlay: true, shadows: true })
+  const show = await openApp(await theRow(publish), { player: true, overlay: true, shadows: true })
   async function unmount() {
-    await show(page, { shadows: true })
+    await show({ source: null })
     await page.waitForFunction(() => !window.seamwalk)
     return liveObjects(page)
   }
@@ -98,7 +84,7 @@ test('a lap leaves exactly the GPU objects and colliders that it found, and unmo
   await expect.poll(() => page.workers().length).toBe(0)
   await expect(page.locator('.seamwalk-overlay')).toHaveCount(0)
 
-  await show(page, { source, player: true, shadows: true })
+  await show({ overlay: false })
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
   await world.settled()
   const baseline = await liveObjects(page)
@@ -111,14 +97,14 @@ test('a lap leaves exactly the GPU objects and colliders that it found, and unmo
   expect(await page.evaluate(() => window.probe.twice)).toBe(0)
 })
 
-test('a canvas that draws on demand still streams', async ({ page, app, publish, world }) => {
-  await openApp({ page, app, publish, world }, { drones: [[0, 1, 0]], frameloop: 'demand' })
+test('a canvas that draws on demand still streams', async ({ openApp, publish, world }) => {
+  await openApp(await theRow(publish), { drones: [[0, 1, 0]], frameloop: 'demand' })
   expect(statesOf(await world.travel('z03'))).toEqual({ attached: ['z03'], ready: ['z02', 'z04'] })
 })
 
 test('a source that is no baked world is named in the overlay', async ({ page, app }) => {
   await page.goto(app.url)
   app.intercept = (file, response) => file.startsWith('nothing/') && Boolean(response.end('<html>'))
-  await show(page, { source: 'nothing', player: true, overlay: true })
+  await page.evaluate(() => window.show({ source: 'nothing', player: true, overlay: true }))
   await expect(page.getByRole('status')).toContainText('nothing/seamwalk.json is not a baked world')
 })

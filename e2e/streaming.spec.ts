@@ -114,7 +114,7 @@ test('the first step does not wait for large textures, which are sharpened after
   world,
 }) => {
   const site = await theRow(publish)
-  const [large] = Object.entries(entriesOf(site).z00.closeup.shared).sort((a, b) => b[1] - a[1])[0]
+  const [large] = Object.entries(entriesOf(site).z00.closeup.shared).sort((a, b) => b[1].memory - a[1].memory)[0]
   const release = holdBack(site, large)
   await page.goto(`${site.url}?quality=low&ui=0`)
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)

@@ -19,16 +19,13 @@ test('a tour finds the door in a wall, and reports a fall where there is a gap',
 
 test('a tour reports a zone that does not load, and what an app leaks', async ({
   page,
-  app,
+  openApp,
   network,
   publish,
   world,
 }) => {
   const site = await publish({ 'a.glb': slab(0, 0, 30), 'b.glb': slab(30, 0, 30), 'c.glb': slab(60, 0, 30) })
-  site.intercept = (_, response) => !response.setHeader('Access-Control-Allow-Origin', '*')
-  await page.goto(app.url)
-  await page.evaluate((source) => window.show({ source, player: true }), `${site.url}world`)
-  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  await openApp(site, { player: true })
   await network.break(404, { zone: 'c' })
   await page.evaluate(
     () =>

@@ -1,12 +1,24 @@
 // An app on the public API, which tests shape through `window.show` and inspect through `window.app`.
 import { Canvas, useThree } from '@react-three/fiber'
-import { CuboidCollider, Physics, useRapier } from '@react-three/rapier'
+import { CuboidCollider, Physics, RigidBody, useRapier } from '@react-three/rapier'
 import { StrictMode, Suspense, useEffect, useRef } from 'react'
 import { createRoot } from 'react-dom/client'
-import { LoadingOverlay, Player, useObserver, useWorld, useZone, World, Zone } from 'seamwalk/react'
+import {
+  Ambience,
+  LoadingOverlay,
+  LooseThings,
+  Player,
+  Things,
+  useContentReady,
+  useObserver,
+  useWorld,
+  useZone,
+  World,
+  Zone,
+} from 'seamwalk/react'
 import { compareWithGltfLoader } from './reference.ts'
 
-const app = { zones: {}, observers: [], mounted: {}, events: [], compareWithGltfLoader }
+const app = { zones: {}, observers: [], mounted: {}, things: {}, events: [], log: [], compareWithGltfLoader }
 
 function Expose() {
   const { world: physics, rapier } = useRapier()
@@ -18,9 +30,11 @@ function Listen() {
   const world = useWorld()
   useEffect(() => {
     app.world = world
-    const cancels = ['enter', 'exit', 'error', 'overBudget'].map((name) =>
-      world.on(name, (event) => app.events.push({ name, ...event })),
-    )
+    const record = (list, names) => names.map((name) => world.on(name, (event) => app[list].push({ name, ...event })))
+    const cancels = [
+      ...record('events', ['enter', 'exit', 'error', 'overBudget']),
+      ...record('log', ['travel', 'attach', 'free', 'spawn', 'ready', 'audio']),
+    ]
     return () => {
       app.world = null
       for (const cancel of cancels) cancel()
@@ -46,6 +60,27 @@ function Alive({ id }) {
   return null
 }
 
+function Thing(thing) {
+  useEffect(() => {
+    app.things[thing.id] = thing
+    return () => void delete app.things[thing.id]
+  })
+  return (
+    thing.body && (
+      <RigidBody {...thing.body} colliders="ball">
+        <mesh>
+          <sphereGeometry args={[0.4]} />
+        </mesh>
+      </RigidBody>
+    )
+  )
+}
+
+function Slow({ ready }) {
+  useContentReady(ready)
+  return null
+}
+
 function Drone({ index, at }) {
   const ref = useRef(null)
   app.observers[index] = { ref, ...useObserver(ref) }
@@ -62,6 +97,8 @@ window.show = ({
   sensor,
   shadows = false,
   frameloop,
+  ambience = false,
+  contentReady = true,
   ...world
 }) =>
   root.render(
@@ -73,8 +110,8 @@ window.show = ({
         gl={{ antialias: false, preserveDrawingBuffer: true }}
       >
         <color attach="background" args={['#304860']} />
-        <hemisphereLight args={['#fff', '#654', 1]} />
-        <directionalLight position={[2, 5, 4]} intensity={2} castShadow />
+        {!ambience && <hemisphereLight args={['#fff', '#654', 1]} />}
+        {!ambience && <directionalLight position={[2, 5, 4]} intensity={2} castShadow />}
         <Suspense>
           <Physics>
             <Expose />
@@ -89,6 +126,10 @@ window.show = ({
             {world.source && (
               <World expose {...world}>
                 <Listen />
+                <Slow ready={contentReady} />
+                <Things name="chest" component={Thing} />
+                <LooseThings property="bouncy" component={Thing} />
+                {ambience && <Ambience />}
                 {player && <Player />}
                 {overlay && <LoadingOverlay />}
                 {watch.map((id) => (

@@ -46,6 +46,7 @@ export async function serve(folder: string): Promise<Site> {
     const file = path.slice(SUB_PATH.length) || 'index.html'
     const body = path.startsWith(SUB_PATH) ? await readFile(join(folder, file)).catch(() => null) : null
     site.requests.push({ file, bytes: body?.length ?? 0 })
+    response.setHeader('Access-Control-Allow-Origin', '*')
     if (await site.intercept?.(file, response)) return
     if (!body) return void response.writeHead(404).end()
     response.writeHead(200, {

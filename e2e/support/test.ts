@@ -75,6 +75,16 @@ export const test = base.extend({
     },
     { scope: 'worker' },
   ],
+  /** Opens the test app on a site's world, which is on another origin. Returns a function that changes its props. */
+  openApp: ({ page, app, world }, use) =>
+    use(async (site, props) => {
+      const show = (more) => page.evaluate((all) => window.show(all), { source: `${site.url}world`, ...props, ...more })
+      await page.goto(app.url)
+      await show()
+      await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+      await world.settled()
+      return show
+    }),
   /** Any test fails if its page throws, logs a WebGL error, or asks another host for anything. */
   page: async ({ page }, use) => {
     const problems = []

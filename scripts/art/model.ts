@@ -11,7 +11,7 @@ import {
   VertexLayout,
 } from '@gltf-transform/core'
 import { ALL_EXTENSIONS, KHRLightsPunctual } from '@gltf-transform/extensions'
-import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation } from 'three'
+import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation, Matrix4 } from 'three'
 import type { Vec3 } from '../../src/core/space.ts'
 
 export interface Placement {
@@ -23,6 +23,8 @@ export interface Placement {
   extras?: Record<string, unknown>
 }
 
+export type Track = [node: Node, path: 'translation' | 'rotation' | 'scale', pose: (share: number) => number[]]
+
 /** Builds an ordinary glTF file from three's geometries: for the demo's zones, and for the worlds of tests and benchmarks. */
 export interface ModelBuilder {
   readonly document: Document
@@ -32,13 +34,24 @@ export interface ModelBuilder {
   /** A box of `size`, centred on `at`. */
   box(name: string, size: Vec3, at: Vec3, colour?: ColorRepresentation): Node
   light(name: string, at: Vec3, colour: ColorRepresentation, candela: number): Node
-  /** Turns a node about its own Z, once in `seconds`. */
-  spin(node: Node, seconds: number): void
+  /** Turns a node about one of its own axes, Z by default, once in `seconds`. */
+  spin(node: Node, seconds: number, axis?: Vec3): void
+  /** A clip of evenly spaced keys. `pose` gives each track's value at a share of its length, from 0 to 1. */
+  animate(name: string, seconds: number, keys: number, tracks: Track[]): void
+  /** Binds a node's mesh to joints, at rest where they are now. */
+  skin(node: Node, joints: Node[]): void
   toBytes(): Promise<Uint8Array>
   save(path: string): Promise<void>
 }
 
-const SEMANTICS = { position: 'POSITION', normal: 'NORMAL', uv: 'TEXCOORD_0', color: 'COLOR_0' }
+const SEMANTICS = {
+  position: 'POSITION',
+  normal: 'NORMAL',
+  uv: 'TEXCOORD_0',
+  color: 'COLOR_0',
+  skinIndex: 'JOINTS_0',
+  skinWeight: 'WEIGHTS_0',
+}
 const TYPES = ['SCALAR', 'VEC2', 'VEC3', 'VEC4'] as const
 
 export function createModel(): ModelBuilder {
@@ -74,7 +87,11 @@ export function createModel(): ModelBuilder {
       const primitive = document.createPrimitive().setMaterial(material ?? null)
       for (const [name, semantic] of Object.entries(SEMANTICS)) {
         const attribute = geometry.getAttribute(name)
-        if (attribute) primitive.setAttribute(semantic, accessor(attribute.array, attribute.itemSize))
+        if (attribute)
+          primitive.setAttribute(
+            semantic,
+            accessor(attribute.array, attribute.itemSize).setNormalized(attribute.normalized),
+          )
       }
       if (geometry.index) primitive.setIndices(accessor(geometry.index.array, 1))
       return document.createMesh().addPrimitive(primitive)
@@ -102,28 +119,32 @@ export function createModel(): ModelBuilder {
         .setIntensity(candela)
       return model.add(name, null, { at }).setExtension('KHR_lights_punctual', light)
     },
-    spin(node, seconds) {
-      const turns = [0, 0.25, 0.5, 0.75, 1]
-      const sampler = document
-        .createAnimationSampler()
-        .setInput(
-          accessor(
-            Float32Array.from(turns, (turn) => turn * seconds),
-            1,
-          ),
-        )
-        .setOutput(
-          accessor(
-            Float32Array.from(turns.flatMap((turn) => [0, 0, Math.sin(turn * Math.PI), Math.cos(turn * Math.PI)])),
-            4,
-          ),
-        )
-      const channel = document
-        .createAnimationChannel()
-        .setTargetNode(node)
-        .setTargetPath('rotation')
-        .setSampler(sampler)
-      document.createAnimation(`${node.getName()} spin`).addSampler(sampler).addChannel(channel)
+    spin(node, seconds, axis = [0, 0, 1]) {
+      const pose = (turn: number): number[] => [
+        ...axis.map((each) => each * Math.sin(turn * Math.PI)),
+        Math.cos(turn * Math.PI),
+      ]
+      model.animate(`${node.getName()} spin`, seconds, 5, [[node, 'rotation', pose]])
+    },
+    animate(name, seconds, keys, tracks) {
+      const shares = Array.from({ length: keys }, (_, i) => i / (keys - 1))
+      const times = accessor(
+        Float32Array.from(shares, (share) => share * seconds),
+        1,
+      )
+      const clip = document.createAnimation(name)
+      for (const [node, path, pose] of tracks) {
+        const values = accessor(Float32Array.from(shares.flatMap(pose)), path === 'rotation' ? 4 : 3)
+        const sampler = document.createAnimationSampler().setInput(times).setOutput(values)
+        clip
+          .addSampler(sampler)
+          .addChannel(document.createAnimationChannel().setTargetNode(node).setTargetPath(path).setSampler(sampler))
+      }
+    },
+    skin(node, joints) {
+      const binds = joints.flatMap((joint) => new Matrix4().fromArray(joint.getWorldMatrix()).invert().elements)
+      const skin = document.createSkin().setInverseBindMatrices(accessor(Float32Array.from(binds), 1).setType('MAT4'))
+      node.setSkin(joints.reduce((all, joint) => all.addJoint(joint), skin))
     },
     // One buffer view for each attribute, as Blender writes them.
     toBytes: () =>

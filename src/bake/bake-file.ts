@@ -1,7 +1,7 @@
 import { type Document, PropertyType } from '@gltf-transform/core'
 import type { Light } from '@gltf-transform/extensions'
 import { dedup, metalRough, prune } from '@gltf-transform/functions'
-import type { LightCounts, Start, ZoneEntry } from '../core/format.ts'
+import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../core/format.ts'
 import {
   type Box,
   boxOfPoints,
@@ -17,27 +17,31 @@ import {
 import { faultIn } from './bake-error.ts'
 import { createPainter } from './blockout/paint.ts'
 import { type FileStore, openFileStore } from './file-store.ts'
-import { type Geometry, geometryOf, hashOf, triangleCount } from './mesh/geometry.ts'
+import type { GroundSource } from './media.ts'
+import { type Geometry, triangleCount } from './mesh/geometry.ts'
 import { groupBy } from './mesh/partition.ts'
-import { readModel, type SourceModel } from './read/read-model.ts'
+import { readWithPrefabs } from './prefab/expand.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
-import { type PathEnds, type PathTag, pathTagsOf } from './world/paths.ts'
-import { chooseReused, SMALLEST_PIECE } from './write/draws.ts'
+import type { PathEnds } from './world/paths.ts'
+import { chooseReused } from './write/draws.ts'
 import { storeImages } from './write/images.ts'
 import { createModelWriter, type SharedFile } from './write/model-writer.ts'
 import { type FileContext, writeBlockout, writeCloseup } from './write/zone-models.ts'
-import { type Named, partsOf, rootsOf, type Spawn, takeInventory } from './zone/inventory.ts'
+import { addGrounds } from './zone/grounds.ts'
+import { type Named, partsOf, type Spawn, takeInventory } from './zone/inventory.ts'
 import { type Item, partsOfItems } from './zone/items.ts'
 import { unifyMaterials } from './zone/materials.ts'
 import { boundsOf } from './zone/parts.ts'
+import { bakeProbe } from './zone/probe.ts'
 import { labelsOf, type Remark, remarksOn } from './zone/remarks.ts'
 import { splitFile } from './zone/split.ts'
 import { findStart } from './zone/start-point.ts'
-import { boundsOfTrigger, triggerOf } from './zone/triggers.ts'
+import { triggerOf } from './zone/triggers.ts'
 
 /** A zone as its own file's bake leaves it: all but its ties to other zones. */
-export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits'> {
+export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'ambience'> {
+  probe?: Probe
   start: Start
   triangles: number
   blockoutTriangles: number
@@ -64,13 +68,6 @@ export interface BakedFile {
   remarks: Remark[]
 }
 
-/** What must be known of every file before any is baked. */
-export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
-  /** The hashes of its geometries that are large enough to share with other files. */
-  geometries: string[]
-  pathTags: PathTag[]
-}
-
 export interface FileTask {
   source: SourceFile
   settings: FileSettings
@@ -78,25 +75,8 @@ export interface FileTask {
   shared: string[]
   /** Those of its exits and entrances that have a partner. */
   paired: string[]
+  grounds: GroundSource[]
   store: string
-}
-
-export async function surveyFile(source: SourceFile): Promise<Survey> {
-  try {
-    const { document, hash, stamps } = await readModel(source)
-    const geometries = document
-      .getRoot()
-      .listMeshes()
-      .flatMap((mesh) => mesh.listPrimitives().map(geometryOf))
-    return {
-      hash,
-      stamps,
-      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= SMALLEST_PIECE).map(hashOf))],
-      pathTags: pathTagsOf(rootsOf(document)),
-    }
-  } catch (error) {
-    throw faultIn(source.label, error)
-  }
 }
 
 /** Removes what three would not draw, and what would keep equal things apart. */
@@ -156,12 +136,17 @@ function startOfFile(zones: readonly BakedZone[], spawnedIn: string | undefined)
   return walkable.reduce((a, b) => (b.triangles > a.triangles ? b : a)).start
 }
 
-async function bake({ source, settings, shared, paired, store: folder }: FileTask): Promise<BakedFile> {
-  const { document } = await readModel(source)
+async function bake({ source, settings, shared, paired, grounds, store: folder }: FileTask): Promise<BakedFile> {
+  const { document, ...prefabs } = await readWithPrefabs(source)
   const store = openFileStore(folder)
   await tidy(document)
+  const finishGrounds = addGrounds(document, grounds, store)
   const images = await storeImages(document, settings, store, source.label)
+  const applied = Object.entries({ prefab: prefabs.placed, ground: finishGrounds() }).filter(
+    ([, names]) => names.length > 0,
+  )
   const inventory = takeInventory(document, settings, source.label, paired)
+  inventory.warnings.push(...prefabs.warnings)
   const context: FileContext = { source: document, inventory, store, images, paint: createPainter(images) }
   unifyMaterials([...inventory.things.values()].flatMap(partsOf), images)
   const { cells, notes, warnings } = splitFile(inventory, settings)
@@ -185,9 +170,17 @@ async function bake({ source, settings, shared, paired, store: folder }: FileTas
     ...each,
   })
   const [spawns, entrances] = [inventory.spawns.map(housed), inventory.entrances.map(housed)]
-  const exits = inventory.exits.map(({ points, ...exit }) =>
-    housed({ ...exit, volume: triggerOf(points), position: centreOf(boxOfPoints(points)) }),
-  )
+  const volumeOf = (points: Float32Array) => ({ volume: triggerOf(points), position: centreOf(boxOfPoints(points)) })
+  const exits = inventory.exits.map(({ points, ...exit }) => housed({ ...exit, ...volumeOf(points) }))
+  const cutscenes = inventory.cutscenes.map(({ name, points, camera }) => {
+    const { volume, position } = volumeOf(points)
+    // A cutscene plays from the cell that its volume is in, so its camera goes there.
+    for (const { items } of homes) {
+      const at = items.findIndex(({ kept }) => kept.some(({ node }) => node === camera))
+      if (at >= 0) homeOf({ position }).items.push(...items.splice(at, 1))
+    }
+    return housed({ name, volume, position })
+  })
 
   // A geometry that several cells use is shared as if they were several files.
   const users = groupBy(
@@ -208,7 +201,8 @@ async function bake({ source, settings, shared, paired, store: folder }: FileTas
     const triggers = authored.length > 0 ? authored : [{ box: rounded(grow(bounds, settings.margin)) }]
     const solid = union(parts.filter((part) => part.solid).map((part) => part.bounds))
     const isMine = ({ zone }: { zone: string }): boolean => zone === id
-    const found = spawns.find(isMine) ?? findStart(parts)
+    const found = spawns.find(isMine) ?? entrances.find(isMine) ?? findStart(parts)
+    const played = cutscenes.filter(isMine).map(({ name, volume }) => ({ name, volume }))
     const { draws, ...closeup } = await writeCloseup(context, items, bounds, reused)
     const blockout = await writeBlockout(context, items, bounds)
     zones.push({
@@ -224,6 +218,8 @@ async function bake({ source, settings, shared, paired, store: folder }: FileTas
       outline: blockout?.outline ?? null,
       start: found ? { zone: id, position: found.position, yaw: found.yaw } : flyingStart(id, bounds),
       spawns: spawns.filter(isMine),
+      cutscenes: played.length > 0 ? played : undefined,
+      probe: settings.probe && found ? bakeProbe(parts, found.position, context.paint) : undefined,
       ends: { exits: exits.filter(isMine), entrances: entrances.filter(isMine) },
       labels: store.put(JSON.stringify(labelsOf(items)), 'labels'),
       triangles: parts.reduce(
@@ -237,7 +233,7 @@ async function bake({ source, settings, shared, paired, store: folder }: FileTas
   return {
     zones,
     start: startOfFile(zones, spawns[0]?.zone),
-    tags: inventory.applied,
+    tags: { ...inventory.applied, ...Object.fromEntries(applied) },
     notes,
     warnings: [...inventory.warnings, ...warnings],
     remarks: remarksOn(inventory, images, zones),

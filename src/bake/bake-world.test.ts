@@ -146,10 +146,10 @@ test('"textures": "ktx2" ships KTX2 with its transcoder, in a quarter of the mem
   const model = ground()
   model.add('Sign', model.mesh(new PlaneGeometry(), model.material('#fff', await noisyImage(256, 1))))
   const { bake, write } = await project({ 'a.glb': model })
-  const [plain] = Object.values((await bake()).zones[0].closeup.shared)
+  const [{ memory: plain }] = Object.values((await bake()).zones[0].closeup.shared)
   await write({ 'world.json': { textures: 'ktx2' } })
   const world = await bake()
-  expect(Object.entries(world.zones[0].closeup.shared)).toEqual([
+  expect(Object.entries(world.zones[0].closeup.shared).map(([file, { memory }]) => [file, memory])).toEqual([
     [expect.stringMatching(/\.ktx2$/), Math.round(plain / 4)],
   ])
   expect(world.files).toEqual(expect.arrayContaining(Object.values(world.manifest.transcoder)))

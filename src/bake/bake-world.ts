@@ -4,6 +4,7 @@ import type { BakedFile } from './bake-file.ts'
 import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
 import { digest } from './file-store.ts'
 import { LIMITS } from './limits.ts'
+import { type Media, readMedia } from './media.ts'
 import { groupBy } from './mesh/partition.ts'
 import { stampOf } from './read/read-model.ts'
 import { readSettings, settingsOf, type WorldSettings } from './settings.ts'
@@ -86,6 +87,7 @@ async function bakeFiles(
   context: Context,
   files: SourceFile[],
   settings: WorldSettings,
+  { grounds }: Media,
 ): Promise<BakedWorld['sources']> {
   const { cache, run } = context
   const isCurrent = async ({ path }: SourceFile): Promise<boolean> => {
@@ -118,8 +120,8 @@ async function bakeFiles(
         return [
           source,
           {
-            key: digest(JSON.stringify([hash, own, shared, paired])),
-            task: { source, settings: own, shared, paired, store: cache.store.folder },
+            key: digest(JSON.stringify([hash, own, shared, paired, grounds])),
+            task: { source, settings: own, shared, paired, grounds, store: cache.store.folder },
           },
         ]
       }),
@@ -189,7 +191,8 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const { run, dispose } = createRunner(options.threads)
   let shipped: string[] = []
   try {
-    const sources = await bakeFiles({ cache, run, options, report }, files, settings)
+    const media = readMedia(settings, settingsFile, cache.store)
+    const sources = await bakeFiles({ cache, run, options, report }, files, settings, media)
     const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
     report(faultsOfIds(sources, zones))
     if (wanted !== undefined && faults.length === 0 && !known.has(wanted) && !zones.some(({ id }) => id === wanted)) {
@@ -205,11 +208,11 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
     cache.sky = memory
     const starts = new Map(sources.map(({ source, baked }) => [source.id, baked.start]))
     const index = writeIndex(
-      { zones, regions, starts, start: chooseStart(sources, zones, wanted) ?? null, settings },
+      { zones, regions, starts, start: chooseStart(sources, zones, wanted) ?? null, settings, media },
       cache.store,
     )
     shipped = index.files
-    const inputs = [...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))
+    const inputs = [...media.inputs, ...[...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))]
     return {
       ...index,
       store: cache.store.folder,

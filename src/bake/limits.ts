@@ -2,6 +2,8 @@
 export const LIMITS = {
   fileMB: 1024,
   settingsMB: 16,
+  /** Music, or an image of a ground. */
+  mediaMB: 64,
   nodes: 500_000,
   depth: 512,
   /** Elements in one accessor. */

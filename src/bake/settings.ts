@@ -15,6 +15,32 @@ const textures = z
 
 const ignore = z.array(z.enum(FINDING_CODES)).describe('Findings that `seamwalk check` leaves out.')
 
+const ambienceSchema = z
+  .strictObject({
+    music: z.string().nullable().optional().describe('An audio file, relative to world.json, or null for silence.'),
+    time: z.number().min(0).max(24).optional().describe('The time of day, in hours: 17.5 is half past five.'),
+    fog: z
+      .strictObject({
+        color: z
+          .string()
+          .regex(/^#([0-9a-f]{3}){1,2}$/i, 'expected a colour such as "#a0c4e0"')
+          .optional()
+          .describe('Default: that of the horizon.'),
+        distance: z.number().positive().optional().describe('Metres at which it hides half of what is behind it.'),
+      })
+      .optional(),
+  })
+  .describe('Music, sun and fog. A zone that has any also gets a baked light probe.')
+
+const groundSchema = z.strictObject({
+  textures: z
+    .array(z.string())
+    .min(1)
+    .max(4)
+    .describe('Images, relative to world.json, for where the vertex colour is black, red, green and blue.'),
+  tile: z.number().positive().default(4).describe('Metres that each image covers.'),
+})
+
 const zoneSchema = z.strictObject({
   position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Moves the file, in metres.'),
   rotationY: z.number().optional().describe('Turns the file about its origin, in degrees.'),
@@ -27,6 +53,7 @@ const zoneSchema = z.strictObject({
   collide: collide.optional(),
   textures: textures.optional(),
   ignore: ignore.optional(),
+  ambience: ambienceSchema.optional(),
 })
 
 const worldSchema = z.strictObject({
@@ -35,6 +62,7 @@ const worldSchema = z.strictObject({
     .literal(1, { error: 'this Seamwalk reads version 1. Update Seamwalk' })
     .optional()
     .describe('The version of this format.'),
+  name: z.string().optional().describe("Keeps this world's saved state apart from that of an app's other worlds."),
   start: z.string().optional().describe('The zone to start in. Default: the first with a spawn, else the first by id.'),
   margin: margin.default(12),
   horizon: z
@@ -52,6 +80,11 @@ const worldSchema = z.strictObject({
   collide: collide.default('all'),
   textures: textures.default('keep'),
   ignore: ignore.default([]),
+  ambience: ambienceSchema.optional(),
+  grounds: z
+    .record(z.string(), groundSchema)
+    .default({})
+    .describe('Materials that mix textures by vertex colour, by name.'),
   zones: z.record(z.string(), zoneSchema).default({}).describe('Settings by zone id.'),
 })
 
@@ -59,11 +92,12 @@ type ZoneOverrides = z.output<typeof zoneSchema>
 export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneOverrides> }
 
 /** All that the bake of one file depends on, besides the file. */
-export type FileSettings = Omit<ZoneOverrides, 'ignore'> & Pick<WorldSettings, 'margin' | 'collide' | 'textures'>
+export type FileSettings = Omit<ZoneOverrides, 'ignore' | 'ambience'> &
+  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { probe: boolean }
 
-export function settingsOf({ margin, collide, textures, zones }: WorldSettings, id: string): FileSettings {
-  const { ignore: _ignore, ...own } = zones.get(id) ?? {}
-  return { margin, collide, textures, ...own }
+export function settingsOf({ margin, collide, textures, ambience, zones }: WorldSettings, id: string): FileSettings {
+  const { ignore: _ignore, ambience: ownAmbience, ...own } = zones.get(id) ?? {}
+  return { margin, collide, textures, ...own, probe: Boolean(ownAmbience ?? ambience) }
 }
 
 export const worldJsonSchema = (): object => ({
@@ -76,11 +110,20 @@ export const worldJsonSchema = (): object => ({
 /** An id as it may be typed (backslashes, decomposed accents) to the id as the bake spells it. */
 const asId = (typed: string): string => typed.normalize().replaceAll('\\', '/')
 
+function keysAt(path: readonly PropertyKey[]): string[] {
+  let schema: z.core.$ZodType = worldSchema
+  for (const key of path) {
+    schema = schema instanceof z.ZodRecord ? schema.valueType : (schema as z.ZodObject).shape[String(key)]
+    if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) schema = schema.unwrap()
+  }
+  return Object.keys((schema as z.ZodObject).shape)
+}
+
 function describe(issue: z.core.$ZodIssue): string {
   const path = issue.path.map(String).join('.')
   if (issue.code !== 'unrecognized_keys')
     return `${path ? `"${path}": ` : ''}${issue.message.replace('Invalid input: ', '')}.`
-  const known = Object.keys(issue.path.length > 0 ? zoneSchema.shape : worldSchema.shape)
+  const known = keysAt(issue.path)
   const mend = (key: string): string => suggestion(key, known) || ` The keys are ${known.join(', ')}.`
   return issue.keys.map((key) => `unknown key "${key}"${path && ` in "${path}"`}.${mend(key)}`).join(' ')
 }

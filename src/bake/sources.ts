@@ -12,14 +12,16 @@ export interface SourceFile {
   label: string
   /** The folder that its URIs may not leave. */
   project: string
+  /** The folder that holds it and `prefabs/`, as the user would write it. */
+  home: string
 }
 
 export interface Sources {
   files: SourceFile[]
-  settings: { path: string; label: string } | null
+  settings: SourceFile | null
 }
 
-const MODEL = /\.(glb|gltf)$/i
+export const MODEL = /\.(glb|gltf)$/i
 
 export const isInside = (folder: string, path: string): boolean => {
   const way = relative(folder, path)
@@ -58,6 +60,7 @@ export async function listSources(source: string, skip: readonly string[] = []):
       path: join(folder, name),
       label: join(shown, name),
       project,
+      home: shown,
     }))
     .filter(({ path }) => !within.some((each) => isInside(each, path)))
 

@@ -1,3 +1,4 @@
 // What a bake can hand to another thread.
-export { bakeFile, surveyFile } from './bake-file.ts'
+export { bakeFile } from './bake-file.ts'
 export { bakeSkies } from './sky/bake-sky.ts'
+export { surveyFile } from './survey-file.ts'

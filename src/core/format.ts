@@ -1,4 +1,4 @@
-import type { Box, Vec3 } from './space.ts'
+import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
 /** The version of the baked world's layout. A change that an older reader would misread raises it. */
 export const FORMAT_VERSION = 1
@@ -8,6 +8,15 @@ export const FILES_FOLDER = 'files'
 /** How many hex digits of a file's SHA-256 make its name. */
 export const HASH_LENGTH = 16
 
+/** A texture or a piece: a file that several models may use. */
+export interface SharedRef {
+  bytes: number
+  /** Decoded bytes. */
+  memory: number
+  /** A preview stands in for it, so nobody waits for it. */
+  previewed?: true
+}
+
 /** A baked model, with what it costs. */
 export interface AssetRef {
   file: string
@@ -15,13 +24,13 @@ export interface AssetRef {
   bytes: number
   /** Decoded bytes, shared files apart. */
   memory: number
-  /** Decoded bytes of each texture and piece, by file: other models may use them too. */
-  shared: Record<string, number>
+  /** By file. */
+  shared: Record<string, SharedRef>
 }
 
 /** Decoded bytes, shared files included. */
 export const memoryOf = ({ memory, shared }: AssetRef): number =>
-  Object.values(shared).reduce((sum, each) => sum + each, memory)
+  Object.values(shared).reduce((sum, each) => sum + each.memory, memory)
 
 /** Where an observer begins. */
 export interface Start {
@@ -36,11 +45,39 @@ export interface Start {
 /** A box, or the convex hull of packed xyz triples. */
 export type Trigger = { box: Box } | { hull: number[] }
 
+export const boundsOfTrigger = (trigger: Trigger): Box => ('box' in trigger ? trigger.box : boxOfPoints(trigger.hull))
+
 /** A volume that takes a path, and the entrance at the path's other end. */
 export interface Exit {
   path: string
   volume: Trigger
   to: Start
+}
+
+/** A volume that plays the camera and the clips that are marked with its name. */
+export interface Cutscene {
+  name: string
+  volume: Trigger
+}
+
+/** How a zone's surroundings reach the middle of it. Each list holds spherical harmonics of the first two bands. */
+export interface Probe {
+  /** Where the sky is seen. */
+  sky: number[]
+  /** The colour of the lit surfaces that are seen instead, as RGB triples. */
+  bounce: number[]
+  /** The share of its ground that the sun can reach. */
+  sun: number
+}
+
+export interface Ambience {
+  /** A baked file. */
+  music?: string
+  /** Hours after midnight. */
+  time?: number
+  /** Without a colour, it has that of the horizon. `distance` is where it hides half of what is behind it. */
+  fog?: { color?: string; distance?: number }
+  probe?: Probe
 }
 
 export interface ZoneEntry {
@@ -55,6 +92,8 @@ export interface ZoneEntry {
   reach: Box
   neighbours: string[]
   exits?: Exit[]
+  cutscenes?: Cutscene[]
+  ambience?: Ambience
   closeup: AssetRef
   blockout: AssetRef | null
 }
@@ -94,6 +133,8 @@ export interface StreamSettings {
 
 export interface Manifest {
   seamwalk: typeof FORMAT_VERSION
+  /** Keeps its zones' state apart from that of other worlds. */
+  name?: string
   settings: StreamSettings
   /** Null in a world with no zones, which only a dev server makes. */
   start: Start | null
@@ -154,6 +195,8 @@ export interface BakedNode {
   markers?: true
   /** In the collider scene: the node's children make one convex hull, not a triangle mesh. */
   hull?: true
+  /** The node is the camera of the cutscene with this name. */
+  cutscene?: string
 }
 
 export interface BakedPrimitive {
@@ -166,7 +209,19 @@ export interface BakedImage {
   preview?: string
 }
 
-/** Which shader a generated material needs. */
+/** A clip that only a cutscene plays. */
+export interface BakedClip {
+  cutscene: string
+}
+
+/** Four images that vertex colours choose between. Each covers `tile` metres. */
+export interface Ground {
+  layers: ({ file: string } & BakedImage)[]
+  tile: number
+}
+
 export interface BakedMaterial {
-  shader: 'blockout' | 'sky'
+  /** Which shader a generated material needs. */
+  shader?: 'blockout' | 'sky'
+  ground?: Ground
 }

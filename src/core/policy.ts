@@ -31,6 +31,8 @@ export interface Situation {
   shown: readonly View[]
   /** The view that takes over once all of it is ready. */
   next: View | null
+  /** The views from places that an observer may soon jump to. */
+  foreseen?: readonly View[]
 }
 
 export interface Plan {
@@ -44,7 +46,7 @@ export interface Plan {
 export const MB = 2 ** 20
 
 /** Priorities are a tier plus metres, so that distance orders assets only within a tier. */
-const TIER = { occupied: 0, view: 1e9, pinned: 2e9, neighbour: 3e9 }
+const TIER = { occupied: 0, view: 1e9, pinned: 2e9, neighbour: 3e9, foreseen: 4e9 }
 /** A neighbour in memory counts as this much nearer, so that turning round does not swap it for its twin. */
 const RESIDENT_BONUS = 0.6
 
@@ -61,7 +63,17 @@ export function remoteness(zone: ZoneEntry, observers: Situation['observers']): 
 }
 
 /** Occupied zones attach; their neighbours wait ready, as far as memory allows; all else in view is a blockout. */
-export function plan({ zones, settings, observers, occupied, pinned, resident, shown, next }: Situation): Plan {
+export function plan({
+  zones,
+  settings,
+  observers,
+  occupied,
+  pinned,
+  resident,
+  shown,
+  next,
+  foreseen = [],
+}: Situation): Plan {
   const wants = new Map<string, Want>()
   const counted = new Set<string>()
   let memory = 0
@@ -69,7 +81,7 @@ export function plan({ zones, settings, observers, occupied, pinned, resident, s
   const known = (ids: Iterable<string>): ZoneEntry[] => [...ids].flatMap((id) => zones.get(id) ?? [])
   function costOf(asset: AssetRef): number {
     let cost = asset.memory
-    for (const file in asset.shared) if (!counted.has(file)) cost += asset.shared[file]
+    for (const file in asset.shared) if (!counted.has(file)) cost += asset.shared[file].memory
     return cost
   }
   function want(wanted: Want): void {
@@ -84,14 +96,14 @@ export function plan({ zones, settings, observers, occupied, pinned, resident, s
     const priority = TIER[reason] + remoteness(zone, observers)
     want({ kind: 'closeup', id: zone.id, asset: zone.closeup, target, reason, priority })
   }
-  function view({ region, zones: ids }: View, target: Want['target']): void {
+  function view({ region, zones: ids }: View, target: Want['target'], tier = TIER.view): void {
     for (const zone of known(ids)) {
       if (!zone.blockout) continue
-      const priority = TIER.view + remoteness(zone, observers)
+      const priority = tier + remoteness(zone, observers)
       want({ kind: 'blockout', id: zone.id, asset: zone.blockout, target, reason: 'in view', priority })
     }
     if (!region?.sky) return
-    want({ kind: 'sky', id: region.id, asset: region.sky, target, reason: 'in view', priority: TIER.pinned - 1 })
+    want({ kind: 'sky', id: region.id, asset: region.sky, target, reason: 'in view', priority: tier + TIER.view - 1 })
   }
 
   const neighbours = new Set(known(occupied).flatMap((zone) => zone.neighbours))
@@ -110,5 +122,6 @@ export function plan({ zones, settings, observers, occupied, pinned, resident, s
     if (memory + costOf(zone.closeup) <= settings.memoryMB * MB) closeup(zone, 'neighbour')
     else skipped.push(zone.id)
   }
+  if (skipped.length === 0) for (const each of foreseen) view(each, 'ready', TIER.foreseen)
   return { wants, memory, skipped }
 }

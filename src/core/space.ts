@@ -54,6 +54,8 @@ export const widthOf = ({ min, max }: Box): number => Math.max(max[0] - min[0], 
 /** The longest side. */
 export const extentOf = (box: Box): number => Math.max(widthOf(box), box.max[1] - box.min[1])
 
+export const volumeOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2])
+
 /** The eight corners, as packed xyz triples. */
 export function cornersOf({ min, max }: Box): number[] {
   const corners: number[] = []

@@ -1,6 +1,10 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { ZoneState } from './life-cycle.ts'
 import { hasLasted } from './retry.ts'
+import type { Vec3 } from './space.ts'
+
+/** The screen is being covered; files are coming; the app's own content is awaited; the cover is lifting. */
+export type Transition = 'covering' | 'loading' | 'waiting' | 'revealing'
 
 /** What an app can watch. It changes a few times a border, never every frame. */
 export interface WorldState {
@@ -8,8 +12,12 @@ export interface WorldState {
   ready: boolean
   /** The player waits for ground, or a travel is under way. */
   held: boolean
-  /** From 0 to 1: how much of what is being waited for has come. */
+  /** The step of a travel's or a change of world's transition, or null outside one. */
+  transition: Transition | null
+  /** From 0 to 1: the share of `bytes` that has come. It never falls during one wait. */
   progress: number
+  /** The download that is being waited for. */
+  bytes: { loaded: number; total: number }
   occupied: readonly string[]
   /** The state of each zone's close-up. A zone that is missing is `unloaded`. */
   zones: ReadonlyMap<string, ZoneState>
@@ -17,10 +25,34 @@ export interface WorldState {
   memoryMB: number
   /** Why a part of the world has not come, once that has lasted. Retries go on. */
   error: Error | null
+  /** For a few seconds, why the last travel failed. The player is where they were. */
+  travelError: Error | null
+  /** Why zone state is not being saved. */
+  saveError: Error | null
+  /** The cutscene that is playing. */
+  cutscene: { zone: string; name: string } | null
+}
+
+/** The channels on which an app may ask for something, as well as listen. */
+export interface WorldCues<Id extends string = string> {
+  /** A travel was asked for. `to` is null for a world's start, and `source` is set if that is another world. */
+  travel: { to: Id | Vec3 | null; source?: string }
+  /** Shakes the player's camera. A `strength` of 1 is a hard hit; it dies away over `seconds`, 0.4 by default. */
+  shake: { strength: number; seconds?: number }
+  /** Plays a sound once, or fades to a piece of music, or with null to silence. A late subscriber hears of the music. */
+  audio: { kind: 'music' | 'sound'; src: string | null; volume?: number }
 }
 
 /** The events of a world, by name. */
-export interface WorldEvents<Id extends string = string> {
+export interface WorldEvents<Id extends string = string> extends WorldCues<Id> {
+  /** The world has opened, or a transition has ended, and the player has control. A late subscriber hears of it too. */
+  ready: Record<string, never>
+  /** The player was put down. `path` is the one that led there. */
+  spawn: { zone: Id | null; position: Vec3; path: string | null }
+  /** A zone's close-up is in the scene. */
+  attach: { zone: Id }
+  /** A zone's close-up is about to be freed: let go of its objects. */
+  free: { zone: Id }
   /** The first observer has entered a zone's trigger. */
   enter: { zone: Id }
   /** The last observer has left it. */
@@ -47,6 +79,11 @@ export const createWorldStore = (): WorldStore =>
     ready: false,
     held: false,
     progress: 0,
+    transition: null,
+    bytes: { loaded: 0, total: 0 },
+    travelError: null,
+    saveError: null,
+    cutscene: null,
     occupied: [],
     zones: new Map(),
     memoryMB: 0,

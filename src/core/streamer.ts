@@ -1,5 +1,5 @@
 import type { Emitter } from './events.ts'
-import type { Address, ZoneEntry } from './format.ts'
+import type { Address, Start, ZoneEntry } from './format.ts'
 import { createLifeCycle, type Loader, type Residence, type ZoneState } from './life-cycle.ts'
 import { createLookout } from './lookout.ts'
 import { createOccupancy, type Observer, STRIDE, tookStride } from './occupancy.ts'
@@ -7,7 +7,7 @@ import { type AssetKind, keyOf, MB, plan } from './policy.ts'
 import { hasLasted } from './retry.ts'
 import { type Box, gap, grow, pointBox, type Vec3 } from './space.ts'
 import { failureOf, type WorldEvents, type WorldStore } from './store.ts'
-import { type View, zonesNear } from './view.ts'
+import { areaOf, regionAt, type View, zonesNear } from './view.ts'
 import type { ZoneGraph } from './zone-graph.ts'
 
 /** Says who is where. In a page these are Rapier sensors. */
@@ -22,7 +22,7 @@ export interface StreamerOptions {
   load: Loader
   triggers: Triggers
   store: WorldStore
-  events: Emitter<WorldEvents>
+  events: Pick<Emitter<WorldEvents>, 'emit'>
   /** False attaches every zone: the reference picture. */
   stream: boolean
 }
@@ -38,11 +38,15 @@ export interface Streamer {
   destination: Observer | null
   /** Keeps an address's zones ready, until the returned cancel is called. */
   pin(address: Address): () => void
+  /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
+  foresee(start: Start): () => void
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
   replace(graph: ZoneGraph): void
   stateOf(zone: string): ZoneState
   /** Whether all that is seen from the destination, or else the first observer, can be drawn. */
   viewIsWhole(): boolean
+  /** The blockouts and the sky of that view. */
+  viewAssets(): Residence[]
   /** No load or delay is outstanding. Lasting failures do not count. */
   isSettled(): boolean
   /** Tries at once, and afresh, all that has failed. */
@@ -64,6 +68,7 @@ const isDone = (asset: Residence): boolean => isLoaded(asset) || hasLasted(asset
 export function createStreamer({ graph: first, load, triggers, store, events, stream }: StreamerOptions): Streamer {
   const observers = new Set<Observer>()
   const pins = new Set<Address>()
+  const foreseen = new Set<Start>()
   const lookout = createLookout()
   const occupancy = createOccupancy((name, zone) => outbox.push(() => events.emit(name, { zone })))
   // Listeners run after the tick, when the store agrees with the event and they may call back in.
@@ -84,15 +89,27 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     if (want.kind !== 'closeup') return
     storeIsStale = true
     outbox.push(() => events.emit('state', { zone, state, from }))
+    if (state === 'attached') outbox.push(() => events.emit('attach', { zone }))
+    // What is released is taken apart in later tasks, so its objects are still whole when this is heard.
+    if ((from === 'ready' || from === 'attached') && (state === 'unloaded' || state === 'queued'))
+      outbox.push(() => events.emit('free', { zone }))
   })
   const assetOf = (kind: AssetKind, id: string): Residence | undefined => lifeCycle.assets.get(keyOf(kind, id))
   const everyone = (): Observer[] => (streamer.destination ? [streamer.destination, ...observers] : [...observers])
   const closeups = (): Residence[] => [...lifeCycle.assets.values()].filter(({ want }) => want.kind === 'closeup')
 
-  function viewIsReady({ region, zones }: View): boolean {
+  function partsOf({ region, zones }: View): (Residence | undefined)[] {
     const parts = [...zones].filter((id) => graph.zones.get(id)?.blockout).map((id) => assetOf('blockout', id))
-    if (region?.sky) parts.push(assetOf('sky', region.id))
-    return parts.every((asset) => asset && isDone(asset))
+    return region?.sky ? [...parts, assetOf('sky', region.id)] : parts
+  }
+  const viewIsReady = (view: View): boolean => partsOf(view).every((asset) => asset && isDone(asset))
+
+  function keepIn<Each>(set: Set<Each>, each: Each): () => void {
+    set.add(each)
+    planIsStale = true
+    return () => {
+      planIsStale = set.delete(each) || planIsStale
+    }
   }
 
   function sense(observer: Observer): void {
@@ -115,7 +132,8 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       return grow(at, Math.max(horizon, TRIGGER_RANGE, toWorld + 1))
     })
     const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.reach ?? [])
-    return [...around, ...occupied, ...[...pins].map((pin) => pin.bounds), ...lookout.areas]
+    const ahead = [...foreseen].map(({ position }) => grow(pointBox(position), horizon))
+    return [...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...lookout.areas]
   }
 
   function replan(all: Observer[]): void {
@@ -125,12 +143,19 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       region: null,
       zones: zonesNear(pointBox(position), settings.horizon, graph.zones.values()),
     }))
+    const landings = [...foreseen].map(({ zone, position }) => {
+      const [at, region] = [pointBox(position), regionAt(position, graph.regions, null)]
+      const around = [...graph.zones.values()].filter(({ reach }) => gap(at, reach) === 0).map(({ id }) => id)
+      const zones = zonesNear(region ? areaOf(region) : at, settings.horizon, graph.zones.values())
+      return { zones: [zone, ...around], view: { region, zones } }
+    })
     const result = plan({
       zones: graph.zones,
       settings,
       observers: all,
       occupied: stream ? occupancy.occupied : new Set(graph.zones.keys()),
-      pinned: new Set([...pins].flatMap((pin) => pin.zones)),
+      pinned: new Set([...pins, ...landings].flatMap((pin) => pin.zones)),
+      foreseen: stream ? landings.map(({ view }) => view) : [],
       resident: new Set(closeups().map(({ want }) => want.id)),
       shown: lookout.shown && all.length > 0 ? [lookout.shown, ...views] : [],
       next: all.length > 0 ? lookout.next : null,
@@ -165,14 +190,8 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     },
     observers,
     destination: null,
-    pin(address) {
-      const pin = { ...address }
-      pins.add(pin)
-      planIsStale = true
-      return () => {
-        planIsStale = pins.delete(pin) || planIsStale
-      }
-    },
+    pin: (address) => keepIn(pins, { ...address }),
+    foresee: (start) => keepIn(foreseen, { ...start }),
     replace(next) {
       successor?.dispose()
       successor = next
@@ -181,6 +200,10 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     viewIsWhole() {
       const view = lookout.next ?? lookout.shown
       return !planIsStale && !graph.busy && seen.revision === graph.revision && (!view || viewIsReady(view))
+    },
+    viewAssets() {
+      const view = lookout.next ?? lookout.shown
+      return view ? partsOf(view).filter((asset) => asset !== undefined) : []
     },
     isSettled: () =>
       streamer.viewIsWhole() &&
@@ -226,10 +249,12 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       for (const send of outbox.splice(0)) send()
     },
     dispose() {
+      occupancy.update(new Set(), Infinity, 0)
       lifeCycle.dispose()
       graph.dispose()
       successor?.dispose()
       triggers.keep([])
+      for (const send of outbox.splice(0)) send()
     },
   }
   return streamer

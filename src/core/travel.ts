@@ -1,4 +1,4 @@
-import type { Address, Start } from './format.ts'
+import type { Address, Exit, Start } from './format.ts'
 import { createObserver } from './occupancy.ts'
 import { keyOf } from './policy.ts'
 import { asError, hasLasted } from './retry.ts'
@@ -8,20 +8,22 @@ import type { Streamer } from './streamer.ts'
 /** How a travel ended: `superseded` if a later one won, or the world was closed. */
 export type TravelResult = 'arrived' | 'superseded'
 
-/** A start from the bake, or a bare place, which has no zone or direction of its own. */
-export type Destination = Partial<Start> & Pick<Start, 'position'>
+/** A start from the bake, or a bare place, which has no zone or direction of its own; and the exit that led there. */
+export type Destination = Partial<Start> & Pick<Start, 'position'> & { through?: Exit }
 
 export interface TravelOptions {
   /** Puts the traveller there. It is called once the zones around the destination are solid. */
   arrive(destination: Destination): void
   /** The opening of a world: it has no place to fall back to, so it outlasts failures, and it does not await the view. */
   opening?: boolean
+  /** Asked in each tick once the destination has loaded. The arrival waits until it says yes. */
+  mayArrive?(): boolean
 }
 
 export interface Traveller {
   readonly underWay: boolean
   /** Rejects on an unknown id or a lasting failure, and the traveller then stays where it was. */
-  travel(to: string | Vec3 | Start, options: TravelOptions): Promise<TravelResult>
+  travel(to: string | Vec3 | Destination, options: TravelOptions): Promise<TravelResult>
   /** Call after the streamer's tick. */
   tick(): void
   dispose(): void
@@ -47,7 +49,7 @@ export function createTraveller(streamer: Streamer, locate: Locate, isSolid: (zo
     else ended?.resolve(outcome)
   }
 
-  async function find(to: string | Vec3 | Start, mine: Journey): Promise<Destination> {
+  async function find(to: string | Vec3 | Destination, mine: Journey): Promise<Destination> {
     if (Array.isArray(to)) {
       if (to.length === 3 && to.every(Number.isFinite)) return { position: [...to] }
       throw new Error(`Cannot travel to [${to}]: a place is three finite numbers.`)
@@ -80,7 +82,7 @@ export function createTraveller(streamer: Streamer, locate: Locate, isSolid: (zo
       }),
     tick() {
       if (!journey?.destination) return
-      const { destination, opening, arrive } = journey
+      const { destination, opening, arrive, mayArrive } = journey
       if (!streamer.destination) {
         streamer.destination = createObserver(destination.position, destination.zone ? [destination.zone] : [])
         return
@@ -96,8 +98,11 @@ export function createTraveller(streamer: Streamer, locate: Locate, isSolid: (zo
       if (failure) return opening ? undefined : end(failure)
       if (!known || zones.length === 0 || !zones.every((id) => isSolid(id) || isLost(id))) return
       if (!opening && !streamer.viewIsWhole()) return
-      arrive({ ...destination, zone: destination.zone ?? zones[0] })
+      const mine = journey
+      if (mayArrive?.() === false || journey !== mine) return
+      // Ended first, since whoever hears of the arrival may start another travel.
       end('arrived')
+      arrive({ ...destination, zone: destination.zone ?? zones[0] })
     },
     dispose: () => end('superseded'),
   }

@@ -37,13 +37,18 @@ export async function download(
 }
 
 /** Fetches a baked file, and checks it against the hash in its name. */
-export async function fetchFile(url: string, signal: AbortSignal): Promise<Blob> {
+export async function fetchFile(url: string, signal: AbortSignal, onBytes?: (count: number) => void): Promise<Blob> {
   const expected = url.slice(url.lastIndexOf('/') + 1).slice(0, HASH_LENGTH)
   // Baked files may be cached for ever, so a bad copy must be replaced in the cache, not just asked for again.
   for (const cache of ['default', 'reload'] as const) {
     // Not crypto.subtle: that is missing on plain HTTP, which is how a phone reaches a developer's machine.
     const hash = sha256.create()
-    const blob = await download(url, signal, cache, (chunk) => hash.update(chunk))
+    let count = 0
+    const blob = await download(url, signal, cache, (chunk) => {
+      hash.update(chunk)
+      count += chunk.length
+      onBytes?.(count)
+    })
     if (bytesToHex(hash.digest()).startsWith(expected)) return blob
   }
   throw new Error(`${url} is not the file that was baked: it is damaged, or the server sent a page in its place.`)

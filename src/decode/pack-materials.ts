@@ -1,5 +1,5 @@
-import { type Material, Texture } from 'three'
-import { BAKED_KEY, type BakedImage } from '../core/format.ts'
+import { type Material, RepeatWrapping, SRGBColorSpace, Texture } from 'three'
+import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../core/format.ts'
 import type { ModelPayload, PackedMaterial, PackedTexture } from './payload.ts'
 import { packProperties } from './properties.ts'
 
@@ -16,6 +16,7 @@ const TEXTURE_PROPERTIES = [
   'repeat',
   'rotation',
 ]
+const LAYER = { colorSpace: SRGBColorSpace, wrapS: RepeatWrapping, wrapT: RepeatWrapping }
 /** `reflectivity` is derived from `ior`, and setting it would overwrite that. */
 const NOT_COPIED = /^(is[A-Z].*|uuid|id|type|version|defines|listeners|reflectivity)$/
 
@@ -42,6 +43,11 @@ export function packMaterial(material: Material, images: Map<string, ModelPayloa
         Object.assign(properties, { matrixAutoUpdate: false, matrix: value.matrix.toArray() })
       textures[name] = { file, properties }
     } else if (!NOT_COPIED.test(name)) others.push(name)
+  }
+  const { ground }: BakedMaterial = material.userData[BAKED_KEY] ?? {}
+  for (const [i, layer] of ground?.layers.entries() ?? []) {
+    images.set(layer.file, layer)
+    textures[`layer${i}`] = { file: layer.file, properties: LAYER }
   }
   const blank = new (material.constructor as new () => Material)()
   return { type: material.type, properties: packProperties(material, blank, others), textures }

@@ -10,6 +10,8 @@ export interface DecodeService {
   image(id: number, url: string, ktx2: Ktx2Support | null): Promise<ImagePayload>
   preview(base64: string): Promise<ImagePayload>
   cancel(id: number): void
+  /** The bytes that each download in progress has delivered, by URL. */
+  received(): Map<string, number>
   /** Answers, to show that the worker lives. */
   ping(): void
 }
@@ -22,11 +24,15 @@ const transferImage = (image: ImagePayload): ImagePayload =>
 
 export function createDecodeService(): DecodeService {
   const downloads = new Map<number, AbortController>()
+  const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
   function fetchAs(id: number, url: string): Promise<Blob> {
     const abort = new AbortController()
     downloads.set(id, abort)
-    return fetchFile(url, abort.signal).finally(() => downloads.delete(id))
+    return fetchFile(url, abort.signal, (count) => received.set(url, count)).finally(() => {
+      downloads.delete(id)
+      received.delete(url)
+    })
   }
   return {
     async model(id, url) {
@@ -47,6 +53,7 @@ export function createDecodeService(): DecodeService {
     preview: async (base64) =>
       transferImage(await decodeBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]))),
     cancel: (id) => downloads.get(id)?.abort(),
+    received: () => received,
     ping() {},
   }
 }

@@ -1,27 +1,38 @@
 import type { Trigger, ZoneEntry } from '../core/format.ts'
-import { centreOf } from '../core/space.ts'
+import { centreOf, type Vec3 } from '../core/space.ts'
 import type { Triggers } from '../core/streamer.ts'
 import { type Collider, type Engine, removeCollider } from './engine.ts'
 
 /** An observer is a vertical line from a little below its position to head height, so a trigger may rest on the ground. */
 const BODY = { below: 0.3, height: 2.1 }
 
+const UP = { x: 0, y: 1, z: 0 }
+const UNTURNED = { x: 0, y: 0, z: 0, w: 1 }
+
+function describe({ rapier }: Engine, trigger: Trigger): ReturnType<Engine['rapier']['ColliderDesc']['convexHull']> {
+  if ('hull' in trigger) return rapier.ColliderDesc.convexHull(Float32Array.from(trigger.hull))
+  const [x, y, z] = trigger.box.max.map((value, axis) => (value - trigger.box.min[axis]) / 2)
+  return rapier.ColliderDesc.cuboid(x, y, z).setTranslation(...centreOf(trigger.box))
+}
+
+/** Whether a body with its feet at a place is in a volume. It adds nothing to Rapier's world. */
+export function touches(engine: Engine, volume: Trigger, [x, y, z]: Vec3): boolean {
+  const description = describe(engine, volume)
+  const ray = new engine.rapier.Ray({ x, y: y - BODY.below, z }, UP)
+  return description?.shape.intersectsRay(ray, description.translation, UNTURNED, BODY.height) ?? false
+}
+
 /**
  * Triggers as Rapier sensors. Occupancy is asked of them, not counted from their events, which are lost or reordered
  * on teleports and at speed. They are disabled, so that the app's own ray casts and controllers never meet them.
  */
 export function createSensors(engine: Engine): Triggers {
-  const { rapier, world } = engine
   const sensors = new Map<ZoneEntry, Collider[]>()
-  const ray = new rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: 1, z: 0 })
+  const ray = new engine.rapier.Ray({ x: 0, y: 0, z: 0 }, UP)
 
   function create(trigger: Trigger): Collider[] {
-    const half = (axis: number): number => ('box' in trigger ? (trigger.box.max[axis] - trigger.box.min[axis]) / 2 : 0)
-    const description =
-      'box' in trigger
-        ? rapier.ColliderDesc.cuboid(half(0), half(1), half(2)).setTranslation(...centreOf(trigger.box))
-        : rapier.ColliderDesc.convexHull(Float32Array.from(trigger.hull))
-    return description ? [world.createCollider(description.setSensor(true).setEnabled(false))] : []
+    const description = describe(engine, trigger)
+    return description ? [engine.world.createCollider(description.setSensor(true).setEnabled(false))] : []
   }
 
   return {

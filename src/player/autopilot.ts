@@ -1,5 +1,5 @@
 import type { Vector3 } from 'three'
-import type { Vec3 } from '../core/space.ts'
+import { type Box, mapGap, pointBox, type Vec3 } from '../core/space.ts'
 import type { WalkResult } from '../runtime/body.ts'
 
 /** Walks a body straight to a place, and knows when it has arrived or cannot. */
@@ -8,7 +8,8 @@ export interface Autopilot {
   walkTo(to: Vec3, speed: number): Promise<WalkResult>
   /** The velocity on the map for the next `seconds`, or null if no walk is under way. */
   steer(position: Vector3, seconds: number, held: boolean): [number, number] | null
-  cancel(): void
+  /** A walk that was bound for somewhere in `reached` ends as arrived. */
+  cancel(reached?: Box): void
 }
 
 const ARRIVED_WITHIN = 0.05
@@ -40,6 +41,6 @@ export function createAutopilot(): Autopilot {
       const speed = Math.min(walk.speed, left / seconds)
       return [(x / left) * speed, (z / left) * speed]
     },
-    cancel: () => void end('blocked'),
+    cancel: (reached) => void end(walk && reached && mapGap(pointBox(walk.to), reached) < 0.5 ? 'arrived' : 'blocked'),
   }
 }

@@ -3,22 +3,23 @@ import type { InputSource } from './intent.ts'
 const DEAD_ZONE = 0.15
 const TURN_SPEED = 2.6
 /** In the standard mapping. */
-const BUTTONS = { jump: 0, down: 1, trigger: 7, stick: 10 }
+const BUTTONS = { jump: 0, down: 1, trigger: 7, start: 9, stick: 10 }
 
 const axis = (value = 0): number => (Math.sign(value) * Math.max(0, Math.abs(value) - DEAD_ZONE)) / (1 - DEAD_ZONE)
 
+/** A page that is embedded without the permission throws on asking, and one on plain HTTP may have nothing to ask. */
+function pads(): (Gamepad | null)[] {
+  try {
+    return navigator.getGamepads()
+  } catch {
+    return []
+  }
+}
+
+export const isStartPressed = (): boolean => pads().some((pad) => pad?.buttons[BUTTONS.start]?.pressed)
+
 export function gamepadInput(): InputSource {
   let wasJumping = false
-  // A page that is embedded without the permission throws on asking, and one on plain HTTP may have nothing to ask.
-  let allowed = true
-  function pads(): (Gamepad | null)[] {
-    try {
-      return allowed ? navigator.getGamepads() : []
-    } catch {
-      allowed = false
-      return []
-    }
-  }
   return (intent, seconds) => {
     let jumping = false
     for (const pad of pads()) {

@@ -1,4 +1,5 @@
 import { type Camera, MathUtils, type Object3D, Vector2, Vector3 } from 'three'
+import { boundsOfTrigger } from '../core/format.ts'
 import { distance } from '../core/space.ts'
 import type { Destination } from '../core/travel.ts'
 import { createCharacter } from '../physics/character.ts'
@@ -11,6 +12,7 @@ import { gamepadInput } from './gamepad.ts'
 import { type Intent, idle } from './intent.ts'
 import { keyboardInput } from './keyboard.ts'
 import { pointerInput } from './pointer.ts'
+import { createShake } from './shake.ts'
 import { createWalker } from './walker.ts'
 
 export interface PlayerTuning {
@@ -51,13 +53,15 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
   const { position } = character
   const walker = createWalker(character, world.footing)
   const autopilot = createAutopilot()
+  const shake = createShake()
+  life.signal.addEventListener('abort', world.events.on('shake', shake.start))
   const rig = createFollowCamera(character, () => tuning().cameraDistance)
   const [velocity, wish, ahead] = [new Vector2(), new Vector2(), new Vector3()]
   let mode: { is: 'nowhere' | 'walking' } | { is: 'flying'; speed: number } = { is: 'nowhere' }
   let falls = 0
 
-  function place({ position: at, yaw, flyTowards }: Destination): void {
-    if (mode.is !== 'nowhere') autopilot.cancel()
+  function place({ position: at, yaw, flyTowards, through }: Destination): void {
+    if (mode.is !== 'nowhere') autopilot.cancel(through && boundsOfTrigger(through.volume))
     velocity.set(0, 0)
     rig.cut()
     if (yaw !== undefined) {
@@ -114,13 +118,14 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
     falls++
     autopilot.cancel()
     // If the rescue fails, the player falls on, and is rescued again.
-    world.travel(refuge === 'nowhere' ? world.footing.refuge(position.toArray()) : refuge).catch(() => {})
+    const to = refuge === 'nowhere' ? world.footing.refuge(position.toArray()) : refuge
+    world.travel(to, { quiet: true }).catch(() => {})
   }
 
   function update(seconds: number): void {
     const heard = idle()
     for (const input of inputs) input(heard, seconds)
-    const intent = tuning().controls ? heard : idle()
+    const intent = tuning().controls && world.locks.size === 0 ? heard : idle()
     if (intent.right || intent.forward || intent.turn || intent.tilt) world.fixedView = null
     if (intent.right || intent.forward) autopilot.cancel()
     rig.steer(intent)
@@ -138,6 +143,7 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
       camera().position.copy(position)
       camera().rotation.set(-rig.pitch, rig.yaw, 0, 'YXZ')
     }
+    if (mode.is !== 'nowhere') shake.apply(camera(), seconds)
     avatar.visible = mode.is === 'walking' && !world.fixedView && rig.reach > 0.7
     invalidate()
   }

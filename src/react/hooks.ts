@@ -1,9 +1,10 @@
 import type { RapierRigidBody } from '@react-three/rapier'
-import { type RefObject, useEffect, useMemo, useRef } from 'react'
+import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useSyncExternalStore } from 'react'
 import { type Object3D, Vector3 } from 'three'
 import { useStore } from 'zustand'
 import type { ZoneState } from '../core/life-cycle.ts'
 import type { Vec3 } from '../core/space.ts'
+import type { Json } from '../core/zone-state.ts'
 import type { ZoneContent } from '../runtime/content.ts'
 import type { WorldApi, ZoneId } from './api.ts'
 import { useMounted } from './context.ts'
@@ -33,6 +34,33 @@ export function useZone(id: ZoneId): ZoneStatus {
   const occupied = useStore(world.store, (all) => all.occupied.some(isMine))
   const content = useStore(world.store, () => (state === 'attached' && world.content.of(id)) || null)
   return useMemo(() => ({ state, occupied, content }), [state, occupied, content])
+}
+
+/** Like `useState`, but the value belongs to a zone: it outlives the zone's objects, and is saved if the world is. */
+export function useZoneState<Value extends Json>(
+  zone: ZoneId,
+  key: string,
+  initial: Value,
+): [Widened<Value>, (value: Widened<Value>) => void] {
+  const { memory } = useMounted('useZoneState').world
+  const value = useSyncExternalStore(memory.subscribe, () => memory.get(zone, key))
+  const set = useMemo(() => (next: Json) => memory.set(zone, key, next), [memory, zone, key])
+  return [(value === undefined ? initial : value) as Widened<Value>, set]
+}
+
+/** An initial `false` means any boolean, and so on. */
+type Widened<Value> = Value extends boolean
+  ? boolean
+  : Value extends number
+    ? number
+    : Value extends string
+      ? string
+      : Value
+
+/** Keeps the opening and any transition waiting, with the player not yet spawned, for as long as `ready` is false. */
+export function useContentReady(ready: boolean): void {
+  const { world } = useMounted('useContentReady')
+  useLayoutEffect(() => (ready ? undefined : world.hold()), [world, ready])
 }
 
 export interface ObserverOptions {

@@ -1,4 +1,5 @@
 import { useEffect } from 'react'
+import { prefersStillness } from '../runtime/element.ts'
 import { createOverlay } from '../runtime/overlay.ts'
 import { useAnyWorld } from './context.ts'
 
@@ -7,20 +8,24 @@ export interface LoadingOverlayProps {
   label?: string
   /** Added to the overlay's own class, `seamwalk-overlay`. */
   className?: string
+  /** Seconds that a transition takes to cover the scene, and to reveal it. Default 0.3, or none under reduced motion. */
+  fade?: number
 }
 
-/** Covers the page until the world is ready, and shows a notice while the player is held. It may stand anywhere. */
-export function LoadingOverlay({ label = 'Loading…', className = '' }: LoadingOverlayProps): null {
+/** Covers the page until the world is ready and during transitions, and shows a notice while the player is held. It may stand anywhere. */
+export function LoadingOverlay({ label = 'Loading…', className = '', fade = 0.3 }: LoadingOverlayProps): null {
   const world = useAnyWorld()
   useEffect(() => {
     const store = world?.store
-    const overlay = createOverlay(label, className, () => world?.retry())
+    const overlay = createOverlay({ label, className, fade, retry: () => world?.retry() })
+    const takeDown = world?.curtain.hang(prefersStillness() ? 0 : fade)
     overlay.show(store?.getState())
     const unsubscribe = store?.subscribe(overlay.show)
     return () => {
       unsubscribe?.()
+      takeDown?.()
       overlay.dispose()
     }
-  }, [world, label, className])
+  }, [world, label, className, fade])
   return null
 }

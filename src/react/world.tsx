@@ -1,6 +1,7 @@
 import { useFrame, useStore } from '@react-three/fiber'
 import { useAfterPhysicsStep, useRapier } from '@react-three/rapier'
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react'
+import type { SaveOptions } from '../core/zone-state.ts'
 import { engineOf } from '../physics/engine.ts'
 import { createHandle } from '../runtime/handle.ts'
 import { createWorld } from '../runtime/world.ts'
@@ -8,10 +9,12 @@ import { apiOf, type WorldApi, type ZoneId } from './api.ts'
 import { latestWorld, type Mounted, WorldContext } from './context.ts'
 
 export interface WorldProps {
-  /** The default export of `virtual:seamwalk`, or the URL of a baked world. */
+  /** The default export of `virtual:seamwalk`, or the URL of a baked world. A change is a transition to that world. */
   source: string
   /** The zone to start in, in place of the world's own start. It is read when the world opens. */
   start?: ZoneId
+  /** Keeps zone state over page reloads. It is read when the world opens. */
+  save?: SaveOptions
   /** False attaches every zone at once: the picture to compare streaming with. */
   stream?: boolean
   /** False leaves zones' animations to the app. */
@@ -26,17 +29,19 @@ export interface WorldProps {
 }
 
 /** Streams a baked world into the scene. It goes inside `<Physics>`. */
-export function World({ source, stream = true, expose = false, ref, children, ...rest }: WorldProps): ReactNode {
+export function World({ stream = true, expose = false, ref, children, ...rest }: WorldProps): ReactNode {
   const root = useStore()
   const { rapier, world: physics } = useRapier()
   const [mounted, setMounted] = useState<Mounted | null>(null)
   const running = useRef<Mounted | null>(null)
   const latest = useRef(rest)
   latest.current = rest
+  const opened = useRef(rest.source)
 
   useEffect(() => {
     const { gl: renderer, scene, invalidate } = root.getState()
-    const { start, createWorker } = latest.current
+    const { source, start, save, createWorker } = latest.current
+    opened.current = source
     const engine = engineOf({ rapier, world: physics })
     const camera = (): ReturnType<typeof root.getState>['camera'] => root.getState().camera
     const autoplay = (): boolean => latest.current.autoplay ?? true
@@ -47,6 +52,7 @@ export function World({ source, stream = true, expose = false, ref, children, ..
       source,
       stream,
       start,
+      save,
       createWorker,
       renderer,
       scene,
@@ -63,7 +69,14 @@ export function World({ source, stream = true, expose = false, ref, children, ..
       if (latestWorld.getState().world === world) latestWorld.setState({ world: null })
       world.dispose()
     }
-  }, [root, rapier, physics, source, stream])
+  }, [root, rapier, physics, stream])
+
+  useEffect(() => {
+    if (opened.current === rest.source) return
+    opened.current = rest.source
+    // A failure is shown by the overlay, and the world that was open goes on.
+    running.current?.world.travel(latest.current.start ?? null, { source: rest.source }).catch(() => {})
+  }, [rest.source])
 
   useEffect(() => {
     if (!expose || !mounted) return
@@ -75,7 +88,7 @@ export function World({ source, stream = true, expose = false, ref, children, ..
   }, [expose, mounted])
 
   useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => mounted?.api ?? null, [mounted])
-  useAfterPhysicsStep(() => running.current?.world.content.afterPhysicsStep())
+  useAfterPhysicsStep(() => running.current?.world.afterPhysicsStep())
   // Before the app's own callbacks, so that they see this frame's player and zones.
   useFrame((_, seconds) => running.current?.world.frame(seconds), -1)
 

@@ -1,6 +1,6 @@
 import type { Emitter } from '../core/events.ts'
 import { createRetrier, hasLasted, type Retrier } from '../core/retry.ts'
-import { failureOf, type WorldEvents, type WorldStore } from '../core/store.ts'
+import { failureOf, type WorldEvents } from '../core/store.ts'
 import type { ZoneGraph } from '../core/zone-graph.ts'
 import { openIndex, type WorldIndex } from './open-index.ts'
 
@@ -9,23 +9,25 @@ export interface Connection extends Pick<WorldIndex, 'url' | 'urlOf'> {
   /** Resolves once the first graph has been handed over, however many tries that takes, or the world is closed. */
   readonly opened: Promise<void>
   readonly retrier: Retrier
+  /** Why the index has not come, once that has lasted. */
+  failure(): Error | null
   report(zone: string | null, error: Error, failures: number): void
 }
 
 export interface ConnectionOptions {
   source: string
-  store: WorldStore
-  events: Emitter<WorldEvents>
+  events: Pick<Emitter<WorldEvents>, 'on' | 'emit'>
   signal: AbortSignal
   onGraph(graph: ZoneGraph): void
 }
 
-export function connect({ source, store, events, signal, onGraph }: ConnectionOptions): Connection {
+export function connect({ source, events, signal, onGraph }: ConnectionOptions): Connection {
   const retrier = createRetrier()
   const report: Connection['report'] = (zone, error, failures) =>
     signal.aborted ? undefined : events.emit('error', failureOf(zone, error, failures))
   const index = openIndex(source, (error, failures) => report(null, error, failures))
   let live: string | undefined
+  let failure: Error | null = null
   let checks: { running: Promise<void>; queued: boolean } = { running: Promise.resolve(), queued: false }
 
   async function refresh(): Promise<void> {
@@ -47,9 +49,10 @@ export function connect({ source, store, events, signal, onGraph }: ConnectionOp
 
   async function open(): Promise<void> {
     await retrier.persist(refresh, (error, failures) => {
-      if (hasLasted({ failures })) store.setState({ error })
+      if (hasLasted({ failures })) failure = error
       report(null, error, failures)
     })
+    failure = null
     // Any failure may mean that a new deployment has removed the files that this manifest names.
     events.on('error', recheck)
     const url = live && new URL(live, index.url)
@@ -57,5 +60,12 @@ export function connect({ source, store, events, signal, onGraph }: ConnectionOp
   }
 
   const closed = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()))
-  return { url: index.url, urlOf: index.urlOf, opened: Promise.race([open(), closed]), retrier, report }
+  return {
+    url: index.url,
+    urlOf: index.urlOf,
+    opened: Promise.race([open(), closed]),
+    retrier,
+    report,
+    failure: () => failure,
+  }
 }

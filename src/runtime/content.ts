@@ -8,7 +8,7 @@ import {
   Vector3,
   type WebGLRenderer,
 } from 'three'
-import type { LightCounts, Manifest } from '../core/format.ts'
+import { BAKED_KEY, type LightCounts, type Manifest } from '../core/format.ts'
 import type { Job, Loaded, Loader } from '../core/life-cycle.ts'
 import type { Vec3 } from '../core/space.ts'
 import type { Collider, Engine } from '../physics/engine.ts'
@@ -23,7 +23,7 @@ import { createOwner, type Owner } from '../scene/ownership.ts'
 import { createScheduler, type Work } from '../scene/scheduler.ts'
 import { createStage, type Shown } from '../scene/stage.ts'
 import { createTextures } from '../scene/textures.ts'
-import { createWarmUp } from '../scene/warm-up.ts'
+import { createWarmUp, type WarmUpOptions } from '../scene/warm-up.ts'
 
 /** An attached zone's objects. They are borrowed: Seamwalk disposes of them. */
 export interface ZoneContent {
@@ -34,7 +34,9 @@ export interface ZoneContent {
   mixer: AnimationMixer
 }
 
-export interface ContentOptions extends Pick<AssetLoaderOptions, 'retrier' | 'onFailure'> {
+export interface ContentOptions
+  extends Pick<AssetLoaderOptions, 'retrier' | 'onFailure'>,
+    Pick<WarmUpOptions, 'target'> {
   renderer: WebGLRenderer
   scene: Scene
   camera(): Camera
@@ -43,6 +45,16 @@ export interface ContentOptions extends Pick<AssetLoaderOptions, 'retrier' | 'on
   manifest(): Manifest | undefined
   autoplay(): boolean
   createWorker?: () => Worker
+}
+
+export interface FrameView {
+  /** They see close-ups within `range`. */
+  observers: Vec3[]
+  range: number
+  /** The player is waiting anyway, so the budget is lifted. */
+  waiting: boolean
+  /** An overlay covers the scene, so nothing needs to fade. */
+  hidden: boolean
 }
 
 /** All that the streamed world has in three and Rapier. */
@@ -55,8 +67,11 @@ export interface Content {
   isSolid(zone: string): boolean
   shown(): Map<string, Shown>
   afterPhysicsStep(): void
-  /** `observers` see close-ups within `range`. `hurry` lifts the budget, for a player who is waiting anyway. */
-  frame(seconds: number, observers: Vec3[], range: number, hurry: boolean): void
+  /** The bytes of a file that have come, while `waiting`. */
+  received(file: string): number
+  /** Takes all of it out of the scene and out of Rapier, while another world loads; or puts it back. */
+  suspend(suspended: boolean): void
+  frame(seconds: number, view: FrameView): void
   dispose(): void
 }
 
@@ -64,6 +79,7 @@ export function createContent({
   renderer,
   scene,
   camera,
+  target,
   engine,
   urlOf,
   manifest,
@@ -77,7 +93,7 @@ export function createContent({
   renderer.domElement.addEventListener('webglcontextlost', gpu.forget)
   const scheduler = createScheduler(gpu)
   const decoders = createDecoders({ urlOf, renderer, createWorker, transcoder: () => manifest()?.transcoder })
-  const warmUp = createWarmUp({ renderer, scene, camera, gpu, scheduler })
+  const warmUp = createWarmUp({ renderer, scene, camera, target, gpu, scheduler })
   const assets = createAssetLoader({
     decoders,
     scheduler,
@@ -89,12 +105,13 @@ export function createContent({
   const stage = createStage()
   scene.add(stage.root.add(warmUp.backstage))
 
-  const attached = new Map<string, { content: ZoneContent; solid: boolean }>()
+  const attached = new Map<string, { content: ZoneContent; colliders: Collider[]; solid: boolean }>()
   const mixers = new WeakMap<Model, AnimationMixer>()
   const owners = new Set<Owner>()
   const eye = new Vector3()
   let lights: { counts: LightCounts; pool: LightPool } | null = null
   let attachedThisFrame = false
+  let isSuspended = false
   let clock = 0
 
   function free(owner: Owner): void {
@@ -110,7 +127,7 @@ export function createContent({
   async function asCloseup(job: Job, model: Model, colliders: Collider[]): Promise<Pick<Loaded, 'attach' | 'detach'>> {
     const { id } = job.want
     const content: ZoneContent = { object: model.root, animations: model.clips, mixer: new AnimationMixer(model.root) }
-    const clips = autoplay() ? compatibleClips(model.clips) : []
+    const clips = autoplay() ? compatibleClips(model.clips.filter((clip) => !clip.userData[BAKED_KEY])) : []
     const playing =
       clips.length > 0 ? await scheduler.run(bind(content.mixer, clips), { signal: job.signal, priority: () => 0 }) : []
     mixers.set(model, content.mixer)
@@ -119,7 +136,7 @@ export function createContent({
         // By the world's clock, so that the cells of one file stay in step.
         for (const action of playing) if (action.isRunning()) action.time = clock % (action.getClip().duration || 1)
         enableSolids(engine, colliders, true)
-        attached.set(id, { content, solid: false })
+        attached.set(id, { content, colliders, solid: false })
         attachedThisFrame = true
       },
       detach() {
@@ -175,15 +192,26 @@ export function createContent({
     isSolid: (zone) => attached.get(zone)?.solid === true,
     shown: stage.shown,
     afterPhysicsStep() {
-      for (const zone of attached.values()) zone.solid = true
+      for (const zone of attached.values()) zone.solid = !isSuspended
     },
-    frame(seconds, observers, range, hurry) {
+    received: assets.received,
+    suspend(suspended) {
+      if (suspended) stage.root.removeFromParent()
+      else scene.add(stage.root)
+      for (const zone of attached.values()) {
+        enableSolids(engine, zone.colliders, !suspended)
+        zone.solid = false
+      }
+      isSuspended = suspended
+    },
+    frame(seconds, { observers, range, waiting, hidden }) {
       clock += seconds
       keepLightPool(manifest()?.lights)
-      stage.update(seconds, [camera().getWorldPosition(eye).toArray(), ...observers], range)
+      stage.update(hidden ? Infinity : seconds, [camera().getWorldPosition(eye).toArray(), ...observers], range)
       for (const model of stage.closeups()) mixers.get(model)?.update(seconds)
       lights?.pool.update(seconds, stage.closeups(), eye)
-      scheduler.hurry = hurry
+      decoders.meter(waiting)
+      scheduler.hurry = waiting
       scheduler.frame(seconds, attachedThisFrame || gl.isContextLost())
       attachedThisFrame = false
     },
@@ -192,7 +220,6 @@ export function createContent({
       stage.dispose()
       for (const owner of owners) free(owner)
       scheduler.dispose()
-      warmUp.dispose()
       decoders.dispose()
     },
   }

@@ -2,8 +2,8 @@ import type { ZoneEntry } from '../core/format.ts'
 import { keyOf } from '../core/policy.ts'
 import { hasLasted } from '../core/retry.ts'
 import { gap, pointBox, type Vec3 } from '../core/space.ts'
-import type { Streamer, Triggers } from '../core/streamer.ts'
-import type { Content } from './content.ts'
+import type { Streamer } from '../core/streamer.ts'
+import type { Session } from './session.ts'
 
 /** Tells a body whether the ground at a place can be trusted. */
 export interface Footing {
@@ -20,11 +20,12 @@ const CAUTION = 0.5
 /** How far below everything solid the fall catcher lies. */
 const CATCHER_DEPTH = 15
 
-export function createFooting(streamerOf: () => Streamer | undefined, triggers: Triggers, content: Content): Footing {
+export function createFooting(session: () => Session): Footing {
+  const streamerOf = (): Streamer | undefined => session().core?.streamer
   const solidZones = (): ZoneEntry[] => [...(streamerOf()?.graph.zones.values() ?? [])].filter((zone) => zone.solid)
   return {
     at(position) {
-      const streamer = streamerOf()
+      const [streamer, { triggers, content }] = [streamerOf(), session()]
       const at = pointBox(position)
       if (!streamer?.graph.covers(at)) return 'coming'
       // Height is ignored within a trigger: a body in the air needs its ground too.

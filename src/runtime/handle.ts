@@ -43,7 +43,9 @@ declare global {
 
 export function createHandle(world: World): Handle {
   return {
-    source: world.url,
+    get source() {
+      return world.url
+    },
     resources() {
       const { memory, programs } = world.host.renderer.info
       const { colliders, bodies } = world.host.engine.world

@@ -10,10 +10,16 @@ export interface WorldIndex {
   refresh(signal: AbortSignal): Promise<ZoneGraph | null>
 }
 
-/** `source` is the URL of a baked world's folder, or of its manifest. `onFailure` hears of pages that do not come. */
-export function openIndex(source: string, onFailure: (error: Error, failures: number) => void): WorldIndex {
+/** `source` is the URL of a baked world's folder, or of its manifest. */
+export function manifestUrlOf(source: string): URL {
   const url = new URL(source, document.baseURI)
   if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${MANIFEST_FILE}`)
+  return url
+}
+
+/** `onFailure` hears of pages that do not come. */
+export function openIndex(source: string, onFailure: (error: Error, failures: number) => void): WorldIndex {
+  const url = manifestUrlOf(source)
   const folder = new URL(`${FILES_FOLDER}/`, url).href
   const urlOf = (file: string): string => folder + file
   let last = ''

@@ -1,48 +1,37 @@
-import type { ZoneState } from '../core/life-cycle.ts'
-import type { Observer } from '../core/occupancy.ts'
 import { keyOf } from '../core/policy.ts'
+import { downloadOf } from '../core/progress.ts'
 import { hasLasted } from '../core/retry.ts'
 import type { WorldState } from '../core/store.ts'
-import type { Streamer } from '../core/streamer.ts'
-import type { Body } from './body.ts'
-import type { Content } from './content.ts'
+import type { Bodies } from './bodies.ts'
+import type { Journeys } from './journeys.ts'
 
-interface Circumstances {
-  streamer: Streamer
-  content: Content
-  lead: Body
-  /** The lead's, once it is somewhere. */
-  observer: Observer | null
-  travelling: boolean
-  wasReady: boolean
-}
+type Status = Pick<WorldState, 'ready' | 'held' | 'transition' | 'progress' | 'bytes' | 'error'>
 
-const PROGRESS: Record<ZoneState, number> = {
-  unloaded: 0,
-  failed: 0,
-  queued: 0.1,
-  loading: 0.3,
-  warming: 0.7,
-  ready: 0.95,
-  attached: 1,
-}
+const NOTHING = { loaded: 0, total: 0 }
 
 /** What the lead is waiting for, if anything. */
-export function statusOf({
-  streamer,
-  content,
-  lead,
-  observer,
-  travelling,
-  wasReady,
-}: Circumstances): Pick<WorldState, 'ready' | 'held' | 'progress' | 'error'> {
-  const zones = (streamer.destination ?? observer)?.zones ?? []
-  const held = travelling || (lead.player?.status().held ?? false)
-  const assets = zones.map((id) => streamer.assets.get(keyOf('closeup', id)))
-  const isDone = (id: string, i: number): boolean => content.isSolid(id) || hasLasted(assets[i])
-  const ready = wasReady || (!travelling && zones.some(content.isSolid) && zones.every(isDone))
-  const progress =
-    assets.reduce((sum, asset) => sum + PROGRESS[asset?.state ?? 'unloaded'], 0) / Math.max(1, assets.length)
+export function statusOf(
+  { active, underWay, transition, awaitsApp }: Journeys,
+  bodies: Bodies,
+  before: Status,
+): Status {
+  const { content, core } = active
+  const held = underWay || (bodies.lead.player?.status().held ?? false)
+  const ongoing = before.held || !before.ready
+  if (!core) return { ready: before.ready, held, transition, progress: 0, bytes: NOTHING, error: active.failure() }
+
+  const { streamer } = core
+  const zones = (underWay ? streamer.destination : bodies.observer)?.zones ?? []
+  const assets = zones.flatMap((id) => streamer.assets.get(keyOf('closeup', id)) ?? [])
+  const isDone = (id: string): boolean => content.isSolid(id) || hasLasted(streamer.assets.get(keyOf('closeup', id)))
+  const ready = before.ready || (!underWay && !awaitsApp && zones.some(content.isSolid) && zones.every(isDone))
   const error = (assets.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
-  return { ready, held, progress: ready && !held ? 1 : progress, error }
+  if (ready && !held) return { ready, held, transition, progress: 1, bytes: NOTHING, error }
+
+  // A travel waits for the view too. An opening does not, and nor does a player who is held.
+  const now = downloadOf(underWay && ready ? [...assets, ...streamer.viewAssets()] : assets, content.received)
+  const bytes = now.loaded === before.bytes.loaded && now.total === before.bytes.total ? before.bytes : now
+  // Until the index has come, the total is not known.
+  const share = streamer.graph.busy || assets.length === 0 ? 0 : now.loaded / now.total
+  return { ready, held, transition, bytes, error, progress: Math.max(share, ongoing ? before.progress : 0) }
 }

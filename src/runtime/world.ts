@@ -1,19 +1,21 @@
-import { type Camera, type Scene, Vector3, type WebGLRenderer } from 'three'
+import type { Camera, Scene, WebGLRenderer } from 'three'
+import { musicOf, type Share, sharesAt } from '../core/ambience.ts'
 import { createEmitter, type Emitter } from '../core/events.ts'
-import type { Start } from '../core/format.ts'
-import { createObserver, type Observer } from '../core/occupancy.ts'
+import type { Observer } from '../core/occupancy.ts'
 import { asError } from '../core/retry.ts'
 import type { Vec3 } from '../core/space.ts'
 import { createWorldStore, type WorldEvents, type WorldStore } from '../core/store.ts'
-import { createStreamer, type Streamer } from '../core/streamer.ts'
-import { createTraveller, type Locate, type Traveller, type TravelResult } from '../core/travel.ts'
-import type { ZoneGraph } from '../core/zone-graph.ts'
+import type { Streamer } from '../core/streamer.ts'
+import { createZoneMemory, type SaveOptions, type ZoneMemory } from '../core/zone-state.ts'
 import type { Engine } from '../physics/engine.ts'
-import { createSensors } from '../physics/sensors.ts'
+import { watchTarget } from '../scene/warm-up.ts'
+import { createBodies } from './bodies.ts'
 import type { Body } from './body.ts'
-import { connect } from './connection.ts'
-import { type Content, createContent } from './content.ts'
+import type { Content } from './content.ts'
 import { createFooting, type Footing } from './footing.ts'
+import { createJourneys, type Journeys } from './journeys.ts'
+import { followPaths } from './paths.ts'
+import { openSession } from './session.ts'
 import { statusOf } from './status.ts'
 
 export interface WorldOptions {
@@ -25,6 +27,7 @@ export interface WorldOptions {
   stream: boolean
   /** Overrides the world's own start. */
   start?: string
+  save?: SaveOptions
   autoplay(): boolean
   /** Asks for a frame, in an app that draws on demand. */
   invalidate(): void
@@ -33,29 +36,37 @@ export interface WorldOptions {
 }
 
 /** One running world: the core, joined to a renderer, a physics engine and the bodies that observe it. */
-export interface World {
+export interface World extends Pick<Journeys, 'travel' | 'hold' | 'curtain'> {
   readonly store: WorldStore
+  readonly events: Emitter<WorldEvents>
+  readonly memory: ZoneMemory
   /** The URL of the manifest. */
   readonly url: string
   /** Null until the index has come. */
   readonly streamer: Streamer | null
   readonly host: Pick<WorldOptions, 'renderer' | 'scene' | 'camera' | 'engine' | 'invalidate'>
-  readonly events: Emitter<WorldEvents>
   readonly content: Content
   readonly footing: Footing
   /** The player, or else the first observer, or else the camera. */
   readonly lead: Body
+  /** The lead's, once it is somewhere. */
+  readonly observer: Observer | null
   readonly travelling: boolean
+  /** The ambience where the lead is. */
+  readonly ambience: readonly Share[]
   /** While set, the camera stays here, whatever the player does. */
   fixedView: { position: Vec3; target: Vec3 } | null
+  /** Each is called after the player has moved, and may take the camera from there. */
+  readonly directors: Set<(seconds: number) => void>
+  /** While it holds anything, the player ignores the controls. */
+  readonly locks: Set<object>
   addBody(body: Body): () => void
-  /** Moves the lead. `null` is the world's start. */
-  travel(to: string | Vec3 | Start | null): Promise<TravelResult>
   pin(zone: string): () => void
   retry(): void
   /** The id of the file that a known zone came from. */
   sourceOf(zone: string): string | undefined
   settled(): Promise<void>
+  afterPhysicsStep(): void
   frame(seconds: number): void
   dispose(): void
 }
@@ -63,207 +74,155 @@ export interface World {
 /** A longer gap between frames is a pause, not time that passed in the world. */
 const LONGEST_FRAME = 0.25
 
-export function createWorld({ source, stream, start, invalidate, ...options }: WorldOptions): World {
+export function createWorld({ source, start, save, drawsOnDemand, ...options }: WorldOptions): World {
+  const { camera, invalidate, stream } = options
   const life = new AbortController()
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
-  const {
-    url,
-    urlOf,
-    opened: opening,
-    retrier,
-    report,
-  } = connect({ source, store, events, signal: life.signal, onGraph })
-  const triggers = createSensors(options.engine)
-  let core: { streamer: Streamer; traveller: Traveller } | null = null
-  const content = createContent({
-    ...options,
-    urlOf,
-    retrier,
-    onFailure: report,
-    manifest: () => core?.streamer.graph.manifest,
+  const target = watchTarget(options.renderer, options.scene, life.signal)
+  const bodies = createBodies(camera, (newPlayer) => {
+    if (newPlayer) store.setState({ ready: false })
+    invalidate()
   })
-
-  const bodies = new Map<Body, Observer | null>()
-  const eye = new Vector3()
-  const cameraBody: Body = {
-    position: () => options.camera().getWorldPosition(eye).toArray(),
-    place: ({ position }) => options.camera().position.fromArray(position),
-  }
-  bodies.set(cameraBody, null)
-  let lead = cameraBody
-  let opened: Body | null = null
-  let clock = 0
+  const open = (url: string): ReturnType<typeof openSession> => openSession(url, { ...options, target })
+  const journeys = createJourneys({ source, open, bodies, store, events })
+  const first = journeys.current.url
   const waiters = new Set<{ calm: number; resolve(): void }>()
+  let started: Body | null = null
+  let ambience: Share[] = []
+  let music: string | null | undefined
+  let wasReady = false
+  let clock = 0
 
-  function onGraph(graph: ZoneGraph): void {
-    invalidate()
-    if (core) core.streamer.replace(graph)
-    else {
-      const streamer = createStreamer({ graph, load: content.load, triggers, store, events, stream })
-      core = { streamer, traveller: createTraveller(streamer, locate, content.isSolid) }
-    }
+  function begin(): void {
+    const { lead } = bodies
+    const isNeeded = lead.player || (start !== undefined && !started)
+    if (started === lead || !isNeeded || !world.streamer?.graph.manifest.start) return
+    const { report } = journeys.current
+    world
+      .travel((journeys.current.url === first && start) || null, { quiet: true })
+      .catch((error: unknown) => report(null, asError(error), 1))
   }
 
-  /** Looks an id up in whichever graph is current at each try. */
-  const locate: Locate = (id, givesUp) =>
-    retrier.persist(
-      async () => core?.streamer.graph.locate(id),
-      (error, failures) => {
-        report(id, error, failures)
-        if (givesUp(failures)) throw error
-      },
+  function listen(): void {
+    const [{ observer }, zones] = [bodies, world.streamer?.graph.zones]
+    if (!observer || !zones || journeys.underWay) return
+    ambience = sharesAt(
+      observer.position,
+      observer.zones.flatMap((id) => zones.get(id) ?? []),
     )
-
-  function retry(): void {
-    retrier.hurry()
-    core?.streamer.retry()
-    store.setState({ error: null })
-    invalidate()
-  }
-  const { signal } = life
-  window.addEventListener('online', retry, { signal })
-  options.renderer.domElement.addEventListener('webglcontextrestored', () => core?.streamer.rewarm(), { signal })
-
-  async function travel(to: string | Vec3 | Start | null, first = false): Promise<TravelResult> {
-    if (!core) await opening
-    const destination = to ?? core?.streamer.graph.manifest.start
-    if (!core || !destination || life.signal.aborted) return 'superseded'
-    opened = lead
-    invalidate()
-    const body = lead
-    const placed = store.getState().ready
-    return core.traveller
-      .travel(destination, {
-        opening: first || !placed,
-        arrive(where) {
-          body.place(where)
-          const observer = createObserver(body.position() ?? where.position, where.zone ? [where.zone] : [])
-          if (bodies.has(body)) bodies.set(body, observer)
-        },
-      })
-      .catch((error: unknown) => {
-        // A player that is nowhere yet must still be started.
-        if (!placed && to !== null && body.player) void travel(null, true)
-        throw error
-      })
+    const [before, now] = [music ?? null, musicOf(ambience, music)]
+    music = now
+    if (now !== undefined && now !== before)
+      events.stand('audio', { kind: 'music', src: now && journeys.current.urlOf(now) })
   }
 
-  function syncObservers({ observers }: Streamer): void {
-    observers.clear()
-    for (const body of [lead, ...bodies.keys()]) {
-      const position = body === cameraBody && lead !== cameraBody ? null : body.position()
-      if (!position) continue
-      const observer = bodies.get(body) ?? createObserver(position)
-      observer.position = position
-      bodies.set(body, observer)
-      observers.add(observer)
-    }
-  }
-
-  function chooseLead(): void {
-    const all = [...bodies.keys()]
-    const next = all.find((body) => body.player) ?? all[1] ?? cameraBody
-    if (next !== lead && next.player) store.setState({ ready: false })
-    lead = next
-    invalidate()
+  function publish(): void {
+    const before = store.getState()
+    const status = statusOf(journeys, bodies, before)
+    if (Object.entries(status).some(([key, value]) => Reflect.get(before, key) !== value)) store.setState(status)
+    const isReady = status.ready && !(journeys.underWay && status.transition)
+    if (isReady !== wasReady) events.stand('ready', isReady ? {} : undefined)
+    wasReady = isReady
   }
 
   const isSettled = (): boolean =>
-    core !== null &&
-    !core.traveller.underWay &&
-    core.streamer.isSettled() &&
-    content.settled &&
-    !lead.player?.status().landing
+    !journeys.underWay &&
+    (!journeys.transition || !store.getState().ready) &&
+    world.streamer?.isSettled() === true &&
+    world.content.settled &&
+    !bodies.lead.player?.status().landing
 
   const world: World = {
-    url: url.href,
-    get streamer() {
-      return core?.streamer ?? null
-    },
-    host: { ...options, invalidate },
-    retry,
     store,
     events,
-    content,
-    footing: createFooting(() => core?.streamer, triggers, content),
+    memory: createZoneMemory({
+      world: () => world.streamer?.graph.manifest.name ?? '',
+      save: save && { ...save, storage: () => save.storage ?? localStorage },
+      onError: (saveError) =>
+        saveError?.message !== store.getState().saveError?.message && store.setState({ saveError }),
+    }),
+    get url() {
+      return journeys.current.url.href
+    },
+    get streamer() {
+      return journeys.current.core?.streamer ?? null
+    },
+    host: options,
+    get content() {
+      return journeys.current.content
+    },
+    footing: createFooting(() => journeys.current),
     get lead() {
-      return lead
+      return bodies.lead
+    },
+    get observer() {
+      return bodies.observer
     },
     get travelling() {
-      return core?.traveller.underWay ?? true
+      return journeys.underWay || !journeys.current.core
+    },
+    get ambience() {
+      return ambience
     },
     fixedView: null,
-    addBody(body) {
-      bodies.set(body, null)
-      chooseLead()
-      return () => {
-        bodies.delete(body)
-        chooseLead()
-      }
+    directors: new Set(),
+    locks: new Set(),
+    curtain: journeys.curtain,
+    hold: journeys.hold,
+    addBody: bodies.add,
+    travel(to, how) {
+      started = bodies.lead
+      invalidate()
+      return journeys.travel(to, how)
     },
-    travel: (to) => travel(to),
-    sourceOf: (zone) => core?.streamer.graph.zones.get(zone)?.source,
-    pin(zone) {
-      let unpin: (() => void) | null = () => {}
-      void opening
-        .then(async () => {
-          const address = await locate(zone, () => !unpin)
-          if (!address) throw new Error(`This world has no zone "${zone}".`)
-          if (unpin && core) unpin = core.streamer.pin(address)
-          invalidate()
-        })
-        .catch((error: unknown) => unpin && report(zone, asError(error), 1))
-      return () => {
-        unpin?.()
-        unpin = null
-        invalidate()
-      }
+    pin: (zone) => journeys.current.pin(zone),
+    retry() {
+      journeys.active.retry()
+      invalidate()
     },
+    sourceOf: (zone) => world.streamer?.graph.zones.get(zone)?.source,
     settled: () =>
       new Promise((resolve) => {
         if (life.signal.aborted) resolve()
         else waiters.add({ calm: 0, resolve })
         invalidate()
       }),
+    afterPhysicsStep: () => journeys.active.content.afterPhysicsStep(),
     frame(elapsed) {
       const seconds = Math.min(elapsed, LONGEST_FRAME)
       clock += seconds
-      retrier.tick(clock)
-      if (retrier.waiting) invalidate()
-      if (!core) return
-      const { streamer, traveller } = core
-      if (opened !== lead && (lead.player || start !== undefined) && streamer.graph.manifest.start) {
-        travel(start ?? null, true).catch((error: unknown) => report(null, asError(error), 1))
-      }
-      for (const body of bodies.keys()) body.player?.update(seconds)
+      journeys.active.retrier.tick(clock)
+      begin()
+      // The arrival comes first, so that this very frame is drawn from the new place.
+      journeys.tick(seconds)
+      bodies.update(seconds)
+      for (const direct of world.directors) direct(seconds)
       if (world.fixedView) {
-        options.camera().position.fromArray(world.fixedView.position)
-        options.camera().lookAt(...world.fixedView.target)
+        camera().position.fromArray(world.fixedView.position)
+        camera().lookAt(...world.fixedView.target)
       }
-      traveller.tick()
-      syncObservers(streamer)
-      streamer.tick(clock)
 
-      const before = store.getState()
-      const status = statusOf({
-        streamer,
-        content,
-        observer: bodies.get(lead) ?? null,
-        travelling: traveller.underWay,
-        lead,
-        wasReady: before.ready,
-      })
-      if (Object.entries(status).some(([key, value]) => Reflect.get(before, key) !== value)) store.setState(status)
-      const range = stream ? streamer.graph.manifest.settings.closeUpRange : Infinity
-      content.frame(
-        seconds,
-        [...streamer.observers].map(({ position }) => position),
-        range,
-        !status.ready || status.held || !stream,
-      )
+      const { core, content, retrier } = journeys.active
+      // Those who stood in the last world are nowhere in the next, until they have arrived.
+      if (core && journeys.active === journeys.current && (store.getState().ready || !journeys.underWay))
+        bodies.observe(core.streamer.observers)
+      core?.streamer.tick(clock)
+      if (!bodies.isBareCamera) takePaths()
+      listen()
+      publish()
+      const { ready, held, error, travelError } = store.getState()
+      if (core) {
+        content.frame(seconds, {
+          observers: [...core.streamer.observers].map(({ position }) => position),
+          range: stream ? core.streamer.graph.manifest.settings.closeUpRange : Infinity,
+          waiting: !ready || held || !stream,
+          hidden: journeys.curtain.hides,
+        })
+      }
 
-      if (options.drawsOnDemand() && (waiters.size > 0 || !status.ready || status.error || !isSettled())) invalidate()
+      if (drawsOnDemand() && (waiters.size > 0 || retrier.waiting || !ready || error || travelError || !isSettled()))
+        invalidate()
       for (const waiter of waiters) {
         // Calm for a few frames: one of them has been drawn, and what it set off has shown itself.
         waiter.calm = isSettled() ? waiter.calm + 1 : 0
@@ -272,11 +231,11 @@ export function createWorld({ source, stream, start, invalidate, ...options }: W
     },
     dispose() {
       life.abort()
-      core?.traveller.dispose()
-      core?.streamer.dispose()
-      content.dispose()
+      journeys.dispose()
       for (const { resolve } of waiters) resolve()
     },
   }
+  const takePaths = followPaths(world)
+  window.addEventListener('online', world.retry, { signal: life.signal })
   return world
 }

@@ -26,6 +26,8 @@ export type Extra = (payload: ModelPayload, pieces: ReadonlyMap<string, BufferGe
 export interface AssetLoader {
   /** Coarse textures are still being replaced by sharp ones. */
   readonly sharpening: boolean
+  /** The bytes of a file that have come; Infinity once all have. */
+  received(file: string): number
   /** Resolves with a model that is ready to draw. `owner` holds all that it took, whether it resolves or not. */
   load(job: Job, owner: Owner, extra?: Extra): Promise<Model>
 }
@@ -140,6 +142,7 @@ export function createAssetLoader({
     get sharpening() {
       return sharpening > 0
     },
+    received: (file) => (images.has(file) || pieces.has(file) ? Infinity : decoders.received(file)),
     async load(job, owner, extra) {
       const { signal } = job
       const terms: Terms = { signal, priority: () => job.want.priority }

@@ -10,6 +10,10 @@ export interface Decoders {
   model(file: string, signal: AbortSignal): Promise<ModelPayload>
   image(file: string, signal: AbortSignal): Promise<ImagePayload>
   preview(base64: string, signal: AbortSignal): Promise<ImagePayload>
+  /** While `on`, asks the workers how far their downloads are. Call it in each frame. */
+  meter(on: boolean): void
+  /** The bytes of a file that have come since the meter went on; Infinity once all have. */
+  received(file: string): number
   dispose(): void
 }
 
@@ -61,6 +65,7 @@ export function createDecoders({
 }: DecoderOptions): Decoders {
   const hands = new Set<Hand>()
   let nextId = 0
+  let meter: { counts: Map<string, number>; asking: Set<Hand> } | null = null
 
   function dismiss(hand: Hand, why: string): void {
     hands.delete(hand)
@@ -119,10 +124,42 @@ export function createDecoders({
       ? { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: formatsOf(renderer) }
       : null
   }
+  function fetched<Result>(file: string, result: Promise<Result>): Promise<Result> {
+    result.then(
+      () => meter?.counts.set(urlOf(file), Infinity),
+      () => {},
+    )
+    return result
+  }
   return {
-    model: (file, signal) => call(signal, (service, id) => service.model(id, urlOf(file))),
+    meter(on) {
+      meter = on ? (meter ?? { counts: new Map(), asking: new Set() }) : null
+      if (!meter) return
+      const { counts, asking } = meter
+      for (const hand of hands) {
+        if (hand.calls.size === 0 || asking.has(hand)) continue
+        asking.add(hand)
+        void hand.service.received().then((now) => {
+          asking.delete(hand)
+          for (const [url, count] of now) counts.set(url, Math.max(count, counts.get(url) ?? 0))
+        })
+      }
+    },
+    received: (file) => meter?.counts.get(urlOf(file)) ?? 0,
+    model: (file, signal) =>
+      fetched(
+        file,
+        call(signal, (service, id) => service.model(id, urlOf(file))),
+      ),
     image: (file, signal) =>
-      call(signal, (service, id) => service.image(id, urlOf(file), ktx2For(file)) as Promise<ImagePayload>, closeImage),
+      fetched(
+        file,
+        call(
+          signal,
+          (service, id) => service.image(id, urlOf(file), ktx2For(file)) as Promise<ImagePayload>,
+          closeImage,
+        ),
+      ),
     preview: (base64, signal) =>
       call(signal, (service) => service.preview(base64) as Promise<ImagePayload>, closeImage),
     dispose() {

@@ -132,7 +132,7 @@ function createDresser(packed: PackedMaterial[], model: Model, owner: Owner) {
     const { type, properties, textures } = packed[node.material as number]
     const material = applyProperties(new MATERIALS[type](), properties)
     const generated = generatedAs(material)
-    patchMaterial(material, chunk.range, generated)
+    patchMaterial(material, chunk.range)
     // A blockout is double-sided only so that its shader can choose, and it is one draw even where it is see-through.
     if (generated) Object.assign(material, { shadowSide: BackSide, forceSinglePass: true })
     for (const [name, texture] of Object.entries(textures)) model.slots.push({ material, name, texture })

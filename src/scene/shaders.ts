@@ -1,5 +1,5 @@
 import type { Material, Vector2, WebGLProgramParametersWithUniforms } from 'three'
-import type { BakedMaterial } from '../core/format.ts'
+import { BAKED_KEY, type BakedMaterial } from '../core/format.ts'
 
 type Shader = WebGLProgramParametersWithUniforms
 type Stage = 'vertexShader' | 'fragmentShader'
@@ -34,7 +34,7 @@ function addSurface(shader: Shader): void {
   )
 }
 
-const SHADERS: Record<BakedMaterial['shader'], (shader: Shader) => void> = {
+const SHADERS: Record<NonNullable<BakedMaterial['shader']>, (shader: Shader) => void> = {
   blockout(shader) {
     after(shader, 'vertexShader', 'common', 'attribute vec4 _surface; varying vec4 surface;')
     after(shader, 'vertexShader', 'begin_vertex', 'surface = _surface;')
@@ -73,16 +73,52 @@ const SHADERS: Record<BakedMaterial['shader'], (shader: Shader) => void> = {
   },
 }
 
-/** Makes a material fade with `range`, and gives it the shader of a blockout or a sky if it is one. */
-export function patchMaterial(
-  material: Material,
-  range: { value: Vector2 },
-  generated?: BakedMaterial['shader'],
-): void {
-  material.customProgramCacheKey = () => `seamwalk ${generated}`
+/** Mixes the material's `layer0` to `layer3` by vertex colour. They are projected along each face's main axis, so it needs no UVs. */
+function addGround(shader: Shader, material: Material, tile: number): void {
+  shader.uniforms.groundTile = { value: tile }
+  for (const name of ['layer0', 'layer1', 'layer2', 'layer3']) {
+    // A getter, since a sharp texture later takes the place of its preview.
+    shader.uniforms[name] = {
+      get value() {
+        return Reflect.get(material, name)
+      },
+    }
+  }
+  after(shader, 'vertexShader', 'common', 'uniform float groundTile; varying vec3 groundAt;')
+  after(
+    shader,
+    'vertexShader',
+    'project_vertex',
+    `vec4 groundPoint = vec4(transformed, 1.0);
+    #ifdef USE_INSTANCING
+      groundPoint = instanceMatrix * groundPoint;
+    #endif
+    groundAt = (modelMatrix * groundPoint).xyz / groundTile;`,
+  )
+  after(shader, 'fragmentShader', 'common', 'uniform sampler2D layer0, layer1, layer2, layer3; varying vec3 groundAt;')
+  shader.fragmentShader = shader.fragmentShader.replace(
+    '#include <color_fragment>',
+    `vec4 paint = vec4(0.0, 0.0, 0.0, 1.0);
+    #if defined(USE_COLOR) || defined(USE_COLOR_ALPHA)
+      paint = vColor;
+    #endif
+    vec3 axis = abs(cross(dFdx(groundAt), dFdy(groundAt)));
+    vec2 tileUv = axis.y * 1.5 >= max(axis.x, axis.z) ? groundAt.xz : vec2(axis.x > axis.z ? groundAt.z : groundAt.x, -groundAt.y);
+    float painted = paint.r + paint.g + paint.b;
+    diffuseColor.rgb *= paint.a / max(1.0, painted) * (
+      texture2D(layer0, tileUv) * max(0.0, 1.0 - painted) + texture2D(layer1, tileUv) * paint.r +
+      texture2D(layer2, tileUv) * paint.g + texture2D(layer3, tileUv) * paint.b).rgb;`,
+  )
+}
+
+/** Makes a material fade with `range`, and gives it the shader of a blockout, a sky or a ground if it is one. */
+export function patchMaterial(material: Material, range: { value: Vector2 }): void {
+  const { shader: generated, ground }: BakedMaterial = material.userData[BAKED_KEY] ?? {}
+  material.customProgramCacheKey = () => `seamwalk ${ground ? 'ground' : generated}`
   material.onBeforeCompile = (shader) => {
     shader.uniforms.seamwalkRange = range
     addFade(shader)
     if (generated) SHADERS[generated](shader)
+    if (ground) addGround(shader, material, ground.tile)
   }
 }

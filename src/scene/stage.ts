@@ -17,7 +17,7 @@ export interface Stage {
   hide(kind: AssetKind, id: string): void
   /** Calls `then` once a hidden model has faded out, and may be freed. */
   retire(kind: AssetKind, id: string, model: Model, then: () => void): void
-  /** Chunks of attached zones are close-ups within `range` of one of `eyes`. */
+  /** Chunks of attached zones are close-ups within `range` of one of `eyes`. Infinite `seconds` end every fade. */
   update(seconds: number, eyes: readonly Vec3[], range: number): void
   shown(): Map<string, Shown>
   dispose(): void
@@ -133,7 +133,7 @@ export function createStage(): Stage {
     },
     update(seconds, eyes, range) {
       // However slow the frames, a fade takes more than one.
-      const step = Math.min(0.5, seconds / FADE_SECONDS)
+      const step = Math.min(seconds < Infinity ? 0.5 : 1, seconds / FADE_SECONDS)
       const isNear = ({ bounds }: Chunk, wasNear: boolean): boolean =>
         !bounds || eyes.some((eye) => gap(pointBox(eye), bounds) <= range * (wasNear ? RANGE_SLACK : 1))
       still = true

@@ -18,6 +18,8 @@ export interface WarmUpOptions {
   renderer: WebGLRenderer
   scene: Scene
   camera(): Camera
+  /** See `watchTarget`. */
+  target(): WebGLRenderTarget | null
   gpu: GpuQueue
   scheduler: Scheduler
 }
@@ -27,7 +29,6 @@ export interface WarmUp {
   /** Must be in the scene. Nothing in it is ever visible. */
   readonly backstage: Group
   warm(model: Model, owner: Owner): Work
-  dispose(): void
 }
 
 /** A link is charged to the GPU queue as this many bytes, which keeps uploads from piling up behind it. */
@@ -61,19 +62,23 @@ function drawEmpty(drawable: Drawable): () => void {
   }
 }
 
-export function createWarmUp({ renderer, scene, camera, gpu, scheduler }: WarmUpOptions): WarmUp {
-  const backstage = Object.assign(new Group(), { name: 'seamwalk backstage' })
-  const only = new Only()
-  const uploaded = new WeakSet<object>()
-  let linking: (() => boolean) | null = null
-
-  // A program depends on where the scene is drawn to, which is a render target in an app with post-processing.
+/** A program depends on where the scene is drawn to, which is a render target in an app with post-processing. */
+export function watchTarget(renderer: WebGLRenderer, scene: Scene, signal: AbortSignal): WarmUpOptions['target'] {
   let target: WebGLRenderTarget | null = null
   const { onAfterRender } = scene
   scene.onAfterRender = function (this: Scene, ...args) {
     target = renderer.getRenderTarget()
     onAfterRender.apply(this, args)
   }
+  signal.addEventListener('abort', () => Object.assign(scene, { onAfterRender }))
+  return () => target
+}
+
+export function createWarmUp({ renderer, scene, camera, target, gpu, scheduler }: WarmUpOptions): WarmUp {
+  const backstage = Object.assign(new Group(), { name: 'seamwalk backstage' })
+  const only = new Only()
+  const uploaded = new WeakSet<object>()
+  let linking: (() => boolean) | null = null
 
   function* compile(drawable: Drawable): Work {
     // One link at a time: without parallel compilation, the frame after a link waits for it.
@@ -82,7 +87,7 @@ export function createWarmUp({ renderer, scene, camera, gpu, scheduler }: WarmUp
     const known = programs.length
     const previous = renderer.getRenderTarget()
     only.subject = drawable
-    renderer.setRenderTarget(target)
+    renderer.setRenderTarget(target())
     renderer.compile(only, camera(), scene)
     renderer.setRenderTarget(previous)
     only.subject = only
@@ -133,9 +138,6 @@ export function createWarmUp({ renderer, scene, camera, gpu, scheduler }: WarmUp
       undo?.()
       for (const drawable of drawables) drawable.layers.set(0)
       root.removeFromParent()
-    },
-    dispose() {
-      scene.onAfterRender = onAfterRender
     },
   }
 }

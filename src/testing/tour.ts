@@ -2,8 +2,8 @@ import type { Page } from '@playwright/test'
 import { placeOf } from '../audit/finding.ts'
 import { findRoute } from '../audit/route.ts'
 import { createTerrainReader } from '../audit/terrain.ts'
-import type { Start, ZoneEntry } from '../core/format.ts'
-import { distance, type Vec3 } from '../core/space.ts'
+import { boundsOfTrigger, type Exit, type Start, type ZoneEntry } from '../core/format.ts'
+import { centreOf, distance, type Vec3 } from '../core/space.ts'
 import type { Handle, Resources } from '../runtime/handle.ts'
 import { type Atlas, readAtlas } from './atlas.ts'
 import type { WorldDriver } from './driver.ts'
@@ -32,20 +32,16 @@ export interface TourReport {
 
 interface Link {
   ends: [string, string]
+  /** Set on a path, which is walked from its first end only. */
+  exit?: Exit
 }
 
 declare const seamwalk: Handle
 
 /** Runs in the page, so that no frame is missed. */
-async function follow({
-  route,
-  speed,
-}: {
-  route: Vec3[]
-  speed: number
-}): Promise<{ arrived: boolean; heldAt?: Vec3; fellAt?: Vec3 }> {
+async function follow({ route, speed }: { route: Vec3[]; speed: number }): Promise<{ heldAt?: Vec3; fellAt?: Vec3 }> {
   const { falls } = seamwalk.snapshot().player
-  const seen: { arrived: boolean; heldAt?: Vec3; fellAt?: Vec3 } = { arrived: true }
+  const seen: { heldAt?: Vec3; fellAt?: Vec3 } = {}
   let [walking, footing] = [true, seamwalk.snapshot().player.position]
   const watching = (async () => {
     // A walk may end in the air, and only its landing tells whether it was a fall.
@@ -61,18 +57,25 @@ async function follow({
         void seamwalk.walkTo(player.position)
     }
   })()
-  for (const place of route) seen.arrived &&= (await seamwalk.walkTo(place, { speed })) === 'arrived'
+  for (const place of route) {
+    const result = await seamwalk.walkTo(place, { speed })
+    const [x, , z] = seamwalk.snapshot().player.position
+    // A walk that arrived somewhere else has taken a path.
+    if (result === 'blocked' || Math.hypot(x - place[0], z - place[2]) > 1) break
+  }
   walking = false
   await watching
   return seen
 }
 
 function linksOf(stops: ReadonlyMap<string, Start>, { zones }: Atlas): Link[] {
-  return [...stops.keys()].flatMap((id) =>
-    (zones.get(id)?.neighbours ?? [])
-      .filter((other) => other > id && stops.has(other))
-      .map((other): Link => ({ ends: [id, other] })),
-  )
+  return [...stops.keys()].flatMap((id) => {
+    const { neighbours = [], exits = [] } = zones.get(id) ?? {}
+    return [
+      ...exits.filter(({ to }) => stops.has(to.zone)).map((exit): Link => ({ ends: [id, exit.to.zone], exit })),
+      ...neighbours.filter((other) => other > id && stops.has(other)).map((other): Link => ({ ends: [id, other] })),
+    ]
+  })
 }
 
 const leaksBetween = (before: Resources, after: Resources): TourProblem[] =>
@@ -111,24 +114,25 @@ export async function tour(
     return !failed.has(zone)
   }
 
-  async function cross(from: string, to: string): Promise<boolean> {
-    const terrain = await readTerrain([...new Set([from, to, ...zoneOf(from).neighbours])].map(zoneOf))
+  async function cross(from: string, to: string, exit?: Exit): Promise<boolean> {
+    const terrain = await readTerrain([...new Set([from, ...zoneOf(from).neighbours])].map(zoneOf))
     const { position } = (await (settle ? driver.settled() : driver.snapshot())).player
-    const { position: spawn } = stops.get(to) as Start
+    const spawn = exit ? centreOf(boundsOfTrigger(exit.volume)) : (stops.get(to) as Start).position
     const goal: Vec3 = [
       spawn[0],
       terrain.floorsAt(spawn[0], spawn[2]).find((y) => y <= spawn[1] + 1) ?? spawn[1],
       spawn[2],
     ]
     // With no route, a player would still try the straight way, and must not fall out of the world on it.
-    const { arrived, heldAt, fellAt } = await page.evaluate(follow, {
-      route: findRoute(terrain, position, goal) ?? [goal],
-      speed,
-    })
+    const route = [...(findRoute(terrain, position, goal) ?? []), goal]
+    const { heldAt, fellAt } = await page.evaluate(follow, { route, speed })
     const way = `on the way from "${from}" to "${to}"`
     if (fellAt) problem('fall', `The player fell out of the world at ${placeOf(fellAt)}, ${way}.`)
-    if (heldAt) problem('hold', `The player was held at ${placeOf(heldAt)}, ${way}.`)
-    const there = arrived && distance((await driver.snapshot()).player.position, goal) < 4
+    // A path holds the player while it takes them.
+    if (heldAt && !(exit && distance(heldAt, goal) < speed / 4 + 4))
+      problem('hold', `The player was held at ${placeOf(heldAt)}, ${way}.`)
+    const { player } = await (exit ? driver.settled() : driver.snapshot())
+    const there = distance(player.position, exit?.to.position ?? goal) < 4
     report.links.push({ from, to, outcome: there ? 'arrived' : 'blocked' })
     if (there) visited.add(to)
     return there
@@ -136,11 +140,12 @@ export async function tour(
 
   const open = new Set(linksOf(stops, atlas))
   let here: string | null = null
-  for (let link = [...open][0]; link; link = [...open].find(({ ends }) => ends.includes(here ?? '')) ?? [...open][0]) {
+  const leaves = ({ ends, exit }: Link): boolean => ends[0] === here || (!exit && ends[1] === here)
+  for (let link = [...open][0]; link; link = [...open].find(leaves) ?? [...open][0]) {
     open.delete(link)
-    const way: string[] = link.ends[1] === here ? link.ends.toReversed() : link.ends
+    const way: string[] = link.ends[1] === here && !link.exit ? link.ends.toReversed() : link.ends
     const [from, to] = way
-    here = (from === here || (await goTo(from))) && (await cross(from, to)) ? to : null
+    here = (from === here || (await goTo(from))) && (await cross(from, to, link.exit)) ? to : null
   }
   // The walk has made whatever is made only once, so one more lap must end with no more than it began with.
   async function countAfter(lap: string[]): Promise<Resources> {

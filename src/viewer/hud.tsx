@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import type { WorldApi } from 'seamwalk/react'
+import { Sound, type WorldApi } from 'seamwalk/react'
 import { useStore } from 'zustand'
 
 const HELP = matchMedia('(pointer: coarse)').matches
@@ -11,6 +11,9 @@ const NOTICE_MS = 8000
 export function Hud({ world }: { world: WorldApi }): ReactNode {
   const occupied = useStore(world.store, (state) => state.occupied)
   const [notice, setNotice] = useState('')
+  const [muted, setMuted] = useState(false)
+  const [hasMusic, setHasMusic] = useState(false)
+  useEffect(() => world.on('audio', () => setHasMusic(true)), [world])
   useEffect(() => world.on('error', ({ error }) => setNotice(error.message)), [world])
   useEffect(() => {
     const timer = notice ? setTimeout(() => setNotice(''), NOTICE_MS) : undefined
@@ -20,6 +23,12 @@ export function Hud({ world }: { world: WorldApi }): ReactNode {
     <>
       <p className="note place">{occupied.join(' · ')}</p>
       <p className="note help">{notice || HELP}</p>
+      {hasMusic && <Sound muted={muted} />}
+      {hasMusic && (
+        <button type="button" className="note mute" onClick={() => setMuted(!muted)}>
+          {muted ? 'Unmute' : 'Mute'}
+        </button>
+      )}
     </>
   )
 }

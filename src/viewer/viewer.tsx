@@ -2,8 +2,16 @@ import { Canvas } from '@react-three/fiber'
 import { Physics } from '@react-three/rapier'
 import { type ReactNode, StrictMode, Suspense, useState } from 'react'
 import { createRoot } from 'react-dom/client'
-import { Inspector, LoadingOverlay, Player, World, type WorldApi, type ZoneId } from 'seamwalk/react'
-import { Daylight } from './daylight.tsx'
+import {
+  Ambience,
+  Cutscenes,
+  Inspector,
+  LoadingOverlay,
+  Player,
+  World,
+  type WorldApi,
+  type ZoneId,
+} from 'seamwalk/react'
 import { Hud } from './hud.tsx'
 import './viewer.css'
 
@@ -21,7 +29,6 @@ function Viewer({ source }: { source: string }): ReactNode {
         gl={{ antialias: high }}
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
-        <Daylight />
         <Suspense>
           <Physics>
             <World
@@ -31,11 +38,13 @@ function Viewer({ source }: { source: string }): ReactNode {
               stream={query.get('stream') !== 'off'}
               expose
             >
+              <Ambience />
               <Player />
             </World>
           </Physics>
         </Suspense>
       </Canvas>
+      <Cutscenes repeat skipLabel={ui ? undefined : null} />
       {ui && <LoadingOverlay />}
       {ui && <Inspector />}
       {ui && world && <Hud world={world} />}

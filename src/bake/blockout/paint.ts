@@ -1,7 +1,8 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
 import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
 import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
-import { type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
+import { BAKED_KEY, type BakedMaterial } from '../../core/format.ts'
+import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
 import type { StoredImage } from '../write/images.ts'
 import { createSwatch, type Swatch } from './swatch.ts'
 
@@ -74,8 +75,28 @@ function sample(geometry: Geometry, swatch: Swatch, info: TextureInfo, scale: nu
   return colours.map((value, i) => (i % 4 === 3 ? value / weights[i >> 2] : value / colours[i | 3]) || 0)
 }
 
+/** The colour of a ground at each vertex, as its shader mixes it, given the mean colour of each layer. */
+function mixed(geometry: Geometry, means: Float64Array[]): Attribute {
+  const paint = geometry.attributes.COLOR_0
+  const values = new Float32Array(vertexCount(geometry) * 3).map((_, i) => {
+    const at = Math.floor(i / 3) * (paint?.size ?? 0)
+    const [r = 0, g = 0, b = 0, shade = 1] = paint?.values.subarray(at, at + paint.size) ?? []
+    const weights = [Math.max(0, 1 - r - g - b), r, g, b]
+    return (shade * weights.reduce((sum, weight, k) => sum + weight * means[k][i % 3], 0)) / Math.max(1, r + g + b)
+  })
+  return { values, size: 3 }
+}
+
 export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter {
   const swatches = new Map<string, Swatch>()
+  const means = new Map<string, Float64Array>()
+  function meanOf(file: string): Float64Array {
+    const sum = means.get(file) ?? new Float64Array(4)
+    if (!means.has(file))
+      createSwatch((images.get(file) as StoredImage).thumbnail, true, () => 1).addTo(sum, 0.5, 0.5, 1)
+    means.set(file, sum)
+    return sum
+  }
 
   return (source, material, scale) => {
     const geometry = withNormals(source)
@@ -106,7 +127,13 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
     const unlit = Boolean(material?.getExtension('KHR_materials_unlit'))
     const [roughness, metalness] = [material?.getRoughnessFactor() ?? 1, material?.getMetallicFactor() ?? 1]
     const bothSides = material?.getDoubleSided() ? 1 : 0
-    const tint = geometry.attributes.COLOR_0
+    const ground = (material?.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground
+    const tint = ground
+      ? mixed(
+          geometry,
+          ground.layers.map(({ file }) => meanOf(file)),
+        )
+      : geometry.attributes.COLOR_0
 
     const colour = new Float32Array(vertexCount(geometry) * 4)
     const surface = new Float32Array(colour.length)

@@ -23,6 +23,11 @@ export async function stampOf(path: string): Promise<string> {
   return info ? `${info.size}:${info.mtimeMs}:${info.ctimeMs}` : 'missing'
 }
 
+export function refusePointer(bytes: Buffer, label: string): void {
+  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs')
+    throw new BakeError(`${label} is a Git LFS pointer, not the file itself. Run \`git lfs pull\`.`)
+}
+
 function checkMeshes(document: Document, label: string): void {
   for (const mesh of document.getRoot().listMeshes()) {
     const refuse = (cause: string): never => {
@@ -68,9 +73,7 @@ export async function readModel(source: SourceFile): Promise<SourceModel> {
       throw new BakeError(`${label} is over the limit of ${LIMITS.fileMB} MB. Export it as several files.`)
     }
     const bytes = await readFile(path)
-    if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs') {
-      throw new BakeError(`${label} is a Git LFS pointer, not the file itself. Run \`git lfs pull\`.`)
-    }
+    refusePointer(bytes, label)
     hash.update(bytes)
     return bytes
   }

@@ -4,10 +4,11 @@ import { unescape as percentDecode } from 'node:querystring'
 import { BakeError } from '../bake-error.ts'
 import { isInside, type SourceFile } from '../sources.ts'
 
-const fold = (name: string): string => name.normalize().toLowerCase()
+/** A name as it is compared: artists' file systems ignore letter case, and some decompose accents. */
+export const fold = (name: string): string => name.normalize().toLowerCase()
 
 /** The file that `path` means on a file system that ignores letter case, as the artist's may have. */
-function findAnyCase(path: string, describe: string): string | null {
+export function findAnyCase(path: string, describe: string): string | null {
   if (existsSync(path)) return path
   const parent = dirname(path) === path ? null : findAnyCase(dirname(path), describe)
   if (!parent) return null
@@ -18,22 +19,24 @@ function findAnyCase(path: string, describe: string): string | null {
   return matches.length > 0 ? join(parent, matches[0]) : null
 }
 
-/** The path of the buffer or image that a model's `uri` refers to. */
-export function resolveUri(uri: string, source: SourceFile): string {
+/** The path of the file that `uri` in `source` refers to. */
+export function resolveUri(
+  uri: string,
+  source: SourceFile,
+  mend = 'Put the file beside the model, or export one .glb.',
+): string {
   const describe = `${source.label} refers to "${uri}"`
   if (/^([a-z][a-z0-9+.-]+:|[\\/]{2})/i.test(uri)) {
-    throw new BakeError(`${describe}, which is remote. Put the file beside the model, or export one .glb.`)
+    throw new BakeError(`${describe}, which is remote. ${mend}`)
   }
   // URIs should be percent-encoded, but many exporters write file names as they are.
   for (const name of [percentDecode(uri), uri]) {
     const path = resolve(dirname(source.path), name.replaceAll('\\', '/'))
     if (!isInside(source.project, path) || /^[a-z]:/i.test(name)) {
-      throw new BakeError(
-        `${describe}, which is outside the project. Put the file beside the model, or export one .glb.`,
-      )
+      throw new BakeError(`${describe}, which is outside the project. ${mend}`)
     }
     const found = findAnyCase(path, describe)
     if (found) return found
   }
-  throw new BakeError(`${describe}, which is missing. Put it beside the model, or export one .glb.`)
+  throw new BakeError(`${describe}, which is missing. ${mend}`)
 }

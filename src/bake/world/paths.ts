@@ -23,7 +23,7 @@ export function pathTagsOf(nodes: readonly Node[]): PathTag[] {
     const { link, role } = tagsOf(node)
     if (role === 'noimp') return []
     const below = pathTagsOf(node.listChildren())
-    if (!link || link.kind === 'prefab') return below
+    if (link?.kind !== 'exit' && link?.kind !== 'entrance') return below
     const isEmpty = !node.getMesh() && node.listChildren().length === 0
     return [{ object: node.getName(), path: link.name, kind: link.kind, isEmpty }, ...below]
   })

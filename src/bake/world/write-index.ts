@@ -13,6 +13,7 @@ import {
 } from '../../core/format.ts'
 import { union } from '../../core/space.ts'
 import type { FileStore } from '../file-store.ts'
+import type { Media } from '../media.ts'
 import { groupBy } from '../mesh/partition.ts'
 import { transcoderPath } from '../read/basis.ts'
 import type { WorldSettings } from '../settings.ts'
@@ -31,6 +32,7 @@ export interface IndexInput {
   starts: ReadonlyMap<string, Start>
   start: Start | null
   settings: WorldSettings
+  media: Media
 }
 
 export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])
@@ -66,21 +68,13 @@ function addressesOf({ zones, starts }: IndexInput): Map<string, Address> {
 
 /** Writes the pages and the directory. Returns the manifest, and every file that the world needs. */
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
-  const { zones, regions, start, settings } = input
-  const entries = zones.map(
-    ({ id, source, bounds, solid, triggers, reach, neighbours, exits, closeup, blockout }): ZoneEntry => ({
-      id,
-      source,
-      bounds,
-      solid,
-      triggers,
-      reach,
-      neighbours,
-      exits,
-      closeup,
-      blockout,
-    }),
-  )
+  const { zones, regions, start, settings, media } = input
+  const entries = zones.map((zone): ZoneEntry => {
+    const { id, source, bounds, solid, triggers, reach, neighbours, exits, cutscenes, closeup, blockout } = zone
+    const set = media.ambienceOf(source)
+    const ambience = set && { ...set, probe: zone.probe }
+    return { id, source, bounds, solid, triggers, reach, neighbours, exits, cutscenes, ambience, closeup, blockout }
+  })
   const boxOf = (entry: ZoneEntry | Region): ZoneEntry['bounds'] =>
     'box' in entry ? entry.box : union([entry.bounds, entry.reach])
   const pages = clustersOf<ZoneEntry | Region>([...entries, ...regions], boxOf, PAGE_ENTRIES).map(
@@ -100,10 +94,9 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     store.put(JSON.stringify(shares.get(slot) ?? []), 'json'),
   )
 
-  const assets = [
-    ...zones.flatMap((zone) => [zone.closeup, zone.blockout]),
-    ...regions.map((region) => region.sky),
-  ].flatMap(filesOf)
+  const assets = [...zones.flatMap((zone) => [zone.closeup, zone.blockout]), ...regions.map((region) => region.sky)]
+    .flatMap(filesOf)
+    .concat(entries.flatMap(({ ambience }) => ambience?.music ?? []))
   const copy = (extension: 'js' | 'wasm'): string => store.put(readFileSync(transcoderPath(extension)), extension)
   const transcoder = assets.some((file) => file.endsWith('.ktx2'))
     ? { script: copy('js'), wasm: copy('wasm') }
@@ -112,6 +105,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   return {
     manifest: {
       seamwalk: FORMAT_VERSION,
+      name: settings.name,
       settings: { horizon, closeUpRange, exitDelay, memoryMB },
       start,
       lights: lightPool(zones),

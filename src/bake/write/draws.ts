@@ -25,7 +25,7 @@ export function chooseReused(
 ): Map<Geometry, { shared: boolean }> {
   const candidates = [
     ...groupBy(
-      parts.filter((part) => part.hash && part.drawn !== 'kept'),
+      parts.filter((part) => part.hash && (part.drawn !== 'kept' || isShared(part.hash))),
       (part) => part.geometry,
     ),
   ]

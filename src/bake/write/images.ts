@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Document, ImageUtils, type Texture } from '@gltf-transform/core'
-import { getTextureColorSpace } from '@gltf-transform/functions'
+import { getTextureColorSpace, listTextureSlots } from '@gltf-transform/functions'
 import sharp, { type Sharp } from 'sharp'
-import { BAKED_KEY, type BakedImage } from '../../core/format.ts'
+import { BAKED_KEY, type BakedImage, type SharedRef } from '../../core/format.ts'
 import { BakeError } from '../bake-error.ts'
 import { digest, type FileStore, writeWhole } from '../file-store.ts'
 import { LIMITS } from '../limits.ts'
@@ -18,14 +18,11 @@ export interface Pixels {
 }
 
 /** An image in the store. */
-export interface StoredImage {
+export interface StoredImage extends SharedRef {
   name: string
   width: number
   height: number
   file: string
-  bytes: number
-  /** On the GPU, with its mipmaps. */
-  memory: number
   /** A small copy, from which blockouts take their colours. */
   thumbnail: Pixels
 }
@@ -87,6 +84,10 @@ async function asKtx2(bytes: Uint8Array, colour: boolean, store: FileStore): Pro
   return encoded
 }
 
+/** A texture in no slot is a layer of a ground. */
+const isColour = (texture: Texture): boolean =>
+  getTextureColorSpace(texture) === 'srgb' || listTextureSlots(texture).length === 0
+
 async function storeImage(texture: Texture, { textures }: FileSettings, store: FileStore): Promise<StoredImage> {
   let bytes: Uint8Array = texture.getImage() ?? new Uint8Array()
   const isKtx2 = ImageUtils.getMimeType(bytes) === 'image/ktx2'
@@ -101,7 +102,7 @@ async function storeImage(texture: Texture, { textures }: FileSettings, store: F
   let extension = isKtx2 ? 'ktx2' : EXTENSIONS[size.format]
   // Palettes are tiny, and block compression would smear their swatches.
   if (textures === 'ktx2' && !isKtx2 && Math.min(size.width, size.height) > 128) {
-    ;[bytes, extension] = [await asKtx2(bytes, getTextureColorSpace(texture) === 'srgb', store), 'ktx2']
+    ;[bytes, extension] = [await asKtx2(bytes, isColour(texture), store), 'ktx2']
   }
   if (!extension) [bytes, extension] = [await open(bytes).png().toBuffer(), 'png']
 
@@ -118,6 +119,7 @@ async function storeImage(texture: Texture, { textures }: FileSettings, store: F
     .setURI(file)
     .setMimeType(ImageUtils.extensionToMimeType(extension))
     .setExtras({ ...texture.getExtras(), [BAKED_KEY]: baked })
+  // On the GPU, with its mipmaps.
   const memory = Math.round((size.width * size.height * (extension === 'ktx2' ? 1 : 4) * 4) / 3)
   return {
     name: texture.getName(),
@@ -126,6 +128,7 @@ async function storeImage(texture: Texture, { textures }: FileSettings, store: F
     file,
     bytes: bytes.length,
     memory,
+    previewed: baked.preview ? true : undefined,
     thumbnail,
   }
 }

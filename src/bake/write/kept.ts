@@ -1,5 +1,7 @@
-import type { Animation, AnimationSampler, Document, Node, Skin } from '@gltf-transform/core'
+import type { Animation, AnimationSampler, Document, Mesh, Node, Skin } from '@gltf-transform/core'
 import type { Inventory, Thing } from '../zone/inventory.ts'
+import type { Part } from '../zone/parts.ts'
+import type { Reused } from './draws.ts'
 import { type ModelWriter, place } from './model-writer.ts'
 
 /** Copies objects that an app can drive into a baked model, with their ancestors, skins and animations. */
@@ -10,10 +12,16 @@ export interface KeptWriter {
   finish(): void
 }
 
-export function createKeptWriter(writer: ModelWriter, source: Document, { placement }: Inventory): KeptWriter {
+export function createKeptWriter(
+  writer: ModelWriter,
+  source: Document,
+  { placement }: Inventory,
+  reused: Reused,
+): KeptWriter {
   const { document } = writer
   const copies = new Map<Node, Node>()
   const ancestors = new Set<Node>()
+  const meshes = new Map<Mesh, Mesh>()
   /** Each chunk has its own copy of the ancestors that it needs, under a node that applies world.json's placement. */
   const trees = new Map<Node, Map<Node | null, Node>>()
 
@@ -33,6 +41,25 @@ export function createKeptWriter(writer: ModelWriter, source: Document, { placem
     } else copy = place(writer.group(chunk, ''), placement)
     tree.set(node, copy)
     return copy
+  }
+
+  /** A mesh that other zones have too is made of pieces, unless a piece would lose some of it. */
+  function copyMesh(mesh: Mesh, parts: readonly Part[]): Mesh {
+    const isPlain = mesh
+      .listPrimitives()
+      .every((each) => each.listTargets().length === 0 && !each.getAttribute('JOINTS_0'))
+    if (!isPlain || !parts.every(({ geometry }) => reused.get(geometry))) return writer.copy(mesh)
+    if (!meshes.has(mesh)) {
+      const made = document.createMesh(mesh.getName()).setExtras(mesh.getExtras())
+      for (const [i, { geometry }] of parts.entries()) {
+        const material = mesh.listPrimitives()[i].getMaterial()
+        const single = writer.mesh(geometry, material && writer.copy(material), reused.get(geometry))
+        made.addPrimitive(single.listPrimitives()[0])
+        single.dispose()
+      }
+      meshes.set(mesh, made)
+    }
+    return meshes.get(mesh) as Mesh
   }
 
   function copySkin(skin: Skin): Skin | null {
@@ -71,7 +98,7 @@ export function createKeptWriter(writer: ModelWriter, source: Document, { placem
         copies.set(node, copy)
         const [mesh, camera] = [node.getMesh(), node.getCamera()]
         const drawn = instances[0]?.[0]?.drawn === 'kept'
-        if (mesh && drawn) copy.setMesh(writer.copy(mesh)).setWeights(node.getWeights())
+        if (mesh && drawn) copy.setMesh(copyMesh(mesh, instances[0])).setWeights(node.getWeights())
         if (camera) copy.setCamera(writer.copy(camera))
         for (const name of ['KHR_lights_punctual', ...(drawn ? ['EXT_mesh_gpu_instancing'] : [])]) {
           const extension = node.getExtension(name)

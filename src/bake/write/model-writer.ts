@@ -17,7 +17,14 @@ import {
 } from '@gltf-transform/extensions'
 import { copyToDocument, createDefaultPropertyResolver } from '@gltf-transform/functions'
 import { Matrix4, Quaternion, Vector3 } from 'three'
-import { type AssetRef, BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../core/format.ts'
+import {
+  type AssetRef,
+  BAKED_KEY,
+  type BakedMaterial,
+  type BakedNode,
+  type BakedPrimitive,
+  type SharedRef,
+} from '../../core/format.ts'
 import { type Box, centreOf, extentOf } from '../../core/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, mapAttributes, withTriangles } from '../mesh/geometry.ts'
@@ -25,12 +32,7 @@ import { packGlb } from '../read/container.ts'
 import { io } from '../read/io.ts'
 import { createAccessor, createPrimitive, worldStepFor } from './primitive.ts'
 
-/** A texture or piece: a file that several models may use. */
-export interface SharedFile {
-  file: string
-  bytes: number
-  memory: number
-}
+export type SharedFile = SharedRef & { file: string }
 
 /** Builds one baked model. */
 export interface ModelWriter {
@@ -167,15 +169,21 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
       json.asset.generator = 'Seamwalk'
       const glb = packGlb(json, bin)
 
-      const shared = new Set([
-        ...pieces.values(),
-        ...root.listTextures().flatMap((texture) => images.get(texture.getURI()) ?? []),
-      ])
+      const layers = root
+        .listMaterials()
+        .flatMap((material) => (material.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground?.layers ?? [])
+      const used = [...root.listTextures().map((texture) => texture.getURI()), ...layers.map(({ file }) => file)]
+      const shared = new Set([...pieces.values(), ...used.flatMap((file) => images.get(file) ?? [])])
       return {
         file: store.put(glb, 'glb'),
         bytes: [...shared].reduce((sum, each) => sum + each.bytes, glb.length),
         memory: accessors.reduce((sum, accessor) => sum + accessor.getByteLength(), 0),
-        shared: Object.fromEntries([...shared].map(({ file, memory }) => [file, memory])),
+        shared: Object.fromEntries(
+          [...shared].map(({ file, bytes, memory, previewed }) => [
+            file,
+            { bytes, memory, ...(previewed && { previewed }) },
+          ]),
+        ),
       }
     },
   }

@@ -45,7 +45,7 @@ export async function writeCloseup(
 ): Promise<AssetRef & { draws: number }> {
   const writer = createModelWriter(context.store, bounds, context.source)
   const scene = writer.document.createScene().setExtras(context.source.getRoot().getDefaultScene()?.getExtras() ?? {})
-  const kept = createKeptWriter(writer, context.source, context.inventory)
+  const kept = createKeptWriter(writer, context.source, context.inventory, reused)
   for (const chunk of chunksOf(items, bounds)) {
     const node = writer.group(scene, '', { chunk: { name: chunk.name, bounds: chunk.bounds } })
     for (const item of chunk.items) kept.add(node, item.kept)

@@ -5,8 +5,8 @@ import { type CollisionTag, parseTags, TAG_WORDS, type Tags } from './tags.ts'
 /** What a node is, once tags have passed to children and found their partners. */
 export interface Annotation {
   collision?: CollisionTag
-  role?: 'trigger' | 'spawn' | 'exit' | 'entrance'
-  /** The name of the path that an exit or an entrance belongs to. */
+  role?: 'trigger' | 'spawn' | 'exit' | 'entrance' | 'cutscene'
+  /** The name of the path that an exit or an entrance belongs to, or of a cutscene. */
   path?: string
   /** The authored chunk that it belongs to. */
   chunk?: { name: string; side: 'cl' | 'bl' }
@@ -29,7 +29,7 @@ const hasProperties = (extras: object): boolean => Object.keys(extras).some((key
 
 const fullName = ({ base, copy }: Tags): string => (base + copy).toLowerCase()
 
-/** `paired` holds the exits and entrances that have a partner, as `name-exit` and `name-entrance`. */
+/** `paired` holds the exits, entrances and cutscenes that have a partner, as `name-exit` and so on. */
 export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): Annotations {
   const result: Annotations = { nodes: new Map(), applied: {}, warnings: [] }
   const apply = (tag: string, node: Node): void => {
@@ -87,6 +87,10 @@ export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): A
     if (!tags) return
     const end = tags.link && paired.has(`${tags.link.name}-${tags.link.kind}`) ? tags.link : undefined
     const role = (end?.kind ?? tags.role) as Annotation['role']
+    if (tags.link?.kind === 'cutscene' && !end) {
+      const cause = `has no animated camera or clip called "${tags.link.name}"`
+      result.warnings.push(`"${node.getName()}" ${cause}, so it stays an ordinary object.`)
+    }
     for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, role, tags.keep]) if (tag) apply(tag, node)
     const passed = {
       collision: tags.collisionFor ? 'convcolonly' : (tags.collision ?? inherited.collision),

@@ -6,6 +6,7 @@ import { LIMITS } from '../limits.ts'
 import { isSurface, transformPoints, triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { type Annotation, type Annotations, annotate } from './annotate.ts'
+import { markCutscenes } from './cutscenes.ts'
 import { boundsOf, createGeometryReader, IDENTITY, instancesOf, instancingOf, type Part, posed } from './parts.ts'
 
 /** One node of the source, placed in the world. */
@@ -38,6 +39,7 @@ export interface Inventory extends Pick<Annotations, 'applied' | 'warnings'> {
   spawns: Named<Spawn>[]
   exits: Named<{ path: string; points: Float32Array }>[]
   entrances: Named<Spawn & { path: string }>[]
+  cutscenes: { name: string; points: Float32Array; camera: Node }[]
 }
 
 export const partsOf = (thing: Thing): Part[] => thing.instances.flat()
@@ -62,7 +64,7 @@ function solidityOf({ collision, chunk }: Annotation, byDefault: boolean): Part[
   return byDefault ? 'mesh' : null
 }
 
-function isSpecial(node: Node): boolean {
+export function isSpecial(node: Node): boolean {
   const primitives = node.getMesh()?.listPrimitives() ?? []
   const custom = instancingOf(node)
     ?.listSemantics()
@@ -96,7 +98,9 @@ export function takeInventory(
   paired: readonly string[],
 ): Inventory {
   const [root, roots] = [document.getRoot(), rootsOf(document)]
-  const { nodes, applied, warnings } = annotate(roots, new Set(paired))
+  const cameras = markCutscenes(document, roots)
+  const partnered = [...paired, ...[...cameras.keys()].map((name) => `${name}-cutscene`)]
+  const { nodes, applied, warnings } = annotate(roots, new Set(partnered))
   const placement = placementOf(settings)
   const inventory: Inventory = {
     things: new Map(),
@@ -106,6 +110,7 @@ export function takeInventory(
     spawns: [],
     exits: [],
     entrances: [],
+    cutscenes: [],
     applied,
     warnings,
   }
@@ -135,13 +140,15 @@ export function takeInventory(
     inventory.things.set(node, thing)
 
     const [object, path] = [node.getName(), note.path ?? '']
-    if (note.role === 'trigger' || note.role === 'exit') {
+    if (note.role === 'trigger' || note.role === 'exit' || note.role === 'cutscene') {
       const own = primitives.flatMap((primitive) => [...readGeometry(primitive).geometry.attributes.POSITION.values])
       const points = transformPoints(
         Float32Array.from(own.length > 0 ? own : cornersOf(grow(pointBox([0, 0, 0]), 1))),
         matrix,
       )
-      if (note.role === 'exit') inventory.exits.push({ object, path, points })
+      const camera = note.role === 'cutscene' && cameras.get(path)
+      if (camera) inventory.cutscenes.push({ name: path, points, camera })
+      else if (note.role === 'exit') inventory.exits.push({ object, path, points })
       else inventory.triggers.push(points)
       continue
     }

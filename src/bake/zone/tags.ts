@@ -1,6 +1,6 @@
 export type CollisionTag = 'nocol' | 'col' | 'convcol' | 'colonly' | 'convcolonly'
 
-export type LinkKind = 'exit' | 'entrance' | 'prefab'
+export type LinkKind = 'exit' | 'entrance' | 'prefab' | 'cutscene'
 
 /** What an object's name and its `seamwalk` property say. */
 export interface Tags {
@@ -12,7 +12,7 @@ export interface Tags {
   role?: 'noimp' | 'trigger' | 'spawn'
   chunk?: 'cl' | 'bl'
   keep?: 'keep'
-  /** A tag that counts only if it has a partner, and the name of the path or prefab that it is about. */
+  /** A tag that counts only if it has a partner, and the name of the path, prefab or cutscene that it is about. */
   link?: { kind: LinkKind; name: string }
   /** Set on `UCX_Name_01` and its kin: the names that it may mean, likeliest first. */
   collisionFor?: string[]
@@ -36,13 +36,13 @@ const CATEGORIES = new Map<string, Category>([
   ['keep', 'keep'],
 ])
 
-export const TAG_WORDS: readonly string[] = [...CATEGORIES.keys(), 'exit', 'entrance', 'prefab']
+export const TAG_WORDS: readonly string[] = [...CATEGORIES.keys(), 'exit', 'entrance', 'prefab', 'cutscene']
 
 /** Godot's tags also follow `_` and `$`. The others do not, since `Wheel_BL` and `Gun_Trigger` are ordinary names. */
 const followsAnySeparator = (word: string): boolean => word === 'noimp' || CATEGORIES.get(word) === 'collision'
 
 function linkOf(text: string): Tags['link'] {
-  const [, name, kind] = /^(.*\S)\s*-(exit|entrance|prefab)$/is.exec(text) ?? []
+  const [, name, kind] = /^(.*\S)\s*-(exit|entrance|prefab|cutscene)$/is.exec(text) ?? []
   return name ? { kind: kind.toLowerCase() as LinkKind, name: name.normalize().toLowerCase() } : undefined
 }
 

@@ -1,11 +1,9 @@
 import { Vector3 } from 'three'
 import { ConvexHull } from 'three/addons/math/ConvexHull.js'
-import type { Trigger } from '../../core/format.ts'
-import { type Box, boxOfPoints, cornersOf, gap } from '../../core/space.ts'
+import { boundsOfTrigger, type Trigger } from '../../core/format.ts'
+import { boxOfPoints, cornersOf, gap } from '../../core/space.ts'
 
 const pointsOf = (trigger: Trigger): number[] => ('box' in trigger ? cornersOf(trigger.box) : trigger.hull)
-
-export const boundsOfTrigger = (trigger: Trigger): Box => ('box' in trigger ? trigger.box : boxOfPoints(trigger.hull))
 
 const vectorsOf = (points: ArrayLike<number>): Vector3[] =>
   Array.from({ length: points.length / 3 }, (_, i) => new Vector3().fromArray(points, i * 3))

@@ -1,0 +1,33 @@
+import { faultIn } from './bake-error.ts'
+import { geometryOf, hashOf, triangleCount } from './mesh/geometry.ts'
+import { readWithPrefabs } from './prefab/expand.ts'
+import type { SourceModel } from './read/read-model.ts'
+import type { SourceFile } from './sources.ts'
+import { type PathTag, pathTagsOf } from './world/paths.ts'
+import { SMALLEST_PIECE } from './write/draws.ts'
+import { rootsOf } from './zone/inventory.ts'
+
+/** What must be known of every file before any is baked. */
+export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
+  /** The hashes of its geometries that are large enough to share with other files. */
+  geometries: string[]
+  pathTags: PathTag[]
+}
+
+export async function surveyFile(source: SourceFile): Promise<Survey> {
+  try {
+    const { document, hash, stamps } = await readWithPrefabs(source)
+    const geometries = document
+      .getRoot()
+      .listMeshes()
+      .flatMap((mesh) => mesh.listPrimitives().map(geometryOf))
+    return {
+      hash,
+      stamps,
+      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= SMALLEST_PIECE).map(hashOf))],
+      pathTags: pathTagsOf(rootsOf(document)),
+    }
+  } catch (error) {
+    throw faultIn(source.label, error)
+  }
+}
