@@ -24,7 +24,7 @@ test('a small zone inside a large one has the middle of itself to itself', () =>
 })
 
 test('pacing on a border does not change the music, and a place that has none of it does', () => {
-  let playing
+  let playing: ReturnType<typeof musicOf>
   const heard = [0, 39, 41, 39, 41, 48, 41, 39, 30].map((x) => {
     playing = musicOf(sharesOn(row, x), playing)
     return playing

@@ -1,5 +1,5 @@
 import type { Ambience, ZoneEntry } from './format.ts'
-import { type Vec3, volumeOf, widthOf } from './space.ts'
+import { type Box, type Vec3, volumeOf, widthOf } from './space.ts'
 
 /** A zone's part in the ambience of a place. The shares of a place add up to 1. */
 export interface Share {
@@ -18,17 +18,20 @@ function presence({ reach }: Pick<ZoneEntry, 'reach'>, [x, , z]: Vec3): number {
   return t * t * (3 - 2 * t)
 }
 
-/** Shares a place out between the zones that it is in. Smaller zones lie over larger ones, as a cave does in a hill. */
+/** 0 where two zones are alike in size, and 1 where the first has at most a quarter of the second's volume. */
+const liesOver = (small: Box, large: Box): number =>
+  Math.min(1, Math.max(0, Math.log2(volumeOf(large) / volumeOf(small)) - 1)) || 0
+
+/** Shares a place out between the zones that it is in. Much smaller zones lie over larger ones, as a cave does in a hill. */
 export function sharesAt(position: Vec3, zones: readonly Pick<ZoneEntry, 'reach' | 'ambience'>[]): Share[] {
-  let left = 1
-  const shares = zones
-    .toSorted((a, b) => volumeOf(a.reach) - volumeOf(b.reach))
-    .map((zone) => {
-      const share = left * presence(zone, position)
-      left -= share
-      return { ambience: zone.ambience ?? {}, share }
-    })
-  return shares.map(({ ambience, share }) => ({ ambience, share: share / (1 - left) }))
+  const weights = zones.map((zone) =>
+    zones.reduce(
+      (left, other) => left * (1 - presence(other, position) * liesOver(other.reach, zone.reach)),
+      presence(zone, position),
+    ),
+  )
+  const total = weights.reduce((sum, weight) => sum + weight, 0)
+  return zones.map(({ ambience = {} }, i) => ({ ambience, share: weights[i] / total }))
 }
 
 /** The music of a place, given what is playing. Null is silence, and undefined is nothing yet. */

@@ -1,0 +1,74 @@
+// The ground's four textures, and the demo's map and shoreline.
+import { mkdirSync, writeFileSync } from 'node:fs'
+import sharp, { type Sharp } from 'sharp'
+import { Color, MathUtils } from 'three'
+import { hash } from '../art/nature.ts'
+import { groundAt } from './land.ts'
+import { CAVE_MOUTH, EXTENT, ZONES } from './plan.ts'
+import type { Site } from './site.ts'
+import { coverAt, isSnowy, SEABED } from './terrain.ts'
+
+/** Two shades of each, in the order of the vertex colour's channels: none, red, green and blue. */
+const GROUNDS = {
+  grass: ['#7fb04c', '#8cba52'],
+  trail: ['#c9a26c', '#d4af7a'],
+  sand: ['#ecd9a2', '#f2e1b0'],
+  rock: ['#96918e', '#a7a09a'],
+}
+
+function paint(width: number, height: number, colourAt: (x: number, y: number) => Color): Sharp {
+  const bytes = new Uint8Array(width * height * 3)
+  for (let i = 0; i < width * height; i++) {
+    const hex = colourAt(i % width, Math.floor(i / width)).getHex()
+    bytes.set([hex >> 16, (hex >> 8) & 255, hex & 255], i * 3)
+  }
+  return sharp(bytes, { raw: { width, height, channels: 3 } })
+}
+
+/** The shade of the nearest of some scattered points, which makes flat cells. It repeats when `u` or `v` gains 1. */
+function mosaic(u: number, v: number, cells: number): number {
+  let [nearest, shade] = [Infinity, 0]
+  for (let k = 0; k < 9; k++) {
+    const [i, j] = [Math.floor(u * cells) + (k % 3) - 1, Math.floor(v * cells) + Math.floor(k / 3) - 1]
+    const roll = (n: number): number => hash((i + cells) % cells, ((j + cells) % cells) + 100 * n)
+    const away = Math.hypot(i + roll(1) - u * cells, j + roll(2) - v * cells)
+    if (away < nearest) [nearest, shade] = [away, roll(3)]
+  }
+  return shade
+}
+
+export async function writeGrounds(folder: string): Promise<void> {
+  mkdirSync(folder, { recursive: true })
+  for (const [name, [dark, light]] of Object.entries(GROUNDS)) {
+    const cells = { grass: 11, trail: 18, sand: 9, rock: 4 }[name] as number
+    const tile = paint(256, 256, (x, y) => new Color(dark).lerp(new Color(light), mosaic(x / 256, y / 256, cells)))
+    await tile.png({ palette: true, dither: 0 }).toFile(`${folder}/${name}.png`)
+  }
+}
+
+export async function writeCharts(site: Site, folder: string): Promise<void> {
+  const [west, north, width, depth] = EXTENT
+  // Black at the seabed and white a metre above the sea, as stored: the sea's shader reads it as numbers.
+  const shoreline = paint(width, depth, (x, y) => {
+    const level = MathUtils.clamp(MathUtils.inverseLerp(SEABED, 1, groundAt(west + x + 0.5, north + y + 0.5)), 0, 1)
+    return new Color().setRGB(level, level, level, 'srgb')
+  })
+  await shoreline.toColourspace('b-w').png({ compressionLevel: 9 }).toFile(`${folder}/shoreline.png`)
+
+  const [grass, ...others] = Object.values(GROUNDS).map(([, light]) => new Color(light))
+  const map = paint(width, depth, (px, py) => {
+    const [x, z] = [west + px, north + py]
+    const y = groundAt(x, z)
+    if (y < 0) return new Color('#7fd6d2').lerp(new Color('#2f86b4'), Math.min(1, y / SEABED))
+    const colour = coverAt(x, y, z).reduce((mixed, share, i) => mixed.lerp(others[i], share), grass.clone())
+    const light = MathUtils.clamp(1 + 0.16 * (groundAt(x + 1.5, z + 1.5) - groundAt(x - 1.5, z - 1.5)), 0.5, 1.3)
+    return (isSnowy(x, y, z) ? colour.set('#e8ecf2') : colour).multiplyScalar(light * (1 - 0.6 * site.shadeAt(x, z)))
+  })
+  await map.webp({ quality: 82 }).toFile(`${folder}/map.webp`)
+  const places = [...ZONES, { id: 'cave', title: 'Crystal Cave', at: CAVE_MOUTH }].map(({ id, title, at }) => ({
+    id,
+    title,
+    at,
+  }))
+  writeFileSync(`${folder}/map.json`, `${JSON.stringify({ extent: EXTENT, places })}\n`)
+}

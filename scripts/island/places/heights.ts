@@ -1,0 +1,188 @@
+// The stone circle, the pasture, the lookout, the summit, and the cave under it.
+import { MathUtils } from 'three'
+import type { Vec3 } from '../../../src/core/space.ts'
+import { hash } from '../../art/nature.ts'
+import { CAVE_FLOOR, groundAt } from '../land.ts'
+import { curveThrough } from '../lines.ts'
+import { CAVE_MOUTH, PEAK, SITES, type Spot, spots } from '../plan.ts'
+import {
+  beam,
+  bothSides,
+  box,
+  COLOURS,
+  loft,
+  lump,
+  move,
+  polar,
+  pole,
+  type Shapes,
+  spike,
+  TAU,
+  times,
+} from '../shapes.ts'
+import { offset, type Site } from '../site.ts'
+import { fence } from './country.ts'
+
+const { wood, beam: timber, stone, slate, red, moss } = COLOURS
+
+function circle(site: Site): void {
+  const angle = (i: number): number => (i * TAU) / 12 + TAU / 24
+  const stones = times(12, (i) => [
+    move(
+      pole([1.15, 0.85, i % 4 < 2 ? 5.6 : 3 + 2 * hash(i, 1)], 5, i % 3 ? stone : slate).scale(1, 1, 0.7),
+      polar(angle(i), 13, -0.6),
+      [0.08 * (hash(i, 2) - 0.5), angle(i), 0],
+    ),
+    lump([1.1, 0.35, 0.9], moss, polar(angle(i), 13.2, 0)),
+    i % 4 === 0 ? beam(polar(angle(i - 0.18), 13.3, 5.4), polar(angle(i + 1.18), 13.3, 5.4), 1.15, stone) : [],
+  ])
+  site.build('Circle', [stones, pole([2.6, 2.4, 0.22], 9, slate, [0, -0.1, 0])], SITES.circle)
+  site.clear(SITES.circle, 5)
+  for (let i = 0; i < 16; i++) site.clear(offset(SITES.circle, polar(i * 0.39, 14 + 8 * (i % 2))), 3)
+}
+
+function pasture(site: Site): void {
+  site.place('croft', SITES.fold, { clear: 7 })
+  site.place('haystack', offset(SITES.fold, [8, 0, -1]), { clear: 2.6 })
+  fence(site, spots('-122,-171 -108,-173 -108,-196 -138,-198 -140,-172 -128,-171'))
+  for (const [i, spot] of spots(
+    '-116,-178 -124,-184 -131,-177 -119,-190 -133,-191 -121,-160 -108,-158 -92,-160',
+  ).entries())
+    site.place('sheep', spot, { turn: i * 2.3, scale: i % 3 ? 1.1 : 0.75, clear: 1.2 })
+}
+
+function lookout(site: Site): void {
+  const corner = (i: number, y: number): Vec3 => polar(((i + 0.5) * TAU) / 4, 3.6 - y * 0.08, y)
+  const tower = [
+    times(4, (i) => [
+      beam(corner(i, -1), corner(i, 17), 0.34, timber, 6),
+      times(3, (k) => [
+        beam(corner(i + (k % 2), 2.4 + k * 3.8), corner(i + 1 - (k % 2), 6.2 + k * 3.8), 0.18, wood),
+        beam(corner(i, 2.4 + k * 3.8), corner(i + 1, 2.4 + k * 3.8), 0.18, wood),
+      ]),
+      box([4.8, 1, 0.1], wood, polar((i * TAU) / 4, 2.35, 14), [0, (i * TAU) / 4, 0]),
+    ]),
+    box([5, 0.24, 5], timber, [0, 13.8, 0]),
+    pole([4.2, 0, 2.2], 4, red, [0, 16.8, 0], [0, TAU / 8, 0]),
+  ]
+  site.build('Lookout', tower, SITES.lookout)
+  site.clear(offset(SITES.lookout, [2, 0, 6]), 17)
+  site.place('cottage', offset(SITES.lookout, [11, 0, 3]), { turn: -0.9, clear: 6 })
+  for (const at of [
+    [-6, 0, 7],
+    [-4, 0, 13],
+  ] as Vec3[])
+    site.place('logs', offset(SITES.lookout, at), { turn: at[2] })
+}
+
+function summit(site: Site): void {
+  const flag = loft(
+    [3.9, 5].map((y) => times(5, (i): Vec3 => [i * 0.5, y + (4.45 - y) * i * 0.2, 0.14 * Math.sin(i * 2)])),
+    red,
+    true,
+  )
+  const cairn = times(4, (i) =>
+    lump([1 - 0.2 * i, 0.36, 0.95 - 0.2 * i], i % 2 ? slate : stone, [0, 0.15 + 0.45 * i, 0]),
+  )
+  site.build('Cairn', [cairn, pole([0.06, 0.04, 5.1], 5, timber), flag], offset(PEAK, [-3, 0, -2]))
+}
+
+function portal(site: Site): void {
+  const top = Math.max(...[-3, 0, 3].map((by) => groundAt(CAVE_MOUTH[0] + by, CAVE_MOUTH[1] - 2))) - CAVE_FLOOR
+  const face = [
+    box([8, top - 3.6, 2.6], slate, [0, 3.7, -1]),
+    bothSides((side) => [
+      box([2, 4.7, 2.6], slate, [side * 3, -1, -1]),
+      box([0.4, 3.9, 0.4], timber, [side * 1.95, -0.2, 0.5]),
+      times(4, (i) =>
+        lump([2, 2, 1.7], i % 2 ? stone : '#938f8b', [side * (4.4 - 0.35 * i), 0.8 + (i * top) / 3.4, 0], 1, 0.35),
+      ),
+    ]),
+    box([5, 0.45, 0.5], timber, [0, 3.5, 0.5]),
+    times(3, (i) =>
+      lump([2.9, 1.7, 1.9], i % 2 ? stone : '#938f8b', [0.4 * (i - 1), 5.6 + (i * (top - 5.6)) / 2, -0.4 * i], 1, 0.3),
+    ),
+  ]
+  site.build('Cave mouth', face, CAVE_MOUTH, { y: CAVE_FLOOR })
+  site.clear(offset(CAVE_MOUTH, [0, 0, 4]), 13)
+}
+
+function cave(site: Site): void {
+  const studio = site.zone('cave')
+  const way = curveThrough(spots('122,-41.5 122,-50 117,-61 119,-73 124,-86 124,-104')).filter((_, i) => i % 2 === 0)
+  const last = way.length - 1
+  const girth = (i: number): number =>
+    i === last
+      ? 0.01
+      : 2.1 +
+        1.1 * MathUtils.smoothstep(i, 2, 6) +
+        8 * Math.sin(Math.PI * Math.max(0, (i - last * 0.5) / (last * 0.52))) ** 0.8
+  const rib = (i: number, k: number): Vec3 => {
+    const [{ x, z }, angle] = [way[i], (k / 8) * Math.PI]
+    const rough = i < 2 ? 1 : 1 + 0.3 * (hash(i, k) - 0.3)
+    return [
+      x + Math.cos(angle) * girth(i) * rough,
+      CAVE_FLOOR - 0.1 + Math.sin(angle) ** 0.5 * Math.min(girth(i) * 2, 3.1 + girth(i) * 0.45) * rough,
+      z,
+    ]
+  }
+  const edge = (i: number, k: number): Vec3 => rib(i, k).with(1, CAVE_FLOOR + 0.02) as Vec3
+  studio.put('Tunnel', [
+    loft(
+      way.map((_, i) => times(9, (k) => rib(i, k))),
+      '#77707c',
+      true,
+    ),
+    loft(
+      way.map((_, i) => [edge(i, 8), edge(i, 0)]),
+      '#8b7c6c',
+    ),
+  ])
+  const beside = (i: number, share: number): Spot => [way[i].x + share * girth(i), way[i].z]
+  const drips = times(22, (n): Shapes => {
+    const i = 7 + Math.floor(hash(n, 1) * (last - 9))
+    const [x, z] = beside(i, (n % 2 ? 1 : -1) * (0.62 + 0.25 * hash(n, 2)))
+    const hangs = spike(
+      0.45,
+      1.6 + hash(n, 4),
+      5,
+      '#8a8290',
+      rib(i, 3 + (n % 3)).with(1, rib(i, 3 + (n % 3))[1] + 0.4) as Vec3,
+      [Math.PI, 0, 0],
+    )
+    return [spike(0.3 + 0.4 * hash(n, 3), 1 + 2 * hash(n, 3), 5, '#8a8290', [x, CAVE_FLOOR, z]), hangs]
+  })
+  studio.put('Dripstones', drips)
+  const cluster = times(6, (i) =>
+    move(
+      [pole([0.2, 0.28, 1 + hash(i, 6)], 5, '#bbb'), spike(0.28, 0.45, 5, '#fff', [0, 1 + hash(i, 6), 0])],
+      polar(i, 0.3, -0.1),
+      [i ? 0.55 : 0, i * 1.25, 0],
+    ),
+  )
+  for (const [n, [i, share]] of [
+    [last - 3, -0.1],
+    [last - 7, -0.65],
+    [last - 9, 0.66],
+  ].entries()) {
+    const [[x, z], colour] = [beside(i, share), n === 1 ? '#9a5cf0' : '#25b8dc']
+    studio.glow(`Crystals${n}`, cluster, colour, { at: [x, CAVE_FLOOR, z], scale: n ? 1 : 1.7 })
+    if (n < 2) studio.light(`Gleam${n}`, [x + 0.8, CAVE_FLOOR + 2.4, z + 2], colour, 50)
+  }
+  const inside = { zone: 'cave', y: CAVE_FLOOR }
+  for (const [i, share] of [
+    [4, 0.7],
+    [11, -0.7],
+    [18, 0.6],
+  ])
+    site.place('torch', beside(i, share), inside)
+  for (const share of [-0.3, 0.35])
+    site.place('mushroom', beside(last - 11, share), { ...inside, extras: { pickup: 'mushroom' } })
+  site.place('shell', beside(last - 5, 0), { ...inside, extras: { pickup: 'shell' } })
+  studio.add('Cave-spawn', null, { at: [way[14].x, CAVE_FLOOR, way[14].z], turn: -0.25 })
+  studio.add('Cave-trigger', null, { at: [122, CAVE_FLOOR + 2, -76], scale: [24, 5, 44] })
+}
+
+export function buildHeights(site: Site): void {
+  for (const build of [circle, pasture, lookout, summit, portal, cave]) build(site)
+}
