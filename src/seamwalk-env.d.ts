@@ -5,13 +5,19 @@ declare module 'virtual:seamwalk' {
 }
 
 interface SeamwalkZones {
-  "farm": true
-  "foothills": true
-  "grove": true
-  "heath": true
-  "meadow": true
+  "beach": true
+  "cave": true
+  "cliffs": true
+  "cove": true
+  "fields": true
+  "forest": true
+  "harbour": true
+  "inn": true
   "mountain": true
+  "orchard": true
+  "pasture": true
   "pines": true
+  "river": true
+  "ruins": true
   "stones": true
-  "tower": true
 }

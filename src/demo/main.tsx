@@ -1,4 +1,10 @@
-import world from 'virtual:seamwalk'
-import { showViewer } from '../viewer/viewer.tsx'
+import { StrictMode } from 'react'
+import { createRoot } from 'react-dom/client'
+import { App } from './app.tsx'
+import './ui/demo.css'
 
-showViewer(world)
+createRoot(document.getElementById('app') as HTMLElement).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+)

@@ -6,21 +6,7 @@ import { bridge, door } from '../buildings.ts'
 import { groundAt, trail } from '../land.ts'
 import { BRIDGES, RIVER, SITES, type Spot, spots } from '../plan.ts'
 import { plantTree } from '../scatter.ts'
-import {
-  beam,
-  bothSides,
-  box,
-  COLOURS,
-  gable,
-  loft,
-  lump,
-  move,
-  polar,
-  pole,
-  type Shapes,
-  TAU,
-  times,
-} from '../shapes.ts'
+import { beam, box, COLOURS, gable, loft, lump, move, polar, pole, type Shapes, TAU, times } from '../shapes.ts'
 import { offset, onGround, type Site } from '../site.ts'
 
 const { wood, beam: timber, stone, plaster, red, marble, moss } = COLOURS

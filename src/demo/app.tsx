@@ -1,0 +1,70 @@
+import source from 'virtual:seamwalk'
+import { Canvas } from '@react-three/fiber'
+import { Physics } from '@react-three/rapier'
+import { type ReactNode, Suspense, useState } from 'react'
+import {
+  Ambience,
+  Cutscenes,
+  LoadingOverlay,
+  LooseThings,
+  Player,
+  Things,
+  World,
+  type WorldApi,
+  type ZoneId,
+} from 'seamwalk/react'
+import { NeutralToneMapping } from 'three'
+import { Hero } from './scenery/hero.tsx'
+import { Scenery } from './scenery/scenery.tsx'
+import { Ball } from './things/ball.tsx'
+import { Crab } from './things/crab.tsx'
+import { Pickup } from './things/pickup.tsx'
+import { Pot } from './things/pot.tsx'
+import { Villager } from './things/villager.tsx'
+import { Hud } from './ui/hud.tsx'
+
+const query = new URLSearchParams(location.search)
+const high = query.get('quality') !== 'low'
+const ui = query.get('ui') !== '0'
+const SAVE = { key: 'seamwalk island', version: 1 }
+
+export function App(): ReactNode {
+  const [world, setWorld] = useState<WorldApi | null>(null)
+  return (
+    <>
+      <Canvas
+        shadows={high && 'percentage'}
+        dpr={high ? [1, 2] : 1}
+        gl={{ antialias: high, toneMapping: NeutralToneMapping }}
+        camera={{ fov: 60, near: 0.2, far: 20_000 }}
+      >
+        <Suspense>
+          <Physics>
+            <World
+              ref={setWorld}
+              source={source}
+              start={(query.get('zone') as ZoneId) || undefined}
+              stream={query.get('stream') !== 'off'}
+              save={SAVE}
+              expose
+            >
+              <Ambience shadowReach={60} />
+              <Scenery />
+              <Player runSpeed={9} cameraDistance={6}>
+                <Hero />
+              </Player>
+              <Things property="villager" component={Villager} />
+              <Things property="pickup" component={Pickup} />
+              <Things property="pot" component={Pot} />
+              <Things property="enemy" component={Crab} />
+              <LooseThings property="ball" component={Ball} />
+            </World>
+          </Physics>
+        </Suspense>
+      </Canvas>
+      <Cutscenes skipLabel={ui ? undefined : null} />
+      {ui && <LoadingOverlay />}
+      {ui && world && <Hud world={world} />}
+    </>
+  )
+}

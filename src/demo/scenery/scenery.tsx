@@ -1,0 +1,42 @@
+import { useFrame, useLoader } from '@react-three/fiber'
+import { type ReactNode, Suspense } from 'react'
+import { useContentReady, useWorld } from 'seamwalk/react'
+import type { Mesh } from 'three'
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
+import { useStore } from 'zustand'
+import cloudsUrl from '../assets/clouds.glb?url'
+import { titleOf } from '../ui/places.ts'
+import { Sea } from './sea.tsx'
+
+function Waiting(): null {
+  useContentReady(false)
+  return null
+}
+
+/** The world does not open until its children have loaded. */
+export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
+  <Suspense fallback={<Waiting />}>{children}</Suspense>
+)
+
+function Clouds(): ReactNode {
+  const clouds = useLoader(GLTFLoader, cloudsUrl).scene.children[0] as Mesh
+  useFrame((_, seconds) => clouds.rotateY(seconds * 0.0015))
+  return (
+    <primitive object={clouds}>
+      <meshLambertMaterial emissive="#8e9bb4" flatShading />
+    </primitive>
+  )
+}
+
+/** What lies around the island. Other files in zones/ get none of it. */
+export function Scenery(): ReactNode {
+  const isIsland = useStore(useWorld().store, ({ zones }) => [...zones.keys()].some(titleOf))
+  return (
+    <Essential>
+      <group visible={isIsland}>
+        <Sea />
+        <Clouds />
+      </group>
+    </Essential>
+  )
+}

@@ -1,0 +1,13 @@
+import { useEffect } from 'react'
+
+/** Calls `act` when a key is pressed, unless the player is typing or using a shortcut. */
+export function useKey(code: string, act: () => void): void {
+  useEffect(() => {
+    function onKey(event: KeyboardEvent): void {
+      const isTaken = event.target instanceof HTMLInputElement || event.ctrlKey || event.metaKey || event.altKey
+      if (event.code === code && !event.repeat && !isTaken) act()
+    }
+    window.addEventListener('keydown', onKey)
+    return () => window.removeEventListener('keydown', onKey)
+  }, [code, act])
+}

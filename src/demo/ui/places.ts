@@ -1,0 +1,6 @@
+import map from '../assets/map.json'
+
+const TITLES = new Map([...map.places.map(({ id, title }): [string, string] => [id, title]), ['inn', 'The Inn']])
+
+/** What a zone of the island is called. */
+export const titleOf = (zone: string): string | undefined => TITLES.get(zone)

@@ -1,0 +1,34 @@
+import { type ReactNode, useEffect, useState } from 'react'
+import type { WorldApi } from 'seamwalk/react'
+import type { Speech } from '../channels.ts'
+import { useKey } from './keys.ts'
+
+const NOTICE_MS = 4000
+
+/** What a villager says, a line at a time, and the latest notice for a while. */
+export function Talk({ world }: { world: WorldApi }): ReactNode {
+  const [{ speaker, lines }, setSpeech] = useState<Speech>({ speaker: '', lines: [] })
+  const [notice, setNotice] = useState<{ text: string } | null>(null)
+  useEffect(() => world.on('speech', setSpeech), [world])
+  useEffect(() => world.on('notice', setNotice), [world])
+  useEffect(() => {
+    const timer = notice ? setTimeout(() => setNotice(null), NOTICE_MS) : undefined
+    return () => clearTimeout(timer)
+  }, [notice])
+  const next = (): void => setSpeech({ speaker, lines: lines.slice(1) })
+  useKey('KeyE', next)
+  return (
+    <div className="talk" aria-live="polite">
+      {notice && <p className="chip">{notice.text}</p>}
+      {lines.length > 0 && (
+        <section className="speech" aria-label={speaker}>
+          <strong>{speaker}</strong>
+          <p>{lines[0]}</p>
+          <button type="button" onClick={next}>
+            {lines.length > 1 ? 'More' : 'Goodbye'} <kbd>E</kbd>
+          </button>
+        </section>
+      )}
+    </div>
+  )
+}
