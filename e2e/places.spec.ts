@@ -67,6 +67,7 @@ test('ambience blends over a border, a roofed zone is dark but for its torch, an
   cave.box('Roof', [80, 1, 80], [80, 3.5, 0])
   cave.light('Torch', [80, 1, 20], '#f60', 20)
   cave.add('Spawn', null, { at: [80, 0, 0] })
+  field.box('Awning', [6, 0.1, 8], [0, 3, -19])
   const zones = {
     field: { ambience: { time: 12 } },
     cave: { ambience: { time: 15, fog: { color: '#000', distance: 60 } } },
@@ -78,6 +79,9 @@ test('ambience blends over a border, a roofed zone is dark but for its torch, an
   })
   const floorAt = async (x, z) => meanColour(await world.picture([x, 2, z], [x + 0.1, 0, z]))
   const [open] = await floorAt(0, 0)
+  const [shaded] = await floorAt(0, -21)
+  expect(shaded).toBeLessThan(open * 0.8)
+  expect(shaded).toBeGreaterThan(open * 0.3)
   const frames = await recordFrames(
     page,
     () => world.walkTo([70, 0, 0], 16),

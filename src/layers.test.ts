@@ -22,7 +22,7 @@ const MAY_IMPORT = {
   testing: ['core', 'audit', 'runtime'],
   cli: ['audit', 'bake', 'serve'],
   viewer: [],
-  demo: ['viewer'],
+  demo: [],
 }
 
 const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts', 'src/test-support/**'] }).map((path) => {

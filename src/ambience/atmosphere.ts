@@ -4,7 +4,7 @@ import {
   DirectionalLight,
   FogExp2,
   Group,
-  LightProbe,
+  HemisphereLight,
   MathUtils,
   Matrix4,
   Object3D,
@@ -13,6 +13,7 @@ import {
 import type { World } from '../runtime/world.ts'
 import { createDaylight, daylightAt } from './daylight.ts'
 import { approach, createMood, hourOf } from './mood.ts'
+import { shineProbe } from './probe-light.ts'
 import { createSkyDome } from './sky-dome.ts'
 
 export interface AtmosphereOptions {
@@ -24,8 +25,6 @@ export interface AtmosphereOptions {
 const SHADOW_TEXELS = 2048
 /** The mood follows a walk at this rate, which smooths what the blend by place cannot: a way in from above or below. */
 const FOLLOW = 5
-/** So that no place is wholly black. */
-const LEAST_LIGHT = 0.09
 
 /** Lights a world by its ambience. Every light is there from the start, and only values change. Returns its update and dispose. */
 export function createAtmosphere(
@@ -34,13 +33,13 @@ export function createAtmosphere(
 ): { update(seconds: number): void; dispose(): void } {
   const { scene, camera, invalidate } = world.host
   const [mood, daylight, dome] = [createMood(), createDaylight(), createSkyDome()]
-  const [sun, probe, fog] = [new DirectionalLight(), new LightProbe(), new FogExp2(0)]
+  const [sun, ambient, fog] = [new DirectionalLight(), new HemisphereLight(), new FogExp2(0)]
   const [lit, tint, focus, sunward] = [new Color(), new Color(), new Vector3(), new Matrix4()]
-  const root = Object.assign(new Group(), { name: 'seamwalk ambience' }).add(sun, sun.target, probe)
+  const root = Object.assign(new Group(), { name: 'seamwalk ambience' }).add(sun, sun.target, ambient)
   if (sky) root.add(dome.mesh)
   sun.castShadow = true
   sun.shadow.mapSize.setScalar(SHADOW_TEXELS)
-  Object.assign(sun.shadow, { normalBias: 0.09, bias: -0.0003, radius: 2.5 })
+  Object.assign(sun.shadow, { normalBias: 0.07, bias: -0.00004, radius: 2.5 })
   Object.assign(sun.shadow.camera, {
     left: -shadowReach,
     right: shadowReach,
@@ -77,13 +76,9 @@ export function createAtmosphere(
       const { skylight, horizon, toSun } = daylightAt(hourOf(mood), daylight)
       sun.color.copy(daylight.sun)
       sun.intensity = mood.sun[0] ** 2
-      // What falls on level ground, and so what surfaces send back. A probe holds radiance, which is that over pi.
+      // What falls on level ground, and so what surfaces send back.
       lit.copy(daylight.sun).multiplyScalar(Math.max(0, toSun.y)).add(skylight)
-      for (const [k, band] of probe.sh.coefficients.slice(0, 4).entries()) {
-        band.fromArray(mood.bounce, k * 3).multiply({ x: lit.r, y: lit.g, z: lit.b })
-        band.addScaledVector(focus.setFromColor(skylight), mood.sky[k]).divideScalar(Math.PI)
-      }
-      probe.sh.coefficients[0].max(focus.setScalar(LEAST_LIGHT))
+      shineProbe(ambient, mood, skylight, lit)
       const distance = Math.exp(mood.fog[0])
       fog.color
         .copy(horizon)

@@ -1,7 +1,7 @@
 import type { LinkedZone } from '../bake/world/neighbours.ts'
 import { type Box, centreOf, gap, type Vec3 } from '../core/space.ts'
 import { type Finding, placeOf, type Subject } from './finding.ts'
-import { STEP, type Terrain } from './terrain.ts'
+import { DOWN, STEP, type Terrain, WALKABLE } from './terrain.ts'
 
 /** A wider gap or a higher step is a chasm or a cliff, and was meant. */
 const MEANT = 4
@@ -35,6 +35,10 @@ function flawOnLine(
   }
   const [x, z] = at(on)
   const y = own.floorsAt(x, z).at(-1) as number
+  // Ground that goes on, though too steep to be a floor, is a hillside.
+  const [aheadX, aheadZ] = at(on + PROBES[1])
+  const below = all.cast([aheadX, y + STEP, aheadZ], DOWN, 2 * STEP)
+  if (below && Math.abs(below.normal.y) < WALKABLE) return null
   for (const [i, beyond] of PROBES.entries()) {
     const riseTo = (terrain: Terrain): number =>
       Math.min(...terrain.floorsAt(...at(on + beyond)).map((floor) => Math.abs(floor - y)))

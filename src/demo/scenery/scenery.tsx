@@ -1,5 +1,5 @@
 import { useFrame, useLoader } from '@react-three/fiber'
-import { type ReactNode, Suspense } from 'react'
+import { type ReactNode, Suspense, useRef } from 'react'
 import { useContentReady, useWorld } from 'seamwalk/react'
 import type { Mesh } from 'three'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
@@ -19,12 +19,13 @@ export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
 )
 
 function Clouds(): ReactNode {
-  const clouds = useLoader(GLTFLoader, cloudsUrl).scene.children[0] as Mesh
-  useFrame((_, seconds) => clouds.rotateY(seconds * 0.0015))
+  const { geometry } = useLoader(GLTFLoader, cloudsUrl).scene.children[0] as Mesh
+  const clouds = useRef<Mesh>(null)
+  useFrame((_, seconds) => clouds.current?.rotateY(seconds * 0.0015))
   return (
-    <primitive object={clouds}>
+    <mesh ref={clouds} geometry={geometry}>
       <meshLambertMaterial emissive="#8e9bb4" flatShading />
-    </primitive>
+    </mesh>
   )
 }
 

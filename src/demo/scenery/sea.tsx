@@ -1,7 +1,7 @@
 import { useFrame, useLoader } from '@react-three/fiber'
 import { type ReactNode, useEffect, useMemo } from 'react'
 import { Color, MeshLambertMaterial, type Texture, TextureLoader, Vector4 } from 'three'
-import map from '../assets/map.json'
+import map from '../assets/map.json' with { type: 'json' }
 import shorelineUrl from '../assets/shoreline.png'
 
 const DECLARATIONS = `

@@ -1,6 +1,6 @@
 import type { CSSProperties, ReactNode } from 'react'
 import type { WorldApi, ZoneId } from 'seamwalk/react'
-import map from '../assets/map.json'
+import map from '../assets/map.json' with { type: 'json' }
 import picture from '../assets/map.webp'
 import { Sheet } from './sheet.tsx'
 

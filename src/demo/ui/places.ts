@@ -1,4 +1,4 @@
-import map from '../assets/map.json'
+import map from '../assets/map.json' with { type: 'json' }
 
 const TITLES = new Map([...map.places.map(({ id, title }): [string, string] => [id, title]), ['inn', 'The Inn']])
 

@@ -1,0 +1,27 @@
+import { type Color, type HemisphereLight, Vector3 } from 'three'
+import type { Mood } from './mood.ts'
+
+/** What the constant and the linear spherical harmonics each give to a surface's irradiance. */
+const [CONSTANT, LINEAR] = [0.886227, 1.023328]
+/** So that no place is wholly black. */
+const LEAST_LIGHT = 0.1
+
+const bands = [0, 1, 2, 3].map(() => new Vector3())
+const [scratch, swing] = [new Vector3(), new Vector3()]
+const sum = ({ x, y, z }: Vector3): number => x + y + z
+
+/**
+ * Makes a hemisphere light stand for a baked probe. Both are a constant plus a term linear in the normal; the light has
+ * one direction for all three colours, which is taken where their sum is brightest.
+ */
+export function shineProbe(light: HemisphereLight, { sky, bounce }: Mood, skylight: Color, lit: Color): void {
+  for (const [k, band] of bands.entries()) {
+    band.fromArray(bounce, k * 3).multiply(scratch.setFromColor(lit))
+    band.addScaledVector(scratch.setFromColor(skylight), sky[k]).multiplyScalar((k === 0 ? CONSTANT : LINEAR) / Math.PI)
+  }
+  const [mean, y, z, x] = bands
+  const way = light.position.set(sum(x), sum(y) + 1e-6, sum(z)).normalize()
+  swing.setScalar(0).addScaledVector(x, way.x).addScaledVector(y, way.y).addScaledVector(z, way.z)
+  light.color.setFromVector3(scratch.addVectors(mean, swing).clampScalar(LEAST_LIGHT, Infinity))
+  light.groundColor.setFromVector3(scratch.subVectors(mean, swing).clampScalar(LEAST_LIGHT, Infinity))
+}
