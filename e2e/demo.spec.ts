@@ -1,19 +1,85 @@
-import { resolve } from 'node:path'
-import { start, stopServers } from './support/servers.ts'
-import { expect, seamwalk, test } from './support/test.ts'
+import { test } from './support/demo.ts'
+import { expect, seamwalk } from './support/test.ts'
 
-test.afterEach(stopServers)
-
-test('the demo passes `seamwalk check`', async () => {
+test('the demo passes `seamwalk check`', async ({ demo: _baked }) => {
   const { status, stdout } = await seamwalk(['check', '--json'])
   expect({ status, ...JSON.parse(stdout) }).toEqual({ status: 0, findings: [] })
 })
 
-test('a tour of every link of the demo has no fall, hold or leak', async ({ world }) => {
-  await world.open(await start([resolve('node_modules/vite/bin/vite.js'), '--port', '0', '--host', '127.0.0.1'], '.'))
-  // Looking away, since the software renderer would take most of the time.
-  await world.look([0, 900, 0], [1, 999, 0])
-  const { links, problems } = await world.tour({ speed: 40 })
+test('a tour of every link of the demo has no fall, hold or leak', async ({ play, world }) => {
+  await play('ui=0')
+  const { links, problems } = await world.tour({ speed: 60 })
   expect(problems).toEqual([])
-  expect(links.filter(({ outcome }) => outcome === 'arrived').length).toBeGreaterThan(6)
+  const reached = links.filter(({ outcome }) => outcome === 'arrived').flatMap(({ from, to }) => [from, to])
+  expect(new Set(reached).size).toBeGreaterThanOrEqual(15)
+})
+
+test('the inn’s door leads both ways, people talk, and a shell stays taken', async ({ page, play, world }) => {
+  await play()
+  await world.travel([-88, 2, 177])
+  await world.walkTo([-88, 0, 171], 4)
+  expect((await world.settled()).occupied).toEqual(['inn'])
+  await world.walkTo([-95, 0, 155], 4)
+  expect((await world.settled()).occupied).toEqual(['harbour'])
+
+  await world.travel([-98, 2, 207])
+  await expect(page.locator('.speech')).toBeVisible()
+
+  const atThePier = async () => {
+    await world.travel([-95, 2, 238])
+    await world.walkTo([-95, 0, 243], 4)
+    await world.settled()
+  }
+  await atThePier()
+  await expect(page.getByText('You found a shell.')).toBeVisible()
+  expect((await world.travel('pines')).zones.harbour?.state ?? 'unloaded').toBe('unloaded')
+  await expect(page.getByText('You found a shell.')).toHaveCount(0)
+  for (const leave of [() => {}, play]) {
+    await leave()
+    await atThePier()
+    expect(await page.getByText('You found a shell.').count()).toBe(0)
+    await expect(page.getByText('Shells 1 of 8')).toBeVisible()
+  }
+})
+
+test('the ruins have their own music and a cutscene, and of two travels the later wins', async ({
+  page,
+  play,
+  world,
+}) => {
+  await page.addInitScript(() => {
+    window.pieces = []
+    const { play } = HTMLMediaElement.prototype
+    HTMLMediaElement.prototype.play = function () {
+      window.pieces.push(this.src)
+      return play.call(this)
+    }
+  })
+  const pieces = () => page.evaluate(() => new Set(window.pieces).size)
+  await play('zone=fields')
+  await page.keyboard.press('KeyM')
+  await expect.poll(pieces).toBe(1)
+  await page.getByRole('button', { name: 'Wreck Beach' }).dispatchEvent('click')
+  expect((await world.travel('ruins')).occupied).toEqual(['ruins'])
+  await expect.poll(pieces).toBe(2)
+
+  const skip = page.getByRole('button', { name: 'Skip' })
+  await world.travel([372, 20, 0])
+  await world.walkTo([383, 0, 0], 8)
+  await expect(skip).toBeVisible()
+  await page.keyboard.press('Escape')
+  await expect(skip).toHaveCount(0)
+  await world.travel([372, 20, 0])
+  await world.walkTo([383, 0, 0], 8)
+  expect((await world.settled()).player.falls).toBe(0)
+  expect(await skip.count()).toBe(0)
+})
+
+test('the crab pinches, and the pot asks for mushrooms', async ({ page, play, world }) => {
+  await play('zone=beach')
+  await world.travel([-286, 3, 206])
+  await expect(page.getByText('Ouch!')).toBeVisible()
+  await world.travel('forest')
+  await world.walkTo([205, 0, 17.2], 8)
+  await expect(page.getByText(/The pot needs \d more mushrooms/)).toBeVisible()
 })

@@ -1,17 +1,18 @@
 // Writes the demo's island: zones/ but for its world.json, and src/demo/assets.
 import { mkdirSync, rmSync } from 'node:fs'
+import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js'
 import { hash } from './art/nature.ts'
 import { person } from './island/figures.ts'
 import { writeMusic, writeSounds } from './island/music.ts'
 import { writeCharts, writeGrounds } from './island/pictures.ts'
 import { buildCoast } from './island/places/coast.ts'
 import { buildCountry } from './island/places/country.ts'
-import { buildHeights } from './island/places/heights.ts'
+import { buildHeights, DECK_LEVEL } from './island/places/heights.ts'
 import { buildVillage } from './island/places/village.ts'
-import { ZONES } from './island/plan.ts'
+import { DECK, ZONES } from './island/plan.ts'
 import { makePrefabs } from './island/prefabs.ts'
 import { scatter } from './island/scatter.ts'
-import { lump, move, polar, times } from './island/shapes.ts'
+import { join, lump, move, polar, times } from './island/shapes.ts'
 import { createSite, onGround, towards } from './island/site.ts'
 import { createStudio } from './island/studio.ts'
 import { layGround } from './island/terrain.ts'
@@ -21,7 +22,10 @@ const ASSETS = 'src/demo/assets'
 const site = createSite()
 for (const { id, at, facing } of ZONES) {
   // A spawn faces -Z.
-  site.zone(id).add('Start-spawn', null, { at: onGround(at), turn: towards(facing, at) })
+  site.zone(id).add('Start-spawn', null, {
+    at: at === DECK ? [at[0], DECK_LEVEL, at[1]] : onGround(at),
+    turn: towards(facing, at),
+  })
   site.clear(at, 3)
 }
 for (const build of [buildVillage, buildCountry, buildCoast, buildHeights, scatter, layGround]) build(site)
@@ -48,5 +52,5 @@ const clouds = times(26, (n) => {
   )
   return move(puffs, polar(n * 2.4, 320 + 58 * n, 210 + 130 * hash(n, 9)), n, 16 + n * 1.4)
 })
-sky.put('Clouds', clouds)
+sky.add('Clouds', sky.mesh(mergeVertices(join(clouds).deleteAttribute('normal').deleteAttribute('color'))))
 await sky.save(`${ASSETS}/clouds.glb`)

@@ -27,7 +27,9 @@ function mountain(x: number, z: number): number {
   const rise = Math.max(0, 1 - Math.hypot(x - PEAK[0], z - PEAK[1]) / 155)
   const ridges = 1 - Math.abs(2 * noise(x / 38 + 7, z / 38) - 1)
   const shoulder = 34 * Math.max(0, 1 - Math.hypot(x - 178, z + 205) / 48)
-  return 128 * rise ** 1.25 + 44 * (ridges - 0.6) * rise * (1 - rise) + shoulder
+  const bearing = Math.atan2(x - PEAK[0], z - PEAK[1]) + 1.2 * noise(x / 70, z / 70)
+  const spurs = 0.45 - Math.abs(Math.sin(bearing * 2.5))
+  return 128 * rise ** 1.25 + (44 * (ridges - 0.6) + 26 * spurs) * rise * (1 - rise) + shoulder
 }
 
 function wild(x: number, z: number): number {

@@ -11,7 +11,7 @@ import { coverAt, isSnowy, SEABED } from './terrain.ts'
 /** Two shades of each, in the order of the vertex colour's channels: none, red, green and blue. */
 const GROUNDS = {
   grass: ['#7fb04c', '#8cba52'],
-  trail: ['#c9a26c', '#d4af7a'],
+  trail: ['#cfb27c', '#d9be8a'],
   sand: ['#ecd9a2', '#f2e1b0'],
   rock: ['#96918e', '#a7a09a'],
 }

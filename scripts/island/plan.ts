@@ -2,11 +2,14 @@
 
 export type Spot = [x: number, z: number]
 
+/** The end of the viewing deck, which is level with the summit. */
+export const DECK: Spot = [93, -147.5]
+
 /** Zones lie in three rows, like bricks. `at` is where a traveller arrives, and `facing` what they see first. */
 export const ZONES: { id: string; title: string; centre: Spot; at: Spot; facing: Spot }[] = [
   { id: 'cliffs', title: 'Gull Cliffs', centre: [-300, -200], at: [-292, -142], facing: [-325, -172] },
   { id: 'pasture', title: 'High Pasture', centre: [-100, -200], at: [-135, -165], facing: [-80, -172] },
-  { id: 'mountain', title: 'The Summit', centre: [100, -200], at: [99, -158], facing: [-95, 190] },
+  { id: 'mountain', title: 'The Summit', centre: [100, -200], at: DECK, facing: [-95, 190] },
   { id: 'pines', title: 'Pinewood', centre: [300, -200], at: [292, -128], facing: [285, -160] },
   { id: 'stones', title: 'Standing Stones', centre: [-400, 0], at: [-354, 5], facing: [-388, 0] },
   { id: 'fields', title: 'Mill Fields', centre: [-200, 0], at: [-180, 40], facing: [-212, -8] },

@@ -17,7 +17,10 @@ export function createStudio(): Studio {
     if (!materials.has(glow)) {
       const material = model.material(glow || '#fff').setName(glow ? `Glow ${glow}` : 'Paint')
       const [r, g, b] = material.getBaseColorFactor()
-      materials.set(glow, glow ? material.setEmissiveFactor([r, g, b]) : material)
+      materials.set(
+        glow,
+        glow ? material.setEmissiveFactor([r, g, b]).setBaseColorFactor([r / 8, g / 8, b / 8, 1]) : material,
+      )
     }
     return materials.get(glow) as Material
   }

@@ -15,10 +15,10 @@ export interface Daylight {
 const LOOKS = (
   [
     [-0.2, '#8ea6e6', 0.55, '#4a5f9e', 1.1, '#0a1330', '#22345e'],
-    [-0.02, '#ff8a4d', 0, '#8d8fc4', 1.15, '#35427f', '#e9906f'],
-    [0.12, '#ffab63', 2.6, '#b9bde6', 1.2, '#5a83c9', '#f7c9a0'],
-    [0.35, '#ffe0b3', 2.8, '#c4d8fa', 1.3, '#4f92dc', '#dbe2de'],
-    [0.7, '#fff3df', 2.6, '#d2e4ff', 1.45, '#4a90dc', '#bfdaec'],
+    [-0.02, '#ff8a4d', 0, '#8d8fc4', 1.5, '#35427f', '#e9906f'],
+    [0.12, '#ffab63', 2.6, '#c3c2e6', 1.75, '#5a83c9', '#f7c9a0'],
+    [0.35, '#ffe0b3', 2.5, '#cfdcf8', 1.8, '#4f92dc', '#dbe2de'],
+    [0.7, '#fff3df', 2.3, '#d6e5ff', 1.8, '#4a90dc', '#bfdaec'],
   ] as const
 ).map(([height, sun, sunPower, skylight, skyPower, zenith, horizon]) => ({
   height,

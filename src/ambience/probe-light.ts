@@ -4,7 +4,7 @@ import type { Mood } from './mood.ts'
 /** What the constant and the linear spherical harmonics each give to a surface's irradiance. */
 const [CONSTANT, LINEAR] = [0.886227, 1.023328]
 /** So that no place is wholly black. */
-const LEAST_LIGHT = 0.1
+const LEAST_LIGHT = 0.16
 
 const bands = [0, 1, 2, 3].map(() => new Vector3())
 const [scratch, swing] = [new Vector3(), new Vector3()]

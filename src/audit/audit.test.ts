@@ -30,6 +30,13 @@ test('sound worlds have no finding', async () => {
   expect(await check(Object.fromEntries(grid))).toEqual([])
 })
 
+test('a hillside that is too steep to walk is no gap in a seam', async () => {
+  const beyond = ground(81)
+  const bank = new PlaneGeometry(80, 2).rotateY(-Math.PI / 2).rotateZ(-Math.PI / 6)
+  beyond.add('Bank', beyond.mesh(bank), { at: [40.5, Math.sqrt(3) / 2, 0] })
+  expect(await check({ 'a.glb': ground(), 'b.glb': beyond })).toEqual([])
+})
+
 describe('unreachable-zone', () => {
   test('names the zone and the nearest that can be reached', async () => {
     expect(await check({ 'a.glb': ground(), 'b.glb': ground(80), 'far.glb': ground(300) })).toMatchObject([

@@ -26,7 +26,7 @@ function flawOnLine(
 ): Flaw | null {
   const hasFloor = (s: number): boolean => own.floorsAt(...at(s)).length > 0
   let [on, off] = [length, length]
-  while (on >= 0 && !hasFloor(on)) [on, off] = [on - length / STRIDES, on]
+  while (on >= -1e-6 && !hasFloor(on)) [on, off] = [on - length / STRIDES, on]
   if (on < -1e-6 || on === off) return null
   while (off - on > 0.01) {
     const middle = (on + off) / 2

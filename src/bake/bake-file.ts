@@ -24,6 +24,7 @@ import { readWithPrefabs } from './prefab/expand.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 import type { PathEnds } from './world/paths.ts'
+import { lumpsToShare } from './write/colliders.ts'
 import { chooseReused } from './write/draws.ts'
 import { storeImages } from './write/images.ts'
 import { createModelWriter, type SharedFile } from './write/model-writer.ts'
@@ -147,7 +148,14 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
   )
   const inventory = takeInventory(document, settings, source.label, paired)
   inventory.warnings.push(...prefabs.warnings)
-  const context: FileContext = { source: document, inventory, store, images, paint: createPainter(images) }
+  const context: FileContext = {
+    source: document,
+    inventory,
+    store,
+    images,
+    paint: createPainter(images),
+    sharedLumps: new Map(),
+  }
   unifyMaterials([...inventory.things.values()].flatMap(partsOf), images)
   const { cells, notes, warnings } = splitFile(inventory, settings)
 
@@ -196,6 +204,11 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
     for (const [geometry, choice] of chooseReused(parts, isShared)) {
       if (choice.shared && !pieces.has(geometry)) pieces.set(geometry, await writePiece(geometry, store))
       reused.set(geometry, choice.shared ? pieces.get(geometry) : undefined)
+    }
+    for (const { geometry, solid } of parts) {
+      if (solid !== 'mesh' || !reused.get(geometry) || context.sharedLumps.has(geometry)) continue
+      const lumps = lumpsToShare(geometry).map(async (lump) => ({ lump, piece: await writePiece(lump, store) }))
+      context.sharedLumps.set(geometry, await Promise.all(lumps))
     }
     const authored = homes.length === 1 ? inventory.triggers.map(triggerOf) : []
     const triggers = authored.length > 0 ? authored : [{ box: rounded(grow(bounds, settings.margin)) }]

@@ -48,7 +48,7 @@ export function App(): ReactNode {
               save={SAVE}
               expose
             >
-              <Ambience shadowReach={60} />
+              <Ambience shadowReach={48} />
               <Scenery />
               <Player runSpeed={9} cameraDistance={6}>
                 <Hero />

@@ -4,7 +4,7 @@ import type { Vec3 } from '../../../src/core/space.ts'
 import { hash } from '../../art/nature.ts'
 import { CAVE_FLOOR, groundAt } from '../land.ts'
 import { curveThrough } from '../lines.ts'
-import { CAVE_MOUTH, PEAK, SITES, type Spot, spots } from '../plan.ts'
+import { CAVE_MOUTH, DECK, PEAK, SITES, type Spot, spots } from '../plan.ts'
 import {
   beam,
   bothSides,
@@ -20,7 +20,7 @@ import {
   TAU,
   times,
 } from '../shapes.ts'
-import { offset, type Site } from '../site.ts'
+import { offset, type Site, towards } from '../site.ts'
 import { fence } from './country.ts'
 
 const { wood, beam: timber, stone, slate, red, moss } = COLOURS
@@ -73,6 +73,24 @@ function lookout(site: Site): void {
     [-4, 0, 13],
   ] as Vec3[])
     site.place('logs', offset(SITES.lookout, at), { turn: at[2] })
+}
+
+export const DECK_LEVEL = groundAt(...PEAK) + 0.2
+
+/** Planks that run out from the summit, over the trail, to where the whole island is in view. */
+function deck(site: Site): void {
+  const [from, to] = [4, Math.hypot(DECK[0] - PEAK[0], DECK[1] - PEAK[1]) + 1.4]
+  const along = (share: number): number => from + (to - from) * share
+  const parts = [
+    times(24, (i) => box([3.2, 0.12, (to - from) / 24], i % 2 ? wood : '#b98a58', [0, -0.12, along((i + 0.5) / 24)])),
+    bothSides((side) => [
+      times(5, (i) => box([0.14, 1.3, 0.14], timber, [side * 1.5, -0.3, along(i / 4)])),
+      [0.95, -0.25].map((y) => beam([side * 1.5, y, from], [side * 1.5, y, to], 0.1, timber)),
+      beam([side * 1.5, -0.25, along(0.7)], [side * 1.5, -5, along(0.15)], 0.18, timber),
+    ]),
+    beam([-1.5, 0.95, to], [1.5, 0.95, to], 0.1, timber),
+  ]
+  site.build('Deck', parts, PEAK, { y: DECK_LEVEL, turn: towards(PEAK, DECK) })
 }
 
 function summit(site: Site): void {
@@ -184,5 +202,5 @@ function cave(site: Site): void {
 }
 
 export function buildHeights(site: Site): void {
-  for (const build of [circle, pasture, lookout, summit, portal, cave]) build(site)
+  for (const build of [circle, pasture, lookout, deck, summit, portal, cave]) build(site)
 }

@@ -61,8 +61,9 @@ test('a prefab of many parts is one download for all zones, whether it is merged
   kept.add('statue-prefab', null, { at: [80, 0, 0], extras: { prize: 1 } })
   const world = await bake({ 'a.glb': placing(ground(), 'statue-prefab'), 'b.glb': kept, 'prefabs/statue.glb': statue })
   const [a, b] = world.zones.map(({ closeup }) => closeup)
-  expect([Object.keys(a.shared).length, b.shared]).toEqual([1, a.shared])
-  for (const { bytes, shared } of [a, b]) expect(bytes).toBeLessThan(Object.values(shared)[0].bytes + 12_000)
+  expect(b.shared).toEqual(a.shared)
+  const shared = Object.values(a.shared).reduce((sum, { bytes }) => sum + bytes, 0)
+  for (const { bytes } of [a, b]) expect(bytes).toBeLessThan(shared + 12_000)
   expect(areaOf((await drawsOf(world, b)).flat())).toBeCloseTo(areaOf((await drawsOf(world, a)).flat()), 0)
 })
 

@@ -6,10 +6,24 @@ import type { Item } from '../zone/items.ts'
 import type { Part } from '../zone/parts.ts'
 import { hullOf } from '../zone/triggers.ts'
 import type { Reused } from './draws.ts'
-import { isUnsheared, type ModelWriter } from './model-writer.ts'
+import { isUnsheared, type ModelWriter, type SharedFile } from './model-writer.ts'
 
 /** Rapier builds a triangle mesh of this size in about half a millisecond, so a piece fits in any frame. */
 export const PIECE_TRIANGLES = 2048
+
+/** A shared geometry of up to this many lumps has its collider in shared files too. More would be too many requests. */
+const MOST_SHARED_LUMPS = 16
+
+export interface SharedLump {
+  lump: Geometry
+  piece: SharedFile
+}
+
+/** The lumps in which a shared geometry is solid, if it is too large to be so as it is and small enough to share. */
+export function lumpsToShare(geometry: Geometry): Geometry[] {
+  const lumps = triangleCount(geometry) > PIECE_TRIANGLES ? lumpsOf(shapeOf(geometry), PIECE_TRIANGLES) : []
+  return lumps.length <= MOST_SHARED_LUMPS ? lumps : []
+}
 
 const placedShape = (part: Part): Geometry => transformed(positionsOnly(part.geometry), part.matrix)
 
@@ -21,7 +35,12 @@ function pointCloud(points: number[]): Geometry {
 }
 
 /** Writes a zone's colliders as a second scene. Each child of the scene is one collider, made of all meshes below it. */
-export function writeColliders(writer: ModelWriter, items: readonly Item[], reused: Reused): void {
+export function writeColliders(
+  writer: ModelWriter,
+  items: readonly Item[],
+  reused: Reused,
+  sharedLumps: ReadonlyMap<Geometry, SharedLump[]>,
+): void {
   const scene = writer.document.createScene('colliders')
   const unique: Geometry[] = []
   const repeated: Part[] = []
@@ -41,9 +60,13 @@ export function writeColliders(writer: ModelWriter, items: readonly Item[], reus
 
   // Repeated geometry is stored once, or not at all where it is a piece, and the page multiplies it out.
   const placements = [...groupBy(repeated, (part) => part.geometry)].flatMap(([geometry, uses]) => {
-    const piece = triangleCount(geometry) <= PIECE_TRIANGLES ? reused.get(geometry) : undefined
-    const lumps = piece ? [geometry] : lumpsOf(shapeOf(geometry), PIECE_TRIANGLES)
-    return lumps.flatMap((lump) => {
+    const whole = triangleCount(geometry) <= PIECE_TRIANGLES && reused.get(geometry)
+    const shared = whole ? [{ lump: geometry, piece: whole }] : (sharedLumps.get(geometry) ?? [])
+    const lumps =
+      shared.length > 0
+        ? shared
+        : lumpsOf(shapeOf(geometry), PIECE_TRIANGLES).map((lump) => ({ lump, piece: undefined }))
+    return lumps.flatMap(({ lump, piece }) => {
       const mesh: Mesh = writer.mesh(positionsOnly(lump), null, piece)
       return uses.map((part) => ({ mesh, part, triangles: triangleCount(lump) }))
     })

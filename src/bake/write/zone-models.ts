@@ -10,7 +10,7 @@ import { groupBy } from '../mesh/partition.ts'
 import type { Inventory } from '../zone/inventory.ts'
 import { type Item, isAuthored, partsOfItems } from '../zone/items.ts'
 import type { Part } from '../zone/parts.ts'
-import { writeColliders } from './colliders.ts'
+import { type SharedLump, writeColliders } from './colliders.ts'
 import { type Reused, writeDraws } from './draws.ts'
 import type { StoredImage } from './images.ts'
 import { createKeptWriter } from './kept.ts'
@@ -23,6 +23,7 @@ export interface FileContext {
   store: FileStore
   images: ReadonlyMap<string, StoredImage>
   paint: Painter
+  sharedLumps: Map<Geometry, SharedLump[]>
 }
 
 const isCloseup = (part: Part): boolean => part.drawn === 'static' || part.drawn === 'kept'
@@ -65,7 +66,7 @@ export async function writeCloseup(
   }
   const nodes = writer.document.getRoot().listNodes()
   const draws = nodes.reduce((sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0), 0)
-  writeColliders(writer, items, reused)
+  writeColliders(writer, items, reused, context.sharedLumps)
   return { ...(await writer.finish(context.images)), draws }
 }
 
