@@ -35,6 +35,7 @@ import { type Item, partsOfItems } from './zone/items.ts'
 import { unifyMaterials } from './zone/materials.ts'
 import { boundsOf } from './zone/parts.ts'
 import { bakeProbe } from './zone/probe.ts'
+import { type Relief, reliefOf } from './zone/relief.ts'
 import { labelsOf, type Remark, remarksOn } from './zone/remarks.ts'
 import { splitFile } from './zone/split.ts'
 import { findStart } from './zone/start-point.ts'
@@ -43,6 +44,7 @@ import { triggerOf } from './zone/triggers.ts'
 /** A zone as its own file's bake leaves it: all but its ties to other zones. */
 export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'ambience'> {
   probe?: Probe
+  relief: Relief
   start: Start
   triangles: number
   blockoutTriangles: number
@@ -233,6 +235,7 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
       spawns: spawns.filter(isMine),
       cutscenes: played.length > 0 ? played : undefined,
       probe: settings.probe && found ? bakeProbe(parts, found.position, context.paint) : undefined,
+      relief: reliefOf(parts, bounds),
       ends: { exits: exits.filter(isMine), entrances: entrances.filter(isMine) },
       labels: store.put(JSON.stringify(labelsOf(items)), 'labels'),
       triangles: parts.reduce(

@@ -3,6 +3,7 @@ import { centreOf, mapGap, union, widthOf } from '../../core/space.ts'
 import { areaOf, zonesNear } from '../../core/view.ts'
 import type { Landmark, Sky, SkyJob } from '../sky/bake-sky.ts'
 import type { Runner } from '../tasks.ts'
+import { highestIn } from '../zone/relief.ts'
 import { indexBoxes } from './box-index.ts'
 import type { LinkedZone } from './neighbours.ts'
 
@@ -70,7 +71,9 @@ export async function bakeRegions(
     const below = around.filter((zone) => mapGap(region.box, zone.reach) === 0)
     const heights = below.map((zone) => zone.start.position[1]).sort((a, b) => a - b)
     const eye = centreOf(region.box)
-    eye[1] = Math.round(heights[heights.length >> 1] ?? 0) + EYE_HEIGHT
+    // From the highest ground, since what a capture hides shows as a hole to anyone who stands above it.
+    const highest = Math.max(heights[heights.length >> 1] ?? 0, ...below.map((zone) => highestIn(region.box, zone)))
+    eye[1] = Math.round(highest) + EYE_HEIGHT
     const job: SkyJob = { eye, radius: widthOf(area) / 2, near }
 
     const left = new Set(near.map((index) => landmarks[index].outline))
