@@ -1,4 +1,4 @@
-// Writes the demo's island: zones/ but for its world.json, and src/demo/assets.
+// Writes the demo's island: zones/ but for its world.json, the scenes in modes/, and src/demo/assets.
 import { mkdirSync, rmSync } from 'node:fs'
 import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js'
 import { hash } from './art/nature.ts'
@@ -12,6 +12,7 @@ import { buildVillage } from './island/places/village.ts'
 import { DECK, ZONES } from './island/plan.ts'
 import { makePrefabs } from './island/prefabs.ts'
 import { scatter } from './island/scatter.ts'
+import { writeScenes } from './island/scenes.ts'
 import { join, lump, move, polar, times } from './island/shapes.ts'
 import { createSite, onGround, towards } from './island/site.ts'
 import { createStudio } from './island/studio.ts'
@@ -34,6 +35,7 @@ for (const [id, studio] of site.zones) await studio.save(`zones/${id}.glb`)
 for (const [name, studio] of makePrefabs()) await studio.save(`zones/prefabs/${name}.glb`)
 await writeGrounds('zones/ground')
 await writeMusic('zones/music')
+await writeScenes('modes')
 
 mkdirSync(ASSETS, { recursive: true })
 await writeCharts(site, ASSETS)

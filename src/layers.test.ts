@@ -6,7 +6,8 @@ import { expect, test } from 'vitest'
 /** The folders that each may import from, besides itself. */
 const MAY_IMPORT = {
   core: [],
-  bake: ['core'],
+  game: ['core'],
+  bake: ['core', 'game'],
   decode: ['core'],
   scene: ['core', 'decode'],
   physics: ['core', 'decode', 'scene'],
@@ -16,11 +17,14 @@ const MAY_IMPORT = {
   ambience: ['core', 'runtime'],
   things: ['core', 'physics', 'runtime'],
   react: ['core', 'physics', 'runtime', 'player', 'inspector', 'ambience', 'things'],
+  play: ['core', 'game', 'physics', 'runtime', 'react'],
+  net: ['core', 'game', 'play'],
+  server: ['core', 'game'],
   serve: ['core', 'bake'],
   vite: ['core', 'bake', 'serve'],
   audit: ['core', 'bake'],
   testing: ['core', 'audit', 'runtime'],
-  cli: ['audit', 'bake', 'serve'],
+  cli: ['core', 'game', 'audit', 'bake', 'serve', 'server'],
   viewer: [],
   demo: [],
 }
@@ -46,14 +50,14 @@ test('imports point toward core', () => {
   expect(wrong).toEqual([])
 })
 
-test('core knows no DOM, three, React or Node', () => {
-  const core = files.filter(({ layer }) => layer === 'core')
-  expect([...new Set(core.flatMap(({ imports }) => imports.filter((name) => !name.startsWith('./'))))]).toEqual([
+test('core and game know no DOM, three, React or Node', () => {
+  const core = files.filter(({ layer }) => layer === 'core' || layer === 'game')
+  expect([...new Set(core.flatMap(({ imports }) => imports.filter((name) => !name.startsWith('.'))))]).toEqual([
     'zustand/vanilla',
   ])
   expect(
     core.filter(({ text }) =>
-      /\b(window|document|navigator|performance|process)\.|\b(fetch|setTimeout|Date\.now)\(/.test(text),
+      /\b(window|document|navigator|performance|process)\.|\b(fetch|setTimeout|Date\.now|Math\.random)\(/.test(text),
     ),
   ).toEqual([])
 })

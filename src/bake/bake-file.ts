@@ -20,6 +20,7 @@ import { type FileStore, openFileStore } from './file-store.ts'
 import type { GroundSource } from './media.ts'
 import { type Geometry, triangleCount } from './mesh/geometry.ts'
 import { groupBy } from './mesh/partition.ts'
+import { type Marks, marksOf } from './modes/marks.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
@@ -69,6 +70,8 @@ export interface BakedFile {
   warnings: string[]
   /** What only `check` reports. */
   remarks: Remark[]
+  /** In a mode's scene. */
+  marks?: Marks
 }
 
 export interface FileTask {
@@ -171,7 +174,7 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
       bounds: rounded(isEmpty(bounds) ? pointBox(settings.position ?? [0, 0, 0]) : bounds),
     }
   })
-  if (homes[0].parts.length === 0)
+  if (homes[0].parts.length === 0 && !settings.isScene)
     warnings.push('has nothing to draw or stand on. Was it exported with nothing selected?')
   const homeOf = ({ position }: Pick<Spawn, 'position'>): (typeof homes)[number] =>
     homes.reduce((a, b) => (gap(pointBox(position), b.bounds) < gap(pointBox(position), a.bounds) ? b : a))
@@ -219,7 +222,7 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
     const found = spawns.find(isMine) ?? entrances.find(isMine) ?? findStart(parts)
     const played = cutscenes.filter(isMine).map(({ name, volume }) => ({ name, volume }))
     const { draws, ...closeup } = await writeCloseup(context, items, bounds, reused)
-    const blockout = await writeBlockout(context, items, bounds)
+    const blockout = settings.isScene ? null : await writeBlockout(context, items, bounds)
     zones.push({
       id,
       source: source.id,
@@ -253,6 +256,7 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
     notes,
     warnings: [...inventory.warnings, ...warnings],
     remarks: remarksOn(inventory, images, zones),
+    marks: settings.isScene ? marksOf(inventory, source.label) : undefined,
   }
 }
 

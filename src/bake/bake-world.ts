@@ -1,23 +1,25 @@
-import type { Manifest, Region, Start } from '../core/format.ts'
+import type { Manifest, ModeScene, Region, Start } from '../core/format.ts'
 import { BakeError, suggestion } from './bake-error.ts'
-import type { BakedFile } from './bake-file.ts'
-import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
-import { digest } from './file-store.ts'
+import { type BakedSource, bakeFiles } from './bake-files.ts'
+import { DEFAULT_CACHE, openCache } from './cache.ts'
 import { LIMITS } from './limits.ts'
-import { type Media, readMedia } from './media.ts'
-import { groupBy } from './mesh/partition.ts'
-import { stampOf } from './read/read-model.ts'
-import { readSettings, settingsOf, type WorldSettings } from './settings.ts'
-import { byId, listSources, type SourceFile } from './sources.ts'
-import { createRunner, type Runner } from './tasks.ts'
+import { readMedia } from './media.ts'
+import { bundleRules } from './modes/bundle-rules.ts'
+import { findModes, type ModeFiles } from './modes/find-modes.ts'
+import { readSettings, type WorldSettings } from './settings.ts'
+import { byId, listSources, type Sources } from './sources.ts'
+import { createRunner } from './tasks.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
-import { type PathFault, pairPaths } from './world/paths.ts'
 import { bakeRegions } from './world/regions.ts'
 import { writeIndex } from './world/write-index.ts'
 
 export interface BakeOptions {
   /** A folder, or one model. */
   source: string
+  /** The folder of game modes. Default: `modes` beside a source that is called `zones`. */
+  modes?: string
+  /** Bakes the modes alone, for a server that is given no map. */
+  withoutMap?: boolean
   cache?: string
   /** Folders of output, which are not searched for zones. */
   skip?: string[]
@@ -35,114 +37,14 @@ export interface BakedWorld {
   zones: LinkedZone[]
   regions: Region[]
   settings: WorldSettings
-  sources: { source: SourceFile; baked: BakedFile; cached: boolean; pathFaults: PathFault[] }[]
+  sources: BakedSource[]
+  /** Those of modes. */
+  scenes: BakedSource[]
   /** Every file that was read, so that a dev server can watch those outside the folder. */
   inputs: string[]
   skiesCaptured: number
   /** Only ever filled in a tolerant bake. */
   faults: string[]
-}
-
-/** Starting threads takes about as long as baking this many bytes, or this many small files. */
-const WORTH_THREADS = { bytes: 6 * 2 ** 20, files: 24 }
-
-const worthThreads = (stamps: string[]): boolean =>
-  stamps.length > 1 &&
-  (stamps.length >= WORTH_THREADS.files ||
-    stamps.reduce((sum, stamp) => sum + Number.parseInt(stamp, 10), 0) >= WORTH_THREADS.bytes)
-
-interface Context {
-  cache: Cache
-  run: Runner
-  options: BakeOptions
-  /** Throws, unless the bake is tolerant. */
-  report(faults: string[]): void
-}
-
-/** Runs `work` on every file, and returns those on which it failed for a fault of their own. */
-async function forEachFile(
-  { options, report }: Context,
-  stage: 'reading' | 'baking',
-  files: SourceFile[],
-  work: (file: SourceFile, spread: boolean) => Promise<void>,
-): Promise<Set<SourceFile>> {
-  const spread = worthThreads(await Promise.all(files.map(({ path }) => stampOf(path))))
-  const failed = new Map<SourceFile, string>()
-  let done = 0
-  if (files.length > 0) options.onProgress?.(stage, 0, files.length)
-  await Promise.all(
-    files.map(async (file) => {
-      await work(file, spread).catch((error: unknown) => {
-        if (!(error instanceof BakeError)) throw error
-        failed.set(file, error.message)
-      })
-      options.onProgress?.(stage, ++done, files.length)
-    }),
-  )
-  report(files.flatMap((file) => failed.get(file) ?? []))
-  return new Set(failed.keys())
-}
-
-async function bakeFiles(
-  context: Context,
-  files: SourceFile[],
-  settings: WorldSettings,
-  { grounds }: Media,
-): Promise<BakedWorld['sources']> {
-  const { cache, run } = context
-  const isCurrent = async ({ path }: SourceFile): Promise<boolean> => {
-    const stamps = Object.entries(cache.surveys.get(path)?.stamps ?? { [path]: '' })
-    return (await Promise.all(stamps.map(async ([each, stamp]) => (await stampOf(each)) === stamp))).every(Boolean)
-  }
-  const current = await Promise.all(files.map(isCurrent))
-  const unread = await forEachFile(
-    context,
-    'reading',
-    files.filter((_, i) => !current[i]),
-    async (file, spread) => {
-      cache.surveys.set(file.path, await run('surveyFile', file, spread))
-    },
-  )
-
-  const owners = groupBy(
-    files.flatMap(({ path }) => cache.surveys.get(path)?.geometries ?? []),
-    (hash) => hash,
-  )
-  const pairing = pairPaths(files.map((file) => ({ file, tags: cache.surveys.get(file.path)?.pathTags ?? [] })))
-  const tasks = new Map(
-    files
-      .filter((file) => !unread.has(file))
-      .map((source) => {
-        const { hash = '', geometries = [] } = cache.surveys.get(source.path) ?? {}
-        const shared = geometries.filter((each) => (owners.get(each)?.length ?? 0) > 1)
-        const own = settingsOf(settings, source.id)
-        const paired = pairing.paired.get(source) ?? []
-        return [
-          source,
-          {
-            key: digest(JSON.stringify([hash, own, shared, paired, grounds])),
-            task: { source, settings: own, shared, paired, grounds, store: cache.store.folder },
-          },
-        ]
-      }),
-  )
-  const stale = new Set(
-    [...tasks].filter(([file, { key }]) => cache.results.get(file.id)?.key !== key).map(([file]) => file),
-  )
-  await forEachFile(context, 'baking', [...stale], async (file, spread) => {
-    const { key, task } = tasks.get(file) as NonNullable<ReturnType<typeof tasks.get>>
-    const baked = await run('bakeFile', task, spread)
-    // A file that was saved again since its survey must not be remembered under the old content's key.
-    cache.results.set(file.id, { key: (await isCurrent(file)) ? key : '', baked })
-  })
-
-  const [ids, paths] = [new Set(files.map(({ id }) => id)), new Set(files.map(({ path }) => path))]
-  for (const id of cache.results.keys()) if (!ids.has(id)) cache.results.delete(id)
-  for (const path of cache.surveys.keys()) if (!paths.has(path)) cache.surveys.delete(path)
-  return files.flatMap((source) => {
-    const baked = cache.results.get(source.id)?.baked
-    return baked ? [{ source, baked, cached: !stale.has(source), pathFaults: pairing.faults.get(source) ?? [] }] : []
-  })
 }
 
 function chooseStart(
@@ -168,6 +70,14 @@ function faultsOfIds(sources: BakedWorld['sources'], zones: readonly LinkedZone[
   return zones.length > LIMITS.zones ? [tooMany] : clashes
 }
 
+const scenesOf = (modes: ModeFiles, baked: readonly BakedSource[]): ModeScene[] =>
+  modes.scenes.flatMap(({ id, name }) => {
+    const { marks, zones } = baked.find(({ source }) => source.id === id)?.baked ?? {}
+    return marks && zones ? { name, asset: zones[0].closeup, ...marks } : []
+  })
+
+const NO_MAP: Sources = { files: [], settings: null }
+
 /** Bakes a source into the cache. Nothing else is written: `publish` copies the result out. */
 export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const faults: string[] = []
@@ -175,8 +85,17 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
     faults.push(...found)
     if (found.length > 0 && !options.tolerant) throw new BakeError(found.join('\n'))
   }
-  const { files, settings: settingsFile } = await listSources(options.source, options.skip)
-  if (files.length === 0) report([`${options.source} holds no .glb or .gltf file. Export a model into it.`])
+  function tolerate(error: unknown): null {
+    if (!(error instanceof BakeError)) throw error
+    report([error.message])
+    return null
+  }
+  const { files, settings: settingsFile } = options.withoutMap
+    ? NO_MAP
+    : await listSources(options.source, options.skip)
+  const modes = await findModes(options.source, options.modes).catch(tolerate)
+  if (files.length === 0 && !options.withoutMap)
+    report([`${options.source} holds no .glb or .gltf file. Export a model into it.`])
   const settings = await readSettings(settingsFile)
   const ids = files.map(({ id }) => id)
   const known = new Set(ids)
@@ -192,7 +111,17 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   let shipped: string[] = []
   try {
     const media = readMedia(settings, settingsFile, cache.store)
-    const sources = await bakeFiles({ cache, run, options, report }, files, settings, media)
+    const all = await bakeFiles(
+      { cache, run, options, report },
+      { zones: files, scenes: modes?.scenes ?? [] },
+      settings,
+      media,
+    )
+    const [sources, scenes] = [true, false].map((isZone) => all.filter(({ source }) => known.has(source.id) === isZone))
+    const laid = modes ? scenesOf(modes, scenes) : []
+    const rules = modes && (await bundleRules(modes, laid).catch(tolerate))
+    const game = rules ? { rules: cache.store.put(rules.code, 'js'), scenes: laid } : undefined
+    const sceneLights = scenes.map(({ baked }) => baked.zones[0].lights)
     const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
     report(faultsOfIds(sources, zones))
     if (wanted !== undefined && faults.length === 0 && !known.has(wanted) && !zones.some(({ id }) => id === wanted)) {
@@ -208,11 +137,24 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
     cache.sky = memory
     const starts = new Map(sources.map(({ source, baked }) => [source.id, baked.start]))
     const index = writeIndex(
-      { zones, regions, starts, start: chooseStart(sources, zones, wanted) ?? null, settings, media },
+      {
+        zones,
+        regions,
+        starts,
+        start: chooseStart(sources, zones, wanted) ?? null,
+        settings,
+        media,
+        game,
+        sceneLights,
+      },
       cache.store,
     )
     shipped = index.files
-    const inputs = [...media.inputs, ...[...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))]
+    const inputs = [
+      ...media.inputs,
+      ...(rules?.inputs ?? []),
+      ...[...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps)),
+    ]
     return {
       ...index,
       store: cache.store.folder,
@@ -220,6 +162,7 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
       regions,
       settings,
       sources,
+      scenes,
       inputs,
       skiesCaptured: captured,
       faults,

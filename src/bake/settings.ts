@@ -93,7 +93,7 @@ export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zone
 
 /** All that the bake of one file depends on, besides the file. */
 export type FileSettings = Omit<ZoneOverrides, 'ignore' | 'ambience'> &
-  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { probe: boolean }
+  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { probe: boolean; isScene?: boolean }
 
 export function settingsOf({ margin, collide, textures, ambience, zones }: WorldSettings, id: string): FileSettings {
   const { ignore: _ignore, ambience: ownAmbience, ...own } = zones.get(id) ?? {}

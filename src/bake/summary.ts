@@ -9,8 +9,8 @@ function listed(names: readonly string[]): string {
 }
 
 /** What a bake has to tell: the tags that it applied, what it split, and what looks wrong. */
-export function summarise({ sources, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
-  const lines = sources
+export function summarise({ sources, scenes, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
+  const lines = [...sources, ...scenes]
     .filter(({ cached }) => !(onlyChanged && cached))
     .flatMap(({ source: { label }, baked, pathFaults }) => [
       ...Object.entries(baked.tags).map(([tag, names]) => `${label}: ${tag} on ${listed(names)}`),

@@ -7,10 +7,11 @@ import { createProgress } from '../serve/progress.ts'
 export interface WriteOptions {
   out: string
   cache?: string
+  modes?: string
 }
 
-export const bakeFor = (source: string, { out, cache }: WriteOptions): Promise<BakedWorld> =>
-  bakeWorld({ source, cache, skip: [resolve(out), resolve(out, 'files')], onProgress: createProgress() })
+export const bakeFor = (source: string, { out, cache, modes }: WriteOptions): Promise<BakedWorld> =>
+  bakeWorld({ source, cache, modes, skip: [resolve(out), resolve(out, 'files')], onProgress: createProgress() })
 
 export async function bake(source: string, options: WriteOptions & { json?: boolean }): Promise<void> {
   const world = await bakeFor(source, options)

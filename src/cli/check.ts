@@ -8,13 +8,14 @@ import { createProgress } from '../serve/progress.ts'
 
 interface CheckOptions extends Player {
   cache?: string
+  modes?: string
   json?: boolean
   report?: string
 }
 
-export async function check(source: string, { cache, json, report, ...player }: CheckOptions): Promise<void> {
+export async function check(source: string, { cache, modes, json, report, ...player }: CheckOptions): Promise<void> {
   const onProgress = createProgress()
-  const world = await bakeWorld({ source, cache, onProgress })
+  const world = await bakeWorld({ source, cache, modes, onProgress })
   const findings = await audit(world, player, (done, total) => onProgress('checking', done, total))
   if (report !== undefined) {
     mkdirSync(dirname(report), { recursive: true })

@@ -12,7 +12,10 @@ import { VIEWER, WORLD_FOLDER } from './viewer.ts'
 const HOST = '127.0.0.1'
 const USUAL_PORT = 4180
 
-export async function dev(source: string, { port, cache }: { port?: number; cache?: string }): Promise<void> {
+export async function dev(
+  source: string,
+  { port, ...options }: { port?: number; cache?: string; modes?: string },
+): Promise<void> {
   // A mistyped path would otherwise serve an empty world for ever.
   if (!existsSync(source)) await listSources(source)
   const server = createServer()
@@ -22,7 +25,7 @@ export async function dev(source: string, { port, cache }: { port?: number; cach
     throw new BakeError(`Port ${port} cannot be used (${error.message}). Choose another with --port.`)
   })
 
-  const world = createLiveWorld({ source, cache, log: console.log, onProgress: createProgress() })
+  const world = createLiveWorld({ source, ...options, log: console.log, onProgress: createProgress() })
   const viewer = sirv(VIEWER, { dev: true })
   server.on('request', (request, response) => {
     if (!request.url?.startsWith(`/${WORLD_FOLDER}/`)) return viewer(request, response)

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import { BakeError } from '../bake/bake-error.ts'
+import { MOST_PLAYERS } from '../game/rulebook.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../package.json')
 
@@ -14,6 +15,18 @@ function asPositive(text: string): number {
   return Number(text)
 }
 
+function asPlayers(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MOST_PLAYERS) return Number(text)
+  throw new InvalidArgumentError(`A room holds 1 to ${MOST_PLAYERS}.`)
+}
+
+function asModeName(text: string): string {
+  if (/^[\p{L}\p{N}]([\p{L}\p{M}\p{N} _-]{0,62}[\p{L}\p{M}\p{N}])?$/u.test(text)) return text.normalize()
+  throw new InvalidArgumentError(
+    'A name is up to 64 letters and digits, with spaces, hyphens or underscores between them.',
+  )
+}
+
 const program = new Command('seamwalk')
   .description('Walk through a folder of glTF files as one world.')
   .version(version)
@@ -25,6 +38,7 @@ const verb = (name: string, description: string): Command =>
     .command(name)
     .description(description)
     .argument('[src]', 'a folder of .glb and .gltf files, or one such file', 'zones')
+    .option('--modes <dir>', 'the folder of game modes (default: modes, beside a source that is called zones)')
     .option('--cache <dir>', 'where baked files are kept between runs (default: node_modules/.cache/seamwalk)')
 
 // Verbs are imported on demand, so that help and wrong calls answer at once.
@@ -44,6 +58,24 @@ verb('check', 'audit the world for whatever would show a seam')
   .option('--speed <n>', 'the speed of the player, in m/s', asPositive, 6)
   .option('--report <file>', 'also write a page with a map of the zones, the findings and the costs')
   .action(async (source, options) => (await import('./check.ts')).check(source, options))
+verb('serve', 'run the match server for the modes in modes/; src may also be a baked world')
+  .option('--port <n>', 'the port to listen on', asPort, 2567)
+  .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .option('--deadline <seconds>', 'how long a match waits for slow players', asPositive, 30)
+  .option('--players <n>', 'the most people in a room', asPlayers, 8)
+  .option('--redis <url>', 'share rooms with other processes through this Redis')
+  .option(
+    '--public-address <host:port>',
+    'with --redis, where players reach this very process (default: host and port)',
+  )
+  .action(async (source, options) => (await import('./serve.ts')).serve(source, options))
+program
+  .command('new')
+  .description('write the files of something new')
+  .command('mode')
+  .description('write modes/<name>.ts and its scene, modes/<name>.glb')
+  .argument('<name>', 'letters, digits, spaces, hyphens and underscores', asModeName)
+  .action(async (name) => (await import('./new-mode.ts')).newMode(name))
 program
   .command('init')
   .description('set up a Vite app that streams zones/')

@@ -1,4 +1,5 @@
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
+import type { Json } from './zone-state.ts'
 
 /** The version of the baked world's layout. A change that an older reader would misread raises it. */
 export const FORMAT_VERSION = 1
@@ -131,6 +132,39 @@ export interface StreamSettings {
   memoryMB: number
 }
 
+export interface SpawnPoint extends Pick<Start, 'position' | 'yaw'> {
+  /** Of its object, without tags. */
+  name: string
+  /** Null or missing for any team. */
+  team?: string | null
+  /** Lower is used first. */
+  priority: number
+  /** It is skipped while an enemy is within this many metres; 0 turns that off. */
+  enemyRadius: number
+}
+
+/** A trigger of a mode's scene, in a form that needs no physics engine. */
+export interface Volume {
+  /** Of its object, without tags. */
+  name: string
+  properties: Record<string, Json>
+  bounds: Box
+  /** An outward normal and an offset for each face. */
+  planes: [...Vec3, number][]
+}
+
+/** What a mode lays over the map. */
+export interface ModeScene {
+  /** The mode's. */
+  name: string
+  asset: AssetRef
+  spawns: SpawnPoint[]
+  volumes: Volume[]
+}
+
+/** A scene goes by an id that no zone can have. */
+export const sceneId = (mode: string): string => `/modes/${mode}`
+
 export interface Manifest {
   seamwalk: typeof FORMAT_VERSION
   /** Keeps its zones' state apart from that of other worlds. */
@@ -145,6 +179,8 @@ export interface Manifest {
   directory: string[]
   /** The Basis transcoder, in a world that has KTX2 textures. */
   transcoder?: { script: string; wasm: string }
+  /** In a world with modes: the file of their code, as one ES module, and their scenes. */
+  game?: { rules: string; scenes: ModeScene[] }
   /** Set by a dev server: the URL, relative to the manifest, of its change events. */
   live?: string
 }
@@ -158,6 +194,10 @@ function hashOf(text: string): number {
 
 /** Which of `slots` directory files holds `id`. */
 export const directorySlot = (id: string, slots: number): number => hashOf(id) % slots
+
+/** Tells one bake from another, since the manifest names all else by content. */
+export const buildOf = (manifest: Manifest): string =>
+  hashOf(JSON.stringify({ ...manifest, live: undefined })).toString(16)
 
 /** The manifest as it is served. No name vouches for its content, so it carries a checksum. */
 export const writeManifest = (manifest: Manifest): string =>

@@ -2,12 +2,12 @@ import type { AssetRef, StreamSettings, ZoneEntry } from './format.ts'
 import { centreOf, gap, pointBox, type Vec3 } from './space.ts'
 import type { View } from './view.ts'
 
-export type AssetKind = 'closeup' | 'blockout' | 'sky'
+export type AssetKind = 'closeup' | 'blockout' | 'sky' | 'scene'
 
 /** One asset that should be in memory. */
 export interface Want {
   kind: AssetKind
-  /** The zone's id, or for a sky the region's. */
+  /** The zone's id, a sky's region's, or a scene's own. */
   id: string
   asset: AssetRef
   target: 'ready' | 'attached'
@@ -33,6 +33,10 @@ export interface Situation {
   next: View | null
   /** The views from places that an observer may soon jump to. */
   foreseen?: readonly View[]
+  /** A mode's scene, which is attached wherever the observers are. */
+  scene?: Pick<Want, 'id' | 'asset'> | null
+  /** What is kept ready for a return, if memory is left for it. */
+  retained?: readonly Want[]
 }
 
 export interface Plan {
@@ -73,6 +77,8 @@ export function plan({
   shown,
   next,
   foreseen = [],
+  scene,
+  retained = [],
 }: Situation): Plan {
   const wants = new Map<string, Want>()
   const counted = new Set<string>()
@@ -107,6 +113,7 @@ export function plan({
   }
 
   const neighbours = new Set(known(occupied).flatMap((zone) => zone.neighbours))
+  if (scene) want({ kind: 'scene', ...scene, target: 'attached', reason: 'occupied', priority: TIER.occupied })
   for (const zone of known(occupied)) closeup(zone, 'occupied')
   for (const zone of known(pinned)) closeup(zone, 'pinned')
   if (shown.length > 0) view({ region: null, zones: new Set([...occupied, ...neighbours]) }, 'attached')
@@ -123,5 +130,9 @@ export function plan({
     else skipped.push(zone.id)
   }
   if (skipped.length === 0) for (const each of foreseen) view(each, 'ready', TIER.foreseen)
+  for (const each of retained) {
+    if (memory + costOf(each.asset) <= settings.memoryMB * MB)
+      want({ ...each, target: 'ready', reason: 'pinned', priority: TIER.foreseen })
+  }
   return { wants, memory, skipped }
 }

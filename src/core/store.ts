@@ -21,6 +21,8 @@ export interface WorldState {
   occupied: readonly string[]
   /** The state of each zone's close-up. A zone that is missing is `unloaded`. */
   zones: ReadonlyMap<string, ZoneState>
+  /** The id of the mode's scene that is attached. */
+  scene: string | null
   /** Decoded megabytes of all that is wanted now. */
   memoryMB: number
   /** Why a part of the world has not come, once that has lasted. Retries go on. */
@@ -86,6 +88,7 @@ export const createWorldStore = (): WorldStore =>
     cutscene: null,
     occupied: [],
     zones: new Map(),
+    scene: null,
     memoryMB: 0,
     error: null,
   }))

@@ -3,7 +3,7 @@ import type { Address, Start, ZoneEntry } from './format.ts'
 import { createLifeCycle, type Loader, type Residence, type ZoneState } from './life-cycle.ts'
 import { createLookout } from './lookout.ts'
 import { createOccupancy, type Observer, STRIDE, tookStride } from './occupancy.ts'
-import { type AssetKind, keyOf, MB, plan } from './policy.ts'
+import { type AssetKind, keyOf, MB, plan, type Want } from './policy.ts'
 import { hasLasted } from './retry.ts'
 import { type Box, gap, grow, pointBox, type Vec3 } from './space.ts'
 import { failureOf, type WorldEvents, type WorldStore } from './store.ts'
@@ -40,6 +40,10 @@ export interface Streamer {
   pin(address: Address): () => void
   /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
   foresee(start: Start): () => void
+  /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
+  retain(): () => void
+  /** Lays a mode's scene over the map, in place of the last. */
+  lay(scene: Pick<Want, 'id' | 'asset'> | null): void
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
   replace(graph: ZoneGraph): void
   stateOf(zone: string): ZoneState
@@ -69,6 +73,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
   const observers = new Set<Observer>()
   const pins = new Set<Address>()
   const foreseen = new Set<Start>()
+  const retained = new Set<{ wants: Want[]; areas: Box[] }>()
   const lookout = createLookout()
   const occupancy = createOccupancy((name, zone) => outbox.push(() => events.emit(name, { zone })))
   // Listeners run after the tick, when the store agrees with the event and they may call back in.
@@ -76,6 +81,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
   let graph = first
   let successor: ZoneGraph | null = null
   let areas: Box[] = []
+  let scene: Parameters<Streamer['lay']>[0] = null
   let seen = { revision: -1, observers: [] as Observer[] }
   let planIsStale = true
   let storeIsStale = true
@@ -84,10 +90,12 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
   const lifeCycle = createLifeCycle(load, ({ want, state, error, failures }, from) => {
     const zone = want.id
     if (state === 'failed' && error) {
-      outbox.push(() => events.emit('error', failureOf(want.kind === 'sky' ? null : zone, error, failures)))
+      outbox.push(() =>
+        events.emit('error', failureOf(want.kind === 'sky' || want.kind === 'scene' ? null : zone, error, failures)),
+      )
     }
+    storeIsStale ||= want.kind === 'closeup' || want.kind === 'scene'
     if (want.kind !== 'closeup') return
-    storeIsStale = true
     outbox.push(() => events.emit('state', { zone, state, from }))
     if (state === 'attached') outbox.push(() => events.emit('attach', { zone }))
     // What is released is taken apart in later tasks, so its objects are still whole when this is heard.
@@ -133,7 +141,8 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     })
     const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.reach ?? [])
     const ahead = [...foreseen].map(({ position }) => grow(pointBox(position), horizon))
-    return [...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...lookout.areas]
+    const kept = [...retained].flatMap((each) => each.areas)
+    return [...kept, ...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...lookout.areas]
   }
 
   function replan(all: Observer[]): void {
@@ -156,6 +165,8 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       occupied: stream ? occupancy.occupied : new Set(graph.zones.keys()),
       pinned: new Set([...pins, ...landings].flatMap((pin) => pin.zones)),
       foreseen: stream ? landings.map(({ view }) => view) : [],
+      scene,
+      retained: [...retained].flatMap(({ wants }) => wants),
       resident: new Set(closeups().map(({ want }) => want.id)),
       shown: lookout.shown && all.length > 0 ? [lookout.shown, ...views] : [],
       next: all.length > 0 ? lookout.next : null,
@@ -177,7 +188,8 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     if (same && !storeIsStale) return
     storeIsStale = false
     const zones = new Map(closeups().map(({ want, state }) => [want.id, state]))
-    store.setState({ occupied: same ? before : occupied, zones, memoryMB: memory / MB })
+    const laid = scene && assetOf('scene', scene.id)?.state === 'attached' ? scene.id : null
+    store.setState({ occupied: same ? before : occupied, zones, scene: laid, memoryMB: memory / MB })
   }
 
   const streamer: Streamer = {
@@ -192,6 +204,14 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     destination: null,
     pin: (address) => keepIn(pins, { ...address }),
     foresee: (start) => keepIn(foreseen, { ...start }),
+    retain() {
+      const wants = [...lifeCycle.assets.values()].map(({ want }) => want).filter(({ kind }) => kind !== 'scene')
+      return keepIn(retained, { wants, areas })
+    },
+    lay(next) {
+      planIsStale ||= next?.id !== scene?.id || next?.asset.file !== scene?.asset.file
+      scene = next
+    },
     replace(next) {
       successor?.dispose()
       successor = next
@@ -221,6 +241,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       successor?.tick(now)
       if (successor && !successor.busy && !successor.failure) {
         graph.dispose()
+        retained.clear()
         ;[graph, successor, seen] = [successor, null, { revision: -1, observers: [] }]
       }
       const all = everyone()

@@ -7,15 +7,15 @@ import {
   Cutscenes,
   LoadingOverlay,
   LooseThings,
-  Player,
   Things,
   World,
   type WorldApi,
   type ZoneId,
 } from 'seamwalk/react'
 import { NeutralToneMapping } from 'three'
-import { Hero } from './scenery/hero.tsx'
+import { Players } from './players.tsx'
 import { Scenery } from './scenery/scenery.tsx'
+import { type Session, sessionInUrl, urlOf } from './session.ts'
 import { Ball } from './things/ball.tsx'
 import { Crab } from './things/crab.tsx'
 import { Pickup } from './things/pickup.tsx'
@@ -30,6 +30,11 @@ const SAVE = { key: 'seamwalk island', version: 1 }
 
 export function App(): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
+  const [session, setSession] = useState({ ...sessionInUrl(), joins: 0 })
+  function join(next: Session): void {
+    history.replaceState(null, '', urlOf(next))
+    setSession({ ...next, joins: session.joins + 1 })
+  }
   return (
     <>
       <Canvas
@@ -50,9 +55,7 @@ export function App(): ReactNode {
             >
               <Ambience shadowReach={48} />
               <Scenery />
-              <Player runSpeed={9} cameraDistance={6}>
-                <Hero />
-              </Player>
+              <Players {...session} />
               <Things property="villager" component={Villager} />
               <Things property="pickup" component={Pickup} />
               <Things property="pot" component={Pot} />
@@ -64,7 +67,7 @@ export function App(): ReactNode {
       </Canvas>
       <Cutscenes skipLabel={ui ? undefined : null} />
       {ui && <LoadingOverlay />}
-      {ui && world && <Hud world={world} />}
+      {ui && world && <Hud world={world} session={session} onJoin={join} />}
     </>
   )
 }

@@ -56,6 +56,10 @@ export function drawMap(pen: CanvasRenderingContext2D, size: number, world: Worl
     if (width > 28) pen.fillText(id, ...onMap(centreOf(bounds)), width - 4)
   }
 
+  for (const { position, colour } of world.game?.spawns() ?? []) {
+    pen.strokeStyle = colour
+    pen.stroke(new Path2D(`M${onMap(position)} m-2,-2 l4,4 m0,-4 l-4,4`))
+  }
   for (const { position } of [...streamer.observers].slice(1))
     pen.fill(new Path2D(`M${onMap(position)} m-3,0 l3,3 3,-3 -3,-3z`))
   world.host.camera().getWorldDirection(facing)

@@ -1,11 +1,11 @@
 import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Vector3 } from 'three'
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
-import type { Trigger } from '../core/format.ts'
-import { cornersOf } from '../core/space.ts'
+import { type SpawnPoint, sceneId, type Trigger } from '../core/format.ts'
+import { cornersOf, type Vec3 } from '../core/space.ts'
 import type { Collider } from '../physics/engine.ts'
 import type { World } from '../runtime/world.ts'
 
-export type OutlineKind = 'triggers' | 'colliders'
+export type OutlineKind = 'triggers' | 'colliders' | 'spawns'
 
 function edgesOf(trigger: Trigger): number[] {
   const numbers = 'box' in trigger ? cornersOf(trigger.box) : trigger.hull
@@ -13,15 +13,36 @@ function edgesOf(trigger: Trigger): number[] {
   return [...new EdgesGeometry(new ConvexGeometry(points)).attributes.position.array]
 }
 
+const ring = ([x, y, z]: Vec3, radius: number): number[] =>
+  Array.from({ length: 64 }, (_, i) => (((i + 1) >> 1) * Math.PI) / 16).flatMap((angle) => [
+    x + radius * Math.sin(angle),
+    y + 0.1,
+    z + radius * Math.cos(angle),
+  ])
+
+/** A post with a pointer the way it faces, a ring at its foot, and another at its enemy radius. */
+function linesOfSpawn({ position, yaw, enemyRadius }: SpawnPoint): number[] {
+  const [x, y, z] = position
+  const pointer = [x, y + 2, z, x - Math.sin(yaw), y + 2, z - Math.cos(yaw)]
+  return [...position, x, y + 2, z, ...pointer, ...ring(position, 0.5), ...ring(position, enemyRadius)]
+}
+
 const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(world: World): Float32Array }> = {
   triggers: {
     colour: '#ffd23c',
     depthTest: false,
     lines({ streamer, store }) {
+      const scene = streamer?.graph.manifest.game?.scenes.find(({ name }) => sceneId(name) === store.getState().scene)
+      const areas = scene?.volumes.map(({ bounds }) => ({ box: bounds })) ?? []
       const zones = [...store.getState().zones.keys()].flatMap((id) => streamer?.graph.zones.get(id) ?? [])
       const volumes = zones.flatMap(({ triggers, exits = [] }) => [...triggers, ...exits.map(({ volume }) => volume)])
-      return Float32Array.from(volumes.flatMap(edgesOf))
+      return Float32Array.from([...volumes, ...areas].flatMap(edgesOf))
     },
+  },
+  spawns: {
+    colour: '#3cf0ff',
+    depthTest: false,
+    lines: ({ game }) => Float32Array.from(game?.spawns().flatMap(linesOfSpawn) ?? []),
   },
   colliders: {
     colour: '#ff3cc8',
@@ -32,7 +53,7 @@ const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(wor
   },
 }
 
-/** Draws the triggers of loaded zones, or the colliders of attached ones, until the returned cancel is called. */
+/** Draws the triggers of loaded zones, the colliders of attached ones, or a mode's spawn points, until the returned cancel is called. */
 export function showOutlines(world: World, kind: OutlineKind): () => void {
   const { colour, depthTest, lines } = KINDS[kind]
   const material = new LineBasicMaterial({ color: colour, depthTest, fog: false, toneMapped: false })
@@ -50,9 +71,13 @@ export function showOutlines(world: World, kind: OutlineKind): () => void {
   redraw()
   world.host.scene.add(object)
   const matters = (state: string): boolean => state === (kind === 'colliders' ? 'attached' : 'unloaded')
-  const cancel = world.events.on('state', ({ state, from }) => (matters(state) || matters(from)) && redraw())
+  const cancels = [
+    world.events.on('state', ({ state, from }) => (matters(state) || matters(from)) && redraw()),
+    world.events.on('spawn', redraw),
+    world.store.subscribe((now, before) => now.scene !== before.scene && redraw()),
+  ]
   return () => {
-    cancel()
+    for (const cancel of cancels) cancel()
     object.removeFromParent().geometry.dispose()
     material.dispose()
     world.host.invalidate()

@@ -24,6 +24,7 @@ const STYLE = `
 
 function reasonOf({ want, error }: Residence, { streamer, store }: World): string {
   if (error) return error.message
+  if (want.kind === 'scene') return 'the mode’s scene'
   const { occupied } = store.getState()
   if (want.reason === 'occupied') return occupied.includes(want.id) ? 'occupied' : 'just left'
   if (want.reason !== 'neighbour') return want.reason
@@ -32,7 +33,9 @@ function reasonOf({ want, error }: Residence, { streamer, store }: World): strin
 }
 
 function rowsOf(world: World): HTMLElement[] {
-  const closeups = [...(world.streamer?.assets.values() ?? [])].filter(({ want }) => want.kind === 'closeup')
+  const closeups = [...(world.streamer?.assets.values() ?? [])].filter(
+    ({ want }) => want.kind === 'closeup' || want.kind === 'scene',
+  )
   return closeups
     .sort((a, b) => a.want.priority - b.want.priority)
     .map((asset) => {
@@ -90,7 +93,13 @@ export function openInspector(world: World): () => void {
     element('p', {}, ...legend),
     element('label', {}, memory, meter),
     element('div', {}, timing, graph.canvas),
-    element('p', {}, toggleOf('triggers'), toggleOf('colliders')),
+    element(
+      'p',
+      {},
+      toggleOf('triggers'),
+      toggleOf('colliders'),
+      ...(world.game?.snapshot() ? [toggleOf('spawns')] : []),
+    ),
     table,
   )
 

@@ -18,15 +18,17 @@ export interface ThingsProps extends Selector {
   component: ComponentType<Thing>
 }
 
-/** The objects of attached zones that a selector picks. */
+/** The objects of attached zones, and of a mode's scene, that a selector picks. */
 export function useThings(user: string, { name, property }: Selector): Thing[] {
   const { world } = useMounted(user)
   if (name === undefined && property === undefined) throw new Error(`${user} needs a \`name\` or a \`property\`.`)
   // Ids and contents by turns, so that a shallow comparison sees a zone that was replaced.
   const attached = useStore(
     world.store,
-    useShallow(({ zones }) =>
-      [...zones.keys()].flatMap((id) => (world.content.of(id) ? [id, world.content.of(id)] : [])),
+    useShallow(({ zones, scene }) =>
+      [...zones.keys(), ...(scene ? [scene] : [])].flatMap((id) =>
+        world.content.of(id) ? [id, world.content.of(id)] : [],
+      ),
     ),
   )
   return useMemo(

@@ -148,16 +148,17 @@ export function createContent({
 
   async function load(job: Job): Promise<Loaded> {
     const { kind, id } = job.want
+    const isWhole = kind === 'closeup' || kind === 'scene'
     const owner = createOwner()
     owners.add(owner)
     const colliders: Collider[] = []
     const solids: Extra = (payload, pieces) => buildSolids(engine, payload, pieces, owner, colliders)
     try {
-      const model = await assets.load(job, owner, kind === 'closeup' ? solids : undefined)
+      const model = await assets.load(job, owner, isWhole ? solids : undefined)
       // With a space, which no node name has: a track would otherwise take the root for a node named like the zone.
       model.root.name = `${kind} ${id}`
-      if (kind !== 'closeup') freeze(model.root)
-      const closeup = kind === 'closeup' ? await asCloseup(job, model, colliders) : null
+      if (!isWhole) freeze(model.root)
+      const closeup = isWhole ? await asCloseup(job, model, colliders) : null
       return {
         attach() {
           stage.show(kind, id, model)

@@ -2,6 +2,7 @@ import type { ZoneState } from '../core/life-cycle.ts'
 import type { Vec3 } from '../core/space.ts'
 import type { Shown } from '../scene/stage.ts'
 import type { WalkResult } from './body.ts'
+import type { MatchSnapshot } from './game.ts'
 import type { World } from './world.ts'
 
 /** What the page shows of itself at one moment. */
@@ -13,6 +14,8 @@ export interface Snapshot {
   zones: Record<string, { state: ZoneState; shown: Shown }>
   /** `position` is of the feet; `falls` counts rescues by the fall catcher. */
   player: { position: Vec3; grounded: boolean; held: boolean; falls: number }
+  /** In a world with a `<Game>`, once it has begun. */
+  match?: MatchSnapshot
 }
 
 export type Resources = Record<'geometries' | 'textures' | 'programs' | 'colliders' | 'bodies', number>
@@ -32,6 +35,8 @@ export interface Handle {
   look(position: Vec3, target: Vec3): void
   /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
   settled(): Promise<void>
+  /** Starts a mode, or with `lobby` ends one. It resolves once this page's player has been spawned in it. */
+  startMode(name: string): Promise<void>
 }
 
 declare global {
@@ -57,7 +62,9 @@ export function createHandle(world: World): Handle {
       const shown = world.content.shown()
       const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
       const { grounded = false, falls = 0 } = world.lead.player?.status() ?? {}
+      const match = world.game?.snapshot()
       return {
+        ...(match && { match }),
         ready,
         occupied: [...occupied],
         zones: Object.fromEntries(
@@ -79,5 +86,9 @@ export function createHandle(world: World): Handle {
       world.fixedView = { position, target }
     },
     settled: world.settled,
+    async startMode(name) {
+      if (!world.game) throw new Error('startMode needs a <Game> in the <World>.')
+      return world.game.start(name)
+    },
   }
 }

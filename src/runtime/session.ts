@@ -78,8 +78,8 @@ export function openSession(source: string, { stream, invalidate, ...options }: 
     },
     publish(to, listeners) {
       function mirror(): void {
-        const { occupied, zones, memoryMB } = store.getState()
-        to.setState({ occupied, zones, memoryMB })
+        const { occupied, zones, scene, memoryMB } = store.getState()
+        to.setState({ occupied, zones, scene, memoryMB })
       }
       mirror()
       store.subscribe(mirror)

@@ -13,6 +13,7 @@ import { createBodies } from './bodies.ts'
 import type { Body } from './body.ts'
 import type { Content } from './content.ts'
 import { createFooting, type Footing } from './footing.ts'
+import type { Game } from './game.ts'
 import { createJourneys, type Journeys } from './journeys.ts'
 import { followPaths } from './paths.ts'
 import { openSession } from './session.ts'
@@ -60,6 +61,8 @@ export interface World extends Pick<Journeys, 'travel' | 'hold' | 'curtain'> {
   readonly directors: Set<(seconds: number) => void>
   /** While it holds anything, the player ignores the controls. */
   readonly locks: Set<object>
+  /** Set while a game is played in it. */
+  game: Game | null
   addBody(body: Body): () => void
   pin(zone: string): () => void
   retry(): void
@@ -166,6 +169,7 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
       return ambience
     },
     fixedView: null,
+    game: null,
     directors: new Set(),
     locks: new Set(),
     curtain: journeys.curtain,

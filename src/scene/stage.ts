@@ -30,7 +30,7 @@ interface Actor {
   retired?: () => void
 }
 
-/** A zone, or a region's sky, which is like a zone with only a blockout. */
+/** A zone. A region's sky is like one with only a blockout, and a mode's scene like one with only a close-up. */
 interface Spot {
   key: string
   closeup?: Actor & { shares: Map<string, { share: number; near: boolean }> }
@@ -54,8 +54,9 @@ export function createStage(): Stage {
   /** The spots that have a close-up or a fade. All others cost nothing in a frame. */
   const active = new Set<Spot>()
   let still = true
-  const keyOf = (kind: AssetKind, id: string): string => `${kind === 'sky' ? 's' : 'z'}${id}`
-  const roleOf = (kind: AssetKind): 'closeup' | 'standIn' => (kind === 'closeup' ? 'closeup' : 'standIn')
+  const keyOf = (kind: AssetKind, id: string): string => `${kind === 'sky' || kind === 'scene' ? 's' : 'z'}${id}`
+  const roleOf = (kind: AssetKind): 'closeup' | 'standIn' =>
+    kind === 'closeup' || kind === 'scene' ? 'closeup' : 'standIn'
 
   function remove(spot: Spot, role: 'closeup' | 'standIn'): void {
     const actor = spot[role]
@@ -111,7 +112,7 @@ export function createStage(): Stage {
       const earlier = spot[roleOf(kind)]
       const [shares, progress] = [spot.closeup?.shares ?? new Map(), spot.standIn ? 1 - spot.standIn.progress : 0]
       if (earlier?.model !== model) remove(spot, roleOf(kind))
-      if (kind === 'closeup') spot.closeup = { model, wanted: true, shares }
+      if (roleOf(kind) === 'closeup') spot.closeup = { model, wanted: true, shares }
       else spot.standIn = { model, wanted: true, progress }
       spots.set(key, spot)
       root.add(model.root)

@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path'
 import { watch } from 'chokidar'
 import sirv from 'sirv'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../bake/bake-world.ts'
+import { modesBeside } from '../bake/modes/find-modes.ts'
 import { isInside } from '../bake/sources.ts'
 import { summarise } from '../bake/summary.ts'
 import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest, writeManifest } from '../core/format.ts'
@@ -37,6 +38,7 @@ const EMPTY: Manifest = {
 
 export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions): LiveWorld {
   const source = resolve(options.source)
+  const modes = resolve(options.modes ?? modesBeside(source) ?? source)
   const listeners = new Set<ServerResponse>()
   let world: { manifest: Manifest; serve?: ReturnType<typeof sirv> } = { manifest: EMPTY }
   let faults: string[] = []
@@ -67,10 +69,10 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
   const isWanted = (path: string): boolean =>
     path === dirname(source) ||
     inputs.has(path) ||
-    (isInside(source, path) &&
+    ((isInside(source, path) || isInside(modes, path)) &&
       (path === source || !/^(\.|node_modules$)/.test(basename(path))) &&
       !options.skip?.some((each) => isInside(each, path)))
-  const watcher = watch(dirname(source), {
+  const watcher = watch([dirname(source), ...(options.modes ? [modes] : [])], {
     ignoreInitial: true,
     ignored: (path) => !isWanted(resolve(path)),
     awaitWriteFinish: { stabilityThreshold: QUIET_MS, pollInterval: 50 },

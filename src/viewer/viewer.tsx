@@ -1,7 +1,8 @@
 import { Canvas } from '@react-three/fiber'
 import { Physics } from '@react-three/rapier'
-import { type ReactNode, StrictMode, Suspense, useState } from 'react'
+import { lazy, type ReactNode, StrictMode, Suspense, useState } from 'react'
 import { createRoot } from 'react-dom/client'
+import { Game, MatchHud } from 'seamwalk/game/react'
 import {
   Ambience,
   Cutscenes,
@@ -18,6 +19,9 @@ import './viewer.css'
 const query = new URLSearchParams(location.search)
 const high = query.get('quality') !== 'low'
 const ui = query.get('ui') !== '0'
+const [server, room, name] = ['server', 'room', 'name'].map((key) => query.get(key) || undefined)
+
+const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).OnlineGame }))
 
 function Viewer({ source }: { source: string }): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
@@ -40,6 +44,9 @@ function Viewer({ source }: { source: string }): ReactNode {
             >
               <Ambience />
               <Player />
+              <Suspense>
+                {server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}
+              </Suspense>
             </World>
           </Physics>
         </Suspense>
@@ -47,6 +54,7 @@ function Viewer({ source }: { source: string }): ReactNode {
       <Cutscenes repeat skipLabel={ui ? undefined : null} />
       {ui && <LoadingOverlay />}
       {ui && <Inspector />}
+      {ui && <MatchHud menu />}
       {ui && world && <Hud world={world} />}
     </>
   )

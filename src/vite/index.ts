@@ -14,6 +14,8 @@ import { writeZoneTypes } from './zone-types.ts'
 export interface SeamwalkOptions {
   /** The folder of glTF files, or one file, relative to Vite's root. Default: `zones`. */
   zones?: string
+  /** The folder of game modes, relative to Vite's root. Default: `modes` beside a folder that is called `zones`. */
+  modes?: string
   /** The folder of the site that the baked world is served from. Default: `world`. */
   path?: string
   /** Where the zone ids' types go, or false. Default: `seamwalk-env.d.ts`, in `src` if there is one. */
@@ -26,7 +28,7 @@ const RESOLVED = `\0${VIRTUAL}`
 const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']
 
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
-export function seamwalk({ zones = 'zones', path = 'world', types }: SeamwalkOptions = {}): Plugin {
+export function seamwalk({ zones = 'zones', modes, path = 'world', types }: SeamwalkOptions = {}): Plugin {
   const folder = path.replace(/^\.?\/|\/$/g, '')
   let config: ResolvedConfig
   let live: LiveWorld | undefined
@@ -36,6 +38,7 @@ export function seamwalk({ zones = 'zones', path = 'world', types }: SeamwalkOpt
     config.logger[/^(error|warning):/.test(line) ? 'warn' : 'info'](`[seamwalk] ${line}`)
   const bakeOptions = (): BakeOptions => ({
     source: relative(process.cwd(), resolve(config.root, zones)) || '.',
+    modes: modes && relative(process.cwd(), resolve(config.root, modes)),
     cache: resolve(config.root, DEFAULT_CACHE),
     skip: [resolve(config.root, config.build.outDir)],
     onProgress: createProgress(),

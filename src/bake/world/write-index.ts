@@ -33,19 +33,23 @@ export interface IndexInput {
   start: Start | null
   settings: WorldSettings
   media: Media
+  game: Manifest['game']
+  /** The lights of each mode's scene. */
+  sceneLights: LightCounts[]
 }
 
 export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])
 
-/** As many lights as any zone and its neighbours have between them, within reason. */
-function lightPool(zones: readonly LinkedZone[]): LightCounts {
+/** As many lights as any zone and its neighbours have between them, and a mode's scene besides, within reason. */
+function lightPool({ zones, sceneLights }: IndexInput): LightCounts {
   const byId = new Map(zones.map((zone) => [zone.id, zone]))
   const size = (type: keyof LightCounts): number => {
     const around = (zone: LinkedZone): number =>
       zone.neighbours.reduce((sum, id) => sum + (byId.get(id)?.lights[type] ?? 0), zone.lights[type])
     return Math.min(
       MOST_LIGHTS[type],
-      zones.reduce((most, zone) => Math.max(most, around(zone)), 0),
+      zones.reduce((most, zone) => Math.max(most, around(zone)), 0) +
+        Math.max(0, ...sceneLights.map((lights) => lights[type])),
     )
   }
   return { point: size('point'), spot: size('spot'), directional: size('directional') }
@@ -68,7 +72,7 @@ function addressesOf({ zones, starts }: IndexInput): Map<string, Address> {
 
 /** Writes the pages and the directory. Returns the manifest, and every file that the world needs. */
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
-  const { zones, regions, start, settings, media } = input
+  const { zones, regions, start, settings, media, game } = input
   const entries = zones.map((zone): ZoneEntry => {
     const { id, source, bounds, solid, triggers, reach, neighbours, exits, cutscenes, closeup, blockout } = zone
     const set = media.ambienceOf(source)
@@ -95,7 +99,9 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   )
 
   const assets = [...zones.flatMap((zone) => [zone.closeup, zone.blockout]), ...regions.map((region) => region.sky)]
+    .concat(game?.scenes.map(({ asset }) => asset) ?? [])
     .flatMap(filesOf)
+    .concat(game?.rules ?? [])
     .concat(entries.flatMap(({ ambience }) => ambience?.music ?? []))
   const copy = (extension: 'js' | 'wasm'): string => store.put(readFileSync(transcoderPath(extension)), extension)
   const transcoder = assets.some((file) => file.endsWith('.ktx2'))
@@ -108,10 +114,11 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
       name: settings.name,
       settings: { horizon, closeUpRange, exitDelay, memoryMB },
       start,
-      lights: lightPool(zones),
+      lights: lightPool(input),
       pages,
       directory,
       transcoder,
+      game,
     },
     files: [
       ...new Set([...assets, ...pages.map(({ file }) => file), ...directory, ...Object.values(transcoder ?? {})]),

@@ -11,18 +11,26 @@ const pinAt = (x: number, z: number): CSSProperties => ({
 })
 
 /** The island's map. Choosing a place travels there. */
-export function Chart({ world, onClose }: { world: WorldApi; onClose(): void }): ReactNode {
+export function Chart({
+  world,
+  mayTravel,
+  onClose,
+}: {
+  world: WorldApi
+  mayTravel: boolean
+  onClose(): void
+}): ReactNode {
   const [x, , z] = world.position() ?? [0, 0, 0]
   function go(id: string): void {
     world.emit('travel', { to: id as ZoneId })
     onClose()
   }
   return (
-    <Sheet title="Where to?" onClose={onClose}>
+    <Sheet title={mayTravel ? 'Where to?' : 'The island'} onClose={onClose}>
       <div className="chart">
         <img src={picture} width={WIDTH} height={DEPTH} alt="" />
         {map.places.map(({ id, title, at }) => (
-          <button key={id} type="button" style={pinAt(at[0], at[1])} onClick={() => go(id)}>
+          <button key={id} type="button" disabled={!mayTravel} style={pinAt(at[0], at[1])} onClick={() => go(id)}>
             {title}
           </button>
         ))}

@@ -1,0 +1,58 @@
+import { existsSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { glob } from 'tinyglobby'
+import { sceneId } from '../../core/format.ts'
+import { LOBBY } from '../../game/lobby.ts'
+import { fold } from '../../game/rulebook.ts'
+import { BakeError, suggestion } from '../bake-error.ts'
+import { isInside, type SourceFile } from '../sources.ts'
+
+export interface Script {
+  name: string
+  path: string
+  label: string
+}
+
+export interface ModeFiles {
+  folder: string
+  modes: Script[]
+  distributors: Script[]
+  scenes: (SourceFile & { name: string })[]
+}
+
+/** `modes/` beside a folder that is called `zones`. Any other source has none, unless it is named. */
+export const modesBeside = (source: string): string | undefined =>
+  fold(basename(resolve(source))) === 'zones' ? join(source, '..', 'modes') : undefined
+
+async function listed(folder: string, extensions: string): Promise<Script[]> {
+  const ignore = ['_*', '*.{d,test,spec}.*']
+  const names = await glob(`*.{${extensions}}`, { cwd: resolve(folder), caseSensitiveMatch: false, ignore })
+  const files = names.sort().map((file) => {
+    const name = file.replace(/\.[^.]+$/, '').normalize()
+    return { name: fold(name) === LOBBY ? LOBBY : name, path: resolve(folder, file), label: join(folder, file) }
+  })
+  for (const file of files) {
+    const twin = files.find((other) => other !== file && fold(other.name) === fold(file.name))
+    if (twin) throw new BakeError(`${file.label} and ${twin.label} would both be "${file.name}". Rename or remove one.`)
+  }
+  return files
+}
+
+/** Lists the modes of the world in `source`. Null if it has none. */
+export async function findModes(source: string, named: string | undefined): Promise<ModeFiles | null> {
+  const folder = named ?? modesBeside(source)
+  if (named !== undefined && !existsSync(named)) throw new BakeError(`${named} does not exist. Name a folder of modes.`)
+  if (folder === undefined || !statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return null
+  const modes = await listed(folder, 'ts,mts,js,mjs')
+  const names = [...modes.map(({ name }) => name), LOBBY]
+  const project = isInside(process.cwd(), resolve(folder)) ? process.cwd() : dirname(resolve(folder))
+  const scenes = (await listed(folder, 'glb,gltf')).map((scene) => {
+    const name = names.find((each) => fold(each) === fold(scene.name))
+    // Its home is the world's, so that it can place the world's prefabs.
+    if (name !== undefined) return { ...scene, name, id: sceneId(name), project, home: source }
+    const mend = suggestion(scene.name, names) || ' Write it, or begin the name of the scene with _.'
+    throw new BakeError(`${scene.label} is a scene with no ${scene.name}.ts beside it.${mend}`)
+  })
+  const distributors = await listed(join(folder, 'distributors'), 'ts,mts,js,mjs')
+  return modes.length + scenes.length > 0 ? { folder, modes, distributors, scenes } : null
+}

@@ -1,0 +1,26 @@
+import { lazy, type ReactNode, Suspense } from 'react'
+import { type AvatarProps, Game, useGame } from 'seamwalk/game/react'
+import { Player } from 'seamwalk/react'
+import { Hero } from './scenery/hero.tsx'
+import type { Session } from './session.ts'
+
+const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).OnlineGame }))
+
+const Avatar = ({ player }: AvatarProps): ReactNode => <Hero colour={player.colour} />
+const OwnAvatar = (): ReactNode => <Hero colour={useGame().self?.colour} />
+
+/** The player, and the game that brings bots or friends. Each of `joins` is a new try. */
+export const Players = ({ server, room, name, joins }: Session & { joins: number }): ReactNode => (
+  <>
+    <Player runSpeed={9} cameraDistance={6}>
+      <OwnAvatar />
+    </Player>
+    <Suspense key={joins}>
+      {server ? (
+        <OnlineGame server={server} room={room || undefined} name={name} avatar={Avatar} />
+      ) : (
+        <Game avatar={Avatar} />
+      )}
+    </Suspense>
+  </>
+)
