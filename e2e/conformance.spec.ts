@@ -47,7 +47,10 @@ test('every conformance model looks as it does through GLTFLoader', async ({ pag
     await page.evaluate(() => window.app.world.settled())
     const url = `corpus/${model.split('/').map(encodeURIComponent).join('/')}`
     const { still, moving, empty, names } = await page.evaluate(
-      ([id, url]) => window.app.compareWithGltfLoader(id, url),
+      ([id, url]) => {
+        window.probe.paints = true
+        return window.app.compareWithGltfLoader(id, url).finally(() => Object.assign(window.probe, { paints: false }))
+      },
       [id, url],
     )
 

@@ -8,7 +8,7 @@ test('the demo passes `seamwalk check`', async ({ demo: _baked }) => {
 
 test('a tour of every link of the demo has no fall, hold or leak', async ({ play, world }) => {
   await play('ui=0')
-  const { links, problems } = await world.tour({ speed: 60 })
+  const { links, problems } = await world.tour({ speed: 100 })
   expect(problems).toEqual([])
   const reached = links.filter(({ outcome }) => outcome === 'arrived').flatMap(({ from, to }) => [from, to])
   expect(new Set(reached).size).toBeGreaterThanOrEqual(15)
@@ -65,7 +65,7 @@ test('the ruins have their own music and a cutscene, and of two travels the late
 
   const skip = page.getByRole('button', { name: 'Skip' })
   await world.travel([372, 20, 0])
-  await world.walkTo([383, 0, 0], 8)
+  expect(await world.walkTo([383, 0, 0], 8)).toBe('arrived')
   await expect(skip).toBeVisible()
   await page.keyboard.press('Escape')
   await expect(skip).toHaveCount(0)
@@ -82,4 +82,32 @@ test('the crab pinches, and the pot asks for mushrooms', async ({ page, play, wo
   await world.travel('forest')
   await world.walkTo([205, 0, 17.2], 8)
   await expect(page.getByText(/The pot needs \d more mushrooms/)).toBeVisible()
+})
+
+test('a pad starts king of the hill, and a race against bots is run over several zones', async ({
+  page,
+  play,
+  world,
+}) => {
+  const match = async () => (await world.snapshot()).match
+  const phase = (name) => expect.poll(async () => (await match()).phase).toBe(name)
+  expect((await play()).match).toMatchObject({ mode: 'lobby', players: [{ team: null, status: 'synced' }] })
+  await world.walkTo([-102, 0, 195])
+  await expect(page.getByText('Stand on the hill')).toBeVisible()
+  expect((await match()).players.map(({ team }) => team).sort()).toEqual(['Blue', 'Blue', 'Red', 'Red'])
+  await phase('playing')
+  await expect(page.getByLabel('Scores')).toContainText(/(Red|Blue) [1-9]/)
+
+  await page.evaluate(() => window.seamwalk.startMode('race'))
+  await phase('playing')
+  const { game } = await page.evaluate(() => fetch(window.seamwalk.source).then((response) => response.json()))
+  const zones = new Set()
+  for (const { properties } of game.scenes.find(({ name }) => name === 'race').volumes) {
+    for (const bend of properties.way) expect(await world.walkTo(bend, 60)).toBe('arrived')
+    for (const zone of (await world.snapshot()).occupied) zones.add(zone)
+  }
+  await expect(page.getByText('You win the match!')).toBeVisible()
+  expect(zones.size).toBeGreaterThan(2)
+  await phase('lobby')
+  expect(await world.settled()).toMatchObject({ occupied: ['harbour'], match: { players: [{ status: 'synced' }] } })
 })

@@ -137,6 +137,7 @@ test('in every frame of a walk over borders and regions, no zone is missing', as
     files[`${idOf(i)}.glb`] = model
   }
   await world.open(await publish(files))
+  await world.paint()
   await world.picture([0, 10, 0], [60, 10, -19])
   const frames = await recordFrames(
     page,
@@ -185,6 +186,7 @@ test('an authored pair cross-fades, and the far chunks of an attached zone are b
     model.box(`${name}-BL`, [10, 10, 10], [x, 5, -10], '#00c')
   }
   await world.open(await publish({ 'long.glb': model, 'world.json': { zones: { long: { split: false } } } }))
+  await world.paint()
   const near = await world.picture([20, 5, 10], [20, 5, -10])
   expect([await shareOf(near, isRed), await shareOf(near, isBlue)].map((share) => share > 0.1)).toEqual([true, false])
 

@@ -38,10 +38,10 @@ test.describe('the corpus', () => {
   test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
 
   for (const level of LEVELS) {
-    test(`${level} opens with the player standing on its ground`, async ({ page, publish, world }) => {
+    test(`${level} opens with the player standing on its ground`, async ({ publish, world }) => {
       const { player } = await world.open(await publish(join(CORPUS, 'levels', level)))
       expect(player).toMatchObject({ grounded: true, held: false, falls: 0 })
-      expect(await shareOf(await page.screenshot(), isSky)).toBeLessThan(0.8)
+      expect(await shareOf(await world.picture(), isSky)).toBeLessThan(0.8)
       const [x, y, z] = player.position
       expect(await world.walkTo([x + 0.25, y, z], 2)).toBe('arrived')
       expect((await world.settled()).player.position[1]).toBeCloseTo(y, 0)

@@ -1,7 +1,7 @@
 import { BoxGeometry } from 'three'
 import { isBlue, isRed, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
-import { expect, test } from './support/test.ts'
+import { expect, screenshot, test } from './support/test.ts'
 import { slab } from './support/worlds.ts'
 
 /** Lanes along +X, each with one obstacle from x = 5. */
@@ -133,7 +133,7 @@ test('a world with nowhere to stand opens with a flying camera', async ({ page, 
   const model = slab(0, 0, 0.01)
   model.box('Sculpture-nocol', [2, 2, 2], [0, 0, 0], '#c00')
   const { player } = await world.open(await publish({ 'art.glb': model }))
-  expect(await shareOf(await page.screenshot(), isRed)).toBeGreaterThan(0.1)
+  expect(await shareOf(await screenshot(page), isRed)).toBeGreaterThan(0.1)
   await page.keyboard.down('KeyE')
   await until(page, `p[1] > ${player.position[1] + 0.5}`)
   expect((await world.snapshot()).player).toMatchObject({ grounded: false, falls: 0 })

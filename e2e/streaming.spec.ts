@@ -1,6 +1,6 @@
 import { recordFrames } from './support/probe.ts'
 import { entriesOf, holdBack } from './support/sites.ts'
-import { expect, statesOf, test } from './support/test.ts'
+import { expect, screenshot, statesOf, test } from './support/test.ts'
 import { idOf, row } from './support/worlds.ts'
 
 const COUNT = 5
@@ -121,7 +121,7 @@ test('the first step does not wait for large textures, which are sharpened after
   expect(await world.walkTo([3, 0, 0])).toBe('arrived')
   await page.evaluate(() => window.seamwalk.look([0, 3, 0], [1, 0, 0]))
   await page.waitForFunction(() => window.seamwalk.snapshot().zones.z01?.state === 'ready')
-  const coarse = await page.screenshot()
+  const coarse = await screenshot(page)
   release()
   const sharp = await world.picture()
   expect(sharp.length).toBeGreaterThan(coarse.length * 1.5)

@@ -23,5 +23,5 @@ export async function shareOf(png, isIt) {
 
 export const isRed = (r, g, b) => r > 90 && r > 1.8 * g && r > 1.8 * b
 export const isBlue = (r, g, b) => b > 90 && b > 1.8 * r && b > 1.5 * g
-/** The viewer's background. */
-export const isSky = (r, g, b) => Math.abs(r - 0xbc) + Math.abs(g - 0xd7) + Math.abs(b - 0xea) < 8
+/** The viewer's sky by day, from its haze to its zenith. */
+export const isSky = (r, g, b) => b > 215 && b > g + 10 && g > r + 15

@@ -1,6 +1,7 @@
 /**
  * Runs in the page before any of its scripts. It counts, from outside the library, what the main thread does:
  * `probe.frames` holds one record a frame, `probe.live` the GL objects that exist, `probe.decoded` any work of a worker's.
+ * Until `probe.paints` is set, draws are validated and counted but left empty, since the software renderer is slow.
  */
 export function installProbe() {
   const fresh = () => ({
@@ -21,6 +22,7 @@ export function installProbe() {
     fetched: [],
     decoded: 0,
     sample: null,
+    paints: false,
   }
   window.probe = probe
   const add = (name, amount = 1) => {
@@ -55,10 +57,12 @@ export function installProbe() {
   }
   const draws = { drawArrays: [2], drawElements: [1], drawArraysInstanced: [2, 3], drawElementsInstanced: [1, 4] }
   for (const [name, [count, instances]] of Object.entries(draws)) {
-    spy(gl, name, (args) => {
+    const draw = gl[name]
+    gl[name] = function (...args) {
       add('draws', args[count] > 0 ? 1 : 0)
       add('triangles', (args[count] / 3) * (args[instances] ?? 1))
-    })
+      draw.apply(this, probe.paints ? args : args.with(count, 0))
+    }
   }
   for (const kind of ['Buffer', 'Texture', 'Program', 'VertexArray', 'Framebuffer']) {
     const deleted = new WeakSet()

@@ -19,7 +19,7 @@ export function start(args, cwd) {
     server.on('exit', (status) => failed(new Error(`The server exited with ${status}.`)))
     server.stdout.on('data', (text) => {
       const [url] = /http:\/\/\S+/.exec(stripVTControlCharacters(String(text))) ?? []
-      if (url) found({ url })
+      if (url) found({ url, child: server })
     })
   })
 }

@@ -31,6 +31,30 @@ export async function writeFiles(folder, files) {
   return folder
 }
 
+/** Draws a frame for real, and takes it. */
+export async function screenshot(page) {
+  const painted = await page.evaluate(async () => {
+    const { paints } = window.probe
+    window.probe.paints = true
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame)
+    return paints
+  })
+  return page.screenshot().finally(() => page.evaluate(`probe.paints = ${painted}`))
+}
+
+/** Probes a page, and returns the list of what it then throws, logs as a WebGL error, or asks of another host. */
+export async function watch(page) {
+  const problems = []
+  page.on('pageerror', (error) => problems.length < 3 && problems.push(error.stack))
+  page.on('console', (message) => WEBGL_ERROR.test(message.text()) && problems.push(message.text()))
+  page.on(
+    'request',
+    (request) => /^https?:\/\/(?!127\.0\.0\.1|localhost)/.test(request.url()) && problems.push(request.url()),
+  )
+  await page.addInitScript(installProbe)
+  return problems
+}
+
 export const test = base.extend({
   /** Makes a new, empty folder. */
   scratch: [
@@ -87,14 +111,7 @@ export const test = base.extend({
     }),
   /** Any test fails if its page throws, logs a WebGL error, or asks another host for anything. */
   page: async ({ page }, use) => {
-    const problems = []
-    page.on('pageerror', (error) => problems.push(error.stack))
-    page.on('console', (message) => WEBGL_ERROR.test(message.text()) && problems.push(message.text()))
-    page.on(
-      'request',
-      (request) => /^https?:\/\/(?!127\.0\.0\.1|localhost)/.test(request.url()) && problems.push(request.url()),
-    )
-    await page.addInitScript(installProbe)
+    const problems = await watch(page)
     await use(page)
     expect(problems).toEqual([])
   },
@@ -104,10 +121,12 @@ export const test = base.extend({
       ...world,
       open: (site, query = 'quality=low&ui=0') => world.open(`${site.url}?${query}`),
       walkTo: (to, speed = 20) => world.walkTo(to, { speed }),
+      /** Has every frame from now on really drawn. */
+      paint: () => page.evaluate('probe.paints = true'),
       async picture(position, target) {
         if (position) await world.look(position, target)
         await world.settled()
-        return page.screenshot()
+        return screenshot(page)
       },
     }),
 })

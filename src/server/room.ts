@@ -43,7 +43,7 @@ interface Socket {
 export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new () => Room {
   let rooms = 0
   return class MatchRoom extends Room {
-    override patchRate = null
+    #lastTick = performance.now()
     #manager: Manager = createManager({ ...hosted, deadline, random: Math.random, onError: console.error })
     #lines = new Map<string, { news(): News | null; mayPass(cost?: number): boolean }>()
     #build = hosted.build
@@ -62,7 +62,9 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
       Reflect.set(this, '_onMessage', (client: Client, frame: Buffer) => {
         if (!this.#take(client, frame, plumb)) this.#expel(client)
       })
-      this.setSimulationInterval((milliseconds) => this.#tick(milliseconds / 1000), 1000 / UPDATE_RATE)
+      this.setSimulationInterval(() => this.#tick(), 1000 / UPDATE_RATE)
+      // There is no state to patch. Set any earlier, this would start a timer of its own.
+      this.patchRate = null
     }
 
     /** Says whether the frame was one that a page would send. */
@@ -90,8 +92,10 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
       setTimeout(() => (client.ref as unknown as Socket).terminate(), 1000).unref()
     }
 
-    #tick(seconds: number): void {
-      this.#manager.tick(seconds)
+    #tick(): void {
+      const now = performance.now()
+      this.#manager.tick((now - this.#lastTick) / 1000)
+      this.#lastTick = now
       for (const client of this.clients) {
         if ((client.ref as unknown as Socket).bufferedAmount > MOST_UNREAD) this.#expel(client)
         const news = client.state === ClientState.JOINED && this.#lines.get(client.sessionId)?.news()

@@ -30,8 +30,9 @@ class AttachedTransport extends WebSocketTransport {
 }
 
 async function shareThrough(url: string): Promise<Pick<ColyseusOptions, 'presence' | 'driver'>> {
-  if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
-    throw new StartError('--redis takes a URL such as redis://127.0.0.1:6379.')
+  const isSocket = url.startsWith('/')
+  if (!isSocket && !(/^rediss?:\/\//.test(url) && URL.canParse(url)))
+    throw new StartError('--redis takes a URL such as redis://127.0.0.1:6379, or the path of a socket.')
   const [{ RedisPresence }, { RedisDriver }] = await Promise.all([
     import('@colyseus/redis-presence'),
     import('@colyseus/redis-driver'),
@@ -45,11 +46,15 @@ async function shareThrough(url: string): Promise<Pick<ColyseusOptions, 'presenc
     return { presence, driver: new RedisDriver(url) }
   // It would otherwise try for ever, and keep the process alive.
   for (const connection of ['pub', 'sub']) Reflect.get(presence, connection).disconnect()
-  throw new StartError(`Redis does not answer at ${new URL(url).host}. Start it, or leave out --redis.`)
+  throw new StartError(
+    `Redis does not answer at ${isSocket ? url : new URL(url).host}. Start it, or leave out --redis.`,
+  )
 }
 
 /** Runs a match server until the process is told to stop. Resolves with its URL. */
 export async function startServer({ port, host, redis, publicAddress, ...rest }: ServerOptions): Promise<string> {
+  // On a reconnection Colyseus reads `WebSocket.OPEN`, and Node 20 has no such global.
+  if (!('WebSocket' in globalThis)) Object.assign(globalThis, { WebSocket: { OPEN: 1 } })
   const http = createServer({ requestTimeout: 10_000, headersTimeout: 10_000 })
   await once(http.listen(port, host), 'listening').catch((error: Error) => {
     throw new StartError(`Port ${port} of ${host} cannot be used (${error.message}). Choose another with --port.`)
