@@ -49,7 +49,10 @@ const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(wor
     depthTest: true,
     // What Rapier itself holds, and not what the bake meant it to.
     lines: ({ host }) =>
-      host.engine.world.debugRender(undefined, (each: Collider) => each.isEnabled() && !each.parent()).vertices,
+      host.engine.world.debugRender(
+        undefined,
+        (each: Collider) => each.isEnabled() && !each.isSensor() && !each.parent(),
+      ).vertices,
   },
 }
 
