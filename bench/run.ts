@@ -6,11 +6,22 @@ import { build } from 'vite'
 import { bundle } from './bundle.ts'
 import { bake, type Row, SITE } from './harness.ts'
 import { ktx2, memory } from './memory.ts'
+import { relay } from './relay.ts'
 import { baking, size } from './scale.ts'
 import { gaps, hitch, waiting } from './smoothness.ts'
 import { writeHeavyRow } from './worlds.ts'
 
-const SECTIONS: Record<string, () => Promise<Row[]>> = { hitch, gaps, waiting, memory, ktx2, baking, size, bundle }
+const SECTIONS: Record<string, () => Promise<Row[]>> = {
+  hitch,
+  gaps,
+  waiting,
+  memory,
+  ktx2,
+  baking,
+  size,
+  bundle,
+  relay,
+}
 const DOC = 'docs/performance.md'
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)

@@ -77,7 +77,7 @@ test('ambience blends over a border, a roofed zone is dark but for its torch, an
     ambience: true,
     shadows: true,
   })
-  const floorAt = async (x, z) => meanColour(await world.picture([x, 2, z], [x + 0.1, 0, z]))
+  const floorAt = async (x, z) => meanColour(await world.picture([x, 2, z], [x + 0.5, 0, z]))
   const [open] = await floorAt(0, 0)
   const [shaded] = await floorAt(0, -21)
   expect(shaded).toBeLessThan(open * 0.8)

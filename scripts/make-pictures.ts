@@ -1,4 +1,4 @@
-// Takes the pictures in docs/images from the viewer.
+// Takes the pictures in docs/images from the demo and the viewer.
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
@@ -6,11 +6,13 @@ import { join } from 'node:path'
 import { chromium } from '@playwright/test'
 import sharp from 'sharp'
 import { Color } from 'three'
+import { build } from 'vite'
 import { serve } from '../e2e/support/server.ts'
 import type { Box, Vec3 } from '../src/core/space.ts'
 import { createModel } from './art/model.ts'
 import { noise, terrain } from './art/nature.ts'
 import { CHROMIUM_ARGS, findChromium } from './chromium.js'
+import { filmWalk } from './film-walk.ts'
 
 const [WIDTH, HEIGHT, GAP] = [640, 360, 8]
 const folder = mkdtempSync(join(tmpdir(), 'seamwalk-'))
@@ -21,6 +23,7 @@ const site = await serve(folder)
 
 async function shoot(path: string, from: Vec3, to: Vec3): Promise<Buffer> {
   const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } })
+  page.setDefaultTimeout(180_000)
   await page.goto(site.url + path)
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
   await page.evaluate(([position, target]) => window.seamwalk?.look(position, target), [from, to])
@@ -34,16 +37,17 @@ const savePair = (name: string, left: Buffer, right: Buffer): Promise<unknown> =
     .png({ palette: true })
     .toFile(`docs/images/${name}.png`)
 
-seamwalk('build', '--out', join(folder, 'demo'))
+await build({ logLevel: 'error', build: { outDir: join(folder, 'demo') } })
+await filmWalk(browser, `${site.url}demo/index.html`, 'docs/images/walk.webp')
 const demo = (query: string, from: Vec3, to: Vec3): Promise<Buffer> => shoot(`demo/index.html?ui=0&${query}`, from, to)
-const valley: [Vec3, Vec3] = [
-  [-2, 9, 20],
-  [0, 14, -100],
+const island: [Vec3, Vec3] = [
+  [-108, 22, 232],
+  [-20, 20, 40],
 ]
-await savePair('streamed', await demo('', ...valley), await demo('stream=off', ...valley))
+await savePair('streamed', await demo('', ...island), await demo('stream=off', ...island))
 const farm: [Vec3, Vec3] = [
-  [-6, 14, -42],
-  [4, 4, -80],
+  [-150, 30, 60],
+  [-212, 14, -8],
 ]
 await savePair('blockout', await demo('stream=off', ...farm), await demo('', ...farm))
 

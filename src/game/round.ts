@@ -38,9 +38,8 @@ export function openRound(rules: Rules, host: RoundHost): Play {
 
   function teamOf(who: string | Player): string {
     const team = typeof who === 'string' ? who : who.team
-    const exists =
-      typeof who !== 'string' || host.teams().includes(who) || rules.teams?.some(({ name }) => name === who)
-    if (team === null || !exists) throw new Error(`there is no team ${JSON.stringify(team)}`)
+    const isKnown = rules.teams?.some(({ name }) => name === team) ?? true
+    if (team === null || !isKnown) throw new Error(`there is no team ${JSON.stringify(team)}`)
     return team
   }
 
