@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { once } from 'node:events'
+import { once, setMaxListeners } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -48,6 +48,7 @@ async function load(folder: string, rooms: number): Promise<Row> {
     return (await once(server, 'message'))[0]
   }
   const life = new AbortController()
+  setMaxListeners(0, life.signal)
   try {
     const url = /http:\S+/.exec(String(await once(server.stdout as NodeJS.ReadableStream, 'data')))?.[0] ?? ''
     const guests: Guest[] = []

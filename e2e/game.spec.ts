@@ -170,7 +170,12 @@ test('a mode in another world takes the player there, and the lobby takes them b
   })
   await writeFiles(site.folder, { 'arena/pit.glb': slab(500) })
   await seamwalk(['bake', 'arena', '--modes', 'modes', '--out', 'site/arena'], site.folder)
+  // The first two requests for the modes' code fail.
+  let refusals = 2
+  site.intercept = (file, response) =>
+    /files\/.*\.js$/.test(file) && refusals-- > 0 && Boolean(response.writeHead(503).end())
   await world.open(site)
+  await reach(page, 'lobby')
   await world.walkTo([7, 0, 7])
   await page.evaluate(() => window.seamwalk.startMode('siege'))
   expect(await world.settled()).toMatchObject({ occupied: ['pit'], player: { position: [494, expect.closeTo(3), 0] } })

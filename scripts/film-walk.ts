@@ -56,7 +56,7 @@ export async function filmWalk(browser: Browser, url: string, path: string): Pro
   const delay = Math.round(1000 / FRAMES_A_SECOND)
   while (!(await page.evaluate((step) => film.step(step) ?? film.ended, delay))) frames.push(await page.screenshot())
   await sharp(frames.slice(2), { join: { animated: true } })
-    .webp({ quality: 45, effort: 6, delay: frames.slice(2).map(() => delay) })
+    .webp({ quality: 78, effort: 6, delay: frames.slice(2).map(() => delay) })
     .toFile(path)
   await page.close()
 }

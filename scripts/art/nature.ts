@@ -97,6 +97,3 @@ export const oak = (): BufferGeometry =>
     [new IcosahedronGeometry(2.2, 1).scale(1, 0.85, 1).translate(0, 4.6, 0), '#6ba644'],
     [new IcosahedronGeometry(1.4, 0).translate(1.5, 3.8, 0.6), '#7db84f'],
   )
-
-export const rock = (): BufferGeometry =>
-  faceted([new IcosahedronGeometry(1, 0).scale(1.2, 0.7, 0.9).rotateZ(0.3), '#8d9096'])

@@ -244,7 +244,8 @@ export function createManager({
       }),
     start: (id, mode) =>
       asPerson(id, (seat) => {
-        if (inLobby() || seat === roster.people.find(({ connected }) => connected)) start(mode, [seat])
+        if (inLobby() && mode === LOBBY) summon(seat, { position: null })
+        else if (inLobby() || seat === roster.people.find(({ connected }) => connected)) start(mode, [seat])
         else notify(seat, 'Only the player who has been here longest can end a match.')
       }),
     tick(seconds) {

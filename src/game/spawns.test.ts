@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { seeded } from '../../scripts/art/nature.ts'
 import { distance } from '../core/space.ts'
-import { EVEN, game, seeded } from '../test-support/game.ts'
+import { EVEN, game } from '../test-support/game.ts'
 import { chooseSpawn } from './spawns.ts'
 
 const position = fc.tuple(fc.nat(5), fc.constant(0), fc.nat(2))

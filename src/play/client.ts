@@ -69,9 +69,12 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     const manifest = world.streamer?.graph.manifest
     if (!manifest || manifest === manifestSeen) return
     manifestSeen = manifest
-    const { view, connection } = store.getState()
+    const { view } = store.getState()
     // The world of a mode is part of the same game, and a server's game outlives a new bake.
-    if (line && (world.url === line.url ? line.build === buildOf(manifest) || connection !== 'local' : view?.world))
+    if (
+      line &&
+      (world.url === line.url ? line.build === buildOf(manifest) || (line.link && !line.link.isLocal) : view?.world)
+    )
       return
     leave()
     store.setState({ view: null, connection: 'connecting', error: null })
@@ -92,8 +95,7 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
   function tellPosition(ticket: number, seconds: number): void {
     const position = world.lead.position()
     sinceMove += seconds
-    const { connection } = store.getState()
-    if (!position || (connection !== 'local' && sinceMove < 1 / UPDATE_RATE)) return
+    if (!position || (!line?.link?.isLocal && sinceMove < 1 / UPDATE_RATE)) return
     sinceMove %= 1 / UPDATE_RATE
     line?.link?.send({ type: 'move', ticket, time: performance.now() / 1000, position })
   }

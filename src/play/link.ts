@@ -1,5 +1,5 @@
 import { FILES_FOLDER, type Manifest } from '../core/format.ts'
-import { asError } from '../core/retry.ts'
+import { backOff } from '../core/retry.ts'
 import { createManager } from '../game/manager.ts'
 import { createReporter, hear, type News, type Request } from '../game/protocol.ts'
 import { readRulebook, type Written } from '../game/rulebook.ts'
@@ -9,6 +9,7 @@ export type Connection = 'local' | 'connecting' | 'connected' | 'reconnecting' |
 
 /** A page's line to the manager, wherever that runs. */
 export interface Link {
+  isLocal?: true
   send(request: Request): void
   /** Called every frame. */
   tick?(seconds: number): void
@@ -27,49 +28,57 @@ export interface LinkOptions {
 export type OpenLink = (options: LinkOptions) => Link | null
 
 const LOCAL_PLAYER = 'local'
-const TRIES = 3
-
-async function importRules(url: string): Promise<Written> {
-  for (let tries = 1; ; tries++) {
-    try {
-      // A browser remembers a failed import by its URL.
-      return await import(/* @vite-ignore */ /* webpackIgnore: true */ tries > 1 ? `${url}?${tries}` : url)
-    } catch (error) {
-      if (tries === TRIES) throw new Error(`The game's modes could not be loaded: ${asError(error).message}`)
-      await new Promise((resolve) => setTimeout(resolve, 500 * tries))
-    }
-  }
-}
 
 /** Runs the world's modes in this page. */
 export const playAlone =
   (name: string): OpenLink =>
   ({ manifest: { game }, url, onNews, onConnection }) => {
     if (!game) return null
-    let running: Omit<Link, 'close'> | null = null
+    const rules = new URL(`${FILES_FOLDER}/${game.rules}`, url).href
+    let running: Pick<Link, 'send' | 'tick'> | null = null
+    let retry: ReturnType<typeof setTimeout> | undefined
     let isOpen = true
-    importRules(new URL(`${FILES_FOLDER}/${game.rules}`, url).href)
-      .then((written) => {
-        const rulebook = readRulebook(written, game.scenes)
-        const manager = createManager({ rulebook, random: Math.random, onError: console.error })
-        manager.join(LOCAL_PLAYER, name)
-        const report = createReporter(manager, LOCAL_PLAYER)
-        running = {
-          send: (request) => hear(manager, LOCAL_PLAYER, request),
-          tick(seconds) {
-            manager.tick(seconds)
-            const news = report()
-            if (news) onNews(news)
-          },
-        }
+
+    function begin(written: Written): void {
+      const manager = createManager({
+        rulebook: readRulebook(written, game?.scenes ?? []),
+        random: Math.random,
+        onError: console.error,
       })
-      .catch((error: unknown) => isOpen && onConnection('closed', asError(error)))
+      manager.join(LOCAL_PLAYER, name)
+      const report = createReporter(manager, LOCAL_PLAYER)
+      running = {
+        send: (request) => hear(manager, LOCAL_PLAYER, request),
+        tick(seconds) {
+          manager.tick(seconds)
+          const news = report()
+          if (news) onNews(news)
+        },
+      }
+      onConnection('local')
+    }
+
+    function load(failures: number): void {
+      // A browser remembers a failed import by its URL.
+      import(/* @vite-ignore */ /* webpackIgnore: true */ failures > 0 ? `${rules}?${failures}` : rules).then(
+        (written: Written) => isOpen && begin(written),
+        () => {
+          if (!isOpen) return
+          onConnection('reconnecting')
+          retry = setTimeout(() => load(failures + 1), 1000 * backOff(failures + 1))
+        },
+      )
+    }
+
+    load(0)
     onConnection('local')
     return {
+      isLocal: true,
       send: (request) => running?.send(request),
       tick: (seconds) => running?.tick?.(seconds),
       close() {
         isOpen = false
+        clearTimeout(retry)
       },
     }
   }

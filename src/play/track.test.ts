@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { seeded } from '../test-support/game.ts'
+import { seeded } from '../../scripts/art/nature.ts'
 import { createTrack } from './track.ts'
 
 const pose = (time, x, ticket = 1) => ({ id: 'a', ticket, time, position: [x, 0, 0], yaw: 0 })

@@ -3,6 +3,7 @@ import { createManager, type Manager } from '../game/manager.ts'
 import type { Door } from '../game/moves.ts'
 import { createReporter, hear, type News, PROTOCOL, UPDATE_RATE } from '../game/protocol.ts'
 import type { Rulebook } from '../game/rulebook.ts'
+import { notify } from '../game/seat.ts'
 import { createLimiter, type Hello, helloSchema, MESSAGES, readRequest } from './messages.ts'
 
 /** What a server knows of the world. */
@@ -76,7 +77,9 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
         else if (frame[0] !== Protocol.ROOM_DATA_BYTES || frame[1] !== 0) return false
         else {
           const request = readRequest(frame.subarray(2))
+          const seat = this.#manager.seats.find(({ id }) => id === client.sessionId)
           if (request.type !== 'start' || line.mayPass(START_COST)) hear(this.#manager, client.sessionId, request)
+          else if (seat) notify(seat, 'That is too many starts. Wait a few seconds.')
         }
         return true
       } catch {

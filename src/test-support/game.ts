@@ -1,14 +1,7 @@
+import { seeded } from '../../scripts/art/nature.ts'
 import { createManager } from '../game/manager.ts'
 import { readRulebook } from '../game/rulebook.ts'
 import { viewOf } from '../game/view.ts'
-
-export function seeded(seed) {
-  let state = seed >>> 0
-  return () => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0
-    return ((state ^ (state >>> 15)) >>> 0) / 2 ** 32
-  }
-}
 
 /** Teams A, B… from the sizes of all of them at each number of players. */
 export const teamsOf = (rows) =>

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { relative, resolve } from 'node:path'
 import type { Plugin, ResolvedConfig } from 'vite'
 import { BakeError } from '../bake/bake-error.ts'
@@ -27,6 +28,11 @@ const RESOLVED = `\0${VIRTUAL}`
 /** Each must be one copy, shared by the app and Seamwalk. */
 const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']
 
+function installedIn(root: string, name: string): string[] {
+  const folders = createRequire(resolve(root, 'package.json')).resolve.paths(name) ?? []
+  return folders.some((folder) => existsSync(resolve(folder, name))) ? [name] : []
+}
+
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
 export function seamwalk({ zones = 'zones', modes, path = 'world', types }: SeamwalkOptions = {}): Plugin {
   const folder = path.replace(/^\.?\/|\/$/g, '')
@@ -51,7 +57,10 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
   return {
     name: 'seamwalk',
     // Pre-bundling would move the library away from its worker.
-    config: () => ({ optimizeDeps: { exclude: ['seamwalk'], include: PEERS }, resolve: { dedupe: PEERS } }),
+    config: ({ root = '.' }) => ({
+      optimizeDeps: { exclude: ['seamwalk'], include: [...PEERS, ...installedIn(root, '@colyseus/sdk')] },
+      resolve: { dedupe: PEERS },
+    }),
     configResolved(resolved) {
       config = resolved
     },

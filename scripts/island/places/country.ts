@@ -44,23 +44,17 @@ function farm(site: Site): void {
     times(5, (i) => box([0.7, 1, 0.5], '#38506b', polar(i * 1.26, 3.15, 7.2), [0, i * 1.26, 0])),
     beam([0, 12.2, 2], [0, 12.2, 5.2], 0.5, timber),
   ]
-  site.build('Mill-CL', [tower(10), details], SITES.mill, { clear: 8, turn: 0.5 })
-  site.build('Mill-BL', tower(7), SITES.mill, { turn: 0.5 })
+  const mill = site.build('Mill-CL', [tower(10), details], SITES.mill, { clear: 8, turn: 0.5 })
   const sail = [
     box([0.24, 9, 0.24], timber),
     box([1.8, 6.8, 0.06], COLOURS.white, [1, 2, 0]),
     times(6, (i) => box([2.1, 0.09, 0.14], wood, [1, 2 + i * 1.35, 0])),
   ]
   const fields = site.zone('fields')
-  const axle = fields.add('Axle', null, { at: onGround(SITES.mill, 12.2), turn: 0.5 })
-  fields.spin(
-    fields.put(
-      'Sails',
-      times(4, (i) => move(sail, [0, 0, 0], [0, 0, (i * TAU) / 4 + 0.5])),
-      { at: [0, 0, 5], parent: axle },
-    ),
-    14,
-  )
+  const cross = (arm: Shapes): Shapes => times(4, (i) => move(arm, [0, 0, 0], [0, 0, (i * TAU) / 4 + 0.5]))
+  const hub: Vec3 = [0, 12.2, 5]
+  fields.spin(fields.put('Sails', cross(sail), { at: hub, parent: mill }), 14)
+  site.build('Mill-BL', [tower(7), move(cross(sail.slice(0, 2)), hub)], SITES.mill, { turn: 0.5 })
   for (const [x, z] of spots('-232,24 -182,-6 -258,-34')) {
     for (let i = 0; i < 16 * 9; i++)
       site.place('wheat', [x + (i % 16) * 2.2, z + Math.floor(i / 16) * 3], { turn: hash(i, x) < 0.5 ? 0 : Math.PI })
