@@ -37,6 +37,20 @@ test('a hillside that is too steep to walk is no gap in a seam', async () => {
   expect(await check({ 'a.glb': ground(), 'b.glb': beyond })).toEqual([])
 })
 
+test('a mode’s spawn may stand on the map or on its scene, but not in a wall or over nothing', async () => {
+  const scene = createModel()
+  scene.box('Raft', [4, 1, 4], [100, -0.5, 0])
+  scene.box('Block', [4, 4, 4], [10, 2, 0])
+  for (const [name, x] of Object.entries({ Map: 0, Raft: 100, Walled: 10, Lost: 200 }))
+    scene.add(`${name}-spawn`, null, { at: [x, 0, 0] })
+  const files = (mode) => ({ 'a.glb': ground(), '../modes/m.js': `export default ${mode}`, '../modes/m.glb': scene })
+  expect(await check(files('{}'))).toMatchObject([
+    { code: 'bad-spawn', zone: '/modes/m', object: 'Walled-spawn', message: expect.stringContaining('inside "Block"') },
+    { code: 'bad-spawn', object: 'Lost-spawn' },
+  ])
+  expect(await check(files('{ world: "arena" }'))).toEqual([])
+})
+
 describe('unreachable-zone', () => {
   test('names the zone and the nearest that can be reached', async () => {
     expect(await check({ 'a.glb': ground(), 'b.glb': ground(80), 'far.glb': ground(300) })).toMatchObject([

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import type { BakedWorld } from '../bake/bake-world.ts'
 import { clustersOf, indexBoxes } from '../bake/world/box-index.ts'
 import type { Label } from '../bake/zone/remarks.ts'
+import { sceneId } from '../core/format.ts'
 import { extentOf, gap, pointBox, union } from '../core/space.ts'
 import { lateArrivals } from './arrival.ts'
 import { overBudget } from './budget.ts'
@@ -48,6 +49,10 @@ export async function audit(
   for (const [done, zone] of inOrder.entries()) {
     onProgress?.(done, inOrder.length)
     for (const check of [badSpawns, groundOutsideTriggers, seamFlaws]) found.push(await check(zone, subject))
+  }
+  for (const { source, baked } of world.scenes) {
+    const mode = [...(world.rulebook?.values() ?? [])].find(({ name }) => sceneId(name) === source.id)
+    if (mode?.world === null) found.push(await badSpawns({ ...baked.zones[0], neighbours: [] }, subject))
   }
   onProgress?.(inOrder.length, inOrder.length)
 

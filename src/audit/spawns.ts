@@ -26,7 +26,7 @@ function wallAt(terrain: Terrain, [x, y, z]: Vec3): string | undefined {
   return cutting ?? (backs[0] && backs.filter(Boolean).length >= OUTWARDS.length - 2 ? backs[0] : undefined)
 }
 
-/** Spawns and entrances that are in a wall or over nothing. */
+/** Spawns and entrances that are in a wall or over nothing. `zone` may be a mode's scene, which lies over the map. */
 export async function badSpawns(
   zone: LinkedZone,
   { zones, near, terrain: read, objectAt }: Subject,
@@ -34,10 +34,11 @@ export async function badSpawns(
   const findings: Finding[] = []
   for (const { object, position } of [...zone.spawns, ...zone.ends.entrances]) {
     const [x, y, z] = position
-    const terrain = await read(near(pointBox(position), 0))
+    const terrain = await read([...new Set([zone, ...near(pointBox(position), 0)])])
     const ground = terrain.cast([x, y + 1, z], DOWN, LONGEST_DROP + 1)
     const feet: Vec3 = [x, ground ? y + 1 - ground.distance : y, z]
-    const inside = zones.get(wallAt(terrain, feet) ?? '')
+    const around = wallAt(terrain, feet)
+    const inside = around === zone.id ? zone : zones.get(around ?? '')
     if (ground && !inside) continue
     const wall = inside && objectAt(inside, [x, feet[1] + 1, z])
     const fault = inside

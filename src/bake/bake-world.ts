@@ -1,4 +1,5 @@
 import type { Manifest, ModeScene, Region, Start } from '../core/format.ts'
+import type { Rulebook } from '../game/rulebook.ts'
 import { BakeError, suggestion } from './bake-error.ts'
 import { type BakedSource, bakeFiles } from './bake-files.ts'
 import { DEFAULT_CACHE, openCache } from './cache.ts'
@@ -40,6 +41,7 @@ export interface BakedWorld {
   sources: BakedSource[]
   /** Those of modes. */
   scenes: BakedSource[]
+  rulebook?: Rulebook
   /** Every file that was read, so that a dev server can watch those outside the folder. */
   inputs: string[]
   skiesCaptured: number
@@ -163,6 +165,7 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
       settings,
       sources,
       scenes,
+      rulebook: rules?.rulebook,
       inputs,
       skiesCaptured: captured,
       faults,

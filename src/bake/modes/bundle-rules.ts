@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url'
 import type { BuildFailure } from 'esbuild'
 import type { ModeScene } from '../../core/format.ts'
 import { asError } from '../../core/retry.ts'
-import { readRulebook, type Written } from '../../game/rulebook.ts'
+import { type Rulebook, readRulebook, type Written } from '../../game/rulebook.ts'
 import { BakeError } from '../bake-error.ts'
 import type { ModeFiles, Script } from './find-modes.ts'
 import { flawsOf } from './mode-schema.ts'
@@ -41,7 +41,7 @@ function faultsOf({ modes, distributors }: Written, files: ModeFiles): string[] 
 export async function bundleRules(
   files: ModeFiles,
   scenes: readonly ModeScene[],
-): Promise<{ code: Uint8Array; inputs: string[] }> {
+): Promise<{ code: Uint8Array; rulebook: Rulebook; inputs: string[] }> {
   const { build } = await import('esbuild')
   const { outputFiles, metafile } = await build({
     stdin: { contents: entryOf(files), resolveDir: resolve(files.folder) },
@@ -64,14 +64,13 @@ export async function bundleRules(
     throw new BakeError(lines.join('\n'))
   })
   const [{ contents: code }] = outputFiles
+  const inputs = Object.keys(metafile.inputs).filter((name) => name !== '<stdin>' && !name.includes('node_modules'))
   try {
     const written = await importRules(code)
     const faults = faultsOf(written, files)
     if (faults.length > 0) throw new BakeError(faults.join('\n'))
-    readRulebook(written, scenes)
+    return { code, rulebook: readRulebook(written, scenes), inputs: inputs.map((name) => resolve(name)) }
   } catch (error) {
     throw error instanceof BakeError ? error : new BakeError(`${files.folder}: ${asError(error).message}`)
   }
-  const inputs = Object.keys(metafile.inputs).filter((name) => name !== '<stdin>' && !name.includes('node_modules'))
-  return { code, inputs: inputs.map((name) => resolve(name)) }
 }
