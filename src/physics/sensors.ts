@@ -6,6 +6,7 @@ import { type Collider, type Engine, removeCollider } from './engine.ts'
 /** An observer is a vertical line from a little below its position to head height, so a trigger may rest on the ground. */
 const BODY = { below: 0.3, height: 2.1 }
 
+const ORIGIN = { x: 0, y: 0, z: 0 }
 const UP = { x: 0, y: 1, z: 0 }
 const UNTURNED = { x: 0, y: 0, z: 0, w: 1 }
 
@@ -20,6 +21,17 @@ export function touches(engine: Engine, volume: Trigger, [x, y, z]: Vec3): boole
   const description = describe(engine, volume)
   const ray = new engine.rapier.Ray({ x, y: y - BODY.below, z }, UP)
   return description?.shape.intersectsRay(ray, description.translation, UNTURNED, BODY.height) ?? false
+}
+
+/** The share of a move, from 0 to 1, after which a body first meets a volume, however thin; or null if it does not. */
+export function meetsAfter(engine: Engine, volume: Trigger, from: Vec3, to: Vec3): number | null {
+  const description = describe(engine, volume)
+  if (!description) return null
+  const body = new engine.rapier.Segment(ORIGIN, { x: 0, y: BODY.height, z: 0 })
+  const foot = { x: from[0], y: from[1] - BODY.below, z: from[2] }
+  const move = { x: to[0] - from[0], y: to[1] - from[1], z: to[2] - from[2] }
+  const { shape, translation } = description
+  return body.castShape(foot, UNTURNED, move, shape, translation, UNTURNED, ORIGIN, 0, 1, false)?.time_of_impact ?? null
 }
 
 /**

@@ -1,10 +1,10 @@
 import { boundsOfTrigger, type Trigger } from '../core/format.ts'
 import { distance, gap, grow, pointBox, union, type Vec3 } from '../core/space.ts'
 import type { Engine } from '../physics/engine.ts'
-import { touches } from '../physics/sensors.ts'
+import { meetsAfter, touches } from '../physics/sensors.ts'
 
-/** A move is tried at steps of this many metres, so that a thin volume is not jumped over. A longer move is a teleport. */
-const SWEEP = { step: 0.2, longest: 30 }
+/** A move of more than this many metres is a teleport, which meets nothing on its way. */
+const LONGEST_MOVE = 30
 /** More than a body reaches past its feet. */
 const REACH = 2.5
 
@@ -17,12 +17,12 @@ export function firstEntered<Spot extends { volume: Trigger }>(
 ): Spot | undefined {
   const way = grow(union([pointBox(from), pointBox(to)]), REACH)
   const near = spots.filter(({ volume }) => gap(way, boundsOfTrigger(volume)) === 0 && !touches(engine, volume, from))
-  const length = distance(from, to)
-  const steps = length > SWEEP.longest ? 1 : Math.ceil(length / SWEEP.step)
-  for (let i = 1; near.length > 0 && i <= steps; i++) {
-    const at = from.map((value, axis) => value + ((to[axis] - value) * i) / steps) as Vec3
-    const met = near.find(({ volume }) => touches(engine, volume, at))
-    if (met) return met
+  const isTeleport = distance(from, to) > LONGEST_MOVE
+  let [first, earliest]: [Spot | undefined, number] = [undefined, Number.POSITIVE_INFINITY]
+  for (const spot of near) {
+    const onTheWay = isTeleport ? null : meetsAfter(engine, spot.volume, from, to)
+    const share = onTheWay ?? (touches(engine, spot.volume, to) ? 1 : null)
+    if (share !== null && share < earliest) [first, earliest] = [spot, share]
   }
-  return undefined
+  return first
 }
