@@ -88,7 +88,8 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
     // The capsule's round end rides up over edges and steep faces. Only the feet may climb.
     position.y = Math.min(position.y, before.y)
     if (x === 0 && z === 0) return
-    const ground = feel(0)
+    // The floor must be felt too, or the leaning face of a low step would count as a bank.
+    const ground = feel(grounded ? BODY.step : 0)
     if (!ground || isWalkable(ground) || ground.y <= before.y) return
     // Too steep: keep only the part of the move that runs along the slope.
     const { x: nx, z: nz } = ground.normal

@@ -30,7 +30,7 @@ export function Ball({ body, properties }: LooseThing): ReactNode {
       <BallCollider args={[radius]} restitution={0.65} />
       {PANELS.map((colour, i) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the panels never change
-        <mesh key={i} castShadow>
+        <mesh key={i} castShadow frustumCulled={false}>
           <sphereGeometry args={[radius, 2, 8, (i * Math.PI) / 3, Math.PI / 3]} />
           <meshLambertMaterial color={colour} flatShading />
         </mesh>
