@@ -3,15 +3,20 @@ import { CHROMIUM_ARGS, findChromium } from './scripts/chromium.js'
 
 export default defineConfig({
   testDir: 'e2e',
-  testMatch: '*.spec.ts',
-  // The software renderer takes every core that it finds, but one test can bake while the other draws.
-  workers: 2,
+  // The demo's tests are the longest file. They start first, so that no worker is left alone with them at the end.
+  projects: [
+    { name: 'demo', testMatch: 'demo.spec.ts' },
+    { name: 'library', testMatch: '*.spec.ts', testIgnore: 'demo.spec.ts' },
+  ],
+  // One more than two cores, since many tests wait out delays and walks.
+  workers: 3,
   timeout: 300_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
     viewport: { width: 320, height: 180 },
-    launchOptions: { executablePath: await findChromium(), args: CHROMIUM_ARGS },
+    // Compositing the page through the software renderer would cost as much as all of its WebGL.
+    launchOptions: { executablePath: await findChromium(), args: [...CHROMIUM_ARGS, '--disable-gpu-compositing'] },
   },
 })

@@ -8,7 +8,9 @@ export const CHROMIUM_ARGS = ['--use-angle=swiftshader', '--enable-unsafe-swifts
 export async function findChromium() {
   if (process.env.CHROMIUM) return process.env.CHROMIUM
   const folders = (process.env.PATH ?? '').split(delimiter)
-  const onPath = ['chromium', 'chromium-browser'].flatMap((name) => folders.map((folder) => join(folder, name)))
+  // The headless shell has no interface of its own, which the whole browser spends a second on for each page.
+  const names = ['chromium-headless-shell', 'chromium', 'chromium-browser']
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)))
   const { chromium } = await import('@playwright/test')
   return [...onPath, chromium.executablePath()].find((path) => existsSync(path))
 }

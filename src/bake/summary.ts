@@ -1,11 +1,16 @@
 import type { BakedWorld } from './bake-world.ts'
+import { groupBy } from './mesh/partition.ts'
 
 export const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
 
 function listed(names: readonly string[]): string {
-  const shown = names.slice(0, 4).map((name) => JSON.stringify(name))
-  return names.length > shown.length ? `${shown.join(', ')} and ${names.length - shown.length} more` : shown.join(', ')
+  const groups = [...groupBy(names, (name) => name)]
+  const shown = groups
+    .slice(0, 4)
+    .map(([name, all]) => JSON.stringify(name) + (all.length > 1 ? ` × ${all.length}` : ''))
+  const rest = groups.slice(4).flatMap(([, all]) => all).length
+  return rest > 0 ? `${shown.join(', ')} and ${rest} more` : shown.join(', ')
 }
 
 /** What a bake has to tell: the tags that it applied, what it split, and what looks wrong. */

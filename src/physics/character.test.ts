@@ -25,19 +25,25 @@ const between = (min, max) => fc.integer({ min: min * 100, max: max * 100 }).map
 const walker = fc.record({ floor: between(-50, 50), speed: between(3, 10), bearing: between(-0.5, 0.5) })
 
 test('a step is climbed however its face leans, from level or sloping ground', () => {
-  const property = fc.property(walker, between(0.1, 0.3), between(0, 0.15), fc.constantFrom(0, 0, 0, -2, 2), (who, height, lean, y) => {
-    const end = walk(
-      [
-        [-6, y],
-        [0, 0],
-        [lean, height],
-        [20, height],
-      ],
-      who,
-    )
-    expect(end.x).toBeGreaterThan(3)
-    expect(end.y).toBeCloseTo(height, 2)
-  })
+  const property = fc.property(
+    walker,
+    between(0.1, 0.3),
+    between(0, 0.15),
+    fc.constantFrom(0, 0, 0, -2, 2),
+    (who, height, lean, y) => {
+      const end = walk(
+        [
+          [-6, y],
+          [0, 0],
+          [lean, height],
+          [20, height],
+        ],
+        who,
+      )
+      expect(end.x).toBeGreaterThan(3)
+      expect(end.y).toBeCloseTo(height, 2)
+    },
+  )
   fc.assert(property, { seed: 1, numRuns: 400 })
 })
 

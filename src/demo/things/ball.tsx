@@ -9,7 +9,10 @@ const KICK = { reach: 0.75, speed: 15, lift: 4 }
 const PANELS = ['#e2432f', '#fff', '#f0c04f', '#fff', '#2f86b4', '#fff']
 const way = new Vector3()
 
-/** A beach ball, as large as its `ball` property says. Walking into it kicks it. */
+/**
+ * A beach ball, as large as its `ball` property says. Walking into it kicks it. It is never culled, so that a
+ * tour counts its meshes on every lap, wherever it has rolled.
+ */
 export function Ball({ body, properties }: LooseThing): ReactNode {
   const world = useWorld()
   const radius = Number(properties.ball)
