@@ -180,18 +180,21 @@ test('a sky is captured again only when something that it shows has changed', as
     'home.glb': tower(0, 1),
     'wall.glb': tower(600, 200),
     'hut.glb': tower(640, 5),
+    'west.glb': tower(-600, 200),
   })
   const skies = (world) =>
     Object.fromEntries(
       world.manifest.pages.flatMap(({ file }) => readJson(world, file).regions).map(({ id, sky }) => [id, sky?.file]),
     )
   const first = await bake()
-  expect((await bake()).skiesCaptured).toBe(0)
+  expect((await bake()).facesCaptured).toBe(0)
   // From home, the hut is behind the wall.
   await write({ 'hut.glb': tower(640, 6) })
-  expect((await bake()).skiesCaptured).toBe(0)
+  expect((await bake()).facesCaptured).toBe(0)
   await write({ 'hut.glb': tower(640, 400) })
   const grown = await bake()
+  // From home and from the west, on the one face that looks east.
+  expect(grown.facesCaptured).toBe(2)
   expect(skies(grown)['0/0_0']).not.toBe(skies(first)['0/0_0'])
   expect(skies(grown)).toEqual(skies(await bake({ cache: join(root, 'cold') })))
 })

@@ -44,7 +44,8 @@ export interface BakedWorld {
   rulebook?: Rulebook
   /** Every file that was read, so that a dev server can watch those outside the folder. */
   inputs: string[]
-  skiesCaptured: number
+  /** How many faces of skyboxes could not be taken from the cache. */
+  facesCaptured: number
   /** Only ever filled in a tolerant bake. */
   faults: string[]
 }
@@ -131,7 +132,7 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
     }
     const { regions, memory, captured } = await bakeRegions(zones, {
       horizon: settings.horizon,
-      store: cache.store.folder,
+      store: cache.store,
       run,
       memory: cache.sky,
       onProgress: (done, total) => options.onProgress?.('skybox', done, total),
@@ -167,7 +168,7 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
       scenes,
       rulebook: rules?.rulebook,
       inputs,
-      skiesCaptured: captured,
+      facesCaptured: captured,
       faults,
     }
   } finally {

@@ -40,9 +40,9 @@ const filesOfResult = ({ zones }: BakedFile): string[] =>
     zone.labels,
     ...(zone.outline ? [zone.outline] : []),
   ])
-const filesOfSky = ({ asset, depth }: SkyMemory['skies'][string]): string[] => [
+const filesOfSky = ({ asset, faces }: SkyMemory['skies'][string]): string[] => [
   ...filesOf(asset),
-  ...(depth ? [depth] : []),
+  ...faces.flatMap(({ depth }) => depth ?? []),
 ]
 
 type Records = Pick<Cache, 'surveys' | 'results' | 'sky'>

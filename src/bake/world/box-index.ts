@@ -19,9 +19,11 @@ export function indexBoxes<Item>(
   items: readonly Item[],
   boxOf: (item: Item) => Box,
 ): (area: Box, distance: number) => Item[] {
-  const clusters = clustersOf(items, boxOf, Math.max(16, Math.sqrt(items.length)))
+  const boxed = items.map((item) => ({ item, box: boxOf(item) }))
+  const clusters = clustersOf(boxed, ({ box }) => box, Math.max(16, Math.sqrt(items.length)))
   return (area, distance) =>
     clusters
       .filter(({ bounds }) => mapGap(area, bounds) <= distance)
-      .flatMap((cluster) => cluster.items.filter((item) => mapGap(area, boxOf(item)) <= distance))
+      .flatMap((cluster) => cluster.items.filter(({ box }) => mapGap(area, box) <= distance))
+      .map(({ item }) => item)
 }

@@ -1,7 +1,9 @@
 import type { Region } from '../../core/format.ts'
 import { centreOf, mapGap, union, widthOf } from '../../core/space.ts'
 import { areaOf, zonesNear } from '../../core/view.ts'
-import type { Landmark, Sky, SkyJob } from '../sky/bake-sky.ts'
+import type { FileStore } from '../file-store.ts'
+import type { Sky, SkyJob } from '../sky/bake-sky.ts'
+import type { Landmark } from '../sky/capture.ts'
 import type { Runner } from '../tasks.ts'
 import { highestIn } from '../zone/relief.ts'
 import { indexBoxes } from './box-index.ts'
@@ -20,6 +22,7 @@ const REGION_SHARE = 1 / 3
 /** The eye is this far above the ground: from a little higher up, less is hidden that the region's edge can see. */
 const EYE_HEIGHT = 4
 const JOBS_A_TASK = 16
+const NO_SKY: Sky = { asset: null, faces: [] }
 
 /** Squares that cover every trigger. A large zone gets large ones, so there are a few for each zone at most. */
 function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<Region, 'sky'>[] {
@@ -46,13 +49,13 @@ function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<R
 
 export interface RegionOptions {
   horizon: number
-  store: string
+  store: FileStore
   run: Runner
   memory: SkyMemory
   onProgress(done: number, total: number): void
 }
 
-/** Lays regions over the world and bakes their skies, keeping each that nothing it shows has changed in. */
+/** Lays regions over the world and bakes their skies, keeping each face in which nothing has changed. */
 export async function bakeRegions(
   zones: readonly LinkedZone[],
   { horizon, store, run, memory, onProgress }: RegionOptions,
@@ -74,33 +77,33 @@ export async function bakeRegions(
     // From the highest ground, since what a capture hides shows as a hole to anyone who stands above it.
     const highest = Math.max(heights[heights.length >> 1] ?? 0, ...below.map((zone) => highestIn(region.box, zone)))
     eye[1] = Math.round(highest) + EYE_HEIGHT
-    const job: SkyJob = { eye, radius: widthOf(area) / 2, near }
 
     const left = new Set(near.map((index) => landmarks[index].outline))
     const last = memory.skies[region.id]
-    const stands =
-      last?.eye === String(eye) &&
-      last.shown.every((outline) => now.has(outline) && !left.has(outline)) &&
-      last.near.every((outline) => left.has(outline) || !now.has(outline))
-    if (stands) job.previous = { asset: last.asset, shown: last.shown, depth: last.depth }
-    const none: Sky = { asset: null, shown: [], depth: null }
-    const sky = near.length === landmarks.length ? none : fresh.length === 0 ? job.previous : undefined
-    return { region, job, near: [...left], sky }
+    const isAlike = last?.eye === String(eye) && last.near.every((outline) => left.has(outline) || !now.has(outline))
+    const standing = (isAlike ? last.faces : []).map((face) =>
+      face.shown.every((outline) => now.has(outline) && !left.has(outline)) ? face : undefined,
+    )
+    const job: SkyJob = { eye, radius: widthOf(area) / 2, near, standing }
+    const previous: Sky | undefined = standing.length > 0 && standing.every(Boolean) ? last : undefined
+    const sky = near.length === landmarks.length ? NO_SKY : fresh.length === 0 ? previous : undefined
+    return { region, job, near: [...left], previous, sky }
   })
 
   const open = plans.filter((plan) => !plan.sky)
   const batches = Array.from({ length: Math.ceil(open.length / JOBS_A_TASK) }, (_, i) =>
     open.slice(i * JOBS_A_TASK, (i + 1) * JOBS_A_TASK),
   )
-  const heavy = open.filter(({ job }) => !job.previous).length > JOBS_A_TASK * 3
+  const heavy = open.filter(({ previous }) => !previous).length > JOBS_A_TASK * 3
+  const task = { store: store.folder, landmarks: store.put(JSON.stringify(landmarks), 'landmarks'), fresh }
   let [done, captured] = [0, 0]
   if (open.length > 0) onProgress(0, open.length)
   await Promise.all(
     batches.map(async (batch) => {
-      const results = await run('bakeSkies', { store, landmarks, fresh, jobs: batch.map(({ job }) => job) }, heavy)
+      const results = await run('bakeSkies', { ...task, jobs: batch.map(({ job }) => job) }, heavy)
       for (const [i, result] of results.entries()) {
-        batch[i].sky = result.sky
-        captured += Number(result.captured)
+        batch[i].sky = result.sky ?? batch[i].previous
+        captured += result.captured
       }
       done += batch.length
       onProgress(done, open.length)
