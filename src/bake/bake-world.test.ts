@@ -197,6 +197,11 @@ test('a sky is captured again only when something that it shows has changed', as
   expect(grown.facesCaptured).toBe(2)
   expect(skies(grown)['0/0_0']).not.toBe(skies(first)['0/0_0'])
   expect(skies(grown)).toEqual(skies(await bake({ cache: join(root, 'cold') })))
+  // A new first zone renumbers all the others, which must still be known for what they are.
+  await write({ 'a.glb': tower(641, 2) })
+  expect((await bake()).facesCaptured).toBe(0)
+  await write({ 'west.glb': tower(-600, 100) })
+  expect(skies(await bake())).toEqual(skies(await bake({ cache: join(root, 'colder') })))
 })
 
 test('the index is paged: no page grows with the world', async () => {

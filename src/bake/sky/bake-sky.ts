@@ -1,5 +1,5 @@
 import { type AssetRef, BAKED_KEY, type BakedMaterial } from '../../core/format.ts'
-import { gap, pointBox, type Vec3 } from '../../core/space.ts'
+import { pointBox, type Vec3 } from '../../core/space.ts'
 import { type FileStore, openFileStore } from '../file-store.ts'
 import { createModelWriter } from '../write/model-writer.ts'
 import { type Capture, capture, type Landmark, readDepth, wouldShow } from './capture.ts'
@@ -55,12 +55,6 @@ function writeSky(store: FileStore, eye: Vec3, faces: readonly Capture[]): Promi
   return writer.finish(new Map(drawn.map(({ image }) => [image.file, image])))
 }
 
-const nearestFirst = (landmarks: readonly Landmark[], eye: Vec3): Landmark[] =>
-  landmarks
-    .map((landmark) => ({ landmark, away: gap(pointBox(eye), landmark.bounds) }))
-    .sort((a, b) => a.away - b.away || (a.landmark.outline < b.landmark.outline ? -1 : 1))
-    .map(({ landmark }) => landmark)
-
 /** Captures the faces of each job's skybox that are no longer true. A job in which all are true gets no sky. */
 export async function bakeSkies(task: SkyTask): Promise<{ sky?: Sky; captured: number }[]> {
   const store = openFileStore(task.store)
@@ -80,9 +74,8 @@ export async function bakeSkies(task: SkyTask): Promise<{ sky?: Sky; captured: n
       continue
     }
     const beyond = landmarks.filter((_, index) => !near.has(index))
-    const far = nearestFirst(beyond, eye)
     // Each is rasterised at once, and only its image is encoded meanwhile.
-    const faces = await Promise.all(outlooks.map((outlook, i) => kept[i] || capture(outlook, far)))
+    const faces = await Promise.all(outlooks.map((outlook, i) => kept[i] || capture(outlook, beyond)))
     results.push({ sky: { asset: await writeSky(store, eye, faces), faces }, captured })
   }
   return results

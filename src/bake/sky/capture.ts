@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8'
 import { deflateSync, inflateSync } from 'node:zlib'
 import sharp from 'sharp'
-import type { Box, Vec3 } from '../../core/space.ts'
+import { type Box, gap, pointBox, type Vec3 } from '../../core/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, vertexCount } from '../mesh/geometry.ts'
 import type { SharedFile } from '../write/model-writer.ts'
@@ -12,14 +12,15 @@ import { sheetOf } from './sheet.ts'
 
 /** A zone as the skybox sees it. */
 export interface Landmark {
+  number: number
   outline: string
   bounds: Box
 }
 
 /** One face of a skybox. Each has files of its own, so that a changed zone costs only the faces that show it. */
 export interface Capture {
-  /** The outlines that show in it. */
-  shown: string[]
+  /** The landmarks that show in it, by number. */
+  shown: Int32Array
   image: SharedFile | null
   /** A file of its `Depth`. */
   depth: string | null
@@ -28,7 +29,8 @@ export interface Capture {
 /** The rows of nearness against which a later bake can tell whether something new would show, and their sheet. */
 interface Depth {
   top: number
-  nearness: Float32Array
+  /** Deflated 32-bit floats. */
+  nearness: Uint8Array
   sheet: Geometry
 }
 
@@ -58,15 +60,16 @@ function outlineOf(store: FileStore, file: string): Geometry {
   return geometry
 }
 
-export const readDepth = (store: FileStore, file: string): Depth => deserialize(inflateSync(store.get(file)))
+export const readDepth = (store: FileStore, file: string): Depth => deserialize(store.get(file))
 
 export function wouldShow({ store, face, eye }: Outlook, { depth }: Capture, fresh: readonly Landmark[]): boolean {
   clear(raster)
   const ahead = fresh.filter(({ bounds }) => mayShow(raster, face, eye, bounds))
   if (ahead.length > 0 && depth) {
     const { top, nearness } = readDepth(store, depth)
-    raster.nearness.set(nearness, top * FACE_SIZE)
-    Object.assign(raster, { top, bottom: top + nearness.length / FACE_SIZE })
+    const bytes = inflateSync(nearness)
+    new Uint8Array(raster.nearness.buffer).set(bytes, top * FACE_SIZE * 4)
+    Object.assign(raster, { top, bottom: top + bytes.length / (FACE_SIZE * 4) })
   }
   return ahead.some(
     ({ outline, bounds }) =>
@@ -102,23 +105,28 @@ function projectOnto({ attributes, indices }: Geometry, { top, rows }: Band): Ge
   return { indices, attributes: { POSITION, TEXCOORD_0, _PROJECTED: { values, size: 3 } } }
 }
 
-/** `far` is ordered nearest first, so that most of what is hidden is never read. */
-export async function capture({ store, face, eye, radius }: Outlook, far: readonly Landmark[]): Promise<Capture> {
-  const outlineAt = (index: number): Geometry => outlineOf(store, far[index].outline)
+export async function capture({ store, face, eye, radius }: Outlook, beyond: readonly Landmark[]): Promise<Capture> {
   clear(raster)
+  const at = pointBox(eye)
+  // Nearest first, so that most of what is hidden is never read.
+  const far = beyond
+    .filter(({ bounds }) => mayShow(raster, face, eye, bounds))
+    .map(({ number, outline, bounds }) => ({ number, outline, bounds, away: gap(at, bounds) }))
+    .sort((a, b) => a.away - b.away || (a.outline < b.outline ? -1 : 1))
+  const outlineAt = (index: number): Geometry => outlineOf(store, far[index].outline)
   far.forEach(({ bounds }, index) => {
     if (mayShow(raster, face, eye, bounds)) draw(raster, face, eye, outlineAt(index), index)
   })
   const { top, bottom } = raster
-  if (top >= bottom) return { shown: [], image: null, depth: null }
-  const nearness = raster.nearness.slice(top * FACE_SIZE, bottom * FACE_SIZE)
+  if (top >= bottom) return { shown: new Int32Array(), image: null, depth: null }
+  const nearness = raster.nearness.subarray(top * FACE_SIZE, bottom * FACE_SIZE)
   const shown = new Set<number>()
   for (let i = 0; i < nearness.length; i++) if (nearness[i] > 0) shown.add(raster.outline[top * FACE_SIZE + i])
   const band = bandOf(raster, face, eye, outlineAt)
   const sheet = projectOnto(sheetOf(raster, face, radius), band)
   return {
-    shown: [...shown].map((index) => far[index].outline),
-    depth: store.put(deflateSync(serialize({ top, nearness, sheet } satisfies Depth), { level: 1 }), 'depth'),
+    shown: Int32Array.from(shown, (index) => far[index].number),
+    depth: store.put(serialize({ top, nearness: deflateSync(nearness, { level: 1 }), sheet } satisfies Depth), 'depth'),
     image: sheet.indices.length > 0 ? await writeImage(store, band) : null,
   }
 }

@@ -4,6 +4,7 @@ import { areaOf, zonesNear } from '../../core/view.ts'
 import type { FileStore } from '../file-store.ts'
 import type { Sky, SkyJob } from '../sky/bake-sky.ts'
 import type { Landmark } from '../sky/capture.ts'
+import { FACES } from '../sky/cube.ts'
 import type { Runner } from '../tasks.ts'
 import { highestIn } from '../zone/relief.ts'
 import { indexBoxes } from './box-index.ts'
@@ -11,10 +12,10 @@ import type { LinkedZone } from './neighbours.ts'
 
 /** What one bake tells the next about its skies. */
 export interface SkyMemory {
-  /** The outlines of all zones. */
+  /** The outlines of all landmarks. The skies name them by their numbers in this list. */
   outlines: string[]
-  /** By region id. `near` are the outlines that were left out of it. */
-  skies: Record<string, Sky & { eye: string; near: string[] }>
+  /** By region id. `near` are the landmarks that were left out of it. */
+  skies: Record<string, Sky & { eye: string; near: Int32Array }>
 }
 
 /** A region's side, as a share of the horizon. Smaller regions mean less parallax and more skies. */
@@ -22,6 +23,8 @@ const REGION_SHARE = 1 / 3
 /** The eye is this far above the ground: from a little higher up, less is hidden that the region's edge can see. */
 const EYE_HEIGHT = 4
 const JOBS_A_TASK = 16
+/** The number of a landmark that the last bake had, and this one has not. */
+const GONE = -1
 const NO_SKY: Sky = { asset: null, faces: [] }
 
 /** Squares that cover every trigger. A large zone gets large ones, so there are a few for each zone at most. */
@@ -62,10 +65,14 @@ export async function bakeRegions(
 ): Promise<{ regions: Region[]; memory: SkyMemory; captured: number }> {
   const search = indexBoxes(zones, (zone) => union([zone.bounds, zone.reach]))
   const drawn = zones.filter((zone) => zone.outline)
-  const landmarks = drawn.map(({ outline, bounds }): Landmark => ({ outline: outline as string, bounds }))
+  const landmarks = drawn.map(
+    ({ outline, bounds }, number): Landmark => ({ number, outline: outline as string, bounds }),
+  )
   const numbers = new Map(drawn.map(({ id }, index) => [id, index]))
-  const [before, now] = [new Set(memory.outlines), new Set(landmarks.map(({ outline }) => outline))]
-  const fresh = landmarks.flatMap(({ outline }, index) => (before.has(outline) ? [] : [index]))
+  const [before, now] = [new Set(memory.outlines), new Map(landmarks.map(({ outline, number }) => [outline, number]))]
+  const fresh = landmarks.flatMap(({ outline, number }) => (before.has(outline) ? [] : [number]))
+  const moved = memory.outlines.map((outline) => now.get(outline) ?? GONE)
+  const renumbered = (old: Int32Array): Int32Array => old.map((number) => moved[number])
 
   const plans = coverWithRegions(zones, horizon).map((region) => {
     const area = areaOf(region)
@@ -78,16 +85,17 @@ export async function bakeRegions(
     const highest = Math.max(heights[heights.length >> 1] ?? 0, ...below.map((zone) => highestIn(region.box, zone)))
     eye[1] = Math.round(highest) + EYE_HEIGHT
 
-    const left = new Set(near.map((index) => landmarks[index].outline))
+    const left = new Set(near)
     const last = memory.skies[region.id]
-    const isAlike = last?.eye === String(eye) && last.near.every((outline) => left.has(outline) || !now.has(outline))
-    const standing = (isAlike ? last.faces : []).map((face) =>
-      face.shown.every((outline) => now.has(outline) && !left.has(outline)) ? face : undefined,
-    )
+    const isAlike = last?.eye === String(eye) && renumbered(last.near).every((each) => each === GONE || left.has(each))
+    const standing = (isAlike ? last.faces : [])
+      .map((face) => ({ ...face, shown: renumbered(face.shown) }))
+      .map((face) => (face.shown.every((each) => each !== GONE && !left.has(each)) ? face : undefined))
     const job: SkyJob = { eye, radius: widthOf(area) / 2, near, standing }
-    const previous: Sky | undefined = standing.length > 0 && standing.every(Boolean) ? last : undefined
+    const faces = standing.flatMap((face) => face ?? [])
+    const previous: Sky | undefined = faces.length === FACES.length ? { asset: last.asset, faces } : undefined
     const sky = near.length === landmarks.length ? NO_SKY : fresh.length === 0 ? previous : undefined
-    return { region, job, near: [...left], previous, sky }
+    return { region, job, previous, sky }
   })
 
   const open = plans.filter((plan) => !plan.sky)
@@ -112,9 +120,12 @@ export async function bakeRegions(
   return {
     regions: plans.map(({ region, sky }) => ({ ...region, sky: sky?.asset ?? null })),
     memory: {
-      outlines: [...now],
+      outlines: landmarks.map(({ outline }) => outline),
       skies: Object.fromEntries(
-        plans.map(({ region, job, near, sky }) => [region.id, { ...(sky as Sky), eye: String(job.eye), near }]),
+        plans.map(({ region, job, sky }) => [
+          region.id,
+          { ...(sky as Sky), eye: String(job.eye), near: Int32Array.from(job.near) },
+        ]),
       ),
     },
     captured,
