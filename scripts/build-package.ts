@@ -42,5 +42,5 @@ await build({
 })
 cpSync('examples/minimal', 'dist/template', { recursive: true })
 await writeStarterZones('dist/template/zones')
-// Last, since its time tells scripts/set-up.js when a build last finished.
+// Last, since its time tells scripts/prepare.js when a build last finished.
 writeFileSync('dist/world.schema.json', `${JSON.stringify(worldJsonSchema(), null, 2)}\n`)

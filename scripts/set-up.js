@@ -1,18 +1,14 @@
 // Brings a fresh clone to where it can run: dependencies, a current build and, with --browser, a Chromium.
 // Plain JavaScript, since it runs before anything is installed.
 import { execSync } from 'node:child_process'
-import { readdirSync, statSync } from 'node:fs'
-import { join } from 'node:path'
+import { statSync } from 'node:fs'
 import { findChromium } from './chromium.js'
 
 const run = (command) => execSync(command, { stdio: 'inherit' })
 const timeOf = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
-const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) => join(folder, name))
 
 if (timeOf('node_modules/.package-lock.json') < timeOf('package-lock.json')) run('npm ci')
-
-const sources = ['src', 'workers'].flatMap(filesIn).filter((path) => /(?<!\.test|-env\.d)\.(tsx?|css|html)$/.test(path))
-if (sources.some((path) => timeOf(path) > timeOf('dist/world.schema.json'))) run('npm run prepare')
+else run('npm run --silent prepare')
 
 if (process.argv.includes('--browser') && !(await findChromium())) {
   try {
