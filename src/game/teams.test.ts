@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { EVEN, game, teamsOf } from '../test-support/game.ts'
+import { DISTRIBUTORS } from './distributors.ts'
 
 const check = (property) => fc.assert(property, { seed: 7, numRuns: 120 })
 /** For 1 to 8 players, any sizes of 1 to 4 teams that add up. */
@@ -58,6 +59,13 @@ test('the balanced distributor puts as many as can be on a team that is new to t
       }
     }),
   )
+})
+
+test('a team that is new to one player counts for more than another’s many repeats', () => {
+  const histories = [{ B: 1 }, { A: 1, B: 5 }]
+  const people = histories.map((history) => ({ history: new Map(Object.entries(history)) }))
+  const teams = ['A', 'B'].map((name) => ({ name, size: 1 }))
+  expect(DISTRIBUTORS.balanced({ players: people, teams, random: () => 0 })).toEqual(['A', 'B'])
 })
 
 test('over many matches of two teams, nobody has had a side more than once more than anyone else', () => {
