@@ -41,7 +41,7 @@ function writeSky(store: FileStore, eye: Vec3, faces: readonly Capture[]): Promi
     const texture = writer.document
       .createTexture('sky')
       .setImage(new Uint8Array(1))
-      .setMimeType('image/webp')
+      .setMimeType('image/png')
       .setURI(image.file)
     const material = writer.document
       .createMaterial('sky')

@@ -85,10 +85,10 @@ async function writeImage(store: FileStore, { layers, rows }: Band): Promise<Sha
     for (let y = 0; y < rows; y++) pixels.set(layer.subarray(y * length, (y + 1) * length), (y * 3 + i) * length)
   }
   const image = await sharp(pixels, { raw: { width: FACE_SIZE * 3, height: rows, channels: 4 } })
-    // Effort 0 takes as long and gives a file eight times the size; more than 1 gains nothing.
-    .webp({ lossless: true, effort: 1, quality: 25 })
+    // Lossless WebP is a third smaller at twenty times the work, which would be most of a landscape's bake.
+    .png()
     .toBuffer()
-  return { file: store.put(image, 'webp'), bytes: image.length, memory: pixels.length }
+  return { file: store.put(image, 'png'), bytes: image.length, memory: pixels.length }
 }
 
 /** Coordinates are multiplied by depth, and divided again for each fragment: that projects the image from the eye. */
