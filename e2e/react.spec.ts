@@ -76,6 +76,7 @@ test('a lap leaves exactly the GPU objects and colliders that it found, and unmo
   async function unmount() {
     await show({ source: null })
     await page.waitForFunction(() => !window.seamwalk)
+    await page.evaluate(() => window.app.idle())
     return liveObjects(page)
   }
   // What three keeps for itself, such as the shadow map, is there after the first world.

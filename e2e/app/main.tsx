@@ -3,6 +3,7 @@ import { Canvas, useThree } from '@react-three/fiber'
 import { CuboidCollider, Physics, RigidBody, useRapier } from '@react-three/rapier'
 import { StrictMode, Suspense, useEffect, useRef } from 'react'
 import { createRoot } from 'react-dom/client'
+import { unstable_IdlePriority, unstable_scheduleCallback } from 'scheduler'
 import {
   Ambience,
   LoadingOverlay,
@@ -19,6 +20,9 @@ import {
 import { compareWithGltfLoader } from './reference.ts'
 
 const app = { zones: {}, observers: [], mounted: {}, things: {}, events: [], log: [], compareWithGltfLoader }
+
+/** react-three-fiber disposes of unmounted objects when React is idle. This resolves once it has. */
+app.idle = () => new Promise((done) => unstable_scheduleCallback(unstable_IdlePriority, () => done()))
 
 function Expose() {
   const { world: physics, rapier } = useRapier()
