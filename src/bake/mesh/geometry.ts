@@ -104,8 +104,16 @@ export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
     if (name !== 'NORMAL' && name !== 'TANGENT') return values
     const turn = name === 'NORMAL' ? new Matrix3().getNormalMatrix(matrix) : new Matrix3().setFromMatrix4(matrix)
     const out = values.slice()
-    for (let i = 0; i < out.length; i += size)
-      direction.fromArray(values, i).applyMatrix3(turn).normalize().toArray(out, i)
+    // Not `fromArray` and `toArray`, which see so many kinds of array that they take ten times as long.
+    for (let i = 0; i < out.length; i += size) {
+      const { x, y, z } = direction
+        .set(values[i], values[i + 1], values[i + 2])
+        .applyMatrix3(turn)
+        .normalize()
+      out[i] = x
+      out[i + 1] = y
+      out[i + 2] = z
+    }
     return out
   })
   const { indices } = geometry

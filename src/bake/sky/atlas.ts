@@ -46,16 +46,22 @@ function createShader(eye: Vec3): {
   const [stored, mixed] = [new Float64Array(27), new Float64Array(9)]
   return {
     load({ attributes, indices }, triangle) {
-      for (let k = 0; k < 3; k++)
-        corners[k].fromArray(attributes.POSITION.values, indices[triangle * 3 + k] * 3).sub(origin)
+      const points = attributes.POSITION.values
+      const colours = attributes.COLOR_0.values
+      const normals = attributes.NORMAL.values
+      const surfaces = attributes._SURFACE.values
+      for (let k = 0; k < 3; k++) {
+        const at = indices[triangle * 3 + k] * 3
+        corners[k].set(points[at], points[at + 1], points[at + 2]).sub(origin)
+      }
       for (let k = 0; k < 3; k++) weights[k].crossVectors(corners[(k + 1) % 3], corners[(k + 2) % 3])
       const side = corners[0].dot(weights[0]) < 0 ? 1 : -1
       for (let k = 0; k < 3; k++) {
         const vertex = indices[triangle * 3 + k]
         for (let i = 0; i < 3; i++) {
-          stored[k * 9 + i] = attributes.COLOR_0.values[vertex * 4 + i]
-          stored[k * 9 + 3 + i] = attributes.NORMAL.values[vertex * 3 + i] * side
-          stored[k * 9 + 6 + i] = attributes._SURFACE.values[vertex * 4 + i]
+          stored[k * 9 + i] = colours[vertex * 4 + i]
+          stored[k * 9 + 3 + i] = normals[vertex * 3 + i] * side
+          stored[k * 9 + 6 + i] = surfaces[vertex * 4 + i]
         }
       }
     },
