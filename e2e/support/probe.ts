@@ -23,6 +23,7 @@ export function installProbe() {
     decoded: 0,
     sample: null,
     paints: false,
+    frozen: false,
   }
   window.probe = probe
   const add = (name, amount = 1) => {
@@ -88,6 +89,7 @@ export function installProbe() {
   })
   window.requestAnimationFrame = (callback) =>
     request((time) => {
+      if (probe.frozen) return void window.requestAnimationFrame(callback)
       callback(time)
       if (!cleared) return
       if (probe.sample) probe.frames.push({ ...probe.frame, ...probe.sample() })

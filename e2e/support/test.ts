@@ -31,15 +31,16 @@ export async function writeFiles(folder, files) {
   return folder
 }
 
-/** Draws a frame for real, and takes it. */
+/** Draws one frame for real, and holds back the next until it is taken. */
 export async function screenshot(page) {
   const painted = await page.evaluate(async () => {
     const { paints } = window.probe
     window.probe.paints = true
-    for (const _ of [1, 2]) await new Promise(requestAnimationFrame)
+    await new Promise(requestAnimationFrame)
+    window.probe.frozen = true
     return paints
   })
-  return page.screenshot().finally(() => page.evaluate(`probe.paints = ${painted}`))
+  return page.screenshot().finally(() => page.evaluate(`probe.paints = ${painted}; probe.frozen = false`))
 }
 
 /** Probes a page, and returns the list of what it then throws, logs as a WebGL error, or asks of another host. */
