@@ -10,7 +10,8 @@ export default defineConfig({
   ],
   // One more than two cores, since many tests wait out delays and walks.
   workers: 3,
-  timeout: 300_000,
+  // Only a guard against hangs: the longest tests take over three minutes while they share two cores.
+  timeout: 600_000,
   expect: { timeout: 60_000 },
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
