@@ -18,6 +18,9 @@ export default defineConfig({
   use: {
     viewport: { width: 320, height: 180 },
     // Compositing the page through the software renderer would cost as much as all of its WebGL.
-    launchOptions: { executablePath: await findChromium(), args: [...CHROMIUM_ARGS, '--disable-gpu-compositing'] },
+    launchOptions: {
+      executablePath: await findChromium({ shell: true }),
+      args: [...CHROMIUM_ARGS, '--disable-gpu-compositing'],
+    },
   },
 })

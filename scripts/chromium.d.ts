@@ -1,2 +1,2 @@
 export const CHROMIUM_ARGS: string[]
-export function findChromium(): Promise<string | undefined>
+export function findChromium(options?: { shell?: boolean }): Promise<string | undefined>
