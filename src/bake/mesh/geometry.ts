@@ -104,7 +104,7 @@ export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
     if (name !== 'NORMAL' && name !== 'TANGENT') return values
     const turn = name === 'NORMAL' ? new Matrix3().getNormalMatrix(matrix) : new Matrix3().setFromMatrix4(matrix)
     const out = values.slice()
-    // Not `fromArray` and `toArray`, which see so many kinds of array that they take ten times as long.
+    // Not `fromArray` and `toArray`, which see so many kinds of array that the engine cannot optimise them.
     for (let i = 0; i < out.length; i += size) {
       const { x, y, z } = direction
         .set(values[i], values[i + 1], values[i + 2])

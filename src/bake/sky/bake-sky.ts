@@ -67,15 +67,15 @@ export async function bakeSkies(task: SkyTask): Promise<{ sky?: Sky; captured: n
     const near = new Set(job.near)
     const fresh = task.fresh.filter((index) => !near.has(index)).map((index) => landmarks[index])
     const outlooks = FACES.map((face) => ({ store, face, eye, radius }))
-    const kept = outlooks.map((outlook, i) => standing[i] && !wouldShow(outlook, standing[i], fresh) && standing[i])
-    const captured = kept.filter((face) => !face).length
+    const kept = standing.map((face, i) => (face && !wouldShow(outlooks[i], face, fresh) ? face : undefined))
+    const captured = FACES.length - kept.filter(Boolean).length
     if (captured === 0) {
       results.push({ captured })
       continue
     }
     const beyond = landmarks.filter((_, index) => !near.has(index))
     // Each is rasterised at once, and only its image is encoded meanwhile.
-    const faces = await Promise.all(outlooks.map((outlook, i) => kept[i] || capture(outlook, beyond)))
+    const faces = await Promise.all(outlooks.map((outlook, i) => kept[i] ?? capture(outlook, beyond)))
     results.push({ sky: { asset: await writeSky(store, eye, faces), faces }, captured })
   }
   return results

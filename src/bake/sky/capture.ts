@@ -92,9 +92,9 @@ async function writeImage(store: FileStore, { layers, rows }: Band): Promise<Sha
 }
 
 /** Coordinates are multiplied by depth, and divided again for each fragment: that projects the image from the eye. */
-function projectOnto({ attributes, indices }: Geometry, { top, rows }: Band): Geometry {
-  const { POSITION, _TEXEL } = attributes
-  const count = vertexCount({ attributes, indices })
+function projectOnto(sheet: Geometry, { top, rows }: Band): Geometry {
+  const { POSITION, _TEXEL } = sheet.attributes
+  const count = vertexCount(sheet)
   const values = new Float32Array(count * 3)
   for (let i = 0; i < values.length; i += 3) {
     const [x, y, depth] = _TEXEL.values.subarray(i, i + 3)
@@ -102,7 +102,7 @@ function projectOnto({ attributes, indices }: Geometry, { top, rows }: Band): Ge
   }
   // A textured glTF primitive must have texture coordinates, though the shader reads the projected ones.
   const TEXCOORD_0 = { size: 2, values: new Float32Array(count * 2) }
-  return { indices, attributes: { POSITION, TEXCOORD_0, _PROJECTED: { values, size: 3 } } }
+  return { indices: sheet.indices, attributes: { POSITION, TEXCOORD_0, _PROJECTED: { values, size: 3 } } }
 }
 
 export async function capture({ store, face, eye, radius }: Outlook, beyond: readonly Landmark[]): Promise<Capture> {
