@@ -1,39 +1,11 @@
-import { writeFileSync } from 'node:fs'
 import { ConeGeometry } from 'three'
 import { createModel } from '../scripts/art/model.ts'
 import { difference, isBlue, isRed, isSky, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
+import { compareWithReference, EYE } from './support/reference.ts'
 import { entriesOf } from './support/sites.ts'
-import { CORPUS, expect, test } from './support/test.ts'
-import { idOf, landscape, longRow, slab, stillLevel } from './support/worlds.ts'
-
-const EYE = 1.7
-
-/** Stands at each place, and looks along each of its bearings, first streamed and then with everything attached. */
-async function compareWithReference({ page, world }, site, places) {
-  const takes = []
-  for (const query of ['quality=low&ui=0', 'quality=low&ui=0&stream=off']) {
-    await world.open(site, query)
-    const shots = []
-    for (const [at, ...bearings] of places) {
-      const [x, y, z] = (await world.travel(at)).player.position
-      for (const [dx, dz] of bearings) {
-        const png = await world.picture([x, y + EYE, z], [x + dx * 10, y + EYE + 0.5, z + dz * 10])
-        writeFileSync(test.info().outputPath(`${shots.length}-${takes.length ? 'reference' : 'streamed'}.png`), png)
-        shots.push({ png, triangles: await page.evaluate(() => window.probe.last.triangles) })
-      }
-    }
-    takes.push(shots)
-  }
-  const [streamed, reference] = takes
-  const shares = await Promise.all(streamed.map(({ png }, i) => difference(png, reference[i].png)))
-  const sum = (shots) => shots.reduce((total, { triangles }) => total + triangles, 0)
-  const triangles = sum(streamed) / sum(reference)
-  console.log(
-    `differing: ${shares.map((share) => `${(share * 100).toFixed(2)}%`).join(' ')}; triangles: ${(triangles * 100).toFixed(1)}%`,
-  )
-  return { worst: Math.max(...shares), triangles }
-}
+import { expect, test } from './support/test.ts'
+import { idOf, landscape, longRow, slab } from './support/worlds.ts'
 
 test('a row of 20 zones looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
   const places = [
@@ -84,24 +56,6 @@ test('a landscape in one file looks whole, with a fraction of its triangles', as
   const { worst, triangles } = await compareWithReference({ page, world }, await publish(landscape), places)
   expect(worst).toBeLessThan(0.015)
   expect(triangles).toBeLessThan(0.15)
-})
-
-test('racing-track looks whole', async ({ page, world, publish }) => {
-  test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
-  const around = [
-    [1, 0],
-    [0, 1],
-    [-1, 0],
-    [0, -1],
-  ]
-  const places = [
-    ['track-draco', ...around],
-    [[-110, 3, 220], ...around],
-    [[-27, 3, 180], ...around],
-    [[50, 3, -5], ...around],
-  ]
-  const site = await publish({ 'track-draco.glb': await stillLevel('racing-track') })
-  expect((await compareWithReference({ page, world }, site, places)).worst).toBeLessThan(0.015)
 })
 
 test('a mountain beyond the horizon is in the picture, though none of its files was fetched', async ({

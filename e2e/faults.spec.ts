@@ -10,16 +10,36 @@ const slabs = (colour) =>
   Object.fromEntries([0, 1, 2, 3, 4].map((i) => [`${idOf(i)}.glb`, slab(i * 80, 0, 80, colour)]))
 const thePlain = (publish) => publish(slabs, 'slabs')
 
-test('each kind of bad answer is retried, for the index as for the models', async ({ network, publish, world }) => {
+test('each kind of bad answer is retried, for the index as for the models', async ({
+  page,
+  openApp,
+  network,
+  publish,
+  world,
+}) => {
   const site = await thePlain(publish)
+  const takeErrors = () => page.evaluate(() => window.app.events.splice(0).flatMap(({ error }) => error?.message ?? []))
   for (const fault of ['cut', 'corrupt']) await network.break(fault, { times: 1 })
-  await world.open(site)
-  for (const [i, fault] of [503, 404, 'html', 'cut', 'corrupt', 'reset'].entries()) {
+  await openApp(site, { player: true })
+  const damaged = expect.stringMatching(/seamwalk\.json is damaged/)
+  expect(await takeErrors()).toEqual([damaged, damaged])
+
+  const causes = [
+    [503, /answered 503/],
+    [404, /answered 404/],
+    ['html', /is not the file that was baked/],
+    ['cut', /is not the file that was baked/],
+    ['corrupt', /is not the file that was baked/],
+    ['reset', /Failed to fetch/],
+  ]
+  for (const [i, [fault, cause]] of causes.entries()) {
     const zone = i % 2 ? 'z00' : 'z04'
     // Once for the directory, and twice for the model, so that the fetch past the cache fails too.
     await network.break(fault, { zone, times: 2 })
     await network.break(fault, { times: 1 })
     const snapshot = await world.travel(zone)
+    const errors = await takeErrors()
+    expect(errors.filter((message) => message.includes(entriesOf(site)[zone].closeup.file))[0]).toMatch(cause)
     expect(statesOf(snapshot).attached, String(fault)).toEqual([zone])
     expect(snapshot.player).toMatchObject({ grounded: true, falls: 0 })
   }
@@ -100,14 +120,18 @@ test('a new deployment that removed the old files is picked up without a reload'
   expect(await world.travel('z05')).toMatchObject({ occupied: ['z05'], player: { falls: 0 } })
 })
 
-test('a worker that crashes is replaced', async ({ page, publish, world }) => {
-  await world.open(await thePlain(publish))
-  for (const worker of page.workers()) {
+test('a worker that crashes is replaced', async ({ page, openApp, publish, world }) => {
+  await openApp(await thePlain(publish), { player: true })
+  const doomed = page.workers()
+  for (const worker of doomed) {
     await worker.evaluate(() => {
       self.fetch = () => new Promise(() => reportError(new Error('crash')))
     })
   }
   expect(statesOf(await world.travel('z03')).attached).toEqual(['z03'])
+  const errors = await page.evaluate(() => window.app.events.flatMap(({ error }) => error?.message ?? []))
+  expect(errors[0]).toMatch(/worker failed: .*crash/)
+  await expect.poll(() => page.workers().filter((worker) => doomed.includes(worker))).toEqual([])
 })
 
 test('after a lost WebGL context the picture is the same, and ready zones are warm again', async ({
@@ -123,6 +147,7 @@ test('after a lost WebGL context the picture is the same, and ready zones are wa
     window.loser.loseContext()
   })
   expect(await world.walkTo([24, 0, 0])).toBe('arrived')
+  expect(await page.evaluate(() => document.querySelector('canvas').getContext('webgl2').isContextLost())).toBe(true)
   await page.evaluate(() => window.loser.restoreContext())
   await world.walkTo([26, 0, 0])
   expect(await difference(before, await world.picture())).toBeLessThan(0.01)
@@ -142,7 +167,7 @@ test('an hour in a hidden tab is a pause: the player has not moved on, and strea
 }) => {
   await world.open(await thePlain(publish))
   const frames = await recordFrames(page, async () => {
-    const walk = world.walkTo([8, 0, 0], 4)
+    const walk = world.walkInRealTime([20, 0, 0], 4)
     await page.waitForFunction(() => window.seamwalk.snapshot().player.position[0] > 0.5)
     // A hidden tab gets no frames, so all that the page sees is one that comes very late.
     await page.evaluate(() => {
@@ -152,6 +177,7 @@ test('an hour in a hidden tab is a pause: the player has not moved on, and strea
     await walk
   })
   const strides = frames.slice(1).map(({ player }, i) => player.position[0] - frames[i].player.position[0])
-  expect(Math.max(...strides)).toBeLessThan(1.1)
+  // The late frame counts as a quarter of a second, which is a metre.
+  expect(Math.max(...strides)).toBeCloseTo(1, 1)
   expect(await world.travel('z03')).toMatchObject({ occupied: ['z03'], player: { falls: 0 } })
 })

@@ -11,6 +11,9 @@ export { expect }
 export const CORPUS = process.env.SEAMWALK_CORPUS
 export const BIN = resolve('bin/seamwalk.js')
 
+/** A walk then takes the same frames on any machine, and few of them. */
+const WALK_STEP = 1 / 12
+
 /** After a context is restored, three itself still deletes the objects of the old one, which does no harm. */
 const WEBGL_ERROR = /GL_INVALID|WebGL: INVALID(?!.*delete.*does not belong to this context)|Shader Error/
 
@@ -116,12 +119,13 @@ export const test = base.extend({
     await use(page)
     expect(problems).toEqual([])
   },
-  /** The published driver, with the defaults of these tests: a small picture, and a brisk walk. */
+  /** The published driver, with the defaults of these tests: a small picture, and a brisk walk on a fixed-step clock. */
   world: ({ page, world }, use) =>
     use({
       ...world,
       open: (site, query = 'quality=low&ui=0') => world.open(`${site.url}?${query}`),
-      walkTo: (to, speed = 20) => world.walkTo(to, { speed }),
+      walkTo: (to, speed = 20) => world.walkTo(to, { speed, step: WALK_STEP }),
+      walkInRealTime: (to, speed) => world.walkTo(to, { speed }),
       /** Has every frame from now on really drawn. */
       paint: () => page.evaluate('probe.paints = true'),
       async picture(position, target) {

@@ -18,6 +18,13 @@ export interface Snapshot {
   match?: MatchSnapshot
 }
 
+export interface WalkOptions {
+  /** Metres a second. Default: the player's walking speed. */
+  speed?: number
+  /** Seconds by which each frame advances the world during the walk, however long the frame really took. */
+  step?: number
+}
+
 export type Resources = Record<'geometries' | 'textures' | 'programs' | 'colliders' | 'bodies', number>
 
 /** `window.seamwalk`: how tests and tools drive a world. */
@@ -30,7 +37,7 @@ export interface Handle {
   /** Goes to a zone or a place, and resolves once the player is there and in control. */
   travel(to: string | Vec3): Promise<void>
   /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
-  walkTo(to: Vec3, options?: { speed?: number }): Promise<WalkResult>
+  walkTo(to: Vec3, options?: WalkOptions): Promise<WalkResult>
   /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
   look(position: Vec3, target: Vec3): void
   /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
@@ -74,13 +81,17 @@ export function createHandle(world: World): Handle {
       }
     },
     travel: async (to) => void (await world.travel(to)),
-    async walkTo(to, { speed } = {}) {
+    async walkTo(to, { speed, step } = {}) {
       const { player } = world.lead
       if (!player) throw new Error('walkTo needs a <Player> in the <World>.')
-      if (![to[0], to[2], speed ?? 1].every(Number.isFinite) || (speed ?? 1) <= 0) {
-        throw new Error('walkTo needs a place of three numbers, and a speed above 0.')
+      if (![to[0], to[2], speed ?? 1, step ?? 1].every(Number.isFinite) || Math.min(speed ?? 1, step ?? 1) <= 0) {
+        throw new Error('walkTo needs a place of three numbers, and a speed and a step above 0.')
       }
-      return player.walkTo(to, speed)
+      const clock = step === undefined ? null : { step }
+      world.fixedClock = clock
+      const result = await player.walkTo(to, speed)
+      if (world.fixedClock === clock) world.fixedClock = null
+      return result
     },
     look(position, target) {
       world.fixedView = { position, target }

@@ -57,6 +57,8 @@ export interface World extends Pick<Journeys, 'travel' | 'hold' | 'curtain'> {
   readonly ambience: readonly Share[]
   /** While set, the camera stays here, whatever the player does. */
   fixedView: { position: Vec3; target: Vec3 } | null
+  /** While set, each frame advances the world by `step` seconds. */
+  fixedClock: { step: number } | null
   /** Each is called after the player has moved, and may take the camera from there. */
   readonly directors: Set<(seconds: number) => void>
   /** While it holds anything, the player ignores the controls. */
@@ -169,6 +171,7 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
       return ambience
     },
     fixedView: null,
+    fixedClock: null,
     game: null,
     directors: new Set(),
     locks: new Set(),
@@ -194,7 +197,7 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
       }),
     afterPhysicsStep: () => journeys.active.content.afterPhysicsStep(),
     frame(elapsed) {
-      const seconds = Math.min(elapsed, LONGEST_FRAME)
+      const seconds = Math.min(world.fixedClock?.step ?? elapsed, LONGEST_FRAME)
       clock += seconds
       journeys.active.retrier.tick(clock)
       begin()

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { difference, isSky, shareOf } from './support/pictures.ts'
-import { entriesOf } from './support/sites.ts'
-import { CORPUS, expect, statesOf, test } from './support/test.ts'
-import { slab, stillLevel } from './support/worlds.ts'
+import { difference, isSky, shareOf } from '../support/pictures.ts'
+import { compareWithReference } from '../support/reference.ts'
+import { entriesOf } from '../support/sites.ts'
+import { CORPUS, expect, statesOf, test } from '../support/test.ts'
+import { slab, stillLevel } from '../support/worlds.ts'
 
 const LEVELS = [
   'bridges',
@@ -18,21 +18,6 @@ const LEVELS = [
   'truck-town',
   'zdm2',
 ]
-
-test('each lane is visible and solid as its tags say', async ({ publish, world }) => {
-  const { spawn, lanes } = JSON.parse(readFileSync('e2e/fixtures/lanes.json', 'utf8'))
-  const { player } = await world.open(await publish(join(process.cwd(), 'e2e/fixtures/lanes.glb')))
-  expect(player.position.map((value) => Math.round(value) + 0)).toEqual(spawn)
-  const found = []
-  for (const { z, object } of lanes) {
-    await world.travel([7, 0, z])
-    const solid = (await world.walkTo([13, 0, z], 8)) === 'blocked'
-    // From the ground, looking up the obstacle's face: without it, there is only sky.
-    const sky = await shareOf(await world.picture([8.6, 0.1, z], [10, 1.2, z]), isSky)
-    found.push({ object, solid, visible: sky < 0.9 })
-  }
-  expect(found).toEqual(lanes.map(({ object, solid, visible }) => ({ object, solid, visible })))
-})
 
 test.describe('the corpus', () => {
   test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
@@ -137,4 +122,22 @@ test.describe('the corpus', () => {
       }
     })
   }
+})
+
+test('racing-track looks whole', async ({ page, world, publish }) => {
+  test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
+  const around = [
+    [1, 0],
+    [0, 1],
+    [-1, 0],
+    [0, -1],
+  ]
+  const places = [
+    ['track-draco', ...around],
+    [[-110, 3, 220], ...around],
+    [[-27, 3, 180], ...around],
+    [[50, 3, -5], ...around],
+  ]
+  const site = await publish({ 'track-draco.glb': await stillLevel('racing-track') })
+  expect((await compareWithReference({ page, world }, site, places)).worst).toBeLessThan(0.015)
 })

@@ -2,10 +2,10 @@ import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { validateBytes } from 'gltf-validator'
 import { globSync } from 'tinyglobby'
-import { bakeWorld } from '../dist/bake/bake-world.js'
-import { outputOf, publish } from '../dist/bake/publish.js'
-import { difference } from './support/pictures.ts'
-import { CORPUS, expect, test } from './support/test.ts'
+import { bakeWorld } from '../../dist/bake/bake-world.js'
+import { outputOf, publish } from '../../dist/bake/publish.js'
+import { difference } from '../support/pictures.ts'
+import { CORPUS, expect, test } from '../support/test.ts'
 
 test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
 test.use({ viewport: { width: 256, height: 256 } })

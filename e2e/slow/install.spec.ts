@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { globSync } from 'tinyglobby'
-import { serve } from './support/server.ts'
-import { followsChanges, start, stopServers } from './support/servers.ts'
-import { expect, statesOf, test, writeFiles } from './support/test.ts'
-import { slab } from './support/worlds.ts'
+import { serve } from '../support/server.ts'
+import { followsChanges, start, stopServers } from '../support/servers.ts'
+import { expect, statesOf, test, writeFiles } from '../support/test.ts'
+import { slab } from '../support/worlds.ts'
 
 test.afterEach(stopServers)
 
