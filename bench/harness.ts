@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { resolve } from 'node:path'
 import { type Browser, chromium, type Page } from '@playwright/test'
-import { type Site, serve } from '../e2e/support/server.ts'
+import { type Site, serve } from '../fixtures/static-site.ts'
 import { CHROMIUM_ARGS, findChromium } from '../scripts/chromium.js'
 
 export const OUT = resolve('bench/out')

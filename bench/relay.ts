@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Guest, joinAsGuest } from '../e2e/support/clients.ts'
-import { UPDATE_RATE } from '../src/game/protocol.ts'
+import { UPDATE_RATE } from '../src/match/rules/protocol.ts'
 import { OUT, type Row } from './harness.ts'
 
 const [ROOM_SIZE, SECONDS, TARGET_MS] = [4, 15, 100]

@@ -1,8 +1,8 @@
 // What the benchmark times, these tests count.
 import { heavyZone } from '../bench/worlds.ts'
+import { slab } from '../fixtures/worlds.ts'
 import { recordFrames } from './support/probe.ts'
 import { expect, test } from './support/test.ts'
-import { slab } from './support/worlds.ts'
 
 const MB = 2 ** 20
 

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { idOf, row, slab } from '../fixtures/worlds.ts'
 import { difference } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
 import { entriesOf } from './support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from './support/test.ts'
-import { idOf, row, slab } from './support/worlds.ts'
 
 const slabs = (colour) =>
   Object.fromEntries([0, 1, 2, 3, 4].map((i) => [`${idOf(i)}.glb`, slab(i * 80, 0, 80, colour)]))

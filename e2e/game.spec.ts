@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { serve } from '../fixtures/static-site.ts'
+import { slab } from '../fixtures/worlds.ts'
+import { start, stopServers } from './support/child-servers.ts'
 import { joinAsGuest } from './support/clients.ts'
 import { siege, siegeProject, siegeScene } from './support/modes.ts'
 import { recordFrames } from './support/probe.ts'
-import { serve } from './support/server.ts'
-import { start, stopServers } from './support/servers.ts'
 import { holdBack } from './support/sites.ts'
 import { BIN, expect, seamwalk, test, watch, writeFiles } from './support/test.ts'
-import { slab } from './support/worlds.ts'
 
 test.afterEach(stopServers)
 
@@ -103,7 +103,7 @@ test('a page whose load fails joins late, keeps its seat over a reload, and is r
   const query = `quality=low&server=${server.url}`
   await world.open(site, query)
   await expect.poll(() => statuses(page)).toEqual(['synced'])
-  const { buildOf } = await import('../dist/core/format.js')
+  const { buildOf } = await import('../dist/format/manifest.js')
   const { checksum: _, ...manifest } = manifestOf(site)
   const other = await joinAsGuest(server.url, { build: buildOf(manifest) })
   site.intercept = (file, response) =>

@@ -1,9 +1,9 @@
 import sharp from 'sharp'
 import { BufferAttribute, PlaneGeometry } from 'three'
+import { idOf, slab } from '../fixtures/worlds.ts'
 import { createModel } from '../scripts/art/model.ts'
 import { recordFrames } from './support/probe.ts'
 import { expect, test } from './support/test.ts'
-import { idOf, slab } from './support/worlds.ts'
 
 const meanColour = async (png) => (await sharp(png).stats()).channels.slice(0, 3).map(({ mean }) => mean)
 const solidImage = (background) =>

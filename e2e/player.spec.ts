@@ -1,8 +1,8 @@
 import { BoxGeometry } from 'three'
+import { slab } from '../fixtures/worlds.ts'
 import { isBlue, isRed, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
 import { expect, screenshot, test } from './support/test.ts'
-import { slab } from './support/worlds.ts'
 
 /** Lanes along +X, each with one obstacle from x = 5. */
 function course() {

@@ -1,6 +1,6 @@
+import { row } from '../fixtures/worlds.ts'
 import { recordFrames } from './support/probe.ts'
 import { expect, statesOf, test } from './support/test.ts'
-import { row } from './support/worlds.ts'
 
 const liveObjects = (page) =>
   page.evaluate(() => ({

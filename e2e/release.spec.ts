@@ -4,9 +4,9 @@ import { cpSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { drive } from '../fixtures/release-0.1/program/drive.ts'
+import { serve } from '../fixtures/static-site.ts'
+import { start, stopServers } from './support/child-servers.ts'
 import { isRed, shareOf } from './support/pictures.ts'
-import { serve } from './support/server.ts'
-import { start, stopServers } from './support/servers.ts'
 import { BIN, test as base, expect, seamwalk } from './support/test.ts'
 
 const RELEASE = resolve('fixtures/release-0.1')

@@ -3,9 +3,9 @@ import { once } from 'node:events'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { Client, CloseCode } from '@colyseus/sdk'
+import { start, stopServers } from './support/child-servers.ts'
 import { guestIn, joinAsGuest } from './support/clients.ts'
 import { siege, siegeScene } from './support/modes.ts'
-import { start, stopServers } from './support/servers.ts'
 import { BIN, expect, seamwalk, test, writeFiles } from './support/test.ts'
 
 test.afterEach(stopServers)

@@ -1,7 +1,7 @@
+import { idOf, row } from '../fixtures/worlds.ts'
 import { recordFrames } from './support/probe.ts'
 import { entriesOf, holdBack } from './support/sites.ts'
 import { expect, screenshot, statesOf, test } from './support/test.ts'
-import { idOf, row } from './support/worlds.ts'
 
 const COUNT = 5
 const ids = Array.from({ length: COUNT }, (_, i) => idOf(i))

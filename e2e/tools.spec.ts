@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { followsChanges, start, stopServers } from './support/servers.ts'
+import { slab } from '../fixtures/worlds.ts'
+import { followsChanges, start, stopServers } from './support/child-servers.ts'
 import { BIN, expect, seamwalk, test, writeFiles } from './support/test.ts'
-import { slab } from './support/worlds.ts'
 
 test.afterEach(stopServers)
 

@@ -1,7 +1,7 @@
+import { slab } from '../fixtures/worlds.ts'
 import { recordFrames } from './support/probe.ts'
 import { entriesOf } from './support/sites.ts'
 import { expect, statesOf, test } from './support/test.ts'
-import { slab } from './support/worlds.ts'
 
 /** A street with two overlapping exits at x = 30, and a cellar whose entrance lies in its own exit. */
 function town() {

@@ -34,7 +34,7 @@ await build({
 await build({
   configFile: false,
   logLevel: 'warn',
-  root: 'src/viewer',
+  root: 'src/apps/viewer',
   base: './',
   publicDir: resolve('public'),
   plugins: [react()],

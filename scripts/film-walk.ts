@@ -1,8 +1,8 @@
 // Films a walk on the demo's island, a frame at a time, with the inspector beside it.
 import type { Browser } from '@playwright/test'
 import sharp from 'sharp'
-import type { Vec3 } from '../src/core/space.ts'
-import type { Handle } from '../src/runtime/handle.ts'
+import type { Vec3 } from '../src/format/space.ts'
+import type { Handle } from '../src/three/page-handle.ts'
 
 const [WIDTH, HEIGHT, PANEL] = [900, 380, 304]
 const [FRAMES_A_SECOND, METRES_A_SECOND] = [12, 16]

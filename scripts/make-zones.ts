@@ -1,4 +1,4 @@
-// Writes the demo's island: zones/ but for its world.json, the scenes in modes/, and src/demo/assets.
+// Writes the demo's island: zones/ but for its world.json, the scenes in modes/, and src/apps/demo/assets.
 import { mkdirSync, rmSync } from 'node:fs'
 import { mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js'
 import { hash } from './art/nature.ts'
@@ -18,7 +18,7 @@ import { createSite, onGround, towards } from './island/site.ts'
 import { createStudio } from './island/studio.ts'
 import { layGround } from './island/terrain.ts'
 
-const ASSETS = 'src/demo/assets'
+const ASSETS = 'src/apps/demo/assets'
 
 const site = createSite()
 for (const { id, at, facing } of ZONES) {

@@ -10,7 +10,7 @@ const allIn = (folder) => readdirSync(folder, { recursive: true }).map((name) =>
 
 const inputs = ['src', 'workers', 'scripts', 'examples', 'public']
   .flatMap(allIn)
-  .filter((path) => !/^src[\\/]demo|(\.test|-env\.d)\.ts$/.test(path))
+  .filter((path) => !/^src[\\/]apps[\\/]demo|(\.test|-env\.d)\.ts$/.test(path))
   .concat('package-lock.json', 'tsconfig.json', 'tsconfig.build.json')
 const built = timeOf('dist/world.schema.json')
 if (inputs.some((path) => timeOf(path) > built)) execSync('tsx scripts/build-package.ts', { stdio: 'inherit' })

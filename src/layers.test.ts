@@ -3,33 +3,26 @@ import { posix } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 
+const ENGINE = ['format', 'streaming', 'decode', 'three', 'rapier', 'features']
+
 /** The folders that each may import from, besides itself. */
 const MAY_IMPORT = {
-  core: [],
-  game: ['core'],
-  bake: ['core', 'game'],
-  decode: ['core'],
-  scene: ['core', 'decode'],
-  physics: ['core', 'decode', 'scene'],
-  runtime: ['core', 'decode', 'scene', 'physics'],
-  player: ['core', 'physics', 'runtime'],
-  inspector: ['core', 'physics', 'runtime'],
-  ambience: ['core', 'runtime'],
-  things: ['core', 'physics', 'runtime'],
-  react: ['core', 'physics', 'runtime', 'player', 'inspector', 'ambience', 'things'],
-  play: ['core', 'game', 'physics', 'runtime', 'react'],
-  net: ['core', 'game', 'play'],
-  server: ['core', 'game'],
-  serve: ['core', 'bake'],
-  vite: ['core', 'bake', 'serve'],
-  audit: ['core', 'bake'],
-  testing: ['core', 'audit', 'runtime'],
-  cli: ['core', 'game', 'audit', 'bake', 'serve', 'server'],
-  viewer: [],
-  demo: [],
+  format: [],
+  streaming: ['format'],
+  decode: ['format'],
+  three: ENGINE,
+  rapier: ENGINE,
+  features: ENGINE,
+  react: ENGINE,
+  match: [...ENGINE, 'react'],
+  bake: ['format', 'streaming', 'match'],
+  tools: ['format', 'streaming', 'match', 'bake'],
+  testing: ['format', 'streaming', 'three', 'tools'],
+  'entry-points': [...ENGINE, 'react', 'match', 'tools', 'testing'],
+  apps: [],
 }
 
-const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts', 'src/test-support/**'] }).map((path) => {
+const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts'] }).map((path) => {
   const text = readFileSync(path, 'utf8')
   return {
     path,
@@ -39,7 +32,7 @@ const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts', 'src/te
   }
 })
 
-test('imports point toward core', () => {
+test('imports point toward format and streaming', () => {
   const wrong = files.flatMap(({ path, layer, imports }) =>
     imports
       .filter((name) => name.startsWith('.'))
@@ -50,8 +43,8 @@ test('imports point toward core', () => {
   expect(wrong).toEqual([])
 })
 
-test('core and game know no DOM, three, React or Node', () => {
-  const core = files.filter(({ layer }) => layer === 'core' || layer === 'game')
+test('format, streaming and the rules of a match know no DOM, three, React or Node', () => {
+  const core = files.filter(({ path }) => /^src\/(format|streaming|match\/rules)\//.test(path))
   expect([...new Set(core.flatMap(({ imports }) => imports.filter((name) => !name.startsWith('.'))))]).toEqual([
     'zustand/vanilla',
   ])

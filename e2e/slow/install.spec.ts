@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { globSync } from 'tinyglobby'
-import { serve } from '../support/server.ts'
-import { followsChanges, start, stopServers } from '../support/servers.ts'
+import { serve } from '../../fixtures/static-site.ts'
+import { slab } from '../../fixtures/worlds.ts'
+import { followsChanges, start, stopServers } from '../support/child-servers.ts'
 import { expect, statesOf, test, writeFiles } from '../support/test.ts'
-import { slab } from '../support/worlds.ts'
 
 test.afterEach(stopServers)
 
@@ -79,8 +79,8 @@ test("from the tarball: `build` works, and `init` sets up the README's example f
   const matching = (pattern) => modules.filter((path) => pattern.test(path))
   expect(matching(/three\.core\.js$/)).toHaveLength(1)
   expect(matching(/rapier3d-compat/)).toHaveLength(1)
-  expect(matching(/seamwalk\/dist\/core\//).length).toBeGreaterThan(5)
+  expect(matching(/seamwalk\/dist\/streaming\//).length).toBeGreaterThan(5)
   expect(
-    matching(/seamwalk\/dist\/(bake|audit|inspector|game|net|server|testing)\/|colyseus|gltf-transform|\/zod\//),
+    matching(/seamwalk\/dist\/(bake|tools|features\/inspector|match|testing)\/|colyseus|gltf-transform|\/zod\//),
   ).toEqual([])
 })

@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { mergeDocuments, unpartition } from '@gltf-transform/functions'
+import { slab } from '../../fixtures/worlds.ts'
 import { io } from '../../src/bake/read/io.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
-import { slab } from '../support/worlds.ts'
 
 test('a town built from a kit downloads and uploads each piece and texture once', async ({ page, publish, world }) => {
   test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')

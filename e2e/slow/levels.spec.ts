@@ -1,9 +1,9 @@
 import { join } from 'node:path'
+import { slab, stillLevel } from '../../fixtures/worlds.ts'
 import { difference, isSky, shareOf } from '../support/pictures.ts'
 import { compareWithReference } from '../support/reference.ts'
 import { entriesOf } from '../support/sites.ts'
 import { CORPUS, expect, statesOf, test } from '../support/test.ts'
-import { slab, stillLevel } from '../support/worlds.ts'
 
 const LEVELS = [
   'bridges',

@@ -1,7 +1,7 @@
 import { Client, type Room } from '@colyseus/sdk'
-import { type Pose, PROTOCOL, type Request, ROOM_TYPE } from '../../src/game/protocol.ts'
-import type { FullView } from '../../src/game/view.ts'
-import { sendRequest } from '../../src/net/play-online.ts'
+import { sendRequest } from '../../src/match/colyseus/play-online.ts'
+import { type Pose, PROTOCOL, type Request, ROOM_TYPE } from '../../src/match/rules/protocol.ts'
+import type { FullView } from '../../src/match/rules/view.ts'
 
 /** A player with no page, which speaks to a server as a page does. */
 export interface Guest {

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { serve } from './server.ts'
+import { serve } from '../../fixtures/static-site.ts'
 import { test as base } from './test.ts'
 
 export const test = base.extend({

@@ -1,5 +1,5 @@
+import { slab } from '../../fixtures/worlds.ts'
 import { createModel } from '../../scripts/art/model.ts'
-import { slab } from './worlds.ts'
 
 /** Attack wins by reaching the flag. */
 export const siege = (more = '') => `import { defineMode } from 'seamwalk/game'

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { test as base, expect } from 'seamwalk/testing'
 import { build } from 'vite'
+import { serve } from '../../fixtures/static-site.ts'
 import { installProbe } from './probe.ts'
-import { serve } from './server.ts'
 
 export { expect }
 export const CORPUS = process.env.SEAMWALK_CORPUS

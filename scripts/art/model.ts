@@ -12,7 +12,7 @@ import {
 } from '@gltf-transform/core'
 import { ALL_EXTENSIONS, KHRLightsPunctual } from '@gltf-transform/extensions'
 import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation, Matrix4 } from 'three'
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 
 export interface Placement {
   at?: Vec3

@@ -1,5 +1,5 @@
 // Buildings and furniture. Their fronts face +Z, and their footings reach under the ground.
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import {
   beam,
   bothSides,

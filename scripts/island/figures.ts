@@ -1,7 +1,7 @@
 // People and animals, with their clips. They face +Z.
 import type { Node } from '@gltf-transform/core'
 import { BufferAttribute, Euler, Quaternion } from 'three'
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import type { Track } from '../art/model.ts'
 import {
   beam,

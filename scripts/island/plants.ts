@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import { hash } from '../art/nature.ts'
 import { beam, COLOURS, loft, lump, move, polar, pole, type Shapes, spike, TAU, times } from './shapes.ts'
 

@@ -1,5 +1,5 @@
 // What the demo's modes lay over the island.
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import { groundAt, TRAIL_POINTS } from './land.ts'
 import { type Spot, SQUARE } from './plan.ts'
 import { beam, bothSides, box, COLOURS, lump, polar, pole, type Shapes, spike, TAU, times } from './shapes.ts'

@@ -12,7 +12,7 @@ import {
   Vector3,
 } from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import { hash } from '../art/nature.ts'
 
 export type Shape = BufferGeometry

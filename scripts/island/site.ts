@@ -1,6 +1,6 @@
 // Where places are built. Everything is given in world coordinates, and lands in the file of the zone that it is in.
 import type { Node } from '@gltf-transform/core'
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import type { Placement } from '../art/model.ts'
 import { groundAt } from './land.ts'
 import { type Spot, zoneAt } from './plan.ts'

@@ -1,6 +1,6 @@
 // Each zone's ground, painted for the `Ground` material, and the unseen wall that keeps a wader from the deep.
 import { BufferAttribute, BufferGeometry, MathUtils } from 'three'
-import type { Vec3 } from '../../src/core/space.ts'
+import type { Vec3 } from '../../src/format/space.ts'
 import { noise } from '../art/nature.ts'
 import { around, CELL, inland, river, slopeAt, trail, vertexHeight } from './land.ts'
 import { CAVE_MOUTH, EXTENT, PIER, SITES, type Spot, SQUARE, ZONES, zoneAt } from './plan.ts'

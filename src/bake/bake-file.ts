@@ -1,7 +1,7 @@
 import { type Document, PropertyType } from '@gltf-transform/core'
 import type { Light } from '@gltf-transform/extensions'
 import { dedup, metalRough, prune } from '@gltf-transform/functions'
-import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../core/format.ts'
+import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
 import {
   type Box,
   boxOfPoints,
@@ -13,7 +13,7 @@ import {
   pointBox,
   union,
   type Vec3,
-} from '../core/space.ts'
+} from '../format/space.ts'
 import { faultIn } from './bake-error.ts'
 import { createPainter } from './blockout/paint.ts'
 import { type FileStore, openFileStore } from './file-store.ts'

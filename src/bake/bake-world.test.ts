@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
-import { noisyImage } from '../../e2e/support/worlds.ts'
+import { areaOf, bake, drawsOf, ground, project, readBaked, readJson, surfaceOf } from '../../fixtures/bake.ts'
+import { noisyImage } from '../../fixtures/worlds.ts'
 import { createModel } from '../../scripts/art/model.ts'
-import { areaOf, bake, drawsOf, ground, project, readBaked, readJson, surfaceOf } from '../test-support/bake.ts'
 import { outputOf, publish } from './publish.ts'
 import { summarise } from './summary.ts'
 

@@ -1,5 +1,5 @@
-import type { Manifest, ModeScene, Region, Start } from '../core/format.ts'
-import type { Rulebook } from '../game/rulebook.ts'
+import type { Manifest, ModeScene, Region, Start } from '../format/manifest.ts'
+import type { Rulebook } from '../match/rules/rulebook.ts'
 import { BakeError, suggestion } from './bake-error.ts'
 import { type BakedSource, bakeFiles } from './bake-files.ts'
 import { DEFAULT_CACHE, openCache } from './cache.ts'

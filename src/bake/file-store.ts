@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { HASH_LENGTH } from '../core/format.ts'
+import { HASH_LENGTH } from '../format/manifest.ts'
 
 /** A folder of files named by their content. Several threads and processes may share it. */
 export interface FileStore {

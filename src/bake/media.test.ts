@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { bake, ground, readJson } from '../test-support/bake.ts'
+import { bake, ground, readJson } from '../../fixtures/bake.ts'
 
 const entriesOf = (world) => world.manifest.pages.flatMap(({ file }) => readJson(world, file).zones)
 

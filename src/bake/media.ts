@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
-import type { Ambience } from '../core/format.ts'
+import type { Ambience } from '../format/manifest.ts'
 import { BakeError } from './bake-error.ts'
 import type { FileStore } from './file-store.ts'
 import { LIMITS } from './limits.ts'

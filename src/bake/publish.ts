@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
-import { FILES_FOLDER, MANIFEST_FILE, writeManifest } from '../core/format.ts'
+import { FILES_FOLDER, MANIFEST_FILE, writeManifest } from '../format/manifest.ts'
 import { BakeError } from './bake-error.ts'
 import type { BakedWorld } from './bake-world.ts'
 import { writeWhole } from './file-store.ts'

@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2'
 import { bytesToHex } from '@noble/hashes/utils'
-import { HASH_LENGTH } from '../core/format.ts'
+import { HASH_LENGTH } from '../format/manifest.ts'
 
 /** A download that has delivered nothing for this long is given up, and so retried. */
 const STALL_MS = 15_000

@@ -1,5 +1,5 @@
 import { type Material, RepeatWrapping, SRGBColorSpace, Texture } from 'three'
-import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../core/format.ts'
+import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../format/extras.ts'
 import type { ModelPayload, PackedMaterial, PackedTexture } from './payload.ts'
 import { packProperties } from './properties.ts'
 

@@ -16,7 +16,7 @@ import {
   type TypedArray,
 } from 'three'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../core/format.ts'
+import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../format/extras.ts'
 import { type BufferPacker, createBufferPacker, createTable } from './buffer-packer.ts'
 import { packMaterial } from './pack-materials.ts'
 import {

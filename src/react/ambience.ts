@@ -1,8 +1,8 @@
 import { useFrame } from '@react-three/fiber'
 import { useEffect, useLayoutEffect, useRef } from 'react'
-import { createAtmosphere } from '../ambience/atmosphere.ts'
-import { createSpeaker, type Speaker } from '../ambience/speaker.ts'
-import { failureOf } from '../core/store.ts'
+import { createAtmosphere } from '../features/ambience/atmosphere.ts'
+import { createSpeaker, type Speaker } from '../features/ambience/speaker.ts'
+import { failureOf } from '../streaming/store.ts'
 import { useAnyWorld, useMounted } from './context.ts'
 
 export interface AmbienceProps {

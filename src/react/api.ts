@@ -1,9 +1,9 @@
 import type { StoreApi } from 'zustand/vanilla'
-import type { Vec3 } from '../core/space.ts'
-import type { WorldCues, WorldEvents, WorldState } from '../core/store.ts'
-import type { TravelResult } from '../core/travel.ts'
-import type { ZoneMemory } from '../core/zone-state.ts'
-import type { World } from '../runtime/world.ts'
+import type { Vec3 } from '../format/space.ts'
+import type { WorldCues, WorldEvents, WorldState } from '../streaming/store.ts'
+import type { TravelResult } from '../streaming/travel.ts'
+import type { ZoneMemory } from '../streaming/zone-values.ts'
+import type { World } from '../three/create-world.ts'
 
 declare global {
   /** The Vite plugin adds a key for each zone, in `seamwalk-env.d.ts`. */

@@ -1,8 +1,8 @@
 import { createContext, useContext } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import type { Engine } from '../physics/engine.ts'
-import type { World } from '../runtime/world.ts'
+import type { Engine } from '../rapier/engine.ts'
+import type { World } from '../three/create-world.ts'
 import type { WorldApi } from './api.ts'
 
 export interface Mounted {

@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
-import { isStartPressed } from '../player/gamepad.ts'
-import { element } from '../runtime/element.ts'
-import { directCutscenes } from '../things/cutscenes.ts'
+import { directCutscenes } from '../features/cutscenes/cutscenes.ts'
+import { element } from '../features/dom.ts'
+import { isStartPressed } from '../features/player/gamepad.ts'
 import { useAnyWorld } from './context.ts'
 
 export interface CutscenesProps {

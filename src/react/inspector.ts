@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react'
-import { openInspector } from '../inspector/panel.ts'
-import { isForThePage } from '../player/keyboard.ts'
+import { openInspector } from '../features/inspector/panel.ts'
+import { isForThePage } from '../features/player/keyboard.ts'
 import { useAnyWorld } from './context.ts'
 
 export interface InspectorProps {

@@ -1,6 +1,6 @@
 import { useEffect } from 'react'
-import { prefersStillness } from '../runtime/element.ts'
-import { createOverlay } from '../runtime/overlay.ts'
+import { prefersStillness } from '../features/dom.ts'
+import { createOverlay } from '../features/loading-overlay/element.ts'
 import { useAnyWorld } from './context.ts'
 
 export interface LoadingOverlayProps {

@@ -1,8 +1,8 @@
 import { useStore } from '@react-three/fiber'
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react'
 import type { Group } from 'three'
-import { BODY } from '../physics/character.ts'
-import { createPlayer, type PlayerTuning } from '../player/player.ts'
+import { createPlayer, type PlayerTuning } from '../features/player/player.ts'
+import { BODY } from '../rapier/character.ts'
 import { useMounted } from './context.ts'
 
 export interface PlayerProps extends Partial<PlayerTuning> {

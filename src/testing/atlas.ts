@@ -6,7 +6,7 @@ import {
   readManifest,
   type Start,
   type ZoneEntry,
-} from '../core/format.ts'
+} from '../format/manifest.ts'
 
 /** The whole index of the world that a page has open. It is fetched past the page, so a spoiled network spares it. */
 export interface Atlas {

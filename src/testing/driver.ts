@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test'
-import type { ZoneState } from '../core/life-cycle.ts'
-import type { Vec3 } from '../core/space.ts'
-import type { Handle, Snapshot } from '../runtime/handle.ts'
+import type { Vec3 } from '../format/space.ts'
+import type { ZoneState } from '../streaming/life-cycle.ts'
+import type { Handle, Snapshot } from '../three/page-handle.ts'
 import type { TourOptions, TourReport } from './tour.ts'
 
 /** Drives the world in a page, through its `window.seamwalk`. */

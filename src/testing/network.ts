@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page, Route } from '@playwright/test'
-import { FILES_FOLDER, MANIFEST_FILE } from '../core/format.ts'
+import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
 import { readAtlas } from './atlas.ts'
 
 /** A status to answer with; a web page with status 200; half of the body; changed bytes; a reset; or no answer. */

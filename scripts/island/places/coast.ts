@@ -1,5 +1,5 @@
 // The wreck, the cove and the lighthouse.
-import type { Vec3 } from '../../../src/core/space.ts'
+import type { Vec3 } from '../../../src/format/space.ts'
 import { door, hull } from '../buildings.ts'
 import { SITES, type Spot, spots } from '../plan.ts'
 import { plantTree } from '../scatter.ts'

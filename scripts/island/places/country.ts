@@ -1,6 +1,6 @@
 // Farmland, the river, the woods and the ruins.
 import { Matrix4, Quaternion, Vector3 } from 'three'
-import type { Vec3 } from '../../../src/core/space.ts'
+import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
 import { bridge, door } from '../buildings.ts'
 import { groundAt, trail } from '../land.ts'

@@ -1,6 +1,6 @@
 // The stone circle, the pasture, the lookout, the summit, and the cave under it.
 import { MathUtils } from 'three'
-import type { Vec3 } from '../../../src/core/space.ts'
+import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
 import { CAVE_FLOOR, groundAt } from '../land.ts'
 import { curveThrough } from '../lines.ts'

@@ -1,5 +1,5 @@
 // The harbour, and the inn's room, which lies far under it.
-import type { Vec3 } from '../../../src/core/space.ts'
+import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
 import { door, house, well } from '../buildings.ts'
 import { PIER, type Spot, SQUARE, spots } from '../plan.ts'

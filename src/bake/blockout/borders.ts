@@ -1,5 +1,5 @@
 import { Line3, Vector3 } from 'three'
-import type { Box } from '../../core/space.ts'
+import type { Box } from '../../format/space.ts'
 import { type Geometry, twinsOf, vertexCount } from '../mesh/geometry.ts'
 
 /** A border may leave its line by this many metres: too little to see a crack through. */

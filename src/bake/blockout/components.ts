@@ -1,5 +1,5 @@
 import { Triangle } from 'three'
-import { boxOfPoints, centreOf, extentOf, type Vec3 } from '../../core/space.ts'
+import { boxOfPoints, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
 import { type Geometry, range, triangleCount, twinsOf } from '../mesh/geometry.ts'
 import { groupBy } from '../mesh/partition.ts'
 

@@ -1,4 +1,4 @@
-import { boxOfPoints, extentOf } from '../../core/space.ts'
+import { boxOfPoints, extentOf } from '../../format/space.ts'
 import { type Geometry, joined, mapAttributes, withTriangles } from '../mesh/geometry.ts'
 import { groupBy } from '../mesh/partition.ts'
 import { type Component, componentsOf } from './components.ts'

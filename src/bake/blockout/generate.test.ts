@@ -2,11 +2,11 @@ import sharp from 'sharp'
 import { Color, CylinderGeometry, PlaneGeometry } from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { expect, test } from 'vitest'
-import { noisyImage } from '../../../e2e/support/worlds.ts'
+import { areaOf, bake, drawsOf } from '../../../fixtures/bake.ts'
+import { noisyImage } from '../../../fixtures/worlds.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { noise, seeded, terrain } from '../../../scripts/art/nature.ts'
-import { boxOfPoints } from '../../core/space.ts'
-import { areaOf, bake, drawsOf } from '../../test-support/bake.ts'
+import { boxOfPoints } from '../../format/space.ts'
 
 const hills = { height: (x, z) => 6 * noise(x / 15, z / 15), colour: () => new Color('#693') }
 

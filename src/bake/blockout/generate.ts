@@ -1,4 +1,4 @@
-import { type Box, extentOf, widthOf } from '../../core/space.ts'
+import { type Box, extentOf, widthOf } from '../../format/space.ts'
 import { type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
 import { groupBy } from '../mesh/partition.ts'
 import type { Part } from '../zone/parts.ts'

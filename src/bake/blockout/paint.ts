@@ -1,7 +1,7 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
 import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
 import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
-import { BAKED_KEY, type BakedMaterial } from '../../core/format.ts'
+import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
 import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
 import type { StoredImage } from '../write/images.ts'
 import { createSwatch, type Swatch } from './swatch.ts'

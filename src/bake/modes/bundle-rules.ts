@@ -1,14 +1,14 @@
 import { extname, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { BuildFailure } from 'esbuild'
-import type { ModeScene } from '../../core/format.ts'
-import { asError } from '../../core/retry.ts'
-import { type Rulebook, readRulebook, type Written } from '../../game/rulebook.ts'
+import type { ModeScene } from '../../format/manifest.ts'
+import { type Rulebook, readRulebook, type Written } from '../../match/rules/rulebook.ts'
+import { asError } from '../../streaming/retry.ts'
 import { BakeError } from '../bake-error.ts'
 import type { ModeFiles, Script } from './find-modes.ts'
 import { flawsOf } from './mode-schema.ts'
 
-const GAME = fileURLToPath(new URL(`../../game/index${extname(import.meta.url)}`, import.meta.url))
+const GAME = fileURLToPath(new URL(`../../entry-points/game${extname(import.meta.url)}`, import.meta.url))
 
 export const importRules = (code: Uint8Array): Promise<Written> =>
   import(/* @vite-ignore */ `data:text/javascript;base64,${Buffer.from(code).toString('base64')}`)

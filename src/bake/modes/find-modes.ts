@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { glob } from 'tinyglobby'
-import { sceneId } from '../../core/format.ts'
-import { LOBBY } from '../../game/lobby.ts'
-import { fold } from '../../game/rulebook.ts'
+import { sceneId } from '../../format/manifest.ts'
+import { LOBBY } from '../../match/rules/lobby.ts'
+import { fold } from '../../match/rules/rulebook.ts'
 import { BakeError, suggestion } from '../bake-error.ts'
 import { isInside, type SourceFile } from '../sources.ts'
 

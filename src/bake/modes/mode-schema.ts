@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Mode } from '../../game/mode.ts'
-import { MOST_PLAYERS } from '../../game/rulebook.ts'
+import type { Mode } from '../../match/rules/mode.ts'
+import { MOST_PLAYERS } from '../../match/rules/rulebook.ts'
 import { suggestion } from '../bake-error.ts'
 
 const headcount = z.int().min(1).max(MOST_PLAYERS)

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { bake, ground, project } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
-import { meets } from '../../game/areas.ts'
-import { readRulebook } from '../../game/rulebook.ts'
-import { bake, ground, project } from '../../test-support/bake.ts'
+import { meets } from '../../match/rules/areas.ts'
+import { readRulebook } from '../../match/rules/rulebook.ts'
 import { importRules } from './bundle-rules.ts'
 
 const mode = (body) => `import { defineMode } from 'seamwalk/game'\nexport default defineMode({ ${body} })`

@@ -1,7 +1,7 @@
 import { SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
+import { areaOf, bake, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
-import { areaOf, bake, drawsOf, ground, project, readBaked, surfaceOf } from '../../test-support/bake.ts'
 
 const GROUND = 2 * 80 * 80 + 4 * 80
 function placing(model, ...names) {

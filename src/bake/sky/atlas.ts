@@ -1,5 +1,5 @@
 import { Color, Vector3 } from 'three'
-import type { Vec3 } from '../../core/space.ts'
+import type { Vec3 } from '../../format/space.ts'
 import type { Geometry } from '../mesh/geometry.ts'
 import { FACE_SIZE, type Face } from './cube.ts'
 import type { Raster } from './raster.ts'

@@ -1,5 +1,6 @@
-import { type AssetRef, BAKED_KEY, type BakedMaterial } from '../../core/format.ts'
-import { pointBox, type Vec3 } from '../../core/space.ts'
+import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import type { AssetRef } from '../../format/manifest.ts'
+import { pointBox, type Vec3 } from '../../format/space.ts'
 import { type FileStore, openFileStore } from '../file-store.ts'
 import { createModelWriter } from '../write/model-writer.ts'
 import { type Capture, capture, type Landmark, readDepth, wouldShow } from './capture.ts'

@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8'
 import { deflateSync, inflateSync } from 'node:zlib'
 import sharp from 'sharp'
-import { type Box, gap, pointBox, type Vec3 } from '../../core/space.ts'
+import { type Box, gap, pointBox, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, vertexCount } from '../mesh/geometry.ts'
 import type { SharedFile } from '../write/model-writer.ts'

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../core/space.ts'
+import type { Vec3 } from '../../format/space.ts'
 
 /** Texels along the side of a cube face. */
 export const FACE_SIZE = 768

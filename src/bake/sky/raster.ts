@@ -1,4 +1,4 @@
-import type { Box, Vec3 } from '../../core/space.ts'
+import type { Box, Vec3 } from '../../format/space.ts'
 import type { Geometry } from '../mesh/geometry.ts'
 import { FACE_SIZE, type Face } from './cube.ts'
 

@@ -1,5 +1,5 @@
 import { MeshoptSimplifier } from 'meshoptimizer'
-import type { Vec3 } from '../../core/space.ts'
+import type { Vec3 } from '../../format/space.ts'
 import { type Geometry, withIndices } from '../mesh/geometry.ts'
 import { FACE_SIZE, type Face, unproject } from './cube.ts'
 import type { Raster } from './raster.ts'

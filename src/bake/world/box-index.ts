@@ -1,4 +1,4 @@
-import { type Box, centreOf, mapGap, union } from '../../core/space.ts'
+import { type Box, centreOf, mapGap, union } from '../../format/space.ts'
 import { partition } from '../mesh/partition.ts'
 
 /** Compact groups of at most `size` items. */

@@ -1,4 +1,4 @@
-import type { Exit } from '../../core/format.ts'
+import type { Exit } from '../../format/manifest.ts'
 import type { BakedZone } from '../bake-file.ts'
 import { TOUCH, triggersOverlap } from '../zone/triggers.ts'
 import { indexBoxes } from './box-index.ts'

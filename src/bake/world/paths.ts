@@ -1,6 +1,6 @@
 import type { Node } from '@gltf-transform/core'
-import type { Exit, Start, Trigger } from '../../core/format.ts'
-import { distance, type Vec3 } from '../../core/space.ts'
+import type { Exit, Start, Trigger } from '../../format/manifest.ts'
+import { distance, type Vec3 } from '../../format/space.ts'
 import { suggestion } from '../bake-error.ts'
 import { groupBy } from '../mesh/partition.ts'
 import type { SourceFile } from '../sources.ts'

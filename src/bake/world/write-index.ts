@@ -10,8 +10,8 @@ import {
   type Region,
   type Start,
   type ZoneEntry,
-} from '../../core/format.ts'
-import { union } from '../../core/space.ts'
+} from '../../format/manifest.ts'
+import { union } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import type { Media } from '../media.ts'
 import { groupBy } from '../mesh/partition.ts'

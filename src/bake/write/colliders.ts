@@ -1,5 +1,5 @@
 import type { Mesh } from '@gltf-transform/core'
-import { centreOf } from '../../core/space.ts'
+import { centreOf } from '../../format/space.ts'
 import { type Geometry, joined, positionsOnly, shapeOf, transformed, triangleCount } from '../mesh/geometry.ts'
 import { groupBy, lumpsOf, partition } from '../mesh/partition.ts'
 import type { Item } from '../zone/items.ts'

@@ -17,15 +17,9 @@ import {
 } from '@gltf-transform/extensions'
 import { copyToDocument, createDefaultPropertyResolver } from '@gltf-transform/functions'
 import { Matrix4, Quaternion, Vector3 } from 'three'
-import {
-  type AssetRef,
-  BAKED_KEY,
-  type BakedMaterial,
-  type BakedNode,
-  type BakedPrimitive,
-  type SharedRef,
-} from '../../core/format.ts'
-import { type Box, centreOf, extentOf } from '../../core/space.ts'
+import { BAKED_KEY, type BakedMaterial, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
+import type { AssetRef, SharedRef } from '../../format/manifest.ts'
+import { type Box, centreOf, extentOf } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, mapAttributes, withTriangles } from '../mesh/geometry.ts'
 import { packGlb } from '../read/container.ts'

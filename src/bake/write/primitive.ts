@@ -1,6 +1,6 @@
 import { Accessor, type Document, type Primitive, type TypedArray } from '@gltf-transform/core'
 import { MeshoptEncoder } from 'meshoptimizer'
-import { boxOfPoints, extentOf } from '../../core/space.ts'
+import { boxOfPoints, extentOf } from '../../format/space.ts'
 import { type Attribute, type Geometry, gathered } from '../mesh/geometry.ts'
 
 /** World positions snap to this many metres at most, so that the borders of two zones snap alike. */

@@ -1,4 +1,4 @@
-import { centreOf, union, widthOf } from '../../core/space.ts'
+import { centreOf, union, widthOf } from '../../format/space.ts'
 import { cutPolygon, geometryOfPolygons, type Polygon, polygonOf } from '../mesh/clip.ts'
 import { centroidsOf, type Geometry, joined, triangleCount, withTriangles } from '../mesh/geometry.ts'
 import { groupBy } from '../mesh/partition.ts'

@@ -1,5 +1,5 @@
 import type { Animation, Document, Node } from '@gltf-transform/core'
-import { BAKED_KEY, type BakedClip, type BakedNode } from '../../core/format.ts'
+import { BAKED_KEY, type BakedClip, type BakedNode } from '../../format/extras.ts'
 import { fold } from '../read/resolve-uri.ts'
 import { tagsOf } from './annotate.ts'
 

@@ -1,4 +1,4 @@
-import { type Box, widthOf } from '../../core/space.ts'
+import { type Box, widthOf } from '../../format/space.ts'
 
 /** A square of the map: `span` by `span` cells, from cell (x, z). */
 export interface Square {

@@ -1,5 +1,5 @@
 import type { Document, Texture } from '@gltf-transform/core'
-import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../../core/format.ts'
+import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../../format/extras.ts'
 import type { FileStore } from '../file-store.ts'
 import type { GroundSource } from '../media.ts'
 import { fold } from '../read/resolve-uri.ts'

@@ -1,6 +1,6 @@
 import type { Document, Node } from '@gltf-transform/core'
 import { MathUtils, Matrix4, Vector3 } from 'three'
-import { type Box, cornersOf, grow, pointBox, union, type Vec3 } from '../../core/space.ts'
+import { type Box, cornersOf, grow, pointBox, union, type Vec3 } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
 import { LIMITS } from '../limits.ts'
 import { isSurface, transformPoints, triangleCount } from '../mesh/geometry.ts'

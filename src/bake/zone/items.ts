@@ -1,5 +1,5 @@
 import type { Node } from '@gltf-transform/core'
-import { type Box, union, widthOf } from '../../core/space.ts'
+import { type Box, union, widthOf } from '../../format/space.ts'
 import { boundsOfThing, type Inventory, partsOf, type Thing } from './inventory.ts'
 import type { Part } from './parts.ts'
 

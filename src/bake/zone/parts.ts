@@ -1,7 +1,7 @@
 import type { Accessor, Material, Node, Primitive } from '@gltf-transform/core'
 import type { InstancedMesh } from '@gltf-transform/extensions'
 import { Matrix4, Quaternion, Vector3 } from 'three'
-import { type Box, boxOfPoints } from '../../core/space.ts'
+import { type Box, boxOfPoints } from '../../format/space.ts'
 import {
   floatsOf,
   type Geometry,

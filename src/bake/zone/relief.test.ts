@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { bake, ground, readBaked } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
-import { bake, ground, readBaked } from '../../test-support/bake.ts'
 
 test('a skybox is captured from the hill in its region, and not from the top of a tower', async () => {
   const hill = createModel()

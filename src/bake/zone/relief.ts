@@ -1,4 +1,4 @@
-import { type Box, mapGap, widthOf } from '../../core/space.ts'
+import { type Box, mapGap, widthOf } from '../../format/space.ts'
 import { transformPoints } from '../mesh/geometry.ts'
 import type { Part } from './parts.ts'
 

@@ -1,6 +1,6 @@
 import { distance as editDistance } from 'fastest-levenshtein'
-import type { Start } from '../../core/format.ts'
-import { type Box, extentOf, union, type Vec3 } from '../../core/space.ts'
+import type { Start } from '../../format/manifest.ts'
+import { type Box, extentOf, union, type Vec3 } from '../../format/space.ts'
 import type { FindingCode } from '../finding-codes.ts'
 import type { StoredImage } from '../write/images.ts'
 import { tagsOf } from './annotate.ts'

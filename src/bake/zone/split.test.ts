@@ -2,8 +2,8 @@ import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
+import { bake, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
-import { bake, drawsOf, ground, project, readBaked, surfaceOf } from '../../test-support/bake.ts'
 import { summarise } from '../summary.ts'
 
 const split = (size, more) => ({ 'world.json': { horizon: 5000, zones: { a: { split: size, ...more } } } })

@@ -1,4 +1,4 @@
-import { type Box, centreOf, extentOf, gap, pointBox, union, widthOf } from '../../core/space.ts'
+import { type Box, centreOf, extentOf, gap, pointBox, union, widthOf } from '../../format/space.ts'
 import { centroidsOf, transformPoints, triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { cutItems } from './cut.ts'

@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three'
 import { MeshBVH } from 'three-mesh-bvh'
-import { type Box, boxOfPoints, type Vec3 } from '../../core/space.ts'
+import { type Box, boxOfPoints, type Vec3 } from '../../format/space.ts'
 import { centroidsOf, type Geometry, joined, positionsOnly, transformed } from '../mesh/geometry.ts'
 import type { Spawn } from './inventory.ts'
 import type { Part } from './parts.ts'

@@ -1,7 +1,7 @@
 import { Vector3 } from 'three'
 import { ConvexHull } from 'three/addons/math/ConvexHull.js'
-import { boundsOfTrigger, type Trigger } from '../../core/format.ts'
-import { boxOfPoints, cornersOf, gap } from '../../core/space.ts'
+import { boundsOfTrigger, type Trigger } from '../../format/manifest.ts'
+import { boxOfPoints, cornersOf, gap } from '../../format/space.ts'
 
 const pointsOf = (trigger: Trigger): number[] => ('box' in trigger ? cornersOf(trigger.box) : trigger.hull)
 

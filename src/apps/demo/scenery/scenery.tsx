@@ -1,0 +1,43 @@
+import { useFrame, useLoader } from '@react-three/fiber'
+import { type ReactNode, Suspense, useRef } from 'react'
+import { useContentReady, useWorld } from 'seamwalk/react'
+import type { Mesh } from 'three'
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
+import { useStore } from 'zustand'
+import cloudsUrl from '../../../demo/assets/clouds.glb?url'
+import { titleOf } from '../ui/places.ts'
+import { Sea } from './sea.tsx'
+
+function Waiting(): null {
+  useContentReady(false)
+  return null
+}
+
+/** The world does not open until its children have loaded. */
+export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
+  <Suspense fallback={<Waiting />}>{children}</Suspense>
+)
+
+function Clouds(): ReactNode {
+  const { geometry } = useLoader(GLTFLoader, cloudsUrl).scene.children[0] as Mesh
+  const clouds = useRef<Mesh>(null)
+  useFrame((_, seconds) => clouds.current?.rotateY(seconds * 0.0015))
+  return (
+    <mesh ref={clouds} geometry={geometry}>
+      <meshLambertMaterial emissive="#8e9bb4" flatShading />
+    </mesh>
+  )
+}
+
+/** What lies around the island. Other files in zones/ get none of it. */
+export function Scenery(): ReactNode {
+  const isIsland = useStore(useWorld().store, ({ zones }) => [...zones.keys()].some(titleOf))
+  return (
+    <Essential>
+      <group visible={isIsland}>
+        <Sea />
+        <Clouds />
+      </group>
+    </Essential>
+  )
+}

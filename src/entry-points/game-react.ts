@@ -1,0 +1,5 @@
+export type { AvatarProps } from '../match/react/avatar.tsx'
+export { Game, type GameProps } from '../match/react/game.tsx'
+export { MatchHud, type MatchHudProps } from '../match/react/hud.tsx'
+export { type GameStatus, useGame } from '../match/react/use-game.ts'
+export type { MatchView, PlayerView, TeamView } from '../match/rules/view.ts'

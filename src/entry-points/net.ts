@@ -1,0 +1,1 @@
+export { OnlineGame, type OnlineGameProps } from '../match/react/online-game.tsx'

@@ -1,0 +1,1 @@
+export { type SeamwalkOptions, seamwalk, seamwalk as default } from '../tools/vite/plugin.ts'

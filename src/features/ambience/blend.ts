@@ -1,0 +1,48 @@
+import type { Ambience, ZoneEntry } from '../../format/manifest.ts'
+import { type Box, type Vec3, volumeOf, widthOf } from '../../format/space.ts'
+
+/** A zone's part in the ambience of a place. The shares of a place add up to 1. */
+export interface Share {
+  ambience: Ambience
+  share: number
+}
+
+/** A zone's ambience comes in over this many metres of its trigger, or over this share of its width if that is less. */
+const BLEND = { metres: 24, width: 0.25 }
+/** Other music takes over at this share, so that pacing on a border changes nothing. */
+const TAKES_OVER = 0.6
+
+function presence({ reach }: Pick<ZoneEntry, 'reach'>, [x, , z]: Vec3): number {
+  const depth = Math.min(x - reach.min[0], reach.max[0] - x, z - reach.min[2], reach.max[2] - z)
+  const t = Math.min(1, Math.max(1e-3, depth / Math.min(BLEND.metres, widthOf(reach) * BLEND.width)))
+  return t * t * (3 - 2 * t)
+}
+
+/** 0 where two zones are alike in size, and 1 where the first has at most a quarter of the second's volume. */
+const liesOver = (small: Box, large: Box): number =>
+  Math.min(1, Math.max(0, Math.log2(volumeOf(large) / volumeOf(small)) - 1)) || 0
+
+/** Shares a place out between the zones that it is in. Much smaller zones lie over larger ones, as a cave does in a hill. */
+export function sharesAt(position: Vec3, zones: readonly Pick<ZoneEntry, 'reach' | 'ambience'>[]): Share[] {
+  const weights = zones.map((zone) =>
+    zones.reduce(
+      (left, other) => left * (1 - presence(other, position) * liesOver(other.reach, zone.reach)),
+      presence(zone, position),
+    ),
+  )
+  const total = weights.reduce((sum, weight) => sum + weight, 0)
+  return zones.map(({ ambience = {} }, i) => ({ ambience, share: weights[i] / total }))
+}
+
+/** The music of a place, given what is playing. Null is silence, and undefined is nothing yet. */
+export function musicOf(shares: readonly Share[], playing: string | null | undefined): string | null | undefined {
+  const totals = new Map<string | null, number>()
+  for (const {
+    ambience: { music = null },
+    share,
+  } of shares)
+    totals.set(music, (totals.get(music) ?? 0) + share)
+  const [first] = [...totals].sort((a, b) => b[1] - a[1])
+  const isHeard = playing !== undefined && totals.has(playing)
+  return !first || (isHeard && first[1] < TAKES_OVER) ? playing : first[0]
+}

@@ -1,0 +1,40 @@
+import type { Region, ZoneEntry } from './manifest.ts'
+import { type Box, grow, mapGap, pointBox, type Vec3, widthOf } from './space.ts'
+
+/** What hides the distance: a region's skybox, and the zones that it leaves to be drawn as geometry. */
+export interface View {
+  region: Region | null
+  zones: ReadonlySet<string>
+}
+
+/** An observer keeps a region until it leaves this area, so that pacing on a region's border loads nothing. */
+export const areaOf = (region: Pick<Region, 'box'>): Box => grow(region.box, widthOf(region.box) / 10)
+
+/**
+ * The zones that are drawn as geometry for an observer anywhere in `area`. The bake leaves exactly these out of a
+ * region's skybox, which is why no zone is drawn twice or not at all.
+ */
+export function zonesNear(
+  area: Box,
+  horizon: number,
+  zones: Iterable<Pick<ZoneEntry, 'id' | 'bounds' | 'reach' | 'neighbours'>>,
+): Set<string> {
+  const near = new Set<string>()
+  for (const zone of zones) {
+    if (mapGap(area, zone.bounds) <= horizon) near.add(zone.id)
+    if (mapGap(area, zone.reach) > 0) continue
+    near.add(zone.id)
+    for (const neighbour of zone.neighbours) near.add(neighbour)
+  }
+  return near
+}
+
+/** The smallest region around `position`. Outside all of them, an observer keeps the one it had. */
+export function regionAt(position: Vec3, regions: Iterable<Region>, current: Region | null): Region | null {
+  const at = pointBox(position)
+  let best = current && mapGap(at, areaOf(current)) === 0 ? current : null
+  for (const region of regions) {
+    if (mapGap(at, region.box) === 0 && (!best || widthOf(region.box) < widthOf(best.box) * 0.75)) best = region
+  }
+  return best ?? current
+}

@@ -1,0 +1,226 @@
+import type { Json } from './json.ts'
+import { type Box, boxOfPoints, type Vec3 } from './space.ts'
+
+/** The version of the baked world's layout. A change that an older reader would misread raises it. */
+export const FORMAT_VERSION = 1
+/** The one file of a baked world that is not named by its content. */
+export const MANIFEST_FILE = 'seamwalk.json'
+export const FILES_FOLDER = 'files'
+/** How many hex digits of a file's SHA-256 make its name. */
+export const HASH_LENGTH = 16
+
+/** A texture or a piece: a file that several models may use. */
+export interface SharedRef {
+  bytes: number
+  /** Decoded bytes. */
+  memory: number
+  /** A preview stands in for it, so nobody waits for it. */
+  previewed?: true
+}
+
+/** A baked model, with what it costs. */
+export interface AssetRef {
+  file: string
+  /** The download, shared files included. */
+  bytes: number
+  /** Decoded bytes, shared files apart. */
+  memory: number
+  /** By file. */
+  shared: Record<string, SharedRef>
+}
+
+/** Decoded bytes, shared files included. */
+export const memoryOf = ({ memory, shared }: AssetRef): number =>
+  Object.values(shared).reduce((sum, each) => sum + each.memory, memory)
+
+/** Where an observer begins. */
+export interface Start {
+  zone: string
+  position: Vec3
+  /** Radians about Y; 0 faces -Z. */
+  yaw: number
+  /** Set where there is nowhere to stand: the point that a flying camera looks at. */
+  flyTowards?: Vec3
+}
+
+/** A box, or the convex hull of packed xyz triples. */
+export type Trigger = { box: Box } | { hull: number[] }
+
+export const boundsOfTrigger = (trigger: Trigger): Box => ('box' in trigger ? trigger.box : boxOfPoints(trigger.hull))
+
+/** A volume that takes a path, and the entrance at the path's other end. */
+export interface Exit {
+  path: string
+  volume: Trigger
+  to: Start
+}
+
+/** A volume that plays the camera and the clips that are marked with its name. */
+export interface Cutscene {
+  name: string
+  volume: Trigger
+}
+
+/** How a zone's surroundings reach the middle of it. Each list holds spherical harmonics of the first two bands. */
+export interface Probe {
+  /** Where the sky is seen. */
+  sky: number[]
+  /** The colour of the lit surfaces that are seen instead, as RGB triples. */
+  bounce: number[]
+  /** The share of its ground that the sun can reach. */
+  sun: number
+}
+
+export interface Ambience {
+  /** A baked file. */
+  music?: string
+  /** Hours after midnight. */
+  time?: number
+  /** Without a colour, it has that of the horizon. `distance` is where it hides half of what is behind it. */
+  fog?: { color?: string; distance?: number }
+  probe?: Probe
+}
+
+export interface ZoneEntry {
+  id: string
+  /** The id of its source file: its own, unless it is a cell of a split file. */
+  source: string
+  bounds: Box
+  /** The bounds of its colliders, if it has any. */
+  solid: Box | null
+  triggers: Trigger[]
+  /** The bounds of its triggers. */
+  reach: Box
+  neighbours: string[]
+  exits?: Exit[]
+  cutscenes?: Cutscene[]
+  ambience?: Ambience
+  closeup: AssetRef
+  blockout: AssetRef | null
+}
+
+/** A square of the map that shares one skybox. `sky` is null where nothing lies beyond the horizon. */
+export interface Region {
+  id: string
+  box: Box
+  sky: AssetRef | null
+}
+
+/** A spatially compact share of the index. */
+export interface Page {
+  zones: ZoneEntry[]
+  regions: Region[]
+}
+
+/** What an id stands for: one zone, or all the cells of a split file. */
+export interface Address {
+  zones: string[]
+  bounds: Box
+  start: Start
+}
+
+export interface LightCounts {
+  point: number
+  spot: number
+  directional: number
+}
+
+export interface StreamSettings {
+  horizon: number
+  closeUpRange: number
+  exitDelay: number
+  memoryMB: number
+}
+
+export interface SpawnPoint extends Pick<Start, 'position' | 'yaw'> {
+  /** Of its object, without tags. */
+  name: string
+  /** Null or missing for any team. */
+  team?: string | null
+  /** Lower is used first. */
+  priority: number
+  /** It is skipped while an enemy is within this many metres; 0 turns that off. */
+  enemyRadius: number
+}
+
+/** A trigger of a mode's scene, in a form that needs no physics engine. */
+export interface Volume {
+  /** Of its object, without tags. */
+  name: string
+  properties: Record<string, Json>
+  bounds: Box
+  /** An outward normal and an offset for each face. */
+  planes: [...Vec3, number][]
+}
+
+/** What a mode lays over the map. */
+export interface ModeScene {
+  /** The mode's. */
+  name: string
+  asset: AssetRef
+  spawns: SpawnPoint[]
+  volumes: Volume[]
+}
+
+/** A scene goes by an id that no zone can have. */
+export const sceneId = (mode: string): string => `/modes/${mode}`
+
+export interface Manifest {
+  seamwalk: typeof FORMAT_VERSION
+  /** Keeps its zones' state apart from that of other worlds. */
+  name?: string
+  settings: StreamSettings
+  /** Null in a world with no zones, which only a dev server makes. */
+  start: Start | null
+  /** The size of the light pool. */
+  lights: LightCounts
+  pages: { file: string; bounds: Box }[]
+  /** Files of `[id, Address]` pairs; `directorySlot` says which holds an id. */
+  directory: string[]
+  /** The Basis transcoder, in a world that has KTX2 textures. */
+  transcoder?: { script: string; wasm: string }
+  /** In a world with modes: the file of their code, as one ES module, and their scenes. */
+  game?: { rules: string; scenes: ModeScene[] }
+  /** Set by a dev server: the URL, relative to the manifest, of its change events. */
+  live?: string
+}
+
+/** FNV-1a. */
+function hashOf(text: string): number {
+  let hash = 0x811c9dc5
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193)
+  return hash >>> 0
+}
+
+/** Which of `slots` directory files holds `id`. */
+export const directorySlot = (id: string, slots: number): number => hashOf(id) % slots
+
+/** Tells one bake from another, since the manifest names all else by content. */
+export const buildOf = (manifest: Manifest): string =>
+  hashOf(JSON.stringify({ ...manifest, live: undefined })).toString(16)
+
+/** The manifest as it is served. No name vouches for its content, so it carries a checksum. */
+export const writeManifest = (manifest: Manifest): string =>
+  JSON.stringify({ ...manifest, checksum: hashOf(JSON.stringify(manifest)) })
+
+/** Reads what `writeManifest` wrote, if it is whole and of a format that this release knows. */
+export function readManifest(text: string, url: string): Manifest {
+  // Dev servers and captive portals answer a missing file with a page.
+  if (!/^\s*\{\s*"seamwalk"/.test(text))
+    throw new Error(`${url} is not a baked world. Point at the folder that \`seamwalk bake\` wrote.`)
+  const damaged = `${url} is damaged or was edited. Bake and upload it again.`
+  let json: Manifest & { checksum?: number }
+  try {
+    json = JSON.parse(text)
+  } catch (cause) {
+    throw new Error(damaged, { cause })
+  }
+  const { checksum, ...manifest } = json
+  if (manifest.seamwalk !== FORMAT_VERSION) {
+    throw new Error(
+      `${url} was baked in format ${manifest.seamwalk}, and this Seamwalk reads format ${FORMAT_VERSION}. Update Seamwalk.`,
+    )
+  }
+  if (checksum !== hashOf(JSON.stringify(manifest))) throw new Error(damaged)
+  return manifest
+}

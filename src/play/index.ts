@@ -1,5 +1,0 @@
-export type { MatchView, PlayerView, TeamView } from '../game/view.ts'
-export type { AvatarProps } from './avatar.tsx'
-export { type GameStatus, useGame } from './context.ts'
-export { Game, type GameProps } from './game.tsx'
-export { MatchHud, type MatchHudProps } from './hud.tsx'

@@ -1,0 +1,64 @@
+import { areaOf, regionAt, type View, zonesNear } from '../format/distant-view.ts'
+import type { Region } from '../format/manifest.ts'
+import { type Box, grow, mapGap, pointBox, type Vec3 } from '../format/space.ts'
+import type { ZoneGraph } from './zone-graph.ts'
+
+/** Seconds that a cross-fade takes. */
+export const FADE_SECONDS = 0.4
+
+/** Follows one position from view to view. A view gives way only to one that is whole, so the distance has no hole. */
+export interface Lookout {
+  readonly shown: View | null
+  readonly next: View | null
+  /** The part of the index that the views need. */
+  readonly areas: Box[]
+  /** Works out the view from `position`. */
+  aim(graph: ZoneGraph, position: Vec3): void
+  /** Shows the next view if `isReady` says that it is, and says whether it did. */
+  swap(now: number, isReady: (view: View) => boolean): boolean
+}
+
+const sameView = (a: View | null, b: View): boolean =>
+  a?.region?.sky?.file === b.region?.sky?.file &&
+  a?.zones.size === b.zones.size &&
+  [...a.zones].every((id) => b.zones.has(id))
+
+export function createLookout(): Lookout {
+  let shown: View | null = null
+  let next: View | null = null
+  let region: Region | null = null
+  let shownAreas: Box[] = []
+  let aimedAreas: Box[] = []
+  let swappedAt = -Infinity
+  return {
+    get shown() {
+      return shown
+    },
+    get next() {
+      return next
+    },
+    get areas() {
+      return [...shownAreas, ...aimedAreas]
+    },
+    aim(graph, position) {
+      const { horizon } = graph.manifest.settings
+      const regions = [...graph.regions]
+      // A rebaked world has new region objects under the old ids.
+      region = regionAt(position, regions, regions.find(({ id }) => id === region?.id) ?? null)
+      const area = region ? areaOf(region) : pointBox(position)
+      const entered = [...graph.zones.values()].filter((zone) => mapGap(area, zone.reach) === 0)
+      aimedAreas = [grow(area, horizon), ...entered.map((zone) => zone.reach)]
+      if (!aimedAreas.every((each) => graph.covers(each))) return
+      const view = { region, zones: zonesNear(area, horizon, graph.zones.values()) }
+      next = shown && !sameView(shown, view) ? view : null
+      if (next) return
+      shown ??= view
+      shownAreas = aimedAreas
+    },
+    swap(now, isReady) {
+      if (!next || now - swappedAt < FADE_SECONDS || !isReady(next)) return false
+      ;[shown, next, shownAreas, swappedAt] = [next, null, aimedAreas, now]
+      return true
+    },
+  }
+}

@@ -1,0 +1,69 @@
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  InstancedBufferAttribute,
+  InterleavedBuffer,
+  InterleavedBufferAttribute,
+  Sphere,
+  Vector3,
+} from 'three'
+import { arrayAt, type ModelPayload, type PackedAttribute, unbatch } from '../../decode/payload.ts'
+import type { Work } from './scheduler.ts'
+
+type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
+
+export const sphereOf = (numbers: number[]): Sphere => new Sphere(new Vector3().fromArray(numbers), numbers[3])
+
+function attributeOf(
+  { span, itemSize, stride, normalized, instanced }: PackedAttribute,
+  buffer: ArrayBuffer,
+): AnyAttribute {
+  const array = arrayAt(buffer, span)
+  if (stride > itemSize)
+    return new InterleavedBufferAttribute(new InterleavedBuffer(array, stride), itemSize, 0, normalized)
+  return new (instanced ? InstancedBufferAttribute : BufferAttribute)(array, itemSize, normalized)
+}
+
+/** A payload's geometries, as views of its buffer. Placeholders are replaced by their `pieces`. */
+export function* buildGeometries(
+  payload: ModelPayload,
+  pieces: ReadonlyMap<string, BufferGeometry>,
+): Work<{ attributes: AnyAttribute[]; geometries: BufferGeometry[]; own: BufferGeometry[] }> {
+  const attributes: AnyAttribute[] = []
+  for (const packed of unbatch(payload.attributes)) {
+    attributes.push(attributeOf(packed, payload.buffer))
+    if (attributes.length % 16 === 0) yield
+  }
+  const geometries: BufferGeometry[] = []
+  const own: BufferGeometry[] = []
+  for (const packed of unbatch(payload.geometries)) {
+    if ('piece' in packed) {
+      geometries.push(pieces.get(packed.piece) as BufferGeometry)
+      continue
+    }
+    const geometry = new BufferGeometry()
+    for (const [name, number] of Object.entries(packed.attributes)) geometry.setAttribute(name, attributes[number])
+    for (const [name, numbers] of Object.entries(packed.morphAttributes)) {
+      Object.assign(geometry.morphAttributes, { [name]: numbers.map((number) => attributes[number]) })
+      geometry.morphTargetsRelative = true
+    }
+    if (packed.index !== null) geometry.setIndex(attributes[packed.index] as BufferAttribute)
+    geometry.boundingBox = new Box3().setFromArray(packed.box)
+    geometry.boundingSphere = sphereOf(packed.sphere)
+    geometry.userData = packed.userData
+    geometries.push(geometry)
+    own.push(geometry)
+    yield
+  }
+  return { attributes, geometries, own }
+}
+
+export function bytesOf(geometry: BufferGeometry): number {
+  const attributes = [
+    geometry.index ?? [],
+    Object.values(geometry.attributes),
+    Object.values(geometry.morphAttributes),
+  ].flat(2)
+  return attributes.reduce((sum, attribute) => sum + (attribute?.array.byteLength ?? 0), 0)
+}

@@ -1,0 +1,24 @@
+import { expose } from 'comlink'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { createDecoders } from './decode-workers.ts'
+
+test('a worker that dies without a word fails its calls, and another takes the next', async () => {
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
+  vi.stubGlobal('navigator', { hardwareConcurrency: 2 })
+  let hired = 0
+  function createWorker() {
+    const { port1, port2 } = new MessageChannel()
+    if (++hired > 1) expose({ model: (_, url) => url, ping() {} }, port2)
+    return Object.assign(port1, { terminate: () => port1.close() })
+  }
+  const decoders = createDecoders({ urlOf: (file) => `/${file}`, createWorker })
+  onTestFinished(() => {
+    decoders.dispose()
+    vi.useRealTimers().unstubAllGlobals()
+  })
+  const { signal } = new AbortController()
+  const lost = decoders.model('a', signal)
+  vi.advanceTimersByTime(21_000)
+  await expect(lost).rejects.toThrow('stopped answering')
+  expect(await decoders.model('b', signal)).toBe('/b')
+})

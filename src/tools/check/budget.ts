@@ -1,0 +1,64 @@
+import { indexBoxes } from '../../bake/world/box-index.ts'
+import type { LinkedZone } from '../../bake/world/neighbours.ts'
+import { triggersOverlap } from '../../bake/zone/triggers.ts'
+import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
+import { memoryOf } from '../../format/manifest.ts'
+import { type Box, centreOf, cornersOf, gap, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
+import { MB, plan } from '../../streaming/plan.ts'
+import { type Finding, megabytes, placeOf, type Subject } from './finding.ts'
+
+/** The most triggers meet at a corner of where two of them overlap. */
+function cornersOfOverlap(a: Box, b: Box): Vec3[] {
+  const overlap = { min: nearestIn(a, b.min), max: nearestIn(a, b.max) }
+  const [corners, centre] = [cornersOf(overlap), centreOf(overlap)]
+  return [centre, ...[0, 1, 4, 5].map((i): Vec3 => [corners[i * 3], centre[1], corners[i * 3 + 2]])]
+}
+
+/** The worst position, if the streamer's own plan for it, with no neighbour given up, is over the budget. */
+export function overBudget({ world, zones, neighboursOf, near }: Subject): Finding[] {
+  const { memoryMB, horizon } = world.manifest.settings
+  const regionsAt = indexBoxes(world.regions, (region) => region.box)
+  const tried = new Set<string>()
+  let worst = { memory: 0, zone: '', position: [0, 0, 0] as Vec3, wanted: [] as string[] }
+
+  for (const zone of world.zones) {
+    const around = [zone, ...neighboursOf(zone)]
+    const places = [zone.start.position, ...around.flatMap(({ reach }) => cornersOfOverlap(zone.reach, reach))]
+    for (const position of places) {
+      const box = pointBox(position)
+      const occupied = around
+        .filter(
+          ({ reach, triggers }) => gap(box, reach) === 0 && triggers.some((each) => triggersOverlap({ box }, each)),
+        )
+        .map(({ id }) => id)
+        .sort()
+      const key = JSON.stringify(occupied)
+      if (!occupied.includes(zone.id) || tried.has(key)) continue
+      tried.add(key)
+      const region = regionAt(position, regionsAt(box, 0), null)
+      const area = region ? areaOf(region) : box
+      const { memory, wants } = plan({
+        zones,
+        settings: { memoryMB: Infinity },
+        observers: [],
+        occupied: new Set(occupied),
+        pinned: new Set(),
+        resident: new Set(),
+        shown: [{ region, zones: zonesNear(area, horizon, near(area, horizon)) }],
+        next: null,
+      })
+      if (memory <= worst.memory) continue
+      const wanted = [...wants.values()].filter(({ kind }) => kind === 'closeup').map(({ id }) => id)
+      worst = { memory, zone: zone.id, position, wanted }
+    }
+  }
+  if (worst.memory <= memoryMB * MB) return []
+  const { memory, zone, position, wanted } = worst
+  const [heaviest] = wanted
+    .map((id) => ({ id, bytes: memoryOf((zones.get(id) as LinkedZone).closeup) }))
+    .sort((a, b) => b.bytes - a.bytes)
+  const message =
+    `At ${placeOf(position)} in "${zone}", the zones nearby and the distance need ${megabytes(memory)}, and "memoryMB" is ${memoryMB}. ` +
+    `The heaviest is "${heaviest.id}", with ${megabytes(heaviest.bytes)}. Shrink or share textures, set "textures": "ktx2", or raise "memoryMB".`
+  return [{ code: 'over-budget', severity: 'error', zone, position, message }]
+}

@@ -1,0 +1,40 @@
+import type { LinkedZone } from '../../bake/world/neighbours.ts'
+import { triggersOverlap } from '../../bake/zone/triggers.ts'
+import { type Box, gap, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Finding, placeOf, type Subject } from './finding.ts'
+
+const SAMPLES = 48
+
+const holds = (outer: Box, { min, max }: Box): boolean => gap(pointBox(min), outer) + gap(pointBox(max), outer) === 0
+
+/** Ground on which the player is in no trigger, and so streams nothing in. */
+export async function groundOutsideTriggers(
+  zone: LinkedZone,
+  { near, terrain: read, objectAt }: Subject,
+): Promise<Finding[]> {
+  const { id, solid } = zone
+  if (!solid || zone.triggers.some((each) => 'box' in each && holds(each.box, solid))) return []
+  const terrain = await read([zone])
+  const triggers = near(solid, 0).flatMap((each) => each.triggers)
+  const [width, depth] = [0, 2].map((axis) => (solid.max[axis] - solid.min[axis]) / SAMPLES)
+  const outside: Vec3[] = []
+  for (let i = 0; i < SAMPLES ** 2; i++) {
+    const [x, z] = [
+      solid.min[0] + ((i % SAMPLES) + 0.5) * width,
+      solid.min[2] + (Math.floor(i / SAMPLES) + 0.5) * depth,
+    ]
+    const floors = terrain.floorsAt(x, z)
+    // One floor inside is enough: a roof above a trigger is not ground that was forgotten.
+    const isInside = (y: number): boolean =>
+      triggers.some((each) => triggersOverlap({ box: { min: [x, y - 0.3, z], max: [x, y + 1.8, z] } }, each))
+    if (floors.length > 0 && !floors.some(isInside)) outside.push([x, floors[floors.length - 1], z])
+  }
+  const area = outside.length * width * depth
+  if (area < 4) return []
+  const position = outside[outside.length >> 1]
+  const object = objectAt(zone, position)
+  const message =
+    `About ${area.toFixed(0)} m² of walkable ground lies outside every trigger, as at ${placeOf(position)}${object ? ` on "${object}"` : ''}. ` +
+    'Nothing is streamed in for a player there. Widen a trigger.'
+  return [{ code: 'outside-trigger', severity: 'warning', zone: id, object, position, message }]
+}

@@ -1,0 +1,39 @@
+import { centreOf, gap } from '../../format/space.ts'
+import { type Finding, placeOf, type Subject } from './finding.ts'
+
+/** Zones that no chain of overlaps and paths leads to. One with nothing solid is scenery, and need not be reached. */
+export function unreachableZones({ world, zones }: Subject): Finding[] {
+  const start = world.manifest.start?.zone ?? ''
+  const reached = new Set([start])
+  for (const id of reached) {
+    const { neighbours = [], exits = [] } = zones.get(id) ?? {}
+    for (const next of [...neighbours, ...exits.map(({ to }) => to.zone)]) reached.add(next)
+  }
+  const mainland = world.zones.filter(({ id }) => reached.has(id))
+  return world.zones
+    .filter(({ id, solid }) => solid && !reached.has(id))
+    .map(({ id, bounds, reach }) => {
+      const nearest = mainland.reduce((a, b) => (gap(reach, b.reach) < gap(reach, a.reach) ? b : a))
+      const position = centreOf(bounds)
+      return {
+        code: 'unreachable-zone',
+        severity: 'error',
+        zone: id,
+        position,
+        message:
+          `No overlap or path leads from the start, "${start}", to "${id}" at ${placeOf(position)}. Its trigger ends ` +
+          `${gap(reach, nearest.reach).toFixed(0)} m from that of "${nearest.id}". Move it, widen a trigger, or add a path.`,
+      }
+    })
+}
+
+export const brokenPaths = ({ world }: Subject): Finding[] =>
+  world.sources.flatMap(({ source, pathFaults }) =>
+    pathFaults.map(({ object, message, harmless }) => ({
+      code: harmless ? 'near-tag' : 'broken-path',
+      severity: harmless ? 'warning' : 'error',
+      zone: source.id,
+      object,
+      message,
+    })),
+  )

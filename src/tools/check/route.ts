@@ -1,0 +1,80 @@
+import { distance, type Vec3 } from '../../format/space.ts'
+import { DOWN, type Terrain, WALKABLE } from './terrain.ts'
+
+/** The side of the grid that is searched. It is fine enough for a door, and for stairs. */
+const CELL = 0.5
+/** Both are a little more careful than the player needs to be, so that what is found can surely be walked. */
+const CLIMB = 0.42
+const RADIUS = 0.42
+const MOST_CELLS = 120_000
+/** Above 1, the search makes for the goal: far sooner done, for a route that is a little longer. */
+const GREED = 2
+const MOVES = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((z) => [x, z])).filter(([x, z]) => x || z)
+
+/** Where one stands after a short move from a height to a point of the map, if one can. */
+function stepTo(terrain: Terrain, x: number, from: number, z: number): Vec3 | null {
+  const ground = terrain.cast([x, from + CLIMB, z], DOWN, 2 * CLIMB)
+  if (!ground || Math.abs(ground.normal.y) < WALKABLE + 0.05) return null
+  const y = from + CLIMB - ground.distance
+  return [0.9, 1.4].some((height) => terrain.touching([x, y + height, z], RADIUS)) ? null : [x, y, z]
+}
+
+function isStraightWalk(terrain: Terrain, from: Vec3, to: Vec3): boolean {
+  const steps = Math.ceil(distance(from, to) / (CELL / 2))
+  let at: Vec3 | null = from
+  for (let i = 1; at && i <= steps; i++)
+    at = stepTo(terrain, from[0] + ((to[0] - from[0]) * i) / steps, at[1], from[2] + ((to[2] - from[2]) * i) / steps)
+  return at !== null && Math.abs(at[1] - to[1]) < CLIMB
+}
+
+/** Keeps only the corners that cannot be cut. */
+function straighten(terrain: Terrain, cells: Vec3[]): Vec3[] {
+  const corners: Vec3[] = []
+  for (let from = 0; from < cells.length - 1; ) {
+    let leap = Math.min(64, cells.length - 1 - from)
+    while (leap > 1 && !isStraightWalk(terrain, cells[from], cells[from + leap])) leap = Math.floor(leap * 0.7)
+    from += leap
+    corners.push(cells[from])
+  }
+  return corners
+}
+
+interface Cell {
+  at: Vec3
+  walked: number
+  before: Cell | null
+}
+
+/** Places to walk straight between, with no jump, from `start` to within `near` of `goal`. Null if none were found. */
+export function findRoute(terrain: Terrain, start: Vec3, goal: Vec3, near = 1.5): Vec3[] | null {
+  const keyOf = (x: number, y: number, z: number): string =>
+    `${Math.round((x - start[0]) / CELL)},${Math.round(y / 1.5)},${Math.round((z - start[2]) / CELL)}`
+  const seen = new Set<string>()
+  // A bucket for each whole metre of cost stands in for a heap.
+  const buckets: Cell[][] = [[{ at: start, walked: 0, before: null }]]
+  for (let cost = 0; cost < buckets.length && seen.size < MOST_CELLS; ) {
+    const cell = buckets[cost]?.pop()
+    if (!cell) {
+      cost++
+      continue
+    }
+    const [x, y, z] = cell.at
+    if (Math.hypot(x - goal[0], z - goal[2]) <= near && Math.abs(y - goal[1]) < 2) {
+      const cells: Vec3[] = []
+      for (let each: Cell | null = cell; each; each = each.before) cells.push(each.at)
+      return straighten(terrain, cells.reverse())
+    }
+    for (const [dx, dz] of MOVES) {
+      const [nx, nz] = [x + dx * CELL, z + dz * CELL]
+      const at = seen.has(keyOf(nx, y, nz)) ? null : stepTo(terrain, nx, y, nz)
+      if (!at || seen.has(keyOf(...at))) continue
+      seen.add(keyOf(...at))
+      const walked = cell.walked + distance(cell.at, at)
+      const bucket = Math.round(walked + GREED * distance(at, goal))
+      buckets[bucket] ??= []
+      buckets[bucket].push({ at, walked, before: cell })
+      cost = Math.min(cost, bucket)
+    }
+  }
+  return null
+}

@@ -1,0 +1,142 @@
+import type { Document, Node, Primitive } from '@gltf-transform/core'
+import { BufferAttribute, BufferGeometry, DoubleSide, Matrix4, Ray, Vector3 } from 'three'
+import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
+import { MeshBVH } from 'three-mesh-bvh'
+import { type Geometry, geometryOf, joined, positionsOnly, range, transformed } from '../../bake/mesh/geometry.ts'
+import { io } from '../../bake/read/io.ts'
+import { instancesOf } from '../../bake/zone/parts.ts'
+import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
+import type { ZoneEntry } from '../../format/manifest.ts'
+import { type Box, gap, mapGap, pointBox, type Vec3 } from '../../format/space.ts'
+
+export interface Hit {
+  distance: number
+  /** Of the face, on its front. */
+  normal: Vector3
+  zone: string
+}
+
+/** What is solid in some zones, exactly as it was baked. */
+export interface Terrain {
+  /** The first solid along a unit vector, within `far`. */
+  cast(from: Vec3, direction: Vec3, far: number): Hit | null
+  /** The heights of all that could be stood on above or below a point of the map, from the top. */
+  floorsAt(x: number, z: number): number[]
+  /** The zone of something solid within `radius` of a point. */
+  touching(point: Vec3, radius: number): string | undefined
+}
+
+export const DOWN: Vec3 = [0, -1, 0]
+/** The cosine of the steepest slope that the player walks up. */
+export const WALKABLE = Math.cos((50 * Math.PI) / 180)
+/** The highest step that the player climbs. */
+export const STEP = 0.45
+/** Colliders are forgotten, oldest first, past this many triangles. */
+const KEPT_TRIANGLES = 3_000_000
+
+type ReadFile = (file: string) => Promise<Uint8Array>
+type Solid = Pick<ZoneEntry, 'id' | 'solid' | 'closeup'>
+
+async function open(read: ReadFile, file: string): Promise<Document> {
+  const bytes = await read(file)
+  // A baked model's images are files of their own, which `readBinary` refuses. Colliders need none of them.
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true)
+  const json = JSON.parse(new TextDecoder().decode(bytes.subarray(20, 20 + length)))
+  const images = (json.images ?? []).map(({ uri }: { uri: string }) => [uri, new Uint8Array(1)])
+  return io.readJSON({
+    json,
+    resources: { ...Object.fromEntries(images), '@glb.bin': new Uint8Array(bytes.subarray(28 + length)) },
+  })
+}
+
+function hullAround({ attributes }: Geometry): Geometry {
+  const { values } = attributes.POSITION
+  const points = Array.from({ length: values.length / 3 }, (_, i) => new Vector3().fromArray(values, i * 3))
+  const corners = new ConvexGeometry(points).attributes.position.array as Float32Array
+  return { attributes: { POSITION: { values: corners, size: 3 } }, indices: range(corners.length / 3) }
+}
+
+async function readColliders(read: ReadFile, file: string): Promise<MeshBVH | null> {
+  const pieces = new Map<string, Primitive>()
+  async function shapeOf(primitive: Primitive): Promise<Geometry> {
+    const piece = (primitive.getExtras()[BAKED_KEY] as BakedPrimitive | undefined)?.piece
+    if (piece && !pieces.has(piece))
+      pieces.set(piece, (await open(read, piece)).getRoot().listMeshes()[0].listPrimitives()[0])
+    return positionsOnly(geometryOf((piece && pieces.get(piece)) || primitive))
+  }
+  const shapes: Geometry[] = []
+  for (const collider of (await open(read, file)).getRoot().listScenes()[1]?.listChildren() ?? []) {
+    const isHull = (collider.getExtras()[BAKED_KEY] as BakedNode | undefined)?.hull
+    for (const node of collider.listChildren() as Node[]) {
+      const shape = await shapeOf(node.getMesh()?.listPrimitives()[0] as Primitive)
+      for (const instance of instancesOf(node)) {
+        const placed = transformed(shape, new Matrix4().fromArray(node.getWorldMatrix()).multiply(instance))
+        shapes.push(isHull ? hullAround(placed) : placed)
+      }
+    }
+  }
+  if (shapes.length === 0) return null
+  const { attributes, indices } = joined(shapes)
+  return new MeshBVH(
+    new BufferGeometry()
+      .setAttribute('position', new BufferAttribute(attributes.POSITION.values, 3))
+      .setIndex(new BufferAttribute(indices.slice(), 1)),
+  )
+}
+
+function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain {
+  const ray = new Ray()
+  function aim(from: Vec3, direction: Vec3): Ray {
+    ray.origin.fromArray(from)
+    ray.direction.fromArray(direction)
+    return ray
+  }
+  return {
+    cast(from, direction, far) {
+      let first: Hit | null = null
+      for (const { zone, box, tree } of parts) {
+        if ((direction === DOWN ? mapGap(pointBox(from), box) : gap(pointBox(from), box) - far) > 0) continue
+        const hit = tree.raycastFirst(aim(from, direction), DoubleSide, 0, first?.distance ?? far)
+        if (hit?.face) first = { zone, distance: hit.distance, normal: hit.face.normal }
+      }
+      return first
+    },
+    floorsAt: (x, z) =>
+      parts
+        .filter(({ box }) => mapGap(pointBox([x, 0, z]), box) === 0)
+        .flatMap(({ box, tree }) => {
+          const hits = tree
+            .raycast(aim([x, box.max[1] + 1, z], DOWN), DoubleSide)
+            .sort((a, b) => a.distance - b.distance)
+          // A face that looks down is an underside, unless nothing is above it: some ground is modelled upside down.
+          return hits.filter(({ face }, i) => face && (i === 0 ? Math.abs(face.normal.y) : face.normal.y) >= WALKABLE)
+        })
+        .map(({ point }) => point.y)
+        .sort((a, b) => b - a),
+    touching: (point, radius) =>
+      parts.find(
+        ({ box, tree }) =>
+          gap(pointBox(point), box) < radius &&
+          (tree.closestPointToPoint(new Vector3(...point), undefined, radius, radius)?.distance ?? radius) < radius,
+      )?.zone,
+  }
+}
+
+/** Returns a reader of zones' colliders, which remembers the latest. */
+export function createTerrainReader(read: ReadFile): (zones: readonly Solid[]) => Promise<Terrain> {
+  const trees = new Map<string, MeshBVH | null>()
+  const sizeOf = (tree: MeshBVH | null): number => (tree?.geometry.index?.count ?? 0) / 3
+  let kept = 0
+  return async (zones) => {
+    const parts: Parameters<typeof terrainOf>[0] = []
+    for (const { id, solid, closeup } of zones) {
+      if (!solid) continue
+      const tree = trees.get(id) ?? (await readColliders(read, closeup.file))
+      if (!trees.delete(id)) kept += sizeOf(tree)
+      trees.set(id, tree)
+      if (tree) parts.push({ zone: id, box: solid, tree })
+    }
+    for (const [id, tree] of trees) if (kept > KEPT_TRIANGLES && trees.delete(id)) kept -= sizeOf(tree)
+    return terrainOf(parts)
+  }
+}

@@ -1,0 +1,34 @@
+import { resolve } from 'node:path'
+import { type BakedWorld, bakeWorld } from '../../bake/bake-world.ts'
+import { outputOf, publish } from '../../bake/publish.ts'
+import { summarise } from '../../bake/summary.ts'
+import { createProgress } from '../progress-bar.ts'
+
+export interface WriteOptions {
+  out: string
+  cache?: string
+  modes?: string
+}
+
+export const bakeFor = (source: string, { out, cache, modes }: WriteOptions): Promise<BakedWorld> =>
+  bakeWorld({ source, cache, modes, skip: [resolve(out), resolve(out, 'files')], onProgress: createProgress() })
+
+export async function bake(source: string, options: WriteOptions & { json?: boolean }): Promise<void> {
+  const world = await bakeFor(source, options)
+  publish(outputOf(world), options.out)
+  // With --json, standard output holds the JSON and nothing else.
+  console[options.json ? 'error' : 'log'](summarise(world).join('\n'))
+  if (!options.json) return
+  const zones = world.zones.map(
+    ({ id, source: file, bounds, neighbours, triangles, closeup, blockout, blockoutTriangles }) => ({
+      id,
+      source: file,
+      bounds,
+      neighbours,
+      triangles,
+      bytes: closeup.bytes,
+      blockout: blockout && { triangles: blockoutTriangles, bytes: blockout.bytes },
+    }),
+  )
+  console.log(JSON.stringify({ zones }))
+}

@@ -1,0 +1,69 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { BakeError } from '../../bake/bake-error.ts'
+import { bakeWorld } from '../../bake/bake-world.ts'
+import { importRules } from '../../bake/modes/bundle-rules.ts'
+import {
+  boundsOfTrigger,
+  buildOf,
+  FILES_FOLDER,
+  MANIFEST_FILE,
+  type Manifest,
+  type Page,
+  readManifest,
+} from '../../format/manifest.ts'
+import { readRulebook } from '../../match/rules/rulebook.ts'
+import type { Hosted } from '../../match/server/room.ts'
+import type { ServerOptions } from '../../match/server/start.ts'
+import { createProgress } from '../progress-bar.ts'
+import { WORLD_FOLDER } from './viewer.ts'
+
+type ServeOptions = Omit<ServerOptions, 'hosted'> & { cache?: string; modes?: string }
+
+const NEEDS = '@colyseus/core@0.17 @colyseus/ws-transport@0.17 express'
+const NEEDS_FOR_REDIS = '@colyseus/redis-presence@0.17 @colyseus/redis-driver@0.17'
+
+/** A baked world as it is, or a source baked now. Without a `zones` folder, the modes alone. */
+async function openWorld(
+  source: string,
+  { cache, modes }: ServeOptions,
+): Promise<{ manifest: Manifest; store: string }> {
+  const folder = [source, join(source, WORLD_FOLDER)].find((each) => existsSync(join(each, MANIFEST_FILE)))
+  const withoutMap = source === 'zones' && !existsSync(source) && existsSync(modes ?? 'modes')
+  if (folder === undefined) return bakeWorld({ source, cache, modes, withoutMap, onProgress: createProgress() })
+  const path = join(folder, MANIFEST_FILE)
+  try {
+    return { manifest: readManifest(readFileSync(path, 'utf8'), path), store: join(folder, FILES_FOLDER) }
+  } catch (error) {
+    throw new BakeError((error as Error).message)
+  }
+}
+
+async function hostedOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<Hosted> {
+  const read = (file: string): Buffer => readFileSync(join(store, file))
+  const written = manifest.game ? await importRules(read(manifest.game.rules)) : { modes: [], distributors: [] }
+  const zones = manifest.pages.flatMap(({ file }) => (JSON.parse(read(file).toString()) as Page).zones)
+  return {
+    build: zones.length > 0 ? buildOf(manifest) : null,
+    rulebook: readRulebook(written, manifest.game?.scenes ?? []),
+    doors: zones.flatMap(({ exits = [] }) =>
+      exits.map(({ volume, to }) => ({ bounds: boundsOfTrigger(volume), to: to.position })),
+    ),
+  }
+}
+
+export async function serve(source: string, options: ServeOptions): Promise<void> {
+  function explain(error: NodeJS.ErrnoException): never {
+    if (error.code !== 'ERR_MODULE_NOT_FOUND') throw error
+    throw new BakeError(
+      `The server runs on Colyseus. Run \`npm install ${NEEDS}${options.redis ? ` ${NEEDS_FOR_REDIS}` : ''}\`.`,
+    )
+  }
+  const { startServer, StartError } = await import('../../match/server/start.ts').catch(explain)
+  const hosted = await hostedOf(await openWorld(source, options))
+  const url = await startServer({ ...options, hosted }).catch((error: Error) => {
+    if (error instanceof StartError) throw new BakeError(error.message)
+    return explain(error)
+  })
+  console.log(`Serving ${[...hosted.rulebook.keys()].join(', ')} at ${url}`)
+}

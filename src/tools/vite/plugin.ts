@@ -1,0 +1,96 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { relative, resolve } from 'node:path'
+import type { Plugin, ResolvedConfig } from 'vite'
+import { BakeError } from '../../bake/bake-error.ts'
+import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
+import { DEFAULT_CACHE } from '../../bake/cache.ts'
+import { outputOf } from '../../bake/publish.ts'
+import { summarise } from '../../bake/summary.ts'
+import { MANIFEST_FILE } from '../../format/manifest.ts'
+import { createLiveWorld, type LiveWorld } from '../dev-server/live-world.ts'
+import { createProgress } from '../progress-bar.ts'
+import { writeZoneTypes } from './zone-types.ts'
+
+export interface SeamwalkOptions {
+  /** The folder of glTF files, or one file, relative to Vite's root. Default: `zones`. */
+  zones?: string
+  /** The folder of game modes, relative to Vite's root. Default: `modes` beside a folder that is called `zones`. */
+  modes?: string
+  /** The folder of the site that the baked world is served from. Default: `world`. */
+  path?: string
+  /** Where the zone ids' types go, or false. Default: `seamwalk-env.d.ts`, in `src` if there is one. */
+  types?: string | false
+}
+
+const VIRTUAL = 'virtual:seamwalk'
+const RESOLVED = `\0${VIRTUAL}`
+/** Each must be one copy, shared by the app and Seamwalk. */
+const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']
+
+function installedIn(root: string, name: string): string[] {
+  const folders = createRequire(resolve(root, 'package.json')).resolve.paths(name) ?? []
+  return folders.some((folder) => existsSync(resolve(folder, name))) ? [name] : []
+}
+
+/** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
+export function seamwalk({ zones = 'zones', modes, path = 'world', types }: SeamwalkOptions = {}): Plugin {
+  const folder = path.replace(/^\.?\/|\/$/g, '')
+  let config: ResolvedConfig
+  let live: LiveWorld | undefined
+  let manifestRef = ''
+
+  const log = (line: string): void =>
+    config.logger[/^(error|warning):/.test(line) ? 'warn' : 'info'](`[seamwalk] ${line}`)
+  const bakeOptions = (): BakeOptions => ({
+    source: relative(process.cwd(), resolve(config.root, zones)) || '.',
+    modes: modes && relative(process.cwd(), resolve(config.root, modes)),
+    cache: resolve(config.root, DEFAULT_CACHE),
+    skip: [resolve(config.root, config.build.outDir)],
+    onProgress: createProgress(),
+  })
+  function onBaked(world: BakedWorld): void {
+    const home = existsSync(resolve(config.root, 'src')) ? 'src' : '.'
+    if (types !== false) writeZoneTypes(resolve(config.root, types ?? `${home}/seamwalk-env.d.ts`), world)
+  }
+
+  return {
+    name: 'seamwalk',
+    // Pre-bundling would move the library away from its worker.
+    config: ({ root = '.' }) => ({
+      optimizeDeps: { exclude: ['seamwalk'], include: [...PEERS, ...installedIn(root, '@colyseus/sdk')] },
+      resolve: { dedupe: PEERS },
+    }),
+    configResolved(resolved) {
+      config = resolved
+    },
+    configureServer(server) {
+      live = createLiveWorld({ ...bakeOptions(), log, onBaked })
+      server.middlewares.use(`${config.base}${folder}`, live.handle)
+    },
+    async buildStart() {
+      if (config.command !== 'build') return
+      const world = await bakeWorld(bakeOptions()).catch((error: unknown) => {
+        throw error instanceof BakeError ? Object.assign(error, { stack: error.message }) : error
+      })
+      summarise(world).forEach(log)
+      onBaked(world)
+      for (const input of world.inputs) this.addWatchFile(input)
+      for (const file of outputOf(world, folder)) {
+        const ref = this.emitFile({
+          type: 'asset',
+          fileName: file.name,
+          source: 'text' in file ? file.text : readFileSync(file.from),
+        })
+        if ('text' in file) manifestRef = ref
+      }
+    },
+    resolveId: (id) => (id === VIRTUAL ? RESOLVED : undefined),
+    load(id) {
+      if (id !== RESOLVED) return
+      const served = JSON.stringify(`${config.base}${folder}/${MANIFEST_FILE}`)
+      return `export default ${config.command === 'build' ? `import.meta.ROLLUP_FILE_URL_${manifestRef}` : served}`
+    },
+    closeBundle: () => live?.dispose(),
+  }
+}
