@@ -4,10 +4,10 @@ import { dedup, metalRough, prune } from '@gltf-transform/functions'
 import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
 import {
   type Box,
+  boxDistance,
   boxOfPoints,
   centreOf,
   extentOf,
-  gap,
   grow,
   isEmpty,
   pointBox,
@@ -177,7 +177,9 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
   if (homes[0].parts.length === 0 && !settings.isScene)
     warnings.push('has nothing to draw or stand on. Was it exported with nothing selected?')
   const homeOf = ({ position }: Pick<Spawn, 'position'>): (typeof homes)[number] =>
-    homes.reduce((a, b) => (gap(pointBox(position), b.bounds) < gap(pointBox(position), a.bounds) ? b : a))
+    homes.reduce((a, b) =>
+      boxDistance(pointBox(position), b.bounds) < boxDistance(pointBox(position), a.bounds) ? b : a,
+    )
   const housed = <Each extends Pick<Spawn, 'position'>>(each: Each): Each & { zone: string } => ({
     zone: homeOf(each).id,
     ...each,

@@ -1,8 +1,8 @@
 import type { Region, ZoneEntry } from './manifest.ts'
-import { type Box, grow, mapGap, pointBox, type Vec3, widthOf } from './space.ts'
+import { type Box, distanceXZ, grow, pointBox, type Vec3, widthOf } from './space.ts'
 
 /** What hides the distance: a region's skybox, and the zones that it leaves to be drawn as geometry. */
-export interface View {
+export interface DistantView {
   region: Region | null
   zones: ReadonlySet<string>
 }
@@ -21,8 +21,8 @@ export function zonesNear(
 ): Set<string> {
   const near = new Set<string>()
   for (const zone of zones) {
-    if (mapGap(area, zone.bounds) <= horizon) near.add(zone.id)
-    if (mapGap(area, zone.reach) > 0) continue
+    if (distanceXZ(area, zone.bounds) <= horizon) near.add(zone.id)
+    if (distanceXZ(area, zone.reach) > 0) continue
     near.add(zone.id)
     for (const neighbour of zone.neighbours) near.add(neighbour)
   }
@@ -32,9 +32,9 @@ export function zonesNear(
 /** The smallest region around `position`. Outside all of them, an observer keeps the one it had. */
 export function regionAt(position: Vec3, regions: Iterable<Region>, current: Region | null): Region | null {
   const at = pointBox(position)
-  let best = current && mapGap(at, areaOf(current)) === 0 ? current : null
+  let best = current && distanceXZ(at, areaOf(current)) === 0 ? current : null
   for (const region of regions) {
-    if (mapGap(at, region.box) === 0 && (!best || widthOf(region.box) < widthOf(best.box) * 0.75)) best = region
+    if (distanceXZ(at, region.box) === 0 && (!best || widthOf(region.box) < widthOf(best.box) * 0.75)) best = region
   }
   return best ?? current
 }

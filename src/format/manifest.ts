@@ -113,7 +113,7 @@ export interface Page {
 }
 
 /** What an id stands for: one zone, or all the cells of a split file. */
-export interface Address {
+export interface DirectoryEntry {
   zones: string[]
   bounds: Box
   start: Start
@@ -163,7 +163,7 @@ export interface ModeScene {
 }
 
 /** A scene goes by an id that no zone can have. */
-export const sceneId = (mode: string): string => `/modes/${mode}`
+export const modeSceneId = (mode: string): string => `/modes/${mode}`
 
 export interface Manifest {
   seamwalk: typeof FORMAT_VERSION

@@ -63,15 +63,16 @@ export function cornersOf({ min, max }: Box): number[] {
   return corners
 }
 
-const gapAlong = (a: Box, b: Box, axis: number): number =>
+const distanceAlong = (a: Box, b: Box, axis: number): number =>
   Math.max(0, a.min[axis] - b.max[axis], b.min[axis] - a.max[axis])
 
 /** The distance between two boxes, 0 where they touch. */
-export const gap = (a: Box, b: Box): number =>
-  Math.sqrt(gapAlong(a, b, 0) ** 2 + gapAlong(a, b, 1) ** 2 + gapAlong(a, b, 2) ** 2)
+export const boxDistance = (a: Box, b: Box): number =>
+  Math.sqrt(distanceAlong(a, b, 0) ** 2 + distanceAlong(a, b, 1) ** 2 + distanceAlong(a, b, 2) ** 2)
 
 /** The distance between two boxes as seen from above. */
-export const mapGap = (a: Box, b: Box): number => Math.sqrt(gapAlong(a, b, 0) ** 2 + gapAlong(a, b, 2) ** 2)
+export const distanceXZ = (a: Box, b: Box): number =>
+  Math.sqrt(distanceAlong(a, b, 0) ** 2 + distanceAlong(a, b, 2) ** 2)
 
 export const distance = (a: Vec3, b: Vec3): number =>
   Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2)

@@ -1,7 +1,7 @@
 import type { BufferGeometry } from 'three'
 import { arrayAt, type ModelPayload, type PackedCollider, unbatch } from '../decode/payload.ts'
-import type { Owner } from '../three/load/dispose-scope.ts'
-import type { Work } from '../three/load/scheduler.ts'
+import type { DisposeScope } from '../three/load/dispose-scope.ts'
+import type { Task } from '../three/load/scheduler.ts'
 import { type Collider, type Engine, removeCollider } from './engine.ts'
 
 type Pieces = ReadonlyMap<string, BufferGeometry>
@@ -47,9 +47,9 @@ export function* buildSolids(
   engine: Engine,
   { colliders }: ModelPayload,
   pieces: Pieces,
-  owner: Owner,
+  scope: DisposeScope,
   built: Collider[],
-): Work {
+): Task {
   const { ColliderDesc } = engine.rapier
   for (const packed of unbatch(colliders.list)) {
     const { origin, vertices, indices } = assemble(packed, colliders.buffer, pieces)
@@ -60,7 +60,7 @@ export function* buildSolids(
     )
     // Rapier has its own copy of the arrays.
     collider.clearShapeCache()
-    owner.own(() => removeCollider(engine, collider))
+    scope.own(() => removeCollider(engine, collider))
     built.push(collider)
     yield
   }

@@ -2,7 +2,7 @@ import type { StoreApi } from 'zustand/vanilla'
 import type { Vec3 } from '../format/space.ts'
 import type { WorldCues, WorldEvents, WorldState } from '../streaming/store.ts'
 import type { TravelResult } from '../streaming/travel.ts'
-import type { ZoneMemory } from '../streaming/zone-values.ts'
+import type { ZoneValues } from '../streaming/zone-values.ts'
 import type { World } from '../three/create-world.ts'
 
 declare global {
@@ -35,7 +35,7 @@ export interface WorldApi {
   /** Where the player's feet are, or else the first observer. Null until it is somewhere. */
   position(): Vec3 | null
   /** What zones remember after they are freed. */
-  state: ZoneMemory<ZoneId>
+  state: ZoneValues<ZoneId>
   /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
   settled(): Promise<void>
   /** The zustand store, to read and subscribe to. */

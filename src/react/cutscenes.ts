@@ -27,7 +27,7 @@ export function Cutscenes({ repeat = false, skipLabel = 'Skip' }: CutscenesProps
     const onKey = ({ code }: KeyboardEvent): void => (code === 'Escape' || code === 'Enter' ? skip() : undefined)
     const onFrame = (): void => (bars.isConnected && isStartPressed() ? skip() : undefined)
     window.addEventListener('keydown', onKey)
-    world.directors.add(onFrame)
+    world.cameraControllers.add(onFrame)
     const unsubscribe = world.store.subscribe(({ cutscene }) => {
       if (!cutscene || skipLabel === null) bars.remove()
       else if (!bars.isConnected) document.body.append(bars)
@@ -35,7 +35,7 @@ export function Cutscenes({ repeat = false, skipLabel = 'Skip' }: CutscenesProps
     return () => {
       dispose()
       unsubscribe()
-      world.directors.delete(onFrame)
+      world.cameraControllers.delete(onFrame)
       window.removeEventListener('keydown', onKey)
     }
   }, [world, repeat, skipLabel])

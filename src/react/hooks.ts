@@ -102,7 +102,7 @@ export function useObserver(
       const at = position()
       return (
         !at ||
-        world.footing.at(at) !== 'firm' ||
+        world.ground.at(at) !== 'firm' ||
         (world.lead === own && world.store.getState().held) ||
         !world.store.getState().ready
       )

@@ -18,7 +18,7 @@ export function LoadingOverlay({ label = 'Loading…', className = '', fade = 0.
   useEffect(() => {
     const store = world?.store
     const overlay = createOverlay({ label, className, fade, retry: () => world?.retry() })
-    const takeDown = world?.curtain.hang(prefersStillness() ? 0 : fade)
+    const takeDown = world?.screenFade.hang(prefersStillness() ? 0 : fade)
     overlay.show(store?.getState())
     const unsubscribe = store?.subscribe(overlay.show)
     return () => {

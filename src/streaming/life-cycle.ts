@@ -1,4 +1,4 @@
-import type { Want } from './plan.ts'
+import type { AssetRequest } from './plan.ts'
 import { asError, backOff, hasLasted } from './retry.ts'
 
 /** Where an asset is in its life. `ready` means decoded, uploaded, compiled and its colliders built. */
@@ -14,7 +14,7 @@ export interface Loaded {
 /** One attempt at loading an asset. */
 export interface Job {
   /** Kept current: priority and reason change while the job runs. */
-  readonly want: Want
+  readonly request: AssetRequest
   readonly signal: AbortSignal
   /** Resolves once an observer is in the zone, so that coarse and soon beats sharp and late. */
   readonly urgent: Promise<void>
@@ -25,8 +25,8 @@ export interface Job {
 /** A loader that rejects has released whatever it took. */
 export type Loader = (job: Job) => Promise<Loaded>
 
-export interface Residence {
-  readonly want: Want
+export interface AssetStatus {
+  readonly request: AssetRequest
   readonly state: ZoneState
   /** Failures in a row, and the last of them. */
   readonly failures: number
@@ -34,11 +34,11 @@ export interface Residence {
 }
 
 export interface LifeCycle {
-  readonly assets: ReadonlyMap<string, Residence>
+  readonly assets: ReadonlyMap<string, AssetStatus>
   /** An asset whose failure has lasted, if there is one. */
-  readonly lost: Residence | undefined
+  readonly lost: AssetStatus | undefined
   /** Makes `wants` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
-  apply(wants: ReadonlyMap<string, Want>): void
+  apply(requests: ReadonlyMap<string, AssetRequest>): void
   /** Takes in finished loads, starts queued ones and retries failed ones. */
   tick(now: number): void
   /** Makes the next tick try every failed load afresh. */
@@ -49,7 +49,7 @@ export interface LifeCycle {
 }
 
 interface Slot {
-  want: Want
+  request: AssetRequest
   state: ZoneState
   failures: number
   error: Error | null
@@ -65,7 +65,7 @@ const MAX_BYTES_AHEAD = 2 ** 20
 const MAX_DOWNLOADS = 12
 
 /** The one place where an asset changes state. It does so only inside `apply` and `tick`, so never mid-frame. */
-export function createLifeCycle(load: Loader, onChange: (asset: Residence, from: ZoneState) => void): LifeCycle {
+export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, from: ZoneState) => void): LifeCycle {
   const slots = new Map<string, Slot>()
   const unfinished = new Set<Slot>()
 
@@ -113,8 +113,8 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
   }
 
   function pursue(slot: Slot): void {
-    const attach = slot.want.target === 'attached'
-    if (slot.want.reason === 'occupied') slot.attempt?.hurry()
+    const attach = slot.request.target === 'attached'
+    if (slot.request.reason === 'occupied') slot.attempt?.hurry()
     if (!attach || slot.state === 'ready') retireOutgoing(slot)
     if (!attach && slot.state === 'attached') detach(slot)
     if (attach && slot.state === 'ready') {
@@ -129,8 +129,8 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
     slot.attempt = attempt
     enter(slot, 'loading')
     const job: Job = {
-      get want() {
-        return slot.want
+      get request() {
+        return slot.request
       },
       signal,
       urgent: new Promise((resolve) => {
@@ -172,18 +172,18 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
   }
 
   function startQueued(): void {
-    const byPriority = [...unfinished].sort((a, b) => a.want.priority - b.want.priority)
+    const byPriority = [...unfinished].sort((a, b) => a.request.priority - b.request.priority)
     let downloads = byPriority.filter((slot) => slot.state === 'loading').length
     let bytesAhead = 0
     for (const slot of byPriority) {
-      const occupied = slot.want.reason === 'occupied'
+      const occupied = slot.request.reason === 'occupied'
       if (slot.state === 'queued') {
         if (downloads >= MAX_DOWNLOADS * (occupied ? 2 : 1) || (!occupied && bytesAhead >= MAX_BYTES_AHEAD)) return
         start(slot)
         downloads++
       }
       // While an occupied zone downloads, it has the line to itself.
-      if (slot.state === 'loading') bytesAhead += occupied ? Infinity : slot.want.asset.bytes
+      if (slot.state === 'loading') bytesAhead += occupied ? Infinity : slot.request.asset.bytes
     }
   }
 
@@ -192,13 +192,13 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
     get lost() {
       return [...unfinished].find(hasLasted)
     },
-    apply(wants) {
-      for (const [key, slot] of slots) if (!wants.has(key)) free(key, slot)
-      for (const [key, want] of wants) {
+    apply(requests) {
+      for (const [key, slot] of slots) if (!requests.has(key)) free(key, slot)
+      for (const [key, request] of requests) {
         let slot = slots.get(key)
-        const changed = slot?.want.asset.file !== want.asset.file
+        const changed = slot?.request.asset.file !== request.asset.file
         slot ??= {
-          want,
+          request,
           state: 'unloaded',
           failures: 0,
           error: null,
@@ -208,7 +208,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: Residence, from:
           outgoing: null,
         }
         slots.set(key, slot)
-        slot.want = want
+        slot.request = request
         if (changed) restart(slot)
         pursue(slot)
       }

@@ -1,11 +1,11 @@
-import type { View } from '../format/distant-view.ts'
+import type { DistantView } from '../format/distant-view.ts'
 import type { AssetRef, StreamSettings, ZoneEntry } from '../format/manifest.ts'
-import { centreOf, gap, pointBox, type Vec3 } from '../format/space.ts'
+import { boxDistance, centreOf, pointBox, type Vec3 } from '../format/space.ts'
 
 export type AssetKind = 'closeup' | 'blockout' | 'sky' | 'scene'
 
 /** One asset that should be in memory. */
-export interface Want {
+export interface AssetRequest {
   kind: AssetKind
   /** The zone's id, a sky's region's, or a scene's own. */
   id: string
@@ -28,19 +28,19 @@ export interface Situation {
   /** The zones whose close-up is in memory or on its way. */
   resident: ReadonlySet<string>
   /** The views being drawn. */
-  shown: readonly View[]
+  shown: readonly DistantView[]
   /** The view that takes over once all of it is ready. */
-  next: View | null
+  next: DistantView | null
   /** The views from places that an observer may soon jump to. */
-  foreseen?: readonly View[]
+  prefetched?: readonly DistantView[]
   /** A mode's scene, which is attached wherever the observers are. */
-  scene?: Pick<Want, 'id' | 'asset'> | null
+  scene?: Pick<AssetRequest, 'id' | 'asset'> | null
   /** What is kept ready for a return, if memory is left for it. */
-  retained?: readonly Want[]
+  retained?: readonly AssetRequest[]
 }
 
 export interface Plan {
-  wants: Map<string, Want>
+  requests: Map<string, AssetRequest>
   /** Decoded bytes of all that is wanted. It exceeds the budget only by what cannot be given up. */
   memory: number
   /** Neighbours that were given up to keep the budget. */
@@ -50,18 +50,18 @@ export interface Plan {
 export const MB = 2 ** 20
 
 /** Priorities are a tier plus metres, so that distance orders assets only within a tier. */
-const TIER = { occupied: 0, view: 1e9, pinned: 2e9, neighbour: 3e9, foreseen: 4e9 }
+const TIER = { occupied: 0, view: 1e9, pinned: 2e9, neighbour: 3e9, prefetched: 4e9 }
 /** A neighbour in memory counts as this much nearer, so that turning round does not swap it for its twin. */
 const RESIDENT_BONUS = 0.6
 
 /** Metres to the zone, halved straight ahead and stretched behind: how soon an observer is likely to be in it. */
-export function remoteness(zone: ZoneEntry, observers: Situation['observers']): number {
+export function priorityDistance(zone: ZoneEntry, observers: Situation['observers']): number {
   const centre = centreOf(zone.bounds)
   let least = 1e8
   for (const { position, heading } of observers) {
     const [x, y, z] = [centre[0] - position[0], centre[1] - position[1], centre[2] - position[2]]
     const ahead = (x * heading[0] + y * heading[1] + z * heading[2]) / (Math.hypot(x, y, z) || 1)
-    least = Math.min(least, (1 + gap(pointBox(position), zone.bounds)) * (1 - ahead / 2))
+    least = Math.min(least, (1 + boxDistance(pointBox(position), zone.bounds)) * (1 - ahead / 2))
   }
   return least
 }
@@ -76,11 +76,11 @@ export function plan({
   resident,
   shown,
   next,
-  foreseen = [],
+  prefetched = [],
   scene,
   retained = [],
 }: Situation): Plan {
-  const wants = new Map<string, Want>()
+  const requests = new Map<string, AssetRequest>()
   const counted = new Set<string>()
   let memory = 0
 
@@ -90,30 +90,37 @@ export function plan({
     for (const file in asset.shared) if (!counted.has(file)) cost += asset.shared[file].memory
     return cost
   }
-  function want(wanted: Want): void {
+  function request(wanted: AssetRequest): void {
     const key = keyOf(wanted.kind, wanted.id)
-    if (wants.has(key)) return
-    wants.set(key, wanted)
+    if (requests.has(key)) return
+    requests.set(key, wanted)
     memory += costOf(wanted.asset)
     for (const file in wanted.asset.shared) counted.add(file)
   }
   function closeup(zone: ZoneEntry, reason: 'occupied' | 'pinned' | 'neighbour'): void {
     const target = reason === 'occupied' ? 'attached' : 'ready'
-    const priority = TIER[reason] + remoteness(zone, observers)
-    want({ kind: 'closeup', id: zone.id, asset: zone.closeup, target, reason, priority })
+    const priority = TIER[reason] + priorityDistance(zone, observers)
+    request({ kind: 'closeup', id: zone.id, asset: zone.closeup, target, reason, priority })
   }
-  function view({ region, zones: ids }: View, target: Want['target'], tier = TIER.view): void {
+  function view({ region, zones: ids }: DistantView, target: AssetRequest['target'], tier = TIER.view): void {
     for (const zone of known(ids)) {
       if (!zone.blockout) continue
-      const priority = tier + remoteness(zone, observers)
-      want({ kind: 'blockout', id: zone.id, asset: zone.blockout, target, reason: 'in view', priority })
+      const priority = tier + priorityDistance(zone, observers)
+      request({ kind: 'blockout', id: zone.id, asset: zone.blockout, target, reason: 'in view', priority })
     }
     if (!region?.sky) return
-    want({ kind: 'sky', id: region.id, asset: region.sky, target, reason: 'in view', priority: tier + TIER.view - 1 })
+    request({
+      kind: 'sky',
+      id: region.id,
+      asset: region.sky,
+      target,
+      reason: 'in view',
+      priority: tier + TIER.view - 1,
+    })
   }
 
   const neighbours = new Set(known(occupied).flatMap((zone) => zone.neighbours))
-  if (scene) want({ kind: 'scene', ...scene, target: 'attached', reason: 'occupied', priority: TIER.occupied })
+  if (scene) request({ kind: 'scene', ...scene, target: 'attached', reason: 'occupied', priority: TIER.occupied })
   for (const zone of known(occupied)) closeup(zone, 'occupied')
   for (const zone of known(pinned)) closeup(zone, 'pinned')
   if (shown.length > 0) view({ region: null, zones: new Set([...occupied, ...neighbours]) }, 'attached')
@@ -121,18 +128,18 @@ export function plan({
   if (next) view(next, 'ready')
 
   const candidates = known(neighbours)
-    .filter((zone) => !wants.has(keyOf('closeup', zone.id)))
-    .map((zone) => ({ zone, rank: remoteness(zone, observers) * (resident.has(zone.id) ? RESIDENT_BONUS : 1) }))
+    .filter((zone) => !requests.has(keyOf('closeup', zone.id)))
+    .map((zone) => ({ zone, rank: priorityDistance(zone, observers) * (resident.has(zone.id) ? RESIDENT_BONUS : 1) }))
     .sort((a, b) => a.rank - b.rank)
   const skipped: string[] = []
   for (const { zone } of candidates) {
     if (memory + costOf(zone.closeup) <= settings.memoryMB * MB) closeup(zone, 'neighbour')
     else skipped.push(zone.id)
   }
-  if (skipped.length === 0) for (const each of foreseen) view(each, 'ready', TIER.foreseen)
+  if (skipped.length === 0) for (const each of prefetched) view(each, 'ready', TIER.prefetched)
   for (const each of retained) {
     if (memory + costOf(each.asset) <= settings.memoryMB * MB)
-      want({ ...each, target: 'ready', reason: 'pinned', priority: TIER.foreseen })
+      request({ ...each, target: 'ready', reason: 'pinned', priority: TIER.prefetched })
   }
-  return { wants, memory, skipped }
+  return { requests, memory, skipped }
 }

@@ -1,5 +1,5 @@
 import type { AssetRef } from '../format/manifest.ts'
-import type { Residence } from './life-cycle.ts'
+import type { AssetStatus } from './life-cycle.ts'
 
 function* sizesOf({ file, bytes, shared }: AssetRef): Iterable<[string, number]> {
   const others = Object.entries(shared)
@@ -9,13 +9,13 @@ function* sizesOf({ file, bytes, shared }: AssetRef): Iterable<[string, number]>
 
 /** The download that stands between some assets and their use. A file that several need counts once. */
 export function downloadOf(
-  assets: Iterable<Residence>,
+  assets: Iterable<AssetStatus>,
   received: (file: string) => number,
 ): { loaded: number; total: number } {
   const files = new Map<string, { loaded: number; total: number }>()
-  for (const { want, state } of assets) {
+  for (const { request, state } of assets) {
     const isIn = state === 'warming' || state === 'ready' || state === 'attached'
-    for (const [file, total] of sizesOf(want.asset)) {
+    for (const [file, total] of sizesOf(request.asset)) {
       const loaded = isIn ? total : Math.min(total, received(file))
       files.set(file, { total, loaded: Math.max(loaded, files.get(file)?.loaded ?? 0) })
     }

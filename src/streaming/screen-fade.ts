@@ -1,5 +1,5 @@
 /** Times the cover of a transition. Overlays draw it; with none, it closes and opens at once. */
-export interface Curtain {
+export interface ScreenFade {
   readonly state: 'open' | 'closing' | 'closed' | 'opening'
   /** Something is really hiding the scene, so that what changes behind it need not fade. */
   readonly hides: boolean
@@ -14,7 +14,7 @@ export interface Curtain {
 const FRAMES_BEFORE_OPENING = 2
 
 /** It begins closed, as a world does. */
-export function createCurtain(): Curtain {
+export function createScreenFade(): ScreenFade {
   const overlays = new Set<{ seconds: number }>()
   let [cover, wanted, linger] = [1, true, 0]
   return {

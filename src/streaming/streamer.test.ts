@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { gap, grow, pointBox, union } from '../format/space.ts'
+import { boxDistance, grow, pointBox, union } from '../format/space.ts'
 import { createEmitter } from './events.ts'
 import { createObserver } from './occupancy.ts'
 import { MB } from './plan.ts'
@@ -27,7 +27,9 @@ function simulate(settings = {}) {
     }
   })
   for (const zone of zones)
-    zone.neighbours = zones.filter((other) => other !== zone && gap(zone.reach, other.reach) === 0).map(({ id }) => id)
+    zone.neighbours = zones
+      .filter((other) => other !== zone && boxDistance(zone.reach, other.reach) === 0)
+      .map(({ id }) => id)
   const rows = Array.from({ length: SIDE }, (_, z) => zones.slice(z * SIDE, (z + 1) * SIDE))
   const manifest = {
     settings: { horizon: 60, exitDelay: 1, memoryMB: 512, ...settings },
@@ -45,7 +47,7 @@ function simulate(settings = {}) {
   const [pending, made, violations, heard] = [[], [], [], []]
   const load = (job) =>
     new Promise((resolve, reject) => {
-      const life = { key: `${job.want.kind} ${job.want.id}`, state: 'ready' }
+      const life = { key: `${job.request.kind} ${job.request.id}`, state: 'ready' }
       const go = (from, to) => () => {
         if (life.state !== from || (to === 'attached' && life.stale))
           violations.push(`${life.key}: ${life.state} to ${to}`)
@@ -60,7 +62,7 @@ function simulate(settings = {}) {
   let near = []
   const triggers = {
     keep: (all) => (near = all),
-    zonesAt: (at) => near.filter(({ reach }) => gap(pointBox(at), reach) === 0),
+    zonesAt: (at) => near.filter(({ reach }) => boxDistance(pointBox(at), reach) === 0),
   }
   const [store, events] = [createWorldStore(), createEmitter((error) => violations.push(error))]
   for (const name of ['enter', 'exit', 'overBudget']) events.on(name, (event) => heard.push({ name, ...event }))
@@ -147,7 +149,7 @@ test('after any walks, travels, delays and failures, occupied zones are attached
     const last = world.traveller.underWay && travels.at(-1)
     await world.settle()
     const inside = (observer) =>
-      world.zones.filter(({ reach }) => gap(pointBox(observer.position), reach) === 0).map(({ id }) => id)
+      world.zones.filter(({ reach }) => boxDistance(pointBox(observer.position), reach) === 0).map(({ id }) => id)
     const occupied = new Set(
       world.observers.flatMap((observer) => (inside(observer).length > 0 ? inside(observer) : observer.zones)),
     )
@@ -248,7 +250,7 @@ test('failures back off, and a travel that keeps failing leaves the traveller wh
   for (let step = 0; world.traveller.underWay; step++) {
     await world.tick(0.1)
     for (const each of world.pending.splice(0)) {
-      if (each.job.want.reason === 'occupied') attempts.push(step)
+      if (each.job.request.reason === 'occupied') attempts.push(step)
       each.fail()
     }
   }

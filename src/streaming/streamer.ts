@@ -1,11 +1,11 @@
-import { areaOf, regionAt, type View, zonesNear } from '../format/distant-view.ts'
-import type { Address, Start, ZoneEntry } from '../format/manifest.ts'
-import { type Box, gap, grow, pointBox, type Vec3 } from '../format/space.ts'
-import { createLookout } from './distant-view-tracker.ts'
+import { areaOf, type DistantView, regionAt, zonesNear } from '../format/distant-view.ts'
+import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
+import { type Box, boxDistance, grow, pointBox, type Vec3 } from '../format/space.ts'
+import { createDistantViewTracker } from './distant-view-tracker.ts'
 import type { Emitter } from './events.ts'
-import { createLifeCycle, type Loader, type Residence, type ZoneState } from './life-cycle.ts'
+import { type AssetStatus, createLifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
 import { createOccupancy, type Observer, STRIDE, tookStride } from './occupancy.ts'
-import { type AssetKind, keyOf, MB, plan, type Want } from './plan.ts'
+import { type AssetKind, type AssetRequest, keyOf, MB, plan } from './plan.ts'
 import { hasLasted } from './retry.ts'
 import { failureOf, type WorldEvents, type WorldStore } from './store.ts'
 import type { ZoneGraph } from './zone-graph.ts'
@@ -29,28 +29,28 @@ export interface StreamerOptions {
 
 export interface Streamer {
   readonly graph: ZoneGraph
-  readonly assets: ReadonlyMap<string, Residence>
+  readonly assets: ReadonlyMap<string, AssetStatus>
   /** An asset whose failure has lasted, if there is one. */
-  readonly lost: Residence | undefined
+  readonly lost: AssetStatus | undefined
   /** The first one decides the view. */
   readonly observers: Set<Observer>
   /** Where a travel leads. It occupies zones as an observer does, and takes over the view. */
   destination: Observer | null
   /** Keeps an address's zones ready, until the returned cancel is called. */
-  pin(address: Address): () => void
+  pin(address: DirectoryEntry): () => void
   /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
-  foresee(start: Start): () => void
+  prefetch(start: Start): () => void
   /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
   retain(): () => void
   /** Lays a mode's scene over the map, in place of the last. */
-  lay(scene: Pick<Want, 'id' | 'asset'> | null): void
+  setModeScene(scene: Pick<AssetRequest, 'id' | 'asset'> | null): void
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
   replace(graph: ZoneGraph): void
   stateOf(zone: string): ZoneState
   /** Whether all that is seen from the destination, or else the first observer, can be drawn. */
   viewIsWhole(): boolean
   /** The blockouts and the sky of that view. */
-  viewAssets(): Residence[]
+  viewAssets(): AssetStatus[]
   /** No load or delay is outstanding. Lasting failures do not count. */
   isSettled(): boolean
   /** Tries at once, and afresh, all that has failed. */
@@ -65,52 +65,56 @@ export interface Streamer {
 const TRIGGER_RANGE = STRIDE * 6
 const EVERYWHERE: Box = grow(pointBox([0, 0, 0]), Infinity)
 
-const isLoaded = (asset: Residence | undefined): boolean => asset?.state === 'ready' || asset?.state === 'attached'
-const isDone = (asset: Residence): boolean => isLoaded(asset) || hasLasted(asset)
+const isLoaded = (asset: AssetStatus | undefined): boolean => asset?.state === 'ready' || asset?.state === 'attached'
+const isDone = (asset: AssetStatus): boolean => isLoaded(asset) || hasLasted(asset)
 
 /** Ties the graph, occupancy, the policy and the life cycle together, and publishes the result. */
 export function createStreamer({ graph: first, load, triggers, store, events, stream }: StreamerOptions): Streamer {
   const observers = new Set<Observer>()
-  const pins = new Set<Address>()
-  const foreseen = new Set<Start>()
-  const retained = new Set<{ wants: Want[]; areas: Box[] }>()
-  const lookout = createLookout()
+  const pins = new Set<DirectoryEntry>()
+  const prefetched = new Set<Start>()
+  const retained = new Set<{ requests: AssetRequest[]; areas: Box[] }>()
+  const distantView = createDistantViewTracker()
   const occupancy = createOccupancy((name, zone) => outbox.push(() => events.emit(name, { zone })))
   // Listeners run after the tick, when the store agrees with the event and they may call back in.
   const outbox: (() => void)[] = []
   let graph = first
   let successor: ZoneGraph | null = null
   let areas: Box[] = []
-  let scene: Parameters<Streamer['lay']>[0] = null
+  let scene: Parameters<Streamer['setModeScene']>[0] = null
   let seen = { revision: -1, observers: [] as Observer[] }
   let planIsStale = true
   let storeIsStale = true
   let memory = 0
 
-  const lifeCycle = createLifeCycle(load, ({ want, state, error, failures }, from) => {
-    const zone = want.id
+  const lifeCycle = createLifeCycle(load, ({ request, state, error, failures }, from) => {
+    const zone = request.id
     if (state === 'failed' && error) {
       outbox.push(() =>
-        events.emit('error', failureOf(want.kind === 'sky' || want.kind === 'scene' ? null : zone, error, failures)),
+        events.emit(
+          'error',
+          failureOf(request.kind === 'sky' || request.kind === 'scene' ? null : zone, error, failures),
+        ),
       )
     }
-    storeIsStale ||= want.kind === 'closeup' || want.kind === 'scene'
-    if (want.kind !== 'closeup') return
+    storeIsStale ||= request.kind === 'closeup' || request.kind === 'scene'
+    if (request.kind !== 'closeup') return
     outbox.push(() => events.emit('state', { zone, state, from }))
     if (state === 'attached') outbox.push(() => events.emit('attach', { zone }))
     // What is released is taken apart in later tasks, so its objects are still whole when this is heard.
     if ((from === 'ready' || from === 'attached') && (state === 'unloaded' || state === 'queued'))
       outbox.push(() => events.emit('free', { zone }))
   })
-  const assetOf = (kind: AssetKind, id: string): Residence | undefined => lifeCycle.assets.get(keyOf(kind, id))
+  const assetOf = (kind: AssetKind, id: string): AssetStatus | undefined => lifeCycle.assets.get(keyOf(kind, id))
   const everyone = (): Observer[] => (streamer.destination ? [streamer.destination, ...observers] : [...observers])
-  const closeups = (): Residence[] => [...lifeCycle.assets.values()].filter(({ want }) => want.kind === 'closeup')
+  const closeups = (): AssetStatus[] =>
+    [...lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
 
-  function partsOf({ region, zones }: View): (Residence | undefined)[] {
+  function partsOf({ region, zones }: DistantView): (AssetStatus | undefined)[] {
     const parts = [...zones].filter((id) => graph.zones.get(id)?.blockout).map((id) => assetOf('blockout', id))
     return region?.sky ? [...parts, assetOf('sky', region.id)] : parts
   }
-  const viewIsReady = (view: View): boolean => partsOf(view).every((asset) => asset && isDone(asset))
+  const viewIsReady = (view: DistantView): boolean => partsOf(view).every((asset) => asset && isDone(asset))
 
   function keepIn<Each>(set: Set<Each>, each: Each): () => void {
     set.add(each)
@@ -127,7 +131,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     // It has no last zones to keep, so it takes the nearest: a camera that begins outside the world still sees it.
     const at = pointBox(observer.position)
     if (!graph.covers(grow(at, graph.manifest.settings.horizon))) return
-    const [nearest] = [...graph.zones.values()].sort((a, b) => gap(at, a.reach) - gap(at, b.reach))
+    const [nearest] = [...graph.zones.values()].sort((a, b) => boxDistance(at, a.reach) - boxDistance(at, b.reach))
     if (nearest) observer.zones = [nearest.id]
   }
 
@@ -136,13 +140,14 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     const { horizon } = graph.manifest.settings
     const around = all.map(({ position, zones }) => {
       const at = pointBox(position)
-      const toWorld = zones.length > 0 ? 0 : Math.min(...graph.manifest.pages.map(({ bounds }) => gap(at, bounds)))
+      const toWorld =
+        zones.length > 0 ? 0 : Math.min(...graph.manifest.pages.map(({ bounds }) => boxDistance(at, bounds)))
       return grow(at, Math.max(horizon, TRIGGER_RANGE, toWorld + 1))
     })
     const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.reach ?? [])
-    const ahead = [...foreseen].map(({ position }) => grow(pointBox(position), horizon))
+    const ahead = [...prefetched].map(({ position }) => grow(pointBox(position), horizon))
     const kept = [...retained].flatMap((each) => each.areas)
-    return [...kept, ...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...lookout.areas]
+    return [...kept, ...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...distantView.areas]
   }
 
   function replan(all: Observer[]): void {
@@ -152,9 +157,9 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       region: null,
       zones: zonesNear(pointBox(position), settings.horizon, graph.zones.values()),
     }))
-    const landings = [...foreseen].map(({ zone, position }) => {
+    const landings = [...prefetched].map(({ zone, position }) => {
       const [at, region] = [pointBox(position), regionAt(position, graph.regions, null)]
-      const around = [...graph.zones.values()].filter(({ reach }) => gap(at, reach) === 0).map(({ id }) => id)
+      const around = [...graph.zones.values()].filter(({ reach }) => boxDistance(at, reach) === 0).map(({ id }) => id)
       const zones = zonesNear(region ? areaOf(region) : at, settings.horizon, graph.zones.values())
       return { zones: [zone, ...around], view: { region, zones } }
     })
@@ -164,14 +169,14 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
       observers: all,
       occupied: stream ? occupancy.occupied : new Set(graph.zones.keys()),
       pinned: new Set([...pins, ...landings].flatMap((pin) => pin.zones)),
-      foreseen: stream ? landings.map(({ view }) => view) : [],
+      prefetched: stream ? landings.map(({ view }) => view) : [],
       scene,
-      retained: [...retained].flatMap(({ wants }) => wants),
-      resident: new Set(closeups().map(({ want }) => want.id)),
-      shown: lookout.shown && all.length > 0 ? [lookout.shown, ...views] : [],
-      next: all.length > 0 ? lookout.next : null,
+      retained: [...retained].flatMap(({ requests }) => requests),
+      resident: new Set(closeups().map(({ request }) => request.id)),
+      shown: distantView.shown && all.length > 0 ? [distantView.shown, ...views] : [],
+      next: all.length > 0 ? distantView.next : null,
     })
-    lifeCycle.apply(result.wants)
+    lifeCycle.apply(result.requests)
     const budget = settings.memoryMB * MB
     if (stream && result.memory > budget && memory <= budget) {
       outbox.push(() => events.emit('overBudget', { neededMB: result.memory / MB, memoryMB: settings.memoryMB }))
@@ -187,7 +192,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     const same = occupied.length === before.length && occupied.every((id, i) => id === before[i])
     if (same && !storeIsStale) return
     storeIsStale = false
-    const zones = new Map(closeups().map(({ want, state }) => [want.id, state]))
+    const zones = new Map(closeups().map(({ request, state }) => [request.id, state]))
     const laid = scene && assetOf('scene', scene.id)?.state === 'attached' ? scene.id : null
     store.setState({ occupied: same ? before : occupied, zones, scene: laid, memoryMB: memory / MB })
   }
@@ -203,12 +208,14 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     observers,
     destination: null,
     pin: (address) => keepIn(pins, { ...address }),
-    foresee: (start) => keepIn(foreseen, { ...start }),
+    prefetch: (start) => keepIn(prefetched, { ...start }),
     retain() {
-      const wants = [...lifeCycle.assets.values()].map(({ want }) => want).filter(({ kind }) => kind !== 'scene')
-      return keepIn(retained, { wants, areas })
+      const requests = [...lifeCycle.assets.values()]
+        .map(({ request }) => request)
+        .filter(({ kind }) => kind !== 'scene')
+      return keepIn(retained, { requests, areas })
     },
-    lay(next) {
+    setModeScene(next) {
       planIsStale ||= next?.id !== scene?.id || next?.asset.file !== scene?.asset.file
       scene = next
     },
@@ -218,17 +225,17 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     },
     stateOf: (zone) => assetOf('closeup', zone)?.state ?? 'unloaded',
     viewIsWhole() {
-      const view = lookout.next ?? lookout.shown
+      const view = distantView.next ?? distantView.shown
       return !planIsStale && !graph.busy && seen.revision === graph.revision && (!view || viewIsReady(view))
     },
     viewAssets() {
-      const view = lookout.next ?? lookout.shown
+      const view = distantView.next ?? distantView.shown
       return view ? partsOf(view).filter((asset) => asset !== undefined) : []
     },
     isSettled: () =>
       streamer.viewIsWhole() &&
       (!successor || successor.failure !== null) &&
-      !lookout.next &&
+      !distantView.next &&
       occupancy.occupied.size === occupancy.entered.size &&
       [...lifeCycle.assets.values()].every(isDone),
     retry() {
@@ -251,15 +258,15 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
         seen = { revision: graph.revision, observers: all }
         const spots = all.map(({ position }) => pointBox(position))
         triggers.keep(
-          [...graph.zones.values()].filter(({ reach }) => spots.some((at) => gap(at, reach) <= TRIGGER_RANGE)),
+          [...graph.zones.values()].filter(({ reach }) => spots.some((at) => boxDistance(at, reach) <= TRIGGER_RANGE)),
         )
-        if (stream && all.length > 0) lookout.aim(graph, all[0].position)
+        if (stream && all.length > 0) distantView.aim(graph, all[0].position)
         planIsStale = true
       }
       all.forEach(sense)
       const inside = new Set(all.flatMap((observer) => observer.zones.filter((id) => graph.zones.has(id))))
       if (occupancy.update(inside, now, graph.manifest.settings.exitDelay)) planIsStale = true
-      if (!streamer.destination && lookout.swap(now, viewIsReady)) planIsStale = true
+      if (!streamer.destination && distantView.swap(now, viewIsReady)) planIsStale = true
       if (planIsStale) {
         areas = areasOfInterest(all)
         graph.keep(areas)

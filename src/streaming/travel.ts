@@ -1,4 +1,4 @@
-import type { Address, Exit, Start } from '../format/manifest.ts'
+import type { DirectoryEntry, Exit, Start } from '../format/manifest.ts'
 import { grow, pointBox, type Vec3 } from '../format/space.ts'
 import { createObserver } from './occupancy.ts'
 import { keyOf } from './plan.ts'
@@ -30,7 +30,7 @@ export interface Traveller {
 }
 
 /** Looks up an id, and tries again after each failure until `givesUp`. */
-export type Locate = (id: string, givesUp: (failures: number) => boolean) => Promise<Address | undefined>
+export type Locate = (id: string, givesUp: (failures: number) => boolean) => Promise<DirectoryEntry | undefined>
 
 interface Journey extends TravelOptions {
   destination: Destination | null

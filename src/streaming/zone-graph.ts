@@ -1,12 +1,12 @@
 import {
-  type Address,
+  type DirectoryEntry,
   directorySlot,
   type Manifest,
   type Page,
   type Region,
   type ZoneEntry,
 } from '../format/manifest.ts'
-import { type Box, mapGap } from '../format/space.ts'
+import { type Box, distanceXZ } from '../format/space.ts'
 import { asError, backOff, hasLasted } from './retry.ts'
 
 export type ReadJson = (file: string, signal: AbortSignal) => Promise<unknown>
@@ -31,7 +31,7 @@ export interface ZoneGraph {
   /** Whether everything that touches `area` on the map is known. */
   covers(area: Box): boolean
   /** Looks up a zone or a split file anywhere in the world. */
-  locate(id: string): Promise<Address | undefined>
+  locate(id: string): Promise<DirectoryEntry | undefined>
   dispose(): void
 }
 
@@ -102,7 +102,7 @@ export function createZoneGraph(
     },
     keep(areas) {
       for (const { file, bounds } of manifest.pages) {
-        const away = areas.reduce((least, area) => Math.min(least, mapGap(area, bounds)), Infinity)
+        const away = areas.reduce((least, area) => Math.min(least, distanceXZ(area, bounds)), Infinity)
         const slot = slots.get(file)
         if (slot && away > FORGET_SLACK) forget(file, slot)
         if (slot || away > 0) continue
@@ -123,12 +123,14 @@ export function createZoneGraph(
       }
     },
     covers: (area) =>
-      manifest.pages.every(({ file, bounds }) => mapGap(area, bounds) > 0 || slots.get(file)?.state.is === 'loaded'),
+      manifest.pages.every(
+        ({ file, bounds }) => distanceXZ(area, bounds) > 0 || slots.get(file)?.state.is === 'loaded',
+      ),
     async locate(id) {
       const { directory } = manifest
       const name = id.normalize()
       const entries = await readJson(directory[directorySlot(name, directory.length)], life.signal)
-      return new Map(entries as [string, Address][]).get(name)
+      return new Map(entries as [string, DirectoryEntry][]).get(name)
     },
     dispose() {
       life.abort()

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { createZoneMemory } from './zone-values.ts'
+import { createZoneValues } from './zone-values.ts'
 
 function open(disk, { world = '', ...options } = {}) {
   const storage = { getItem: (key) => disk[key] ?? null, setItem: (key, text) => Object.assign(disk, { [key]: text }) }
   const status = { error: null }
-  const memory = createZoneMemory({
+  const memory = createZoneValues({
     world: () => world,
     save: { key: 'game', version: 2, storage: () => storage, ...options },
     onError: (error) => Object.assign(status, { error: error?.message ?? null }),

@@ -21,7 +21,7 @@ export interface SaveOptions {
 }
 
 /** Values by zone and key, which outlive the zone's objects. */
-export interface ZoneMemory<Id extends string = string> {
+export interface ZoneValues<Id extends string = string> {
   get(zone: Id, key: string): Json | undefined
   /** `undefined` removes the value. */
   set(zone: Id, key: string, value: Json | undefined): void
@@ -32,7 +32,7 @@ export interface ZoneMemory<Id extends string = string> {
   subscribe(listener: () => void): () => void
 }
 
-export interface ZoneMemoryOptions {
+export interface ZoneValuesOptions {
   world(): string
   save?: Omit<SaveOptions, 'storage'> & { storage(): NonNullable<SaveOptions['storage']> }
   onError(error: Error | null): void
@@ -75,7 +75,7 @@ function parse(text: string | null, { key, version, migrate }: Omit<SaveOptions,
   return new Map(current.map((entry) => [idOf(entry), entry]))
 }
 
-export function createZoneMemory({ world, save, onError }: ZoneMemoryOptions): ZoneMemory {
+export function createZoneValues({ world, save, onError }: ZoneValuesOptions): ZoneValues {
   const listeners = new Set<() => void>()
   /** What the storage lacks so far. */
   const unsaved = new Map<string, StateEntry | undefined>()

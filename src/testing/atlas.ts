@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import {
-  type Address,
+  type DirectoryEntry,
   FILES_FOLDER,
   type Page as IndexPage,
   readManifest,
@@ -11,7 +11,7 @@ import {
 /** The whole index of the world that a page has open. It is fetched past the page, so a spoiled network spares it. */
 export interface Atlas {
   zones: Map<string, ZoneEntry>
-  addresses: Map<string, Address>
+  addresses: Map<string, DirectoryEntry>
   start: Start | null
   read(file: string): Promise<Buffer>
 }
@@ -27,6 +27,6 @@ export async function readAtlas(page: Page): Promise<Atlas> {
 
   const { pages, directory, start } = readManifest(String(await get(source)), source)
   const zones = (await readAll<IndexPage>(pages.map(({ file }) => file))).flatMap((each) => each.zones)
-  const addresses = new Map((await readAll<[string, Address][]>(directory)).flat())
+  const addresses = new Map((await readAll<[string, DirectoryEntry][]>(directory)).flat())
   return { zones: new Map(zones.map((zone) => [zone.id, zone])), addresses, start, read }
 }

@@ -7,17 +7,17 @@ import type { Observer } from '../streaming/occupancy.ts'
 import { asError } from '../streaming/retry.ts'
 import { createWorldStore, type WorldEvents, type WorldStore } from '../streaming/store.ts'
 import type { Streamer } from '../streaming/streamer.ts'
-import { createZoneMemory, type SaveOptions, type ZoneMemory } from '../streaming/zone-values.ts'
+import { createZoneValues, type SaveOptions, type ZoneValues } from '../streaming/zone-values.ts'
 import type { Body } from './body.ts'
-import { createFooting, type Footing } from './ground-readiness.ts'
+import { createGroundReadiness, type GroundReadiness } from './ground-readiness.ts'
 import { watchTarget } from './load/warm-up.ts'
-import type { Content } from './load/zone-loader.ts'
-import { openSession } from './loaded-world.ts'
+import type { ZoneLoader } from './load/zone-loader.ts'
+import { loadWorld } from './loaded-world.ts'
 import type { Game } from './match-handle.ts'
 import { createBodies } from './observers.ts'
 import { followPaths } from './plugins/paths.ts'
 import { statusOf } from './status.ts'
-import { createJourneys, type Journeys } from './travel-controller.ts'
+import { createTravelController, type TravelController } from './travel-controller.ts'
 
 export interface WorldOptions {
   source: string
@@ -37,17 +37,17 @@ export interface WorldOptions {
 }
 
 /** One running world: the core, joined to a renderer, a physics engine and the bodies that observe it. */
-export interface World extends Pick<Journeys, 'travel' | 'hold' | 'curtain'> {
+export interface World extends Pick<TravelController, 'travel' | 'hold' | 'screenFade'> {
   readonly store: WorldStore
   readonly events: Emitter<WorldEvents>
-  readonly memory: ZoneMemory
+  readonly memory: ZoneValues
   /** The URL of the manifest. */
   readonly url: string
   /** Null until the index has come. */
   readonly streamer: Streamer | null
   readonly host: Pick<WorldOptions, 'renderer' | 'scene' | 'camera' | 'engine' | 'invalidate'>
-  readonly content: Content
-  readonly footing: Footing
+  readonly content: ZoneLoader
+  readonly ground: GroundReadiness
   /** The player, or else the first observer, or else the camera. */
   readonly lead: Body
   /** The lead's, once it is somewhere. */
@@ -56,13 +56,13 @@ export interface World extends Pick<Journeys, 'travel' | 'hold' | 'curtain'> {
   /** The ambience where the lead is. */
   readonly ambience: readonly Share[]
   /** While set, the camera stays here, whatever the player does. */
-  fixedView: { position: Vec3; target: Vec3 } | null
+  fixedCamera: { position: Vec3; target: Vec3 } | null
   /** While set, each frame advances the world by `step` seconds. */
   fixedClock: { step: number } | null
   /** Each is called after the player has moved, and may take the camera from there. */
-  readonly directors: Set<(seconds: number) => void>
+  readonly cameraControllers: Set<(seconds: number) => void>
   /** While it holds anything, the player ignores the controls. */
-  readonly locks: Set<object>
+  readonly inputLocks: Set<object>
   /** Set while a game is played in it. */
   game: Game | null
   addBody(body: Body): () => void
@@ -89,8 +89,8 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
     if (newPlayer) store.setState({ ready: false })
     invalidate()
   })
-  const open = (url: string): ReturnType<typeof openSession> => openSession(url, { ...options, target })
-  const journeys = createJourneys({ source, open, bodies, store, events })
+  const open = (url: string): ReturnType<typeof loadWorld> => loadWorld(url, { ...options, target })
+  const journeys = createTravelController({ source, open, bodies, store, events })
   const first = journeys.current.url
   const waiters = new Set<{ calm: number; resolve(): void }>()
   let started: Body | null = null
@@ -141,7 +141,7 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
   const world: World = {
     store,
     events,
-    memory: createZoneMemory({
+    memory: createZoneValues({
       world: () => world.streamer?.graph.manifest.name ?? '',
       save: save && { ...save, storage: () => save.storage ?? localStorage },
       onError: (saveError) =>
@@ -157,7 +157,7 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
     get content() {
       return journeys.current.content
     },
-    footing: createFooting(() => journeys.current),
+    ground: createGroundReadiness(() => journeys.current),
     get lead() {
       return bodies.lead
     },
@@ -170,12 +170,12 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
     get ambience() {
       return ambience
     },
-    fixedView: null,
+    fixedCamera: null,
     fixedClock: null,
     game: null,
-    directors: new Set(),
-    locks: new Set(),
-    curtain: journeys.curtain,
+    cameraControllers: new Set(),
+    inputLocks: new Set(),
+    screenFade: journeys.screenFade,
     hold: journeys.hold,
     addBody: bodies.add,
     travel(to, how) {
@@ -204,10 +204,10 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
       // The arrival comes first, so that this very frame is drawn from the new place.
       journeys.tick(seconds)
       bodies.update(seconds)
-      for (const direct of world.directors) direct(seconds)
-      if (world.fixedView) {
-        camera().position.fromArray(world.fixedView.position)
-        camera().lookAt(...world.fixedView.target)
+      for (const direct of world.cameraControllers) direct(seconds)
+      if (world.fixedCamera) {
+        camera().position.fromArray(world.fixedCamera.position)
+        camera().lookAt(...world.fixedCamera.target)
       }
 
       const { core, content, retrier } = journeys.active
@@ -224,7 +224,7 @@ export function createWorld({ source, start, save, drawsOnDemand, ...options }: 
           observers: [...core.streamer.observers].map(({ position }) => position),
           range: stream ? core.streamer.graph.manifest.settings.closeUpRange : Infinity,
           waiting: !ready || held || !stream,
-          hidden: journeys.curtain.hides,
+          hidden: journeys.screenFade.hides,
         })
       }
 

@@ -1,12 +1,12 @@
 import type { ZoneEntry } from '../format/manifest.ts'
-import { gap, pointBox, type Vec3 } from '../format/space.ts'
+import { boxDistance, pointBox, type Vec3 } from '../format/space.ts'
 import { keyOf } from '../streaming/plan.ts'
 import { hasLasted } from '../streaming/retry.ts'
 import type { Streamer } from '../streaming/streamer.ts'
-import type { Session } from './loaded-world.ts'
+import type { LoadedWorld } from './loaded-world.ts'
 
 /** Tells a body whether the ground at a place can be trusted. */
-export interface Footing {
+export interface GroundReadiness {
   /** `coming` where something solid is on its way, `lost` where it has failed to come, and otherwise `firm`. */
   at(position: Vec3): 'firm' | 'coming' | 'lost'
   /** Below this height, a body near `position` has fallen out of the world. */
@@ -20,7 +20,7 @@ const CAUTION = 0.5
 /** How far below everything solid the fall catcher lies. */
 const CATCHER_DEPTH = 15
 
-export function createFooting(session: () => Session): Footing {
+export function createGroundReadiness(session: () => LoadedWorld): GroundReadiness {
   const streamerOf = (): Streamer | undefined => session().core?.streamer
   const solidZones = (): ZoneEntry[] => [...(streamerOf()?.graph.zones.values() ?? [])].filter((zone) => zone.solid)
   return {
@@ -31,13 +31,13 @@ export function createFooting(session: () => Session): Footing {
       // Height is ignored within a trigger: a body in the air needs its ground too.
       const isOver = ({ solid }: ZoneEntry): boolean =>
         solid !== null &&
-        gap(pointBox([position[0], Math.min(position[1] + 2, solid.min[1]), position[2]]), solid) <= CAUTION
+        boxDistance(pointBox([position[0], Math.min(position[1] + 2, solid.min[1]), position[2]]), solid) <= CAUTION
       const missing = triggers.zonesAt(position).filter((zone) => !content.isSolid(zone.id) && isOver(zone))
       if (missing.length === 0) return 'firm'
       return missing.every(({ id }) => hasLasted(streamer.assets.get(keyOf('closeup', id)))) ? 'lost' : 'coming'
     },
     floor([x, y, z]) {
-      const below = solidZones().filter(({ reach }) => gap(pointBox([x, reach.min[1], z]), reach) === 0)
+      const below = solidZones().filter(({ reach }) => boxDistance(pointBox([x, reach.min[1], z]), reach) === 0)
       const last = [...(streamerOf()?.observers ?? [])].flatMap(({ zones }) =>
         zones.flatMap((id) => streamerOf()?.graph.zones.get(id) ?? []),
       )
@@ -46,7 +46,7 @@ export function createFooting(session: () => Session): Footing {
     },
     refuge(position) {
       const at = pointBox(position)
-      return solidZones().sort((a, b) => gap(at, a.bounds) - gap(at, b.bounds))[0]?.id ?? null
+      return solidZones().sort((a, b) => boxDistance(at, a.bounds) - boxDistance(at, b.bounds))[0]?.id ?? null
     },
   }
 }

@@ -5,8 +5,8 @@ import { createWorldStore, type WorldEvents, type WorldStore } from '../streamin
 import { createStreamer, type Streamer, type Triggers } from '../streaming/streamer.ts'
 import { createTraveller, type Locate, type Traveller } from '../streaming/travel.ts'
 import type { ZoneGraph } from '../streaming/zone-graph.ts'
-import { type Content, type ContentOptions, createContent } from './load/zone-loader.ts'
-import { type Connection, connect } from './manifest-source.ts'
+import { type ContentOptions, createZoneLoader, type ZoneLoader } from './load/zone-loader.ts'
+import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 
 export interface SessionOptions extends Omit<ContentOptions, 'urlOf' | 'manifest' | 'retrier' | 'onFailure'> {
   stream: boolean
@@ -14,8 +14,8 @@ export interface SessionOptions extends Omit<ContentOptions, 'urlOf' | 'manifest
 }
 
 /** One baked world that is open. A page has one, or two while it changes worlds. */
-export interface Session extends Connection {
-  readonly content: Content
+export interface LoadedWorld extends ManifestSource {
+  readonly content: ZoneLoader
   readonly triggers: Triggers
   /** Null until the index has come. */
   readonly core: { streamer: Streamer; traveller: Traveller } | null
@@ -26,7 +26,7 @@ export interface Session extends Connection {
   dispose(): void
 }
 
-export function openSession(source: string, { stream, invalidate, ...options }: SessionOptions): Session {
+export function loadWorld(source: string, { stream, invalidate, ...options }: SessionOptions): LoadedWorld {
   const life = new AbortController()
   const store = createWorldStore()
   const own = createEmitter<WorldEvents>(reportError)
@@ -40,12 +40,12 @@ export function openSession(source: string, { stream, invalidate, ...options }: 
       else backlog.push((to) => to.emit(name, event))
     },
   }
-  const connection = connect({ source, events, signal: life.signal, onGraph })
+  const connection = openManifestSource({ source, events, signal: life.signal, onGraph })
   const { urlOf, retrier, report } = connection
   const triggers = createSensors(options.engine)
-  let core: Session['core'] = null
+  let core: LoadedWorld['core'] = null
   const manifest: ContentOptions['manifest'] = () => core?.streamer.graph.manifest
-  const content = createContent({ ...options, urlOf, retrier, onFailure: report, manifest })
+  const content = createZoneLoader({ ...options, urlOf, retrier, onFailure: report, manifest })
 
   function onGraph(graph: ZoneGraph): void {
     invalidate()

@@ -1,5 +1,5 @@
 import { Group } from 'three'
-import { gap, pointBox, type Vec3 } from '../format/space.ts'
+import { boxDistance, pointBox, type Vec3 } from '../format/space.ts'
 import { FADE_SECONDS } from '../streaming/distant-view-tracker.ts'
 import type { AssetKind } from '../streaming/plan.ts'
 import type { Chunk, Model } from './load/build-model.ts'
@@ -7,7 +7,7 @@ import type { Chunk, Model } from './load/build-model.ts'
 export type Shown = 'closeup' | 'blockout' | 'none'
 
 /** Decides, every frame, which version of each chunk draws which pixels. */
-export interface Stage {
+export interface LodFader {
   readonly root: Group
   /** No fade is under way. */
   readonly still: boolean
@@ -48,7 +48,7 @@ function draw({ node, range, casters }: Chunk, from: number, to: number): void {
   for (const caster of casters) caster.depthWrite = caster.colorWrite = to - from >= 0.5
 }
 
-export function createStage(): Stage {
+export function createLodFader(): LodFader {
   const root = Object.assign(new Group(), { name: 'seamwalk' })
   const spots = new Map<string, Spot>()
   /** The spots that have a close-up or a fade. All others cost nothing in a frame. */
@@ -136,7 +136,7 @@ export function createStage(): Stage {
       // However slow the frames, a fade takes more than one.
       const step = Math.min(seconds < Infinity ? 0.5 : 1, seconds / FADE_SECONDS)
       const isNear = ({ bounds }: Chunk, wasNear: boolean): boolean =>
-        !bounds || eyes.some((eye) => gap(pointBox(eye), bounds) <= range * (wasNear ? RANGE_SLACK : 1))
+        !bounds || eyes.some((eye) => boxDistance(pointBox(eye), bounds) <= range * (wasNear ? RANGE_SLACK : 1))
       still = true
       for (const spot of active) {
         updateStandIn(spot, step)

@@ -5,7 +5,7 @@ import type { ZoneGraph } from '../streaming/zone-graph.ts'
 import { openIndex, type WorldIndex } from './open-index.ts'
 
 /** A world's tie to its server: it opens the index, and follows it to each new deployment. */
-export interface Connection extends Pick<WorldIndex, 'url' | 'urlOf'> {
+export interface ManifestSource extends Pick<WorldIndex, 'url' | 'urlOf'> {
   /** Resolves once the first graph has been handed over, however many tries that takes, or the world is closed. */
   readonly opened: Promise<void>
   readonly retrier: Retrier
@@ -14,16 +14,16 @@ export interface Connection extends Pick<WorldIndex, 'url' | 'urlOf'> {
   report(zone: string | null, error: Error, failures: number): void
 }
 
-export interface ConnectionOptions {
+export interface ManifestSourceOptions {
   source: string
   events: Pick<Emitter<WorldEvents>, 'on' | 'emit'>
   signal: AbortSignal
   onGraph(graph: ZoneGraph): void
 }
 
-export function connect({ source, events, signal, onGraph }: ConnectionOptions): Connection {
+export function openManifestSource({ source, events, signal, onGraph }: ManifestSourceOptions): ManifestSource {
   const retrier = createRetrier()
-  const report: Connection['report'] = (zone, error, failures) =>
+  const report: ManifestSource['report'] = (zone, error, failures) =>
     signal.aborted ? undefined : events.emit('error', failureOf(zone, error, failures))
   const index = openIndex(source, (error, failures) => report(null, error, failures))
   let live: string | undefined

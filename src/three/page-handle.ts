@@ -94,7 +94,7 @@ export function createHandle(world: World): Handle {
       return result
     },
     look(position, target) {
-      world.fixedView = { position, target }
+      world.fixedCamera = { position, target }
     },
     settled: world.settled,
     async startMode(name) {

@@ -3,7 +3,7 @@ import { downloadOf } from '../streaming/progress.ts'
 import { hasLasted } from '../streaming/retry.ts'
 import type { WorldState } from '../streaming/store.ts'
 import type { Bodies } from './observers.ts'
-import type { Journeys } from './travel-controller.ts'
+import type { TravelController } from './travel-controller.ts'
 
 type Status = Pick<WorldState, 'ready' | 'held' | 'transition' | 'progress' | 'bytes' | 'error'>
 
@@ -11,7 +11,7 @@ const NOTHING = { loaded: 0, total: 0 }
 
 /** What the lead is waiting for, if anything. */
 export function statusOf(
-  { active, underWay, transition, awaitsApp }: Journeys,
+  { active, underWay, transition, awaitsApp }: TravelController,
   bodies: Bodies,
   before: Status,
 ): Status {

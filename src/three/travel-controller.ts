@@ -1,10 +1,10 @@
 import type { Vec3 } from '../format/space.ts'
 import type { Emitter } from '../streaming/events.ts'
 import { asError } from '../streaming/retry.ts'
-import { type Curtain, createCurtain } from '../streaming/screen-fade.ts'
+import { createScreenFade, type ScreenFade } from '../streaming/screen-fade.ts'
 import type { Transition, WorldEvents, WorldStore } from '../streaming/store.ts'
 import type { Destination, TravelResult } from '../streaming/travel.ts'
-import type { Session } from './loaded-world.ts'
+import type { LoadedWorld } from './loaded-world.ts'
 import type { Bodies } from './observers.ts'
 import { manifestUrlOf } from './open-index.ts'
 
@@ -19,12 +19,12 @@ export interface JourneyOptions {
 }
 
 /** Travels and changes of world, from the request to the lifting of the cover. Of two, the later wins. */
-export interface Journeys {
+export interface TravelController {
   /** The session that the app sees. */
-  readonly current: Session
+  readonly current: LoadedWorld
   /** The session that runs: the next one while it loads behind the cover, and otherwise the current one. */
-  readonly active: Session
-  readonly curtain: Curtain
+  readonly active: LoadedWorld
+  readonly screenFade: ScreenFade
   readonly underWay: boolean
   readonly transition: Transition | null
   /** Some content of the app's has not said that it is ready. */
@@ -38,7 +38,7 @@ export interface Journeys {
 
 export interface JourneysOptions {
   source: string
-  open(source: string): Session
+  open(source: string): LoadedWorld
   bodies: Bodies
   store: WorldStore
   events: Emitter<WorldEvents>
@@ -46,7 +46,7 @@ export interface JourneysOptions {
 
 interface Journey {
   /** The next world. The current one stays whole until this has loaded, so that a failure has somewhere to return to. */
-  incoming: Session | null
+  incoming: LoadedWorld | null
   /** Starts the travel once its session can take it. */
   depart: (() => void) | null
   loaded: boolean
@@ -56,8 +56,8 @@ interface Journey {
 /** Seconds for which the message of a failed travel stays. */
 const MESSAGE_SECONDS = 8
 
-export function createJourneys({ source, open, bodies, store, events }: JourneysOptions): Journeys {
-  const curtain = createCurtain()
+export function createTravelController({ source, open, bodies, store, events }: JourneysOptions): TravelController {
+  const screenFade = createScreenFade()
   const holds = new Set<object>()
   let current = open(source)
   let active = current
@@ -66,14 +66,14 @@ export function createJourneys({ source, open, bodies, store, events }: Journeys
   let closed = false
   current.publish(store, events)
 
-  function activate(session: Session): void {
+  function activate(session: LoadedWorld): void {
     if (session === active) return
     current.content.suspend(session !== current)
     active = session
   }
 
   function commit(mine: Journey): void {
-    const [old, next] = [current, mine.incoming as Session]
+    const [old, next] = [current, mine.incoming as LoadedWorld]
     current = active = next
     mine.incoming = null
     store.setState({ ready: false })
@@ -87,7 +87,7 @@ export function createJourneys({ source, open, bodies, store, events }: Journeys
     // One frame passes first, in which React mounts what lives in the new zones, and that may ask to be waited for.
     const waited = mine.loaded
     mine.loaded = true
-    return waited && holds.size === 0 && curtain.state !== 'closing'
+    return waited && holds.size === 0 && screenFade.state !== 'closing'
   }
 
   function arrive(where: Destination): void {
@@ -122,7 +122,7 @@ export function createJourneys({ source, open, bodies, store, events }: Journeys
       .catch((error: unknown) => mine.end(asError(error)))
   }
 
-  const travel: Journeys['travel'] = (to, { source: next, quiet = false } = {}) =>
+  const travel: TravelController['travel'] = (to, { source: next, quiet = false } = {}) =>
     new Promise((resolve, reject) => {
       if (closed) return resolve('superseded')
       const changes = next !== undefined && manifestUrlOf(next).href !== current.url.href
@@ -148,7 +148,7 @@ export function createJourneys({ source, open, bodies, store, events }: Journeys
       }
       journey = mine
       if (quiet) return
-      curtain.close()
+      screenFade.close()
       store.setState({ travelError: null, progress: 0 })
       const named = to === null || typeof to === 'string' || Array.isArray(to) ? to : (to.zone ?? to.position)
       events.emit('travel', changes ? { to: named, source: next } : { to: named })
@@ -161,13 +161,13 @@ export function createJourneys({ source, open, bodies, store, events }: Journeys
     get active() {
       return active
     },
-    curtain,
+    screenFade,
     get underWay() {
       return journey !== null
     },
     get transition() {
-      if (curtain.state === 'closed') return journey?.loaded === false ? 'loading' : 'waiting'
-      return ({ open: null, closing: 'covering', opening: 'revealing' } as const)[curtain.state]
+      if (screenFade.state === 'closed') return journey?.loaded === false ? 'loading' : 'waiting'
+      return ({ open: null, closing: 'covering', opening: 'revealing' } as const)[screenFade.state]
     },
     get awaitsApp() {
       return holds.size > 0
@@ -179,9 +179,9 @@ export function createJourneys({ source, open, bodies, store, events }: Journeys
       return () => void holds.delete(hold)
     },
     tick(seconds) {
-      if (!journey && store.getState().ready) curtain.open()
-      curtain.tick(seconds)
-      if (journey?.incoming && curtain.state === 'closed') activate(journey.incoming)
+      if (!journey && store.getState().ready) screenFade.open()
+      screenFade.tick(seconds)
+      if (journey?.incoming && screenFade.state === 'closed') activate(journey.incoming)
       journey?.depart?.()
       active.core?.traveller.tick()
       messageFor -= seconds

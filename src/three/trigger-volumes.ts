@@ -1,5 +1,5 @@
 import { boundsOfTrigger, type Trigger } from '../format/manifest.ts'
-import { distance, gap, grow, pointBox, union, type Vec3 } from '../format/space.ts'
+import { boxDistance, distance, grow, pointBox, union, type Vec3 } from '../format/space.ts'
 import type { Engine } from '../rapier/engine.ts'
 import { meetsAfter, touches } from '../rapier/sensors.ts'
 
@@ -16,7 +16,9 @@ export function firstEntered<Spot extends { volume: Trigger }>(
   to: Vec3,
 ): Spot | undefined {
   const way = grow(union([pointBox(from), pointBox(to)]), REACH)
-  const near = spots.filter(({ volume }) => gap(way, boundsOfTrigger(volume)) === 0 && !touches(engine, volume, from))
+  const near = spots.filter(
+    ({ volume }) => boxDistance(way, boundsOfTrigger(volume)) === 0 && !touches(engine, volume, from),
+  )
   const isTeleport = distance(from, to) > LONGEST_MOVE
   let [first, earliest]: [Spot | undefined, number] = [undefined, Number.POSITIVE_INFINITY]
   for (const spot of near) {

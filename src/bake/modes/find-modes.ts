@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import { glob } from 'tinyglobby'
-import { sceneId } from '../../format/manifest.ts'
+import { modeSceneId } from '../../format/manifest.ts'
 import { LOBBY } from '../../match/rules/lobby.ts'
 import { fold } from '../../match/rules/rulebook.ts'
 import { BakeError, suggestion } from '../bake-error.ts'
@@ -49,7 +49,7 @@ export async function findModes(source: string, named: string | undefined): Prom
   const scenes = (await listed(folder, 'glb,gltf')).map((scene) => {
     const name = names.find((each) => fold(each) === fold(scene.name))
     // Its home is the world's, so that it can place the world's prefabs.
-    if (name !== undefined) return { ...scene, name, id: sceneId(name), project, home: source }
+    if (name !== undefined) return { ...scene, name, id: modeSceneId(name), project, home: source }
     const mend = suggestion(scene.name, names) || ' Write it, or begin the name of the scene with _.'
     throw new BakeError(`${scene.label} is a scene with no ${scene.name}.ts beside it.${mend}`)
   })

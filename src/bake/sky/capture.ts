@@ -1,7 +1,7 @@
 import { deserialize, serialize } from 'node:v8'
 import { deflateSync, inflateSync } from 'node:zlib'
 import sharp from 'sharp'
-import { type Box, gap, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, vertexCount } from '../mesh/geometry.ts'
 import type { SharedFile } from '../write/model-writer.ts'
@@ -111,7 +111,7 @@ export async function capture({ store, face, eye, radius }: Outlook, beyond: rea
   // Nearest first, so that most of what is hidden is never read.
   const far = beyond
     .filter(({ bounds }) => mayShow(raster, face, eye, bounds))
-    .map(({ number, outline, bounds }) => ({ number, outline, bounds, away: gap(at, bounds) }))
+    .map(({ number, outline, bounds }) => ({ number, outline, bounds, away: boxDistance(at, bounds) }))
     .sort((a, b) => a.away - b.away || (a.outline < b.outline ? -1 : 1))
   const outlineAt = (index: number): Geometry => outlineOf(store, far[index].outline)
   far.forEach(({ bounds }, index) => {

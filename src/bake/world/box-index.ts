@@ -1,4 +1,4 @@
-import { type Box, centreOf, mapGap, union } from '../../format/space.ts'
+import { type Box, centreOf, distanceXZ, union } from '../../format/space.ts'
 import { partition } from '../mesh/partition.ts'
 
 /** Compact groups of at most `size` items. */
@@ -23,7 +23,7 @@ export function indexBoxes<Item>(
   const clusters = clustersOf(boxed, ({ box }) => box, Math.max(16, Math.sqrt(items.length)))
   return (area, distance) =>
     clusters
-      .filter(({ bounds }) => mapGap(area, bounds) <= distance)
-      .flatMap((cluster) => cluster.items.filter(({ box }) => mapGap(area, box) <= distance))
+      .filter(({ bounds }) => distanceXZ(area, bounds) <= distance)
+      .flatMap((cluster) => cluster.items.filter(({ box }) => distanceXZ(area, box) <= distance))
       .map(({ item }) => item)
 }

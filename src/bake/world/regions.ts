@@ -1,6 +1,6 @@
 import { areaOf, zonesNear } from '../../format/distant-view.ts'
 import type { Region } from '../../format/manifest.ts'
-import { centreOf, mapGap, union, widthOf } from '../../format/space.ts'
+import { centreOf, distanceXZ, union, widthOf } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import type { Sky, SkyJob } from '../sky/bake-sky.ts'
 import type { Landmark } from '../sky/capture.ts'
@@ -78,7 +78,7 @@ export async function bakeRegions(
     const area = areaOf(region)
     const around = search(area, horizon)
     const near = [...zonesNear(area, horizon, around)].flatMap((id) => numbers.get(id) ?? [])
-    const below = around.filter((zone) => mapGap(region.box, zone.reach) === 0)
+    const below = around.filter((zone) => distanceXZ(region.box, zone.reach) === 0)
     const heights = below.map((zone) => zone.start.position[1]).sort((a, b) => a - b)
     const eye = centreOf(region.box)
     // From the highest ground, since what a capture hides shows as a hole to anyone who stands above it.

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import {
-  type Address,
   type AssetRef,
+  type DirectoryEntry,
   directorySlot,
   FORMAT_VERSION,
   type LightCounts,
@@ -55,9 +55,9 @@ function lightPool({ zones, sceneLights }: IndexInput): LightCounts {
   return { point: size('point'), spot: size('spot'), directional: size('directional') }
 }
 
-function addressesOf({ zones, starts }: IndexInput): Map<string, Address> {
+function addressesOf({ zones, starts }: IndexInput): Map<string, DirectoryEntry> {
   const addresses = new Map(
-    zones.map(({ id, bounds, start }): [string, Address] => [id, { zones: [id], bounds, start }]),
+    zones.map(({ id, bounds, start }): [string, DirectoryEntry] => [id, { zones: [id], bounds, start }]),
   )
   for (const [source, cells] of groupBy(zones, (zone) => zone.source)) {
     const start = starts.get(source) as Start

@@ -1,4 +1,4 @@
-import { type Box, mapGap, widthOf } from '../../format/space.ts'
+import { type Box, distanceXZ, widthOf } from '../../format/space.ts'
 import { transformPoints } from '../mesh/geometry.ts'
 import type { Part } from './parts.ts'
 
@@ -37,6 +37,6 @@ export function highestIn(area: Box, { relief, bounds: { min, max } }: { relief:
   const along = (cell: number, axis: number): number => min[axis] + ((cell + 0.5) / side) * (max[axis] - min[axis])
   return relief.reduce((highest, low, i) => {
     const centre: Box['min'] = [along(i % side, 0), 0, along(Math.floor(i / side), 2)]
-    return low < Infinity && mapGap(area, { min: centre, max: centre }) === 0 ? Math.max(highest, low) : highest
+    return low < Infinity && distanceXZ(area, { min: centre, max: centre }) === 0 ? Math.max(highest, low) : highest
   }, -Infinity)
 }

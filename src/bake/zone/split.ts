@@ -1,4 +1,4 @@
-import { type Box, centreOf, extentOf, gap, pointBox, union, widthOf } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, extentOf, pointBox, union, widthOf } from '../../format/space.ts'
 import { centroidsOf, transformPoints, triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { cutItems } from './cut.ts'
@@ -48,7 +48,7 @@ function cellsOf(items: readonly Item[], grid: Grid): Cell[] {
   const filled = all.filter((cell) => partsOfItems(cell.items).length > 0)
   for (const item of all.filter((cell) => !filled.includes(cell)).flatMap((cell) => cell.items)) {
     const at = pointBox(centreOf(item.bounds))
-    filled.reduce((a, b) => (gap(at, a.bounds) <= gap(at, b.bounds) ? a : b)).items.push(item)
+    filled.reduce((a, b) => (boxDistance(at, a.bounds) <= boxDistance(at, b.bounds) ? a : b)).items.push(item)
   }
   return filled
 }

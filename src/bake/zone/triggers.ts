@@ -1,7 +1,7 @@
 import { Vector3 } from 'three'
 import { ConvexHull } from 'three/addons/math/ConvexHull.js'
 import { boundsOfTrigger, type Trigger } from '../../format/manifest.ts'
-import { boxOfPoints, cornersOf, gap } from '../../format/space.ts'
+import { boxDistance, boxOfPoints, cornersOf } from '../../format/space.ts'
 
 const pointsOf = (trigger: Trigger): number[] => ('box' in trigger ? cornersOf(trigger.box) : trigger.hull)
 
@@ -47,7 +47,7 @@ export const TOUCH = 0.01
 
 /** Whether two triggers touch: Gilbert's iteration towards the nearest point of their Minkowski difference. */
 export function triggersOverlap(a: Trigger, b: Trigger): boolean {
-  if (gap(boundsOfTrigger(a), boundsOfTrigger(b)) > TOUCH) return false
+  if (boxDistance(boundsOfTrigger(a), boundsOfTrigger(b)) > TOUCH) return false
   if ('box' in a && 'box' in b) return true
   const [first, second] = [vectorsOf(pointsOf(a)), vectorsOf(pointsOf(b))]
   const nearest = first[0].clone().sub(second[0])

@@ -58,7 +58,7 @@ export function directCutscenes(world: World, repeat: boolean): Director {
     show = { zone, content, lens, actions, fov: (camera() as PerspectiveCamera).fov }
     setFov((lens as PerspectiveCamera).fov)
     content.mixer.update(0)
-    world.locks.add(show)
+    world.inputLocks.add(show)
     world.memory.set(zone, SEEN_PREFIX + name, true)
     world.store.setState({ cutscene: { zone, name } })
   }
@@ -67,7 +67,7 @@ export function directCutscenes(world: World, repeat: boolean): Director {
     if (!show) return
     finish(show.actions)
     setFov(show.fov)
-    world.locks.delete(show)
+    world.inputLocks.delete(show)
     show = null
     world.store.setState({ cutscene: null })
   }
@@ -105,7 +105,7 @@ export function directCutscenes(world: World, repeat: boolean): Director {
       if (content && world.memory.get(zone, SEEN_PREFIX + name)) finish(actionsOf(content, name))
   }
 
-  world.directors.add(direct)
+  world.cameraControllers.add(direct)
   const cancels = [
     world.events.on('attach', ({ zone }) => restore(zone)),
     world.events.on('spawn', () => {
@@ -117,7 +117,7 @@ export function directCutscenes(world: World, repeat: boolean): Director {
     skip,
     dispose() {
       skip()
-      world.directors.delete(direct)
+      world.cameraControllers.delete(direct)
       for (const cancel of cancels) cancel()
     },
   }

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three'
 import type { ZoneEntry } from '../../format/manifest.ts'
-import { centreOf, gap, grow, pointBox, union, type Vec3, widthOf } from '../../format/space.ts'
+import { boxDistance, centreOf, grow, pointBox, union, type Vec3, widthOf } from '../../format/space.ts'
 import type { World } from '../../three/create-world.ts'
 import { COLOURS } from './palette.ts'
 
@@ -14,7 +14,9 @@ export function drawMap(pen: CanvasRenderingContext2D, size: number, world: Worl
   if (!streamer || !here) return
   const { zones, manifest } = streamer.graph
   const shown = world.content.shown()
-  const near = [...zones.values()].filter(({ bounds }) => gap(pointBox(here), bounds) <= manifest.settings.horizon)
+  const near = [...zones.values()].filter(
+    ({ bounds }) => boxDistance(pointBox(here), bounds) <= manifest.settings.horizon,
+  )
   // All of a small world, and of a large one what lies within the horizon.
   const whole = grow(union([pointBox(here), ...near.map(({ bounds }) => bounds)]), 1)
   const widest = 2 * manifest.settings.horizon

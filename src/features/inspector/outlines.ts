@@ -1,6 +1,6 @@
 import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Vector3 } from 'three'
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
-import { type SpawnPoint, sceneId, type Trigger } from '../../format/manifest.ts'
+import { modeSceneId, type SpawnPoint, type Trigger } from '../../format/manifest.ts'
 import { cornersOf, type Vec3 } from '../../format/space.ts'
 import type { Collider } from '../../rapier/engine.ts'
 import type { World } from '../../three/create-world.ts'
@@ -32,7 +32,9 @@ const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(wor
     colour: '#ffd23c',
     depthTest: false,
     lines({ streamer, store }) {
-      const scene = streamer?.graph.manifest.game?.scenes.find(({ name }) => sceneId(name) === store.getState().scene)
+      const scene = streamer?.graph.manifest.game?.scenes.find(
+        ({ name }) => modeSceneId(name) === store.getState().scene,
+      )
       const areas = scene?.volumes.map(({ bounds }) => ({ box: bounds })) ?? []
       const zones = [...store.getState().zones.keys()].flatMap((id) => streamer?.graph.zones.get(id) ?? [])
       const volumes = zones.flatMap(({ triggers, exits = [] }) => [...triggers, ...exits.map(({ volume }) => volume)])

@@ -1,5 +1,5 @@
 import { memoryOf } from '../../format/manifest.ts'
-import type { Residence } from '../../streaming/life-cycle.ts'
+import type { AssetStatus } from '../../streaming/life-cycle.ts'
 import { MB } from '../../streaming/plan.ts'
 import type { World } from '../../three/create-world.ts'
 import { element } from '../dom.ts'
@@ -22,28 +22,28 @@ const STYLE = `
 :where(.seamwalk-inspector td:nth-child(even)){white-space:nowrap}
 :where(.seamwalk-inspector p){display:flex;flex-wrap:wrap;gap:0 10px;margin:0}`
 
-function reasonOf({ want, error }: Residence, { streamer, store }: World): string {
+function reasonOf({ request, error }: AssetStatus, { streamer, store }: World): string {
   if (error) return error.message
-  if (want.kind === 'scene') return 'the mode’s scene'
+  if (request.kind === 'scene') return 'the mode’s scene'
   const { occupied } = store.getState()
-  if (want.reason === 'occupied') return occupied.includes(want.id) ? 'occupied' : 'just left'
-  if (want.reason !== 'neighbour') return want.reason
-  const next = occupied.filter((id) => streamer?.graph.zones.get(id)?.neighbours.includes(want.id))
+  if (request.reason === 'occupied') return occupied.includes(request.id) ? 'occupied' : 'just left'
+  if (request.reason !== 'neighbour') return request.reason
+  const next = occupied.filter((id) => streamer?.graph.zones.get(id)?.neighbours.includes(request.id))
   return next.length > 0 ? `next to ${next.join(', ')}` : 'next to a zone just left'
 }
 
 function rowsOf(world: World): HTMLElement[] {
   const closeups = [...(world.streamer?.assets.values() ?? [])].filter(
-    ({ want }) => want.kind === 'closeup' || want.kind === 'scene',
+    ({ request }) => request.kind === 'closeup' || request.kind === 'scene',
   )
   return closeups
-    .sort((a, b) => a.want.priority - b.want.priority)
+    .sort((a, b) => a.request.priority - b.request.priority)
     .map((asset) => {
       const cells = [
-        asset.want.id,
+        asset.request.id,
         asset.state,
         reasonOf(asset, world),
-        `${(memoryOf(asset.want.asset) / MB).toFixed(1)} MB`,
+        `${(memoryOf(asset.request.asset) / MB).toFixed(1)} MB`,
       ].map((text) => element('td', {}, text))
       cells[1].style.color = COLOURS[asset.state]
       return element('tr', {}, ...cells)

@@ -1,5 +1,5 @@
 import type { Vector3 } from 'three'
-import { type Box, mapGap, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
 import type { WalkResult } from '../../three/body.ts'
 
 /** Walks a body straight to a place, and knows when it has arrived or cannot. */
@@ -41,6 +41,7 @@ export function createAutopilot(): Autopilot {
       const speed = Math.min(walk.speed, left / seconds)
       return [(x / left) * speed, (z / left) * speed]
     },
-    cancel: (reached) => void end(walk && reached && mapGap(pointBox(walk.to), reached) < 0.5 ? 'arrived' : 'blocked'),
+    cancel: (reached) =>
+      void end(walk && reached && distanceXZ(pointBox(walk.to), reached) < 0.5 ? 'arrived' : 'blocked'),
   }
 }

@@ -51,7 +51,7 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
   const inputs = [keyboardInput(life.signal), pointerInput(canvas, life.signal), gamepadInput()]
   const character = createCharacter(engine)
   const { position } = character
-  const walker = createWalker(character, world.footing)
+  const walker = createWalker(character, world.ground)
   const autopilot = createAutopilot()
   const shake = createShake()
   life.signal.addEventListener('abort', world.events.on('shake', shake.start))
@@ -118,15 +118,15 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
     falls++
     autopilot.cancel()
     // If the rescue fails, the player falls on, and is rescued again.
-    const to = refuge === 'nowhere' ? world.footing.refuge(position.toArray()) : refuge
+    const to = refuge === 'nowhere' ? world.ground.refuge(position.toArray()) : refuge
     world.travel(to, { quiet: true }).catch(() => {})
   }
 
   function update(seconds: number): void {
     const heard = idle()
     for (const input of inputs) input(heard, seconds)
-    const intent = tuning().controls && world.locks.size === 0 ? heard : idle()
-    if (intent.right || intent.forward || intent.turn || intent.tilt) world.fixedView = null
+    const intent = tuning().controls && world.inputLocks.size === 0 ? heard : idle()
+    if (intent.right || intent.forward || intent.turn || intent.tilt) world.fixedCamera = null
     if (intent.right || intent.forward) autopilot.cancel()
     rig.steer(intent)
     if (!world.travelling && seconds > 0) {
@@ -144,7 +144,7 @@ export function createPlayer({ world, engine, canvas, avatar, camera, tuning, in
       camera().rotation.set(-rig.pitch, rig.yaw, 0, 'YXZ')
     }
     if (mode.is !== 'nowhere') shake.apply(camera(), seconds)
-    avatar.visible = mode.is === 'walking' && !world.fixedView && rig.reach > 0.7
+    avatar.visible = mode.is === 'walking' && !world.fixedCamera && rig.reach > 0.7
     invalidate()
   }
 

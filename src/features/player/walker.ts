@@ -1,7 +1,7 @@
 import { Vector3 } from 'three'
 import type { Vec3 } from '../../format/space.ts'
 import type { Character } from '../../rapier/character.ts'
-import type { Footing } from '../../three/ground-readiness.ts'
+import type { GroundReadiness } from '../../three/ground-readiness.ts'
 
 /** Moves a character over streamed ground: never onto what has not come, and back from a fall out of the world. */
 export interface Walker {
@@ -28,7 +28,7 @@ const SAFE_EVERY = 0.25
 const BURIED = 1000
 const LONGEST_LANDING = 5
 
-export function createWalker(character: Character, footing: Footing): Walker {
+export function createWalker(character: Character, ground: GroundReadiness): Walker {
   const { position } = character
   let held = false
   let landingFor = 0
@@ -41,7 +41,7 @@ export function createWalker(character: Character, footing: Footing): Walker {
   const hasGround = (x: number, z: number): boolean => character.groundBelow(x, position.y + 1, z, 2) !== null
 
   function mayEnter(x: number, z: number): boolean {
-    const state = footing.at([x, position.y, z])
+    const state = ground.at([x, position.y, z])
     // A zone that will not load is a hole, and other zones' ground around it can still be walked on.
     return state === 'firm' || (state === 'lost' && hasGround(x, z))
   }
@@ -90,7 +90,7 @@ export function createWalker(character: Character, footing: Footing): Walker {
       return true
     },
     fallen() {
-      if (character.grounded || airborne < 0.5 || position.y >= footing.floor(position.toArray())) return null
+      if (character.grounded || airborne < 0.5 || position.y >= ground.floor(position.toArray())) return null
       const refuge = safe ?? arrival ?? 'nowhere'
       safe = arrival = null
       return refuge

@@ -1,7 +1,7 @@
 import type { RapierRigidBody } from '@react-three/rapier'
 import type { Json } from '../../format/json.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
-import { distance, gap, grow, mapGap, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
+import { boxDistance, distance, distanceXZ, grow, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
 import type { World } from '../../three/create-world.ts'
 
 /** What is remembered of a loose thing, in the state of the zone that it was authored in. */
@@ -40,8 +40,8 @@ export function createKeeper(world: World, origin: string, key: string, first: W
     const zones = world.streamer?.graph.zones ?? new Map<string, ZoneEntry>()
     const holds = ({ reach, solid }: ZoneEntry): boolean =>
       solid !== null &&
-      mapGap(pointBox(position), solid) <= CAUTION &&
-      gap(pointBox(position), grow(reach, CAUTION)) === 0
+      distanceXZ(pointBox(position), solid) <= CAUTION &&
+      boxDistance(pointBox(position), grow(reach, CAUTION)) === 0
     const near = [now.zone, ...(zones.get(now.zone)?.neighbours ?? [])]
       .flatMap((id) => zones.get(id) ?? [])
       .filter(holds)
@@ -80,7 +80,7 @@ export function createKeeper(world: World, origin: string, key: string, first: W
       const position: Vec3 = [x, y, z]
       const around = zonesAround(position)
       const [owner] = around
-        .filter(({ solid }) => solid && mapGap(pointBox(position), solid) === 0)
+        .filter(({ solid }) => solid && distanceXZ(pointBox(position), solid) === 0)
         .sort((a, b) => volumeOf(a.reach) - volumeOf(b.reach))
       now = { ...now, zone: owner?.id ?? now.zone, position, quaternion: [turn.x, turn.y, turn.z, turn.w] }
       const floor = world.streamer?.graph.zones.get(now.zone)?.bounds.min[1] ?? -Infinity

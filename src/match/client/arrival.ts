@@ -1,4 +1,4 @@
-import { sceneId } from '../../format/manifest.ts'
+import { modeSceneId } from '../../format/manifest.ts'
 import { keyOf } from '../../streaming/plan.ts'
 import { hasLasted } from '../../streaming/retry.ts'
 import type { World } from '../../three/create-world.ts'
@@ -14,13 +14,13 @@ export interface Arrival {
   dispose(): void
 }
 
-type Stage = 'due' | 'travelling' | 'there' | 'failed' | 'done'
+type Step = 'due' | 'travelling' | 'there' | 'failed' | 'done'
 
 const RETRY_SECONDS = 4
 
 /** `home` is the URL of the lobby's world. */
 export function createArrival(world: World, home: string, send: (request: Request) => void): Arrival {
-  let job: { ticket: number; stage: Stage; waited: number } | null = null
+  let job: { ticket: number; stage: Step; waited: number } | null = null
   let release: (() => void) | null = null
 
   function hold(wanted: boolean): void {
@@ -30,8 +30,8 @@ export function createArrival(world: World, home: string, send: (request: Reques
 
   function layScene({ mode, hasScene }: FullView): 'solid' | 'coming' | 'lost' {
     const { streamer, content } = world
-    const [id, scene] = [sceneId(mode), streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)]
-    streamer?.lay(hasScene && scene ? { id, asset: scene.asset } : null)
+    const [id, scene] = [modeSceneId(mode), streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)]
+    streamer?.setModeScene(hasScene && scene ? { id, asset: scene.asset } : null)
     if (!hasScene || content.isSolid(id)) return 'solid'
     return !scene || hasLasted(streamer?.assets.get(keyOf('scene', id))) ? 'lost' : 'coming'
   }
@@ -91,7 +91,7 @@ export function createArrival(world: World, home: string, send: (request: Reques
       turnBack()
       job = null
       hold(false)
-      world.streamer?.lay(null)
+      world.streamer?.setModeScene(null)
     },
   }
 }

@@ -61,7 +61,7 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     line?.arrival.dispose()
     letGo()
     tracks.clear()
-    world.locks.delete(lock)
+    world.inputLocks.delete(lock)
   }
 
   /** Joins once the index has come. A page that plays alone begins again when the world has been baked again. */
@@ -113,11 +113,11 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     if (!line || !view) return
     const [self, { ticket }] = [selfIn(view), line.arrival]
     const isWaiting = ['loading', 'intro', 'countdown'].includes(view.phase) && self?.inPlay
-    if (isWaiting || (view.phase !== 'lobby' && connection === 'reconnecting')) world.locks.add(lock)
-    else world.locks.delete(lock)
+    if (isWaiting || (view.phase !== 'lobby' && connection === 'reconnecting')) world.inputLocks.add(lock)
+    else world.inputLocks.delete(lock)
     if (ticket !== null && view.phase === 'lobby') letGo()
     if (ticket !== null) tellPosition(ticket, seconds)
-    aimCamera(world.host.camera(), view.camera, seconds, world.curtain.state === 'closed')
+    aimCamera(world.host.camera(), view.camera, seconds, world.screenFade.state === 'closed')
   }
 
   /** Resolves with the first view that passes `test`. It rejects if the game ends first, or `test` throws. */
@@ -166,7 +166,7 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     },
   }
   world.game = game
-  world.directors.add(update)
+  world.cameraControllers.add(update)
   return {
     store,
     tracks,
@@ -174,7 +174,7 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     dispose() {
       leave()
       opening?.()
-      world.directors.delete(update)
+      world.cameraControllers.delete(update)
       if (world.game === game) world.game = null
       store.setState({ view: null, connection: 'closed', error: new Error('The game was closed.') })
     },

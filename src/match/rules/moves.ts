@@ -1,4 +1,4 @@
-import { type Box, distance, gap, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, distance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { Seat } from './player-slot.ts'
 
 /** A path's exit, and where it comes out. */
@@ -27,7 +27,7 @@ export function spend({ position, allowance }: Seat, to: Vec3, doors: readonly D
   const cost =
     walked <= allowance.metres
       ? walked
-      : Math.min(...doors.map((door) => gap(pointBox(position), door.bounds) + distance(door.to, to)))
+      : Math.min(...doors.map((door) => boxDistance(pointBox(position), door.bounds) + distance(door.to, to)))
   if (cost > allowance.metres) return false
   allowance.metres -= cost
   allowance.ceiling = Math.max(allowance.ceiling ?? -Infinity, to[1])

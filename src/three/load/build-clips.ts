@@ -9,7 +9,7 @@ import {
   VectorKeyframeTrack,
 } from 'three'
 import { arrayAt, type ModelPayload, type PackedTrack, unbatch } from '../../decode/payload.ts'
-import type { Work } from './scheduler.ts'
+import type { Task } from './scheduler.ts'
 
 /** glTF's cubic spline. Each key holds an in-tangent, a value and an out-tangent. */
 class Spline extends Interpolant {
@@ -57,7 +57,7 @@ function trackOf({ name, type, times, values, interpolation }: PackedTrack, buff
   })
 }
 
-export function* buildClips({ clips, buffer }: ModelPayload): Work<AnimationClip[]> {
+export function* buildClips({ clips, buffer }: ModelPayload): Task<AnimationClip[]> {
   const built: AnimationClip[] = []
   for (const { name, duration, userData, tracks } of clips) {
     const clip = Object.assign(new AnimationClip(name, duration, []), { userData })

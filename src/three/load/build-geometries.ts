@@ -9,7 +9,7 @@ import {
   Vector3,
 } from 'three'
 import { arrayAt, type ModelPayload, type PackedAttribute, unbatch } from '../../decode/payload.ts'
-import type { Work } from './scheduler.ts'
+import type { Task } from './scheduler.ts'
 
 type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
 
@@ -29,7 +29,7 @@ function attributeOf(
 export function* buildGeometries(
   payload: ModelPayload,
   pieces: ReadonlyMap<string, BufferGeometry>,
-): Work<{ attributes: AnyAttribute[]; geometries: BufferGeometry[]; own: BufferGeometry[] }> {
+): Task<{ attributes: AnyAttribute[]; geometries: BufferGeometry[]; own: BufferGeometry[] }> {
   const attributes: AnyAttribute[] = []
   for (const packed of unbatch(payload.attributes)) {
     attributes.push(attributeOf(packed, payload.buffer))

@@ -45,8 +45,8 @@ import type { Box } from '../../format/space.ts'
 import { patchMaterial } from '../webgl/shaders.ts'
 import { buildClips } from './build-clips.ts'
 import { buildGeometries, sphereOf } from './build-geometries.ts'
-import type { Owner } from './dispose-scope.ts'
-import type { Work } from './scheduler.ts'
+import type { DisposeScope } from './dispose-scope.ts'
+import type { Task } from './scheduler.ts'
 
 export type Drawable = Mesh<BufferGeometry, Material>
 
@@ -122,7 +122,7 @@ const chunkOf = (node: Object3D, baked: BakedNode | undefined): Chunk => ({
 })
 
 /** Makes each material once for each chunk and kind of mesh, so that none ever has to switch program between draws. */
-function createDresser(packed: PackedMaterial[], model: Model, owner: Owner) {
+function createDresser(packed: PackedMaterial[], model: Model, scope: DisposeScope) {
   const made = new Map<string, Pick<Drawable, 'material' | 'customDepthMaterial' | 'customDistanceMaterial'>>()
   return (node: PackedNode, geometry: BufferGeometry, chunk: Chunk) => {
     const kind = [node.instances && 1, node.instances?.colours === undefined, geometry.morphAttributes.position?.length]
@@ -140,7 +140,7 @@ function createDresser(packed: PackedMaterial[], model: Model, owner: Owner) {
     const [customDepthMaterial, customDistanceMaterial] = [new MeshDepthMaterial(), new MeshDistanceMaterial()]
     chunk.casters.push(customDepthMaterial, customDistanceMaterial)
     set = { material, customDepthMaterial, customDistanceMaterial }
-    for (const each of Object.values(set)) owner.own(() => each?.dispose())
+    for (const each of Object.values(set)) scope.own(() => each?.dispose())
     made.set(key, set)
     return set
   }
@@ -150,15 +150,15 @@ function createDresser(packed: PackedMaterial[], model: Model, owner: Owner) {
 export function* buildModel(
   payload: ModelPayload,
   pieces: ReadonlyMap<string, BufferGeometry>,
-  owner: Owner,
-): Work<Model> {
+  scope: DisposeScope,
+): Task<Model> {
   const { attributes, geometries, own } = yield* buildGeometries(payload, pieces)
-  for (const geometry of own) owner.own(() => geometry.dispose())
+  for (const geometry of own) scope.own(() => geometry.dispose())
   const materials: PackedMaterial[] = []
   for (const material of unbatch(payload.materials)) yield void materials.push(material)
 
   const model: Model = { root: new Group(), chunks: [], drawables: [], clips: yield* buildClips(payload), slots: [] }
-  const dress = createDresser(materials, model, owner)
+  const dress = createDresser(materials, model, scope)
   const objects: Object3D[] = []
   const chunks: Chunk[] = [chunkOf(model.root, undefined)]
   const skinned: [SkinnedMesh, number][] = []
@@ -176,7 +176,7 @@ export function* buildModel(
       if (node.instances.colours !== undefined)
         batch.instanceColor = attributes[node.instances.colours] as InstancedBufferAttribute
       if (!node.sphere) batch.computeBoundingSphere()
-      owner.own(() => batch.dispose())
+      scope.own(() => batch.dispose())
       drawable = batch
     } else drawable = new (OBJECTS[node.type] as typeof Mesh)(geometry, set.material)
     if (node.sphere) Object.assign(drawable, { boundingSphere: sphereOf(node.sphere) })
@@ -220,7 +220,7 @@ export function* buildModel(
       bones.map((_, i) => new Matrix4().fromArray(numbers, i * 16)),
     )
   })
-  for (const skeleton of skeletons) owner.own(() => skeleton.dispose())
+  for (const skeleton of skeletons) scope.own(() => skeleton.dispose())
   for (const [mesh, skeleton] of skinned) mesh.bind(skeletons[skeleton], new Matrix4())
   return model
 }

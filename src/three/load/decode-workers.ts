@@ -67,28 +67,28 @@ export function createDecoders({
   let nextId = 0
   let meter: { counts: Map<string, number>; asking: Set<Hand> } | null = null
 
-  function dismiss(hand: Hand, why: string): void {
+  function terminate(hand: Hand, why: string): void {
     hands.delete(hand)
     hand.worker.terminate()
     for (const reject of hand.calls) reject(new Error(why))
   }
-  function hire(): Hand {
+  function spawn(): Hand {
     const worker = createWorker()
     const hand: Hand = { worker, service: wrap(worker), calls: new Set(), unanswered: 0 }
     worker.addEventListener('error', (event) => {
       event.preventDefault()
-      dismiss(hand, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
+      terminate(hand, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
     })
     hands.add(hand)
     return hand
   }
   // Started at once: their script loads while the index does, and a new deployment may later take it away.
-  hire()
-  if (navigator.hardwareConcurrency > 3) hire()
+  spawn()
+  if (navigator.hardwareConcurrency > 3) spawn()
   const watch = setInterval(() => {
     for (const hand of hands) {
       if (hand.calls.size === 0) continue
-      if (++hand.unanswered > WATCH.misses) dismiss(hand, "Seamwalk's worker stopped answering.")
+      if (++hand.unanswered > WATCH.misses) terminate(hand, "Seamwalk's worker stopped answering.")
       else void hand.service.ping().then(() => Object.assign(hand, { unanswered: 0 }))
     }
   }, WATCH.everyMs)
@@ -101,7 +101,7 @@ export function createDecoders({
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
       const [idlest] = [...hands].sort((a, b) => a.calls.size - b.calls.size)
-      const hand = idlest ?? hire()
+      const hand = idlest ?? spawn()
       const id = nextId++
       function abort(): void {
         void hand.service.cancel(id)
@@ -164,7 +164,7 @@ export function createDecoders({
       call(signal, (service) => service.preview(base64) as Promise<ImagePayload>, closeImage),
     dispose() {
       clearInterval(watch)
-      for (const hand of hands) dismiss(hand, 'The world was closed.')
+      for (const hand of hands) terminate(hand, 'The world was closed.')
     },
   }
 }

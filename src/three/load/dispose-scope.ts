@@ -1,13 +1,13 @@
-import type { Work } from './scheduler.ts'
+import type { Task } from './scheduler.ts'
 
 /** Holds all that one load took, and releases each thing once, newest first. */
-export interface Owner {
+export interface DisposeScope {
   /** Takes charge of something. After `release` has run, it is released at once. */
   own(release: () => void): void
-  release(): Work
+  release(): Task
 }
 
-export function createOwner(): Owner {
+export function createDisposeScope(): DisposeScope {
   const releases: (() => void)[] = []
   let released = false
   return {
@@ -24,7 +24,7 @@ export function createOwner(): Owner {
 
 /** Things that several owners use: made for the first, and destroyed after the last. */
 export interface Shared<Value> {
-  take(key: string, owner: Owner, make: () => Value): Value
+  take(key: string, scope: DisposeScope, make: () => Value): Value
   /** The value, if somebody holds it. */
   peek(key: string): Value | undefined
   /** Makes the next taker start afresh. Those who hold the old value keep it. */
@@ -37,11 +37,11 @@ export function createShared<Value>(destroy: (value: Value) => void): Shared<Val
   return {
     forget,
     peek: (key) => entries.get(key)?.value,
-    take(key, owner, make) {
+    take(key, scope, make) {
       const entry = entries.get(key) ?? { value: make(), holders: 0 }
       entries.set(key, entry)
       entry.holders++
-      owner.own(() => {
+      scope.own(() => {
         if (--entry.holders > 0) return
         forget(key, entry.value)
         destroy(entry.value)
@@ -53,7 +53,7 @@ export function createShared<Value>(destroy: (value: Value) => void): Shared<Val
 
 /** Files that several owners use: fetched once, aborted when nobody waits any more, and tried afresh after a failure. */
 export interface SharedFiles<Value> {
-  take(file: string, owner: Owner, load: (signal: AbortSignal) => Promise<Value>): Promise<Value>
+  take(file: string, scope: DisposeScope, load: (signal: AbortSignal) => Promise<Value>): Promise<Value>
   has(file: string): boolean
 }
 
@@ -65,8 +65,8 @@ export function createSharedFiles<Value>(destroy: (value: Value) => void): Share
   })
   return {
     has: (file) => shared.peek(file)?.loaded !== undefined,
-    take: (file, owner, load) =>
-      shared.take(file, owner, () => {
+    take: (file, scope, load) =>
+      shared.take(file, scope, () => {
         const abort = new AbortController()
         const entry: NonNullable<ReturnType<typeof shared.peek>> = { abort, result: load(abort.signal) }
         entry.result.then(

@@ -9,9 +9,9 @@ export interface Rehearsal {
 
 /** What work yields: a chance to pause, or what must be granted or happen before it goes on. */
 export type Step = undefined | { upload: number } | { until(): boolean } | { rehearse: Rehearsal[] }
-export type Work<Result = void> = Generator<Step, Result, void>
+export type Task<Result = void> = Generator<Step, Result, void>
 
-export interface Terms {
+export interface TaskOptions {
   signal?: AbortSignal
   /** Lower goes first. */
   priority(): number
@@ -22,7 +22,7 @@ export interface Scheduler {
   readonly idle: boolean
   /** The player is waiting anyway, so work may take most of each frame. */
   hurry: boolean
-  run<Result>(work: Work<Result>, terms: Terms): Promise<Result>
+  run<Result>(work: Task<Result>, terms: TaskOptions): Promise<Result>
   /** Call before each frame is drawn. A `quiet` frame, such as one that attaches a zone, gets no work. */
   frame(seconds: number, quiet: boolean): void
   /** Finishes the work that has no signal, which is clean-up, and stops. */
@@ -36,18 +36,18 @@ export const PACE = {
   hurried: { sliceMs: 4, leastMs: 12, share: 4, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB },
 }
 
-interface Task extends Terms {
-  work: Work<unknown>
+interface RunningTask extends TaskOptions {
+  work: Task<unknown>
   waitsFor: Step
   finish(outcome: { value: unknown } | { error: unknown }): void
 }
 
 export function createScheduler(gpu: GpuQueue, now: () => number = () => performance.now()): Scheduler {
-  const tasks = new Set<Task>()
+  const tasks = new Set<RunningTask>()
   const onStage = new Set<Rehearsal>()
   // A message, not a timer: it starts a task of its own right after the frame, and is never clamped.
   const { port1, port2 } = new MessageChannel()
-  let order: Task[] = []
+  let order: RunningTask[] = []
   let budgetMs = 0
   /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
   let slowness = 1
@@ -62,7 +62,7 @@ export function createScheduler(gpu: GpuQueue, now: () => number = () => perform
     port2.postMessage(null)
   }
 
-  function nextTask(): Task | undefined {
+  function nextTask(): RunningTask | undefined {
     let gpuIsFull = false
     return order.find((task) => {
       const step = task.waitsFor
@@ -75,7 +75,7 @@ export function createScheduler(gpu: GpuQueue, now: () => number = () => perform
     })
   }
 
-  function advance(task: Task): void {
+  function advance(task: RunningTask): void {
     if (task.waitsFor && 'upload' in task.waitsFor) gpu.add(task.waitsFor.upload)
     try {
       const result = task.work.next()
@@ -125,11 +125,11 @@ export function createScheduler(gpu: GpuQueue, now: () => number = () => perform
       return tasks.size === 0
     },
     hurry: false,
-    run: <Result>(work: Work<Result>, { signal, priority }: Terms) =>
+    run: <Result>(work: Task<Result>, { signal, priority }: TaskOptions) =>
       new Promise<Result>((resolve, reject) => {
         signal?.throwIfAborted()
         const abort = (): void => task.finish({ error: signal?.reason })
-        const task: Task = {
+        const task: RunningTask = {
           work,
           signal,
           priority,

@@ -11,8 +11,8 @@ import {
 } from 'three'
 import type { ImagePayload, PackedTexture } from '../../decode/payload.ts'
 import { applyProperties } from '../../decode/properties.ts'
-import { createShared, type Owner } from './dispose-scope.ts'
-import type { Work } from './scheduler.ts'
+import { createShared, type DisposeScope } from './dispose-scope.ts'
+import type { Task } from './scheduler.ts'
 
 /** An image that zones share. All textures made from `template` have its source, and so can share a GPU copy. */
 export interface SharedImage {
@@ -67,13 +67,13 @@ interface Upload {
 
 export interface Textures {
   /** Makes a texture whose image is wholly on the GPU. */
-  make(image: SharedImage, packed: PackedTexture, owner: Owner): Work<Texture>
+  make(image: SharedImage, packed: PackedTexture, scope: DisposeScope): Task<Texture>
 }
 
 export function createTextures(renderer: WebGLRenderer): Textures {
   const uploads = createShared<Upload>(({ holder }) => holder.dispose())
 
-  function* uploadBitmap(upload: Upload, bitmap: ImageBitmap): Work {
+  function* uploadBitmap(upload: Upload, bitmap: ImageBitmap): Task {
     const { holder } = upload
     const { width, height } = bitmap
     const rows = Math.max(1, Math.floor(STRIP_BYTES / (width * 4)))
@@ -102,7 +102,7 @@ export function createTextures(renderer: WebGLRenderer): Textures {
     }
   }
 
-  function* uploadWhole(upload: Upload, bytes: number): Work {
+  function* uploadWhole(upload: Upload, bytes: number): Task {
     if (upload.done >= 0) return
     yield { upload: bytes }
     renderer.initTexture(upload.holder)
@@ -110,13 +110,13 @@ export function createTextures(renderer: WebGLRenderer): Textures {
   }
 
   return {
-    *make(image, packed, owner) {
+    *make(image, packed, scope) {
       const texture = textureOf(image, packed)
       // three keeps one GPU copy of a source for each combination of these.
       const { wrapS, wrapT, magFilter, minFilter, generateMipmaps, colorSpace } = texture
       const key = [image.key, wrapS, wrapT, magFilter, minFilter, generateMipmaps, colorSpace].join()
-      const upload = uploads.take(key, owner, () => ({ holder: textureOf(image, packed), done: -1 }))
-      owner.own(() => texture.dispose())
+      const upload = uploads.take(key, scope, () => ({ holder: textureOf(image, packed), done: -1 }))
+      scope.own(() => texture.dispose())
       const { payload } = image
       if ('mipmaps' in payload)
         yield* uploadWhole(

@@ -11,8 +11,8 @@ import {
 import type { GpuQueue } from '../webgl/gpu-queue.ts'
 import { bytesOf } from './build-geometries.ts'
 import type { Drawable, Model } from './build-model.ts'
-import type { Owner } from './dispose-scope.ts'
-import type { Rehearsal, Scheduler, Work } from './scheduler.ts'
+import type { DisposeScope } from './dispose-scope.ts'
+import type { Rehearsal, Scheduler, Task } from './scheduler.ts'
 
 export interface WarmUpOptions {
   renderer: WebGLRenderer
@@ -28,7 +28,7 @@ export interface WarmUpOptions {
 export interface WarmUp {
   /** Must be in the scene. Nothing in it is ever visible. */
   readonly backstage: Group
-  warm(model: Model, owner: Owner): Work
+  warm(model: Model, scope: DisposeScope): Task
 }
 
 /** A link is charged to the GPU queue as this many bytes, which keeps uploads from piling up behind it. */
@@ -80,7 +80,7 @@ export function createWarmUp({ renderer, scene, camera, target, gpu, scheduler }
   const uploaded = new WeakSet<object>()
   let linking: (() => boolean) | null = null
 
-  function* compile(drawable: Drawable): Work {
+  function* compile(drawable: Drawable): Task {
     // One link at a time: without parallel compilation, the frame after a link waits for it.
     yield { until: () => scheduler.hurry || !linking || linking() }
     const programs = renderer.info.programs ?? []
@@ -125,11 +125,11 @@ export function createWarmUp({ renderer, scene, camera, target, gpu, scheduler }
 
   return {
     backstage,
-    *warm({ root, drawables }, owner) {
+    *warm({ root, drawables }, scope) {
       for (const drawable of new Map(drawables.map((each) => [each.material, each])).values()) yield* compile(drawable)
       for (const drawable of drawables) drawable.layers.disableAll()
       backstage.add(root)
-      owner.own(() => root.removeFromParent())
+      scope.own(() => root.removeFromParent())
       // Glass makes three draw all that is opaque a second time, with other programs. So it stays while the rest rehearse.
       const glass = drawables.find(({ material }) => (material as MeshPhysicalMaterial).transmission > 0)
       const undo = glass && drawEmpty(glass)

@@ -14,15 +14,15 @@ import type { Vec3 } from '../../format/space.ts'
 import { buildSolids, enableSolids } from '../../rapier/colliders.ts'
 import type { Collider, Engine } from '../../rapier/engine.ts'
 import type { Job, Loaded, Loader } from '../../streaming/life-cycle.ts'
-import { createStage, type Shown } from '../lod-fader.ts'
+import { createLodFader, type Shown } from '../lod-fader.ts'
 import { createLightPool, type LightPool } from '../plugins/light-pool.ts'
 import { createGpuQueue } from '../webgl/gpu-queue.ts'
 import { compatibleClips } from './build-clips.ts'
 import { freeze, type Model } from './build-model.ts'
 import { createDecoders } from './decode-workers.ts'
-import { createOwner, type Owner } from './dispose-scope.ts'
+import { createDisposeScope, type DisposeScope } from './dispose-scope.ts'
 import { type AssetLoaderOptions, createAssetLoader, type Extra } from './model-loader.ts'
-import { createScheduler, type Work } from './scheduler.ts'
+import { createScheduler, type Task } from './scheduler.ts'
 import { createTextures } from './textures.ts'
 import { createWarmUp, type WarmUpOptions } from './warm-up.ts'
 
@@ -59,7 +59,7 @@ export interface FrameView {
 }
 
 /** All that the streamed world has in three and Rapier. */
-export interface Content {
+export interface ZoneLoader {
   readonly load: Loader
   /** No warm-up, fade or release is outstanding. */
   readonly settled: boolean
@@ -76,7 +76,7 @@ export interface Content {
   dispose(): void
 }
 
-export function createContent({
+export function createZoneLoader({
   renderer,
   scene,
   camera,
@@ -88,7 +88,7 @@ export function createContent({
   createWorker,
   retrier,
   onFailure,
-}: ContentOptions): Content {
+}: ContentOptions): ZoneLoader {
   const gl = renderer.getContext() as WebGL2RenderingContext
   const gpu = createGpuQueue(gl)
   renderer.domElement.addEventListener('webglcontextlost', gpu.forget)
@@ -103,30 +103,30 @@ export function createContent({
     retrier,
     onFailure,
   })
-  const stage = createStage()
+  const stage = createLodFader()
   scene.add(stage.root.add(warmUp.backstage))
 
   const attached = new Map<string, { content: ZoneContent; colliders: Collider[]; solid: boolean }>()
   const mixers = new WeakMap<Model, AnimationMixer>()
-  const owners = new Set<Owner>()
+  const scopes = new Set<DisposeScope>()
   const eye = new Vector3()
   let lights: { counts: LightCounts; pool: LightPool } | null = null
   let attachedThisFrame = false
   let isSuspended = false
   let clock = 0
 
-  function free(owner: Owner): void {
-    if (owners.delete(owner)) void scheduler.run(owner.release(), { priority: () => 0 })
+  function free(scope: DisposeScope): void {
+    if (scopes.delete(scope)) void scheduler.run(scope.release(), { priority: () => 0 })
   }
 
-  function* bind(mixer: AnimationMixer, clips: AnimationClip[]): Work<AnimationAction[]> {
+  function* bind(mixer: AnimationMixer, clips: AnimationClip[]): Task<AnimationAction[]> {
     const actions: AnimationAction[] = []
     for (const clip of clips) yield void actions.push(mixer.clipAction(clip).play())
     return actions
   }
 
   async function asCloseup(job: Job, model: Model, colliders: Collider[]): Promise<Pick<Loaded, 'attach' | 'detach'>> {
-    const { id } = job.want
+    const { id } = job.request
     const content: ZoneContent = { object: model.root, animations: model.clips, mixer: new AnimationMixer(model.root) }
     const clips = autoplay() ? compatibleClips(model.clips.filter((clip) => !clip.userData[BAKED_KEY])) : []
     const playing =
@@ -148,14 +148,14 @@ export function createContent({
   }
 
   async function load(job: Job): Promise<Loaded> {
-    const { kind, id } = job.want
+    const { kind, id } = job.request
     const isWhole = kind === 'closeup' || kind === 'scene'
-    const owner = createOwner()
-    owners.add(owner)
+    const scope = createDisposeScope()
+    scopes.add(scope)
     const colliders: Collider[] = []
-    const solids: Extra = (payload, pieces) => buildSolids(engine, payload, pieces, owner, colliders)
+    const solids: Extra = (payload, pieces) => buildSolids(engine, payload, pieces, scope, colliders)
     try {
-      const model = await assets.load(job, owner, isWhole ? solids : undefined)
+      const model = await assets.load(job, scope, isWhole ? solids : undefined)
       // With a space, which no node name has: a track would otherwise take the root for a node named like the zone.
       model.root.name = `${kind} ${id}`
       if (!isWhole) freeze(model.root)
@@ -169,10 +169,10 @@ export function createContent({
           stage.hide(kind, id)
           closeup?.detach()
         },
-        release: () => stage.retire(kind, id, model, () => free(owner)),
+        release: () => stage.retire(kind, id, model, () => free(scope)),
       }
     } catch (error) {
-      free(owner)
+      free(scope)
       throw error
     }
   }
@@ -220,7 +220,7 @@ export function createContent({
     dispose() {
       renderer.domElement.removeEventListener('webglcontextlost', gpu.forget)
       stage.dispose()
-      for (const owner of owners) free(owner)
+      for (const scope of scopes) free(scope)
       scheduler.dispose()
       decoders.dispose()
     },

@@ -1,5 +1,5 @@
 import { boundsOfTrigger, type Exit } from '../../format/manifest.ts'
-import { gap, pointBox, type Vec3 } from '../../format/space.ts'
+import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { World } from '../create-world.ts'
 import { firstEntered } from '../trigger-volumes.ts'
 
@@ -8,7 +8,7 @@ const NEAR = { metres: 20, slack: 1.3, most: 3 }
 
 /** Takes the lead through the exits that it walks into, and fetches their far ends as it nears them. Returns the tick. */
 export function followPaths(world: World): () => void {
-  const foreseen = new Map<Exit, () => void>()
+  const prefetched = new Map<Exit, () => void>()
   let last: Vec3 | null = null
   // An arrival is no step, so an exit that is arrived on must be left before it is entered.
   world.events.on('spawn', ({ position }) => {
@@ -27,14 +27,14 @@ export function followPaths(world: World): () => void {
     const near = exits
       .map((exit) => ({
         exit,
-        away: gap(pointBox(at), boundsOfTrigger(exit.volume)) / (foreseen.has(exit) ? NEAR.slack : 1),
+        away: boxDistance(pointBox(at), boundsOfTrigger(exit.volume)) / (prefetched.has(exit) ? NEAR.slack : 1),
       }))
       .filter(({ away }) => away <= NEAR.metres)
       .sort((a, b) => a.away - b.away)
       .slice(0, NEAR.most)
       .map(({ exit }) => exit)
-    for (const [exit, cancel] of foreseen) if (!near.includes(exit) && foreseen.delete(exit)) cancel()
-    for (const exit of near) if (!foreseen.has(exit)) foreseen.set(exit, streamer.foresee(exit.to))
+    for (const [exit, cancel] of prefetched) if (!near.includes(exit) && prefetched.delete(exit)) cancel()
+    for (const exit of near) if (!prefetched.has(exit)) prefetched.set(exit, streamer.prefetch(exit.to))
 
     const taken = from && firstEntered(world.host.engine, exits, from, at)
     // A failure is shown by the overlay.

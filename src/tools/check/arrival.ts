@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { filesOf } from '../../bake/world/write-index.ts'
 import { boundsOfTrigger, type Start } from '../../format/manifest.ts'
-import { type Box, centreOf, gap, mapGap, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, distanceXZ, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
 import { type Finding, megabytes, placeOf, type Subject } from './finding.ts'
 
 /** A way to come upon a zone: where the player is when its download begins, and what is in memory by then. */
@@ -15,7 +15,7 @@ interface Approach {
 
 /** What is left of `box` on the map outside `hole`, as boxes. */
 function without(box: Box, hole: Box): Box[] {
-  if (gap(box, hole) > 0) return [box]
+  if (boxDistance(box, hole) > 0) return [box]
   const rest: Box[] = []
   let { min, max } = box
   for (const axis of [0, 2]) {
@@ -49,7 +49,7 @@ function landings({ world, zones, neighboursOf }: Subject): Map<LinkedZone, Appr
   const approaches = new Map<LinkedZone, Approach[]>()
   for (const [{ zone, position }, how] of starts) {
     const [home, from] = [zones.get(zone) as LinkedZone, pointBox(position)]
-    const held = [home, ...neighboursOf(home).filter(({ reach }) => gap(from, reach) === 0)]
+    const held = [home, ...neighboursOf(home).filter(({ reach }) => boxDistance(from, reach) === 0)]
     for (const next of new Set(held.flatMap(neighboursOf)))
       approaches.set(next, [...(approaches.get(next) ?? []), { from, held, how }])
   }
@@ -71,11 +71,11 @@ export function lateArrivals(subject: Subject): Finding[] {
     const { id, solid, closeup } = zone
     if (!solid) return []
     const [worst] = [...walksTo(zone, subject), ...(landed.get(zone) ?? [])]
-      .filter(({ from }) => mapGap(from, solid) / speed < secondsFor(closeup.bytes))
+      .filter(({ from }) => distanceXZ(from, solid) / speed < secondsFor(closeup.bytes))
       .map(({ from, held, how }) => {
         const inMemory = new Set(held.flatMap((each) => filesOf(each.closeup)))
         const bytes = filesOf(closeup).reduce((sum, file) => sum + (inMemory.has(file) ? 0 : sizeOf(file)), 0)
-        const metres = gap(from, solid)
+        const metres = boxDistance(from, solid)
         return { from, how, bytes, metres, late: secondsFor(bytes) - metres / speed }
       })
       .sort((a, b) => b.late - a.late)

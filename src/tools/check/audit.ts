@@ -4,8 +4,8 @@ import { join } from 'node:path'
 import type { BakedWorld } from '../../bake/bake-world.ts'
 import { clustersOf, indexBoxes } from '../../bake/world/box-index.ts'
 import type { Label } from '../../bake/zone/remarks.ts'
-import { sceneId } from '../../format/manifest.ts'
-import { extentOf, gap, pointBox, union } from '../../format/space.ts'
+import { modeSceneId } from '../../format/manifest.ts'
+import { boxDistance, extentOf, pointBox, union } from '../../format/space.ts'
 import { lateArrivals } from './arrival.ts'
 import { overBudget } from './budget.ts'
 import { groundOutsideTriggers } from './coverage.ts'
@@ -27,7 +27,7 @@ function subjectOf(world: BakedWorld, player: Player): Subject {
     terrain: createTerrainReader((file) => readFile(join(world.store, file))),
     objectAt(zone, position) {
       const labels: Label[] = JSON.parse(readFileSync(join(world.store, zone.labels), 'utf8'))
-      const here = labels.filter(({ bounds }) => gap(pointBox(position), bounds) < 0.3)
+      const here = labels.filter(({ bounds }) => boxDistance(pointBox(position), bounds) < 0.3)
       return here.sort((a, b) => extentOf(a.bounds) - extentOf(b.bounds))[0]?.name
     },
   }
@@ -51,7 +51,7 @@ export async function audit(
     for (const check of [badSpawns, groundOutsideTriggers, seamFlaws]) found.push(await check(zone, subject))
   }
   for (const { source, baked } of world.scenes) {
-    const mode = [...(world.rulebook?.values() ?? [])].find(({ name }) => sceneId(name) === source.id)
+    const mode = [...(world.rulebook?.values() ?? [])].find(({ name }) => modeSceneId(name) === source.id)
     if (mode?.world === null) found.push(await badSpawns({ ...baked.zones[0], neighbours: [] }, subject))
   }
   onProgress?.(inOrder.length, inOrder.length)

@@ -3,7 +3,7 @@ import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
 import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
 import { memoryOf } from '../../format/manifest.ts'
-import { type Box, centreOf, cornersOf, gap, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, cornersOf, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
 import { MB, plan } from '../../streaming/plan.ts'
 import { type Finding, megabytes, placeOf, type Subject } from './finding.ts'
 
@@ -28,7 +28,8 @@ export function overBudget({ world, zones, neighboursOf, near }: Subject): Findi
       const box = pointBox(position)
       const occupied = around
         .filter(
-          ({ reach, triggers }) => gap(box, reach) === 0 && triggers.some((each) => triggersOverlap({ box }, each)),
+          ({ reach, triggers }) =>
+            boxDistance(box, reach) === 0 && triggers.some((each) => triggersOverlap({ box }, each)),
         )
         .map(({ id }) => id)
         .sort()
@@ -37,7 +38,7 @@ export function overBudget({ world, zones, neighboursOf, near }: Subject): Findi
       tried.add(key)
       const region = regionAt(position, regionsAt(box, 0), null)
       const area = region ? areaOf(region) : box
-      const { memory, wants } = plan({
+      const { memory, requests } = plan({
         zones,
         settings: { memoryMB: Infinity },
         observers: [],
@@ -48,7 +49,7 @@ export function overBudget({ world, zones, neighboursOf, near }: Subject): Findi
         next: null,
       })
       if (memory <= worst.memory) continue
-      const wanted = [...wants.values()].filter(({ kind }) => kind === 'closeup').map(({ id }) => id)
+      const wanted = [...requests.values()].filter(({ kind }) => kind === 'closeup').map(({ id }) => id)
       worst = { memory, zone: zone.id, position, wanted }
     }
   }

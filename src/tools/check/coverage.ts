@@ -1,11 +1,12 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
-import { type Box, gap, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import { type Finding, placeOf, type Subject } from './finding.ts'
 
 const SAMPLES = 48
 
-const holds = (outer: Box, { min, max }: Box): boolean => gap(pointBox(min), outer) + gap(pointBox(max), outer) === 0
+const holds = (outer: Box, { min, max }: Box): boolean =>
+  boxDistance(pointBox(min), outer) + boxDistance(pointBox(max), outer) === 0
 
 /** Ground on which the player is in no trigger, and so streams nothing in. */
 export async function groundOutsideTriggers(

@@ -1,4 +1,4 @@
-import { centreOf, gap } from '../../format/space.ts'
+import { boxDistance, centreOf } from '../../format/space.ts'
 import { type Finding, placeOf, type Subject } from './finding.ts'
 
 /** Zones that no chain of overlaps and paths leads to. One with nothing solid is scenery, and need not be reached. */
@@ -13,7 +13,7 @@ export function unreachableZones({ world, zones }: Subject): Finding[] {
   return world.zones
     .filter(({ id, solid }) => solid && !reached.has(id))
     .map(({ id, bounds, reach }) => {
-      const nearest = mainland.reduce((a, b) => (gap(reach, b.reach) < gap(reach, a.reach) ? b : a))
+      const nearest = mainland.reduce((a, b) => (boxDistance(reach, b.reach) < boxDistance(reach, a.reach) ? b : a))
       const position = centreOf(bounds)
       return {
         code: 'unreachable-zone',
@@ -22,7 +22,7 @@ export function unreachableZones({ world, zones }: Subject): Finding[] {
         position,
         message:
           `No overlap or path leads from the start, "${start}", to "${id}" at ${placeOf(position)}. Its trigger ends ` +
-          `${gap(reach, nearest.reach).toFixed(0)} m from that of "${nearest.id}". Move it, widen a trigger, or add a path.`,
+          `${boxDistance(reach, nearest.reach).toFixed(0)} m from that of "${nearest.id}". Move it, widen a trigger, or add a path.`,
       }
     })
 }

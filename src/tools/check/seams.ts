@@ -1,5 +1,5 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
-import { type Box, centreOf, gap, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, type Vec3 } from '../../format/space.ts'
 import { type Finding, placeOf, type Subject } from './finding.ts'
 import { DOWN, STEP, type Terrain, WALKABLE } from './terrain.ts'
 
@@ -76,7 +76,7 @@ export async function seamFlaws(
 ): Promise<Finding[]> {
   const { id, solid, source } = zone
   const findings: Finding[] = []
-  const touching = neighboursOf(zone).filter((each) => solid && each.solid && gap(solid, each.solid) <= MEANT)
+  const touching = neighboursOf(zone).filter((each) => solid && each.solid && boxDistance(solid, each.solid) <= MEANT)
   for (const next of touching.filter((each) => each.id > id && each.source !== source)) {
     const lines = linesAcross(solid as Box, next.solid as Box)
     if (lines.length === 0) continue
@@ -90,7 +90,8 @@ export async function seamFlaws(
       if (found.length === 0) continue
       const { metres, position } = found.reduce((a, b) => (b.metres > a.metres ? b : a))
       const object = objectAt(zone, position)
-      const what = code === 'seam-gap' ? `a gap of up to ${metres.toFixed(2)} m` : `a step of ${metres.toFixed(2)} m`
+      const what =
+        code === 'seam-gap' ? `a boxDistance of up to ${metres.toFixed(2)} m` : `a step of ${metres.toFixed(2)} m`
       const message =
         `The floor of "${id}"${object ? ` ("${object}")` : ''} meets that of "${next.id}" with ${what} at ${placeOf(position)}, ` +
         `along about ${(found.length * lines[0].share).toFixed(0)} m. Snap the two edges together${code === 'seam-step' ? ', or add a ramp' : ''}.`

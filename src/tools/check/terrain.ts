@@ -7,7 +7,7 @@ import { io } from '../../bake/read/io.ts'
 import { instancesOf } from '../../bake/zone/parts.ts'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
-import { type Box, gap, mapGap, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
 
 export interface Hit {
   distance: number
@@ -95,7 +95,8 @@ function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain 
     cast(from, direction, far) {
       let first: Hit | null = null
       for (const { zone, box, tree } of parts) {
-        if ((direction === DOWN ? mapGap(pointBox(from), box) : gap(pointBox(from), box) - far) > 0) continue
+        if ((direction === DOWN ? distanceXZ(pointBox(from), box) : boxDistance(pointBox(from), box) - far) > 0)
+          continue
         const hit = tree.raycastFirst(aim(from, direction), DoubleSide, 0, first?.distance ?? far)
         if (hit?.face) first = { zone, distance: hit.distance, normal: hit.face.normal }
       }
@@ -103,7 +104,7 @@ function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain 
     },
     floorsAt: (x, z) =>
       parts
-        .filter(({ box }) => mapGap(pointBox([x, 0, z]), box) === 0)
+        .filter(({ box }) => distanceXZ(pointBox([x, 0, z]), box) === 0)
         .flatMap(({ box, tree }) => {
           const hits = tree
             .raycast(aim([x, box.max[1] + 1, z], DOWN), DoubleSide)
@@ -116,7 +117,7 @@ function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain 
     touching: (point, radius) =>
       parts.find(
         ({ box, tree }) =>
-          gap(pointBox(point), box) < radius &&
+          boxDistance(pointBox(point), box) < radius &&
           (tree.closestPointToPoint(new Vector3(...point), undefined, radius, radius)?.distance ?? radius) < radius,
       )?.zone,
   }
