@@ -103,7 +103,7 @@ test('a page whose load fails joins late, keeps its seat over a reload, and is r
   const query = `quality=low&server=${server.url}`
   await world.open(site, query)
   await expect.poll(() => statuses(page)).toEqual(['synced'])
-  const { buildOf } = await import('../dist/format/manifest.js')
+  const { buildOf } = await import('../dist/format/manifest-file.js')
   const { checksum: _, ...manifest } = manifestOf(site)
   const other = await joinAsGuest(server.url, { build: buildOf(manifest) })
   site.intercept = (file, response) =>

@@ -231,7 +231,7 @@ async function bake({ source, settings, shared, paired, grounds, store: folder }
       bounds,
       solid: isEmpty(solid) ? null : rounded(solid),
       triggers,
-      reach: union(triggers.map(boundsOfTrigger)),
+      triggerBounds: union(triggers.map(boundsOfTrigger)),
       closeup,
       draws,
       blockout: blockout?.asset ?? null,

@@ -23,7 +23,7 @@ test('ids are paths, and neighbours are the zones whose triggers overlap', async
   expect(neighboursOf(world)).toEqual({ a: ['town/b #1 100%'], 'town/b #1 100%': ['a'], 森: [] })
   expect(world.zones[0]).toMatchObject({
     bounds: { min: [-40, -1, -40], max: [40, 0, 40] },
-    reach: { max: [52, 12, 52] },
+    triggerBounds: { max: [52, 12, 52] },
     triangles: 12,
   })
 })
@@ -49,7 +49,7 @@ test('world.json moves, turns and scales a file with its spawn', async () => {
   })
   expect(world.zones[0]).toMatchObject({
     bounds: { min: [95, -41, -10], max: [105, -40, 10] },
-    reach: { min: [93, -43, -12] },
+    triggerBounds: { min: [93, -43, -12] },
   })
   expect(world.manifest.start.position.map(Math.round)).toEqual([100, -40, -5])
   expect(world.manifest.start.yaw).toBeCloseTo(Math.PI / 2)

@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs'
 import { dirname, join, posix } from 'node:path'
-import { FILES_FOLDER, MANIFEST_FILE, writeManifest } from '../format/manifest.ts'
+import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
+import { writeManifest } from '../format/manifest-file.ts'
 import { BakeError } from './bake-error.ts'
 import type { BakedWorld } from './bake-world.ts'
 import { writeWhole } from './file-store.ts'

@@ -4,7 +4,7 @@ import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { serve } from '../../fixtures/static-site.ts'
-import { readManifest, writeManifest } from '../format/manifest.ts'
+import { readManifest, writeManifest } from '../format/manifest-file.ts'
 import { decodeModel } from './decode-model.ts'
 import { download } from './fetch-file.ts'
 import { createDecodeService } from './service.ts'
@@ -67,7 +67,7 @@ test('a mutated manifest is refused by name, and one that was only reformatted i
   const { manifest } = (await served(context)).world
   const text = writeManifest(manifest)
   expect(readManifest(JSON.stringify(JSON.parse(text), null, 2), 'url')).toEqual(manifest)
-  expect(() => readManifest(text.replace('"seamwalk":1', '"seamwalk":2'), 'url')).toThrow('Update Seamwalk')
+  expect(() => readManifest(text.replace('"seamwalk":2', '"seamwalk":3'), 'url')).toThrow('Update Seamwalk')
   const isRefused = fc.property(mutationsOf(Buffer.from(text)), (mutant) => {
     expect(() => readManifest(new TextDecoder().decode(mutant), 'the.url')).toThrow(/^the\.url /)
   })

@@ -17,12 +17,12 @@ export const areaOf = (region: Pick<Region, 'box'>): Box => grow(region.box, wid
 export function zonesNear(
   area: Box,
   horizon: number,
-  zones: Iterable<Pick<ZoneEntry, 'id' | 'bounds' | 'reach' | 'neighbours'>>,
+  zones: Iterable<Pick<ZoneEntry, 'id' | 'bounds' | 'triggerBounds' | 'neighbours'>>,
 ): Set<string> {
   const near = new Set<string>()
   for (const zone of zones) {
     if (distanceXZ(area, zone.bounds) <= horizon) near.add(zone.id)
-    if (distanceXZ(area, zone.reach) > 0) continue
+    if (distanceXZ(area, zone.triggerBounds) > 0) continue
     near.add(zone.id)
     for (const neighbour of zone.neighbours) near.add(neighbour)
   }

@@ -1,21 +1,24 @@
+import type { Plane } from './convex.ts'
 import type { Json } from './json.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
 /** The version of the baked world's layout. A change that an older reader would misread raises it. */
-export const FORMAT_VERSION = 1
+export const FORMAT_VERSION = 2
 /** The one file of a baked world that is not named by its content. */
 export const MANIFEST_FILE = 'seamwalk.json'
 export const FILES_FOLDER = 'files'
 /** How many hex digits of a file's SHA-256 make its name. */
 export const HASH_LENGTH = 16
 
-/** A texture or a piece: a file that several models may use. */
+/** A file that a model needs besides its own: an image, a piece or its colliders. Several models may use one. */
 export interface SharedRef {
   bytes: number
   /** Decoded bytes. */
   memory: number
   /** A preview stands in for it, so nobody waits for it. */
   previewed?: true
+  /** Only physics needs it: it is the file of the colliders, or a piece that nothing draws. */
+  physicsOnly?: true
 }
 
 /** A baked model, with what it costs. */
@@ -27,6 +30,11 @@ export interface AssetRef {
   memory: number
   /** By file. */
   shared: Record<string, SharedRef>
+  /**
+   * The model that holds its colliders, which `shared` lists too. Each child of that model's scene is one collider.
+   * Format 1 has no such file: there, the colliders are the second scene of the model itself.
+   */
+  colliders?: string
 }
 
 /** Decoded bytes, shared files included. */
@@ -89,8 +97,7 @@ export interface ZoneEntry {
   /** The bounds of its colliders, if it has any. */
   solid: Box | null
   triggers: Trigger[]
-  /** The bounds of its triggers. */
-  reach: Box
+  triggerBounds: Box
   neighbours: string[]
   exits?: Exit[]
   cutscenes?: Cutscene[]
@@ -149,8 +156,7 @@ export interface Volume {
   name: string
   properties: Record<string, Json>
   bounds: Box
-  /** An outward normal and an offset for each face. */
-  planes: [...Vec3, number][]
+  planes: Plane[]
 }
 
 /** What a mode lays over the map. */
@@ -166,7 +172,8 @@ export interface ModeScene {
 export const modeSceneId = (mode: string): string => `/modes/${mode}`
 
 export interface Manifest {
-  seamwalk: typeof FORMAT_VERSION
+  /** The format that the world was baked in. */
+  seamwalk: 1 | typeof FORMAT_VERSION
   /** Keeps its zones' state apart from that of other worlds. */
   name?: string
   settings: StreamSettings
@@ -183,44 +190,4 @@ export interface Manifest {
   game?: { rules: string; scenes: ModeScene[] }
   /** Set by a dev server: the URL, relative to the manifest, of its change events. */
   live?: string
-}
-
-/** FNV-1a. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193)
-  return hash >>> 0
-}
-
-/** Which of `slots` directory files holds `id`. */
-export const directorySlot = (id: string, slots: number): number => hashOf(id) % slots
-
-/** Tells one bake from another, since the manifest names all else by content. */
-export const buildOf = (manifest: Manifest): string =>
-  hashOf(JSON.stringify({ ...manifest, live: undefined })).toString(16)
-
-/** The manifest as it is served. No name vouches for its content, so it carries a checksum. */
-export const writeManifest = (manifest: Manifest): string =>
-  JSON.stringify({ ...manifest, checksum: hashOf(JSON.stringify(manifest)) })
-
-/** Reads what `writeManifest` wrote, if it is whole and of a format that this release knows. */
-export function readManifest(text: string, url: string): Manifest {
-  // Dev servers and captive portals answer a missing file with a page.
-  if (!/^\s*\{\s*"seamwalk"/.test(text))
-    throw new Error(`${url} is not a baked world. Point at the folder that \`seamwalk bake\` wrote.`)
-  const damaged = `${url} is damaged or was edited. Bake and upload it again.`
-  let json: Manifest & { checksum?: number }
-  try {
-    json = JSON.parse(text)
-  } catch (cause) {
-    throw new Error(damaged, { cause })
-  }
-  const { checksum, ...manifest } = json
-  if (manifest.seamwalk !== FORMAT_VERSION) {
-    throw new Error(
-      `${url} was baked in format ${manifest.seamwalk}, and this Seamwalk reads format ${FORMAT_VERSION}. Update Seamwalk.`,
-    )
-  }
-  if (checksum !== hashOf(JSON.stringify(manifest))) throw new Error(damaged)
-  return manifest
 }

@@ -61,7 +61,7 @@ export function createSensors(engine: Engine): Triggers {
       const inside: ZoneEntry[] = []
       Object.assign(ray.origin, { x, y: y - BODY.below, z })
       for (const [zone, colliders] of sensors) {
-        const { min, max } = zone.reach
+        const { min, max } = zone.triggerBounds
         if (x < min[0] || x > max[0] || z < min[2] || z > max[2]) continue
         if (colliders.some((collider) => collider.intersectsRay(ray, BODY.height))) inside.push(zone)
       }

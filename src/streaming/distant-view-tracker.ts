@@ -46,8 +46,8 @@ export function createDistantViewTracker(): DistantViewTracker {
       // A rebaked world has new region objects under the old ids.
       region = regionAt(position, regions, regions.find(({ id }) => id === region?.id) ?? null)
       const area = region ? areaOf(region) : pointBox(position)
-      const entered = [...graph.zones.values()].filter((zone) => distanceXZ(area, zone.reach) === 0)
-      aimedAreas = [grow(area, horizon), ...entered.map((zone) => zone.reach)]
+      const entered = [...graph.zones.values()].filter((zone) => distanceXZ(area, zone.triggerBounds) === 0)
+      aimedAreas = [grow(area, horizon), ...entered.map((zone) => zone.triggerBounds)]
       if (!aimedAreas.every((each) => graph.covers(each))) return
       const view = { region, zones: zonesNear(area, horizon, graph.zones.values()) }
       next = shown && !sameView(shown, view) ? view : null

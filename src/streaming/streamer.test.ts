@@ -21,19 +21,19 @@ function simulate(settings = {}) {
     return {
       id: `${x},${z}`,
       bounds,
-      reach: grow(bounds, 12),
+      triggerBounds: grow(bounds, 12),
       closeup: asset(`c${i}`, 10),
       blockout: asset(`b${i}`, 0),
     }
   })
   for (const zone of zones)
     zone.neighbours = zones
-      .filter((other) => other !== zone && boxDistance(zone.reach, other.reach) === 0)
+      .filter((other) => other !== zone && boxDistance(zone.triggerBounds, other.triggerBounds) === 0)
       .map(({ id }) => id)
   const rows = Array.from({ length: SIDE }, (_, z) => zones.slice(z * SIDE, (z + 1) * SIDE))
   const manifest = {
     settings: { horizon: 60, exitDelay: 1, memoryMB: 512, ...settings },
-    pages: rows.map((row, file) => ({ file, bounds: union(row.map(({ reach }) => reach)) })),
+    pages: rows.map((row, file) => ({ file, bounds: union(row.map(({ triggerBounds }) => triggerBounds)) })),
     directory: ['directory'],
   }
   const directory = zones.map(({ id, bounds }) => [
@@ -62,7 +62,7 @@ function simulate(settings = {}) {
   let near = []
   const triggers = {
     keep: (all) => (near = all),
-    zonesAt: (at) => near.filter(({ reach }) => boxDistance(pointBox(at), reach) === 0),
+    zonesAt: (at) => near.filter(({ triggerBounds }) => boxDistance(pointBox(at), triggerBounds) === 0),
   }
   const [store, events] = [createWorldStore(), createEmitter((error) => violations.push(error))]
   for (const name of ['enter', 'exit', 'overBudget']) events.on(name, (event) => heard.push({ name, ...event }))
@@ -149,7 +149,9 @@ test('after any walks, travels, delays and failures, occupied zones are attached
     const last = world.traveller.underWay && travels.at(-1)
     await world.settle()
     const inside = (observer) =>
-      world.zones.filter(({ reach }) => boxDistance(pointBox(observer.position), reach) === 0).map(({ id }) => id)
+      world.zones
+        .filter(({ triggerBounds }) => boxDistance(pointBox(observer.position), triggerBounds) === 0)
+        .map(({ id }) => id)
     const occupied = new Set(
       world.observers.flatMap((observer) => (inside(observer).length > 0 ? inside(observer) : observer.zones)),
     )

@@ -131,7 +131,9 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     // It has no last zones to keep, so it takes the nearest: a camera that begins outside the world still sees it.
     const at = pointBox(observer.position)
     if (!graph.covers(grow(at, graph.manifest.settings.horizon))) return
-    const [nearest] = [...graph.zones.values()].sort((a, b) => boxDistance(at, a.reach) - boxDistance(at, b.reach))
+    const [nearest] = [...graph.zones.values()].sort(
+      (a, b) => boxDistance(at, a.triggerBounds) - boxDistance(at, b.triggerBounds),
+    )
     if (nearest) observer.zones = [nearest.id]
   }
 
@@ -144,7 +146,7 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
         zones.length > 0 ? 0 : Math.min(...graph.manifest.pages.map(({ bounds }) => boxDistance(at, bounds)))
       return grow(at, Math.max(horizon, TRIGGER_RANGE, toWorld + 1))
     })
-    const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.reach ?? [])
+    const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.triggerBounds ?? [])
     const ahead = [...prefetched].map(({ position }) => grow(pointBox(position), horizon))
     const kept = [...retained].flatMap((each) => each.areas)
     return [...kept, ...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...distantView.areas]
@@ -159,7 +161,9 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     }))
     const landings = [...prefetched].map(({ zone, position }) => {
       const [at, region] = [pointBox(position), regionAt(position, graph.regions, null)]
-      const around = [...graph.zones.values()].filter(({ reach }) => boxDistance(at, reach) === 0).map(({ id }) => id)
+      const around = [...graph.zones.values()]
+        .filter(({ triggerBounds }) => boxDistance(at, triggerBounds) === 0)
+        .map(({ id }) => id)
       const zones = zonesNear(region ? areaOf(region) : at, settings.horizon, graph.zones.values())
       return { zones: [zone, ...around], view: { region, zones } }
     })
@@ -258,7 +262,9 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
         seen = { revision: graph.revision, observers: all }
         const spots = all.map(({ position }) => pointBox(position))
         triggers.keep(
-          [...graph.zones.values()].filter(({ reach }) => spots.some((at) => boxDistance(at, reach) <= TRIGGER_RANGE)),
+          [...graph.zones.values()].filter(({ triggerBounds }) =>
+            spots.some((at) => boxDistance(at, triggerBounds) <= TRIGGER_RANGE),
+          ),
         )
         if (stream && all.length > 0) distantView.aim(graph, all[0].position)
         planIsStale = true

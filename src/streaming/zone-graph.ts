@@ -1,11 +1,6 @@
-import {
-  type DirectoryEntry,
-  directorySlot,
-  type Manifest,
-  type Page,
-  type Region,
-  type ZoneEntry,
-} from '../format/manifest.ts'
+import type { DirectoryEntry, Manifest, Page, Region, ZoneEntry } from '../format/manifest.ts'
+import { directorySlot } from '../format/manifest-file.ts'
+import { readPage } from '../format/read-page.ts'
 import { type Box, distanceXZ } from '../format/space.ts'
 import { asError, backOff, hasLasted } from './retry.ts'
 
@@ -62,7 +57,7 @@ export function createZoneGraph(
     readJson(file, slot.abort.signal).then(
       (json) => {
         if (slot.abort.signal.aborted) return
-        const page = json as Page
+        const page = readPage(json, manifest)
         slot.state = { is: 'loaded', page }
         slot.failures = 0
         for (const zone of page.zones) zones.set(zone.id, zone)

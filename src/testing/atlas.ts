@@ -1,12 +1,7 @@
 import type { Page } from '@playwright/test'
-import {
-  type DirectoryEntry,
-  FILES_FOLDER,
-  type Page as IndexPage,
-  readManifest,
-  type Start,
-  type ZoneEntry,
-} from '../format/manifest.ts'
+import { type DirectoryEntry, FILES_FOLDER, type Start, type ZoneEntry } from '../format/manifest.ts'
+import { readManifest } from '../format/manifest-file.ts'
+import { readPage } from '../format/read-page.ts'
 
 /** The whole index of the world that a page has open. It is fetched past the page, so a spoiled network spares it. */
 export interface Atlas {
@@ -25,8 +20,9 @@ export async function readAtlas(page: Page): Promise<Atlas> {
   const readAll = <Json>(files: string[]): Promise<Json[]> =>
     Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
 
-  const { pages, directory, start } = readManifest(String(await get(source)), source)
-  const zones = (await readAll<IndexPage>(pages.map(({ file }) => file))).flatMap((each) => each.zones)
+  const manifest = readManifest(String(await get(source)), source)
+  const { pages, directory, start } = manifest
+  const zones = (await readAll(pages.map(({ file }) => file))).flatMap((json) => readPage(json, manifest).zones)
   const addresses = new Map((await readAll<[string, DirectoryEntry][]>(directory)).flat())
   return { zones: new Map(zones.map((zone) => [zone.id, zone])), addresses, start, read }
 }

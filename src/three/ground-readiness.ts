@@ -37,7 +37,9 @@ export function createGroundReadiness(session: () => LoadedWorld): GroundReadine
       return missing.every(({ id }) => hasLasted(streamer.assets.get(keyOf('closeup', id)))) ? 'lost' : 'coming'
     },
     floor([x, y, z]) {
-      const below = solidZones().filter(({ reach }) => boxDistance(pointBox([x, reach.min[1], z]), reach) === 0)
+      const below = solidZones().filter(
+        ({ triggerBounds }) => boxDistance(pointBox([x, triggerBounds.min[1], z]), triggerBounds) === 0,
+      )
       const last = [...(streamerOf()?.observers ?? [])].flatMap(({ zones }) =>
         zones.flatMap((id) => streamerOf()?.graph.zones.get(id) ?? []),
       )

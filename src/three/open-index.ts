@@ -1,5 +1,6 @@
 import { download, fetchFile } from '../decode/fetch-file.ts'
-import { FILES_FOLDER, MANIFEST_FILE, readManifest } from '../format/manifest.ts'
+import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
+import { readManifest } from '../format/manifest-file.ts'
 import { createZoneGraph, type ReadJson, type ZoneGraph } from '../streaming/zone-graph.ts'
 
 /** A baked world on a server. */

@@ -8,7 +8,7 @@ export type LinkedZone = BakedZone & { neighbours: string[]; exits?: Exit[] }
 
 /** Gives each zone its neighbours: the zones whose triggers overlap its own; and its exits. */
 export function linkZones(zones: readonly BakedZone[]): LinkedZone[] {
-  const search = indexBoxes(zones, (zone) => zone.reach)
+  const search = indexBoxes(zones, (zone) => zone.triggerBounds)
   const exitsOf = joinPaths(zones)
   // Always asked in the same order, so that a borderline pair gets one answer.
   const overlap = (a: BakedZone, b: BakedZone): boolean =>
@@ -16,7 +16,7 @@ export function linkZones(zones: readonly BakedZone[]): LinkedZone[] {
   return zones.map((zone) => ({
     ...zone,
     exits: exitsOf(zone),
-    neighbours: search(zone.reach, TOUCH)
+    neighbours: search(zone.triggerBounds, TOUCH)
       .filter((other) => other !== zone && overlap(zone, other))
       .map((other) => other.id)
       .sort(),

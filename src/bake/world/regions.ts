@@ -30,13 +30,16 @@ const NO_SKY: Sky = { asset: null, faces: [] }
 /** Squares that cover every trigger. A large zone gets large ones, so there are a few for each zone at most. */
 function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<Region, 'sky'>[] {
   const regions = new Map<string, Omit<Region, 'sky'>>()
-  for (const { reach } of zones) {
-    const level = Math.max(0, Math.floor(Math.log2(widthOf(reach) / (horizon * REGION_SHARE * 2))))
+  for (const { triggerBounds } of zones) {
+    const level = Math.max(0, Math.floor(Math.log2(widthOf(triggerBounds) / (horizon * REGION_SHARE * 2))))
     const size = horizon * REGION_SHARE * 2 ** level
     // Centred on the origin, where so many worlds put their start or lay a row of zones.
-    const [x0, x1, z0, z1] = [reach.min[0], reach.max[0], reach.min[2], reach.max[2]].map((value) =>
-      Math.round(value / size),
-    )
+    const [x0, x1, z0, z1] = [
+      triggerBounds.min[0],
+      triggerBounds.max[0],
+      triggerBounds.min[2],
+      triggerBounds.max[2],
+    ].map((value) => Math.round(value / size))
     for (let x = x0; x <= x1; x++) {
       for (let z = z0; z <= z1; z++) {
         const id = `${level}/${x}_${z}`
@@ -63,7 +66,7 @@ export async function bakeRegions(
   zones: readonly LinkedZone[],
   { horizon, store, run, memory, onProgress }: RegionOptions,
 ): Promise<{ regions: Region[]; memory: SkyMemory; captured: number }> {
-  const search = indexBoxes(zones, (zone) => union([zone.bounds, zone.reach]))
+  const search = indexBoxes(zones, (zone) => union([zone.bounds, zone.triggerBounds]))
   const drawn = zones.filter((zone) => zone.outline)
   const landmarks = drawn.map(
     ({ outline, bounds }, number): Landmark => ({ number, outline: outline as string, bounds }),
@@ -78,7 +81,7 @@ export async function bakeRegions(
     const area = areaOf(region)
     const around = search(area, horizon)
     const near = [...zonesNear(area, horizon, around)].flatMap((id) => numbers.get(id) ?? [])
-    const below = around.filter((zone) => distanceXZ(region.box, zone.reach) === 0)
+    const below = around.filter((zone) => distanceXZ(region.box, zone.triggerBounds) === 0)
     const heights = below.map((zone) => zone.start.position[1]).sort((a, b) => a - b)
     const eye = centreOf(region.box)
     // From the highest ground, since what a capture hides shows as a hole to anyone who stands above it.

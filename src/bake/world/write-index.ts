@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs'
 import {
   type AssetRef,
   type DirectoryEntry,
-  directorySlot,
   FORMAT_VERSION,
   type LightCounts,
   type Manifest,
@@ -11,6 +10,7 @@ import {
   type Start,
   type ZoneEntry,
 } from '../../format/manifest.ts'
+import { directorySlot } from '../../format/manifest-file.ts'
 import { union } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import type { Media } from '../media.ts'
@@ -74,13 +74,26 @@ function addressesOf({ zones, starts }: IndexInput): Map<string, DirectoryEntry>
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
   const { zones, regions, start, settings, media, game } = input
   const entries = zones.map((zone): ZoneEntry => {
-    const { id, source, bounds, solid, triggers, reach, neighbours, exits, cutscenes, closeup, blockout } = zone
+    const { id, source, bounds, solid, triggers, triggerBounds, neighbours, exits, cutscenes, closeup, blockout } = zone
     const set = media.ambienceOf(source)
     const ambience = set && { ...set, probe: zone.probe }
-    return { id, source, bounds, solid, triggers, reach, neighbours, exits, cutscenes, ambience, closeup, blockout }
+    return {
+      id,
+      source,
+      bounds,
+      solid,
+      triggers,
+      triggerBounds,
+      neighbours,
+      exits,
+      cutscenes,
+      ambience,
+      closeup,
+      blockout,
+    }
   })
   const boxOf = (entry: ZoneEntry | Region): ZoneEntry['bounds'] =>
-    'box' in entry ? entry.box : union([entry.bounds, entry.reach])
+    'box' in entry ? entry.box : union([entry.bounds, entry.triggerBounds])
   const pages = clustersOf<ZoneEntry | Region>([...entries, ...regions], boxOf, PAGE_ENTRIES).map(
     ({ bounds, items }) => {
       const page: Page = {

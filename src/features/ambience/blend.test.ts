@@ -2,11 +2,11 @@ import { expect, test } from 'vitest'
 import { boxDistance, grow, pointBox } from '../../format/space.ts'
 import { musicOf, sharesAt } from './blend.ts'
 
-const zone = (x, half, music) => ({ reach: grow(pointBox([x, 0, 0]), half), ambience: { music } })
+const zone = (x, half, music) => ({ triggerBounds: grow(pointBox([x, 0, 0]), half), ambience: { music } })
 const sharesOn = (zones, x) =>
   sharesAt(
     [x, 0, 0],
-    zones.filter(({ reach }) => boxDistance(pointBox([x, 0, 0]), reach) === 0),
+    zones.filter(({ triggerBounds }) => boxDistance(pointBox([x, 0, 0]), triggerBounds) === 0),
   )
 const shareOf = (music, shares) => shares.find(({ ambience }) => ambience.music === music)?.share ?? 0
 const row = [zone(0, 52, 'a'), zone(80, 52, 'b')]

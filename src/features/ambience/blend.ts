@@ -12,9 +12,14 @@ const BLEND = { metres: 24, width: 0.25 }
 /** Other music takes over at this share, so that pacing on a border changes nothing. */
 const TAKES_OVER = 0.6
 
-function presence({ reach }: Pick<ZoneEntry, 'reach'>, [x, , z]: Vec3): number {
-  const depth = Math.min(x - reach.min[0], reach.max[0] - x, z - reach.min[2], reach.max[2] - z)
-  const t = Math.min(1, Math.max(1e-3, depth / Math.min(BLEND.metres, widthOf(reach) * BLEND.width)))
+function presence({ triggerBounds }: Pick<ZoneEntry, 'triggerBounds'>, [x, , z]: Vec3): number {
+  const depth = Math.min(
+    x - triggerBounds.min[0],
+    triggerBounds.max[0] - x,
+    z - triggerBounds.min[2],
+    triggerBounds.max[2] - z,
+  )
+  const t = Math.min(1, Math.max(1e-3, depth / Math.min(BLEND.metres, widthOf(triggerBounds) * BLEND.width)))
   return t * t * (3 - 2 * t)
 }
 
@@ -23,10 +28,10 @@ const liesOver = (small: Box, large: Box): number =>
   Math.min(1, Math.max(0, Math.log2(volumeOf(large) / volumeOf(small)) - 1)) || 0
 
 /** Shares a place out between the zones that it is in. Much smaller zones lie over larger ones, as a cave does in a hill. */
-export function sharesAt(position: Vec3, zones: readonly Pick<ZoneEntry, 'reach' | 'ambience'>[]): Share[] {
+export function sharesAt(position: Vec3, zones: readonly Pick<ZoneEntry, 'triggerBounds' | 'ambience'>[]): Share[] {
   const weights = zones.map((zone) =>
     zones.reduce(
-      (left, other) => left * (1 - presence(other, position) * liesOver(other.reach, zone.reach)),
+      (left, other) => left * (1 - presence(other, position) * liesOver(other.triggerBounds, zone.triggerBounds)),
       presence(zone, position),
     ),
   )

@@ -38,10 +38,10 @@ export function createKeeper(world: World, origin: string, key: string, first: W
 
   function zonesAround(position: Vec3): ZoneEntry[] {
     const zones = world.streamer?.graph.zones ?? new Map<string, ZoneEntry>()
-    const holds = ({ reach, solid }: ZoneEntry): boolean =>
+    const holds = ({ triggerBounds, solid }: ZoneEntry): boolean =>
       solid !== null &&
       distanceXZ(pointBox(position), solid) <= CAUTION &&
-      boxDistance(pointBox(position), grow(reach, CAUTION)) === 0
+      boxDistance(pointBox(position), grow(triggerBounds, CAUTION)) === 0
     const near = [now.zone, ...(zones.get(now.zone)?.neighbours ?? [])]
       .flatMap((id) => zones.get(id) ?? [])
       .filter(holds)
@@ -81,7 +81,7 @@ export function createKeeper(world: World, origin: string, key: string, first: W
       const around = zonesAround(position)
       const [owner] = around
         .filter(({ solid }) => solid && distanceXZ(pointBox(position), solid) === 0)
-        .sort((a, b) => volumeOf(a.reach) - volumeOf(b.reach))
+        .sort((a, b) => volumeOf(a.triggerBounds) - volumeOf(b.triggerBounds))
       now = { ...now, zone: owner?.id ?? now.zone, position, quaternion: [turn.x, turn.y, turn.z, turn.w] }
       const floor = world.streamer?.graph.zones.get(now.zone)?.bounds.min[1] ?? -Infinity
       if (!owner && y < floor - LOST_BELOW) {

@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
-import { buildOf } from '../../format/manifest.ts'
+import { buildOf } from '../../format/manifest-file.ts'
 import type { World } from '../../three/create-world.ts'
 import type { Game } from '../../three/match-handle.ts'
 import { type News, UPDATE_RATE } from '../rules/protocol.ts'

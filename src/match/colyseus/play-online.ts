@@ -1,5 +1,5 @@
 import { Client, CloseCode, type Room } from '@colyseus/sdk'
-import { buildOf } from '../../format/manifest.ts'
+import { buildOf } from '../../format/manifest-file.ts'
 import type { OpenLink } from '../client/transport.ts'
 import { PROTOCOL, type Request, ROOM_TYPE } from '../rules/protocol.ts'
 

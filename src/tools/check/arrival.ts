@@ -49,7 +49,7 @@ function landings({ world, zones, neighboursOf }: Subject): Map<LinkedZone, Appr
   const approaches = new Map<LinkedZone, Approach[]>()
   for (const [{ zone, position }, how] of starts) {
     const [home, from] = [zones.get(zone) as LinkedZone, pointBox(position)]
-    const held = [home, ...neighboursOf(home).filter(({ reach }) => boxDistance(from, reach) === 0)]
+    const held = [home, ...neighboursOf(home).filter(({ triggerBounds }) => boxDistance(from, triggerBounds) === 0)]
     for (const next of new Set(held.flatMap(neighboursOf)))
       approaches.set(next, [...(approaches.get(next) ?? []), { from, held, how }])
   }

@@ -23,7 +23,7 @@ function subjectOf(world: BakedWorld, player: Player): Subject {
     world,
     zones,
     neighboursOf: ({ neighbours }) => neighbours.flatMap((id) => zones.get(id) ?? []),
-    near: indexBoxes(world.zones, ({ bounds, reach }) => union([bounds, reach])),
+    near: indexBoxes(world.zones, ({ bounds, triggerBounds }) => union([bounds, triggerBounds])),
     terrain: createTerrainReader((file) => readFile(join(world.store, file))),
     objectAt(zone, position) {
       const labels: Label[] = JSON.parse(readFileSync(join(world.store, zone.labels), 'utf8'))

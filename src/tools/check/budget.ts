@@ -23,13 +23,16 @@ export function overBudget({ world, zones, neighboursOf, near }: Subject): Findi
 
   for (const zone of world.zones) {
     const around = [zone, ...neighboursOf(zone)]
-    const places = [zone.start.position, ...around.flatMap(({ reach }) => cornersOfOverlap(zone.reach, reach))]
+    const places = [
+      zone.start.position,
+      ...around.flatMap(({ triggerBounds }) => cornersOfOverlap(zone.triggerBounds, triggerBounds)),
+    ]
     for (const position of places) {
       const box = pointBox(position)
       const occupied = around
         .filter(
-          ({ reach, triggers }) =>
-            boxDistance(box, reach) === 0 && triggers.some((each) => triggersOverlap({ box }, each)),
+          ({ triggerBounds, triggers }) =>
+            boxDistance(box, triggerBounds) === 0 && triggers.some((each) => triggersOverlap({ box }, each)),
         )
         .map(({ id }) => id)
         .sort()

@@ -12,8 +12,10 @@ export function unreachableZones({ world, zones }: Subject): Finding[] {
   const mainland = world.zones.filter(({ id }) => reached.has(id))
   return world.zones
     .filter(({ id, solid }) => solid && !reached.has(id))
-    .map(({ id, bounds, reach }) => {
-      const nearest = mainland.reduce((a, b) => (boxDistance(reach, b.reach) < boxDistance(reach, a.reach) ? b : a))
+    .map(({ id, bounds, triggerBounds }) => {
+      const nearest = mainland.reduce((a, b) =>
+        boxDistance(triggerBounds, b.triggerBounds) < boxDistance(triggerBounds, a.triggerBounds) ? b : a,
+      )
       const position = centreOf(bounds)
       return {
         code: 'unreachable-zone',
@@ -22,7 +24,7 @@ export function unreachableZones({ world, zones }: Subject): Finding[] {
         position,
         message:
           `No overlap or path leads from the start, "${start}", to "${id}" at ${placeOf(position)}. Its trigger ends ` +
-          `${boxDistance(reach, nearest.reach).toFixed(0)} m from that of "${nearest.id}". Move it, widen a trigger, or add a path.`,
+          `${boxDistance(triggerBounds, nearest.triggerBounds).toFixed(0)} m from that of "${nearest.id}". Move it, widen a trigger, or add a path.`,
       }
     })
 }

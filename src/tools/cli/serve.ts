@@ -3,15 +3,9 @@ import { join } from 'node:path'
 import { BakeError } from '../../bake/bake-error.ts'
 import { bakeWorld } from '../../bake/bake-world.ts'
 import { importRules } from '../../bake/modes/bundle-rules.ts'
-import {
-  boundsOfTrigger,
-  buildOf,
-  FILES_FOLDER,
-  MANIFEST_FILE,
-  type Manifest,
-  type Page,
-  readManifest,
-} from '../../format/manifest.ts'
+import { boundsOfTrigger, FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
+import { buildOf, readManifest } from '../../format/manifest-file.ts'
+import { readPage } from '../../format/read-page.ts'
 import { readRulebook } from '../../match/rules/rulebook.ts'
 import type { Hosted } from '../../match/server/room.ts'
 import type { ServerOptions } from '../../match/server/start.ts'
@@ -42,7 +36,7 @@ async function openWorld(
 async function hostedOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<Hosted> {
   const read = (file: string): Buffer => readFileSync(join(store, file))
   const written = manifest.game ? await importRules(read(manifest.game.rules)) : { modes: [], distributors: [] }
-  const zones = manifest.pages.flatMap(({ file }) => (JSON.parse(read(file).toString()) as Page).zones)
+  const zones = manifest.pages.flatMap(({ file }) => readPage(JSON.parse(read(file).toString()), manifest).zones)
   return {
     build: zones.length > 0 ? buildOf(manifest) : null,
     rulebook: readRulebook(written, manifest.game?.scenes ?? []),

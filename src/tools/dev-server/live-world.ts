@@ -6,7 +6,8 @@ import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-wo
 import { modesBeside } from '../../bake/modes/find-modes.ts'
 import { isInside } from '../../bake/sources.ts'
 import { summarise } from '../../bake/summary.ts'
-import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest, writeManifest } from '../../format/manifest.ts'
+import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
+import { writeManifest } from '../../format/manifest-file.ts'
 
 export interface LiveWorldOptions extends Omit<BakeOptions, 'tolerant'> {
   log(line: string): void

@@ -1,0 +1,14 @@
+/** The built-in character, in metres. The bake and `check` judge ground by the same limits that it walks by. */
+export const CHARACTER = { radius: 0.3, height: 1.75, step: 0.45 }
+
+/** The least Y of the normal of ground that can be walked up: 50 degrees, and half a degree for rounding. */
+export const WALKABLE_NORMAL_Y = Math.cos((50.5 * Math.PI) / 180)
+
+/**
+ * To a trigger, a body is an upright line that reaches this far below and above its feet. It begins below them so that
+ * a trigger which rests on the ground is still entered.
+ */
+export const BODY_LINE = { below: 0.3, above: 1.8 }
+
+/** A move of more than this many metres is a teleport, which meets nothing on its way. */
+export const TELEPORT_DISTANCE = 30
