@@ -3,7 +3,7 @@ import { once, setMaxListeners } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Guest, joinAsGuest } from '../e2e/support/clients.ts'
+import { type HeadlessClient, joinHeadless } from '../e2e/support/clients.ts'
 import { UPDATE_RATE } from '../src/match/rules/protocol.ts'
 import { OUT, type Row } from './harness.ts'
 
@@ -24,12 +24,12 @@ async function until(test: () => boolean): Promise<void> {
 }
 
 /** Runs in a circle at 6 m/s, out of step with the others, and stamps each move with this process's clock. */
-function run(guest: Guest, signal: AbortSignal): void {
-  const [[x, y, z], began] = [guest.view.order?.position ?? [0, 0, 0], performance.now()]
+function run(client: HeadlessClient, signal: AbortSignal): void {
+  const [[x, y, z], began] = [client.view.spawnCommand?.position ?? [0, 0, 0], performance.now()]
   function move(): void {
     const [time, angle] = [performance.now() / 1000, (performance.now() - began) / 1000]
-    const ticket = guest.view.order?.ticket ?? 0
-    guest.send({ type: 'move', ticket, time, position: [x + 6 * Math.sin(angle), y, z + 6 - 6 * Math.cos(angle)] })
+    const sequence = client.view.spawnCommand?.sequence ?? 0
+    client.send({ type: 'move', sequence, time, position: [x + 6 * Math.sin(angle), y, z + 6 - 6 * Math.cos(angle)] })
   }
   setTimeout(
     () => {
@@ -51,25 +51,25 @@ async function load(folder: string, rooms: number): Promise<Row> {
   setMaxListeners(0, life.signal)
   try {
     const url = /http:\S+/.exec(String(await once(server.stdout as NodeJS.ReadableStream, 'data')))?.[0] ?? ''
-    const guests: Guest[] = []
-    for (let i = 0; i < rooms * ROOM_SIZE; i++) guests.push(await joinAsGuest(url, { room: `room ${i % rooms}` }))
-    for (const guest of guests.slice(0, rooms)) guest.send({ type: 'start', mode: 'run' })
-    await until(() => guests.every(({ view }) => view.phase === 'playing'))
-    for (const guest of guests) run(guest, life.signal)
+    const clients: HeadlessClient[] = []
+    for (let i = 0; i < rooms * ROOM_SIZE; i++) clients.push(await joinHeadless(url, { room: `room ${i % rooms}` }))
+    for (const client of clients.slice(0, rooms)) client.send({ type: 'start', mode: 'run' })
+    await until(() => clients.every(({ view }) => view.phase === 'playing'))
+    for (const client of clients) run(client, life.signal)
     await sleep(2000)
 
     const delays: number[] = []
     const [before] = await usage()
-    for (const guest of guests) guest.onPose = ({ time }) => delays.push(performance.now() - time * 1000)
+    for (const client of clients) client.onPose = ({ time }) => delays.push(performance.now() - time * 1000)
     await sleep(SECONDS * 1000)
     const [after, memory] = await usage()
     delays.sort((a, b) => a - b)
     const [median, p99] = [0.5, 0.99].map((share) => delays[Math.floor(delays.length * share)])
-    const rate = delays.length / SECONDS / guests.length / (ROOM_SIZE - 1)
+    const rate = delays.length / SECONDS / clients.length / (ROOM_SIZE - 1)
     const cpu = (after.user + after.system - before.user - before.system) / SECONDS / 1e4
-    const lost = guests.filter(({ closed }) => closed !== null).length
+    const lost = clients.filter(({ closed }) => closed !== null).length
     return {
-      what: `${guests.length} clients in ${rooms} rooms`,
+      what: `${clients.length} clients in ${rooms} rooms`,
       figure:
         `${median.toFixed(0)} ms median, ${p99.toFixed(0)} ms at the 99th percentile; ${rate.toFixed(1)} updates a second; ` +
         `${cpu.toFixed(0)}% of a core, ${(memory / 2 ** 20).toFixed(0)} MB; ${lost} dropped`,

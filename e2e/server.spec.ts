@@ -4,7 +4,7 @@ import { connect } from 'node:net'
 import { join } from 'node:path'
 import { Client, CloseCode } from '@colyseus/sdk'
 import { start, stopServers } from './support/child-servers.ts'
-import { guestIn, joinAsGuest } from './support/clients.ts'
+import { attachHeadlessClient, joinHeadless } from './support/clients.ts'
 import { siege, siegeScene } from './support/modes.ts'
 import { BIN, expect, seamwalk, test, writeFiles } from './support/test.ts'
 
@@ -13,21 +13,23 @@ test.afterEach(stopServers)
 const project = (scratch) => writeFiles(scratch(), { 'modes/siege.ts': siege(), 'modes/siege.glb': siegeScene() })
 const serve = (folder, ...args) => start([BIN, 'serve', '--port', '0', ...args], folder)
 const until = (read) => expect.poll(read, { intervals: [50] })
+/** Sends a request exactly as it is written here. `send` would translate it, and leave out unknown keys. */
+const sendJson = ({ room }, message) => room.sendBytes(0, new TextEncoder().encode(JSON.stringify(message)))
 const namesSeenBy = ({ view }) => view.players?.map(({ name }) => name)
 
 /** Starts the siege, and resolves with its attacker and its defender once they play. */
-async function play(guests) {
-  await until(() => guests[0].view.players?.length).toBe(guests.length)
-  guests[0].send({ type: 'start', mode: 'siege' })
-  for (const { view } of guests) await until(() => view.phase).toBe('playing')
+async function play(clients) {
+  await until(() => clients[0].view.players?.length).toBe(clients.length)
+  clients[0].send({ type: 'start', mode: 'siege' })
+  for (const { view } of clients) await until(() => view.phase).toBe('playing')
   return ['Attack', 'Defend'].map((name) =>
-    guests.find(({ view }) => view.players.find(({ id }) => id === view.you).team === name),
+    clients.find(({ view }) => view.players.find(({ id }) => id === view.you).team === name),
   )
 }
 
 async function win(attacker) {
   for (const x of [-5, -4, -3, -2, -1, 0]) {
-    attacker.send({ type: 'move', ticket: attacker.view.order.ticket, time: 10 + x, position: [x, 3, 0] })
+    attacker.send({ type: 'move', sequence: attacker.view.spawnCommand.sequence, time: 10 + x, position: [x, 3, 0] })
     await new Promise((resolve) => setTimeout(resolve, 150))
   }
   await until(() => attacker.view.result).toEqual({ winners: ['Attack'], isFinal: true })
@@ -35,23 +37,23 @@ async function win(attacker) {
 
 test('a client that sends what no page would is put out, and the others play on', async ({ scratch }) => {
   const { url } = await serve(await project(scratch))
-  const pair = [await joinAsGuest(url, { name: 'Ann' }), await joinAsGuest(url, { name: ' Ann\u202e\n' })]
+  const pair = [await joinHeadless(url, { name: 'Ann' }), await joinHeadless(url, { name: ' Ann\u202e\n' })]
   await until(() => namesSeenBy(pair[0])).toEqual(['Ann', 'Ann 2'])
-  const move = { type: 'move', ticket: 1, time: 0, position: [0, 0, 0] }
+  const move = { type: 'move', sequence: 1, time: 0, position: [0, 0, 0] }
   const offences = [
-    (guest) => guest.send({ type: 'score', points: 9 }),
-    (guest) => guest.send({ type: 'synced', ticket: 1, id: pair[0].view.you }),
-    (guest) => guest.send({ ...move, position: [0, Number.NaN, 0] }),
-    (guest) => guest.send({ type: 'start', mode: 'x'.repeat(5000) }),
+    (client) => sendJson(client, { type: 'score', points: 9 }),
+    (client) => sendJson(client, { type: 'synced', ticket: 1, id: pair[0].view.you }),
+    (client) => client.send({ ...move, position: [0, Number.NaN, 0] }),
+    (client) => client.send({ type: 'start', mode: 'x'.repeat(5000) }),
     ({ room }) => room.sendBytes(0, Uint8Array.of(255, 0, 123)),
     ({ room }) => room.send('constructor', {}),
     ({ room }) => room.connection.send(Uint8Array.of(13, 219)),
-    (guest) => Array.from({ length: 2000 }, () => guest.send(move)),
+    (client) => Array.from({ length: 2000 }, () => client.send(move)),
   ]
   for (const offend of offences) {
-    const guest = await joinAsGuest(url, { room: offend === offences[3] ? 'apart' : 'main' })
-    offend(guest)
-    await until(() => guest.closed).not.toBeNull()
+    const client = await joinHeadless(url, { room: offend === offences[3] ? 'apart' : 'main' })
+    offend(client)
+    await until(() => client.closed).not.toBeNull()
     await until(() => namesSeenBy(pair[0])).toEqual(['Ann', 'Ann 2'])
   }
 
@@ -72,33 +74,33 @@ test('a client that sends what no page would is put out, and the others play on'
   socket.destroy()
 
   const [attacker] = await play(pair)
-  const { ticket } = attacker.view.order
-  attacker.send({ ...move, ticket, position: [900, 3, 0] })
-  await until(() => attacker.view.order).toMatchObject({ ticket: ticket + 1, position: [-6, 3, 0] })
+  const { sequence } = attacker.view.spawnCommand
+  attacker.send({ ...move, sequence, position: [900, 3, 0] })
+  await until(() => attacker.view.spawnCommand).toMatchObject({ sequence: sequence + 1, position: [-6, 3, 0] })
   await win(attacker)
 })
 
-test('the deadline lets a match begin, a dropped seat is kept, and a room refuses the wrong build and too many', async ({
+test('the deadline lets a match begin, a dropped slot is kept, and a room refuses the wrong build and too many', async ({
   scratch,
 }) => {
   const folder = await project(scratch)
   const { url } = await serve(folder, '--deadline', '1', '--players', '2')
-  const [quick, slow] = [await joinAsGuest(url, {}), await joinAsGuest(url, {})]
-  await expect(joinAsGuest(url, {})).rejects.toThrow('This room is full')
-  await expect(joinAsGuest(url, { build: 'older' })).rejects.toThrow('another build')
-  await expect(joinAsGuest(url, { protocol: 0 })).rejects.toThrow('releases that cannot play together')
-  const stale = slow.view.order.ticket
-  slow.obeys = false
+  const [quick, slow] = [await joinHeadless(url, {}), await joinHeadless(url, {})]
+  await expect(joinHeadless(url, {})).rejects.toThrow('This room is full')
+  await expect(joinHeadless(url, { build: 'older' })).rejects.toThrow('another build')
+  await expect(joinHeadless(url, { protocol: 0 })).rejects.toThrow('releases that cannot play together')
+  const stale = slow.view.spawnCommand.sequence
+  slow.reportsSynced = false
   quick.send({ type: 'start', mode: 'siege' })
   await until(() => quick.view.phase).toBe('loading')
-  slow.send({ type: 'synced', ticket: stale })
+  slow.send({ type: 'synced', sequence: stale })
   await until(() => quick.view.phase).toBe('playing')
   const { id, team } = quick.view.players[1]
   expect(quick.view.players[1]).toMatchObject({ status: 'loading', inPlay: false })
 
   await slow.room.leave(false)
   await until(() => quick.view.players[1].connected).toBe(false)
-  guestIn(await new Client(url).reconnect(slow.room.reconnectionToken))
+  attachHeadlessClient(await new Client(url).reconnect(slow.room.reconnectionToken))
   await until(() => quick.view.players[1]).toMatchObject({ id, team, connected: true, inPlay: true })
 
   const taken = await seamwalk(['serve', '--port', new URL(url).port], folder)
@@ -118,8 +120,8 @@ test('clients of two processes meet through Redis, and killing one leaves the ot
     await new Promise((ready) => redis.stdout.on('data', (text) => /ready to accept/i.test(text) && ready()))
     const servers = [await serve(folder, '--redis', socket), await serve(folder, '--redis', socket)]
     const meet = async (room) => [
-      await joinAsGuest(servers[0].url, { room }),
-      await joinAsGuest(servers[1].url, { room }),
+      await joinHeadless(servers[0].url, { room }),
+      await joinHeadless(servers[1].url, { room }),
     ]
     const homeOf = ([{ room }]) => servers.find(({ url }) => room.connection.url.includes(new URL(url).host))
     // A new room goes to the process with the fewest, by a count that is shared once a second.
@@ -132,7 +134,7 @@ test('clients of two processes meet through Redis, and killing one leaves the ot
     homeOf(doomed).child.kill('SIGKILL')
     await until(() => doomed[1].closed).not.toBeNull()
     await win(attacker)
-    const again = await joinAsGuest(homeOf(safe).url, { room: '0' })
+    const again = await joinHeadless(homeOf(safe).url, { room: '0' })
     await until(() => again.view.phase).toBe('lobby')
     homeOf(safe).child.kill('SIGKILL')
   } finally {

@@ -1,51 +1,55 @@
 import { Client, type Room } from '@colyseus/sdk'
-import { sendRequest } from '../../src/match/colyseus/play-online.ts'
-import { type Pose, PROTOCOL, type Request, ROOM_TYPE } from '../../src/match/rules/protocol.ts'
+import { sendRequest } from '../../src/match/colyseus/colyseus-transport.ts'
+import { DELTA_MESSAGE, deltaFromWire, PROTOCOL, ROOM_TYPE, type WireDelta } from '../../src/match/colyseus/wire.ts'
+import type { PlayerRequest, Pose } from '../../src/match/rules/protocol.ts'
 import type { FullView } from '../../src/match/rules/view.ts'
 
 /** A player with no page, which speaks to a server as a page does. */
-export interface Guest {
+export interface HeadlessClient {
   room: Room
-  /** Empty until the first news. */
+  /** Empty until the first state delta. */
   view: Partial<FullView>
   poses: Map<string, Pose>
   /** The code with which the connection ended. */
   closed: number | null
-  /** Reports each order as carried out, at once. */
-  obeys: boolean
+  /** Whether it answers each spawn command with `synced` at once. */
+  reportsSynced: boolean
   onPose?(pose: Pose): void
-  send(request: Request): void
+  send(request: PlayerRequest): void
 }
 
-export function guestIn(room: Room): Guest {
-  const guest: Guest = {
+export function attachHeadlessClient(room: Room): HeadlessClient {
+  const client: HeadlessClient = {
     room,
     view: {},
     poses: new Map(),
     closed: null,
-    obeys: true,
+    reportsSynced: true,
     send: (request) => sendRequest(room, request),
   }
   room.reconnection.enabled = false
-  room.onLeave((code) => Object.assign(guest, { closed: code }))
-  room.onMessage('news', ({ view, poses = [] }) => {
-    Object.assign(guest.view, view)
-    if (view?.order && guest.obeys) guest.send({ type: 'synced', ticket: view.order.ticket })
+  room.onLeave((code) => {
+    client.closed = code
+  })
+  room.onMessage(DELTA_MESSAGE, (message: WireDelta) => {
+    const { view, poses = [] } = deltaFromWire(message)
+    // Merged in place, because tests keep a reference to the view while they poll it.
+    Object.assign(client.view, view)
+    if (view?.spawnCommand && client.reportsSynced)
+      client.send({ type: 'synced', sequence: view.spawnCommand.sequence })
     for (const pose of poses) {
-      guest.poses.set(pose.id, pose)
-      guest.onPose?.(pose)
+      client.poses.set(pose.id, pose)
+      client.onPose?.(pose)
     }
   })
-  return guest
+  return client
 }
 
-export const joinAsGuest = async (url: string, hello: object): Promise<Guest> =>
-  guestIn(
-    await new Client(url).joinOrCreate(ROOM_TYPE, {
-      room: 'main',
-      name: '',
-      build: 'any',
-      protocol: PROTOCOL,
-      ...hello,
-    }),
-  )
+export async function joinHeadless(url: string, options: object): Promise<HeadlessClient> {
+  const defaults = { room: 'main', name: '', build: 'any', protocol: PROTOCOL }
+  const room = await new Client(url).joinOrCreate(ROOM_TYPE, { ...defaults, ...options })
+  return attachHeadlessClient(room)
+}
+
+/** The name under which game.spec.ts imports `joinHeadless`. */
+export const joinAsGuest = joinHeadless

@@ -2,16 +2,16 @@ import { createStore, type StoreApi } from 'zustand/vanilla'
 import { buildOf } from '../../format/manifest-file.ts'
 import type { World } from '../../three/create-world.ts'
 import type { Game } from '../../three/match-handle.ts'
-import { type News, UPDATE_RATE } from '../rules/protocol.ts'
+import { type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
 import type { FullView, PlayerView } from '../rules/view.ts'
-import { type Arrival, createArrival } from './arrival.ts'
 import { createModeCamera } from './mode-camera.ts'
-import { createTrack, type Track } from './track.ts'
-import type { Connection, Link, OpenLink } from './transport.ts'
+import { createPoseBuffer, type PoseBuffer } from './pose-buffer.ts'
+import { createSpawner, type Spawner } from './spawner.ts'
+import type { ConnectionState, OpenTransport, Transport } from './transport.ts'
 
 export interface ClientState {
   view: FullView | null
-  connection: Connection
+  connection: ConnectionState
   error: Error | null
 }
 
@@ -19,35 +19,36 @@ export interface ClientState {
 export interface GameClient extends Pick<Game, 'start'> {
   readonly store: StoreApi<ClientState>
   /** By player id. */
-  readonly tracks: ReadonlyMap<string, Track>
+  readonly poseBuffers: ReadonlyMap<string, PoseBuffer>
   dispose(): void
 }
 
 export const selfIn = ({ players, you }: Pick<FullView, 'players' | 'you'>): PlayerView | undefined =>
   players.find(({ id }) => id === you)
 
-export function createGameClient(world: World, openLink: OpenLink): GameClient {
+export function createGameClient(world: World, openTransport: OpenTransport): GameClient {
   const store = createStore<ClientState>(() => ({ view: null, connection: 'connecting', error: null }))
-  const tracks = new Map<string, Track>()
+  const poseBuffers = new Map<string, PoseBuffer>()
   const aimCamera = createModeCamera()
   const lock = {}
-  let line: { link: Link | null; arrival: Arrival; url: string; build: string } | null = null
+  let line: { transport: Transport | null; spawner: Spawner; url: string; build: string } | null = null
   // So that a world which is ready has its lobby.
   let opening: (() => void) | null = world.hold()
   let keeping: (() => void) | null = null
   let manifestSeen: object | null = null
   let sinceMove = 0
 
-  function onNews({ view: changes, poses = [] }: News): void {
+  function onDelta({ view: changes, poses = [] }: StateDelta): void {
     const before = store.getState().view
     const view = changes ? ({ ...before, ...changes } as FullView) : before
     // The map around the lobby stays loaded for the way back.
     if (before?.phase === 'lobby' && view?.phase !== 'lobby') keeping ??= world.streamer?.retain() ?? null
     for (const pose of poses) {
-      if (!tracks.has(pose.id)) tracks.set(pose.id, createTrack())
-      tracks.get(pose.id)?.add(pose)
+      if (!poseBuffers.has(pose.id)) poseBuffers.set(pose.id, createPoseBuffer())
+      poseBuffers.get(pose.id)?.add(pose)
     }
-    for (const id of tracks.keys()) if (!view?.players.some((each) => each.id === id && each.inPlay)) tracks.delete(id)
+    for (const id of poseBuffers.keys())
+      if (!view?.players.some((each) => each.id === id && each.inPlay)) poseBuffers.delete(id)
     if (changes) store.setState({ view })
   }
 
@@ -57,10 +58,10 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
   }
 
   function leave(): void {
-    line?.link?.close()
-    line?.arrival.dispose()
+    line?.transport?.close()
+    line?.spawner.dispose()
     letGo()
-    tracks.clear()
+    poseBuffers.clear()
     world.inputLocks.delete(lock)
   }
 
@@ -73,50 +74,52 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     // The world of a mode is part of the same game, and a server's game outlives a new bake.
     if (
       line &&
-      (world.url === line.url ? line.build === buildOf(manifest) || (line.link && !line.link.isLocal) : view?.world)
+      (world.url === line.url
+        ? line.build === buildOf(manifest) || (line.transport && !line.transport.isLocal)
+        : view?.world)
     )
       return
     leave()
     store.setState({ view: null, connection: 'connecting', error: null })
-    function onConnection(now: Connection, error: Error | null = null): void {
+    function onConnectionState(now: ConnectionState, error: Error | null = null): void {
       if (now === 'closed') leave()
       store.setState({ connection: now, error, ...(now === 'closed' && { view: null }) })
     }
-    const link = openLink({ manifest, url: world.url, onNews, onConnection })
-    if (!link) store.setState({ connection: 'local' })
+    const transport = openTransport({ manifest, url: world.url, onDelta, onConnectionState })
+    if (!transport) store.setState({ connection: 'local' })
     line = {
-      link,
-      arrival: createArrival(world, world.url, (request) => link?.send(request)),
+      transport,
+      spawner: createSpawner(world, world.url, (request) => transport?.send(request)),
       url: world.url,
       build: buildOf(manifest),
     }
   }
 
-  function tellPosition(ticket: number, seconds: number): void {
+  function tellPosition(sequence: number, seconds: number): void {
     const position = world.lead.position()
     sinceMove += seconds
-    if (!position || (!line?.link?.isLocal && sinceMove < 1 / UPDATE_RATE)) return
+    if (!position || (!line?.transport?.isLocal && sinceMove < 1 / UPDATE_RATE)) return
     sinceMove %= 1 / UPDATE_RATE
-    line?.link?.send({ type: 'move', ticket, time: performance.now() / 1000, position })
+    line?.transport?.send({ type: 'move', sequence, time: performance.now() / 1000, position })
   }
 
   function update(seconds: number): void {
     keepLine()
-    line?.link?.tick?.(seconds)
+    line?.transport?.tick?.(seconds)
     const { view, connection } = store.getState()
-    if (view) line?.arrival.update(view, seconds)
-    if (line && (view || !line.link || connection !== 'local')) {
+    if (view) line?.spawner.update(view, seconds)
+    if (line && (view || !line.transport || connection !== 'local')) {
       opening?.()
       opening = null
     }
-    if (line?.link && connection !== 'closed') world.host.invalidate()
+    if (line?.transport && connection !== 'closed') world.host.invalidate()
     if (!line || !view) return
-    const [self, { ticket }] = [selfIn(view), line.arrival]
+    const [self, { sequence }] = [selfIn(view), line.spawner]
     const isWaiting = ['loading', 'intro', 'countdown'].includes(view.phase) && self?.inPlay
     if (isWaiting || (view.phase !== 'lobby' && connection === 'reconnecting')) world.inputLocks.add(lock)
     else world.inputLocks.delete(lock)
-    if (ticket !== null && view.phase === 'lobby') letGo()
-    if (ticket !== null) tellPosition(ticket, seconds)
+    if (sequence !== null && view.phase === 'lobby') letGo()
+    if (sequence !== null) tellPosition(sequence, seconds)
     aimCamera(world.host.camera(), view.camera, seconds, world.screenFade.state === 'closed')
   }
 
@@ -126,7 +129,7 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
       function check({ view, connection, error }: ClientState): void {
         try {
           if (connection === 'closed') throw error
-          if (connection === 'local' && line && !line.link) throw new Error('This world has no modes.')
+          if (connection === 'local' && line && !line.transport) throw new Error('This world has no modes.')
           if (!view || !test(view)) return
           resolve(view)
         } catch (cause) {
@@ -139,12 +142,13 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
     })
 
   async function start(mode: string): Promise<void> {
-    const { order, notice } = await until(() => true)
-    line?.link?.send({ type: 'start', mode })
+    const { spawnCommand, notice } = await until(() => true)
+    line?.transport?.send({ type: 'start', mode })
     await until((view) => {
       if (view.notice && view.notice.serial !== notice?.serial) throw new Error(view.notice.text)
-      if (view.order.ticket === order.ticket) return false
-      if (view.mode !== mode && !view.order.quiet) throw new Error(`"${view.mode}" was started instead of "${mode}".`)
+      if (view.spawnCommand.sequence === spawnCommand.sequence) return false
+      if (view.mode !== mode && !view.spawnCommand.quiet)
+        throw new Error(`"${view.mode}" was started instead of "${mode}".`)
       return view.mode === mode && selfIn(view)?.status === 'synced'
     })
   }
@@ -169,7 +173,7 @@ export function createGameClient(world: World, openLink: OpenLink): GameClient {
   world.cameraControllers.add(update)
   return {
     store,
-    tracks,
+    poseBuffers,
     start,
     dispose() {
       leave()

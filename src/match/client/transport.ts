@@ -1,77 +1,77 @@
 import { FILES_FOLDER, type Manifest } from '../../format/manifest.ts'
 import { backOff } from '../../streaming/retry.ts'
 import { createManager } from '../rules/manager.ts'
-import { createReporter, hear, type News, type Request } from '../rules/protocol.ts'
-import { readRulebook, type Written } from '../rules/rulebook.ts'
+import { createDeltaTracker, handleRequest, type PlayerRequest, type StateDelta } from '../rules/protocol.ts'
+import { type RulesModule, readRulebook } from '../rules/rulebook.ts'
 
 /** `local` has no server. `closed` is for good, and comes with an error. */
-export type Connection = 'local' | 'connecting' | 'connected' | 'reconnecting' | 'closed'
+export type ConnectionState = 'local' | 'connecting' | 'connected' | 'reconnecting' | 'closed'
 
 /** A page's line to the manager, wherever that runs. */
-export interface Link {
+export interface Transport {
   isLocal?: true
-  send(request: Request): void
+  send(request: PlayerRequest): void
   /** Called every frame. */
   tick?(seconds: number): void
   close(): void
 }
 
-export interface LinkOptions {
+export interface TransportOptions {
   manifest: Manifest
   /** Of the manifest. */
   url: string
-  onNews(news: News): void
-  onConnection(connection: Connection, error?: Error): void
+  onDelta(news: StateDelta): void
+  onConnectionState(connection: ConnectionState, error?: Error): void
 }
 
 /** Null if there is nothing to play. */
-export type OpenLink = (options: LinkOptions) => Link | null
+export type OpenTransport = (options: TransportOptions) => Transport | null
 
 const LOCAL_PLAYER = 'local'
 
 /** Runs the world's modes in this page. */
-export const playAlone =
-  (name: string): OpenLink =>
-  ({ manifest: { game }, url, onNews, onConnection }) => {
+export const localTransport =
+  (name: string): OpenTransport =>
+  ({ manifest: { game }, url, onDelta, onConnectionState }) => {
     if (!game) return null
     const rules = new URL(`${FILES_FOLDER}/${game.rules}`, url).href
-    let running: Pick<Link, 'send' | 'tick'> | null = null
+    let running: Pick<Transport, 'send' | 'tick'> | null = null
     let retry: ReturnType<typeof setTimeout> | undefined
     let isOpen = true
 
-    function begin(written: Written): void {
+    function begin(rulesModule: RulesModule): void {
       const manager = createManager({
-        rulebook: readRulebook(written, game?.scenes ?? []),
+        rulebook: readRulebook(rulesModule, game?.scenes ?? []),
         random: Math.random,
         onError: console.error,
       })
       manager.join(LOCAL_PLAYER, name)
-      const report = createReporter(manager, LOCAL_PLAYER)
+      const report = createDeltaTracker(manager, LOCAL_PLAYER)
       running = {
-        send: (request) => hear(manager, LOCAL_PLAYER, request),
+        send: (request) => handleRequest(manager, LOCAL_PLAYER, request),
         tick(seconds) {
           manager.tick(seconds)
           const news = report()
-          if (news) onNews(news)
+          if (news) onDelta(news)
         },
       }
-      onConnection('local')
+      onConnectionState('local')
     }
 
     function load(failures: number): void {
       // A browser remembers a failed import by its URL.
       import(/* @vite-ignore */ /* webpackIgnore: true */ failures > 0 ? `${rules}?${failures}` : rules).then(
-        (written: Written) => isOpen && begin(written),
+        (rulesModule: RulesModule) => isOpen && begin(rulesModule),
         () => {
           if (!isOpen) return
-          onConnection('reconnecting')
+          onConnectionState('reconnecting')
           retry = setTimeout(() => load(failures + 1), 1000 * backOff(failures + 1))
         },
       )
     }
 
     load(0)
-    onConnection('local')
+    onConnectionState('local')
     return {
       isLocal: true,
       send: (request) => running?.send(request),

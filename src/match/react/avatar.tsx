@@ -51,17 +51,17 @@ function groundNear({ rapier, world }: Engine, [x, y, z]: Vec3): number {
   )
 }
 
-interface OtherProps extends AvatarProps {
+interface RemotePlayerProps extends AvatarProps {
   client: GameClient
   avatar: ComponentType<AvatarProps>
 }
 
 /** Another player or a bot. It is no observer, so nothing is streamed for it. */
-export function Other({ client, player, avatar: Avatar }: OtherProps): ReactNode {
+export function RemotePlayer({ client, player, avatar: Avatar }: RemotePlayerProps): ReactNode {
   const { engine } = useMounted('<Game>')
   const group = useRef<Group>(null)
   useFrame((_, seconds) => {
-    const [object, pose] = [group.current, client.tracks.get(player.id)?.advance(seconds)]
+    const [object, pose] = [group.current, client.poseBuffers.get(player.id)?.advance(seconds)]
     if (!object) return
     const ease = object.visible ? 1 - Math.exp(-14 * seconds) : 1
     object.visible = Boolean(pose)

@@ -2,8 +2,8 @@ import { type ComponentType, type ReactNode, Suspense, useLayoutEffect, useMemo,
 import { useStore } from 'zustand'
 import { useMounted } from '../../react/context.ts'
 import { createGameClient, type GameClient } from '../client/client.ts'
-import { type OpenLink, playAlone } from '../client/transport.ts'
-import { type AvatarProps, Capsule, Other } from './avatar.tsx'
+import { localTransport, type OpenTransport } from '../client/transport.ts'
+import { type AvatarProps, Capsule, RemotePlayer } from './avatar.tsx'
 import { latestGame } from './use-game.ts'
 
 export interface GameProps {
@@ -15,7 +15,7 @@ export interface GameProps {
 
 const BEAM = { radius: 0.35, height: 60 }
 
-function Cast({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & { client: GameClient }): ReactNode {
+function MatchObjects({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & { client: GameClient }): ReactNode {
   const players = useStore(client.store, ({ view }) => view?.players)
   const you = useStore(client.store, ({ view }) => view?.you)
   const marker = useStore(client.store, ({ view }) => view?.marker)
@@ -25,7 +25,7 @@ function Cast({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & { client
         ?.filter(({ id, inPlay }) => inPlay && id !== you)
         .map((player) => (
           <Suspense key={player.id}>
-            <Other client={client} player={player} avatar={avatar} />
+            <RemotePlayer client={client} player={player} avatar={avatar} />
           </Suspense>
         ))}
       {marker && (
@@ -38,24 +38,27 @@ function Cast({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & { client
   )
 }
 
-/** A game over any link. A new `link` is a new game. */
-export function LinkedGame({ link, avatar }: Pick<GameProps, 'avatar'> & { link: OpenLink }): ReactNode {
+/** A game over any transport. A new `transport` is a new game. */
+export function GameWithTransport({
+  transport,
+  avatar,
+}: Pick<GameProps, 'avatar'> & { transport: OpenTransport }): ReactNode {
   const { world } = useMounted('<Game>')
   const [client, setClient] = useState<GameClient | null>(null)
   useLayoutEffect(() => {
-    const own = createGameClient(world, link)
+    const own = createGameClient(world, transport)
     setClient(own)
     latestGame.setState({ client: own })
     return () => {
       if (latestGame.getState().client === own) latestGame.setState({ client: null })
       own.dispose()
     }
-  }, [world, link])
-  return client && <Cast client={client} avatar={avatar} />
+  }, [world, transport])
+  return client && <MatchObjects client={client} avatar={avatar} />
 }
 
 /** Plays the world's modes in this page, against bots. It goes inside `<World>`, beside `<Player>`. */
 export function Game({ name = 'You', avatar }: GameProps): ReactNode {
-  const link = useMemo(() => playAlone(name), [name])
-  return <LinkedGame link={link} avatar={avatar} />
+  const transport = useMemo(() => localTransport(name), [name])
+  return <GameWithTransport transport={transport} avatar={avatar} />
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react'
-import { playOnline } from '../colyseus/play-online.ts'
-import { type GameProps, LinkedGame } from './game.tsx'
+import { colyseusTransport } from '../colyseus/colyseus-transport.ts'
+import { type GameProps, GameWithTransport } from './game.tsx'
 
 export interface OnlineGameProps extends GameProps {
   /** The URL of a `seamwalk serve`. */
@@ -11,6 +11,6 @@ export interface OnlineGameProps extends GameProps {
 
 /** In place of `<Game>`: plays the world's modes on a server. A change of server, room or name joins anew. */
 export function OnlineGame({ server, room = 'main', name = 'Player', avatar }: OnlineGameProps): ReactNode {
-  const link = useMemo(() => playOnline({ server, room, name }), [server, room, name])
-  return <LinkedGame link={link} avatar={avatar} />
+  const transport = useMemo(() => colyseusTransport({ server, room, name }), [server, room, name])
+  return <GameWithTransport transport={transport} avatar={avatar} />
 }

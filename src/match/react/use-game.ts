@@ -2,7 +2,7 @@ import { useMemo } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
 import { type ClientState, type GameClient, selfIn } from '../client/client.ts'
-import type { Connection } from '../client/transport.ts'
+import type { ConnectionState } from '../client/transport.ts'
 import type { MatchView, PlayerView } from '../rules/view.ts'
 
 /** The game that mounted last. Context does not leave a `<Canvas>`, and a HUD stands outside it. */
@@ -15,7 +15,7 @@ export interface GameStatus {
   match: MatchView | null
   /** This page's player. */
   self: PlayerView | null
-  connection: Connection
+  connection: ConnectionState
   /** Why the connection is `closed`. */
   error: Error | null
   /** Starts a mode, or with `lobby` ends one. It resolves once this page's player is spawned, and rejects if refused. */

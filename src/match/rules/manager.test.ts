@@ -67,31 +67,34 @@ test('under any order of events, play waits for all until the deadline, and only
     fc.nat(3),
     (events, bots) => {
       const played = game({ teams: EVEN, spawns, bots, rounds: 2, seconds: { playing: 9 } }, { people: 2 })
-      const { manager, seat } = played
-      /** By player, the last ticket for which they said each thing. */
-      const said = { synced: new Map(manager.seats.map(({ id, order }) => [id, order.ticket])), failed: new Map() }
+      const { manager, slot } = played
+      /** By player, the last sequence for which they said each thing. */
+      const said = {
+        synced: new Map(manager.slots.map(({ id, spawnCommand }) => [id, spawnCommand.sequence])),
+        failed: new Map(),
+      }
       const say = (id, outcome, shift = 0) => {
-        if (shift === 0 && seat(id).connected) said[outcome].set(id, seat(id).order.ticket)
-        manager.report(id, seat(id).order.ticket + shift, outcome)
+        if (shift === 0 && slot(id).connected) said[outcome].set(id, slot(id).spawnCommand.sequence)
+        manager.report(id, slot(id).spawnCommand.sequence + shift, outcome)
       }
       let waited = 0
       for (const [verb, who, seconds] of events) {
         const [id, { match }, { phase }] = [`p${who}`, manager, manager.match]
-        const people = () => manager.seats.filter(({ isBot }) => !isBot)
+        const people = () => manager.slots.filter(({ isBot }) => !isBot)
         const loading = people().filter(({ status }) => status === 'loading')
-        const awaited = loading.filter((each) => said.failed.get(each.id) !== each.order.ticket)
+        const awaited = loading.filter((each) => said.failed.get(each.id) !== each.spawnCommand.sequence)
         const ready = people().length - loading.length
-        const tickets = new Map(loading.map((each) => [each, each.order.ticket]))
+        const sequences = new Map(loading.map((each) => [each, each.spawnCommand.sequence]))
         if (verb === 'tick') manager.tick(seconds)
-        else if (!seat(id)) verb === 'join' && manager.join(id, id)
+        else if (!slot(id)) verb === 'join' && manager.join(id, id)
         else if (verb === 'leave') manager.leave(id)
         else if (verb === 'drop' || verb === 'back') manager.connect(id, verb === 'back')
         else if (verb === 'start') manager.start(id, 'm')
         else if (verb !== 'join') say(id, verb === 'fail' ? 'failed' : 'synced', { stale: -1, early: 1 }[verb])
 
-        for (const [each, ticket] of tickets)
-          if (each.status === 'synced') expect([verb, said.synced.get(each.id)]).toEqual(['sync', ticket])
-        for (const each of manager.seats) if (each.status === 'loading') expect(manager.isInPlay(each)).toBe(false)
+        for (const [each, sequence] of sequences)
+          if (each.status === 'synced') expect([verb, said.synced.get(each.id)]).toEqual(['sync', sequence])
+        for (const each of manager.slots) if (each.status === 'loading') expect(manager.isInPlay(each)).toBe(false)
         if (phase === 'loading' && verb === 'tick') {
           waited += seconds
           const goes = ready > 0 && (awaited.length === 0 || waited >= 30)
@@ -100,7 +103,7 @@ test('under any order of events, play waits for all until the deadline, and only
           expect(['loading', 'finished']).toContain(match.phase)
         if (manager.match !== match || phase !== 'loading') waited = 0
       }
-      for (const { id } of manager.seats) manager.connect(id, true)
+      for (const { id } of manager.slots) manager.connect(id, true)
       expect(played.until('lobby').errors).toEqual([])
     },
   )
@@ -117,15 +120,15 @@ describe('on a server, a move', () => {
       { maxLength: 60, size: 'max' },
     )
     const property = fc.property(steps, (moves) => {
-      const { manager, move, seat } = racing().play()
+      const { manager, move, slot } = racing().play()
       let seconds = 0
       for (const [wait, metres, reconnects] of moves) {
         manager.tick(wait)
         seconds += wait
         if (reconnects) manager.connect('p0', true)
-        manager.report('p0', seat('p0').order.ticket, 'synced')
-        move('p0', [0, 0, seat('p0').position[2] + metres])
-        expect(seat('p0').position[2]).toBeLessThanOrEqual(1.5 + 10 * seconds + 1e-9)
+        manager.report('p0', slot('p0').spawnCommand.sequence, 'synced')
+        move('p0', [0, 0, slot('p0').position[2] + metres])
+        expect(slot('p0').position[2]).toBeLessThanOrEqual(1.5 + 10 * seconds + 1e-9)
       }
     })
     fc.assert(property, { seed: 2 })
@@ -133,13 +136,13 @@ describe('on a server, a move', () => {
 
   test('is refused before play, and passes after a stall, through a door and back from a fall', () => {
     const played = racing()
-    const { manager, move, seat } = played
+    const { manager, move, slot } = played
     manager.start('p0', 'm')
     played.until('countdown')
     move('p0', [0, 0, 3])
-    expect(seat('p0').order).toMatchObject({ position: [0, 0, 0], quiet: true })
+    expect(slot('p0').spawnCommand).toMatchObject({ position: [0, 0, 0], quiet: true })
     played.until('playing')
-    const { ticket } = seat('p0').order
+    const { sequence } = slot('p0').spawnCommand
     manager.tick(2)
     for (const to of [
       [0, 0, 4],
@@ -149,9 +152,9 @@ describe('on a server, a move', () => {
       [900, 50, 0],
     ])
       move('p0', to)
-    expect([seat('p0').order.ticket, seat('p0').position]).toEqual([ticket, [900, 50, 0]])
+    expect([slot('p0').spawnCommand.sequence, slot('p0').position]).toEqual([sequence, [900, 50, 0]])
     move('p0', [900, 90, 0])
-    expect(seat('p0').position).toEqual([900, 50, 0])
+    expect(slot('p0').position).toEqual([900, 50, 0])
   })
 })
 
@@ -181,17 +184,17 @@ test('the lobby starts a mode when its area is stood in, not crossed, and takes 
   }
   expect(view()).toMatchObject({ phase: 'lobby', hint: 'm starts in 2…' })
   played.until('playing').until('lobby').syncAll()
-  expect(view().order.position).toEqual([50, 0, 0])
+  expect(view().spawnCommand.position).toEqual([50, 0, 0])
   for (let second = 0; second < 5; second++) manager.tick(1)
   expect(view().phase).toBe('lobby')
 })
 
 test('a team that is left alone wins, and only the senior player can end a match', () => {
-  const { manager, view, seat } = game({ teams: EVEN }).play()
+  const { manager, view, slot } = game({ teams: EVEN }).play()
   manager.start('p1', 'lobby')
   expect(view('p1')).toMatchObject({ phase: 'playing', notice: { text: expect.stringContaining('here longest') } })
   manager.leave('p1')
-  expect(view().result).toEqual({ winners: [seat('p0').team], isFinal: true })
+  expect(view().result).toEqual({ winners: [slot('p0').team], isFinal: true })
 })
 
 test.each(['round', 'update', 'camera'])('a mode that throws in %s ends in the lobby, and says why', (where) => {

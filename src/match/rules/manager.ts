@@ -3,10 +3,10 @@ import { asError } from '../../streaming/retry.ts'
 import { put, report, summon, verdictOn } from './barrier.ts'
 import { LOBBY } from './lobby.ts'
 import type { Phase } from './mode.ts'
-import { type Door, earn, spend, step } from './moves.ts'
-import { notify, type Seat } from './player-slot.ts'
+import { earn, type PathExit, spend, step } from './moves.ts'
+import { notify, type PlayerSlot } from './player-slot.ts'
 import { createRoster } from './roster.ts'
-import { openRound, type Play } from './round.ts'
+import { type ActiveRound, openRound } from './round.ts'
 import type { Rulebook, Rules } from './rulebook.ts'
 import { type Next, whatIsNext } from './standings.ts'
 import { headcount } from './teams.ts'
@@ -17,7 +17,7 @@ export interface ManagerOptions {
   /** Seconds for which play waits for slow players. */
   deadline?: number
   /** The world's paths. With them, moves are checked; without, as when a page plays alone, they are believed. */
-  doors?: readonly Door[]
+  doors?: readonly PathExit[]
   /** Hears of a mode's code that has thrown. The game has gone back to the lobby. */
   onError(error: Error): void
 }
@@ -28,7 +28,7 @@ export interface Match {
   phase: Phase
   /** Seconds in this phase. */
   waited: number
-  play: Play
+  play: ActiveRound
   outcomes: (string | null)[]
   /** What is being played, and once it has finished, what follows. */
   next: Next
@@ -39,18 +39,18 @@ export interface Match {
 /** Owns the active mode, the players and the phases. It has no clock and no connection of its own. */
 export interface Manager {
   readonly match: Readonly<Match>
-  readonly seats: readonly Seat[]
+  readonly slots: readonly PlayerSlot[]
   readonly deadline: number
   /** The teams that have players. */
   teams(): string[]
   /** Whether a player has been spawned, and counts. */
-  isInPlay(seat: Seat): boolean
+  isInPlay(slot: PlayerSlot): boolean
   join(id: string, name: string): void
   leave(id: string): void
-  /** A dropped player keeps their seat, and loads again when they are back. */
+  /** A dropped player keeps their slot, and loads again when they are back. */
   connect(id: string, connected: boolean): void
-  report(id: string, ticket: number, outcome: 'synced' | 'failed'): void
-  move(id: string, ticket: number, to: Vec3, time: number): void
+  report(id: string, sequence: number, outcome: 'synced' | 'failed'): void
+  move(id: string, sequence: number, to: Vec3, time: number): void
   start(id: string, mode: string): void
   /** Runs some of the mode's code. If it throws, the match ends. */
   guard<Result>(run: () => Result): Result | undefined
@@ -73,18 +73,20 @@ export function createManager({
   let match: Match
 
   const inLobby = (): boolean => match.phase === 'lobby'
-  const contends = ({ team }: Seat): boolean => inLobby() || (team !== null && (match.tied?.includes(team) ?? true))
-  const contenders = (): Seat[] => roster.seats.filter(contends)
-  const isInPlay = (seat: Seat): boolean => contends(seat) && seat.status === 'synced' && seat.connected
-  const mayMove = (seat: Seat): boolean => !contends(seat) || ['lobby', 'playing', 'finished'].includes(match.phase)
+  const contends = ({ team }: PlayerSlot): boolean =>
+    inLobby() || (team !== null && (match.tied?.includes(team) ?? true))
+  const contenders = (): PlayerSlot[] => roster.slots.filter(contends)
+  const isInPlay = (slot: PlayerSlot): boolean => contends(slot) && slot.status === 'synced' && slot.connected
+  const mayMove = (slot: PlayerSlot): boolean =>
+    !contends(slot) || ['lobby', 'playing', 'finished'].includes(match.phase)
   const enter = (phase: Phase): unknown => Object.assign(match, { phase, waited: 0 })
-  const spawnFor = (seat: Seat, others = contenders()) => roster.reserve(seat, match.rules, others)
+  const spawnFor = (slot: PlayerSlot, others = contenders()) => roster.reserve(slot, match.rules, others)
   function teams(): string[] {
-    const manned = new Set(roster.seats.flatMap(({ team }) => team ?? []))
+    const manned = new Set(roster.slots.flatMap(({ team }) => team ?? []))
     return match.rules.teams?.map(({ name }) => name).filter((name) => manned.has(name)) ?? [...manned]
   }
 
-  const open = (rules: Rules, number: number): Play =>
+  const open = (rules: Rules, number: number): ActiveRound =>
     openRound(rules, {
       number,
       isTieBreaker: number > rules.rounds,
@@ -92,27 +94,27 @@ export function createManager({
       random,
       phase: () => match.phase,
       teams: () => teams().filter((team) => match.tied?.includes(team) ?? true),
-      seats: () => roster.seats.filter(isInPlay),
-      respawn: (seat) => put(seat, spawnFor(seat) ?? seat),
+      slots: () => roster.slots.filter(isInPlay),
+      respawn: (slot) => put(slot, spawnFor(slot) ?? slot),
     })
 
   function beginRound(): void {
     const { rules, next, outcomes } = match
     if (!inLobby()) enter('loading')
     match.tied = next.is === 'tie-breaker' ? next.teams : null
-    for (const seat of inLobby() ? [] : roster.people) if (seat.team === null) roster.admit(seat, rules)
-    const placed: Seat[] = []
-    for (const seat of roster.seats) {
+    for (const slot of inLobby() ? [] : roster.people) if (slot.team === null) roster.admit(slot, rules)
+    const placed: PlayerSlot[] = []
+    for (const slot of roster.slots) {
       // With no spawn points, people stay where they are, bots join them, and the lobby takes them back to where they left it.
-      const otherwise = seat.isBot ? (seat.position ?? roster.people[0].position) : inLobby() ? seat.home : null
-      summon(seat, spawnFor(seat, placed) ?? { position: otherwise })
-      if (contends(seat)) placed.push(seat)
+      const otherwise = slot.isBot ? (slot.position ?? roster.people[0].position) : inLobby() ? slot.home : null
+      summon(slot, spawnFor(slot, placed) ?? { position: otherwise })
+      if (contends(slot)) placed.push(slot)
     }
     match.play = open(rules, outcomes.length + 1)
   }
 
   function begin(rules: Rules): void {
-    if (match?.phase === 'lobby') for (const seat of roster.seats) seat.home = seat.position
+    if (match?.phase === 'lobby') for (const slot of roster.slots) slot.home = slot.position
     roster.disband()
     // Until the mode's own round has opened, as it will not if it throws, there is one that does nothing.
     const play = open({ ...rules, round: undefined }, 1)
@@ -131,19 +133,19 @@ export function createManager({
       const error = new Error(`Mode "${match.rules.name}" has failed: ${asError(cause).message}.`, { cause })
       if (inLobby()) match.play = open({ ...lobby, round: undefined }, 1)
       else begin(lobby)
-      for (const seat of roster.people) notify(seat, error.message)
+      for (const slot of roster.people) notify(slot, error.message)
       onError(error)
       return undefined
     }
   }
 
-  function start(name: string, askers: readonly Seat[]): void {
+  function start(name: string, askers: readonly PlayerSlot[]): void {
     const rules = rulebook.get(name)
     if (rules && (rules === lobby || headcount(rules, roster.people.length))) begin(rules)
     else
-      for (const seat of askers)
+      for (const slot of askers)
         notify(
-          seat,
+          slot,
           rules
             ? `${rules.title} needs at least ${rules.counts[0]} players.`
             : `There is no mode "${name}". There are: ${[...rulebook.keys()].join(', ')}.`,
@@ -165,12 +167,12 @@ export function createManager({
       else if (phase === 'playing' && play.outcome) finish(play.outcome.winner)
     } else if (phase === 'loading') {
       // If only bots take part, those who watch are waited for.
-      const people = contenders().some(({ isBot }) => !isBot) ? contenders() : roster.seats
+      const people = contenders().some(({ isBot }) => !isBot) ? contenders() : roster.slots
       const verdict = verdictOn(people, waited >= deadline)
       if (verdict === 'go') enter('intro')
       if (verdict !== 'give up') return
       begin(lobby)
-      for (const seat of roster.people) notify(seat, `${rules.title} could not be loaded.`)
+      for (const slot of roster.people) notify(slot, `${rules.title} could not be loaded.`)
     } else if (waited >= rules.seconds[phase]) {
       if (phase !== 'finished') enter(phase === 'intro' ? 'countdown' : 'playing')
       else if (next.is === 'over') begin(lobby)
@@ -178,10 +180,10 @@ export function createManager({
     }
   }
 
-  /** Calls `act` with a person's seat. Nobody speaks for a bot, or for one who has left. */
-  function asPerson(id: string, act: (seat: Seat) => void): void {
-    const seat = roster.find(id)
-    if (seat && !seat.isBot) act(seat)
+  /** Calls `act` with a person's slot. Nobody speaks for a bot, or for one who has left. */
+  function asPerson(id: string, act: (slot: PlayerSlot) => void): void {
+    const slot = roster.find(id)
+    if (slot && !slot.isBot) act(slot)
   }
 
   begin(lobby)
@@ -189,70 +191,70 @@ export function createManager({
     get match() {
       return match
     },
-    get seats() {
-      return roster.seats
+    get slots() {
+      return roster.slots
     },
     deadline,
     teams,
     isInPlay,
     guard,
     join(id, name) {
-      const seat = roster.add(id, name)
-      if (!inLobby() && match.next.is !== 'over') roster.admit(seat, match.rules)
+      const slot = roster.add(id, name)
+      if (!inLobby() && match.next.is !== 'over') roster.admit(slot, match.rules)
       // In the lobby, a newcomer stays where their page has started them.
-      summon(seat, (!inLobby() && spawnFor(seat)) || { position: null })
+      summon(slot, (!inLobby() && spawnFor(slot)) || { position: null })
     },
     leave: (id) =>
-      asPerson(id, (seat) => {
+      asPerson(id, (slot) => {
         const rivals = teams().length
-        const bot = roster.remove(seat, match.rules)
+        const bot = roster.remove(slot, match.rules)
         if (inLobby()) return
         if (roster.people.length === 0) return begin(lobby)
-        if (bot) summon(bot, spawnFor(bot) ?? seat)
+        if (bot) summon(bot, spawnFor(bot) ?? slot)
         if (rivals < 2 || teams().length > 1 || match.next.is === 'over') return
         match.next = { is: 'over', winners: teams() }
         enter('finished')
       }),
     connect: (id, connected) =>
-      asPerson(id, (seat) => {
-        seat.connected = connected
+      asPerson(id, (slot) => {
+        slot.connected = connected
         if (!connected) return
-        if (seat.status === 'loading') return summon(seat, seat.order)
-        const { allowance } = seat
-        summon(seat, { position: inLobby() ? null : seat.position })
-        Object.assign(seat, { allowance, spawn: null })
+        if (slot.status === 'loading') return summon(slot, slot.spawnCommand)
+        const { allowance } = slot
+        summon(slot, { position: inLobby() ? null : slot.position })
+        Object.assign(slot, { allowance, spawn: null })
       }),
-    report: (id, ticket, outcome) =>
-      asPerson(id, (seat) => {
-        const others = roster.seats.filter(isInPlay)
+    report: (id, sequence, outcome) =>
+      asPerson(id, (slot) => {
+        const others = roster.slots.filter(isInPlay)
         // The point of one who joins late may have been walked onto meanwhile.
-        if (report(seat, ticket, outcome) && match.phase === 'playing' && roster.hasLostSpawn(seat, others))
-          put(seat, spawnFor(seat, others) ?? seat)
+        if (report(slot, sequence, outcome) && match.phase === 'playing' && roster.hasLostSpawn(slot, others))
+          put(slot, spawnFor(slot, others) ?? slot)
       }),
-    move: (id, ticket, to, time) =>
-      asPerson(id, (seat) => {
-        if (ticket !== seat.order.ticket || seat.status !== 'synced') return
-        const isChecked = doors && contends(seat) && match.rules.topSpeed < Infinity
+    move: (id, sequence, to, time) =>
+      asPerson(id, (slot) => {
+        if (sequence !== slot.spawnCommand.sequence || slot.status !== 'synced') return
+        const isChecked = doors && contends(slot) && match.rules.topSpeed < Infinity
         // With no order to stand anywhere, the first move says where the player is.
-        const isFirst = seat.order.position === null && seat.allowance.ceiling === null
-        if (isFirst) Object.assign(seat, { position: null, allowance: { ...seat.allowance, ceiling: to[1] } })
-        if (!isChecked || spend(seat, to, doors)) return step(seat, to, time)
-        const { allowance } = seat
-        put(seat, { position: seat.position })
+        const isFirst = slot.spawnCommand.position === null && slot.allowance.ceiling === null
+        if (isFirst) Object.assign(slot, { position: null, allowance: { ...slot.allowance, ceiling: to[1] } })
+        if (!isChecked || spend(slot, to, doors)) return step(slot, to, time)
+        const { allowance } = slot
+        put(slot, { position: slot.position })
         // Or each refusal would be worth a few metres, and a climb of any height.
-        seat.allowance = allowance
+        slot.allowance = allowance
       }),
     start: (id, mode) =>
-      asPerson(id, (seat) => {
-        if (inLobby() && mode === LOBBY) summon(seat, { position: null })
-        else if (inLobby() || seat === roster.people.find(({ connected }) => connected)) start(mode, [seat])
-        else notify(seat, 'Only the player who has been here longest can end a match.')
+      asPerson(id, (slot) => {
+        if (inLobby() && mode === LOBBY) summon(slot, { position: null })
+        else if (inLobby() || slot === roster.people.find(({ connected }) => connected)) start(mode, [slot])
+        else notify(slot, 'Only the player who has been here longest can end a match.')
       }),
     tick(seconds) {
       clock += seconds
       match.waited += seconds
-      for (const seat of roster.people)
-        if (mayMove(seat) && seat.status === 'synced') earn(seat, match.rules.topSpeed, seconds)
+      for (const slot of roster.people)
+        if (mayMove(slot) && slot.status === 'synced') earn(slot, match.rules.topSpeed, seconds)
       guard(() => advance(seconds))
     },
   }

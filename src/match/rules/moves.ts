@@ -1,8 +1,8 @@
 import { type Box, boxDistance, distance, pointBox, type Vec3 } from '../../format/space.ts'
-import type { Seat } from './player-slot.ts'
+import type { PlayerSlot } from './player-slot.ts'
 
 /** A path's exit, and where it comes out. */
-export interface Door {
+export interface PathExit {
   bounds: Box
   to: Vec3
 }
@@ -12,7 +12,7 @@ export const SLACK_METRES = 1.5
 /** Unspent distance is kept for this long, so that moves which a stalled line delivers together still pass. */
 const SAVED_SECONDS = 2
 
-export function earn({ allowance }: Seat, topSpeed: number, seconds: number): void {
+export function earn({ allowance }: PlayerSlot, topSpeed: number, seconds: number): void {
   if (seconds > 0) allowance.metres = Math.min(topSpeed * SAVED_SECONDS, allowance.metres + topSpeed * seconds)
 }
 
@@ -20,7 +20,7 @@ export function earn({ allowance }: Seat, topSpeed: number, seconds: number): vo
  * Whether a player can have got to `to`; if so, the distance is spent. Falling is free, and so is going back up to a
  * height already reached, which is what the fall catcher does.
  */
-export function spend({ position, allowance }: Seat, to: Vec3, doors: readonly Door[]): boolean {
+export function spend({ position, allowance }: PlayerSlot, to: Vec3, doors: readonly PathExit[]): boolean {
   if (!position) return true
   const climb = Math.max(0, to[1] - (allowance.ceiling ?? Infinity))
   const walked = Math.max(Math.hypot(to[0] - position[0], to[2] - position[2]), climb)
@@ -35,10 +35,10 @@ export function spend({ position, allowance }: Seat, to: Vec3, doors: readonly D
 }
 
 /** Moves a player, who faces the way they went. */
-export function step(seat: Seat, to: Vec3, time: number): void {
-  const [x, z] = seat.position ? [to[0] - seat.position[0], to[2] - seat.position[2]] : [0, 0]
-  if (Math.hypot(x, z) > 0.01) seat.yaw = Math.atan2(-x, -z)
-  Object.assign(seat, { position: to, time })
+export function step(slot: PlayerSlot, to: Vec3, time: number): void {
+  const [x, z] = slot.position ? [to[0] - slot.position[0], to[2] - slot.position[2]] : [0, 0]
+  if (Math.hypot(x, z) > 0.01) slot.yaw = Math.atan2(-x, -z)
+  Object.assign(slot, { position: to, time })
 }
 
 /** The place `metres` along the way to `to`. */

@@ -2,9 +2,9 @@ import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 
 /** Tells a page where to put its player. */
-export interface Order {
+export interface SpawnCommand {
   /** Rises with each order. A report or a move that carries an earlier one is stale. */
-  ticket: number
+  sequence: number
   /** Null leaves the player where they are. */
   position: Vec3 | null
   yaw: number | null
@@ -13,7 +13,7 @@ export interface Order {
 }
 
 /** All that a game knows of one player. */
-export interface Seat {
+export interface PlayerSlot {
   readonly id: string
   readonly name: string
   readonly isBot: boolean
@@ -22,7 +22,7 @@ export interface Seat {
   status: 'loading' | 'synced'
   /** Its page has said that the load failed. It may still succeed later. */
   failed: boolean
-  order: Order
+  spawnCommand: SpawnCommand
   /** The point that is kept for it. */
   spawn: SpawnPoint | null
   /** Null until it is somewhere. */
@@ -53,7 +53,7 @@ export function nameFor(typed: string, taken: readonly string[]): string {
   return name
 }
 
-export const createSeat = (id: string, name: string, isBot = false): Seat => ({
+export const createPlayerSlot = (id: string, name: string, isBot = false): PlayerSlot => ({
   id,
   name,
   isBot,
@@ -61,7 +61,7 @@ export const createSeat = (id: string, name: string, isBot = false): Seat => ({
   connected: true,
   status: 'loading',
   failed: false,
-  order: { ticket: 0, position: null, yaw: null, quiet: true },
+  spawnCommand: { sequence: 0, position: null, yaw: null, quiet: true },
   spawn: null,
   position: null,
   yaw: 0,
@@ -73,6 +73,6 @@ export const createSeat = (id: string, name: string, isBot = false): Seat => ({
   notice: null,
 })
 
-export function notify(seat: Seat, text: string): void {
-  seat.notice = { serial: (seat.notice?.serial ?? 0) + 1, text }
+export function notify(slot: PlayerSlot, text: string): void {
+  slot.notice = { serial: (slot.notice?.serial ?? 0) + 1, text }
 }

@@ -1,7 +1,7 @@
 import { type Mover, watchArea } from './areas.ts'
 import type { Player, Round, RoundRules } from './mode.ts'
 import { step, towards } from './moves.ts'
-import type { Seat } from './player-slot.ts'
+import type { PlayerSlot } from './player-slot.ts'
 import { fold, type Rules } from './rulebook.ts'
 import { leaders } from './standings.ts'
 
@@ -10,12 +10,12 @@ export interface RoundHost extends Pick<Round, 'number' | 'isTieBreaker' | 'mode
   phase(): Round['phase']
   teams(): readonly string[]
   /** Those who are in play. */
-  seats(): readonly Seat[]
-  respawn(seat: Seat): void
+  slots(): readonly PlayerSlot[]
+  respawn(slot: PlayerSlot): void
 }
 
 /** A round that is running. A mode's own code is called from nowhere else, and may throw. */
-export interface Play {
+export interface ActiveRound {
   readonly round: Round
   readonly hooks: RoundRules
   /** Set once the mode has ended it. */
@@ -26,13 +26,14 @@ export interface Play {
   advance(seconds: number, clock: number): void
 }
 
-export function openRound(rules: Rules, host: RoundHost): Play {
+export function openRound(rules: Rules, host: RoundHost): ActiveRound {
   const scores = new Map<string, number>()
   const timers = new Set<{ ends: number; done?: () => void }>()
-  const movers = (): (Seat & Mover)[] => host.seats().filter((seat): seat is Seat & Mover => seat.position !== null)
+  const movers = (): (PlayerSlot & Mover)[] =>
+    host.slots().filter((slot): slot is PlayerSlot & Mover => slot.position !== null)
   const watched = rules.volumes.map((volume) => watchArea(volume, movers))
   const areas = watched.map(({ area }) => area).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
-  let outcome: Play['outcome'] = null
+  let outcome: ActiveRound['outcome'] = null
   let request: string | null = null
   let elapsed = 0
 
@@ -85,7 +86,7 @@ export function openRound(rules: Rules, host: RoundHost): Play {
       const ahead = winner === undefined ? leaders(host.teams(), round.scoreOf) : [teamOf(winner)]
       outcome ??= { winner: ahead.length === 1 ? ahead[0] : null }
     },
-    respawn: (player) => host.respawn(player as Seat),
+    respawn: (player) => host.respawn(player as PlayerSlot),
     start(mode) {
       request = mode
     },
@@ -110,7 +111,7 @@ export function openRound(rules: Rules, host: RoundHost): Play {
         step(bot, way ? towards(bot.position, way.to, way.speed * seconds) : bot.position, clock)
       }
       for (const { look } of watched) look()
-      for (const seat of movers()) seat.from = seat.position
+      for (const slot of movers()) slot.from = slot.position
       hooks.update?.(seconds)
       for (const timer of [...timers]) if (timer.ends <= elapsed && timers.delete(timer)) timer.done?.()
       if (elapsed >= rules.seconds.playing) round.end()

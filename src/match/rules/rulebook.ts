@@ -19,7 +19,7 @@ export interface Rules extends Pick<Mode, 'round'> {
   seconds: Required<NonNullable<Mode['seconds']>>
   topSpeed: number
   world: string | null
-  hasScene: boolean
+  hasModeScene: boolean
   spawns: SpawnPoint[]
   volumes: Volume[]
 }
@@ -28,10 +28,13 @@ export interface Rules extends Pick<Mode, 'round'> {
 export type Rulebook = ReadonlyMap<string, Rules>
 
 /** What the bundle of `modes/` exports: names, each with a file's default export. */
-export interface Written {
+export interface RulesModule {
   modes: [string, Mode][]
   distributors: [string, Distributor][]
 }
+
+/** The name under which the bake imports `RulesModule`. */
+export type Written = RulesModule
 
 export const MOST_PLAYERS = 16
 const USUAL_MOST = 8
@@ -58,8 +61,8 @@ function countsOf(teams: readonly Team[]): number[] {
 /** A spawn's team is its `team` property, or else its name if a team is called that. */
 function spawnsOf({ spawns = [] }: Mode, scene: ModeScene | undefined, teams: Team[] | null): SpawnPoint[] {
   const teamOf = (word: string): string | undefined => teams?.find(({ name }) => fold(name) === fold(word))?.name
-  const written = spawns.map((each, i) => ({ name: `spawns[${i}]`, yaw: 0, priority: 0, enemyRadius: 0, ...each }))
-  return [...written, ...(scene?.spawns ?? [])].map((spawn) => {
+  const declared = spawns.map((each, i) => ({ name: `spawns[${i}]`, yaw: 0, priority: 0, enemyRadius: 0, ...each }))
+  return [...declared, ...(scene?.spawns ?? [])].map((spawn) => {
     const team = teamOf(spawn.team ?? spawn.name) ?? null
     if (spawn.team && !team) throw new Error(`has no team "${spawn.team}", which its spawn "${spawn.name}" is for.`)
     return { ...spawn, team }
@@ -92,7 +95,7 @@ function rulesOf(name: string, mode: Mode, scene: ModeScene | undefined, all: Ma
     seconds: { ...SECONDS, ...mode.seconds },
     topSpeed: mode.topSpeed ?? (name === LOBBY ? Infinity : 12),
     world: mode.world ?? null,
-    hasScene: scene !== undefined,
+    hasModeScene: scene !== undefined,
     spawns,
     volumes: scene?.volumes ?? [],
     round: mode.round,
@@ -100,7 +103,7 @@ function rulesOf(name: string, mode: Mode, scene: ModeScene | undefined, all: Ma
 }
 
 /** Joins modes to their scenes and distributors. It throws on one that cannot be played, and names it. */
-export function readRulebook({ modes, distributors }: Written, scenes: readonly ModeScene[]): Rulebook {
+export function readRulebook({ modes, distributors }: RulesModule, scenes: readonly ModeScene[]): Rulebook {
   const all = new Map([...Object.entries(DISTRIBUTORS), ...distributors])
   const named = new Map([[LOBBY, lobby], ...modes])
   return new Map(

@@ -43,22 +43,22 @@ test('no two players of a match start in one place, however few the points', () 
     fc.array(position, { minLength: 1, maxLength: 5 }),
     fc.integer({ min: 2, max: 8 }),
     (places, people) => {
-      const { seats } = game({ teams: EVEN, spawns: places.map((at) => ({ position: at })) }, { people }).play().manager
-      for (const [i, seat] of seats.entries())
-        for (const other of seats.slice(0, i))
-          expect(distance(seat.order.position, other.order.position)).toBeGreaterThanOrEqual(1)
+      const { slots } = game({ teams: EVEN, spawns: places.map((at) => ({ position: at })) }, { people }).play().manager
+      for (const [i, slot] of slots.entries())
+        for (const other of slots.slice(0, i))
+          expect(distance(slot.spawnCommand.position, other.spawnCommand.position)).toBeGreaterThanOrEqual(1)
     },
   )
   fc.assert(property, { seed: 3 })
 })
 
 test('a late player whose point was walked onto is given another', () => {
-  const { manager, sync, move, seat } = game({ spawns: [0, 10, 20].map((x) => ({ position: [x, 0, 0], priority: x })) })
+  const { manager, sync, move, slot } = game({ spawns: [0, 10, 20].map((x) => ({ position: [x, 0, 0], priority: x })) })
   manager.start('p0', 'm')
   sync('p0')
   for (let second = 0; second < 40; second++) manager.tick(1)
-  expect(seat('p1').order.position).toEqual([10, 0, 0])
+  expect(slot('p1').spawnCommand.position).toEqual([10, 0, 0])
   move('p0', [10, 0, 0])
   sync('p1')
-  expect(seat('p1').order.position).toEqual([0, 0, 0])
+  expect(slot('p1').spawnCommand.position).toEqual([0, 0, 0])
 })

@@ -13,7 +13,7 @@ const tables = fc.integer({ min: 1, max: 4 }).chain((teams) => {
   return fc.tuple(...[1, 2, 3, 4, 5, 6, 7, 8].map(row))
 })
 const players = fc.integer({ min: 1, max: 8 })
-const lineUp = ({ manager }) => manager.seats.map(({ team }) => team)
+const lineUp = ({ manager }) => manager.slots.map(({ team }) => team)
 const sizesIn = (teams, count) =>
   [...'ABCD'.slice(0, count)].map((name) => teams.filter((team) => team === name).length)
 
@@ -106,10 +106,10 @@ test('a distributor of the user’s is used, and one that breaks the sizes ends 
 
 test('bots make up the numbers, give way to a latecomer and stand in for a leaver', () => {
   const played = game({ teams: EVEN, bots: 4 }, { people: 1 }).play()
-  const bots = () => played.manager.seats.filter(({ isBot }) => isBot).length
+  const bots = () => played.manager.slots.filter(({ isBot }) => isBot).length
   played.manager.join('late', 'Late')
   expect([bots(), sizesIn(lineUp(played), 2)]).toEqual([2, [2, 2]])
-  expect(played.seat('late').team).not.toBe(played.seat('p0').team)
+  expect(played.slot('late').team).not.toBe(played.slot('p0').team)
   played.manager.leave('p0')
   expect([bots(), sizesIn(lineUp(played), 2), played.manager.match.phase]).toEqual([3, [2, 2], 'playing'])
 })
@@ -128,6 +128,6 @@ test('too few are told so, and one too many watches until there is room', () => 
   expect(alone.view()).toMatchObject({ phase: 'lobby', notice: { text: 'm needs at least 2 players.' } })
   const crowd = game(mode, { people: 4 }).play()
   expect(crowd.view().players[3]).toMatchObject({ team: null, inPlay: false })
-  crowd.manager.leave(crowd.manager.seats.find(({ team }) => team === 'A').id)
-  expect(crowd.until('loading').seat('p3').team).toBe('A')
+  crowd.manager.leave(crowd.manager.slots.find(({ team }) => team === 'A').id)
+  expect(crowd.until('loading').slot('p3').team).toBe('A')
 })

@@ -2,7 +2,7 @@ import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { Manager } from './manager.ts'
 import type { Phase, Player } from './mode.ts'
-import type { Order, Seat } from './player-slot.ts'
+import type { PlayerSlot, SpawnCommand } from './player-slot.ts'
 import { winsOf } from './standings.ts'
 
 export interface PlayerView {
@@ -13,7 +13,7 @@ export interface PlayerView {
   team: string | null
   colour: string
   status: 'loading' | 'synced'
-  /** False while their seat is kept for them. */
+  /** False while their slot is kept for them. */
   connected: boolean
   /** They have been announced as ready and spawned, and take part in this round. */
   inPlay: boolean
@@ -58,9 +58,9 @@ export interface MatchView {
 
 /** With what only Seamwalk itself acts on. */
 export interface FullView extends MatchView {
-  order: Order
+  spawnCommand: SpawnCommand
   world: string | null
-  hasScene: boolean
+  hasModeScene: boolean
   spawns: SpawnPoint[]
   camera: { position: Vec3; target: Vec3 } | null
   marker: Vec3 | null
@@ -80,44 +80,44 @@ function resultOf({ phase, next, outcomes }: Manager['match']): MatchView['resul
   return { winners: outcomes.slice(-1).filter((winner) => winner !== null), isFinal: false }
 }
 
-export function viewOf(manager: Manager, seat: Seat): FullView {
+export function viewOf(manager: Manager, slot: PlayerSlot): FullView {
   // First, since a mode that throws here is replaced by the lobby.
   const own = manager.guard(() => {
-    const [{ hooks }, player] = [manager.match.play, seat as Player]
-    if (!manager.isInPlay(seat) || !seat.position) return undefined
+    const [{ hooks }, player] = [manager.match.play, slot as Player]
+    if (!manager.isInPlay(slot) || !slot.position) return undefined
     return { camera: hooks.camera?.(player), hint: hooks.hint?.(player), marker: hooks.marker?.(player) }
   })
   const { rules, phase, play, outcomes } = manager.match
   const teams = manager.teams().map((name): TeamView => {
     const declared = rules.teams?.find((team) => team.name === name)
-    const index = declared ? rules.teams?.indexOf(declared) : manager.seats.findIndex(({ team }) => team === name)
+    const index = declared ? rules.teams?.indexOf(declared) : manager.slots.findIndex(({ team }) => team === name)
     const [goal, colour] = [declared?.goal ?? rules.goal, declared?.colour ?? colourAt(index ?? 0)]
     return { name, goal, colour, score: Math.floor(play.round.scoreOf(name)), wins: winsOf(name, outcomes) }
   })
-  const teamOf = ({ team }: Seat): TeamView | undefined => teams.find(({ name }) => name === team)
+  const teamOf = ({ team }: PlayerSlot): TeamView | undefined => teams.find(({ name }) => name === team)
   return {
     mode: rules.name,
     title: rules.title,
-    goal: teamOf(seat)?.goal ?? rules.goal,
+    goal: teamOf(slot)?.goal ?? rules.goal,
     phase,
     round: phase === 'lobby' ? 0 : play.round.number,
     rounds: rules.rounds,
     isTieBreaker: play.round.isTieBreaker,
     secondsLeft: secondsLeftOf(manager),
     teams,
-    players: manager.seats.map((each, i) => {
+    players: manager.slots.map((each, i) => {
       const { id, name, isBot, team, status, connected } = each
       const colour = teamOf(each)?.colour ?? colourAt(i)
       return { id, name, isBot, team, colour, status, connected, inPlay: manager.isInPlay(each) }
     }),
     result: resultOf(manager.match),
     modes: play.round.modes,
-    you: seat.id,
+    you: slot.id,
     hint: own?.hint ?? null,
-    notice: seat.notice,
-    order: seat.order,
+    notice: slot.notice,
+    spawnCommand: slot.spawnCommand,
     world: rules.world,
-    hasScene: rules.hasScene,
+    hasModeScene: rules.hasModeScene,
     spawns: rules.spawns,
     camera: own?.camera ?? null,
     marker: own?.marker ?? null,

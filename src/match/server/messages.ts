@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import type { Request } from '../rules/protocol.ts'
+import { requestFromWire, type WireRequest } from '../colyseus/wire.ts'
+import type { PlayerRequest } from '../rules/protocol.ts'
 
 /** Of a frame on the socket, and of the body of a request to join. */
 export const LONGEST_MESSAGE = 1024
@@ -9,7 +10,7 @@ export const MESSAGES = { perSecond: 40, burst: 400 }
 const ticket = z.int().min(0)
 const metres = z.number().min(-1e7).max(1e7)
 
-const requestSchema: z.ZodType<Request> = z.discriminatedUnion('type', [
+const requestSchema: z.ZodType<WireRequest> = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('move'),
     ticket,
@@ -21,17 +22,17 @@ const requestSchema: z.ZodType<Request> = z.discriminatedUnion('type', [
 ])
 
 /** Throws on anything but a request. */
-export const readRequest = (bytes: Uint8Array): Request =>
-  requestSchema.parse(JSON.parse(new TextDecoder().decode(bytes)))
+export const readRequest = (bytes: Uint8Array): PlayerRequest =>
+  requestFromWire(requestSchema.parse(JSON.parse(new TextDecoder().decode(bytes))))
 
-export const helloSchema = z.object({
+export const joinOptionsSchema = z.object({
   room: z.string().min(1).max(64),
   name: z.string().max(128),
   build: z.string().max(64),
   protocol: z.int(),
 })
 
-export type Hello = z.output<typeof helloSchema>
+export type JoinOptions = z.output<typeof joinOptionsSchema>
 
 /** Returns a function that says whether one more may pass now. */
 export function createLimiter({ perSecond, burst }: typeof MESSAGES): (cost?: number) => boolean {

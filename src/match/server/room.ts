@@ -1,27 +1,31 @@
 import { type Client, ClientState, CloseCode, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
+import { DELTA_MESSAGE, deltaToWire, PROTOCOL } from '../colyseus/wire.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
-import type { Door } from '../rules/moves.ts'
+import type { PathExit } from '../rules/moves.ts'
 import { notify } from '../rules/player-slot.ts'
-import { createReporter, hear, type News, PROTOCOL, UPDATE_RATE } from '../rules/protocol.ts'
+import { createDeltaTracker, handleRequest, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
 import type { Rulebook } from '../rules/rulebook.ts'
-import { createLimiter, type Hello, helloSchema, MESSAGES, readRequest } from './messages.ts'
+import { createLimiter, type JoinOptions, joinOptionsSchema, MESSAGES, readRequest } from './messages.ts'
 
 /** What a server knows of the world. */
-export interface Hosted {
+export interface ServerWorld {
   /** Null if it was given no map. A room then goes by the build of its first player. */
   build: string | null
   rulebook: Rulebook
-  doors: Door[]
+  doors: PathExit[]
 }
 
+/** The name under which the CLI imports `ServerWorld`. */
+export type Hosted = ServerWorld
+
 export interface RoomOptions {
-  hosted: Hosted
+  hosted: ServerWorld
   deadline: number
   players: number
 }
 
-/** Seconds for which a dropped player's seat is kept. */
-const SEAT_KEPT = 30
+/** Seconds for which a dropped player's slot is kept. */
+const RECONNECT_SECONDS = 30
 const MOST_ROOMS = 500
 /** A page that lets this many bytes wait is not reading. */
 const MOST_UNREAD = 2 ** 20
@@ -46,17 +50,17 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
   return class MatchRoom extends Room {
     #lastTick = performance.now()
     #manager: Manager = createManager({ ...hosted, deadline, random: Math.random, onError: console.error })
-    #lines = new Map<string, { news(): News | null; mayPass(cost?: number): boolean }>()
+    #lines = new Map<string, { news(): StateDelta | null; mayPass(cost?: number): boolean }>()
     #build = hosted.build
 
     static override async onAuth(_token: string, options: unknown): Promise<boolean> {
-      const { data } = helloSchema.safeParse(options)
+      const { data } = joinOptionsSchema.safeParse(options)
       if (!data) return refuse('That is no request to join a Seamwalk game. A room’s name has 1 to 64 characters.')
       if (data.protocol !== PROTOCOL) refuse('This page and the server are of releases that cannot play together.')
       return (hosted.build ?? data.build) === data.build || refuse(OTHER_BUILD)
     }
 
-    override onCreate({ build }: Hello): void {
+    override onCreate({ build }: JoinOptions): void {
       if (++rooms > MOST_ROOMS) refuse('The server is full.')
       this.#build ??= build
       const plumb: (client: Client, frame: Buffer) => void = Reflect.get(this, '_onMessage').bind(this)
@@ -77,9 +81,10 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
         else if (frame[0] !== Protocol.ROOM_DATA_BYTES || frame[1] !== 0) return false
         else {
           const request = readRequest(frame.subarray(2))
-          const seat = this.#manager.seats.find(({ id }) => id === client.sessionId)
-          if (request.type !== 'start' || line.mayPass(START_COST)) hear(this.#manager, client.sessionId, request)
-          else if (seat) notify(seat, 'That is too many starts. Wait a few seconds.')
+          const slot = this.#manager.slots.find(({ id }) => id === client.sessionId)
+          if (request.type !== 'start' || line.mayPass(START_COST))
+            handleRequest(this.#manager, client.sessionId, request)
+          else if (slot) notify(slot, 'That is too many starts. Wait a few seconds.')
         }
         return true
       } catch {
@@ -102,28 +107,31 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
       for (const client of this.clients) {
         if ((client.ref as unknown as Socket).bufferedAmount > MOST_UNREAD) this.#expel(client)
         const news = client.state === ClientState.JOINED && this.#lines.get(client.sessionId)?.news()
-        if (news) client.send('news', news)
+        if (news) client.send(DELTA_MESSAGE, deltaToWire(news))
       }
     }
 
-    override onJoin({ sessionId }: Client, { name, build }: Hello): void {
+    override onJoin({ sessionId }: Client, { name, build }: JoinOptions): void {
       if (build !== this.#build) refuse(OTHER_BUILD)
       // Not `maxClients`, past which Colyseus would quietly open a second room of this name.
       if (this.#lines.size >= players) refuse(`This room is full: it holds ${players}.`)
       this.#manager.join(sessionId, name)
-      this.#lines.set(sessionId, { news: createReporter(this.#manager, sessionId), mayPass: createLimiter(MESSAGES) })
+      this.#lines.set(sessionId, {
+        news: createDeltaTracker(this.#manager, sessionId),
+        mayPass: createLimiter(MESSAGES),
+      })
     }
 
     override onDrop(client: Client): void {
       if (!this.#lines.has(client.sessionId)) return
       this.#manager.connect(client.sessionId, false)
       // When the time is up, Colyseus calls `onLeave`.
-      this.allowReconnection(client, SEAT_KEPT).catch(() => {})
+      this.allowReconnection(client, RECONNECT_SECONDS).catch(() => {})
     }
 
     override onReconnect({ sessionId }: Client): void {
       const line = this.#lines.get(sessionId)
-      if (line) line.news = createReporter(this.#manager, sessionId)
+      if (line) line.news = createDeltaTracker(this.#manager, sessionId)
       this.#manager.connect(sessionId, true)
     }
 

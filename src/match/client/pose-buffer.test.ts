@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { seeded } from '../../../scripts/art/nature.ts'
-import { createTrack } from './track.ts'
+import { createPoseBuffer } from './pose-buffer.ts'
 
-const pose = (time, x, ticket = 1) => ({ id: 'a', ticket, time, position: [x, 0, 0], yaw: 0 })
+const pose = (time, x, sequence = 1) => ({ id: 'a', sequence, time, position: [x, 0, 0], yaw: 0 })
 
 test('a steady run that arrives unevenly is drawn at a nearly even speed', () => {
-  const [track, random] = [createTrack(), seeded(1)]
+  const [buffer, random] = [createPoseBuffer(), seeded(1)]
   // Sent 20 times a second, and relayed up to 60 ms later.
   const queue = Array.from({ length: 200 }, (_, i) => ({
     due: i / 20 + 0.06 * random(),
@@ -13,8 +13,8 @@ test('a steady run that arrives unevenly is drawn at a nearly even speed', () =>
   }))
   const xs = []
   for (let frame = 0; frame < 540; frame++) {
-    while (queue[0].due <= frame / 60) track.add(queue.shift().pose)
-    xs.push(track.advance(1 / 60)?.position[0])
+    while (queue[0].due <= frame / 60) buffer.add(queue.shift().pose)
+    xs.push(buffer.advance(1 / 60)?.position[0])
   }
   const speeds = xs.slice(60).map((x, i) => (x - xs[i + 59]) * 60)
   expect(Math.min(...speeds)).toBeGreaterThan(6.7)
@@ -23,9 +23,9 @@ test('a steady run that arrives unevenly is drawn at a nearly even speed', () =>
 })
 
 test('a respawn is a cut, and so is a clock that has begun again', () => {
-  const track = createTrack()
+  const buffer = createPoseBuffer()
   for (const next of [pose(9, 0), pose(9.05, 5, 2), pose(1, 7, 2)]) {
-    track.add(next)
-    expect(track.advance(1 / 60).position).toEqual(next.position)
+    buffer.add(next)
+    expect(buffer.advance(1 / 60).position).toEqual(next.position)
   }
 })

@@ -2,7 +2,7 @@ import { distance, type Vec3 } from '../../format/space.ts'
 import type { Pose } from '../rules/protocol.ts'
 
 /** Plays another player's poses back a moment late, so that there is nearly always a next one to move towards. */
-export interface Track {
+export interface PoseBuffer {
   add(pose: Pose): void
   /** Lets `seconds` pass. Null until there is a pose. */
   advance(seconds: number): { position: Vec3; yaw: number } | null
@@ -17,13 +17,13 @@ const MOST_POSES = 100
 
 const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value))
 
-export function createTrack(): Track {
+export function createPoseBuffer(): PoseBuffer {
   let poses: Pose[] = []
   let [now, interval] = [0, 0.05]
   return {
     add(pose) {
       const last = poses.at(-1)
-      const follows = last?.ticket === pose.ticket && pose.time > last.time
+      const follows = last?.sequence === pose.sequence && pose.time > last.time
       if (follows && distance(last.position, pose.position) < TELEPORT_METRES) {
         interval += (Math.min(pose.time - last.time, DELAY.most) - interval) / 8
         poses = [...poses.slice(-MOST_POSES), pose]

@@ -1,9 +1,10 @@
 import { Client, CloseCode, type Room } from '@colyseus/sdk'
 import { buildOf } from '../../format/manifest-file.ts'
-import type { OpenLink } from '../client/transport.ts'
-import { PROTOCOL, type Request, ROOM_TYPE } from '../rules/protocol.ts'
+import type { OpenTransport } from '../client/transport.ts'
+import type { PlayerRequest } from '../rules/protocol.ts'
+import { DELTA_MESSAGE, deltaFromWire, PROTOCOL, REQUEST_MESSAGE, ROOM_TYPE, requestToWire } from './wire.ts'
 
-export interface Address {
+export interface RoomAddress {
   server: string
   room: string
   name: string
@@ -12,11 +13,11 @@ export interface Address {
 /** A server as people type it: `host:port` will do, and takes this page's security. */
 const urlOf = (server: string): string => (/^(\w+:\/\/|\/)/.test(server) ? server : `${location.protocol}//${server}`)
 
-export const sendRequest = (room: Room, request: Request): void =>
-  room.sendBytes(0, new TextEncoder().encode(JSON.stringify(request)))
+export const sendRequest = (room: Room, request: PlayerRequest): void =>
+  room.sendBytes(REQUEST_MESSAGE, new TextEncoder().encode(JSON.stringify(requestToWire(request))))
 
-/** A page that is reloaded takes its seat again. The token is left only as the page goes, so a copied tab has none. */
-function keepSeat(key: string, token: () => string | undefined, signal: AbortSignal): string | null {
+/** A page that is reloaded takes its slot again. The token is left only as the page goes, so a copied tab has none. */
+function keepSlot(key: string, token: () => string | undefined, signal: AbortSignal): string | null {
   try {
     const storage = sessionStorage
     window.addEventListener('pagehide', () => storage.setItem(key, token() ?? ''), { signal })
@@ -34,14 +35,14 @@ function reasonFor(code: number, reason: string | undefined): string {
   return code === CloseCode.WITH_ERROR && reason ? reason : 'The connection to the server was lost.'
 }
 
-/** Joins a room of a `seamwalk serve`, and comes back to the same seat after a drop. */
-export const playOnline =
-  ({ server, room: roomName, name }: Address): OpenLink =>
-  ({ manifest, onNews, onConnection }) => {
+/** Joins a room of a `seamwalk serve`, and comes back to the same slot after a drop. */
+export const colyseusTransport =
+  ({ server, room: roomName, name }: RoomAddress): OpenTransport =>
+  ({ manifest, onDelta, onConnectionState }) => {
     const life = new AbortController()
     const isOpen = (): boolean => !life.signal.aborted
     let room: Room | null = null
-    const token = keepSeat(
+    const token = keepSlot(
       `seamwalk seat ${server} ${roomName} ${buildOf(manifest)}`,
       () => room?.reconnectionToken,
       life.signal,
@@ -49,28 +50,28 @@ export const playOnline =
 
     async function join(): Promise<void> {
       const client = new Client(urlOf(server.trim()))
-      const hello = {
+      const options = {
         room: roomName.trim().normalize(),
         name: name.slice(0, 128),
         build: buildOf(manifest),
         protocol: PROTOCOL,
       }
       const kept = token ? await client.reconnect(token).catch(() => null) : null
-      const joined = kept ?? (await client.joinOrCreate(ROOM_TYPE, hello))
+      const joined = kept ?? (await client.joinOrCreate(ROOM_TYPE, options))
       if (!isOpen()) return void joined.leave()
       room = joined
-      // Tries go on for about as long as the server keeps the seat.
+      // Tries go on for about as long as the server keeps the slot.
       Object.assign(joined.reconnection, { minUptime: 0, maxDelay: 2000, maxRetries: 18 })
-      joined.onMessage('news', (news) => isOpen() && onNews(news))
-      joined.onDrop(() => isOpen() && onConnection('reconnecting'))
-      joined.onReconnect(() => (isOpen() ? onConnection('connected') : queueMicrotask(() => joined.leave())))
-      joined.onLeave((code, reason) => isOpen() && onConnection('closed', new Error(reasonFor(code, reason))))
-      onConnection('connected')
+      joined.onMessage(DELTA_MESSAGE, (delta) => isOpen() && onDelta(deltaFromWire(delta)))
+      joined.onDrop(() => isOpen() && onConnectionState('reconnecting'))
+      joined.onReconnect(() => (isOpen() ? onConnectionState('connected') : queueMicrotask(() => joined.leave())))
+      joined.onLeave((code, reason) => isOpen() && onConnectionState('closed', new Error(reasonFor(code, reason))))
+      onConnectionState('connected')
     }
 
     join().catch((error: Error) => {
       if (isOpen())
-        onConnection('closed', new Error(`Could not join ${server}: ${error.message || 'it did not answer.'}`))
+        onConnectionState('closed', new Error(`Could not join ${server}: ${error.message || 'it did not answer.'}`))
     })
     return {
       send: (request) => (room?.connection.isOpen ? sendRequest(room, request) : undefined),
