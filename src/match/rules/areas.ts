@@ -1,45 +1,52 @@
+import { BODY_LINE, TELEPORT_DISTANCE } from '../../format/body.ts'
+import { entryAlong, type Plane } from '../../format/convex.ts'
 import type { Volume } from '../../format/manifest.ts'
 import { centreOf, distance, type Vec3 } from '../../format/space.ts'
 import type { Area, Player } from './mode.ts'
 
-/** A player is an upright line, as for a zone's trigger: its middle above the feet, and half its length. */
-const BODY = { middle: 0.75, half: 1.05 }
-/** A longer move is a teleport, and passes through nothing. */
-const LONGEST_SWEEP = 30
-
-/** Whether a body meets a volume anywhere on its way. */
-export function meets({ planes }: Pick<Volume, 'planes'>, from: Vec3, to: Vec3): boolean {
-  let [enters, leaves] = [0, 1]
-  for (const [x, y, z, offset] of planes) {
-    const outside = (at: Vec3): number =>
-      x * at[0] + y * (at[1] + BODY.middle) + z * at[2] - offset - Math.abs(y) * BODY.half
-    const [before, after] = [outside(from), outside(to)]
-    if (before > 0 && after > 0) return false
-    if (before > 0) enters = Math.max(enters, before / (before - after))
-    if (after > 0) leaves = Math.min(leaves, before / (before - after))
-  }
-  return enters <= leaves
+/** Moves a plane outward, so that the feet are inside it whenever some of the body's line is inside the original. */
+function expandForBody([x, y, z, offset]: Plane): Plane {
+  return [x, y, z, offset + Math.max(y * BODY_LINE.below, -y * BODY_LINE.above)]
 }
 
-export type Mover = Player & { from: Vec3 | null }
+/** Whether a body touches a volume anywhere on a straight move of its feet. */
+export function meets({ planes }: Pick<Volume, 'planes'>, from: Vec3, to: Vec3): boolean {
+  return entryAlong(planes.map(expandForBody), from, to) !== null
+}
 
-/** An area, and the function that tells its listeners who has come in since each player's `from`. */
-export function watchArea(volume: Volume, movers: () => readonly Mover[]): { area: Area; look(): void } {
+export type MovingPlayer = Player & { previousPosition: Vec3 | null }
+
+export interface AreaWatcher {
+  area: Area
+  /** Calls the area's listeners for each player who has entered it since their `previousPosition`. */
+  emitEntries(): void
+}
+
+export function watchArea(volume: Volume, players: () => readonly MovingPlayer[]): AreaWatcher {
   const listeners: ((player: Player) => void)[] = []
-  const holds = (at: Vec3): boolean => meets(volume, at, at)
-  const hasEntered = ({ from, position }: Mover): boolean =>
-    from !== null && !holds(from) && meets(volume, distance(from, position) > LONGEST_SWEEP ? position : from, position)
+  const isInside = (position: Vec3): boolean => meets(volume, position, position)
+
+  function hasEntered({ previousPosition, position }: MovingPlayer): boolean {
+    if (previousPosition === null || isInside(previousPosition)) return false
+    const isTeleport = distance(previousPosition, position) > TELEPORT_DISTANCE
+    return isTeleport ? isInside(position) : meets(volume, previousPosition, position)
+  }
+
   return {
     area: {
       name: volume.name,
       properties: volume.properties,
       foot: centreOf(volume.bounds).with(1, volume.bounds.min[1]) as Vec3,
-      players: () => movers().filter(({ position }) => holds(position)),
-      onEnter: (listener) => void listeners.push(listener),
+      players: () => players().filter(({ position }) => isInside(position)),
+      onEnter(listener) {
+        listeners.push(listener)
+      },
     },
-    look() {
+    emitEntries() {
       if (listeners.length === 0) return
-      for (const player of movers().filter(hasEntered)) for (const listener of listeners) listener(player)
+      for (const player of players().filter(hasEntered)) {
+        for (const listener of listeners) listener(player)
+      }
     },
   }
 }

@@ -1,49 +1,45 @@
 import type { Vec3 } from '../../format/space.ts'
-import { SLACK_METRES } from './moves.ts'
+import { initialMoveBudget } from './moves.ts'
 import type { PlayerSlot } from './player-slot.ts'
 
-export interface Place {
+export interface SpawnTarget {
+  /** Null leaves the player where they are. */
   position: Vec3 | null
   yaw?: number | null
 }
 
-/** Moves a player with no transition. Whatever they send until their page has heard of it is stale. */
-export function put(slot: PlayerSlot, { position, yaw }: Place): void {
-  slot.spawnCommand = {
-    sequence: slot.spawnCommand.sequence + 1,
-    position,
-    yaw: yaw ?? null,
-    quiet: slot.status === 'synced',
-  }
+/**
+ * Issues a spawn command, which shows no transition to a player who is synced. Whatever their page sends before it has
+ * received the command is stale.
+ */
+export function teleport(slot: PlayerSlot, { position, yaw }: SpawnTarget): void {
+  const sequence = slot.spawnCommand.sequence + 1
+  slot.spawnCommand = { sequence, position, yaw: yaw ?? null, quiet: slot.status === 'synced' }
   slot.position = position ?? slot.position
   slot.yaw = yaw ?? slot.yaw
-  slot.from = null
-  slot.allowance = { metres: SLACK_METRES, ceiling: null }
+  slot.previousPosition = null
+  slot.moveBudget = initialMoveBudget()
 }
 
-/** Sends a player through a transition. They are out of play until they report that it has ended. */
-export function summon(slot: PlayerSlot, place: Place): void {
+/** Sends a player through a loading transition. They are out of play until their page reports that it has ended. */
+export function spawnWithTransition(slot: PlayerSlot, target: SpawnTarget): void {
   slot.status = 'loading'
-  slot.failed = false
-  put(slot, place)
+  teleport(slot, target)
   if (slot.isBot) slot.status = 'synced'
 }
 
-/** Takes a page's report, and says whether it has made the player ready. */
-export function report(slot: PlayerSlot, sequence: number, outcome: 'synced' | 'failed'): boolean {
-  if (sequence !== slot.spawnCommand.sequence || slot.status === 'synced' || !slot.connected) return false
-  slot.failed = outcome === 'failed'
-  if (!slot.failed) slot.status = 'synced'
-  return !slot.failed
-}
+/** Whether a page's load report is about the spawn command that it is still being waited on for. */
+export const awaitsLoadReport = (slot: PlayerSlot, sequence: number): boolean =>
+  sequence === slot.spawnCommand.sequence && slot.status !== 'synced' && slot.connected
 
 /**
- * Play waits for everyone, dropped players too, except those whose load has failed. Once `overdue` it waits only for
- * a first person, since a match of bots alone helps nobody.
+ * The ready barrier waits for every human, dropped ones too, except those whose load has failed. Past the deadline, one
+ * synced human opens it. It never opens for bots alone.
  */
-export function verdictOn(slots: readonly PlayerSlot[], overdue: boolean): 'wait' | 'go' | 'give up' {
-  const hopeful = slots.filter(({ isBot, failed }) => !isBot && !failed)
-  const synced = hopeful.filter(({ status }) => status === 'synced')
-  if (hopeful.length === 0) return 'give up'
-  return synced.length === hopeful.length || (overdue && synced.length > 0) ? 'go' : 'wait'
+export function barrierState(slots: readonly PlayerSlot[], isPastDeadline: boolean): 'waiting' | 'open' | 'failed' {
+  const awaited = slots.filter(({ isBot, status }) => !isBot && status !== 'failed')
+  if (awaited.length === 0) return 'failed'
+  const synced = awaited.filter(({ status }) => status === 'synced')
+  const needed = isPastDeadline ? 1 : awaited.length
+  return synced.length >= needed ? 'open' : 'waiting'
 }

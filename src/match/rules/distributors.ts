@@ -5,40 +5,50 @@ export function shuffled<Each>(items: readonly Each[], random: () => number): Ea
   return keyed.sort((a, b) => a.key - b.key).map(({ item }) => item)
 }
 
-const random: Distributor = ({ teams, random: next }) =>
-  shuffled(
-    teams.flatMap(({ name, size }) => new Array<string>(size).fill(name)),
-    next,
-  )
-
-/** A team that a player has been on costs more than any number of further repeats. */
-const FIRST_REPEAT = 1e6
-
-/** Puts as many as possible on a team that is new to them, and then repeats the least. Equal ways are drawn by lot. */
-const balanced: Distributor = ({ players, teams, random: next }) => {
-  // The lots together weigh less than one repeat.
-  const costs = players.map(({ history }) =>
-    teams.map(
-      ({ name }) => (history.has(name) ? FIRST_REPEAT : 0) + (history.get(name) ?? 0) + next() / players.length,
-    ),
-  )
-  const known = new Map<string, { cost: number; names: string[] }>()
-  function cheapest(player: number, free: number[]): { cost: number; names: string[] } {
-    if (player === players.length) return { cost: 0, names: [] }
-    let best = known.get(String(free))
-    if (best) return best
-    best = { cost: Infinity, names: [] }
-    for (const [team, places] of free.entries()) {
-      if (places === 0) continue
-      const rest = cheapest(player + 1, free.with(team, places - 1))
-      const cost = costs[player][team] + rest.cost
-      if (cost < best.cost) best = { cost, names: [teams[team].name, ...rest.names] }
-    }
-    known.set(String(free), best)
-    return best
-  }
-  const sizes = teams.map(({ size }) => size)
-  return cheapest(0, sizes).names
+const distributeRandomly: Distributor = ({ teams, random }) => {
+  const places = teams.flatMap(({ name, size }) => new Array<string>(size).fill(name))
+  return shuffled(places, random)
 }
 
-export const DISTRIBUTORS: Record<string, Distributor> = { random, balanced }
+/** Repeating a team at all costs more than any number of further repeats. */
+const FIRST_REPEAT_COST = 1e6
+
+function repeatCost(history: ReadonlyMap<string, number>, team: string): number {
+  const matches = history.get(team)
+  return matches === undefined ? 0 : FIRST_REPEAT_COST + matches
+}
+
+interface Assignment {
+  cost: number
+  teamNames: string[]
+}
+
+/** Gives as many players as it can a team that is new to them, and then keeps repeats fewest. Ties fall at random. */
+const distributeBalanced: Distributor = ({ players, teams, random }) => {
+  // The random terms of all players add up to less than one repeat, so they only break ties.
+  const costs = players.map(({ history }) =>
+    teams.map(({ name }) => repeatCost(history, name) + random() / players.length),
+  )
+  const cache = new Map<string, Assignment>()
+
+  /** The cheapest assignment of the players from index `player` on, given each team's free places. */
+  function cheapest(player: number, freePlaces: number[]): Assignment {
+    if (player === players.length) return { cost: 0, teamNames: [] }
+    const cached = cache.get(String(freePlaces))
+    if (cached) return cached
+    let best: Assignment = { cost: Infinity, teamNames: [] }
+    for (const [team, places] of freePlaces.entries()) {
+      if (places === 0) continue
+      const rest = cheapest(player + 1, freePlaces.with(team, places - 1))
+      const cost = costs[player][team] + rest.cost
+      if (cost < best.cost) best = { cost, teamNames: [teams[team].name, ...rest.teamNames] }
+    }
+    cache.set(String(freePlaces), best)
+    return best
+  }
+
+  const sizes = teams.map(({ size }) => size)
+  return cheapest(0, sizes).teamNames
+}
+
+export const DISTRIBUTORS: Record<string, Distributor> = { random: distributeRandomly, balanced: distributeBalanced }

@@ -1,27 +1,35 @@
 import type { Area, Mode, Timer } from './mode.ts'
 
 export const LOBBY = 'lobby'
-/** So that walking across an area starts nothing. */
+/** A player must stay in an area this long, so that walking across it starts nothing. */
 const DWELL_SECONDS = 2
 
 /** The lobby of a game that has no `modes/lobby.ts`. Standing in a trigger that is named after a mode starts it. */
 export const lobby: Mode = {
   round(round) {
-    const waits = new Map<Area, { title: string; timer: Timer }>()
+    const countdowns = new Map<Area, { title: string; timer: Timer }>()
     for (const { name, title } of round.modes) {
-      for (const area of round.areas(name).filter((each) => each.name.length === name.length)) {
+      // `areas` matches by prefix, so a name of the same length is the whole name.
+      const areas = round.areas(name).filter((area) => area.name.length === name.length)
+      for (const area of areas) {
         area.onEnter(() => {
-          if (!waits.has(area)) waits.set(area, { title, timer: round.timer(DWELL_SECONDS, () => round.start(name)) })
+          if (countdowns.has(area)) return
+          const timer = round.timer(DWELL_SECONDS, () => round.start(name))
+          countdowns.set(area, { title, timer })
         })
       }
     }
     return {
       update() {
-        for (const [area, { timer }] of waits) if (area.players().length === 0 && waits.delete(area)) timer.cancel()
+        for (const [area, { timer }] of countdowns) {
+          if (area.players().length > 0) continue
+          countdowns.delete(area)
+          timer.cancel()
+        }
       },
       hint() {
-        const wait = [...waits.values()].find(({ timer }) => timer.left > 0)
-        return wait && `${wait.title} starts in ${Math.ceil(wait.timer.left)}…`
+        const running = [...countdowns.values()].find(({ timer }) => timer.left > 0)
+        return running && `${running.title} starts in ${Math.ceil(running.timer.left)}…`
       },
     }
   },

@@ -75,26 +75,26 @@ test('under any order of events, play waits for all until the deadline, and only
       }
       const say = (id, outcome, shift = 0) => {
         if (shift === 0 && slot(id).connected) said[outcome].set(id, slot(id).spawnCommand.sequence)
-        manager.report(id, slot(id).spawnCommand.sequence + shift, outcome)
+        manager.reportLoad(id, slot(id).spawnCommand.sequence + shift, outcome)
       }
       let waited = 0
       for (const [verb, who, seconds] of events) {
         const [id, { match }, { phase }] = [`p${who}`, manager, manager.match]
         const people = () => manager.slots.filter(({ isBot }) => !isBot)
-        const loading = people().filter(({ status }) => status === 'loading')
+        const loading = people().filter(({ status }) => status !== 'synced')
         const awaited = loading.filter((each) => said.failed.get(each.id) !== each.spawnCommand.sequence)
         const ready = people().length - loading.length
         const sequences = new Map(loading.map((each) => [each, each.spawnCommand.sequence]))
         if (verb === 'tick') manager.tick(seconds)
         else if (!slot(id)) verb === 'join' && manager.join(id, id)
         else if (verb === 'leave') manager.leave(id)
-        else if (verb === 'drop' || verb === 'back') manager.connect(id, verb === 'back')
+        else if (verb === 'drop' || verb === 'back') manager.setConnected(id, verb === 'back')
         else if (verb === 'start') manager.start(id, 'm')
         else if (verb !== 'join') say(id, verb === 'fail' ? 'failed' : 'synced', { stale: -1, early: 1 }[verb])
 
         for (const [each, sequence] of sequences)
           if (each.status === 'synced') expect([verb, said.synced.get(each.id)]).toEqual(['sync', sequence])
-        for (const each of manager.slots) if (each.status === 'loading') expect(manager.isInPlay(each)).toBe(false)
+        for (const each of manager.slots) if (each.status !== 'synced') expect(manager.isInPlay(each)).toBe(false)
         if (phase === 'loading' && verb === 'tick') {
           waited += seconds
           const goes = ready > 0 && (awaited.length === 0 || waited >= 30)
@@ -103,7 +103,7 @@ test('under any order of events, play waits for all until the deadline, and only
           expect(['loading', 'finished']).toContain(match.phase)
         if (manager.match !== match || phase !== 'loading') waited = 0
       }
-      for (const { id } of manager.slots) manager.connect(id, true)
+      for (const { id } of manager.slots) manager.setConnected(id, true)
       expect(played.until('lobby').errors).toEqual([])
     },
   )
@@ -111,8 +111,8 @@ test('under any order of events, play waits for all until the deadline, and only
 })
 
 describe('on a server, a move', () => {
-  const doors = [{ bounds: volume('', [4, 1, 0]).bounds, to: [900, 50, 0] }]
-  const racing = () => game({ spawns, topSpeed: 10 }, { doors })
+  const exits = [{ bounds: volume('', [4, 1, 0]).bounds, to: [900, 50, 0] }]
+  const racing = () => game({ spawns, topSpeed: 10 }, { exits })
 
   test('goes no farther than the top speed allows, whatever is sent', () => {
     const steps = fc.array(
@@ -125,8 +125,8 @@ describe('on a server, a move', () => {
       for (const [wait, metres, reconnects] of moves) {
         manager.tick(wait)
         seconds += wait
-        if (reconnects) manager.connect('p0', true)
-        manager.report('p0', slot('p0').spawnCommand.sequence, 'synced')
+        if (reconnects) manager.setConnected('p0', true)
+        manager.reportLoad('p0', slot('p0').spawnCommand.sequence, 'synced')
         move('p0', [0, 0, slot('p0').position[2] + metres])
         expect(slot('p0').position[2]).toBeLessThanOrEqual(1.5 + 10 * seconds + 1e-9)
       }
@@ -134,7 +134,7 @@ describe('on a server, a move', () => {
     fc.assert(property, { seed: 2 })
   })
 
-  test('is refused before play, and passes after a stall, through a door and back from a fall', () => {
+  test('is refused before play, and passes after a stall, through a path and back from a fall', () => {
     const played = racing()
     const { manager, move, slot } = played
     manager.start('p0', 'm')
@@ -163,7 +163,7 @@ test('an area is not jumped over, and neither a teleport across it nor a spawn i
   const round = (it) => it.area('gate').onEnter(({ id }) => entered.push(id))
   const { manager, move } = game(
     { spawns, round },
-    { people: 3, scenes: { m: { volumes: [volume('Gate', [5, 1, 0])] } } },
+    { people: 3, modeScenes: { m: { volumes: [volume('Gate', [5, 1, 0])] } } },
   ).play()
   manager.tick(0.05)
   move('p0', [9, 0, 0])
@@ -175,7 +175,7 @@ test('an area is not jumped over, and neither a teleport across it nor a spawn i
 test('the lobby starts a mode when its area is stood in, not crossed, and takes players back to where they were', () => {
   const played = game(
     { spawns, seconds: { playing: 1 } },
-    { scenes: { lobby: { volumes: [volume('M', [50, 1, 0])] } } },
+    { modeScenes: { lobby: { volumes: [volume('M', [50, 1, 0])] } } },
   )
   const { manager, move, view } = played
   for (const x of [45, 50, 55, 55, 55, 55, 50]) {

@@ -4,14 +4,14 @@ import type { Vec3 } from '../../format/space.ts'
 
 export type Phase = 'lobby' | 'loading' | 'intro' | 'countdown' | 'playing' | 'finished'
 
-/** A person or a bot. It is the same object for as long as they stay, so it can be a key. */
+/** A human or a bot. The object stays the same until they leave, so it can be the key of a map. */
 export interface Player {
   readonly id: string
   readonly name: string
   readonly isBot: boolean
   /** Null in the lobby. */
   readonly team: string | null
-  /** Of the feet. */
+  /** The position of the feet. */
   readonly position: Vec3
 }
 
@@ -31,15 +31,15 @@ export interface Area {
   readonly properties: Record<string, Json>
   /** The middle of its floor. */
   readonly foot: Vec3
-  /** Those who are in it now. */
+  /** The players who are in it now. */
   players(): Player[]
-  /** Hears of each who walks into or through it. Being spawned in it does not count. */
+  /** Calls `listener` for each player who walks into or through it. Being spawned in it does not count. */
   onEnter(listener: (player: Player) => void): void
 }
 
-/** It runs only during play. */
+/** A timer that runs only during play. */
 export interface Timer {
-  /** Seconds. */
+  /** The seconds that remain. */
   readonly left: number
   cancel(): void
 }
@@ -54,13 +54,13 @@ export interface Round {
   readonly elapsed: number
   /** The names of the teams that take part. */
   readonly teams: readonly string[]
-  /** Those who have been spawned. */
+  /** The players who have spawned. */
   readonly players: readonly Player[]
   /** The modes that can be started. */
   readonly modes: readonly { name: string; title: string }[]
   /** The trigger with this name, in any letter case. It throws if there is none. */
   area(name: string): Area
-  /** The triggers whose names begin with `prefix`, in the order in which people count: 2 before 10. */
+  /** The triggers whose names begin with `prefix`, in natural order: 2 before 10. */
   areas(prefix?: string): Area[]
   timer(seconds: number, then?: () => void): Timer
   /** Adds to the score of a team, or of a player's team. */
@@ -81,9 +81,9 @@ export interface RoundRules {
   update?(seconds: number): void
   /** Takes a player's camera, in any phase. With nothing returned, it follows the player. */
   camera?(player: Player): { position: Vec3; target: Vec3 } | null | undefined
-  /** A line for a player's HUD. */
+  /** A line of text for a player's HUD. */
   hint?(player: Player): string | null | undefined
-  /** A place to show a player the way to. */
+  /** A position to mark with a beam of light, for this player. */
   marker?(player: Player): Vec3 | null | undefined
   /** Where a bot goes next, in a straight line, and at how many metres a second. */
   steer?(bot: Player): { to: Vec3; speed: number } | null | undefined
@@ -95,7 +95,7 @@ export interface Mode {
   title?: string
   /** `each`, the default, is a team for each player. */
   teams?: Team[] | 'each'
-  /** For `each`: the goal of all. */
+  /** For `each`: the goal that every player is shown. */
   goal?: string
   /** For `each`: how many can play. Default: 1 to 8. */
   players?: { min?: number; max?: number }
@@ -121,7 +121,7 @@ export interface Mode {
 }
 
 export interface Distribution {
-  /** `history` is how many matches of this mode each has played on each team. */
+  /** `history` is how many matches of this mode the player has played on each team. */
   players: readonly (Pick<Player, 'id' | 'name' | 'isBot'> & { history: ReadonlyMap<string, number> })[]
   teams: readonly { name: string; size: number }[]
   random(): number
@@ -130,5 +130,5 @@ export interface Distribution {
 /** Returns the name of a team for each player, in order. The default export of `modes/distributors/<name>.ts`. */
 export type Distributor = (distribution: Distribution) => string[]
 
-/** Types a mode. */
+/** Returns the mode as it is. It is there to give the mode its type. */
 export const defineMode = (mode: Mode): Mode => mode

@@ -1,48 +1,60 @@
 import { type Box, boxDistance, distance, pointBox, type Vec3 } from '../../format/space.ts'
-import type { PlayerSlot } from './player-slot.ts'
+import type { MoveBudget, PlayerSlot } from './player-slot.ts'
 
-/** A path's exit, and where it comes out. */
+/** A path's exit trigger, and the position to which it teleports a player. */
 export interface PathExit {
   bounds: Box
   to: Vec3
 }
 
-/** A page settles its player on the ground near where it was told, so this much is allowed at once. */
-export const SLACK_METRES = 1.5
-/** Unspent distance is kept for this long, so that moves which a stalled line delivers together still pass. */
+/** A page settles its player on the ground near their spawn, so this much movement is allowed at once. */
+const SPAWN_SLACK_METRES = 1.5
+/** Unused distance is kept for this long, so that moves which a stalled connection delivers together still pass. */
 const SAVED_SECONDS = 2
+/** A shorter move does not turn the player. */
+const MIN_TURNING_METRES = 0.01
 
-export function earn({ allowance }: PlayerSlot, topSpeed: number, seconds: number): void {
-  if (seconds > 0) allowance.metres = Math.min(topSpeed * SAVED_SECONDS, allowance.metres + topSpeed * seconds)
+export const initialMoveBudget = (): MoveBudget => ({ metres: SPAWN_SLACK_METRES, highestY: null })
+
+export function refillMoveBudget(budget: MoveBudget, topSpeed: number, seconds: number): void {
+  // A top speed of Infinity times 0 seconds would be NaN.
+  if (seconds > 0) budget.metres = Math.min(topSpeed * SAVED_SECONDS, budget.metres + topSpeed * seconds)
 }
 
 /**
- * Whether a player can have got to `to`; if so, the distance is spent. Falling is free, and so is going back up to a
- * height already reached, which is what the fall catcher does.
+ * The metres that a move takes: directly if the budget allows that, and otherwise by the best path. Falling is free,
+ * and so is going back up to a height already reached, which is what the fall catcher does.
  */
-export function spend({ position, allowance }: PlayerSlot, to: Vec3, doors: readonly PathExit[]): boolean {
+function costOfMove(from: Vec3, to: Vec3, budget: MoveBudget, exits: readonly PathExit[]): number {
+  const climb = Math.max(0, to[1] - (budget.highestY ?? Infinity))
+  const direct = Math.max(Math.hypot(to[0] - from[0], to[2] - from[2]), climb)
+  if (direct <= budget.metres) return direct
+  return Math.min(...exits.map((exit) => boxDistance(pointBox(from), exit.bounds) + distance(exit.to, to)))
+}
+
+/** Takes the cost of a move out of the player's budget. Returns false, and takes nothing, if the budget is too small. */
+export function tryChargeMove({ position, moveBudget }: PlayerSlot, to: Vec3, exits: readonly PathExit[]): boolean {
   if (!position) return true
-  const climb = Math.max(0, to[1] - (allowance.ceiling ?? Infinity))
-  const walked = Math.max(Math.hypot(to[0] - position[0], to[2] - position[2]), climb)
-  const cost =
-    walked <= allowance.metres
-      ? walked
-      : Math.min(...doors.map((door) => boxDistance(pointBox(position), door.bounds) + distance(door.to, to)))
-  if (cost > allowance.metres) return false
-  allowance.metres -= cost
-  allowance.ceiling = Math.max(allowance.ceiling ?? -Infinity, to[1])
+  const cost = costOfMove(position, to, moveBudget, exits)
+  if (cost > moveBudget.metres) return false
+  moveBudget.metres -= cost
+  moveBudget.highestY = Math.max(moveBudget.highestY ?? -Infinity, to[1])
   return true
 }
 
-/** Moves a player, who faces the way they went. */
-export function step(slot: PlayerSlot, to: Vec3, time: number): void {
-  const [x, z] = slot.position ? [to[0] - slot.position[0], to[2] - slot.position[2]] : [0, 0]
-  if (Math.hypot(x, z) > 0.01) slot.yaw = Math.atan2(-x, -z)
-  Object.assign(slot, { position: to, time })
+/** Moves a player, and turns them to face the way they went. */
+export function applyMove(slot: PlayerSlot, to: Vec3, time: number): void {
+  if (slot.position) {
+    const x = to[0] - slot.position[0]
+    const z = to[2] - slot.position[2]
+    if (Math.hypot(x, z) > MIN_TURNING_METRES) slot.yaw = Math.atan2(-x, -z)
+  }
+  slot.position = to
+  slot.time = time
 }
 
-/** The place `metres` along the way to `to`. */
-export function towards(from: Vec3, to: Vec3, metres: number): Vec3 {
+/** The point `metres` along the way to `to`, and no farther than `to`. */
+export function moveTowards(from: Vec3, to: Vec3, metres: number): Vec3 {
   const share = Math.min(1, metres / (distance(from, to) || 1))
   return from.map((value, axis) => value + (to[axis] - value) * share) as Vec3
 }

@@ -1,9 +1,9 @@
 import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 
-/** Tells a page where to put its player. */
+/** Tells a page where to place its player. */
 export interface SpawnCommand {
-  /** Rises with each order. A report or a move that carries an earlier one is stale. */
+  /** Rises with each command. A load report or a move that carries an earlier number is stale. */
   sequence: number
   /** Null leaves the player where they are. */
   position: Vec3 | null
@@ -12,67 +12,72 @@ export interface SpawnCommand {
   quiet: boolean
 }
 
-/** All that a game knows of one player. */
+/** How far a player may still move before a server refuses it. */
+export interface MoveBudget {
+  metres: number
+  /** The greatest height that they have reached since their last spawn command; null until they move. */
+  highestY: number | null
+}
+
+/** All that the manager knows of one player. */
 export interface PlayerSlot {
   readonly id: string
   readonly name: string
   readonly isBot: boolean
   team: string | null
   connected: boolean
-  status: 'loading' | 'synced'
-  /** Its page has said that the load failed. It may still succeed later. */
-  failed: boolean
+  /** How their page's load stands. A page that has `failed` tries again, so it may still become `synced`. */
+  status: 'loading' | 'failed' | 'synced'
+  /** The latest that they were sent. */
   spawnCommand: SpawnCommand
-  /** The point that is kept for it. */
-  spawn: SpawnPoint | null
-  /** Null until it is somewhere. */
+  reservedSpawn: SpawnPoint | null
+  /** Null until they have spawned or sent a move. */
   position: Vec3 | null
   /** Radians about Y; 0 faces -Z. */
   yaw: number
-  /** Of `position`, in seconds on the player's own clock. */
+  /** When they were at `position`, in seconds on their own clock. */
   time: number
-  /** Where it was when the rules last looked, or null if it has been put somewhere since. */
-  from: Vec3 | null
-  /** The metres that it may still move, and the highest that it has been since it was put down. */
-  allowance: { metres: number; ceiling: number | null }
-  /** Where it left the lobby. */
-  home: Vec3 | null
-  /** By mode, how many matches it has played on each team. */
+  /** Their position at the last tick of play, or null if they have been teleported since. */
+  previousPosition: Vec3 | null
+  moveBudget: MoveBudget
+  /** Where they stood when they last left the lobby. */
+  lobbyPosition: Vec3 | null
+  /** By mode, how many matches they have played on each team. */
   history: Map<string, Map<string, number>>
   notice: { serial: number; text: string } | null
 }
 
-export const LONGEST_NAME = 24
+const MAX_NAME_LENGTH = 24
 
-/** A name as it can be shown: with no control or direction characters, not too long, and unlike those that are taken. */
-export function nameFor(typed: string, taken: readonly string[]): string {
+/** Removes control and direction characters from a name, shortens it, and adds a number if it is taken. */
+export function displayNameFor(typed: string, taken: readonly string[]): string {
   const plain = typed.normalize().replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ')
-  const base = [...plain.trim()].slice(0, LONGEST_NAME).join('').trim() || 'Player'
+  const base = [...plain.trim()].slice(0, MAX_NAME_LENGTH).join('').trim() || 'Player'
   let name = base
   for (let copy = 2; taken.includes(name); copy++) name = `${base} ${copy}`
   return name
 }
 
-export const createPlayerSlot = (id: string, name: string, isBot = false): PlayerSlot => ({
+export const createPlayerSlot = (id: string, name: string, isBot: boolean): PlayerSlot => ({
   id,
   name,
   isBot,
   team: null,
   connected: true,
   status: 'loading',
-  failed: false,
   spawnCommand: { sequence: 0, position: null, yaw: null, quiet: true },
-  spawn: null,
+  reservedSpawn: null,
   position: null,
   yaw: 0,
   time: 0,
-  from: null,
-  allowance: { metres: 0, ceiling: null },
-  home: null,
+  previousPosition: null,
+  moveBudget: { metres: 0, highestY: null },
+  lobbyPosition: null,
   history: new Map(),
   notice: null,
 })
 
+/** Shows a player a message, in place of the last. */
 export function notify(slot: PlayerSlot, text: string): void {
   slot.notice = { serial: (slot.notice?.serial ?? 0) + 1, text }
 }

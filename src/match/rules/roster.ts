@@ -1,83 +1,96 @@
-import type { Place } from './barrier.ts'
-import { createPlayerSlot, nameFor, type PlayerSlot } from './player-slot.ts'
+import type { SpawnPoint } from '../../format/manifest.ts'
+import { createPlayerSlot, displayNameFor, type PlayerSlot } from './player-slot.ts'
 import type { Rules } from './rulebook.ts'
-import { chooseSpawn, isFree, type Presence } from './spawns.ts'
-import { distribute, headcount, vacancy } from './teams.ts'
+import { chooseSpawn, isFree, type Occupant } from './spawns.ts'
+import { assignTeams, findVacancy, playerCountFor } from './teams.ts'
 
 /** The list of players, and who is on which team. */
 export interface Roster {
-  /** In the order in which they came. */
+  /** Oldest first. */
   readonly slots: readonly PlayerSlot[]
-  readonly people: readonly PlayerSlot[]
-  find(id: string): PlayerSlot | undefined
-  add(id: string, name: string): PlayerSlot
-  /** In a mode with bots, one takes the leaver's place on their team, and is returned. */
+  readonly humans: readonly PlayerSlot[]
+  /** Undefined for a bot's id, and for that of a player who has left. */
+  findHuman(id: string): PlayerSlot | undefined
+  addHuman(id: string, name: string): PlayerSlot
+  /** In a mode with teams and bots, a new bot replaces the leaver on their team, and is returned. */
   remove(slot: PlayerSlot, rules: Rules): PlayerSlot | null
-  /** Sends the bots away, and takes everyone off their team. */
-  disband(): void
+  /** Removes the bots, and takes everyone off their team. */
+  clearTeams(): void
   /** Adds bots and makes teams. */
-  lineUp(rules: Rules): void
-  /** Finds a team for someone who has none, if there is room. */
-  admit(slot: PlayerSlot, rules: Rules): void
-  /** Keeps a spawn point for a player, clear of `others`. Null in a mode that has none. */
-  reserve(slot: PlayerSlot, rules: Rules, others: readonly PlayerSlot[]): Place | null
-  /** Whether the point that was kept for a player has since been taken, or has an enemy near. */
+  formTeams(rules: Rules): void
+  /** Gives a team to a player who has none, if there is room. */
+  fillVacancy(slot: PlayerSlot, rules: Rules): void
+  /** Reserves a spawn point for a player, clear of `others`. Null in a mode that has none. */
+  reserveSpawn(slot: PlayerSlot, rules: Rules, others: readonly PlayerSlot[]): SpawnPoint | null
+  /** Whether a player's reserved point has since been occupied, or has an enemy near. */
   hasLostSpawn(slot: PlayerSlot, others: readonly PlayerSlot[]): boolean
 }
 
-const presences = (slots: readonly PlayerSlot[], but: PlayerSlot): Presence[] =>
-  slots.flatMap((slot) => (slot !== but && slot.position ? { team: slot.team, position: slot.position } : []))
+const occupantsOf = (slots: readonly PlayerSlot[], except: PlayerSlot): Occupant[] =>
+  slots.flatMap((slot) => (slot !== except && slot.position ? { team: slot.team, position: slot.position } : []))
 
 export function createRoster(random: () => number): Roster {
+  // Replaced on each change, so that a loop over it may add and remove players.
   let slots: PlayerSlot[] = []
-  let bots = 0
+  let botsAdded = 0
+
+  const humans = (): PlayerSlot[] => slots.filter(({ isBot }) => !isBot)
 
   function add(id: string, name: string, isBot: boolean): PlayerSlot {
     const taken = slots.map((each) => each.name)
-    const slot = createPlayerSlot(id, nameFor(name, taken), isBot)
+    const slot = createPlayerSlot(id, displayNameFor(name, taken), isBot)
     slots = [...slots, slot]
     return slot
   }
-  const addBot = (): PlayerSlot => add(`bot ${++bots}`, `Bot ${bots}`, true)
-  function drop(slot: PlayerSlot | undefined): void {
+
+  function addBot(): PlayerSlot {
+    botsAdded++
+    return add(`bot ${botsAdded}`, `Bot ${botsAdded}`, true)
+  }
+
+  function removeSlot(slot: PlayerSlot): void {
     slots = slots.filter((each) => each !== slot)
   }
 
-  const roster: Roster = {
+  return {
     get slots() {
       return slots
     },
-    get people() {
-      return slots.filter(({ isBot }) => !isBot)
+    get humans() {
+      return humans()
     },
-    find: (id) => slots.find((slot) => slot.id === id),
-    add: (id, name) => add(id, name, false),
+    findHuman: (id) => slots.find((slot) => slot.id === id && !slot.isBot),
+    addHuman: (id, name) => add(id, name, false),
     remove(slot, rules) {
-      drop(slot)
-      return rules.bots > 0 && rules.teams && slot.team ? Object.assign(addBot(), { team: slot.team }) : null
+      removeSlot(slot)
+      const needsBot = rules.bots > 0 && rules.teams && slot.team
+      if (!needsBot) return null
+      const bot = addBot()
+      bot.team = slot.team
+      return bot
     },
-    disband() {
-      slots = [...roster.people]
-      bots = 0
+    clearTeams() {
+      slots = humans()
+      botsAdded = 0
       for (const slot of slots) slot.team = null
     },
-    lineUp(rules) {
-      const count = headcount(rules, slots.length) ?? 0
+    formTeams(rules) {
+      const count = playerCountFor(rules, slots.length) ?? 0
       while (slots.length < count) addBot()
-      distribute(rules, slots.slice(0, count), random)
+      assignTeams(rules, slots.slice(0, count), random)
     },
-    admit(slot, rules) {
-      const place = vacancy(rules, slots, slot.name)
-      drop(place?.bot)
-      slot.team = place?.team ?? null
+    fillVacancy(slot, rules) {
+      const vacancy = findVacancy(rules, slots, slot.name)
+      if (vacancy?.bot) removeSlot(vacancy.bot)
+      slot.team = vacancy?.team ?? null
     },
-    reserve(slot, { spawns }, others) {
-      // Someone with no team watches from any point.
+    reserveSpawn(slot, { spawns }, others) {
+      // A spectator has no team, and may use any team's point.
       const points = slot.team === null ? spawns.map((point) => ({ ...point, team: null })) : spawns
-      slot.spawn = chooseSpawn(points, slot.team, presences(others, slot), random)
-      return slot.spawn
+      slot.reservedSpawn = chooseSpawn(points, slot.team, occupantsOf(others, slot), random)
+      return slot.reservedSpawn
     },
-    hasLostSpawn: (slot, others) => slot.spawn !== null && !isFree(slot.spawn, slot.team, presences(others, slot)),
+    hasLostSpawn: (slot, others) =>
+      slot.reservedSpawn !== null && !isFree(slot.reservedSpawn, slot.team, occupantsOf(others, slot)),
   }
-  return roster
 }

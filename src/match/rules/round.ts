@@ -1,40 +1,42 @@
-import { type Mover, watchArea } from './areas.ts'
+import { type MovingPlayer, watchArea } from './areas.ts'
 import type { Player, Round, RoundRules } from './mode.ts'
-import { step, towards } from './moves.ts'
+import { applyMove, moveTowards } from './moves.ts'
 import type { PlayerSlot } from './player-slot.ts'
 import { fold, type Rules } from './rulebook.ts'
 import { leaders } from './standings.ts'
 
-/** What a round asks of the manager. */
+/** What a round needs from the match that it is part of. */
 export interface RoundHost extends Pick<Round, 'number' | 'isTieBreaker' | 'modes' | 'random'> {
   phase(): Round['phase']
   teams(): readonly string[]
-  /** Those who are in play. */
-  slots(): readonly PlayerSlot[]
+  slotsInPlay(): readonly PlayerSlot[]
   respawn(slot: PlayerSlot): void
 }
 
-/** A round that is running. A mode's own code is called from nowhere else, and may throw. */
+/** A round that is running. Opening it, advancing it and calling its hooks run the mode's code, which may throw. */
 export interface ActiveRound {
   readonly round: Round
   readonly hooks: RoundRules
   /** Set once the mode has ended it. */
   readonly outcome: { winner: string | null } | null
-  /** The mode that it has asked for, once. */
-  takeRequest(): string | null
-  /** Lets `seconds` of play pass. `clock` stamps the bots' moves. */
+  /** Returns the mode that `round.start` has asked for, and forgets it. */
+  takeRequestedMode(): string | null
+  /** Lets `seconds` of play pass. `clock` is the time that the bots' poses are given. */
   advance(seconds: number, clock: number): void
 }
 
+type SpawnedSlot = PlayerSlot & MovingPlayer
+
+const hasPosition = (slot: PlayerSlot): slot is SpawnedSlot => slot.position !== null
+
 export function openRound(rules: Rules, host: RoundHost): ActiveRound {
   const scores = new Map<string, number>()
-  const timers = new Set<{ ends: number; done?: () => void }>()
-  const movers = (): (PlayerSlot & Mover)[] =>
-    host.slots().filter((slot): slot is PlayerSlot & Mover => slot.position !== null)
-  const watched = rules.volumes.map((volume) => watchArea(volume, movers))
-  const areas = watched.map(({ area }) => area).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
+  const timers = new Set<{ endsAt: number; onEnd?: () => void }>()
+  const players = (): SpawnedSlot[] => host.slotsInPlay().filter(hasPosition)
+  const watchers = rules.volumes.map((volume) => watchArea(volume, players))
+  const areas = watchers.map(({ area }) => area).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
   let outcome: ActiveRound['outcome'] = null
-  let request: string | null = null
+  let requestedMode: string | null = null
   let elapsed = 0
 
   function teamOf(who: string | Player): string {
@@ -59,7 +61,7 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
       return host.teams()
     },
     get players() {
-      return movers()
+      return players()
     },
     area(name) {
       const found = areas.find((area) => fold(area.name) === fold(name))
@@ -67,14 +69,16 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
       return found
     },
     areas: (prefix = '') => areas.filter(({ name }) => fold(name).startsWith(fold(prefix))),
-    timer(seconds, done) {
-      const timer = { ends: elapsed + seconds, done }
+    timer(seconds, onEnd) {
+      const timer = { endsAt: elapsed + seconds, onEnd }
       timers.add(timer)
       return {
         get left() {
-          return Math.max(0, timer.ends - elapsed)
+          return Math.max(0, timer.endsAt - elapsed)
         },
-        cancel: () => void timers.delete(timer),
+        cancel() {
+          timers.delete(timer)
+        },
       }
     },
     score(who, points) {
@@ -83,15 +87,33 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
     },
     scoreOf: (who) => scores.get(teamOf(who)) ?? 0,
     end(winner) {
-      const ahead = winner === undefined ? leaders(host.teams(), round.scoreOf) : [teamOf(winner)]
-      outcome ??= { winner: ahead.length === 1 ? ahead[0] : null }
+      const winners = winner === undefined ? leaders(host.teams(), round.scoreOf) : [teamOf(winner)]
+      outcome ??= { winner: winners.length === 1 ? winners[0] : null }
     },
     respawn: (player) => host.respawn(player as PlayerSlot),
     start(mode) {
-      request = mode
+      requestedMode = mode
     },
   }
   const hooks = rules.round?.(round) ?? {}
+
+  function steerBots(seconds: number, clock: number): void {
+    for (const bot of players().filter(({ isBot }) => isBot)) {
+      const steering = hooks.steer?.(bot)
+      const to = steering ? moveTowards(bot.position, steering.to, steering.speed * seconds) : bot.position
+      applyMove(bot, to, clock)
+    }
+  }
+
+  function fireTimers(): void {
+    // A callback may add timers, which wait for the next tick, and may cancel ones that are still in this copy.
+    for (const timer of [...timers]) {
+      const isDue = timers.has(timer) && timer.endsAt <= elapsed
+      if (!isDue) continue
+      timers.delete(timer)
+      timer.onEnd?.()
+    }
+  }
 
   return {
     round,
@@ -99,21 +121,18 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
     get outcome() {
       return outcome
     },
-    takeRequest() {
-      const mode = request
-      request = null
+    takeRequestedMode() {
+      const mode = requestedMode
+      requestedMode = null
       return mode
     },
     advance(seconds, clock) {
       elapsed += seconds
-      for (const bot of movers().filter(({ isBot }) => isBot)) {
-        const way = hooks.steer?.(bot)
-        step(bot, way ? towards(bot.position, way.to, way.speed * seconds) : bot.position, clock)
-      }
-      for (const { look } of watched) look()
-      for (const slot of movers()) slot.from = slot.position
+      steerBots(seconds, clock)
+      for (const watcher of watchers) watcher.emitEntries()
+      for (const slot of players()) slot.previousPosition = slot.position
       hooks.update?.(seconds)
-      for (const timer of [...timers]) if (timer.ends <= elapsed && timers.delete(timer)) timer.done?.()
+      fireTimers()
       if (elapsed >= rules.seconds.playing) round.end()
     },
   }

@@ -1,6 +1,7 @@
 import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { Manager } from './manager.ts'
+import type { Match } from './match-flow.ts'
 import type { Phase, Player } from './mode.ts'
 import type { PlayerSlot, SpawnCommand } from './player-slot.ts'
 import { winsOf } from './standings.ts'
@@ -9,13 +10,13 @@ export interface PlayerView {
   id: string
   name: string
   isBot: boolean
-  /** Null in the lobby, and for one who must watch because the teams are full. */
+  /** Null in the lobby, and for a player who must watch because the teams are full. */
   team: string | null
   colour: string
   status: 'loading' | 'synced'
-  /** False while their slot is kept for them. */
+  /** False while they are disconnected and their slot is kept for them. */
   connected: boolean
-  /** They have been announced as ready and spawned, and take part in this round. */
+  /** They have loaded and spawned, and take part in this round. */
   inPlay: boolean
 }
 
@@ -29,7 +30,7 @@ export interface TeamView {
   wins: number
 }
 
-/** A game as one player sees it. A page needs nothing else, so it needs no mode's code when a server runs them. */
+/** A game as one player sees it. A page needs nothing else, so it runs no mode's code when it plays on a server. */
 export interface MatchView {
   mode: string
   title: string
@@ -44,19 +45,19 @@ export interface MatchView {
   secondsLeft: number | null
   teams: TeamView[]
   players: PlayerView[]
-  /** In `finished`: who has won the round or, if it `isFinal`, the match. None or several mean a draw. */
+  /** In `finished`: the winners of the round, or of the match if `isFinal`. None or several mean a draw. */
   result: { winners: string[]; isFinal: boolean } | null
   /** The modes that can be started. */
   modes: readonly { name: string; title: string }[]
   /** This player's id. */
   you: string
-  /** The mode's line for this player. */
+  /** The mode's line of text for this player's HUD. */
   hint: string | null
-  /** The latest refusal or fault. Each has a higher `serial`. */
+  /** The latest refusal or error. Each new one has a higher `serial`. */
   notice: { serial: number; text: string } | null
 }
 
-/** With what only Seamwalk itself acts on. */
+/** The public view, plus the fields that only Seamwalk's own client reads. */
 export interface FullView extends MatchView {
   spawnCommand: SpawnCommand
   world: string | null
@@ -69,57 +70,89 @@ export interface FullView extends MatchView {
 const COLOURS = ['#e8603c', '#3c8ce8', '#f0c04f', '#56b356', '#b06ce0', '#3cc8c0', '#f08cb4', '#8a6a4a']
 const colourAt = (index: number): string => COLOURS[index % COLOURS.length]
 
-function secondsLeftOf({ match: { phase, waited, rules }, deadline }: Manager): number | null {
-  const limit = phase === 'lobby' ? Infinity : phase === 'loading' ? deadline : rules.seconds[phase]
-  return limit < Infinity ? Math.max(0, Math.ceil(limit - waited)) : null
+function phaseLimitOf({ match: { phase, rules }, deadline }: Manager): number {
+  if (phase === 'lobby') return Infinity
+  return phase === 'loading' ? deadline : rules.seconds[phase]
 }
 
-function resultOf({ phase, next, outcomes }: Manager['match']): MatchView['result'] {
+function secondsLeftOf(manager: Manager): number | null {
+  const limit = phaseLimitOf(manager)
+  return limit < Infinity ? Math.max(0, Math.ceil(limit - manager.match.secondsInPhase)) : null
+}
+
+function resultOf({ phase, next, outcomes }: Readonly<Match>): MatchView['result'] {
   if (phase !== 'finished') return null
-  if (next.is === 'over') return { winners: next.winners, isFinal: true }
-  return { winners: outcomes.slice(-1).filter((winner) => winner !== null), isFinal: false }
+  if (next.kind === 'over') return { winners: next.winners, isFinal: true }
+  const winner = outcomes.at(-1) ?? null
+  return { winners: winner === null ? [] : [winner], isFinal: false }
+}
+
+function teamViewOf({ match, slots }: Manager, name: string): TeamView {
+  const { rules, activeRound, outcomes } = match
+  const declared = rules.teams?.find((team) => team.name === name)
+  // With a team for each player, a team takes the colour of its player's place in the roster.
+  const index = rules.teams && declared ? rules.teams.indexOf(declared) : slots.findIndex(({ team }) => team === name)
+  return {
+    name,
+    goal: declared?.goal ?? rules.goal,
+    colour: declared?.colour ?? colourAt(index),
+    score: Math.floor(activeRound.round.scoreOf(name)),
+    wins: winsOf(name, outcomes),
+  }
+}
+
+function playerViewsOf(manager: Manager, teams: readonly TeamView[]): PlayerView[] {
+  return manager.slots.map((slot, index) => ({
+    id: slot.id,
+    name: slot.name,
+    isBot: slot.isBot,
+    team: slot.team,
+    colour: teams.find(({ name }) => name === slot.team)?.colour ?? colourAt(index),
+    status: slot.status === 'synced' ? 'synced' : 'loading',
+    connected: slot.connected,
+    inPlay: manager.isInPlay(slot),
+  }))
+}
+
+/** What the mode's hooks show to one player. Undefined if the player is not in play, or if a hook throws. */
+function runPlayerHooks(manager: Manager, slot: PlayerSlot): Pick<FullView, 'camera' | 'hint' | 'marker'> | undefined {
+  if (!manager.isInPlay(slot) || !slot.position) return undefined
+  const { hooks } = manager.match.activeRound
+  const player = slot as Player
+  return manager.runModeCode(() => ({
+    camera: hooks.camera?.(player) ?? null,
+    hint: hooks.hint?.(player) ?? null,
+    marker: hooks.marker?.(player) ?? null,
+  }))
 }
 
 export function viewOf(manager: Manager, slot: PlayerSlot): FullView {
-  // First, since a mode that throws here is replaced by the lobby.
-  const own = manager.guard(() => {
-    const [{ hooks }, player] = [manager.match.play, slot as Player]
-    if (!manager.isInPlay(slot) || !slot.position) return undefined
-    return { camera: hooks.camera?.(player), hint: hooks.hint?.(player), marker: hooks.marker?.(player) }
-  })
-  const { rules, phase, play, outcomes } = manager.match
-  const teams = manager.teams().map((name): TeamView => {
-    const declared = rules.teams?.find((team) => team.name === name)
-    const index = declared ? rules.teams?.indexOf(declared) : manager.slots.findIndex(({ team }) => team === name)
-    const [goal, colour] = [declared?.goal ?? rules.goal, declared?.colour ?? colourAt(index ?? 0)]
-    return { name, goal, colour, score: Math.floor(play.round.scoreOf(name)), wins: winsOf(name, outcomes) }
-  })
-  const teamOf = ({ team }: PlayerSlot): TeamView | undefined => teams.find(({ name }) => name === team)
+  // The hooks run before the match is read, because a mode that throws in one is replaced by the lobby.
+  const fromHooks = runPlayerHooks(manager, slot)
+  const { rules, phase, activeRound } = manager.match
+  const { round } = activeRound
+  const teams = manager.teams().map((name) => teamViewOf(manager, name))
   return {
     mode: rules.name,
     title: rules.title,
-    goal: teamOf(slot)?.goal ?? rules.goal,
+    goal: teams.find(({ name }) => name === slot.team)?.goal ?? rules.goal,
     phase,
-    round: phase === 'lobby' ? 0 : play.round.number,
+    round: phase === 'lobby' ? 0 : round.number,
     rounds: rules.rounds,
-    isTieBreaker: play.round.isTieBreaker,
+    isTieBreaker: round.isTieBreaker,
     secondsLeft: secondsLeftOf(manager),
     teams,
-    players: manager.slots.map((each, i) => {
-      const { id, name, isBot, team, status, connected } = each
-      const colour = teamOf(each)?.colour ?? colourAt(i)
-      return { id, name, isBot, team, colour, status, connected, inPlay: manager.isInPlay(each) }
-    }),
+    players: playerViewsOf(manager, teams),
     result: resultOf(manager.match),
-    modes: play.round.modes,
+    modes: round.modes,
     you: slot.id,
-    hint: own?.hint ?? null,
+    hint: fromHooks?.hint ?? null,
     notice: slot.notice,
     spawnCommand: slot.spawnCommand,
     world: rules.world,
     hasModeScene: rules.hasModeScene,
     spawns: rules.spawns,
-    camera: own?.camera ?? null,
-    marker: own?.marker ?? null,
+    camera: fromHooks?.camera ?? null,
+    marker: fromHooks?.marker ?? null,
   }
 }

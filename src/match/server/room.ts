@@ -49,7 +49,13 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
   let rooms = 0
   return class MatchRoom extends Room {
     #lastTick = performance.now()
-    #manager: Manager = createManager({ ...hosted, deadline, random: Math.random, onError: console.error })
+    #manager: Manager = createManager({
+      rulebook: hosted.rulebook,
+      exits: hosted.doors,
+      deadline,
+      random: Math.random,
+      onError: console.error,
+    })
     #lines = new Map<string, { news(): StateDelta | null; mayPass(cost?: number): boolean }>()
     #build = hosted.build
 
@@ -124,7 +130,7 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
 
     override onDrop(client: Client): void {
       if (!this.#lines.has(client.sessionId)) return
-      this.#manager.connect(client.sessionId, false)
+      this.#manager.setConnected(client.sessionId, false)
       // When the time is up, Colyseus calls `onLeave`.
       this.allowReconnection(client, RECONNECT_SECONDS).catch(() => {})
     }
@@ -132,7 +138,7 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
     override onReconnect({ sessionId }: Client): void {
       const line = this.#lines.get(sessionId)
       if (line) line.news = createDeltaTracker(this.#manager, sessionId)
-      this.#manager.connect(sessionId, true)
+      this.#manager.setConnected(sessionId, true)
     }
 
     override onLeave({ sessionId }: Client): void {
