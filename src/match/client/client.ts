@@ -1,8 +1,10 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { Manifest } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
 import type { World } from '../../three/create-world.ts'
-import type { Game } from '../../three/match-handle.ts'
-import { type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
+import type { Game, MatchSnapshot } from '../../three/match-handle.ts'
+import type { Phase } from '../rules/mode.ts'
+import { type Pose, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
 import type { FullView, PlayerView } from '../rules/view.ts'
 import { createModeCamera } from './mode-camera.ts'
 import { createPoseBuffer, type PoseBuffer } from './pose-buffer.ts'
@@ -15,121 +17,186 @@ export interface ClientState {
   error: Error | null
 }
 
-/** A page's part in a game: it does as the view says, and tells where its player is. */
+/** A page's part in a game. It applies the view that it is sent to the world, and sends its player's position. */
 export interface GameClient extends Pick<Game, 'start'> {
   readonly store: StoreApi<ClientState>
-  /** By player id. */
+  /** Of the other players, by id. */
   readonly poseBuffers: ReadonlyMap<string, PoseBuffer>
   dispose(): void
 }
 
+interface JoinedGame {
+  /** Null in a world that has no modes. */
+  transport: Transport | null
+  spawner: Spawner
+  /** The manifest's URL, and the build, of the world in which the game was joined. */
+  lobbyUrl: string
+  build: string
+}
+
+/** In these phases, a player who is in play stands at their spawn. */
+const WAITING_PHASES: readonly Phase[] = ['loading', 'intro', 'countdown']
+
 export const selfIn = ({ players, you }: Pick<FullView, 'players' | 'you'>): PlayerView | undefined =>
   players.find(({ id }) => id === you)
+
+function snapshotOf(view: FullView | null): MatchSnapshot | undefined {
+  if (!view) return undefined
+  const { mode, phase, round, players } = view
+  return { mode, phase, round, players: players.map(({ id, team, status }) => ({ id, team, status })) }
+}
+
+function colouredSpawnsOf(view: FullView | null): ReturnType<Game['spawns']> {
+  if (!view) return []
+  return view.spawns.map((spawn) => {
+    const team = view.teams.find(({ name }) => name === spawn.team)
+    return { ...spawn, colour: team?.colour ?? '#ffffff' }
+  })
+}
+
+function shouldLockInput(view: FullView, connection: ConnectionState): boolean {
+  if (WAITING_PHASES.includes(view.phase) && selfIn(view)?.inPlay) return true
+  return view.phase !== 'lobby' && connection === 'reconnecting'
+}
+
+/** Whether `mode` has started, and this player has spawned in it, since `before`. It throws if the start has failed. */
+function hasStarted(mode: string, before: FullView, view: FullView): boolean {
+  if (view.notice && view.notice.serial !== before.notice?.serial) throw new Error(view.notice.text)
+  if (view.spawnCommand.sequence === before.spawnCommand.sequence) return false
+  if (view.mode === mode) return selfIn(view)?.status === 'synced'
+  // A quiet command is a respawn or a refused move in the mode that is still running.
+  if (view.spawnCommand.quiet) return false
+  throw new Error(`"${view.mode}" was started instead of "${mode}".`)
+}
 
 export function createGameClient(world: World, openTransport: OpenTransport): GameClient {
   const store = createStore<ClientState>(() => ({ view: null, connection: 'connecting', error: null }))
   const poseBuffers = new Map<string, PoseBuffer>()
-  const aimCamera = createModeCamera()
-  const lock = {}
-  let line: { transport: Transport | null; spawner: Spawner; url: string; build: string } | null = null
-  // So that a world which is ready has its lobby.
-  let opening: (() => void) | null = world.hold()
-  let keeping: (() => void) | null = null
-  let manifestSeen: object | null = null
-  let sinceMove = 0
+  const modeCamera = createModeCamera()
+  const inputLock = {}
+  let joined: JoinedGame | null = null
+  // Delays the world's `ready` until the first game state has arrived.
+  let releaseInitialHold: (() => void) | null = world.hold()
+  let releaseLobbyZones: (() => void) | null = null
+  let lastManifest: Manifest | null = null
+  let secondsSinceMove = 0
+
+  /** The zones around the lobby stay loaded during a match, for the way back. */
+  function retainLobbyZones(): void {
+    releaseLobbyZones ??= world.streamer?.retain() ?? null
+  }
+
+  function stopRetainingLobbyZones(): void {
+    releaseLobbyZones?.()
+    releaseLobbyZones = null
+  }
+
+  function bufferPoses(poses: readonly Pose[], players: readonly PlayerView[]): void {
+    for (const pose of poses) {
+      const buffer = poseBuffers.get(pose.id) ?? createPoseBuffer()
+      poseBuffers.set(pose.id, buffer)
+      buffer.add(pose)
+    }
+    for (const id of poseBuffers.keys()) {
+      const isInPlay = players.some((player) => player.id === id && player.inPlay)
+      if (!isInPlay) poseBuffers.delete(id)
+    }
+  }
 
   function onDelta({ view: changes, poses = [] }: StateDelta): void {
     const before = store.getState().view
     const view = changes ? ({ ...before, ...changes } as FullView) : before
-    // The map around the lobby stays loaded for the way back.
-    if (before?.phase === 'lobby' && view?.phase !== 'lobby') keeping ??= world.streamer?.retain() ?? null
-    for (const pose of poses) {
-      if (!poseBuffers.has(pose.id)) poseBuffers.set(pose.id, createPoseBuffer())
-      poseBuffers.get(pose.id)?.add(pose)
-    }
-    for (const id of poseBuffers.keys())
-      if (!view?.players.some((each) => each.id === id && each.inPlay)) poseBuffers.delete(id)
+    if (before?.phase === 'lobby' && view?.phase !== 'lobby') retainLobbyZones()
+    bufferPoses(poses, view?.players ?? [])
     if (changes) store.setState({ view })
   }
 
-  function letGo(): void {
-    keeping?.()
-    keeping = null
-  }
-
   function leave(): void {
-    line?.transport?.close()
-    line?.spawner.dispose()
-    letGo()
+    joined?.transport?.close()
+    joined?.spawner.dispose()
+    stopRetainingLobbyZones()
     poseBuffers.clear()
-    world.inputLocks.delete(lock)
+    world.inputLocks.delete(inputLock)
   }
 
-  /** Joins once the index has come. A page that plays alone begins again when the world has been baked again. */
-  function keepLine(): void {
-    const manifest = world.streamer?.graph.manifest
-    if (!manifest || manifest === manifestSeen) return
-    manifestSeen = manifest
-    const { view } = store.getState()
-    // The world of a mode is part of the same game, and a server's game outlives a new bake.
-    if (
-      line &&
-      (world.url === line.url
-        ? line.build === buildOf(manifest) || (line.transport && !line.transport.isLocal)
-        : view?.world)
-    )
-      return
+  function onConnectionState(connection: ConnectionState, error: Error | null = null): void {
+    if (connection === 'closed') {
+      leave()
+      store.setState({ connection, error, view: null })
+    } else {
+      store.setState({ connection, error })
+    }
+  }
+
+  function join(manifest: Manifest): void {
     leave()
     store.setState({ view: null, connection: 'connecting', error: null })
-    function onConnectionState(now: ConnectionState, error: Error | null = null): void {
-      if (now === 'closed') leave()
-      store.setState({ connection: now, error, ...(now === 'closed' && { view: null }) })
-    }
-    const transport = openTransport({ manifest, url: world.url, onDelta, onConnectionState })
+    const transport = openTransport({ manifest, manifestUrl: world.url, onDelta, onConnectionState })
     if (!transport) store.setState({ connection: 'local' })
-    line = {
-      transport,
-      spawner: createSpawner(world, world.url, (request) => transport?.send(request)),
-      url: world.url,
-      build: buildOf(manifest),
-    }
+    const spawner = createSpawner(world, world.url, (request) => transport?.send(request))
+    joined = { transport, spawner, lobbyUrl: world.url, build: buildOf(manifest) }
   }
 
-  function tellPosition(sequence: number, seconds: number): void {
+  /** Whether the joined game goes on, now that the world has another manifest. */
+  function continuesWith(manifest: Manifest, { transport, lobbyUrl, build }: JoinedGame): boolean {
+    // Another world is part of the same game if the mode plays in one.
+    if (world.url !== lobbyUrl) return Boolean(store.getState().view?.world)
+    // A server's game outlives a new bake. A local game begins again.
+    const isOnServer = transport !== null && !transport.isLocal
+    return isOnServer || build === buildOf(manifest)
+  }
+
+  function joinIfManifestChanged(): void {
+    const manifest = world.streamer?.graph.manifest
+    if (!manifest || manifest === lastManifest) return
+    lastManifest = manifest
+    if (!joined || !continuesWith(manifest, joined)) join(manifest)
+  }
+
+  /** Sends every frame to a local game, and `UPDATE_RATE` times a second to a server. */
+  function sendPosition(transport: Transport, sequence: number, seconds: number): void {
     const position = world.lead.position()
-    sinceMove += seconds
-    if (!position || (!line?.transport?.isLocal && sinceMove < 1 / UPDATE_RATE)) return
-    sinceMove %= 1 / UPDATE_RATE
-    line?.transport?.send({ type: 'move', sequence, time: performance.now() / 1000, position })
+    secondsSinceMove += seconds
+    const isDue = transport.isLocal || secondsSinceMove >= 1 / UPDATE_RATE
+    if (!position || !isDue) return
+    secondsSinceMove %= 1 / UPDATE_RATE
+    transport.send({ type: 'move', sequence, time: performance.now() / 1000, position })
   }
 
   function update(seconds: number): void {
-    keepLine()
-    line?.transport?.tick?.(seconds)
+    joinIfManifestChanged()
+    if (!joined) return
+    const { transport, spawner } = joined
+    transport?.tick?.(seconds)
     const { view, connection } = store.getState()
-    if (view) line?.spawner.update(view, seconds)
-    if (line && (view || !line.transport || connection !== 'local')) {
-      opening?.()
-      opening = null
+    if (view) spawner.update(view, seconds)
+
+    // Only a local game's first state is waited for. A slow server, or a failed load of the modes, delays nothing.
+    const awaitsFirstState = transport !== null && view === null && connection === 'local'
+    if (!awaitsFirstState) {
+      releaseInitialHold?.()
+      releaseInitialHold = null
     }
-    if (line?.transport && connection !== 'closed') world.host.invalidate()
-    if (!line || !view) return
-    const [self, { sequence }] = [selfIn(view), line.spawner]
-    const isWaiting = ['loading', 'intro', 'countdown'].includes(view.phase) && self?.inPlay
-    if (isWaiting || (view.phase !== 'lobby' && connection === 'reconnecting')) world.inputLocks.add(lock)
-    else world.inputLocks.delete(lock)
-    if (sequence !== null && view.phase === 'lobby') letGo()
-    if (sequence !== null) tellPosition(sequence, seconds)
-    aimCamera(world.host.camera(), view.camera, seconds, world.screenFade.state === 'closed')
+    if (transport && connection !== 'closed') world.host.invalidate()
+    if (!transport || !view) return
+
+    if (shouldLockInput(view, connection)) world.inputLocks.add(inputLock)
+    else world.inputLocks.delete(inputLock)
+    const sequence = spawner.syncedSequence
+    if (sequence !== null) {
+      if (view.phase === 'lobby') stopRetainingLobbyZones()
+      sendPosition(transport, sequence, seconds)
+    }
+    modeCamera.update(world.host.camera(), view.camera, seconds, world.screenFade.state === 'closed')
   }
 
   /** Resolves with the first view that passes `test`. It rejects if the game ends first, or `test` throws. */
-  const until = (test: (view: FullView) => boolean): Promise<FullView> =>
-    new Promise((resolve, reject) => {
+  function waitForView(test: (view: FullView) => boolean): Promise<FullView> {
+    return new Promise((resolve, reject) => {
       function check({ view, connection, error }: ClientState): void {
         try {
           if (connection === 'closed') throw error
-          if (connection === 'local' && line && !line.transport) throw new Error('This world has no modes.')
+          if (connection === 'local' && joined?.transport === null) throw new Error('This world has no modes.')
           if (!view || !test(view)) return
           resolve(view)
         } catch (cause) {
@@ -140,34 +207,18 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
       const unsubscribe = store.subscribe(check)
       check(store.getState())
     })
+  }
 
   async function start(mode: string): Promise<void> {
-    const { spawnCommand, notice } = await until(() => true)
-    line?.transport?.send({ type: 'start', mode })
-    await until((view) => {
-      if (view.notice && view.notice.serial !== notice?.serial) throw new Error(view.notice.text)
-      if (view.spawnCommand.sequence === spawnCommand.sequence) return false
-      if (view.mode !== mode && !view.spawnCommand.quiet)
-        throw new Error(`"${view.mode}" was started instead of "${mode}".`)
-      return view.mode === mode && selfIn(view)?.status === 'synced'
-    })
+    const before = await waitForView(() => true)
+    joined?.transport?.send({ type: 'start', mode })
+    await waitForView((view) => hasStarted(mode, before, view))
   }
 
   const game: Game = {
     start,
-    snapshot() {
-      const { view } = store.getState()
-      if (!view) return undefined
-      const { mode, phase, round, players } = view
-      return { mode, phase, round, players: players.map(({ id, team, status }) => ({ id, team, status })) }
-    },
-    spawns() {
-      const { spawns = [], teams = [] } = store.getState().view ?? {}
-      return spawns.map((spawn) => ({
-        ...spawn,
-        colour: teams.find(({ name }) => name === spawn.team)?.colour ?? '#ffffff',
-      }))
-    },
+    snapshot: () => snapshotOf(store.getState().view),
+    spawns: () => colouredSpawnsOf(store.getState().view),
   }
   world.game = game
   world.cameraControllers.add(update)
@@ -177,7 +228,7 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
     start,
     dispose() {
       leave()
-      opening?.()
+      releaseInitialHold?.()
       world.cameraControllers.delete(update)
       if (world.game === game) world.game = null
       store.setState({ view: null, connection: 'closed', error: new Error('The game was closed.') })

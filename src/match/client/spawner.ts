@@ -3,98 +3,140 @@ import { keyOf } from '../../streaming/plan.ts'
 import { hasLasted } from '../../streaming/retry.ts'
 import type { World } from '../../three/create-world.ts'
 import { manifestUrlOf } from '../../three/open-index.ts'
+import type { SpawnCommand } from '../rules/player-slot.ts'
 import type { PlayerRequest } from '../rules/protocol.ts'
 import type { FullView } from '../rules/view.ts'
 
-/** A page's side of the ready barrier: it lays the mode's scene, takes the player to their spawn, and reports. */
+/**
+ * A page's side of the ready barrier. For each spawn command it loads the mode scene, moves the player, and tells the
+ * manager that it is ready.
+ */
 export interface Spawner {
-  /** The order that has been carried out, or null while one is under way. */
-  readonly sequence: number | null
+  /** The sequence of the latest spawn command, once it has been carried out. Null while it is under way. */
+  readonly syncedSequence: number | null
   update(view: FullView, seconds: number): void
   dispose(): void
 }
 
-type Step = 'due' | 'travelling' | 'there' | 'failed' | 'done'
+/** `pending → travelling → arrived → synced`. A failure goes back to `pending` after a wait. */
+type SpawnState = { kind: 'pending' | 'travelling' | 'arrived' | 'synced' } | { kind: 'failed'; secondsWaited: number }
+
+/** The progress of one spawn command. */
+interface SpawnTask {
+  readonly sequence: number
+  state: SpawnState
+}
+
+type ModeSceneStatus = 'ready' | 'loading' | 'failed'
 
 const RETRY_SECONDS = 4
 
-/** `home` is the URL of the lobby's world. */
-export function createSpawner(world: World, home: string, send: (request: PlayerRequest) => void): Spawner {
-  let job: { sequence: number; stage: Step; waited: number } | null = null
-  let release: (() => void) | null = null
+/** The manifest of the world that a mode plays in. A bare name is a folder beside that of the lobby's world. */
+function worldUrlOf({ world }: FullView, lobbyUrl: string): string {
+  if (world === null) return lobbyUrl
+  const parentFolder = new URL('..', lobbyUrl)
+  return manifestUrlOf(new URL(world, parentFolder).href).href
+}
 
-  function hold(wanted: boolean): void {
-    if (!wanted) release?.()
-    release = wanted ? (release ?? world.hold()) : null
+export function createSpawner(world: World, lobbyUrl: string, send: (request: PlayerRequest) => void): Spawner {
+  let current: SpawnTask | null = null
+  let releaseHold: (() => void) | null = null
+
+  /** The mode scene may be the ground that the player spawns on, so they are held until it is solid. */
+  function setHeld(isHeld: boolean): void {
+    if (isHeld) {
+      releaseHold ??= world.hold()
+    } else {
+      releaseHold?.()
+      releaseHold = null
+    }
   }
 
-  function layScene({ mode, hasModeScene }: FullView): 'solid' | 'coming' | 'lost' {
+  function loadModeScene({ mode, hasModeScene }: FullView): ModeSceneStatus {
     const { streamer, content } = world
-    const [id, scene] = [modeSceneId(mode), streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)]
-    streamer?.setModeScene(hasModeScene && scene ? { id, asset: scene.asset } : null)
-    if (!hasModeScene || content.isSolid(id)) return 'solid'
-    return !scene || hasLasted(streamer?.assets.get(keyOf('scene', id))) ? 'lost' : 'coming'
+    const id = modeSceneId(mode)
+    const modeScene = streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)
+    streamer?.setModeScene(hasModeScene && modeScene ? { id, asset: modeScene.asset } : null)
+    if (!hasModeScene || content.isSolid(id)) return 'ready'
+    return !modeScene || hasLasted(streamer?.assets.get(keyOf('scene', id))) ? 'failed' : 'loading'
   }
 
-  function fail(mine: NonNullable<typeof job>): void {
-    Object.assign(mine, { stage: 'failed', waited: 0 })
-    if (job === mine) send({ type: 'failed', sequence: mine.sequence })
+  function fail(task: SpawnTask): void {
+    task.state = { kind: 'failed', secondsWaited: 0 }
+    // A travel can reject after a later command has replaced its task.
+    if (task === current) send({ type: 'failed', sequence: task.sequence })
   }
 
-  function depart(
-    mine: NonNullable<typeof job>,
-    { position, yaw, quiet }: FullView['spawnCommand'],
-    source: string,
-  ): void {
-    mine.stage = position || source !== world.url ? 'travelling' : 'there'
-    if (mine.stage === 'there') return
-    world.travel(position && { position, yaw: yaw ?? undefined }, { source, quiet }).then(
+  function startTravel(task: SpawnTask, { position, yaw, quiet }: SpawnCommand, source: string): void {
+    if (!position && source === world.url) {
+      task.state = { kind: 'arrived' }
+      return
+    }
+    task.state = { kind: 'travelling' }
+    const destination = position ? { position, yaw: yaw ?? undefined } : null
+    world.travel(destination, { source, quiet }).then(
       (result) => {
-        // If a travel of the app's own has won, the order still stands.
-        if (mine.stage === 'travelling') mine.stage = result === 'arrived' ? 'there' : 'due'
+        if (task.state.kind !== 'travelling') return
+        // If a travel of the app's own has replaced this one, the command still stands and is tried again.
+        task.state = { kind: result === 'arrived' ? 'arrived' : 'pending' }
       },
-      () => fail(mine),
+      () => fail(task),
     )
   }
 
-  /** Ends a travel that is no longer wanted, with the player where they are. */
-  function turnBack(): void {
+  /** Ends a travel that is no longer wanted, by replacing it with one to where the player is. */
+  function cancelTravel(): void {
     const here = world.lead.position()
-    if (job?.stage === 'travelling' && world.travelling) world.travel(here, { quiet: true }).catch(() => {})
+    if (current?.state.kind === 'travelling' && world.travelling) world.travel(here, { quiet: true }).catch(() => {})
+  }
+
+  function failOrRetry(task: SpawnTask, modeScene: ModeSceneStatus, seconds: number): void {
+    const { state } = task
+    if (state.kind === 'failed') {
+      state.secondsWaited += seconds
+      if (state.secondsWaited > RETRY_SECONDS && modeScene !== 'failed') task.state = { kind: 'pending' }
+    } else if (modeScene === 'failed' && state.kind !== 'synced') {
+      cancelTravel()
+      fail(task)
+    }
+  }
+
+  /** The screen fade starts to reveal only after frames have been drawn from the new place. */
+  function isDestinationDrawn(): boolean {
+    const { ready, transition } = world.store.getState()
+    return ready && !world.travelling && (transition === null || transition === 'revealing')
+  }
+
+  function update(view: FullView, seconds: number): void {
+    const command = view.spawnCommand
+    const source = worldUrlOf(view, lobbyUrl)
+    const modeScene = source === world.url ? loadModeScene(view) : 'loading'
+    if (current?.sequence !== command.sequence) {
+      // A command with a position starts its own travel, which replaces the last.
+      if (!command.position) cancelTravel()
+      current = { sequence: command.sequence, state: { kind: 'pending' } }
+    }
+    const task = current
+    failOrRetry(task, modeScene, seconds)
+    if (task.state.kind === 'pending') startTravel(task, command, source)
+
+    const { kind } = task.state
+    setHeld(modeScene === 'loading' && (kind === 'travelling' || kind === 'arrived'))
+    if (kind === 'arrived' && modeScene === 'ready' && isDestinationDrawn()) {
+      task.state = { kind: 'synced' }
+      send({ type: 'synced', sequence: task.sequence })
+    }
   }
 
   return {
-    get sequence() {
-      return job?.stage === 'done' ? job.sequence : null
+    get syncedSequence() {
+      return current?.state.kind === 'synced' ? current.sequence : null
     },
-    update(view, seconds) {
-      const { spawnCommand } = view
-      const source = view.world === null ? home : manifestUrlOf(new URL(view.world, new URL('..', home)).href).href
-      const scene = source === world.url ? layScene(view) : 'coming'
-      if (job?.sequence !== spawnCommand.sequence) {
-        if (!spawnCommand.position) turnBack()
-        job = { sequence: spawnCommand.sequence, stage: 'due', waited: 0 }
-      }
-      job.waited += seconds
-      if (job.stage === 'failed' && job.waited > RETRY_SECONDS && scene !== 'lost') job.stage = 'due'
-      if (scene === 'lost' && job.stage !== 'failed' && job.stage !== 'done') {
-        turnBack()
-        fail(job)
-      }
-      if (job.stage === 'due') depart(job, spawnCommand, source)
-      hold(scene === 'coming' && (job.stage === 'travelling' || job.stage === 'there'))
-
-      // The cover lifts only after frames have been drawn from the new place.
-      const { ready, transition } = world.store.getState()
-      const isDrawn = ready && !world.travelling && (transition === null || transition === 'revealing')
-      if (job.stage !== 'there' || scene !== 'solid' || !isDrawn) return
-      job.stage = 'done'
-      send({ type: 'synced', sequence: job.sequence })
-    },
+    update,
     dispose() {
-      turnBack()
-      job = null
-      hold(false)
+      cancelTravel()
+      current = null
+      setHeld(false)
       world.streamer?.setModeScene(null)
     },
   }

@@ -13,6 +13,16 @@ export const REQUEST_MESSAGE = 0
 /** The Colyseus message type of a state delta. */
 export const DELTA_MESSAGE = 'news'
 
+/** What a page sends when it asks to join a room. */
+export interface JoinOptions {
+  room: string
+  /** The player's. */
+  name: string
+  /** Identifies the bake of the page's world. */
+  build: string
+  protocol: number
+}
+
 export type WireRequest =
   | { type: 'move'; ticket: number; time: number; position: Vec3 }
   | { type: 'synced' | 'failed'; ticket: number }

@@ -2,53 +2,68 @@ import { useFrame } from '@react-three/fiber'
 import { type ComponentType, type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { CanvasTexture, type Group, MathUtils, SRGBColorSpace } from 'three'
 import { element } from '../../features/dom.ts'
+import { CHARACTER } from '../../format/body.ts'
 import type { Vec3 } from '../../format/space.ts'
-import { BODY } from '../../rapier/character.ts'
 import type { Engine } from '../../rapier/engine.ts'
 import { useMounted } from '../../react/context.ts'
 import type { GameClient } from '../client/client.ts'
 import type { PlayerView } from '../rules/view.ts'
 
-/** What the component of another player's avatar is given. Its origin is at the feet, and it faces +Z. */
+/** The props of a component that draws another player. Its origin is at the feet, and it faces +Z. */
 export interface AvatarProps {
   player: PlayerView
 }
 
 export const Capsule = ({ player }: AvatarProps): ReactNode => (
-  <mesh position-y={BODY.height / 2} castShadow>
-    <capsuleGeometry args={[BODY.radius, BODY.height - 2 * BODY.radius, 6, 16]} />
+  <mesh position-y={CHARACTER.height / 2} castShadow>
+    <capsuleGeometry args={[CHARACTER.radius, CHARACTER.height - 2 * CHARACTER.radius, 6, 16]} />
     <meshStandardMaterial color={player.colour} roughness={0.6} />
   </mesh>
 )
 
+/** The size of a name tag's canvas in pixels, and the tag's height in the world. */
 const TAG = { width: 512, height: 64, metres: 0.32 }
 
+function createNameTexture(name: string): CanvasTexture {
+  const canvas = element('canvas', { width: TAG.width, height: TAG.height })
+  const context = canvas.getContext('2d') as CanvasRenderingContext2D
+  context.font = '600 44px system-ui, sans-serif'
+  context.textAlign = 'center'
+  context.textBaseline = 'middle'
+  context.lineWidth = 8
+  context.lineJoin = 'round'
+  context.strokeStyle = '#14202b'
+  context.fillStyle = '#fff'
+  const maxWidth = TAG.width - 16
+  context.strokeText(name, TAG.width / 2, TAG.height / 2, maxWidth)
+  context.fillText(name, TAG.width / 2, TAG.height / 2, maxWidth)
+  const texture = new CanvasTexture(canvas)
+  texture.colorSpace = SRGBColorSpace
+  return texture
+}
+
 function NameTag({ name }: { name: string }): ReactNode {
-  const texture = useMemo(() => {
-    const pen = element('canvas', { width: TAG.width, height: TAG.height }).getContext('2d') as CanvasRenderingContext2D
-    Object.assign(pen, { font: '600 44px system-ui, sans-serif', textAlign: 'center', textBaseline: 'middle' })
-    Object.assign(pen, { lineWidth: 8, lineJoin: 'round', strokeStyle: '#14202b', fillStyle: '#fff' })
-    for (const write of [pen.strokeText, pen.fillText])
-      write.call(pen, name, TAG.width / 2, TAG.height / 2, TAG.width - 16)
-    return Object.assign(new CanvasTexture(pen.canvas), { colorSpace: SRGBColorSpace })
-  }, [name])
+  const texture = useMemo(() => createNameTexture(name), [name])
   useEffect(() => () => texture.dispose(), [texture])
   return (
-    <sprite position-y={BODY.height + 0.4} scale={[(TAG.metres * TAG.width) / TAG.height, TAG.metres, 1]}>
+    <sprite position-y={CHARACTER.height + 0.4} scale={[(TAG.metres * TAG.width) / TAG.height, TAG.metres, 1]}>
       <spriteMaterial map={texture} depthWrite={false} toneMapped={false} />
     </sprite>
   )
 }
 
-/** A bot knows no ground, so it is drawn on whatever is solid within this many metres above or below it. */
-const BOT_REACH = 2.5
+/** A bot has no physics, so it is drawn on whatever is solid within this many metres above or below it. */
+const BOT_SNAP_METRES = 2.5
+/** Of the exponential easing of an avatar's turn and a bot's height, per second. */
+const EASE_RATE = 14
 
-function groundNear({ rapier, world }: Engine, [x, y, z]: Vec3): number {
+/** The height of the ground near a position, or the position's own height if there is none. */
+function groundHeightNear({ rapier, world }: Engine, [x, y, z]: Vec3): number {
   const { ONLY_FIXED, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
-  const ray = new rapier.Ray({ x, y: y + BOT_REACH, z }, { x: 0, y: -1, z: 0 })
-  return (
-    y + BOT_REACH - (world.castRay(ray, 2 * BOT_REACH, true, ONLY_FIXED | EXCLUDE_SENSORS)?.timeOfImpact ?? BOT_REACH)
-  )
+  const top = y + BOT_SNAP_METRES
+  const ray = new rapier.Ray({ x, y: top, z }, { x: 0, y: -1, z: 0 })
+  const hit = world.castRay(ray, 2 * BOT_SNAP_METRES, true, ONLY_FIXED | EXCLUDE_SENSORS)
+  return hit ? top - hit.timeOfImpact : y
 }
 
 interface RemotePlayerProps extends AvatarProps {
@@ -61,18 +76,19 @@ export function RemotePlayer({ client, player, avatar: Avatar }: RemotePlayerPro
   const { engine } = useMounted('<Game>')
   const group = useRef<Group>(null)
   useFrame((_, seconds) => {
-    const [object, pose] = [group.current, client.poseBuffers.get(player.id)?.advance(seconds)]
+    const pose = client.poseBuffers.get(player.id)?.advance(seconds)
+    const object = group.current
     if (!object) return
-    const ease = object.visible ? 1 - Math.exp(-14 * seconds) : 1
+    // An avatar that has just appeared is placed without easing.
+    const ease = object.visible ? 1 - Math.exp(-EASE_RATE * seconds) : 1
     object.visible = Boolean(pose)
     if (!pose) return
     const [x, y, z] = pose.position
-    object.position.set(
-      x,
-      player.isBot ? MathUtils.lerp(object.position.y, groundNear(engine, pose.position), ease) : y,
-      z,
-    )
-    object.rotation.y += (MathUtils.euclideanModulo(pose.yaw - object.rotation.y, 2 * Math.PI) - Math.PI) * ease
+    const height = player.isBot ? MathUtils.lerp(object.position.y, groundHeightNear(engine, pose.position), ease) : y
+    object.position.set(x, height, z)
+    // The shorter way round to `yaw + π`, since a yaw of 0 faces -Z and an avatar faces +Z.
+    const turn = MathUtils.euclideanModulo(pose.yaw - object.rotation.y, 2 * Math.PI) - Math.PI
+    object.rotation.y += turn * ease
   })
   return (
     <group ref={group} name={`player ${player.id}`} visible={false}>

@@ -1,8 +1,9 @@
-import { type ComponentType, type ReactNode, Suspense, useLayoutEffect, useMemo, useState } from 'react'
+import { type ComponentType, type ReactNode, Suspense, useCallback, useLayoutEffect, useState } from 'react'
 import { useStore } from 'zustand'
 import { useMounted } from '../../react/context.ts'
 import { createGameClient, type GameClient } from '../client/client.ts'
-import { localTransport, type OpenTransport } from '../client/transport.ts'
+import { openLocalTransport } from '../client/local-transport.ts'
+import type { OpenTransport } from '../client/transport.ts'
 import { type AvatarProps, Capsule, RemotePlayer } from './avatar.tsx'
 import { latestGame } from './use-game.ts'
 
@@ -13,8 +14,9 @@ export interface GameProps {
   avatar?: ComponentType<AvatarProps>
 }
 
-const BEAM = { radius: 0.35, height: 60 }
+const MARKER_BEAM = { radius: 0.35, height: 60 }
 
+/** Draws the other players, and the mode's marker. */
 function MatchObjects({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & { client: GameClient }): ReactNode {
   const players = useStore(client.store, ({ view }) => view?.players)
   const you = useStore(client.store, ({ view }) => view?.you)
@@ -29,8 +31,8 @@ function MatchObjects({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & 
           </Suspense>
         ))}
       {marker && (
-        <mesh name="marker" position={[marker[0], marker[1] + BEAM.height / 2, marker[2]]}>
-          <cylinderGeometry args={[0, BEAM.radius, BEAM.height, 12, 1, true]} />
+        <mesh name="marker" position={[marker[0], marker[1] + MARKER_BEAM.height / 2, marker[2]]}>
+          <cylinderGeometry args={[0, MARKER_BEAM.radius, MARKER_BEAM.height, 12, 1, true]} />
           <meshBasicMaterial color="#ffe27a" transparent opacity={0.55} depthWrite={false} fog={false} />
         </mesh>
       )}
@@ -38,27 +40,29 @@ function MatchObjects({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & 
   )
 }
 
-/** A game over any transport. A new `transport` is a new game. */
-export function GameWithTransport({
-  transport,
-  avatar,
-}: Pick<GameProps, 'avatar'> & { transport: OpenTransport }): ReactNode {
+interface GameWithTransportProps extends Pick<GameProps, 'avatar'> {
+  /** A change of this function leaves the game and joins a new one. */
+  openTransport: OpenTransport
+}
+
+/** What `<Game>` and `<OnlineGame>` share. */
+export function GameWithTransport({ openTransport, avatar }: GameWithTransportProps): ReactNode {
   const { world } = useMounted('<Game>')
   const [client, setClient] = useState<GameClient | null>(null)
   useLayoutEffect(() => {
-    const own = createGameClient(world, transport)
-    setClient(own)
-    latestGame.setState({ client: own })
+    const created = createGameClient(world, openTransport)
+    setClient(created)
+    latestGame.setState({ client: created })
     return () => {
-      if (latestGame.getState().client === own) latestGame.setState({ client: null })
-      own.dispose()
+      if (latestGame.getState().client === created) latestGame.setState({ client: null })
+      created.dispose()
     }
-  }, [world, transport])
+  }, [world, openTransport])
   return client && <MatchObjects client={client} avatar={avatar} />
 }
 
 /** Plays the world's modes in this page, against bots. It goes inside `<World>`, beside `<Player>`. */
 export function Game({ name = 'You', avatar }: GameProps): ReactNode {
-  const transport = useMemo(() => localTransport(name), [name])
-  return <GameWithTransport transport={transport} avatar={avatar} />
+  const openTransport = useCallback<OpenTransport>((options) => openLocalTransport(name, options), [name])
+  return <GameWithTransport openTransport={openTransport} avatar={avatar} />
 }

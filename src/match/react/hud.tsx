@@ -1,6 +1,7 @@
 import { type CSSProperties, type ReactNode, useEffect, useState } from 'react'
 import type { MatchView, PlayerView } from '../rules/view.ts'
-import { useGame } from './use-game.ts'
+import { announcementOf } from './announcement.ts'
+import { type GameStatus, useGame } from './use-game.ts'
 
 const STYLE = `
 :where(.seamwalk-match){position:fixed;inset:12px;z-index:997;display:flex;flex-direction:column;align-items:center;gap:8px;
@@ -20,25 +21,6 @@ const STYLE = `
 const NOTICE_MS = 6000
 
 const clockOf = (seconds: number): string => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
-const listOf = (names: string[]): string => new Intl.ListFormat('en').format(names)
-const roundOf = ({ isTieBreaker, round, rounds }: MatchView): string =>
-  isTieBreaker ? 'Tie-breaker' : rounds > 1 ? `Round ${round} of ${rounds}` : ''
-
-/** A heading, and lines under it. */
-function announcement(match: MatchView, self: PlayerView): string[] {
-  const { phase, title, goal, result, players, secondsLeft } = match
-  const role = !self.inPlay ? 'You are watching this round.' : self.team === self.name ? '' : `You are on ${self.team}.`
-  if (phase === 'intro') return [title, roundOf(match), role, self.inPlay ? goal : '']
-  if (phase === 'countdown') return [String(Math.max(1, secondsLeft ?? 1)), goal]
-  if (phase === 'loading') {
-    const slow = players.filter(({ status, id }) => status === 'loading' && id !== self.id).map(({ name }) => name)
-    return self.status === 'synced' && slow.length > 0 ? [title, `Waiting for ${listOf(slow)} (${secondsLeft} s)`] : []
-  }
-  if (!result) return []
-  const [{ winners, isFinal }, what] = [result, result.isFinal ? 'match' : 'round']
-  if (winners.length !== 1) return ['A draw', isFinal && winners.length > 0 ? `between ${listOf(winners)}` : '']
-  return winners[0] === self.team ? [`You win the ${what}!`] : [`${winners[0]} wins the ${what}`]
-}
 
 function Scores({ match, self }: { match: MatchView; self: PlayerView }): ReactNode {
   return (
@@ -57,6 +39,28 @@ function Scores({ match, self }: { match: MatchView; self: PlayerView }): ReactN
   )
 }
 
+/** The text of the latest notice, for a few seconds after it has come. */
+function useRecentNotice(match: MatchView | null): string | undefined {
+  const serial = match?.notice?.serial ?? 0
+  const [expiredSerial, setExpiredSerial] = useState(0)
+  useEffect(() => {
+    // With no notice, the count is reset at once, since a new game's serials begin again.
+    const timer = setTimeout(() => setExpiredSerial(serial), serial === 0 ? 0 : NOTICE_MS)
+    return () => clearTimeout(timer)
+  }, [serial])
+  return serial === expiredSerial ? undefined : match?.notice?.text
+}
+
+function connectionTextOf({ connection, error }: GameStatus): string | undefined {
+  if (connection === 'connecting') return 'Connecting…'
+  if (connection === 'reconnecting') return 'Reconnecting…'
+  return connection === 'closed' ? error?.message : undefined
+}
+
+function menuItemsOf({ phase, modes }: MatchView): MatchView['modes'] {
+  return phase === 'lobby' ? modes : [{ name: 'lobby', title: 'End the match' }]
+}
+
 export interface MatchHudProps {
   /** Shows a button for each mode in the lobby, and one to end a match. */
   menu?: boolean
@@ -64,27 +68,21 @@ export interface MatchHudProps {
   className?: string
 }
 
-/** The goal, countdown, score and result of a game, and the state of its connection. It stands outside the canvas. */
+/** The goal, countdown, score and result of a game, and the state of its connection. Render it outside the canvas. */
 export function MatchHud({ menu = false, className = '' }: MatchHudProps): ReactNode {
-  const { match, self, connection, error, start } = useGame()
-  const [stale, setStale] = useState(0)
-  const serial = match?.notice?.serial ?? 0
-  useEffect(() => {
-    const timer = setTimeout(() => setStale(serial), serial && NOTICE_MS)
-    return () => clearTimeout(timer)
-  }, [serial])
-  const trouble = { connecting: 'Connecting…', reconnecting: 'Reconnecting…', closed: error?.message }
-  const status = Reflect.get(trouble, connection) ?? (serial !== stale ? match?.notice?.text : '')
-  const [heading, ...lines] = match && self ? announcement(match, self) : []
-  const choices =
-    !menu || !match ? [] : match.phase === 'lobby' ? match.modes : [{ name: 'lobby', title: 'End the match' }]
+  const game = useGame()
+  const { match, self, start } = game
+  const notice = useRecentNotice(match)
+  const alertText = connectionTextOf(game) ?? notice
+  const announcement = match && self ? announcementOf(match, self) : null
+  const menuItems = menu && match ? menuItemsOf(match) : []
   return (
     <div className={`seamwalk-match ${className}`.trim()} data-phase={match?.phase}>
       <style>{STYLE}</style>
       {match && self && match.phase !== 'lobby' && <Scores match={match} self={self} />}
       <nav>
-        {choices.map(({ name, title }) => (
-          // A refusal comes back as a notice. A button that kept the focus would take the next jump for a click.
+        {menuItems.map(({ name, title }) => (
+          // A refusal is shown as a notice. The button must not take the focus, or the next jump would click it.
           <button
             key={name}
             type="button"
@@ -96,10 +94,10 @@ export function MatchHud({ menu = false, className = '' }: MatchHudProps): React
         ))}
       </nav>
       <div>{match?.hint}</div>
-      {status && <div role="alert">{status}</div>}
+      {alertText && <div role="alert">{alertText}</div>}
       <section aria-live="polite">
-        {heading && <h2>{heading}</h2>}
-        {lines.filter(Boolean).map((line) => (
+        {announcement?.heading && <h2>{announcement.heading}</h2>}
+        {announcement?.lines.filter(Boolean).map((line) => (
           <p key={line}>{line}</p>
         ))}
       </section>

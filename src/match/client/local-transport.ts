@@ -1,0 +1,60 @@
+import { FILES_FOLDER } from '../../format/manifest.ts'
+import { backOff } from '../../streaming/retry.ts'
+import { createManager, type Manager } from '../rules/manager.ts'
+import { createDeltaTracker, handleRequest, type StateDelta } from '../rules/protocol.ts'
+import { type RulesModule, readRulebook } from '../rules/rulebook.ts'
+import type { Transport, TransportOptions } from './transport.ts'
+
+const LOCAL_PLAYER = 'local'
+
+/** Runs the world's modes in this page. Null if the world has none. */
+export function openLocalTransport(playerName: string, options: TransportOptions): Transport | null {
+  const { manifest, manifestUrl, onDelta, onConnectionState } = options
+  if (!manifest.game) return null
+  const modeScenes = manifest.game.scenes
+  const rulesUrl = new URL(`${FILES_FOLDER}/${manifest.game.rules}`, manifestUrl).href
+  /** Null until the modes' code has loaded. */
+  let running: { manager: Manager; nextDelta(): StateDelta | null } | null = null
+  let retryTimer: ReturnType<typeof setTimeout> | undefined
+  let isOpen = true
+
+  function run(rulesModule: RulesModule): void {
+    if (!isOpen) return
+    const rulebook = readRulebook(rulesModule, modeScenes)
+    const manager = createManager({ rulebook, random: Math.random, onError: console.error })
+    manager.join(LOCAL_PLAYER, playerName)
+    running = { manager, nextDelta: createDeltaTracker(manager, LOCAL_PLAYER) }
+    onConnectionState('local')
+  }
+
+  function retryLater(failures: number): void {
+    if (!isOpen) return
+    onConnectionState('reconnecting')
+    retryTimer = setTimeout(() => loadRules(failures), 1000 * backOff(failures))
+  }
+
+  function loadRules(failures: number): void {
+    // A browser remembers a failed import by its URL, so each retry needs another.
+    const url = failures > 0 ? `${rulesUrl}?${failures}` : rulesUrl
+    import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(run, () => retryLater(failures + 1))
+  }
+
+  loadRules(0)
+  onConnectionState('local')
+  return {
+    isLocal: true,
+    send(request) {
+      if (running) handleRequest(running.manager, LOCAL_PLAYER, request)
+    },
+    tick(seconds) {
+      if (!running) return
+      running.manager.tick(seconds)
+      const delta = running.nextDelta()
+      if (delta) onDelta(delta)
+    },
+    close() {
+      isOpen = false
+      clearTimeout(retryTimer)
+    },
+  }
+}
