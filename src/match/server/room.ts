@@ -1,17 +1,25 @@
 import { type Client, ClientState, CloseCode, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
-import { DELTA_MESSAGE, deltaToWire, PROTOCOL } from '../colyseus/wire.ts'
+import { DELTA_MESSAGE, deltaToWire, type JoinOptions, PROTOCOL, REQUEST_MESSAGE } from '../colyseus/wire.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
 import type { PathExit } from '../rules/moves.ts'
 import { notify } from '../rules/player-slot.ts'
-import { createDeltaTracker, handleRequest, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
+import {
+  createDeltaTracker,
+  handleRequest,
+  type PlayerRequest,
+  type StateDelta,
+  UPDATE_RATE,
+} from '../rules/protocol.ts'
 import type { Rulebook } from '../rules/rulebook.ts'
-import { createLimiter, type JoinOptions, joinOptionsSchema, MESSAGES, readRequest } from './messages.ts'
+import { joinOptionsSchema, readRequest } from './messages.ts'
+import { createRateLimiter, type RateLimit, type RateLimiter } from './rate-limiter.ts'
 
 /** What a server knows of the world. */
 export interface ServerWorld {
-  /** Null if it was given no map. A room then goes by the build of its first player. */
+  /** Null if the server was given no map. A room then takes the build of its first player. */
   build: string | null
   rulebook: Rulebook
+  /** The exits of the world's paths. */
   doors: PathExit[]
 }
 
@@ -20,35 +28,47 @@ export type Hosted = ServerWorld
 
 export interface RoomOptions {
   hosted: ServerWorld
+  /** Seconds for which the ready barrier waits for slow players. */
   deadline: number
+  /** The most humans in a room. */
   players: number
 }
 
-/** Seconds for which a dropped player's slot is kept. */
-const RECONNECT_SECONDS = 30
-const MOST_ROOMS = 500
-/** A page that lets this many bytes wait is not reading. */
-const MOST_UNREAD = 2 ** 20
-/** A start makes every page in the room load, so it is dearer than a move. */
-const START_COST = 100
-/** Colyseus's own frames that a page needs. Its others are decoded before they are validated, so none is let through. */
-const PLUMBING: number[] = [Protocol.JOIN_ROOM, Protocol.LEAVE_ROOM, Protocol.PING]
-const OTHER_BUILD = 'This page has another build of the world than the game. Reload it.'
-
-const refuse = (message: string): never => {
-  throw new ServerError(ErrorCode.AUTH_FAILED, message)
+/** What a room keeps for each player's page. */
+interface Peer {
+  nextDelta(): StateDelta | null
+  limiter: RateLimiter
 }
 
+/** The part of a `ws` socket that Colyseus's types leave out. */
 interface Socket {
   bufferedAmount: number
   terminate(): void
 }
 
+type FrameHandler = (client: Client, frame: Buffer) => void
+
+/** Seconds for which a dropped player's slot is kept. */
+const RECONNECT_SECONDS = 30
+const MAX_ROOMS = 500
+/** A page that lets more than this queue up on its socket is not reading, and is kicked. */
+const MAX_BUFFERED_BYTES = 2 ** 20
+/** Twice the rate of moves, and a burst for those that a stalled connection delivers together. */
+const MESSAGE_LIMIT: RateLimit = { perSecond: 40, burst: 400 }
+/** A start makes every page in the room load, so it counts as this many more messages. */
+const START_COST = 100
+/** Colyseus's own frames that a page needs. It decodes its others before validating them, so none is let through. */
+const CONTROL_FRAMES: number[] = [Protocol.JOIN_ROOM, Protocol.LEAVE_ROOM, Protocol.PING]
+const WRONG_BUILD = 'This page has another build of the world than the game. Reload it.'
+
+const refusal = (message: string): ServerError => new ServerError(ErrorCode.AUTH_FAILED, message)
+const socketOf = (client: Client): Socket => client.ref as unknown as Socket
+
 /** One game, as a Colyseus room. */
 export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new () => Room {
-  let rooms = 0
+  let openRooms = 0
   return class MatchRoom extends Room {
-    #lastTick = performance.now()
+    #lastTickMs = performance.now()
     #manager: Manager = createManager({
       rulebook: hosted.rulebook,
       exits: hosted.doors,
@@ -56,98 +76,112 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
       random: Math.random,
       onError: console.error,
     })
-    #lines = new Map<string, { news(): StateDelta | null; mayPass(cost?: number): boolean }>()
+    /** By session id, which is also the player's id. */
+    #peers = new Map<string, Peer>()
     #build = hosted.build
 
     static override async onAuth(_token: string, options: unknown): Promise<boolean> {
       const { data } = joinOptionsSchema.safeParse(options)
-      if (!data) return refuse('That is no request to join a Seamwalk game. A room’s name has 1 to 64 characters.')
-      if (data.protocol !== PROTOCOL) refuse('This page and the server are of releases that cannot play together.')
-      return (hosted.build ?? data.build) === data.build || refuse(OTHER_BUILD)
+      if (!data) throw refusal('That is no request to join a Seamwalk game. A room’s name has 1 to 64 characters.')
+      if (data.protocol !== PROTOCOL)
+        throw refusal('This page and the server are of releases that cannot play together.')
+      if (hosted.build !== null && hosted.build !== data.build) throw refusal(WRONG_BUILD)
+      return true
     }
 
     override onCreate({ build }: JoinOptions): void {
-      if (++rooms > MOST_ROOMS) refuse('The server is full.')
+      openRooms++
+      if (openRooms > MAX_ROOMS) throw refusal('The server is full.')
       this.#build ??= build
-      const plumb: (client: Client, frame: Buffer) => void = Reflect.get(this, '_onMessage').bind(this)
+      // Every frame is checked here before Colyseus decodes it.
+      const passToColyseus: FrameHandler = Reflect.get(this, '_onMessage').bind(this)
       Reflect.set(this, '_onMessage', (client: Client, frame: Buffer) => {
-        if (!this.#take(client, frame, plumb)) this.#expel(client)
+        const isAccepted = this.#handleFrame(client, frame, passToColyseus)
+        if (!isAccepted) this.#kick(client)
       })
       this.setSimulationInterval(() => this.#tick(), 1000 / UPDATE_RATE)
       // There is no state to patch. Set any earlier, this would start a timer of its own.
       this.patchRate = null
     }
 
-    /** Says whether the frame was one that a page would send. */
-    #take(client: Client, frame: Buffer, plumb: (client: Client, frame: Buffer) => void): boolean {
-      const line = this.#lines.get(client.sessionId)
-      if (!line?.mayPass()) return false
+    /** Returns false if the frame is past the rate limit, or is not one that a page would send. */
+    #handleFrame(client: Client, frame: Buffer, passToColyseus: FrameHandler): boolean {
+      const peer = this.#peers.get(client.sessionId)
+      if (!peer) return false
+      const isWithinLimit = peer.limiter.tryConsume()
+      if (!isWithinLimit) return false
+      const isControl = CONTROL_FRAMES.includes(frame[0])
+      const isRequest = frame[0] === Protocol.ROOM_DATA_BYTES && frame[1] === REQUEST_MESSAGE
+      if (!isControl && !isRequest) return false
       try {
-        if (PLUMBING.includes(frame[0])) plumb(client, frame)
-        else if (frame[0] !== Protocol.ROOM_DATA_BYTES || frame[1] !== 0) return false
-        else {
-          const request = readRequest(frame.subarray(2))
-          const slot = this.#manager.slots.find(({ id }) => id === client.sessionId)
-          if (request.type !== 'start' || line.mayPass(START_COST))
-            handleRequest(this.#manager, client.sessionId, request)
-          else if (slot) notify(slot, 'That is too many starts. Wait a few seconds.')
-        }
+        if (isControl) passToColyseus(client, frame)
+        else this.#handleRequest(client.sessionId, peer, readRequest(frame.subarray(2)))
         return true
       } catch {
         return false
       }
     }
 
-    #expel(client: Client): void {
-      if (!this.#lines.has(client.sessionId)) return
+    #handleRequest(id: string, peer: Peer, request: PlayerRequest): void {
+      const isWithinLimit = request.type === 'start' ? peer.limiter.tryConsume(START_COST) : true
+      if (isWithinLimit) {
+        handleRequest(this.#manager, id, request)
+        return
+      }
+      const slot = this.#manager.slots.find((each) => each.id === id)
+      if (slot) notify(slot, 'That is too many starts. Wait a few seconds.')
+    }
+
+    #kick(client: Client): void {
+      if (!this.#peers.has(client.sessionId)) return
       this.onLeave(client)
       client.leave(CloseCode.WITH_ERROR, 'The server did not accept what this page sent.')
-      // One that will not close by itself is not listened to for long.
-      setTimeout(() => (client.ref as unknown as Socket).terminate(), 1000).unref()
+      // In case the client ignores the closing handshake.
+      setTimeout(() => socketOf(client).terminate(), 1000).unref()
     }
 
     #tick(): void {
-      const now = performance.now()
-      this.#manager.tick((now - this.#lastTick) / 1000)
-      this.#lastTick = now
+      const nowMs = performance.now()
+      this.#manager.tick((nowMs - this.#lastTickMs) / 1000)
+      this.#lastTickMs = nowMs
       for (const client of this.clients) {
-        if ((client.ref as unknown as Socket).bufferedAmount > MOST_UNREAD) this.#expel(client)
-        const news = client.state === ClientState.JOINED && this.#lines.get(client.sessionId)?.news()
-        if (news) client.send(DELTA_MESSAGE, deltaToWire(news))
+        if (socketOf(client).bufferedAmount > MAX_BUFFERED_BYTES) this.#kick(client)
+        if (client.state !== ClientState.JOINED) continue
+        const delta = this.#peers.get(client.sessionId)?.nextDelta()
+        if (delta) client.send(DELTA_MESSAGE, deltaToWire(delta))
       }
     }
 
     override onJoin({ sessionId }: Client, { name, build }: JoinOptions): void {
-      if (build !== this.#build) refuse(OTHER_BUILD)
-      // Not `maxClients`, past which Colyseus would quietly open a second room of this name.
-      if (this.#lines.size >= players) refuse(`This room is full: it holds ${players}.`)
+      if (build !== this.#build) throw refusal(WRONG_BUILD)
+      // `maxClients` is not used, because past it Colyseus would quietly open a second room of this name.
+      if (this.#peers.size >= players) throw refusal(`This room is full: it holds ${players}.`)
       this.#manager.join(sessionId, name)
-      this.#lines.set(sessionId, {
-        news: createDeltaTracker(this.#manager, sessionId),
-        mayPass: createLimiter(MESSAGES),
-      })
+      const nextDelta = createDeltaTracker(this.#manager, sessionId)
+      this.#peers.set(sessionId, { nextDelta, limiter: createRateLimiter(MESSAGE_LIMIT) })
     }
 
     override onDrop(client: Client): void {
-      if (!this.#lines.has(client.sessionId)) return
+      if (!this.#peers.has(client.sessionId)) return
       this.#manager.setConnected(client.sessionId, false)
       // When the time is up, Colyseus calls `onLeave`.
       this.allowReconnection(client, RECONNECT_SECONDS).catch(() => {})
     }
 
     override onReconnect({ sessionId }: Client): void {
-      const line = this.#lines.get(sessionId)
-      if (line) line.news = createDeltaTracker(this.#manager, sessionId)
+      const peer = this.#peers.get(sessionId)
+      // The page may have missed deltas or been reloaded, so it is sent the whole state again.
+      if (peer) peer.nextDelta = createDeltaTracker(this.#manager, sessionId)
       this.#manager.setConnected(sessionId, true)
     }
 
     override onLeave({ sessionId }: Client): void {
-      this.#lines.delete(sessionId)
+      this.#peers.delete(sessionId)
       this.#manager.leave(sessionId)
     }
 
     override onDispose(): void {
-      rooms--
+      openRooms--
     }
   }
 }
