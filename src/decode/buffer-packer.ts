@@ -29,17 +29,23 @@ export function createBufferPacker(): BufferPacker {
   }
 }
 
-/** Numbers things in the order in which they are first seen, and packs each once. */
-export function createTable<Thing, Packed>(
-  pack: (thing: Thing) => Packed,
-): { list: Packed[]; numberOf(thing: Thing): number } {
-  const numbers = new Map<Thing, number>()
+/** A list that others refer to by index. Each item is packed once, when it is first asked for. */
+export interface Table<Item, Packed> {
+  list: Packed[]
+  indexOf(item: Item): number
+}
+
+export function createTable<Item, Packed>(pack: (item: Item) => Packed): Table<Item, Packed> {
+  const indices = new Map<Item, number>()
   const list: Packed[] = []
   return {
     list,
-    numberOf(thing) {
-      if (!numbers.has(thing)) numbers.set(thing, list.push(pack(thing)) - 1)
-      return numbers.get(thing) as number
+    indexOf(item) {
+      if (!indices.has(item)) {
+        indices.set(item, list.length)
+        list.push(pack(item))
+      }
+      return indices.get(item) as number
     },
   }
 }

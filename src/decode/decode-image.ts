@@ -1,12 +1,13 @@
 import { type CompressedTexture, LoadingManager, RGBAFormat } from 'three'
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
+import { type CompressedFormats, setCompressedFormats } from '../three/webgl/loaders.ts'
 import type { ImagePayload } from './payload.ts'
 
 /** What transcoding needs: the transcoder's URLs, and the formats that the page's GPU takes. */
 export interface Ktx2Support {
   script: string
   wasm: string
-  formats: KTX2Loader['workerConfig']
+  formats: CompressedFormats
 }
 
 /** The options are GLTFLoader's: glTF's texels are neither premultiplied nor colour-managed. */
@@ -21,7 +22,7 @@ export async function decodeKtx2(blob: Blob, { script, wasm, formats }: Ktx2Supp
     ktx2 = new KTX2Loader(
       new LoadingManager().setURLModifier((url) => (url.endsWith('.wasm') ? wasm : script)),
     ).setWorkerLimit(1)
-    ktx2.workerConfig = formats
+    setCompressedFormats(ktx2, formats)
   }
   const loader = ktx2
   await loader.init().catch((error: unknown) => {

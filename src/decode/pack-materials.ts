@@ -1,6 +1,7 @@
 import { type Material, RepeatWrapping, SRGBColorSpace, Texture } from 'three'
 import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../format/extras.ts'
-import type { ModelPayload, PackedMaterial, PackedTexture } from './payload.ts'
+import { propertyNamesOf } from '../three/webgl/loaders.ts'
+import type { ImageRef, PackedMaterial, PackedTexture } from './payload.ts'
 import { packProperties } from './properties.ts'
 
 const TEXTURE_PROPERTIES = [
@@ -28,19 +29,20 @@ export function imageStub(file: string): Texture {
 }
 
 /** Packs whatever GLTFLoader set on a material, so that an extension needs no code here. Adds its images to `images`. */
-export function packMaterial(material: Material, images: Map<string, ModelPayload['images'][number]>): PackedMaterial {
+export function packMaterial(material: Material, images: Map<string, ImageRef>): PackedMaterial {
   const textures: Record<string, PackedTexture> = {}
   const others: string[] = []
-  // A property that three keeps behind a setter, as it does `clearcoat`, is stored with an underscore.
-  for (const name of Object.keys(material).map((key) => key.replace(/^_/, ''))) {
+  for (const name of propertyNamesOf(material)) {
     const value: unknown = Reflect.get(material, name)
     if (value instanceof Texture) {
       const { file, [BAKED_KEY]: baked } = value.userData as { file: string; [BAKED_KEY]?: BakedImage }
       images.set(file, { file, preview: baked?.preview })
       const properties = packProperties(value, new Texture(), TEXTURE_PROPERTIES)
       // The transform's matrix is given where it differs from what three would compose from its parts.
-      if (!value.matrixAutoUpdate)
-        Object.assign(properties, { matrixAutoUpdate: false, matrix: value.matrix.toArray() })
+      if (!value.matrixAutoUpdate) {
+        properties.matrixAutoUpdate = false
+        properties.matrix = value.matrix.toArray()
+      }
       textures[name] = { file, properties }
     } else if (!NOT_COPIED.test(name)) others.push(name)
   }

@@ -6,7 +6,6 @@ import {
   InterleavedBufferAttribute,
   type KeyframeTrack,
   type Material,
-  Matrix4,
   type Mesh,
   Object3D,
   type Skeleton,
@@ -16,14 +15,15 @@ import {
   type TypedArray,
 } from 'three'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../format/extras.ts'
-import { type BufferPacker, createBufferPacker, createTable } from './buffer-packer.ts'
+import { BAKED_KEY, type BakedNode } from '../format/extras.ts'
+import { type BufferPacker, createBufferPacker, createTable, type Table } from './buffer-packer.ts'
+import { packColliders, pieceOf } from './pack-colliders.ts'
 import { packMaterial } from './pack-materials.ts'
 import {
   batch,
+  type ImageRef,
   type ModelPayload,
   type PackedAttribute,
-  type PackedCollider,
   type PackedGeometry,
   type PackedNode,
   type PackedTrack,
@@ -39,8 +39,6 @@ const NODE_PROPERTIES = [
 ]
 const BLANK_NODE = new Object3D()
 
-const pieceOf = (geometry: BufferGeometry): string | undefined =>
-  (geometry.userData[BAKED_KEY] as BakedPrimitive | undefined)?.piece
 const sphereOf = (sphere: Sphere | null): number[] => (sphere ? [...sphere.center, sphere.radius] : [])
 
 /** An attribute's own numbers, taken out of the buffer that it may share with others. */
@@ -66,91 +64,74 @@ function packTrack(track: KeyframeTrack, buffer: BufferPacker): PackedTrack {
   }
 }
 
-function packColliders(scene: Object3D | undefined, pieces: Set<string>): ModelPayload['colliders'] {
-  const buffer = createBufferPacker()
-  const list = (scene?.children ?? []).map((collider): PackedCollider => {
-    const shapes: PackedCollider['shapes'] = []
-    collider.traverse((object) => {
-      const { geometry, matrixWorld } = object as Mesh
-      if (!geometry?.index) return
-      const matrices = new Float32Array(
-        object instanceof InstancedMesh ? object.instanceMatrix.array : new Matrix4().elements,
-      )
-      for (let i = 0; i < matrices.length; i += 16)
-        new Matrix4().fromArray(matrices, i).premultiply(matrixWorld).toArray(matrices, i)
-      const piece = pieceOf(geometry)
-      if (piece) pieces.add(piece)
-      shapes.push({
-        geometry: piece
-          ? { piece }
-          : { positions: buffer.add(geometry.attributes.position.array), indices: buffer.add(geometry.index.array) },
-        matrices: buffer.add(matrices),
-      })
-    })
-    return { hull: Boolean((collider.userData[BAKED_KEY] as BakedNode | undefined)?.hull), shapes }
+function packAttribute(attribute: AnyAttribute, buffer: BufferPacker): PackedAttribute {
+  const { array, stride } = arrayOf(attribute)
+  const { itemSize, normalized } = attribute
+  const instanced = attribute instanceof InstancedBufferAttribute
+  return { span: buffer.add(array), itemSize, stride, normalized, instanced }
+}
+
+function packGeometry(geometry: BufferGeometry, attributes: Table<AnyAttribute, PackedAttribute>): PackedGeometry {
+  const piece = pieceOf(geometry)
+  if (piece) return { piece }
+  geometry.computeBoundingBox()
+  geometry.computeBoundingSphere()
+  const morphs = Object.entries(geometry.morphAttributes) as [string, AnyAttribute[]][]
+  return {
+    attributes: Object.fromEntries(
+      Object.entries(geometry.attributes).map(([name, each]) => [name, attributes.indexOf(each)]),
+    ),
+    morphAttributes: Object.fromEntries(morphs.map(([name, targets]) => [name, targets.map(attributes.indexOf)])),
+    index: geometry.index && attributes.indexOf(geometry.index),
+    box: geometry.boundingBox ? [...geometry.boundingBox.min, ...geometry.boundingBox.max] : [],
+    sphere: sphereOf(geometry.boundingSphere),
+    userData: geometry.userData,
+  }
+}
+
+/** Numbers the objects of a scene, parents first. A light's target is left out, since it is made again with the light. */
+function indexObjects(scene: Object3D): Map<Object3D, number> {
+  const indices = new Map<Object3D, number>()
+  scene.traverse((object) => {
+    if ((object.parent as SpotLight | null)?.target !== object) indices.set(object, indices.size)
   })
-  return { buffer: buffer.finish(), list: batch(list) }
+  return indices
+}
+
+/** Moves an object's runs out of its `userData`, where the page would have to parse them. */
+function takeObjectRuns({ userData }: Object3D): Int32Array | null {
+  const { objectRuns, ...others }: BakedNode = userData[BAKED_KEY] ?? {}
+  if (!objectRuns) return null
+  userData[BAKED_KEY] = others
+  return Int32Array.from(objectRuns)
 }
 
 /** Flattens what GLTFLoader made of a baked model. */
 export function packModel({ scenes, animations }: GLTF): ModelPayload {
   const buffer = createBufferPacker()
-  const images = new Map<string, ModelPayload['images'][number]>()
-  const pieces = new Set<string>()
-  const numbers = new Map<Object3D | null, number>()
-
-  const attributes = createTable((attribute: AnyAttribute): PackedAttribute => {
-    const { array, stride } = arrayOf(attribute)
-    const { itemSize, normalized } = attribute
-    return {
-      span: buffer.add(array),
-      itemSize,
-      stride,
-      normalized,
-      instanced: attribute instanceof InstancedBufferAttribute,
-    }
-  })
-  const geometries = createTable((geometry: BufferGeometry): PackedGeometry => {
-    const piece = pieceOf(geometry)
-    if (piece) {
-      pieces.add(piece)
-      return { piece }
-    }
-    geometry.computeBoundingBox()
-    geometry.computeBoundingSphere()
-    const morphs = Object.entries(geometry.morphAttributes) as [string, AnyAttribute[]][]
-    return {
-      attributes: Object.fromEntries(
-        Object.entries(geometry.attributes).map(([name, each]) => [name, attributes.numberOf(each)]),
-      ),
-      morphAttributes: Object.fromEntries(morphs.map(([name, targets]) => [name, targets.map(attributes.numberOf)])),
-      index: geometry.index && attributes.numberOf(geometry.index),
-      box: geometry.boundingBox ? [...geometry.boundingBox.min, ...geometry.boundingBox.max] : [],
-      sphere: sphereOf(geometry.boundingSphere),
-      userData: geometry.userData,
-    }
-  })
+  const images = new Map<string, ImageRef>()
+  const objects = indexObjects(scenes[0])
+  const attributes = createTable((attribute: AnyAttribute) => packAttribute(attribute, buffer))
+  const geometries = createTable((geometry: BufferGeometry) => packGeometry(geometry, attributes))
   const materials = createTable((material: Material) => packMaterial(material, images))
   const skeletons = createTable((skeleton: Skeleton) => ({
-    bones: skeleton.bones.map((bone) => numbers.get(bone) as number),
+    bones: skeleton.bones.map((bone) => objects.get(bone) as number),
     inverses: buffer.add(Float32Array.from(skeleton.boneInverses.flatMap((matrix) => matrix.elements))),
   }))
 
-  // A light's target is made again with the light.
-  scenes[0].traverse(
-    (object) => (object.parent as SpotLight | null)?.target === object || numbers.set(object, numbers.size),
-  )
-  const nodes = [...numbers.keys()].map((each): PackedNode => {
-    const object = each as Object3D
+  function packNode(object: Object3D): PackedNode {
+    const objectRuns = takeObjectRuns(object)
     // Tracks name a node that has no name by its uuid.
     const properties = packProperties(object, BLANK_NODE, object.name ? NODE_PROPERTIES : ['uuid', ...NODE_PROPERTIES])
-    const node: PackedNode = { type: object.type, parent: numbers.get(object.parent) ?? -1, properties }
+    const node: PackedNode = { type: object.type, parent: objects.get(object.parent as Object3D) ?? -1, properties }
     const { geometry, material } = object as Mesh<BufferGeometry, Material>
-    if (geometry)
-      Object.assign(node, { geometry: geometries.numberOf(geometry), material: materials.numberOf(material) })
-    if (object instanceof SkinnedMesh) node.skeleton = skeletons.numberOf(object.skeleton)
+    if (!geometry) return node
+    node.geometry = geometries.indexOf(geometry)
+    node.material = materials.indexOf(material)
+    if (objectRuns) node.objectRuns = buffer.add(objectRuns)
+    if (object instanceof SkinnedMesh) node.skeleton = skeletons.indexOf(object.skeleton)
     if (object instanceof InstancedMesh) {
-      const colours = object.instanceColor ? attributes.numberOf(object.instanceColor) : undefined
+      const colours = object.instanceColor ? attributes.indexOf(object.instanceColor) : undefined
       node.instances = { matrices: buffer.add(object.instanceMatrix.array), colours }
     }
     if ((object instanceof SkinnedMesh || object instanceof InstancedMesh) && !pieceOf(geometry)) {
@@ -158,14 +139,15 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
       node.sphere = sphereOf(object.boundingSphere)
     }
     return node
-  })
+  }
+
+  const nodes = [...objects.keys()].map(packNode)
   const clips = animations.map(({ name, duration, userData, tracks }) => ({
     name,
     duration,
     userData,
     tracks: batch(tracks.map((track) => packTrack(track, buffer))),
   }))
-  const colliders = packColliders(scenes[1], pieces)
   return {
     buffer: buffer.finish(),
     attributes: batch(attributes.list),
@@ -174,8 +156,8 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
     nodes: batch(nodes),
     skeletons: batch(skeletons.list),
     clips,
-    colliders,
+    colliders: packColliders(scenes[1]),
     images: [...images.values()],
-    pieces: [...pieces],
+    pieces: geometries.list.flatMap((geometry) => ('piece' in geometry ? [geometry.piece] : [])),
   }
 }

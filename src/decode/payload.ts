@@ -1,3 +1,5 @@
+import type { BakedImage } from '../format/extras.ts'
+
 /**
  * What a worker hands to the page for one model. Numbers are in one transferred buffer, and lists are short JSON
  * texts, so that receiving it costs next to nothing and reading it can be spread over frames.
@@ -11,11 +13,23 @@ export interface ModelPayload {
   nodes: Batched<PackedNode>
   skeletons: Batched<{ bones: number[]; inverses: Span }>
   clips: { name: string; duration: number; userData: Record<string, unknown>; tracks: Batched<PackedTrack> }[]
-  /** In a buffer of their own, which is dropped once Rapier has them. */
-  colliders: { buffer: ArrayBuffer; list: Batched<PackedCollider> }
+  /** Empty, except in format 1, where a close-up holds its own. */
+  colliders: CollidersPayload
   /** The shared files that it needs. */
-  images: { file: string; preview?: string }[]
+  images: ImageRef[]
   pieces: string[]
+}
+
+/** Colliders have a buffer of their own, which is dropped once the physics engine has them. */
+export interface CollidersPayload {
+  buffer: ArrayBuffer
+  list: Batched<PackedCollider>
+  /** The shared files that they need. */
+  pieces: string[]
+}
+
+export interface ImageRef extends BakedImage {
+  file: string
 }
 
 /** A list of `Item`, as the JSON of its consecutive slices. */
@@ -33,7 +47,7 @@ export function* unbatch<Item>(batches: Batched<Item>): Generator<Item> {
   for (const text of batches) yield* JSON.parse(text) as Item[]
 }
 
-const ARRAYS = { Int8Array, Uint8Array, Int16Array, Uint16Array, Uint32Array, Float32Array }
+const ARRAYS = { Int8Array, Uint8Array, Int16Array, Uint16Array, Int32Array, Uint32Array, Float32Array }
 export type NumberArray = InstanceType<(typeof ARRAYS)[keyof typeof ARRAYS]>
 
 /** A typed array in the payload's buffer: its type, byte offset and length. */
@@ -86,6 +100,8 @@ export interface PackedNode {
   material?: number
   skeleton?: number
   instances?: { matrices: Span; colours?: number }
+  /** See `BakedNode.objectRuns`. */
+  objectRuns?: Span
   /** Of a skinned or instanced mesh, which would otherwise work it out in the frame that first draws it. */
   sphere?: number[]
 }

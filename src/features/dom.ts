@@ -9,4 +9,4 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made
 }
 
-export const prefersStillness = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches
+export const prefersReducedMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches

@@ -7,7 +7,7 @@ export interface DistantView {
   zones: ReadonlySet<string>
 }
 
-/** An observer keeps a region until it leaves this area, so that pacing on a region's border loads nothing. */
+/** An observer keeps a region until it leaves this area, so that walking to and fro on a region's border loads nothing. */
 export const areaOf = (region: Pick<Region, 'box'>): Box => grow(region.box, widthOf(region.box) / 10)
 
 /**

@@ -1,47 +1,30 @@
 import { Vector3 } from 'three'
+import { CHARACTER, WALKABLE_NORMAL_Y } from '../format/body.ts'
+import type { Character } from '../three/physics.ts'
 import type { Engine } from './engine.ts'
 
-export const BODY = { radius: 0.3, height: 1.75, step: 0.45 }
-/** The cosine of the steepest slope that can be walked up: 50 degrees. */
-const WALKABLE = Math.cos((50.5 * Math.PI) / 180)
 const GRAVITY = 22
 const FASTEST_FALL = 50
 const SLIDE_SPEED = 5
-/** Ground is felt for under the centre, and then around it, so that cracks are crossed and ledges can be stood on. */
-const FEELERS = [
+/** Ground is looked for under the centre, and then around it, so that cracks are crossed and ledges can be stood on. */
+const GROUND_PROBES = [
   [0, 0],
   [0.2, 0.05],
   [-0.2, -0.05],
   [-0.05, 0.2],
   [0.05, -0.2],
 ]
-const CAPSULE_HALF = (BODY.height - BODY.step) / 2
-const CAPSULE_CENTRE = BODY.step + CAPSULE_HALF
+const CAPSULE_HALF = (CHARACTER.height - CHARACTER.step) / 2
+const CAPSULE_CENTRE = CHARACTER.step + CAPSULE_HALF
 
 interface Ground {
   y: number
   normal: { x: number; y: number; z: number }
 }
 
-/** A walking body. Its capsule floats a step above its feet, so it never catches on the ground or on a seam in it. */
-export interface Character {
-  /** Its feet. */
-  readonly position: Vector3
-  readonly grounded: boolean
-  /** Moves by (x, z) on the map over `seconds`, with gravity. */
-  move(x: number, z: number, seconds: number): void
-  jump(height: number): void
-  place(position: Vector3): void
-  /** The height of the first solid below a point, within `depth`. */
-  groundBelow(x: number, y: number, z: number, depth: number): number | null
-  /** How far a ball can go from `from` along the unit vector `direction`, up to `far`. */
-  clearance(from: Vector3, direction: Vector3, far: number, radius: number): number
-  dispose(): void
-}
-
 export function createCharacter({ rapier, world, isAlive }: Engine): Character {
   const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased())
-  const shape = rapier.ColliderDesc.capsule(CAPSULE_HALF - BODY.radius, BODY.radius)
+  const shape = rapier.ColliderDesc.capsule(CAPSULE_HALF - CHARACTER.radius, CHARACTER.radius)
     .setTranslation(0, CAPSULE_CENTRE, 0)
     // Without this, the app's own fixed sensors would never notice the player.
     .setActiveCollisionTypes(rapier.ActiveCollisionTypes.DEFAULT | rapier.ActiveCollisionTypes.KINEMATIC_FIXED)
@@ -52,22 +35,31 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
   const { EXCLUDE_SENSORS, EXCLUDE_DYNAMIC } = rapier.QueryFilterFlags
   const ray = new rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: -1, z: 0 })
   const position = new Vector3()
-  const [before, wish] = [new Vector3(), new Vector3()]
-  let [fallSpeed, grounded] = [0, false]
+  /** Where the feet were before this move. */
+  const before = new Vector3()
+  const scratch = new Vector3()
+  let fallSpeed = 0
+  let grounded = false
+  /** The normal of the ground, while that is too steep to stand on. */
   let slope: Ground['normal'] | null = null
 
   function cast(x: number, y: number, z: number, depth: number): Ground | null {
-    Object.assign(ray.origin, { x, y, z })
+    ray.origin = { x, y, z }
     const hit = world.castRayAndGetNormal(ray, depth, true, EXCLUDE_SENSORS, undefined, capsule)
     return hit && { y: y - hit.timeOfImpact, normal: hit.normal }
   }
-  const isWalkable = ({ normal }: Ground): boolean => Math.abs(normal.y) >= WALKABLE
+  const isWalkable = ({ normal }: Ground): boolean => Math.abs(normal.y) >= WALKABLE_NORMAL_Y
 
   /** The ground from a step above the feet to `drop` below them: the first that is walkable, or else the first. */
-  function feel(drop: number): Ground | null {
+  function findGround(drop: number): Ground | null {
     let steep: Ground | null = null
-    for (const [x, z] of FEELERS) {
-      const ground = cast(position.x + x, position.y + BODY.step + 0.01, position.z + z, BODY.step + 0.01 + drop)
+    for (const [x, z] of GROUND_PROBES) {
+      const ground = cast(
+        position.x + x,
+        position.y + CHARACTER.step + 0.01,
+        position.z + z,
+        CHARACTER.step + 0.01 + drop,
+      )
       if (ground && isWalkable(ground)) return ground
       steep ??= ground
     }
@@ -77,8 +69,8 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
   /** Moves the capsule as far as it can go, sliding along what it meets. */
   function sweep(x: number, y: number, z: number): void {
     if (x === 0 && Math.abs(y) < 1e-5 && z === 0) return
-    capsule.setTranslation(wish.copy(position).setY(position.y + CAPSULE_CENTRE))
-    controller.computeColliderMovement(capsule, wish.set(x, y, z), EXCLUDE_SENSORS)
+    capsule.setTranslation(scratch.copy(position).setY(position.y + CAPSULE_CENTRE))
+    controller.computeColliderMovement(capsule, scratch.set(x, y, z), EXCLUDE_SENSORS)
     position.add(controller.computedMovement())
   }
 
@@ -88,8 +80,8 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
     // The capsule's round end rides up over edges and steep faces. Only the feet may climb.
     position.y = Math.min(position.y, before.y)
     if (x === 0 && z === 0) return
-    // The floor must be felt too, or the leaning face of a low step would count as a bank.
-    const ground = feel(grounded ? BODY.step : 0)
+    // The floor must be found too, or the leaning face of a low step would count as a bank.
+    const ground = findGround(grounded ? CHARACTER.step : 0)
     if (!ground || isWalkable(ground) || ground.y <= before.y) return
     // Too steep: keep only the part of the move that runs along the slope.
     const { x: nx, z: nz } = ground.normal
@@ -110,7 +102,7 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
       fallSpeed = Math.min(FASTEST_FALL, fallSpeed + GRAVITY * seconds)
       const fall = fallSpeed * seconds
       // On the ground, the feet follow it down steps and slopes.
-      const ground = feel(grounded ? BODY.step : Math.max(0, fall))
+      const ground = findGround(grounded ? CHARACTER.step : Math.max(0, fall))
       const lands = ground !== null && (fallSpeed >= 0 || ground.y > position.y - fall)
       const from = position.y
       const rise = lands ? ground.y - from : -fall
@@ -132,8 +124,9 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
     place(to) {
       position.copy(to)
       body.setTranslation(position, true)
-      ;[fallSpeed, slope] = [0, null]
-      grounded = feel(0.05) !== null
+      fallSpeed = 0
+      slope = null
+      grounded = findGround(0.05) !== null
     },
     groundBelow: (x, y, z, depth) => cast(x, y, z, depth)?.y ?? null,
     clearance(from, direction, far, radius) {

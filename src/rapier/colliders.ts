@@ -1,71 +1,87 @@
-import type { BufferGeometry } from 'three'
-import { arrayAt, type ModelPayload, type PackedCollider, unbatch } from '../decode/payload.ts'
-import type { DisposeScope } from '../three/load/dispose-scope.ts'
-import type { Task } from '../three/load/scheduler.ts'
-import { type Collider, type Engine, removeCollider } from './engine.ts'
+import type { Collider, Vector } from '@dimforge/rapier3d-compat'
+import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { BuiltZone } from '../three/load/zone-loader.ts'
+import type { LoadedZone, Plugin } from '../three/plugin.ts'
+import { type Engine, removeCollider } from './engine.ts'
 
-type Pieces = ReadonlyMap<string, BufferGeometry>
+interface ZoneColliders {
+  colliders: Collider[]
+  /** A corner of the first collider, at which to look for it. */
+  corner: Vector | null
+  /** Rapier's queries see an enabled collider only after its next step. */
+  state: 'disabled' | 'enabled' | 'seen'
+}
 
-/** Multiplies a collider's shapes out into one mesh, relative to `origin` so that it keeps its precision far out. */
-function assemble(
-  { shapes }: PackedCollider,
-  buffer: ArrayBuffer,
-  pieces: Pieces,
-): { origin: number[]; vertices: Float32Array; indices: Uint32Array } {
-  const parts = shapes.map(({ geometry, matrices }) => {
-    const piece = 'piece' in geometry ? pieces.get(geometry.piece) : undefined
-    const [points, corners] =
-      'piece' in geometry
-        ? [piece?.attributes.position.array ?? [], piece?.index?.array ?? []]
-        : [arrayAt(buffer, geometry.positions), arrayAt(buffer, geometry.indices)]
-    return { points, corners, m: arrayAt(buffer, matrices) }
+const SEARCH_BOX = { x: 0.01, y: 0.01, z: 0.01 }
+
+/** It has no parent body: with many colliders on one fixed body, Rapier's next step after any change takes milliseconds. */
+function createCollider(
+  { rapier, world }: Engine,
+  { isHull, origin, vertices, indices }: ColliderShape,
+): Collider | null {
+  const description = isHull ? rapier.ColliderDesc.convexHull(vertices) : rapier.ColliderDesc.trimesh(vertices, indices)
+  if (!description) return null
+  const collider = world.createCollider(description.setTranslation(...origin).setEnabled(false))
+  // Rapier has its own copy of the arrays.
+  collider.clearShapeCache()
+  return collider
+}
+
+function firstCornerOf({ origin, vertices, indices }: ColliderShape): Vector {
+  const [x, y, z] = origin.map((value, axis) => value + vertices[indices[0] * 3 + axis])
+  return { x, y, z }
+}
+
+/** Rapier tells nobody when it has stepped, so its broad phase is asked whether it knows the collider yet. */
+function isInBroadPhase({ world }: Engine, collider: Collider, corner: Vector): boolean {
+  let isFound = false
+  world.collidersWithAabbIntersectingAabb(corner, SEARCH_BOX, (other) => {
+    if (other === collider) isFound = true
+    return !isFound
   })
-  const total = (key: 'points' | 'corners'): number =>
-    parts.reduce((sum, part) => sum + (part[key].length * part.m.length) / 16, 0)
-  const [vertices, indices] = [new Float32Array(total('points')), new Uint32Array(total('corners'))]
-  const origin = [...parts[0].m.subarray(12, 15)]
-  let [vertex, index] = [0, 0]
-  for (const { points, corners, m } of parts) {
-    for (let at = 0; at < m.length; at += 16) {
-      for (let i = 0; i < corners.length; i++) indices[index++] = corners[i] + vertex / 3
-      for (let i = 0; i < points.length; i += 3) {
-        for (let c = at; c < at + 3; c++) {
-          vertices[vertex++] =
-            m[c] * points[i] + m[c + 4] * points[i + 1] + m[c + 8] * points[i + 2] + m[c + 12] - origin[c - at]
-        }
+  return isFound
+}
+
+/** The plugin that makes zones solid. Their colliders are built disabled, so that attaching builds nothing. */
+export function createZoneColliders(engine: Engine): { plugin: Plugin; isSolid(zone: LoadedZone): boolean } {
+  const zones = new WeakMap<LoadedZone, ZoneColliders>()
+
+  function setEnabled(zone: LoadedZone, isEnabled: boolean): void {
+    const built = zones.get(zone)
+    if (!built || !engine.isAlive()) return
+    for (const collider of built.colliders) collider.setEnabled(isEnabled)
+    built.state = isEnabled ? 'enabled' : 'disabled'
+  }
+
+  const plugin: Plugin = {
+    *prepare(zone: BuiltZone) {
+      const built: ZoneColliders = { colliders: [], corner: null, state: 'disabled' }
+      zones.set(zone, built)
+      for (const shape of zone.colliderShapes) {
+        const collider = engine.isAlive() && createCollider(engine, shape)
+        if (!collider) continue
+        built.colliders.push(collider)
+        built.corner ??= firstCornerOf(shape)
+        yield
       }
+    },
+    attach: (zone) => setEnabled(zone, true),
+    detach: (zone) => setEnabled(zone, false),
+    *release(zone) {
+      for (const collider of zones.get(zone)?.colliders ?? []) {
+        removeCollider(engine, collider)
+        yield
+      }
+    },
+  }
+
+  function isSolid(zone: LoadedZone): boolean {
+    const built = zones.get(zone)
+    if (built?.state === 'enabled' && engine.isAlive()) {
+      if (!built.corner || isInBroadPhase(engine, built.colliders[0], built.corner)) built.state = 'seen'
     }
+    return built?.state === 'seen'
   }
-  return { origin, vertices, indices }
-}
 
-/**
- * Builds a zone's colliders into `built`, disabled, one piece at a time. They have no parent body: with many on one
- * fixed body, Rapier's next step after any change takes milliseconds.
- */
-export function* buildSolids(
-  engine: Engine,
-  { colliders }: ModelPayload,
-  pieces: Pieces,
-  scope: DisposeScope,
-  built: Collider[],
-): Task {
-  const { ColliderDesc } = engine.rapier
-  for (const packed of unbatch(colliders.list)) {
-    const { origin, vertices, indices } = assemble(packed, colliders.buffer, pieces)
-    const description = packed.hull ? ColliderDesc.convexHull(vertices) : ColliderDesc.trimesh(vertices, indices)
-    if (!description || !engine.isAlive()) continue
-    const collider = engine.world.createCollider(
-      description.setTranslation(origin[0], origin[1], origin[2]).setEnabled(false),
-    )
-    // Rapier has its own copy of the arrays.
-    collider.clearShapeCache()
-    scope.own(() => removeCollider(engine, collider))
-    built.push(collider)
-    yield
-  }
-}
-
-export function enableSolids(engine: Engine, colliders: readonly Collider[], enabled: boolean): void {
-  if (engine.isAlive()) for (const collider of colliders) collider.setEnabled(enabled)
+  return { plugin, isSolid }
 }

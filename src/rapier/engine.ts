@@ -1,33 +1,34 @@
-import type { RapierContext } from '@react-three/rapier'
+import type Rapier from '@dimforge/rapier3d-compat'
+import type { Collider, World } from '@dimforge/rapier3d-compat'
 
 /** The app's own Rapier. A second copy would be a second, uninitialised WebAssembly instance. */
-export interface Engine extends Pick<RapierContext, 'rapier' | 'world'> {
-  /** False once `<Physics>` has freed its world, which it does before its children clean up. */
+export interface Engine {
+  rapier: typeof Rapier
+  world: World
+  /** False once the world has been freed, which `<Physics>` does before its children clean up. */
   isAlive(): boolean
 }
 
-export type Collider = ReturnType<Engine['world']['createCollider']>
-
-const ballasted = new WeakSet<object>()
+const BALLAST_Y = -1e5
 
 /**
  * Rapier 0.19's broad phase corrupts itself when removals leave it a single collider, as a change of world does, and a
  * later step then kills the WebAssembly. Two specks far below, which touch nothing, keep it from getting that small.
  * They stay for as long as Rapier's world does, since removing them could set off the very same fault.
  */
-function addBallast({ rapier, world }: Pick<RapierContext, 'rapier' | 'world'>): void {
-  if (ballasted.has(world.colliders)) return
-  ballasted.add(world.colliders)
-  for (const x of [0, 1])
-    world.createCollider(
-      rapier.ColliderDesc.ball(1e-3).setTranslation(x, -1e5, 0).setSensor(true).setCollisionGroups(0),
-    )
+function addBallast(rapier: typeof Rapier, world: World): void {
+  const isBallast = (collider: Collider): boolean => collider.isSensor() && collider.translation().y === BALLAST_Y
+  if (world.colliders.getAll().some(isBallast)) return
+  for (const x of [0, 1]) {
+    const speck = rapier.ColliderDesc.ball(1e-3).setTranslation(x, BALLAST_Y, 0)
+    world.createCollider(speck.setSensor(true).setCollisionGroups(0))
+  }
 }
 
-export function engineOf({ rapier, world }: Pick<RapierContext, 'rapier' | 'world'>): Engine {
-  // `world` is a proxy that makes a new world when it is used after the old one was freed. Its collider set is not.
+export function engineOf({ rapier, world }: Pick<Engine, 'rapier' | 'world'>): Engine {
+  // Under React, `world` is a proxy that makes a new world when it is used after the old one was freed. Its collider set is not.
   const { colliders } = world
-  addBallast({ rapier, world })
+  addBallast(rapier, world)
   return { rapier, world, isAlive: () => colliders.raw !== undefined }
 }
 

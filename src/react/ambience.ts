@@ -1,49 +1,28 @@
-import { useFrame } from '@react-three/fiber'
-import { useEffect, useLayoutEffect, useRef } from 'react'
-import { createAtmosphere } from '../features/ambience/atmosphere.ts'
-import { createSpeaker, type Speaker } from '../features/ambience/speaker.ts'
-import { failureOf } from '../streaming/store.ts'
-import { useAnyWorld, useMounted } from './context.ts'
+import { useEffect, useLayoutEffect, useMemo } from 'react'
+import { type AmbienceOptions, ambience } from '../features/ambience/ambience.ts'
+import { sound } from '../features/ambience/sound.ts'
+import { useChosenWorld, useEnclosingWorld, usePlugin, type WorldChoice } from './context.ts'
 
-export interface AmbienceProps {
-  /** Metres around the camera that have the sun's shadows, on a canvas with shadows. Default 45. */
-  shadowReach?: number
-  /** False leaves the background to the app. */
-  sky?: boolean
-}
+export interface AmbienceProps extends AmbienceOptions {}
 
 /** A sun, a sky, fog and ambient light that follow the `ambience` of the zones where the player is. */
-export function Ambience({ shadowReach = 45, sky = true }: AmbienceProps): null {
-  const { world } = useMounted('<Ambience>')
-  const atmosphere = useRef<ReturnType<typeof createAtmosphere>>(null)
-  useLayoutEffect(() => {
-    atmosphere.current = createAtmosphere(world, { shadowReach, sky })
-    return atmosphere.current.dispose
-  }, [world, shadowReach, sky])
-  useFrame((_, seconds) => atmosphere.current?.update(seconds))
+export function Ambience({ shadowReach, sky }: AmbienceProps): null {
+  const { world } = useEnclosingWorld('<Ambience>')
+  // Before the next frame, since whatever is warmed without these lights would be compiled again.
+  useLayoutEffect(() => world.addPlugin(ambience({ shadowReach, sky })), [world, shadowReach, sky])
   return null
 }
 
-export interface SoundProps {
+export interface SoundProps extends WorldChoice {
   muted?: boolean
   /** From 0 to 1. Default 1. */
   volume?: number
 }
 
 /** Plays the `audio` channel: the zones' music, cross-faded, and the app's own cues. It may stand anywhere. */
-export function Sound({ muted = false, volume = 1 }: SoundProps): null {
-  const world = useAnyWorld()
-  const speaker = useRef<Speaker>(null)
-  useEffect(() => {
-    if (!world) return
-    const own = createSpeaker((error) => world.events.emit('error', failureOf(null, error, 1)))
-    const cancel = world.events.on('audio', own.play)
-    speaker.current = own
-    return () => {
-      cancel()
-      own.dispose()
-    }
-  }, [world])
-  useEffect(() => void (world && speaker.current?.setVolume(muted ? 0 : volume)), [world, muted, volume])
+export function Sound({ world, muted = false, volume = 1 }: SoundProps): null {
+  const plugin = useMemo(() => sound(), [])
+  useEffect(() => plugin.setVolume(muted ? 0 : volume), [plugin, muted, volume])
+  usePlugin(useChosenWorld(world), plugin)
   return null
 }

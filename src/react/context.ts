@@ -1,29 +1,44 @@
-import { createContext, useContext } from 'react'
+import { createContext, useContext, useEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import type { Engine } from '../rapier/engine.ts'
-import type { World } from '../three/create-world.ts'
-import type { WorldApi } from './api.ts'
+import type { FeatureContext } from '../three/feature.ts'
+import type { Plugin } from '../three/plugin.ts'
+import type { WorldApi } from '../three/world-api.ts'
 
-export interface Mounted {
-  world: World
-  engine: Engine
-  api: WorldApi
+export const WorldContext = createContext<FeatureContext | null>(null)
+
+/**
+ * Every `<World>` that is mounted, oldest first. React's context does not leave a `<Canvas>`, so this is the only way in
+ * which an overlay outside the canvas can find a world.
+ */
+export const mountedWorlds = createStore<readonly FeatureContext[]>(() => [])
+
+export interface WorldChoice {
+  /** For a page with several worlds: the one that is meant, from `<World ref>`. Default: the enclosing one, or else the newest. */
+  world?: WorldApi | null
 }
 
-export const WorldContext = createContext<Mounted | null>(null)
-
-/** The world that mounted last. Context does not leave a `<Canvas>`, and an overlay may stand outside it. */
-export const latestWorld = createStore<{ world: World | null }>(() => ({ world: null }))
-
-export function useMounted(user: string): Mounted {
-  const mounted = useContext(WorldContext)
-  if (!mounted) throw new Error(`${user} must be used inside a <World>.`)
-  return mounted
+export function useEnclosingWorld(user: string): FeatureContext {
+  const context = useContext(WorldContext)
+  if (!context) throw new Error(`${user} must be used inside a <World>.`)
+  return context
 }
 
-/** The enclosing world, or else the latest: for what may stand inside or outside the canvas. */
-export function useAnyWorld(): World | null {
-  const latest = useStore(latestWorld, ({ world }) => world)
-  return useContext(WorldContext)?.world ?? latest
+/** The worlds that a component which may stand anywhere can mean: the chosen, or else the enclosing, or else all. */
+export function useCandidateWorlds(chosen: WorldChoice['world']): readonly FeatureContext[] {
+  const enclosing = useContext(WorldContext)
+  const all = useStore(mountedWorlds)
+  return useMemo(() => {
+    if (chosen !== undefined) return all.filter(({ world }) => world === chosen)
+    return enclosing ? [enclosing] : all
+  }, [chosen, enclosing, all])
+}
+
+/** The newest of those. Null until it is mounted. */
+export const useChosenWorld = (chosen: WorldChoice['world']): FeatureContext | null =>
+  useCandidateWorlds(chosen).at(-1) ?? null
+
+/** Keeps a plugin in a world while the component is mounted. */
+export function usePlugin(context: FeatureContext | null, plugin: Plugin | null): void {
+  useEffect(() => (plugin ? context?.world.addPlugin(plugin) : undefined), [context, plugin])
 }

@@ -1,9 +1,9 @@
-import { useEffect, useState } from 'react'
-import { openInspector } from '../features/inspector/panel.ts'
+import { useEffect, useMemo, useState } from 'react'
+import { inspector } from '../features/inspector/inspector.ts'
 import { isForThePage } from '../features/player/keyboard.ts'
-import { useAnyWorld } from './context.ts'
+import { useChosenWorld, usePlugin, type WorldChoice } from './context.ts'
 
-export interface InspectorProps {
+export interface InspectorProps extends WorldChoice {
   /** The `code` of the key that opens and closes it, or null for none. Default: `KeyI`. */
   hotkey?: string | null
   /** Opens or closes it from outside, as for a button. Left out, it keeps its own state and begins closed. */
@@ -12,19 +12,19 @@ export interface InspectorProps {
 }
 
 /** A live map of the zones, why each is loaded, memory and frame times. It may stand anywhere, and costs nothing closed. */
-export function Inspector({ hotkey = 'KeyI', open, onOpenChange }: InspectorProps): null {
-  const world = useAnyWorld()
-  const [own, setOwn] = useState(false)
-  const isOpen = open ?? own
+export function Inspector({ world, hotkey = 'KeyI', open, onOpenChange }: InspectorProps): null {
+  const [isOpenByKey, setOpenByKey] = useState(false)
+  const isOpen = open ?? isOpenByKey
   useEffect(() => {
     function onKey(event: KeyboardEvent): void {
       if (event.code !== hotkey || event.repeat || isForThePage(event)) return
-      setOwn(!isOpen)
+      setOpenByKey(!isOpen)
       onOpenChange?.(!isOpen)
     }
     window.addEventListener('keydown', onKey)
     return () => window.removeEventListener('keydown', onKey)
   }, [hotkey, isOpen, onOpenChange])
-  useEffect(() => (isOpen && world ? openInspector(world) : undefined), [isOpen, world])
+  const plugin = useMemo(() => (isOpen ? inspector() : null), [isOpen])
+  usePlugin(useChosenWorld(world), plugin)
   return null
 }

@@ -11,16 +11,16 @@ import {
 } from 'react'
 import { Quaternion } from 'three'
 import { useStore } from 'zustand'
-import { type Found, matches, type Selector } from '../features/things/find.ts'
-import { createKeeper, LOOSE_PREFIX, type Whereabouts } from '../features/things/loose.ts'
+import { type FoundObject, matches, type Selector } from '../features/things/find.ts'
+import { LOOSE_PREFIX, type LooseRecord, trackLooseBody } from '../features/things/loose.ts'
 import type { Vec3 } from '../format/space.ts'
-import type { ZoneId } from './api.ts'
-import { useMounted } from './context.ts'
+import type { ZoneId } from '../three/world-api.ts'
+import { useEnclosingWorld } from './context.ts'
 import { useThings } from './things.tsx'
 import { Awaited } from './zone.tsx'
 
 /** What the component of a loose thing is given. */
-export interface LooseThing extends Pick<Found, 'id' | 'name' | 'properties'> {
+export interface LooseThing extends Pick<FoundObject, 'id' | 'name' | 'properties'> {
   /** The zone that it belongs to now. */
   zone: ZoneId
   /** Spread this on its `<RigidBody>`. */
@@ -34,26 +34,28 @@ export interface LooseThingsProps extends Selector {
 interface LooseProps extends Pick<LooseThingsProps, 'component'> {
   origin: string
   id: string
-  whereabouts: Whereabouts
+  record: LooseRecord
 }
 
-function Loose({ component: Component, origin, id, whereabouts }: LooseProps): ReactNode {
-  const { world } = useMounted('<LooseThings>')
+function Loose({ component: Component, origin, id, record }: LooseProps): ReactNode {
+  const context = useEnclosingWorld('<LooseThings>')
   const ref = useRef<RapierRigidBody>(null)
-  // Taken once: from then on the body leads, and the record follows it.
-  const [{ keeper, body }] = useState(() => ({
-    keeper: createKeeper(world, origin, LOOSE_PREFIX + id, whereabouts),
-    body: { ref, position: whereabouts.position, quaternion: whereabouts.quaternion } as LooseThing['body'],
+  // Taken once: from then on the record follows the body.
+  const [{ tracker, body }] = useState(() => ({
+    tracker: trackLooseBody(context, { origin, key: LOOSE_PREFIX + id }, record),
+    body: { ref, position: record.position, quaternion: record.quaternion } as LooseThing['body'],
   }))
-  useBeforePhysicsStep(() => ref.current?.isValid() && keeper.step(ref.current))
+  useBeforePhysicsStep(() => {
+    if (ref.current?.isValid()) tracker.step(ref.current)
+  })
   useEffect(() => {
-    window.addEventListener('pagehide', keeper.note)
+    window.addEventListener('pagehide', tracker.save)
     return () => {
-      window.removeEventListener('pagehide', keeper.note)
-      keeper.note()
+      window.removeEventListener('pagehide', tracker.save)
+      tracker.save()
     }
-  }, [keeper])
-  const { name, properties, zone } = whereabouts
+  }, [tracker])
+  const { name, properties, zone } = record
   return <Component id={id} name={name} properties={properties} zone={zone as ZoneId} body={body} />
 }
 
@@ -62,37 +64,38 @@ function Loose({ component: Component, origin, id, whereabouts }: LooseProps): R
  * is hidden. The component lives while the zone that the body is in is attached or ready.
  */
 export function LooseThings({ component, ...selector }: LooseThingsProps): ReactNode {
-  const { world } = useMounted('<LooseThings>')
+  const { store, values, travel, physics } = useEnclosingWorld('<LooseThings>')
+  if (!physics) throw new Error('<LooseThings> needs its <World> to be inside <Physics>.')
   const things = useThings('<LooseThings>', selector)
-  const zones = useStore(world.store, (state) => state.zones)
-  const entries = useSyncExternalStore(world.memory.subscribe, world.memory.entries)
+  const zones = useStore(store, (state) => state.zones)
+  const entries = useSyncExternalStore(values.subscribe, values.entries)
 
   useLayoutEffect(() => {
     for (const { object, id, name, properties, position, zone } of things) {
       object.visible = false
       const key = LOOSE_PREFIX + id
-      const known = world.memory.get(zone, key) as Whereabouts | undefined
+      const known = values.get(zone, key) as LooseRecord | undefined
       // One that its artist has moved or changed since begins again.
       if (known && JSON.stringify([known.home, known.properties]) === JSON.stringify([position, properties])) continue
       const quaternion = object.getWorldQuaternion(new Quaternion()).toArray()
-      world.memory.set(zone, key, {
+      values.set(zone, key, {
         name,
         properties,
         home: position,
         zone,
         position,
         quaternion,
-      } satisfies Whereabouts)
+      } satisfies LooseRecord)
     }
-  }, [world, things])
+  }, [values, things])
 
   return entries.flatMap(({ zone: origin, key, value }) => {
-    const whereabouts = value as Whereabouts
-    if (!key.startsWith(LOOSE_PREFIX) || !matches(selector, whereabouts)) return []
-    if (zones.get(whereabouts.zone) !== 'attached' && zones.get(whereabouts.zone) !== 'ready') return []
+    const record = value as LooseRecord
+    if (!key.startsWith(LOOSE_PREFIX) || !matches(selector, record)) return []
+    if (zones.get(record.zone) !== 'attached' && zones.get(record.zone) !== 'ready') return []
     return (
-      <Awaited key={JSON.stringify([world.url, origin, key, whereabouts.home])}>
-        <Loose component={component} origin={origin} id={key.slice(LOOSE_PREFIX.length)} whereabouts={whereabouts} />
+      <Awaited key={JSON.stringify([travel.current.url, origin, key, record.home])}>
+        <Loose component={component} origin={origin} id={key.slice(LOOSE_PREFIX.length)} record={record} />
       </Awaited>
     )
   })

@@ -1,9 +1,8 @@
-import { useStore } from '@react-three/fiber'
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react'
 import type { Group } from 'three'
-import { createPlayer, type PlayerTuning } from '../features/player/player.ts'
-import { BODY } from '../rapier/character.ts'
-import { useMounted } from './context.ts'
+import { createDefaultAvatar } from '../features/player/avatar.ts'
+import { type PlayerOptions, type PlayerTuning, player } from '../features/player/player.ts'
+import { useEnclosingWorld } from './context.ts'
 
 export interface PlayerProps extends Partial<PlayerTuning> {
   /** The group that holds the avatar: its origin is at the feet, and it faces +Z. */
@@ -12,55 +11,40 @@ export interface PlayerProps extends Partial<PlayerTuning> {
   children?: ReactNode
 }
 
-const DefaultAvatar = (): ReactNode => (
-  <>
-    <mesh position-y={BODY.height / 2} castShadow>
-      <capsuleGeometry args={[BODY.radius, BODY.height - 2 * BODY.radius, 6, 16]} />
-      <meshStandardMaterial color="#f2703c" roughness={0.6} />
-    </mesh>
-    <mesh position={[0, BODY.height - 0.33, 0.2]} rotation-z={Math.PI / 2}>
-      <capsuleGeometry args={[0.11, 0.16, 4, 8]} />
-      <meshStandardMaterial color="#1d2b3a" roughness={0.25} />
-    </mesh>
-  </>
-)
-
 /** A character that walks, runs and jumps, with a following camera, on keyboard and mouse, gamepad and touch. */
 export function Player({
   ref,
   children,
-  walkSpeed = 4,
-  runSpeed = 8,
-  jumpHeight = 1.2,
-  cameraDistance = 5,
-  controls = true,
+  walkSpeed,
+  runSpeed,
+  jumpHeight,
+  cameraDistance,
+  controls,
 }: PlayerProps): ReactNode {
-  const { world, engine } = useMounted('<Player>')
-  const root = useStore()
-  const avatar = useRef<Group>(null)
-  const now: PlayerTuning = { walkSpeed, runSpeed, jumpHeight, cameraDistance, controls }
-  const tuning = useRef(now)
-  tuning.current = now
-  useImperativeHandle(ref, () => avatar.current as Group, [])
+  const { world, physics } = useEnclosingWorld('<Player>')
+  if (!physics) throw new Error('<Player> needs solid ground. Put its <World> inside <Physics>.')
+  const group = useRef<Group>(null)
+  // The plugin reads this one object in each frame.
+  const options = useRef<PlayerOptions>({}).current
+  Object.assign(options, { walkSpeed, runSpeed, jumpHeight, cameraDistance, controls })
+  const hasOwnAvatar = children !== undefined
+  useImperativeHandle(ref, () => group.current as Group, [])
 
   useEffect(() => {
-    if (!avatar.current || !engine.isAlive()) return
-    const { gl, invalidate } = root.getState()
-    const camera = (): ReturnType<typeof root.getState>['camera'] => root.getState().camera
-    return createPlayer({
-      world,
-      engine,
-      canvas: gl.domElement,
-      avatar: avatar.current,
-      camera,
-      tuning: () => tuning.current,
-      invalidate,
-    })
-  }, [world, engine, root])
+    options.avatar = group.current as Group
+    return world.addPlugin(player(options))
+  }, [world, options])
+
+  useEffect(() => {
+    if (hasOwnAvatar) return
+    const avatar = createDefaultAvatar()
+    group.current?.add(avatar.object)
+    return avatar.dispose
+  }, [hasOwnAvatar])
 
   return (
-    <group ref={avatar} name="player">
-      {children === undefined ? <DefaultAvatar /> : children}
+    <group ref={group} name="player">
+      {children}
     </group>
   )
 }

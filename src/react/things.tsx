@@ -1,14 +1,14 @@
 import { type ComponentType, type ReactNode, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/shallow'
-import { catalogueOf, type Found, matches, type Selector } from '../features/things/find.ts'
-import type { ZoneContent } from '../three/load/zone-loader.ts'
-import type { ZoneId } from './api.ts'
-import { useMounted } from './context.ts'
+import { catalogueOf, type FoundObject, matches, type Selector } from '../features/things/find.ts'
+import type { ZoneContent } from '../three/plugin.ts'
+import type { ZoneId } from '../three/world-api.ts'
+import { useEnclosingWorld } from './context.ts'
 import { Awaited } from './zone.tsx'
 
 /** What the component of a thing is given. */
-export interface Thing extends Found {
+export interface Thing extends FoundObject {
   zone: ZoneId
   /** The zone's objects and animations. */
   content: ZoneContent
@@ -20,25 +20,20 @@ export interface ThingsProps extends Selector {
 
 /** The objects of attached zones, and of a mode's scene, that a selector picks. */
 export function useThings(user: string, { name, property }: Selector): Thing[] {
-  const { world } = useMounted(user)
+  const { store, travel } = useEnclosingWorld(user)
   if (name === undefined && property === undefined) throw new Error(`${user} needs a \`name\` or a \`property\`.`)
-  // Ids and contents by turns, so that a shallow comparison sees a zone that was replaced.
-  const attached = useStore(
-    world.store,
-    useShallow(({ zones, scene }) =>
-      [...zones.keys(), ...(scene ? [scene] : [])].flatMap((id) =>
-        world.content.of(id) ? [id, world.content.of(id)] : [],
-      ),
-    ),
+  // The store changes whenever a zone attaches or detaches.
+  const zones = useStore(
+    store,
+    useShallow(() => [...travel.current.zones.attached.values()]),
   )
   return useMemo(
     () =>
-      attached.flatMap((content, i) => {
-        if (typeof content !== 'object') return []
+      zones.flatMap((content) => {
         const found = catalogueOf(content.object).filter((each) => matches({ name, property }, each))
-        return found.map((each) => ({ ...each, zone: attached[i - 1] as ZoneId, content }))
+        return found.map((each) => ({ ...each, zone: content.id as ZoneId, content }))
       }),
-    [attached, name, property],
+    [zones, name, property],
   )
 }
 

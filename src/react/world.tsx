@@ -1,96 +1,89 @@
 import { useFrame, useStore } from '@react-three/fiber'
-import { useAfterPhysicsStep, useRapier } from '@react-three/rapier'
+import { type RapierContext, useRapier } from '@react-three/rapier'
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react'
-import { engineOf } from '../rapier/engine.ts'
-import type { SaveOptions } from '../streaming/zone-values.ts'
-import { createWorld } from '../three/create-world.ts'
-import { createHandle } from '../three/page-handle.ts'
-import { apiOf, type WorldApi, type ZoneId } from './api.ts'
-import { latestWorld, type Mounted, WorldContext } from './context.ts'
+import { save } from '../features/save/save.ts'
+import type { SaveOptions } from '../features/save/save-file.ts'
+import { createPhysics } from '../rapier/physics.ts'
+import { assembleWorld, type WorldOptions } from '../three/create-world.ts'
+import type { WorldApi } from '../three/world-api.ts'
+import { mountedWorlds, WorldContext } from './context.ts'
 
-export interface WorldProps {
+/** `start`, `plugins` and `save` are read when the world opens. */
+export interface WorldProps
+  extends Pick<WorldOptions, 'start' | 'plugins' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
   /** The default export of `virtual:seamwalk`, or the URL of a baked world. A change is a transition to that world. */
   source: string
-  /** The zone to start in, in place of the world's own start. It is read when the world opens. */
-  start?: ZoneId
-  /** Keeps zone state over page reloads. It is read when the world opens. */
+  /** Keeps zone state over page reloads. */
   save?: SaveOptions
-  /** False attaches every zone at once: the picture to compare streaming with. */
-  stream?: boolean
-  /** False leaves zones' animations to the app. */
-  autoplay?: boolean
-  /** Puts the page handle on `window.seamwalk`. */
-  expose?: boolean
-  /** Starts `seamwalk/worker`, for a bundler that does not find it by itself. */
-  createWorker?: () => Worker
   /** What `useWorld` returns, for code outside the canvas. */
   ref?: Ref<WorldApi | null>
   children?: ReactNode
 }
 
-/** Streams a baked world into the scene. It goes inside `<Physics>`. */
-export function World({ stream = true, expose = false, ref, children, ...rest }: WorldProps): ReactNode {
+type AssembledWorld = ReturnType<typeof assembleWorld>
+
+/** The library does not export its context, so the only way to ask for a `<Physics>` is a hook that throws without one. */
+function useRapierIfAny(): Partial<RapierContext> {
+  try {
+    // biome-ignore lint/correctness/useHookAtTopLevel: it is called on every render
+    return useRapier()
+  } catch {
+    return {}
+  }
+}
+
+/** Streams a baked world into the scene. Inside `<Physics>`, its zones are solid. */
+export function World({ stream = true, expose = false, ref, children, ...props }: WorldProps): ReactNode {
   const root = useStore()
-  const { rapier, world: physics } = useRapier()
-  const [mounted, setMounted] = useState<Mounted | null>(null)
-  const running = useRef<Mounted | null>(null)
-  const latest = useRef(rest)
-  latest.current = rest
-  const opened = useRef(rest.source)
+  const { rapier, world: rapierWorld } = useRapierIfAny()
+  const [context, setContext] = useState<AssembledWorld | null>(null)
+  /** Unlike the state, this is cleared at once when the world is disposed of. */
+  const running = useRef<AssembledWorld | null>(null)
+  const latestProps = useRef(props)
+  latestProps.current = props
+  const openedSource = useRef(props.source)
 
   useEffect(() => {
     const { gl: renderer, scene, invalidate } = root.getState()
-    const { source, start, save, createWorker } = latest.current
-    opened.current = source
-    const engine = engineOf({ rapier, world: physics })
-    const camera = (): ReturnType<typeof root.getState>['camera'] => root.getState().camera
-    const autoplay = (): boolean => latest.current.autoplay ?? true
-    const drawsOnDemand = (): boolean => root.getState().frameloop === 'demand'
-    const world = createWorld({
-      invalidate,
-      drawsOnDemand,
+    const { source, start, createWorker, plugins = [], save: saveOptions } = latestProps.current
+    openedSource.current = source
+    const made = assembleWorld({
       source,
-      stream,
-      start,
-      save,
-      createWorker,
       renderer,
       scene,
-      engine,
-      camera,
-      autoplay,
+      camera: () => root.getState().camera,
+      physics: rapier && createPhysics(rapier, { world: rapierWorld }),
+      plugins: saveOptions ? [save(saveOptions), ...plugins] : plugins,
+      start,
+      stream,
+      get autoplay() {
+        return latestProps.current.autoplay
+      },
+      invalidate,
+      createWorker,
     })
-    running.current = { world, engine, api: apiOf(world) }
-    setMounted(running.current)
-    latestWorld.setState({ world })
+    running.current = made
+    setContext(made)
+    mountedWorlds.setState((all) => [...all, made], true)
     return () => {
       running.current = null
-      setMounted(null)
-      if (latestWorld.getState().world === world) latestWorld.setState({ world: null })
-      world.dispose()
+      setContext(null)
+      mountedWorlds.setState((all) => all.filter((other) => other !== made), true)
+      made.world.dispose()
     }
-  }, [root, rapier, physics, stream])
+  }, [root, rapier, rapierWorld, stream])
 
   useEffect(() => {
-    if (opened.current === rest.source) return
-    opened.current = rest.source
+    if (openedSource.current === props.source) return
+    openedSource.current = props.source
     // A failure is shown by the overlay, and the world that was open goes on.
-    running.current?.world.travel(latest.current.start ?? null, { source: rest.source }).catch(() => {})
-  }, [rest.source])
+    running.current?.world.open(props.source, latestProps.current.start).catch(() => {})
+  }, [props.source])
 
-  useEffect(() => {
-    if (!expose || !mounted) return
-    const handle = createHandle(mounted.world)
-    window.seamwalk = handle
-    return () => {
-      if (window.seamwalk === handle) window.seamwalk = undefined
-    }
-  }, [expose, mounted])
-
-  useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => mounted?.api ?? null, [mounted])
-  useAfterPhysicsStep(() => running.current?.world.afterPhysicsStep())
+  useEffect(() => (expose ? context?.world.addPlugin(context.createPageHandle()) : undefined), [expose, context])
+  useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => context?.world ?? null, [context])
   // Before the app's own callbacks, so that they see this frame's player and zones.
-  useFrame((_, seconds) => running.current?.world.frame(seconds), -1)
+  useFrame((_, seconds) => running.current?.world.update(seconds), -1)
 
-  return mounted && <WorldContext value={mounted}>{children}</WorldContext>
+  return context && <WorldContext value={context}>{children}</WorldContext>
 }

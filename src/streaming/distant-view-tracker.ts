@@ -6,21 +6,22 @@ import type { ZoneGraph } from './zone-graph.ts'
 /** Seconds that a cross-fade takes. */
 export const FADE_SECONDS = 0.4
 
-/** Follows one position from view to view. A view gives way only to one that is whole, so the distance has no hole. */
+/** Follows one position from one distant view to the next. The old one stays until the new has loaded, so there is no hole. */
 export interface DistantViewTracker {
   readonly shown: DistantView | null
   readonly next: DistantView | null
-  /** The part of the index that the views need. */
+  /** The part of the index that both need. */
   readonly areas: Box[]
-  /** Works out the view from `position`. */
+  /** Works out the distant view from `position`. If it is not the one that is shown, it becomes `next`. */
   aim(graph: ZoneGraph, position: Vec3): void
-  /** Shows the next view if `isReady` says that it is, and says whether it did. */
-  swap(now: number, isReady: (view: DistantView) => boolean): boolean
+  /** There is a next one, and the last cross-fade has ended. */
+  maySwap(now: number): boolean
+  swap(now: number): void
 }
 
-const sameView = (a: DistantView | null, b: DistantView): boolean =>
-  a?.region?.sky?.file === b.region?.sky?.file &&
-  a?.zones.size === b.zones.size &&
+const isSameView = (a: DistantView, b: DistantView): boolean =>
+  a.region?.sky?.file === b.region?.sky?.file &&
+  a.zones.size === b.zones.size &&
   [...a.zones].every((id) => b.zones.has(id))
 
 export function createDistantViewTracker(): DistantViewTracker {
@@ -44,21 +45,23 @@ export function createDistantViewTracker(): DistantViewTracker {
       const { horizon } = graph.manifest.settings
       const regions = [...graph.regions]
       // A rebaked world has new region objects under the old ids.
-      region = regionAt(position, regions, regions.find(({ id }) => id === region?.id) ?? null)
+      const current = regions.find(({ id }) => id === region?.id) ?? null
+      region = regionAt(position, regions, current)
       const area = region ? areaOf(region) : pointBox(position)
-      const entered = [...graph.zones.values()].filter((zone) => distanceXZ(area, zone.triggerBounds) === 0)
-      aimedAreas = [grow(area, horizon), ...entered.map((zone) => zone.triggerBounds)]
+      const triggers = [...graph.zones.values()].map(({ triggerBounds }) => triggerBounds)
+      aimedAreas = [grow(area, horizon), ...triggers.filter((trigger) => distanceXZ(area, trigger) === 0)]
       if (!aimedAreas.every((each) => graph.covers(each))) return
       const view = { region, zones: zonesNear(area, horizon, graph.zones.values()) }
-      next = shown && !sameView(shown, view) ? view : null
-      if (next) return
       shown ??= view
-      shownAreas = aimedAreas
+      next = isSameView(shown, view) ? null : view
+      if (!next) shownAreas = aimedAreas
     },
-    swap(now, isReady) {
-      if (!next || now - swappedAt < FADE_SECONDS || !isReady(next)) return false
-      ;[shown, next, shownAreas, swappedAt] = [next, null, aimedAreas, now]
-      return true
+    maySwap: (now) => next !== null && now - swappedAt >= FADE_SECONDS,
+    swap(now) {
+      shown = next
+      next = null
+      shownAreas = aimedAreas
+      swappedAt = now
     },
   }
 }

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest'
 import { createEmitter } from './events.ts'
 
-test('a late subscriber hears of a standing event once, and of none that has ended', async () => {
+test('a late subscriber hears of a sticky event once, and of none that has ended', async () => {
   const [events, heard] = [createEmitter(() => {}), []]
-  events.stand('ready', 1)
+  events.emitSticky('ready', 1)
   events.on('ready', (event) => heard.push(event))
   events.on('ready', () => heard.push('cancelled'))()
   await null
   events.on('ready', (event) => heard.push(`second ${event}`))
-  events.stand('ready', 2)
+  events.emitSticky('ready', 2)
   await null
-  events.stand('ready', undefined)
+  events.emitSticky('ready', undefined)
   events.on('ready', () => heard.push('too late'))
   await null
   expect(heard).toEqual([1, 2, 'second 2'])

@@ -1,3 +1,4 @@
+import type { AssetRef } from '../format/manifest.ts'
 import type { AssetRequest } from './plan.ts'
 import { asError, backOff, hasLasted } from './retry.ts'
 
@@ -5,25 +6,25 @@ import { asError, backOff, hasLasted } from './retry.ts'
 export type ZoneState = 'unloaded' | 'queued' | 'loading' | 'warming' | 'ready' | 'attached' | 'failed'
 
 /** An asset that is ready. The life cycle alternates `attach` and `detach`, and calls `release` once, when detached. */
-export interface Loaded {
+export interface LoadedAsset {
   attach(): void
   detach(): void
   release(): void
 }
 
 /** One attempt at loading an asset. */
-export interface Job {
+export interface LoadJob {
   /** Kept current: priority and reason change while the job runs. */
   readonly request: AssetRequest
   readonly signal: AbortSignal
-  /** Resolves once an observer is in the zone, so that coarse and soon beats sharp and late. */
+  /** Resolves once an observer is in the zone. The load should then end without waiting for large textures. */
   readonly urgent: Promise<void>
   /** The loader calls this when the downloads that it waits for are in. */
   warming(): void
 }
 
 /** A loader that rejects has released whatever it took. */
-export type Loader = (job: Job) => Promise<Loaded>
+export type Loader = (job: LoadJob) => Promise<LoadedAsset>
 
 export interface AssetStatus {
   readonly request: AssetRequest
@@ -37,7 +38,7 @@ export interface LifeCycle {
   readonly assets: ReadonlyMap<string, AssetStatus>
   /** An asset whose failure has lasted, if there is one. */
   readonly lost: AssetStatus | undefined
-  /** Makes `wants` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
+  /** Makes `requests` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
   apply(requests: ReadonlyMap<string, AssetRequest>): void
   /** Takes in finished loads, starts queued ones and retries failed ones. */
   tick(now: number): void
@@ -48,28 +49,49 @@ export interface LifeCycle {
   dispose(): void
 }
 
+interface Attempt {
+  abort: AbortController
+  makeUrgent(): void
+  hasDownloaded: boolean
+  /** Set when the loader has ended. The next tick takes it in. */
+  outcome: LoadedAsset | Error | null
+}
+
 interface Slot {
   request: AssetRequest
   state: ZoneState
   failures: number
   error: Error | null
   retryAt: number
-  attempt: { abort: AbortController; hurry(): void; downloaded?: true; outcome?: Loaded | Error } | null
-  loaded: Loaded | null
+  attempt: Attempt | null
+  loaded: LoadedAsset | null
   /** The version that a changed file replaces. It stays attached until its successor is ready. */
-  outgoing: Loaded | null
+  outgoing: LoadedAsset | null
 }
 
-/** Downloads share one line, so one starts only when little that matters more is in flight. */
+/** Downloads share the bandwidth, so one starts only while few bytes of higher priority are on their way. */
 const MAX_BYTES_AHEAD = 2 ** 20
 const MAX_DOWNLOADS = 12
+
+const createSlot = (request: AssetRequest): Slot => ({
+  request,
+  state: 'unloaded',
+  failures: 0,
+  error: null,
+  retryAt: 0,
+  attempt: null,
+  loaded: null,
+  outgoing: null,
+})
+
+const isSameAsset = (a: AssetRef, b: AssetRef): boolean => a.file === b.file && a.colliders === b.colliders
 
 /** The one place where an asset changes state. It does so only inside `apply` and `tick`, so never mid-frame. */
 export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, from: ZoneState) => void): LifeCycle {
   const slots = new Map<string, Slot>()
   const unfinished = new Set<Slot>()
 
-  function enter(slot: Slot, state: ZoneState): void {
+  function setState(slot: Slot, state: ZoneState): void {
     const from = slot.state
     slot.state = state
     if (state === 'ready' || state === 'attached' || state === 'unloaded') unfinished.delete(slot)
@@ -77,7 +99,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
     onChange(slot, from)
   }
 
-  function retireOutgoing(slot: Slot): void {
+  function releaseOutgoing(slot: Slot): void {
     slot.outgoing?.detach()
     slot.outgoing?.release()
     slot.outgoing = null
@@ -94,50 +116,53 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
 
   function detach(slot: Slot): void {
     slot.loaded?.detach()
-    enter(slot, 'ready')
+    setState(slot, 'ready')
   }
 
   function free(key: string, slot: Slot): void {
-    retireOutgoing(slot)
+    releaseOutgoing(slot)
     if (slot.state === 'attached') detach(slot)
     abandon(slot)
     slots.delete(key)
-    enter(slot, 'unloaded')
+    setState(slot, 'unloaded')
   }
 
   function restart(slot: Slot): void {
-    if (slot.state === 'attached') [slot.outgoing, slot.loaded] = [slot.loaded, null]
+    if (slot.state === 'attached') {
+      slot.outgoing = slot.loaded
+      slot.loaded = null
+    }
     abandon(slot)
     slot.failures = 0
-    enter(slot, 'queued')
+    setState(slot, 'queued')
   }
 
-  function pursue(slot: Slot): void {
-    const attach = slot.request.target === 'attached'
-    if (slot.request.reason === 'occupied') slot.attempt?.hurry()
-    if (!attach || slot.state === 'ready') retireOutgoing(slot)
-    if (!attach && slot.state === 'attached') detach(slot)
-    if (attach && slot.state === 'ready') {
+  function moveToTarget(slot: Slot): void {
+    const shouldAttach = slot.request.target === 'attached'
+    if (slot.request.reason === 'occupied') slot.attempt?.makeUrgent()
+    if (!shouldAttach || slot.state === 'ready') releaseOutgoing(slot)
+    if (!shouldAttach && slot.state === 'attached') detach(slot)
+    if (shouldAttach && slot.state === 'ready') {
       slot.loaded?.attach()
-      enter(slot, 'attached')
+      setState(slot, 'attached')
     }
   }
 
   function start(slot: Slot): void {
-    const attempt: NonNullable<Slot['attempt']> = { abort: new AbortController(), hurry() {} }
+    const attempt: Attempt = { abort: new AbortController(), makeUrgent() {}, hasDownloaded: false, outcome: null }
     const { signal } = attempt.abort
     slot.attempt = attempt
-    enter(slot, 'loading')
-    const job: Job = {
+    setState(slot, 'loading')
+    const job: LoadJob = {
       get request() {
         return slot.request
       },
       signal,
       urgent: new Promise((resolve) => {
-        attempt.hurry = resolve
+        attempt.makeUrgent = resolve
       }),
       warming() {
-        attempt.downloaded = true
+        attempt.hasDownloaded = true
       },
     }
     load(job).then(
@@ -149,26 +174,30 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
         attempt.outcome = asError(error)
       },
     )
-    pursue(slot)
+    moveToTarget(slot)
   }
 
   function advance(slot: Slot, now: number): void {
     const { attempt } = slot
-    if (slot.state === 'failed' && slot.retryAt <= now) enter(slot, 'queued')
+    if (slot.state === 'failed' && slot.retryAt <= now) setState(slot, 'queued')
     if (!attempt) return
     const { outcome } = attempt
     if (outcome instanceof Error) {
       slot.attempt = null
       slot.error = outcome
-      slot.retryAt = now + backOff(++slot.failures)
-      enter(slot, 'failed')
+      slot.failures++
+      slot.retryAt = now + backOff(slot.failures)
+      setState(slot, 'failed')
       return
     }
-    if (slot.state === 'loading' && (outcome || attempt.downloaded)) enter(slot, 'warming')
+    if (slot.state === 'loading' && (outcome || attempt.hasDownloaded)) setState(slot, 'warming')
     if (!outcome) return
-    Object.assign(slot, { attempt: null, loaded: outcome, failures: 0, error: null })
-    enter(slot, 'ready')
-    pursue(slot)
+    slot.attempt = null
+    slot.loaded = outcome
+    slot.failures = 0
+    slot.error = null
+    setState(slot, 'ready')
+    moveToTarget(slot)
   }
 
   function startQueued(): void {
@@ -182,7 +211,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
         start(slot)
         downloads++
       }
-      // While an occupied zone downloads, it has the line to itself.
+      // While an occupied zone downloads, it has all the bandwidth.
       if (slot.state === 'loading') bytesAhead += occupied ? Infinity : slot.request.asset.bytes
     }
   }
@@ -195,22 +224,12 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
     apply(requests) {
       for (const [key, slot] of slots) if (!requests.has(key)) free(key, slot)
       for (const [key, request] of requests) {
-        let slot = slots.get(key)
-        const changed = slot?.request.asset.file !== request.asset.file
-        slot ??= {
-          request,
-          state: 'unloaded',
-          failures: 0,
-          error: null,
-          retryAt: 0,
-          attempt: null,
-          loaded: null,
-          outgoing: null,
-        }
+        const slot = slots.get(key) ?? createSlot(request)
+        const needsLoad = slot.state === 'unloaded' || !isSameAsset(slot.request.asset, request.asset)
         slots.set(key, slot)
         slot.request = request
-        if (changed) restart(slot)
-        pursue(slot)
+        if (needsLoad) restart(slot)
+        moveToTarget(slot)
       }
     },
     tick(now) {
@@ -219,7 +238,10 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       startQueued()
     },
     retry() {
-      for (const slot of unfinished) Object.assign(slot, { failures: 0, retryAt: 0 })
+      for (const slot of unfinished) {
+        slot.failures = 0
+        slot.retryAt = 0
+      }
     },
     rewarm() {
       for (const slot of slots.values()) if (slot.state === 'ready' || slot.state === 'warming') restart(slot)

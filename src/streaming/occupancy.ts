@@ -12,7 +12,7 @@ export interface Observer {
 }
 
 /** The plan is made again each time an observer has moved this far. */
-export const STRIDE = 4
+export const REPLAN_DISTANCE = 4
 
 export const createObserver = (position: Vec3, zones: readonly string[] = []): Observer => ({
   position,
@@ -21,14 +21,13 @@ export const createObserver = (position: Vec3, zones: readonly string[] = []): O
   zones,
 })
 
-/** Updates the heading after each stride, and says whether it did. */
-export function tookStride(observer: Observer): boolean {
+export const hasMovedFar = ({ position, anchor }: Observer): boolean => distance(position, anchor) >= REPLAN_DISTANCE
+
+export function updateHeading(observer: Observer): void {
   const { position, anchor } = observer
   const moved = distance(position, anchor)
-  if (moved < STRIDE) return false
   observer.heading = position.map((value, axis) => (value - anchor[axis]) / moved) as Vec3
   observer.anchor = position
-  return true
 }
 
 /** Who is where, with the exit delay applied. */
@@ -58,7 +57,7 @@ export function createOccupancy(notify: (event: 'enter' | 'exit', zone: string) 
       }
       for (const zone of inside) {
         if (entered.has(zone)) continue
-        changed ||= !occupied.has(zone)
+        if (!occupied.has(zone)) changed = true
         entered.add(zone)
         occupied.add(zone)
         leftAt.delete(zone)

@@ -14,10 +14,10 @@ export interface Retrier {
   /** Resolves with the first success. `onFailure` hears of each failure, and gives up by throwing. */
   persist<Result>(attempt: () => Promise<Result>, onFailure: (error: Error, failures: number) => void): Promise<Result>
   /** Something is waiting for its next attempt. */
-  readonly waiting: boolean
+  readonly isWaiting: boolean
   tick(now: number): void
   /** Ends every back-off at the next tick. */
-  hurry(): void
+  retryNow(): void
 }
 
 export function createRetrier(): Retrier {
@@ -34,14 +34,18 @@ export function createRetrier(): Retrier {
         }
       }
     },
-    get waiting() {
+    get isWaiting() {
       return sleepers.size > 0
     },
     tick(now) {
       clock = now
-      for (const sleeper of sleepers) if (sleeper.until <= now && sleepers.delete(sleeper)) sleeper.wake()
+      for (const sleeper of sleepers) {
+        if (sleeper.until > now) continue
+        sleepers.delete(sleeper)
+        sleeper.wake()
+      }
     },
-    hurry() {
+    retryNow() {
       for (const sleeper of sleepers) sleeper.until = 0
     },
   }

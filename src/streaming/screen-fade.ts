@@ -1,48 +1,55 @@
-/** Times the cover of a transition. Overlays draw it; with none, it closes and opens at once. */
+/** Times the cover of a transition. Overlays draw it; with none, it covers and reveals at once. */
 export interface ScreenFade {
-  readonly state: 'open' | 'closing' | 'closed' | 'opening'
-  /** Something is really hiding the scene, so that what changes behind it need not fade. */
-  readonly hides: boolean
-  /** Adds an overlay that takes `seconds` to fade. Returns the cancel. */
-  hang(seconds: number): () => void
-  close(): void
-  open(): void
+  readonly state: 'clear' | 'covering' | 'covered' | 'revealing'
+  /** An overlay is really hiding the scene, so that what changes behind it need not fade. */
+  readonly hidesScene: boolean
+  /** Adds an overlay that takes `seconds` to fade. Returns its removal. */
+  addOverlay(seconds: number): () => void
+  cover(): void
+  reveal(): void
   tick(seconds: number): void
 }
 
-/** After a spawn, the view is swapped in one frame and drawn in the next. */
-const FRAMES_BEFORE_OPENING = 2
+/** After a spawn, the distant view is swapped in one frame and drawn in the next. */
+const FRAMES_BEFORE_REVEALING = 2
 
-/** It begins closed, as a world does. */
+/** It begins covered, since a world begins by loading. */
 export function createScreenFade(): ScreenFade {
   const overlays = new Set<{ seconds: number }>()
-  let [cover, wanted, linger] = [1, true, 0]
+  let opacity = 1
+  let wantsCover = true
+  let framesToWait = 0
+  const hidesScene = (): boolean => overlays.size > 0 && opacity === 1
   return {
     get state() {
-      if (wanted) return cover < 1 ? 'closing' : 'closed'
-      return linger > 0 ? 'closed' : cover > 0 ? 'opening' : 'open'
+      if (wantsCover) return opacity < 1 ? 'covering' : 'covered'
+      if (framesToWait > 0) return 'covered'
+      return opacity > 0 ? 'revealing' : 'clear'
     },
-    get hides() {
-      return overlays.size > 0 && cover === 1
+    get hidesScene() {
+      return hidesScene()
     },
-    hang(seconds) {
+    addOverlay(seconds) {
       const overlay = { seconds }
       overlays.add(overlay)
-      return () => void overlays.delete(overlay)
+      return () => {
+        overlays.delete(overlay)
+      }
     },
-    close() {
-      wanted = true
+    cover() {
+      wantsCover = true
+      framesToWait = 0
     },
-    open() {
-      if (wanted && cover === 1 && overlays.size > 0) linger = FRAMES_BEFORE_OPENING
-      wanted = false
+    reveal() {
+      if (wantsCover && hidesScene()) framesToWait = FRAMES_BEFORE_REVEALING
+      wantsCover = false
     },
     tick(seconds) {
-      const longest = Math.max(0, ...[...overlays].map((each) => each.seconds))
+      const longest = Math.max(0, ...[...overlays].map((overlay) => overlay.seconds))
       const step = longest > 0 ? seconds / longest : 1
-      if (wanted) [cover, linger] = [Math.min(1, cover + step), 0]
-      else if (linger > 0) linger--
-      else cover = Math.max(0, cover - step)
+      if (wantsCover) opacity = Math.min(1, opacity + step)
+      else if (framesToWait > 0) framesToWait--
+      else opacity = Math.max(0, opacity - step)
     },
   }
 }

@@ -6,7 +6,7 @@ import { createObserver } from './occupancy.ts'
 import { MB } from './plan.ts'
 import { createWorldStore } from './store.ts'
 import { createStreamer } from './streamer.ts'
-import { createTraveller } from './travel.ts'
+import { createTravelController } from './travel-controller.ts'
 import { createZoneGraph } from './zone-graph.ts'
 
 const SIDE = 6
@@ -40,9 +40,10 @@ function simulate(settings = {}) {
     id,
     { zones: [id], bounds, start: { zone: id, position: grow(bounds, -40).min } },
   ])
-  const graph = createZoneGraph(manifest, async (file) =>
-    file === 'directory' ? directory : { zones: rows[file], regions: [] },
-  )
+  const graph = createZoneGraph(manifest, {
+    readJson: async (file) => (file === 'directory' ? directory : { zones: rows[file], regions: [] }),
+    withColliders: true,
+  })
 
   const [pending, made, violations, heard] = [[], [], [], []]
   const load = (job) =>
@@ -66,19 +67,33 @@ function simulate(settings = {}) {
   }
   const [store, events] = [createWorldStore(), createEmitter((error) => violations.push(error))]
   for (const name of ['enter', 'exit', 'overBudget']) events.on(name, (event) => heard.push({ name, ...event }))
-  const streamer = createStreamer({ graph, load, triggers, store, events, stream: true })
-  const traveller = createTraveller(
-    streamer,
-    (id) => streamer.graph.locate(id),
-    (id) => streamer.stateOf(id) === 'attached',
-  )
+  const streamer = createStreamer({ graph, load, triggers, onState: store.setState, events, stream: true })
   const observers = [createObserver([0, 0, 0])]
+  const body = {
+    position: () => observers[0].position,
+    place: ({ position, zone }) => observers.splice(0, 1, createObserver(position, [zone])),
+  }
+  const world = {
+    url: 'grid',
+    streamer,
+    locate: (id) => streamer.graph.locate(id),
+    isSolid: (id) => streamer.stateOf(id) === 'attached',
+    publish: () => store.setState({ ready: true }),
+    dispose: streamer.dispose,
+  }
+  const traveller = createTravelController({
+    url: 'grid',
+    openWorld: () => world,
+    traveller: () => body,
+    onRequest() {},
+    store,
+    events,
+  })
   let now = 0
   async function tick(seconds = 0.1) {
     now += seconds
-    traveller.tick()
-    streamer.observers.clear()
-    for (const observer of observers) streamer.observers.add(observer)
+    traveller.tick(seconds)
+    streamer.observers = [...observers]
     streamer.tick(now)
     await flush()
   }
@@ -87,10 +102,9 @@ function simulate(settings = {}) {
       if (i > 200) throw new Error('It never settled.')
       for (const each of pending.splice(0)) each.finish()
       await tick(16)
-      calm = streamer.isSettled() && !traveller.underWay && pending.length === 0 ? calm + 1 : 0
+      calm = streamer.isSettled() && !traveller.isTravelling && pending.length === 0 ? calm + 1 : 0
     }
   }
-  const arrive = ({ position, zone }) => observers.splice(0, 1, createObserver(position, [zone]))
   const inState = (state) => [...store.getState().zones].flatMap(([id, each]) => (each === state ? id : [])).sort()
   return {
     zones,
@@ -104,7 +118,7 @@ function simulate(settings = {}) {
     tick,
     settle,
     inState,
-    travel: (to) => traveller.travel(to, { arrive }),
+    travel: (to) => traveller.travel(to),
   }
 }
 
@@ -146,7 +160,7 @@ test('after any walks, travels, delays and failures, occupied zones are attached
   const property = fc.asyncProperty(actions, async (script) => {
     const world = simulate()
     const travels = await play(world, script)
-    const last = world.traveller.underWay && travels.at(-1)
+    const last = world.traveller.isTravelling && travels.at(-1)
     await world.settle()
     const inside = (observer) =>
       world.zones
@@ -173,7 +187,6 @@ test('whenever it is disposed of, nothing survives, not even a load that finishe
     const world = simulate()
     const travels = await play(world, script)
     world.traveller.dispose()
-    world.streamer.dispose()
     expect(world.pending.filter(({ job }) => !job.signal.aborted)).toEqual([])
     for (const each of world.pending) each.finish()
     await Promise.all([flush(), ...travels.map(({ outcome }) => outcome)])
@@ -249,7 +262,7 @@ test('failures back off, and a travel that keeps failing leaves the traveller wh
   await world.settle()
   const outcome = world.travel('5,5').catch((error) => error.message)
   const attempts = []
-  for (let step = 0; world.traveller.underWay; step++) {
+  for (let step = 0; world.traveller.isTravelling; step++) {
     await world.tick(0.1)
     for (const each of world.pending.splice(0)) {
       if (each.job.request.reason === 'occupied') attempts.push(step)

@@ -1,56 +1,63 @@
-import { areaOf, type DistantView, regionAt, zonesNear } from '../format/distant-view.ts'
+import type { DistantView } from '../format/distant-view.ts'
 import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
-import { type Box, boxDistance, grow, pointBox, type Vec3 } from '../format/space.ts'
+import type { Box, Vec3 } from '../format/space.ts'
 import { createDistantViewTracker } from './distant-view-tracker.ts'
 import type { Emitter } from './events.ts'
+import { areasOfInterest, type Interest, type Reservations, situationOf, zonesOf, zonesToWatch } from './interest.ts'
 import { type AssetStatus, createLifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
-import { createOccupancy, type Observer, STRIDE, tookStride } from './occupancy.ts'
-import { type AssetKind, type AssetRequest, keyOf, MB, plan } from './plan.ts'
+import { createOccupancy, hasMovedFar, type Observer, updateHeading } from './occupancy.ts'
+import { type AssetKind, keyOf, MB, plan } from './plan.ts'
 import { hasLasted } from './retry.ts'
-import { failureOf, type WorldEvents, type WorldStore } from './store.ts'
-import type { ZoneGraph } from './zone-graph.ts'
+import type { WorldEvents, WorldState } from './store.ts'
+import { eventsOfChange, type NamedEvent } from './zone-events.ts'
+import { entriesOf, type ZoneGraph } from './zone-graph.ts'
 
-/** Says who is where. In a page these are Rapier sensors. */
+/** Says which triggers a body is in: by Rapier's sensors, or by a plain test of their volumes. */
 export interface Triggers {
   /** Makes these the only zones whose triggers exist. */
   keep(zones: readonly ZoneEntry[]): void
   zonesAt(position: Vec3): ZoneEntry[]
 }
 
+/** The part of a world's state that streaming decides. */
+export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene' | 'memoryMB'>
+
 export interface StreamerOptions {
   graph: ZoneGraph
   load: Loader
   triggers: Triggers
-  store: WorldStore
-  events: Pick<Emitter<WorldEvents>, 'emit'>
   /** False attaches every zone: the reference picture. */
   stream: boolean
+  onState(state: StreamState): void
+  events: Pick<Emitter<WorldEvents>, 'emit'>
 }
 
+/** Keeps in memory what the observers need. It decides nothing itself: `interest.ts` and `plan.ts` hold the policy. */
 export interface Streamer {
   readonly graph: ZoneGraph
   readonly assets: ReadonlyMap<string, AssetStatus>
   /** An asset whose failure has lasted, if there is one. */
   readonly lost: AssetStatus | undefined
-  /** The first one decides the view. */
-  readonly observers: Set<Observer>
-  /** Where a travel leads. It occupies zones as an observer does, and takes over the view. */
+  /** The primary observer first. */
+  observers: readonly Observer[]
+  /** Where a travel leads. It occupies zones as an observer does, and takes over the distant view. */
   destination: Observer | null
-  /** Keeps an address's zones ready, until the returned cancel is called. */
-  pin(address: DirectoryEntry): () => void
+  /** Keeps an entry's zones ready, until the returned cancel is called. */
+  pin(entry: DirectoryEntry): () => void
   /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
   prefetch(start: Start): () => void
   /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
   retain(): () => void
-  /** Lays a mode's scene over the map, in place of the last. */
-  setModeScene(scene: Pick<AssetRequest, 'id' | 'asset'> | null): void
+  /** Attaches a mode's scene wherever the observers are, in place of the last. */
+  setModeScene(modeScene: Reservations['modeScene']): void
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
-  replace(graph: ZoneGraph): void
+  replaceGraph(graph: ZoneGraph): void
+  closeupOf(zone: string): AssetStatus | undefined
   stateOf(zone: string): ZoneState
-  /** Whether all that is seen from the destination, or else the first observer, can be drawn. */
-  viewIsWhole(): boolean
-  /** The blockouts and the sky of that view. */
-  viewAssets(): AssetStatus[]
+  /** Whether the distant view from the destination, or else from the primary observer, can be drawn. */
+  isDistantViewReady(): boolean
+  /** The blockouts and the sky of that distant view. */
+  distantViewAssets(): AssetStatus[]
   /** No load or delay is outstanding. Lasting failures do not count. */
   isSettled(): boolean
   /** Tries at once, and afresh, all that has failed. */
@@ -61,144 +68,108 @@ export interface Streamer {
   dispose(): void
 }
 
-/** Triggers exist within this distance of where an observer last took a stride. */
-const TRIGGER_RANGE = STRIDE * 6
-const EVERYWHERE: Box = grow(pointBox([0, 0, 0]), Infinity)
+const isFinished = (asset: AssetStatus | undefined): boolean =>
+  asset?.state === 'ready' || asset?.state === 'attached' || hasLasted(asset)
 
-const isLoaded = (asset: AssetStatus | undefined): boolean => asset?.state === 'ready' || asset?.state === 'attached'
-const isDone = (asset: AssetStatus): boolean => isLoaded(asset) || hasLasted(asset)
+const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
+  a.length === b.length && a.every((item, i) => item === b[i])
 
-/** Ties the graph, occupancy, the policy and the life cycle together, and publishes the result. */
-export function createStreamer({ graph: first, load, triggers, store, events, stream }: StreamerOptions): Streamer {
-  const observers = new Set<Observer>()
-  const pins = new Set<DirectoryEntry>()
-  const prefetched = new Set<Start>()
-  const retained = new Set<{ requests: AssetRequest[]; areas: Box[] }>()
+export function createStreamer({ graph, load, triggers, stream, onState, events }: StreamerOptions): Streamer {
+  const reservations: Reservations = { pinned: new Set(), prefetched: new Set(), retained: new Set(), modeScene: null }
   const distantView = createDistantViewTracker()
-  const occupancy = createOccupancy((name, zone) => outbox.push(() => events.emit(name, { zone })))
-  // Listeners run after the tick, when the store agrees with the event and they may call back in.
-  const outbox: (() => void)[] = []
-  let graph = first
-  let successor: ZoneGraph | null = null
-  let areas: Box[] = []
-  let scene: Parameters<Streamer['setModeScene']>[0] = null
-  let seen = { revision: -1, observers: [] as Observer[] }
-  let planIsStale = true
-  let storeIsStale = true
-  let memory = 0
+  // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
+  const outbox: NamedEvent[] = []
+  const occupancy = createOccupancy((name, zone) => outbox.push([name, { zone }]))
+  const lifeCycle = createLifeCycle(load, (asset, from) => outbox.push(...eventsOfChange(asset, from)))
+  let nextGraph: ZoneGraph | null = null
+  /** What the triggers and the distant view were last worked out for. */
+  let surveyed: { graph: ZoneGraph; revision: number; occupants: Observer[] } | null = null
+  /** The outcome of the last plan. */
+  let planned: { areas: Box[]; memory: number } = { areas: [], memory: 0 }
+  let isPlanStale = true
+  let published: StreamState = { occupied: [], zones: new Map(), scene: null, memoryMB: 0 }
 
-  const lifeCycle = createLifeCycle(load, ({ request, state, error, failures }, from) => {
-    const zone = request.id
-    if (state === 'failed' && error) {
-      outbox.push(() =>
-        events.emit(
-          'error',
-          failureOf(request.kind === 'sky' || request.kind === 'scene' ? null : zone, error, failures),
-        ),
-      )
-    }
-    storeIsStale ||= request.kind === 'closeup' || request.kind === 'scene'
-    if (request.kind !== 'closeup') return
-    outbox.push(() => events.emit('state', { zone, state, from }))
-    if (state === 'attached') outbox.push(() => events.emit('attach', { zone }))
-    // What is released is taken apart in later tasks, so its objects are still whole when this is heard.
-    if ((from === 'ready' || from === 'attached') && (state === 'unloaded' || state === 'queued'))
-      outbox.push(() => events.emit('free', { zone }))
-  })
   const assetOf = (kind: AssetKind, id: string): AssetStatus | undefined => lifeCycle.assets.get(keyOf(kind, id))
-  const everyone = (): Observer[] => (streamer.destination ? [streamer.destination, ...observers] : [...observers])
-  const closeups = (): AssetStatus[] =>
-    [...lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
+  const isSurveyed = (): boolean => surveyed?.graph === graph && surveyed.revision === graph.revision
 
-  function partsOf({ region, zones }: DistantView): (AssetStatus | undefined)[] {
-    const parts = [...zones].filter((id) => graph.zones.get(id)?.blockout).map((id) => assetOf('blockout', id))
-    return region?.sky ? [...parts, assetOf('sky', region.id)] : parts
+  function closeupStates(): Map<string, ZoneState> {
+    const closeups = [...lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
+    return new Map(closeups.map(({ request, state }) => [request.id, state]))
   }
-  const viewIsReady = (view: DistantView): boolean => partsOf(view).every((asset) => asset && isDone(asset))
 
-  function keepIn<Each>(set: Set<Each>, each: Each): () => void {
-    set.add(each)
-    planIsStale = true
+  function assetsOf(view: DistantView | null): (AssetStatus | undefined)[] {
+    const withBlockout = entriesOf(graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
+    const blockouts = withBlockout.map(({ id }) => assetOf('blockout', id))
+    return view?.region?.sky ? [...blockouts, assetOf('sky', view.region.id)] : blockouts
+  }
+
+  function reserve<Item>(set: Set<Item>, item: Item): () => void {
+    set.add(item)
+    isPlanStale = true
     return () => {
-      planIsStale = set.delete(each) || planIsStale
+      if (set.delete(item)) isPlanStale = true
     }
   }
 
-  function sense(observer: Observer): void {
-    const inside = triggers.zonesAt(observer.position).map((zone) => zone.id)
-    if (inside.length > 0) observer.zones = inside
-    if (inside.length > 0 || observer.zones.some((id) => graph.zones.has(id))) return
-    // It has no last zones to keep, so it takes the nearest: a camera that begins outside the world still sees it.
-    const at = pointBox(observer.position)
-    if (!graph.covers(grow(at, graph.manifest.settings.horizon))) return
-    const [nearest] = [...graph.zones.values()].sort(
-      (a, b) => boxDistance(at, a.triggerBounds) - boxDistance(at, b.triggerBounds),
-    )
-    if (nearest) observer.zones = [nearest.id]
+  function tickGraphs(now: number): void {
+    graph.tick(now)
+    nextGraph?.keep(planned.areas)
+    nextGraph?.tick(now)
+    if (!nextGraph || nextGraph.busy || nextGraph.failure) return
+    graph.dispose()
+    graph = nextGraph
+    nextGraph = null
+    reservations.retained.clear()
   }
 
-  function areasOfInterest(all: Observer[]): Box[] {
-    if (!stream) return [EVERYWHERE]
-    const { horizon } = graph.manifest.settings
-    const around = all.map(({ position, zones }) => {
-      const at = pointBox(position)
-      const toWorld =
-        zones.length > 0 ? 0 : Math.min(...graph.manifest.pages.map(({ bounds }) => boxDistance(at, bounds)))
-      return grow(at, Math.max(horizon, TRIGGER_RANGE, toWorld + 1))
-    })
-    const occupied = [...occupancy.occupied].flatMap((id) => graph.zones.get(id)?.triggerBounds ?? [])
-    const ahead = [...prefetched].map(({ position }) => grow(pointBox(position), horizon))
-    const kept = [...retained].flatMap((each) => each.areas)
-    return [...kept, ...around, ...ahead, ...occupied, ...[...pins].map((pin) => pin.bounds), ...distantView.areas]
+  /** Works out the triggers and the distant view again, if the index has changed, or who is there, or where they are. */
+  function survey(occupants: Observer[]): void {
+    const moved = occupants.filter(hasMovedFar)
+    moved.forEach(updateHeading)
+    if (moved.length === 0 && isSurveyed() && isSameList(occupants, surveyed?.occupants ?? [])) return
+    surveyed = { graph, revision: graph.revision, occupants }
+    triggers.keep(zonesToWatch(graph, occupants))
+    if (stream && occupants.length > 0) distantView.aim(graph, occupants[0].position)
+    isPlanStale = true
   }
 
-  function replan(all: Observer[]): void {
-    const { settings } = graph.manifest
-    const others = stream ? [...observers].slice(1) : []
-    const views = others.map(({ position }) => ({
-      region: null,
-      zones: zonesNear(pointBox(position), settings.horizon, graph.zones.values()),
-    }))
-    const landings = [...prefetched].map(({ zone, position }) => {
-      const [at, region] = [pointBox(position), regionAt(position, graph.regions, null)]
-      const around = [...graph.zones.values()]
-        .filter(({ triggerBounds }) => boxDistance(at, triggerBounds) === 0)
-        .map(({ id }) => id)
-      const zones = zonesNear(region ? areaOf(region) : at, settings.horizon, graph.zones.values())
-      return { zones: [zone, ...around], view: { region, zones } }
-    })
-    const result = plan({
-      zones: graph.zones,
-      settings,
-      observers: all,
-      occupied: stream ? occupancy.occupied : new Set(graph.zones.keys()),
-      pinned: new Set([...pins, ...landings].flatMap((pin) => pin.zones)),
-      prefetched: stream ? landings.map(({ view }) => view) : [],
-      scene,
-      retained: [...retained].flatMap(({ requests }) => requests),
-      resident: new Set(closeups().map(({ request }) => request.id)),
-      shown: distantView.shown && all.length > 0 ? [distantView.shown, ...views] : [],
-      next: all.length > 0 ? distantView.next : null,
-    })
-    lifeCycle.apply(result.requests)
-    const budget = settings.memoryMB * MB
-    if (stream && result.memory > budget && memory <= budget) {
-      outbox.push(() => events.emit('overBudget', { neededMB: result.memory / MB, memoryMB: settings.memoryMB }))
-    }
-    storeIsStale ||= memory !== result.memory
-    memory = result.memory
-    planIsStale = false
+  function updateOccupancy(occupants: Observer[], now: number): void {
+    for (const occupant of occupants) occupant.zones = zonesOf(graph, occupant, triggers.zonesAt(occupant.position))
+    const inside = new Set(occupants.flatMap(({ zones }) => zones.filter((id) => graph.zones.has(id))))
+    const hasChanged = occupancy.update(inside, now, graph.manifest.settings.exitDelay)
+    if (hasChanged) isPlanStale = true
+  }
+
+  function replan(occupants: Observer[]): void {
+    const { observers } = streamer
+    const { occupied } = occupancy
+    const resident = new Set(closeupStates().keys())
+    const interest: Interest = { occupants, observers, occupied, resident, reservations, distantView, stream }
+    const areas = areasOfInterest(graph, interest)
+    graph.keep(areas)
+    const { requests, memory } = plan(situationOf(graph, interest))
+    // Cleared first: a plugin that hears of an attachment may pin a zone, which makes the plan stale again.
+    isPlanStale = false
+    lifeCycle.apply(requests)
+    const { memoryMB } = graph.manifest.settings
+    const hasGoneOverBudget = memory > memoryMB * MB && planned.memory <= memoryMB * MB
+    if (stream && hasGoneOverBudget) outbox.push(['overBudget', { neededMB: memory / MB, memoryMB }])
+    planned = { areas, memory }
   }
 
   function publish(): void {
-    const occupied = [...occupancy.entered].sort()
-    const before = store.getState().occupied
-    const same = occupied.length === before.length && occupied.every((id, i) => id === before[i])
-    if (same && !storeIsStale) return
-    storeIsStale = false
-    const zones = new Map(closeups().map(({ request, state }) => [request.id, state]))
-    const laid = scene && assetOf('scene', scene.id)?.state === 'attached' ? scene.id : null
-    store.setState({ occupied: same ? before : occupied, zones, scene: laid, memoryMB: memory / MB })
+    const { modeScene } = reservations
+    const scene = modeScene && assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
+    const memoryMB = planned.memory / MB
+    if (outbox.length === 0 && scene === published.scene && memoryMB === published.memoryMB) return
+    const entered = [...occupancy.entered].sort()
+    const occupied = isSameList(entered, published.occupied) ? published.occupied : entered
+    published = { occupied, zones: closeupStates(), scene, memoryMB }
+    onState(published)
+  }
+
+  function sendEvents(): void {
+    for (const [name, event] of outbox.splice(0)) events.emit(name, event)
   }
 
   const streamer: Streamer = {
@@ -209,86 +180,65 @@ export function createStreamer({ graph: first, load, triggers, store, events, st
     get lost() {
       return lifeCycle.lost
     },
-    observers,
+    observers: [],
     destination: null,
-    pin: (address) => keepIn(pins, { ...address }),
-    prefetch: (start) => keepIn(prefetched, { ...start }),
+    // Copied, so that two reservations of the same thing are cancelled one by one.
+    pin: (entry) => reserve(reservations.pinned, { ...entry }),
+    prefetch: (start) => reserve(reservations.prefetched, { ...start }),
     retain() {
-      const requests = [...lifeCycle.assets.values()]
-        .map(({ request }) => request)
-        .filter(({ kind }) => kind !== 'scene')
-      return keepIn(retained, { requests, areas })
+      const wanted = [...lifeCycle.assets.values()].map(({ request }) => request)
+      const requests = wanted.filter(({ kind }) => kind !== 'modeScene')
+      return reserve(reservations.retained, { requests, areas: planned.areas })
     },
-    setModeScene(next) {
-      planIsStale ||= next?.id !== scene?.id || next?.asset.file !== scene?.asset.file
-      scene = next
+    setModeScene(modeScene) {
+      const before = reservations.modeScene
+      if (modeScene?.id !== before?.id || modeScene?.asset !== before?.asset) isPlanStale = true
+      reservations.modeScene = modeScene
     },
-    replace(next) {
-      successor?.dispose()
-      successor = next
+    replaceGraph(next) {
+      nextGraph?.dispose()
+      nextGraph = next
     },
+    closeupOf: (zone) => assetOf('closeup', zone),
     stateOf: (zone) => assetOf('closeup', zone)?.state ?? 'unloaded',
-    viewIsWhole() {
-      const view = distantView.next ?? distantView.shown
-      return !planIsStale && !graph.busy && seen.revision === graph.revision && (!view || viewIsReady(view))
-    },
-    viewAssets() {
-      const view = distantView.next ?? distantView.shown
-      return view ? partsOf(view).filter((asset) => asset !== undefined) : []
-    },
+    isDistantViewReady: () =>
+      !isPlanStale && !graph.busy && isSurveyed() && assetsOf(distantView.next ?? distantView.shown).every(isFinished),
+    distantViewAssets: () => assetsOf(distantView.next ?? distantView.shown).filter((asset) => asset !== undefined),
     isSettled: () =>
-      streamer.viewIsWhole() &&
-      (!successor || successor.failure !== null) &&
+      streamer.isDistantViewReady() &&
+      (!nextGraph || nextGraph.failure !== null) &&
       !distantView.next &&
       occupancy.occupied.size === occupancy.entered.size &&
-      [...lifeCycle.assets.values()].every(isDone),
+      [...lifeCycle.assets.values()].every(isFinished),
     retry() {
-      for (const each of [graph, successor, lifeCycle]) each?.retry()
+      graph.retry()
+      nextGraph?.retry()
+      lifeCycle.retry()
     },
     rewarm: lifeCycle.rewarm,
     tick(now) {
-      graph.tick(now)
-      successor?.keep(areas)
-      successor?.tick(now)
-      if (successor && !successor.busy && !successor.failure) {
-        graph.dispose()
-        retained.clear()
-        ;[graph, successor, seen] = [successor, null, { revision: -1, observers: [] }]
+      const { observers, destination } = streamer
+      const occupants = destination ? [destination, ...observers] : [...observers]
+      tickGraphs(now)
+      survey(occupants)
+      updateOccupancy(occupants, now)
+      // During a travel the old distant view stays, since the player is still standing in it.
+      if (!destination && distantView.maySwap(now) && assetsOf(distantView.next).every(isFinished)) {
+        distantView.swap(now)
+        isPlanStale = true
       }
-      const all = everyone()
-      const strode = all.filter(tookStride).length > 0
-      const regrouped = all.length !== seen.observers.length || all.some((each, i) => each !== seen.observers[i])
-      if (strode || regrouped || seen.revision !== graph.revision) {
-        seen = { revision: graph.revision, observers: all }
-        const spots = all.map(({ position }) => pointBox(position))
-        triggers.keep(
-          [...graph.zones.values()].filter(({ triggerBounds }) =>
-            spots.some((at) => boxDistance(at, triggerBounds) <= TRIGGER_RANGE),
-          ),
-        )
-        if (stream && all.length > 0) distantView.aim(graph, all[0].position)
-        planIsStale = true
-      }
-      all.forEach(sense)
-      const inside = new Set(all.flatMap((observer) => observer.zones.filter((id) => graph.zones.has(id))))
-      if (occupancy.update(inside, now, graph.manifest.settings.exitDelay)) planIsStale = true
-      if (!streamer.destination && distantView.swap(now, viewIsReady)) planIsStale = true
-      if (planIsStale) {
-        areas = areasOfInterest(all)
-        graph.keep(areas)
-        replan(all)
-      }
+      if (isPlanStale) replan(occupants)
       lifeCycle.tick(now)
       publish()
-      for (const send of outbox.splice(0)) send()
+      sendEvents()
     },
     dispose() {
       occupancy.update(new Set(), Infinity, 0)
       lifeCycle.dispose()
       graph.dispose()
-      successor?.dispose()
+      nextGraph?.dispose()
       triggers.keep([])
-      for (const send of outbox.splice(0)) send()
+      sendEvents()
     },
   }
   return streamer

@@ -1,10 +1,9 @@
-import type { DirectoryEntry, Manifest, Page, Region, ZoneEntry } from '../format/manifest.ts'
+import { createBoxTree } from '../format/box-tree.ts'
+import type { AssetRef, DirectoryEntry, Manifest, Page, Region, ZoneEntry } from '../format/manifest.ts'
 import { directorySlot } from '../format/manifest-file.ts'
 import { readPage } from '../format/read-page.ts'
-import { type Box, distanceXZ } from '../format/space.ts'
+import { type Box, distanceXZ, pointBox, type Vec3 } from '../format/space.ts'
 import { asError, backOff, hasLasted } from './retry.ts'
-
-export type ReadJson = (file: string, signal: AbortSignal) => Promise<unknown>
 
 /** The part of the world's index that is in memory: the pages around the areas of interest, and no more. */
 export interface ZoneGraph {
@@ -25,55 +24,79 @@ export interface ZoneGraph {
   retry(): void
   /** Whether everything that touches `area` on the map is known. */
   covers(area: Box): boolean
+  /** Metres on the map to the nearest page, whether it is in memory or not. */
+  distanceToNearestPage(position: Vec3): number
   /** Looks up a zone or a split file anywhere in the world. */
   locate(id: string): Promise<DirectoryEntry | undefined>
   dispose(): void
 }
 
-/** A page is dropped this much farther out than it is fetched, so that pacing fetches nothing. */
-const FORGET_SLACK = 64
+export interface ZoneGraphOptions {
+  readJson(file: string, signal: AbortSignal): Promise<unknown>
+  /** False leaves out of each zone the files that only physics needs. */
+  withColliders: boolean
+  onFailure(error: Error, failures: number): void
+}
 
-interface Slot {
+/** A page is dropped this much farther out than it is fetched, so that walking to and fro fetches nothing. */
+const FORGET_DISTANCE = 64
+
+interface PageSlot {
+  bounds: Box
   abort: AbortController
-  failures: number
   state: { is: 'loading' } | { is: 'loaded'; page: Page } | { is: 'failed'; retryAt: number }
-  error?: Error
+  /** Failures in a row, and the last of them. */
+  failures: number
+  error: Error | null
+}
+
+function withoutColliders({ file, bytes, memory, shared }: AssetRef): AssetRef {
+  const drawn: AssetRef = { file, bytes, memory, shared: {} }
+  for (const [name, each] of Object.entries(shared)) {
+    if (each.physicsOnly) drawn.bytes -= each.bytes
+    else drawn.shared[name] = each
+  }
+  return drawn
 }
 
 export function createZoneGraph(
   manifest: Manifest,
-  readJson: ReadJson,
-  onFailure?: (error: Error, failures: number) => void,
+  { readJson, withColliders, onFailure }: ZoneGraphOptions,
 ): ZoneGraph {
+  const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds)
   const zones = new Map<string, ZoneEntry>()
   const regions = new Set<Region>()
-  const slots = new Map<string, Slot>()
-  const life = new AbortController()
+  const slots = new Map<string, PageSlot>()
+  const lifetime = new AbortController()
   let revision = 0
   let clock = 0
 
-  function fetchPage(file: string, slot: Slot): void {
-    slot.state = { is: 'loading' }
-    readJson(file, slot.abort.signal).then(
-      (json) => {
-        if (slot.abort.signal.aborted) return
-        const page = readPage(json, manifest)
-        slot.state = { is: 'loaded', page }
-        slot.failures = 0
-        for (const zone of page.zones) zones.set(zone.id, zone)
-        for (const region of page.regions) regions.add(region)
-        revision++
-      },
-      (error: unknown) => {
-        if (slot.abort.signal.aborted) return
-        slot.error = asError(error)
-        slot.state = { is: 'failed', retryAt: clock + backOff(++slot.failures) }
-        onFailure?.(slot.error, slot.failures)
-      },
-    )
+  function addPage(slot: PageSlot, page: Page): void {
+    slot.state = { is: 'loaded', page }
+    slot.failures = 0
+    for (const zone of page.zones) {
+      zones.set(zone.id, withColliders ? zone : { ...zone, closeup: withoutColliders(zone.closeup) })
+    }
+    for (const region of page.regions) regions.add(region)
+    revision++
   }
 
-  function forget(file: string, slot: Slot): void {
+  async function fetchPage(file: string, slot: PageSlot): Promise<void> {
+    const { signal } = slot.abort
+    slot.state = { is: 'loading' }
+    try {
+      const json = await readJson(file, signal)
+      if (!signal.aborted) addPage(slot, readPage(json, manifest))
+    } catch (error) {
+      if (signal.aborted) return
+      slot.error = asError(error)
+      slot.failures++
+      slot.state = { is: 'failed', retryAt: clock + backOff(slot.failures) }
+      onFailure(slot.error, slot.failures)
+    }
+  }
+
+  function forgetPage(file: string, slot: PageSlot): void {
     slot.abort.abort()
     slots.delete(file)
     if (slot.state.is !== 'loaded') return
@@ -96,20 +119,22 @@ export function createZoneGraph(
       return [...slots.values()].find(hasLasted)?.error ?? null
     },
     keep(areas) {
-      for (const { file, bounds } of manifest.pages) {
-        const away = areas.reduce((least, area) => Math.min(least, distanceXZ(area, bounds)), Infinity)
-        const slot = slots.get(file)
-        if (slot && away > FORGET_SLACK) forget(file, slot)
-        if (slot || away > 0) continue
-        const fresh: Slot = { abort: new AbortController(), failures: 0, state: { is: 'loading' } }
-        slots.set(file, fresh)
-        fetchPage(file, fresh)
+      for (const [file, slot] of slots) {
+        if (areas.every((area) => distanceXZ(area, slot.bounds) > FORGET_DISTANCE)) forgetPage(file, slot)
+      }
+      for (const { file, bounds } of areas.flatMap((area) => pageTree.near(area))) {
+        if (slots.has(file)) continue
+        const abort = new AbortController()
+        const slot: PageSlot = { bounds, abort, state: { is: 'loading' }, failures: 0, error: null }
+        slots.set(file, slot)
+        void fetchPage(file, slot)
       }
     },
     tick(now) {
       clock = now
-      for (const [file, slot] of slots)
-        if (slot.state.is === 'failed' && slot.state.retryAt <= now) fetchPage(file, slot)
+      for (const [file, slot] of slots) {
+        if (slot.state.is === 'failed' && slot.state.retryAt <= now) void fetchPage(file, slot)
+      }
     },
     retry() {
       for (const slot of slots.values()) {
@@ -117,19 +142,25 @@ export function createZoneGraph(
         if (slot.state.is === 'failed') slot.state.retryAt = 0
       }
     },
-    covers: (area) =>
-      manifest.pages.every(
-        ({ file, bounds }) => distanceXZ(area, bounds) > 0 || slots.get(file)?.state.is === 'loaded',
-      ),
+    covers: (area) => pageTree.near(area).every(({ file }) => slots.get(file)?.state.is === 'loaded'),
+    distanceToNearestPage(position) {
+      const point = pointBox(position)
+      const nearest = pageTree.nearest(point)
+      return nearest ? distanceXZ(point, nearest.bounds) : 0
+    },
     async locate(id) {
       const { directory } = manifest
       const name = id.normalize()
-      const entries = await readJson(directory[directorySlot(name, directory.length)], life.signal)
+      const entries = await readJson(directory[directorySlot(name, directory.length)], lifetime.signal)
       return new Map(entries as [string, DirectoryEntry][]).get(name)
     },
     dispose() {
-      life.abort()
-      for (const [file, slot] of slots) forget(file, slot)
+      lifetime.abort()
+      for (const [file, slot] of slots) forgetPage(file, slot)
     },
   }
 }
+
+/** The entries of those of `ids` that are in memory. */
+export const entriesOf = (zones: ZoneGraph['zones'], ids: Iterable<string>): ZoneEntry[] =>
+  [...ids].flatMap((id) => zones.get(id) ?? [])

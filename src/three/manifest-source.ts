@@ -1,71 +1,82 @@
-import type { Emitter } from '../streaming/events.ts'
-import { createRetrier, hasLasted, type Retrier } from '../streaming/retry.ts'
-import { failureOf, type WorldEvents } from '../streaming/store.ts'
-import type { ZoneGraph } from '../streaming/zone-graph.ts'
-import { openIndex, type WorldIndex } from './open-index.ts'
+import { download, fetchFile } from '../decode/fetch-file.ts'
+import { FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../format/manifest.ts'
+import { readManifest } from '../format/manifest-file.ts'
+import { hasLasted, type Retrier } from '../streaming/retry.ts'
 
-/** A world's tie to its server: it opens the index, and follows it to each new deployment. */
-export interface ManifestSource extends Pick<WorldIndex, 'url' | 'urlOf'> {
-  /** Resolves once the first graph has been handed over, however many tries that takes, or the world is closed. */
+/** A baked world on its server: it fetches the manifest, and follows it to each new deployment. */
+export interface ManifestSource {
+  /** Resolves once the first manifest has been handed over, however many tries that takes, or `signal` has aborted. */
   readonly opened: Promise<void>
-  readonly retrier: Retrier
-  /** Why the index has not come, once that has lasted. */
-  failure(): Error | null
-  report(zone: string | null, error: Error, failures: number): void
+  /** Why the first manifest has not come, once that has lasted. */
+  readonly failure: Error | null
+  urlOf(file: string): string
+  readJson(file: string, signal: AbortSignal): Promise<unknown>
+  /** Asks whether the world has been baked again. If the request fails, the manifest that is in use serves on. */
+  checkForUpdate(): void
 }
 
 export interface ManifestSourceOptions {
-  source: string
-  events: Pick<Emitter<WorldEvents>, 'on' | 'emit'>
   signal: AbortSignal
-  onGraph(graph: ZoneGraph): void
+  retrier: Retrier
+  onManifest(manifest: Manifest): void
+  onFailure(error: Error, failures: number): void
 }
 
-export function openManifestSource({ source, events, signal, onGraph }: ManifestSourceOptions): ManifestSource {
-  const retrier = createRetrier()
-  const report: ManifestSource['report'] = (zone, error, failures) =>
-    signal.aborted ? undefined : events.emit('error', failureOf(zone, error, failures))
-  const index = openIndex(source, (error, failures) => report(null, error, failures))
-  let live: string | undefined
-  let failure: Error | null = null
-  let checks: { running: Promise<void>; queued: boolean } = { running: Promise.resolve(), queued: false }
+/** `source` is the URL of a baked world's folder, or of its manifest. */
+export function manifestUrlOf(source: string): string {
+  const url = new URL(source, document.baseURI)
+  if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${MANIFEST_FILE}`)
+  return url.href
+}
 
-  async function refresh(): Promise<void> {
-    const graph = await index.refresh(signal)
-    if (!graph || signal.aborted) return
-    live = graph.manifest.live
-    onGraph(graph)
+export function openManifestSource(
+  url: string,
+  { signal, retrier, onManifest, onFailure }: ManifestSourceOptions,
+): ManifestSource {
+  const folder = new URL(`${FILES_FOLDER}/`, url).href
+  let latest: { text: string; manifest: Manifest } | null = null
+  let failure: Error | null = null
+  let lastCheck = Promise.resolve()
+  let isCheckQueued = false
+
+  async function fetchManifest(): Promise<void> {
+    const text = await (await download(url, signal, 'no-cache')).text()
+    if (text === latest?.text || signal.aborted) return
+    latest = { text, manifest: readManifest(text, url) }
+    failure = null
+    onManifest(latest.manifest)
   }
 
-  /** Picks up a rebaked world, one check at a time. If that fails, the one that is running serves on. */
-  function recheck(): void {
-    if (checks.queued) return
-    const running = checks.running.then(() => {
-      checks.queued = false
-      return refresh().catch(() => {})
+  /** One check runs at a time, so that an older answer cannot overtake a newer. */
+  function checkForUpdate(): void {
+    if (!latest || isCheckQueued) return
+    isCheckQueued = true
+    lastCheck = lastCheck.then(() => {
+      isCheckQueued = false
+      return fetchManifest().catch(() => {})
     })
-    checks = { running, queued: true }
   }
 
   async function open(): Promise<void> {
-    await retrier.persist(refresh, (error, failures) => {
+    await retrier.persist(fetchManifest, (error, failures) => {
       if (hasLasted({ failures })) failure = error
-      report(null, error, failures)
+      onFailure(error, failures)
     })
-    failure = null
-    // Any failure may mean that a new deployment has removed the files that this manifest names.
-    events.on('error', recheck)
-    const url = live && new URL(live, index.url)
-    if (url) void import('./follow-dev-server.ts').then(({ followDevServer }) => followDevServer(url, recheck, signal))
+    const live = latest?.manifest.live
+    if (!live) return
+    void import('./follow-dev-server.ts').then(({ followDevServer }) =>
+      followDevServer(new URL(live, url), checkForUpdate, signal),
+    )
   }
 
-  const closed = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()))
+  const aborted = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()))
   return {
-    url: index.url,
-    urlOf: index.urlOf,
-    opened: Promise.race([open(), closed]),
-    retrier,
-    report,
-    failure: () => failure,
+    opened: Promise.race([open(), aborted]),
+    get failure() {
+      return failure
+    },
+    urlOf: (file) => folder + file,
+    readJson: async (file, abort) => JSON.parse(await (await fetchFile(folder + file, abort)).text()),
+    checkForUpdate,
   }
 }

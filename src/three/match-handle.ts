@@ -8,8 +8,8 @@ export interface MatchSnapshot {
   players: { id: string; team: string | null; status: 'loading' | 'synced' }[]
 }
 
-/** All that the handle and the inspector know of a game, so that an app with none ships none of its code. */
-export interface Game {
+/** All that the page handle and the inspector know of a match, so that an app with none ships none of its code. */
+export interface MatchHandle {
   snapshot(): MatchSnapshot | undefined
   spawns(): readonly (SpawnPoint & { colour: string })[]
   start(mode: string): Promise<void>

@@ -1,9 +1,12 @@
 import type { Vec3 } from '../format/space.ts'
 import type { ZoneState } from '../streaming/life-cycle.ts'
-import type { WalkResult } from './body.ts'
-import type { World } from './create-world.ts'
+import type { FeatureContext } from './feature.ts'
+import type { FrameLoop } from './frame-loop.ts'
 import type { Shown } from './lod-fader.ts'
 import type { MatchSnapshot } from './match-handle.ts'
+import type { WalkResult } from './observers.ts'
+import type { Plugin } from './plugin.ts'
+import type { Gpu } from './webgl/gpu.ts'
 
 /** What the page shows of itself at one moment. */
 export interface Snapshot {
@@ -48,58 +51,79 @@ export interface Handle {
 
 declare global {
   interface Window {
-    /** Set by the viewer, and by any `<World expose>`. */
+    /** Set by the viewer, and by any world with `expose`. */
     seamwalk?: Handle
   }
 }
 
-export function createHandle(world: World): Handle {
+type Parts = Pick<FeatureContext, 'host' | 'store' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'match'>
+
+function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
+  const { ready, occupied, zones, held } = store.getState()
+  const shown = travel.current.shown()
+  const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
+  const body = observers.primaryBody
+  const { grounded = false, falls = 0 } = body.player?.status() ?? {}
+  const snapshot: Snapshot = {
+    ready,
+    occupied: [...occupied],
+    zones: Object.fromEntries(
+      ids.map((id) => [id, { state: zones.get(id) ?? 'unloaded', shown: shown.get(id) ?? 'none' }]),
+    ),
+    player: { position: body.position() ?? [0, 0, 0], grounded, held, falls },
+  }
+  const playing = match.getState().handle?.snapshot()
+  if (playing) snapshot.match = playing
+  return snapshot
+}
+
+const isAboveZero = (value = 1): boolean => Number.isFinite(value) && value > 0
+
+function createHandle(parts: Parts, gpu: Gpu, frameLoop: FrameLoop): Handle {
+  const { host, travel, observers, physics, cameraControllers, match } = parts
   return {
     get source() {
-      return world.url
+      return travel.current.url
     },
-    resources() {
-      const { memory, programs } = world.host.renderer.info
-      const { colliders, bodies } = world.host.engine.world
-      const { geometries, textures } = memory
-      return { geometries, textures, programs: programs?.length ?? 0, colliders: colliders.len(), bodies: bodies.len() }
+    resources: () => ({ ...gpu.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
+    snapshot: () => snapshotOf(parts),
+    async travel(to) {
+      await travel.travel(to)
     },
-    snapshot() {
-      const { ready, occupied, zones, held } = world.store.getState()
-      const shown = world.content.shown()
-      const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
-      const { grounded = false, falls = 0 } = world.lead.player?.status() ?? {}
-      const match = world.game?.snapshot()
-      return {
-        ...(match && { match }),
-        ready,
-        occupied: [...occupied],
-        zones: Object.fromEntries(
-          ids.map((id) => [id, { state: zones.get(id) ?? 'unloaded', shown: shown.get(id) ?? 'none' }]),
-        ),
-        player: { position: world.lead.position() ?? [0, 0, 0], grounded, held, falls },
-      }
-    },
-    travel: async (to) => void (await world.travel(to)),
     async walkTo(to, { speed, step } = {}) {
-      const { player } = world.lead
-      if (!player) throw new Error('walkTo needs a <Player> in the <World>.')
-      if (![to[0], to[2], speed ?? 1, step ?? 1].every(Number.isFinite) || Math.min(speed ?? 1, step ?? 1) <= 0) {
+      const { player } = observers.primaryBody
+      if (!player) throw new Error('walkTo needs a <Player> in the <World>, or the player plugin.')
+      if (!Number.isFinite(to[0]) || !Number.isFinite(to[2]) || !isAboveZero(speed) || !isAboveZero(step)) {
         throw new Error('walkTo needs a place of three numbers, and a speed and a step above 0.')
       }
-      const clock = step === undefined ? null : { step }
-      world.fixedClock = clock
-      const result = await player.walkTo(to, speed)
-      if (world.fixedClock === clock) world.fixedClock = null
-      return result
+      const endFixedStep = step === undefined ? undefined : frameLoop.fixStep(step)
+      return player.walkTo(to, speed).finally(endFixedStep)
     },
     look(position, target) {
-      world.fixedCamera = { position, target }
+      cameraControllers.set('fixed', (camera) => {
+        camera.position.fromArray(position)
+        camera.lookAt(...target)
+      })
+      host.invalidate()
     },
-    settled: world.settled,
+    settled: frameLoop.settled,
     async startMode(name) {
-      if (!world.game) throw new Error('startMode needs a <Game> in the <World>.')
-      return world.game.start(name)
+      const { handle } = match.getState()
+      if (!handle) throw new Error('startMode needs a <Game> in the <World>.')
+      return handle.start(name)
     },
   }
 }
+
+/** Puts the page handle on `window.seamwalk`. */
+export const pageHandle = (gpu: Gpu, frameLoop: FrameLoop): Plugin => ({
+  setup(context: FeatureContext) {
+    const handle = createHandle(context, gpu, frameLoop)
+    window.seamwalk = handle
+    return {
+      dispose() {
+        if (window.seamwalk === handle) window.seamwalk = undefined
+      },
+    }
+  },
+})

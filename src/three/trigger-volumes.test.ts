@@ -1,15 +1,13 @@
-import rapier from '@dimforge/rapier3d-compat'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { cornersOf } from '../format/space.ts'
 import { firstEntered } from './trigger-volumes.ts'
 
-await rapier.init()
 const door = (x, isHull) => {
   const box = { min: [x - 0.005, 0, -1], max: [x + 0.005, 2, 1] }
   return { x, volume: isHull ? { hull: cornersOf(box) } : { box } }
 }
-const entered = (spots, from, to) => firstEntered({ rapier }, spots, from, to)?.x
+const entered = (spots, from, to) => firstEntered(spots, from, to)?.x
 
 test('of two volumes a centimetre thick, a move of any length enters the nearer', () => {
   const centimetres = (min, max) => fc.integer({ min, max }).map((value) => value / 100)

@@ -47,8 +47,8 @@ export function daylightAt(hour: number, into: Daylight): Daylight {
   toSun.set(Math.cos(angle), height, Math.sin(angle) * Math.sin(LEAN))
   // The moon stands opposite. It takes over at the moment when neither shines.
   if (height < LOOKS[1].height) toSun.negate()
-  const above = LOOKS.findIndex((look) => look.height > height)
-  const [low, high] = above < 0 ? [LOOKS[4], LOOKS[4]] : [LOOKS[Math.max(0, above - 1)], LOOKS[above]]
+  const low = LOOKS.findLast((look) => look.height <= height) ?? LOOKS[0]
+  const high = LOOKS.find((look) => look.height > height) ?? low
   const share = MathUtils.inverseLerp(low.height, high.height, height)
   for (const key of ['sun', 'skylight', 'zenith', 'horizon'] as const) into[key].lerpColors(low[key], high[key], share)
   return into

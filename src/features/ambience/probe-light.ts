@@ -1,27 +1,35 @@
 import { type Color, type HemisphereLight, Vector3 } from 'three'
-import type { Mood } from './mood.ts'
+import type { Lighting } from './lighting.ts'
 
 /** What the constant and the linear spherical harmonics each give to a surface's irradiance. */
-const [CONSTANT, LINEAR] = [0.886227, 1.023328]
+const CONSTANT = 0.886227
+const LINEAR = 1.023328
 /** So that no place is wholly black. */
 const LEAST_LIGHT = 0.16
 
 const bands = [0, 1, 2, 3].map(() => new Vector3())
-const [scratch, swing] = [new Vector3(), new Vector3()]
+const scratch = new Vector3()
+/** How much brighter than the mean it is on the bright side, and darker on the other. */
+const swing = new Vector3()
 const sum = ({ x, y, z }: Vector3): number => x + y + z
 
 /**
  * Makes a hemisphere light stand for a baked probe. Both are a constant plus a term linear in the normal; the light has
  * one direction for all three colours, which is taken where their sum is brightest.
  */
-export function shineProbe(light: HemisphereLight, { sky, bounce }: Mood, skylight: Color, lit: Color): void {
+export function setFromProbe(
+  light: HemisphereLight,
+  { sky, bounce }: Lighting,
+  skylight: Color,
+  groundLight: Color,
+): void {
   for (const [k, band] of bands.entries()) {
-    band.fromArray(bounce, k * 3).multiply(scratch.setFromColor(lit))
+    band.fromArray(bounce, k * 3).multiply(scratch.setFromColor(groundLight))
     band.addScaledVector(scratch.setFromColor(skylight), sky[k]).multiplyScalar((k === 0 ? CONSTANT : LINEAR) / Math.PI)
   }
   const [mean, y, z, x] = bands
-  const way = light.position.set(sum(x), sum(y) + 1e-6, sum(z)).normalize()
-  swing.setScalar(0).addScaledVector(x, way.x).addScaledVector(y, way.y).addScaledVector(z, way.z)
+  const direction = light.position.set(sum(x), sum(y) + 1e-6, sum(z)).normalize()
+  swing.setScalar(0).addScaledVector(x, direction.x).addScaledVector(y, direction.y).addScaledVector(z, direction.z)
   light.color.setFromVector3(scratch.addVectors(mean, swing).clampScalar(LEAST_LIGHT, Infinity))
   light.groundColor.setFromVector3(scratch.subVectors(mean, swing).clampScalar(LEAST_LIGHT, Infinity))
 }

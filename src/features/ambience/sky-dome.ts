@@ -11,7 +11,7 @@ void main() {
 /** It is not tone-mapped, since fog is not: so the far land melts into it. */
 const fragmentShader = `
 uniform vec3 zenith, haze, sun, toSun;
-uniform float murk;
+uniform float fogShare;
 varying vec3 ray;
 void main() {
   vec3 way = normalize(ray);
@@ -19,29 +19,35 @@ void main() {
   float up = max(0.0, way.y);
   vec3 colour = mix(zenith, haze, pow(1.0 - up, 5.0));
   colour += sun * smoothstep(0.0, 0.06, up) * (0.06 * pow(near, 24.0) + 0.12 * pow(near, 400.0) + smoothstep(0.9994, 0.9996, near));
-  gl_FragColor = vec4(mix(colour, haze, murk), 1.0);
+  gl_FragColor = vec4(mix(colour, haze, fogShare), 1.0);
   #include <colorspace_fragment>
 }`
 
 export interface SkyDome {
   mesh: Mesh<BufferGeometry, ShaderMaterial>
-  /** `haze` is the fog's colour, and `murk` how much of the sky it hides. */
-  paint(daylight: Daylight, haze: Color, murk: number): void
+  /** `haze` is the fog's colour, and `fogShare` how much of the sky it hides. */
+  paint(daylight: Daylight, haze: Color, fogShare: number): void
 }
 
 /** One triangle over the whole screen, at the far plane. It is drawn last of what is opaque, so only where it shows. */
 export function createSkyDome(): SkyDome {
   const corners = new BufferAttribute(Float32Array.of(-1, -1, 0, 3, -1, 0, -1, 3, 0), 3)
   const uniforms: ShaderMaterial['uniforms'] = Object.fromEntries(
-    ['zenith', 'haze', 'sun', 'toSun', 'murk'].map((name) => [name, { value: name === 'murk' ? 0 : new Color() }]),
+    ['zenith', 'haze', 'sun', 'toSun', 'fogShare'].map((name) => [
+      name,
+      { value: name === 'fogShare' ? 0 : new Color() },
+    ]),
   )
   const material = new ShaderMaterial({ uniforms, vertexShader, fragmentShader, depthWrite: false })
   const mesh = new Mesh(new BufferGeometry().setAttribute('position', corners), material)
-  Object.assign(mesh, { name: 'seamwalk sky', frustumCulled: false, renderOrder: 1e6, raycast() {} })
+  mesh.name = 'seamwalk sky'
+  mesh.frustumCulled = false
+  mesh.renderOrder = 1e6
+  mesh.raycast = () => {}
   return {
     mesh,
-    paint({ zenith, sun, toSun }, haze, murk) {
-      for (const [name, value] of Object.entries({ zenith, sun, toSun, haze, murk })) uniforms[name].value = value
+    paint({ zenith, sun, toSun }, haze, fogShare) {
+      for (const [name, value] of Object.entries({ zenith, sun, toSun, haze, fogShare })) uniforms[name].value = value
     },
   }
 }

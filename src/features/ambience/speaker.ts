@@ -12,7 +12,7 @@ const GESTURES = ['keydown', 'pointerup', 'touchend']
 
 /** Plays audio cues. A browser lets a page sound only after a gesture, so until then the music waits and sounds are dropped. */
 export function createSpeaker(onError: (error: Error) => void): Speaker {
-  const life = new AbortController()
+  const lifetime = new AbortController()
   const sounds = new Map<string, Promise<AudioBuffer>>()
   const tracks = new Set<HTMLAudioElement>()
   let out: GainNode | null = null
@@ -21,7 +21,8 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
   let playing: { src: string; element: HTMLAudioElement; gain: GainNode } | null = null
 
   function fade({ context, gain }: GainNode, to: number): void {
-    const [from, now] = [gain.value, context.currentTime]
+    const from = gain.value
+    const now = context.currentTime
     gain
       .cancelScheduledValues(now)
       .setValueAtTime(from, now)
@@ -49,7 +50,10 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
     }
     if (!out || !src) return
     if (!playing) {
-      const element = Object.assign(new Audio(), { crossOrigin: 'anonymous', loop: true, src })
+      const element = new Audio()
+      element.crossOrigin = 'anonymous'
+      element.loop = true
+      element.src = src
       const gain = new GainNode(out.context, { gain: 0 })
       ;(out.context as AudioContext).createMediaElementSource(element).connect(gain).connect(out)
       element.onerror = () => {
@@ -86,7 +90,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
     if (out.context.state === 'suspended') void (out.context as AudioContext).resume()
     if (!playing || playing.element.paused) syncMusic()
   }
-  for (const name of GESTURES) window.addEventListener(name, wake, { signal: life.signal, capture: true })
+  for (const name of GESTURES) window.addEventListener(name, wake, { signal: lifetime.signal, capture: true })
   if (navigator.userActivation?.hasBeenActive) wake()
 
   return {
@@ -98,7 +102,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
       } else if (src && out && volume > 0) {
         playSound(src, gain, out).catch((error: unknown) => {
           sounds.delete(src)
-          if (!life.signal.aborted) onError(new Error(`Could not play ${src}: ${asError(error).message}`))
+          if (!lifetime.signal.aborted) onError(new Error(`Could not play ${src}: ${asError(error).message}`))
         })
       }
     },
@@ -108,7 +112,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
       syncMusic()
     },
     dispose() {
-      life.abort()
+      lifetime.abort()
       for (const element of tracks) stop(element)
       void (out?.context as AudioContext | undefined)?.close()
     },

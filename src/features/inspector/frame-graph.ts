@@ -10,17 +10,23 @@ export interface FrameGraph {
   summary(): string
 }
 
+function colourOf(ms: number): string {
+  if (ms > 34) return COLOURS.failed
+  return ms > 18 ? COLOURS.warming : COLOURS.attached
+}
+
 export function createFrameGraph(): FrameGraph {
   const times: number[] = []
   return {
     add(ms) {
-      if (times.push(ms) > FRAMES) times.shift()
+      times.push(ms)
+      if (times.length > FRAMES) times.shift()
     },
     draw(pen, width, height) {
       pen.clearRect(0, 0, width, height)
       for (const [i, ms] of times.entries()) {
         const bar = Math.min(1, ms / TALLEST_MS) * height
-        pen.fillStyle = ms > 34 ? COLOURS.failed : ms > 18 ? COLOURS.warming : COLOURS.attached
+        pen.fillStyle = colourOf(ms)
         pen.fillRect((i * width) / FRAMES, height - bar, width / FRAMES - 0.5, bar)
       }
       pen.fillStyle = '#fff6'

@@ -2,8 +2,9 @@ import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, Line
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
 import { modeSceneId, type SpawnPoint, type Trigger } from '../../format/manifest.ts'
 import { cornersOf, type Vec3 } from '../../format/space.ts'
-import type { Collider } from '../../rapier/engine.ts'
-import type { World } from '../../three/create-world.ts'
+import type { FeatureContext } from '../../three/feature.ts'
+
+type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'physics' | 'match'>
 
 export type OutlineKind = 'triggers' | 'colliders' | 'spawns'
 
@@ -27,15 +28,16 @@ function linesOfSpawn({ position, yaw, enemyRadius }: SpawnPoint): number[] {
   return [...position, x, y + 2, z, ...pointer, ...ring(position, 0.5), ...ring(position, enemyRadius)]
 }
 
-const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(world: World): Float32Array }> = {
+const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(parts: Parts): Float32Array }> = {
   triggers: {
     colour: '#ffd23c',
     depthTest: false,
-    lines({ streamer, store }) {
-      const scene = streamer?.graph.manifest.game?.scenes.find(
+    lines({ travel, store }) {
+      const { streamer } = travel.current
+      const modeScene = streamer?.graph.manifest.game?.scenes.find(
         ({ name }) => modeSceneId(name) === store.getState().scene,
       )
-      const areas = scene?.volumes.map(({ bounds }) => ({ box: bounds })) ?? []
+      const areas = modeScene?.volumes.map(({ bounds }) => ({ box: bounds })) ?? []
       const zones = [...store.getState().zones.keys()].flatMap((id) => streamer?.graph.zones.get(id) ?? [])
       const volumes = zones.flatMap(({ triggers, exits = [] }) => [...triggers, ...exits.map(({ volume }) => volume)])
       return Float32Array.from([...volumes, ...areas].flatMap(edgesOf))
@@ -44,47 +46,44 @@ const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(wor
   spawns: {
     colour: '#3cf0ff',
     depthTest: false,
-    lines: ({ game }) => Float32Array.from(game?.spawns().flatMap(linesOfSpawn) ?? []),
+    lines: ({ match }) => Float32Array.from(match.getState().handle?.spawns().flatMap(linesOfSpawn) ?? []),
   },
   colliders: {
     colour: '#ff3cc8',
     depthTest: true,
-    // What Rapier itself holds, and not what the bake meant it to.
-    lines: ({ host }) =>
-      host.engine.world.debugRender(
-        undefined,
-        (each: Collider) => each.isEnabled() && !each.isSensor() && !each.parent(),
-      ).vertices,
+    lines: ({ physics }) => physics?.colliderEdges() ?? new Float32Array(),
   },
 }
 
 /** Draws the triggers of loaded zones, the colliders of attached ones, or a mode's spawn points, until the returned cancel is called. */
-export function showOutlines(world: World, kind: OutlineKind): () => void {
+export function showOutlines(parts: Parts, kind: OutlineKind): () => void {
   const { colour, depthTest, lines } = KINDS[kind]
   const material = new LineBasicMaterial({ color: colour, depthTest, fog: false, toneMapped: false })
-  const object = Object.assign(new LineSegments(new BufferGeometry(), material), {
-    name: `seamwalk ${kind}`,
-    frustumCulled: false,
-    renderOrder: 1,
-  })
+  const object = new LineSegments(new BufferGeometry(), material)
+  object.name = `seamwalk ${kind}`
+  object.frustumCulled = false
+  object.renderOrder = 1
   function redraw(): void {
-    if (!world.host.engine.isAlive()) return
     object.geometry.dispose()
-    object.geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(lines(world), 3))
-    world.host.invalidate()
+    object.geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(lines(parts), 3))
+    parts.host.invalidate()
   }
   redraw()
-  world.host.scene.add(object)
+  parts.host.scene.add(object)
   const matters = (state: string): boolean => state === (kind === 'colliders' ? 'attached' : 'unloaded')
   const cancels = [
-    world.events.on('state', ({ state, from }) => (matters(state) || matters(from)) && redraw()),
-    world.events.on('spawn', redraw),
-    world.store.subscribe((now, before) => now.scene !== before.scene && redraw()),
+    parts.events.on('state', ({ state, from }) => {
+      if (matters(state) || matters(from)) redraw()
+    }),
+    parts.events.on('spawn', redraw),
+    parts.store.subscribe((now, before) => {
+      if (now.scene !== before.scene) redraw()
+    }),
   ]
   return () => {
     for (const cancel of cancels) cancel()
     object.removeFromParent().geometry.dispose()
     material.dispose()
-    world.host.invalidate()
+    parts.host.invalidate()
   }
 }

@@ -1,12 +1,14 @@
 import { memoryOf } from '../../format/manifest.ts'
 import type { AssetStatus } from '../../streaming/life-cycle.ts'
 import { MB } from '../../streaming/plan.ts'
-import type { World } from '../../three/create-world.ts'
+import type { FeatureContext } from '../../three/feature.ts'
 import { element } from '../dom.ts'
 import { createFrameGraph } from './frame-graph.ts'
 import { drawMap } from './map.ts'
 import { type OutlineKind, showOutlines } from './outlines.ts'
 import { COLOURS } from './palette.ts'
+
+type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'>
 
 const WIDTH = 280
 const GRAPH_HEIGHT = 40
@@ -22,19 +24,19 @@ const STYLE = `
 :where(.seamwalk-inspector td:nth-child(even)){white-space:nowrap}
 :where(.seamwalk-inspector p){display:flex;flex-wrap:wrap;gap:0 10px;margin:0}`
 
-function reasonOf({ request, error }: AssetStatus, { streamer, store }: World): string {
+function reasonOf({ request, error }: AssetStatus, { travel, store }: Parts): string {
   if (error) return error.message
-  if (request.kind === 'scene') return 'the mode’s scene'
+  if (request.kind === 'modeScene') return 'the mode’s scene'
   const { occupied } = store.getState()
   if (request.reason === 'occupied') return occupied.includes(request.id) ? 'occupied' : 'just left'
   if (request.reason !== 'neighbour') return request.reason
-  const next = occupied.filter((id) => streamer?.graph.zones.get(id)?.neighbours.includes(request.id))
+  const next = occupied.filter((id) => travel.current.streamer?.graph.zones.get(id)?.neighbours.includes(request.id))
   return next.length > 0 ? `next to ${next.join(', ')}` : 'next to a zone just left'
 }
 
-function rowsOf(world: World): HTMLElement[] {
-  const closeups = [...(world.streamer?.assets.values() ?? [])].filter(
-    ({ request }) => request.kind === 'closeup' || request.kind === 'scene',
+function rowsOf(parts: Parts): HTMLElement[] {
+  const closeups = [...(parts.travel.current.streamer?.assets.values() ?? [])].filter(
+    ({ request }) => request.kind === 'closeup' || request.kind === 'modeScene',
   )
   return closeups
     .sort((a, b) => a.request.priority - b.request.priority)
@@ -42,7 +44,7 @@ function rowsOf(world: World): HTMLElement[] {
       const cells = [
         asset.request.id,
         asset.state,
-        reasonOf(asset, world),
+        reasonOf(asset, parts),
         `${(memoryOf(asset.request.asset) / MB).toFixed(1)} MB`,
       ].map((text) => element('td', {}, text))
       cells[1].style.color = COLOURS[asset.state]
@@ -63,17 +65,21 @@ function canvasOf(ariaLabel: string, height: number): CanvasRenderingContext2D {
 }
 
 /** Opens the inspector's panel on a world. Returns its dispose. */
-export function openInspector(world: World): () => void {
-  const [map, graph] = [canvasOf('Map of the zones', WIDTH), canvasOf('Frame times', GRAPH_HEIGHT)]
+export function openPanel(parts: Parts): () => void {
+  const map = canvasOf('Map of the zones', WIDTH)
+  const graph = canvasOf('Frame times', GRAPH_HEIGHT)
   const frames = createFrameGraph()
-  const [memory, meter, timing, table] = [element('span'), element('meter'), element('span'), element('table')]
+  const memory = element('span')
+  const meter = element('meter')
+  const timing = element('span')
+  const table = element('table')
   const outlines = new Map<OutlineKind, () => void>()
 
   function toggleOf(kind: OutlineKind): HTMLElement {
     const box = element('input', { type: 'checkbox' })
     box.onchange = () => {
       outlines.get(kind)?.()
-      if (box.checked) outlines.set(kind, showOutlines(world, kind))
+      if (box.checked) outlines.set(kind, showOutlines(parts, kind))
       else outlines.delete(kind)
       // Or the box would keep the key that makes the player jump.
       if (!box.matches(':focus-visible')) box.blur()
@@ -97,24 +103,28 @@ export function openInspector(world: World): () => void {
       'p',
       {},
       toggleOf('triggers'),
-      toggleOf('colliders'),
-      ...(world.game?.snapshot() ? [toggleOf('spawns')] : []),
+      ...(parts.physics ? [toggleOf('colliders')] : []),
+      ...(parts.match.getState().handle?.snapshot() ? [toggleOf('spawns')] : []),
     ),
     table,
   )
 
   function redraw(): void {
-    const [value, max] = [world.store.getState().memoryMB, world.streamer?.graph.manifest.settings.memoryMB ?? 1]
-    drawMap(map, WIDTH, world)
+    const value = parts.store.getState().memoryMB
+    const max = parts.travel.current.streamer?.graph.manifest.settings.memoryMB ?? 1
+    drawMap(map, WIDTH, parts)
     frames.draw(graph, WIDTH, GRAPH_HEIGHT)
-    Object.assign(meter, { max, high: max * 0.9, value })
+    meter.max = max
+    meter.high = max * 0.9
+    meter.value = value
     memory.textContent = `Memory ${value.toFixed(1)} of ${max} MB`
     timing.textContent = frames.summary()
-    const rows = rowsOf(world)
+    const rows = rowsOf(parts)
     // Left alone while nothing changes, so that its text can be selected.
     if (rows.map((row) => row.textContent).join('') !== table.textContent) table.replaceChildren(...rows)
   }
-  let [last, drawnAt] = [0, -Infinity]
+  let last = 0
+  let drawnAt = -Infinity
   let request = requestAnimationFrame(function onFrame(time) {
     if (last > 0) frames.add(time - last)
     last = time

@@ -18,54 +18,74 @@ const STYLE = `
 @keyframes seamwalk-appear{from{opacity:0}}
 @media (prefers-reduced-motion:reduce){:where(.seamwalk-overlay,.seamwalk-overlay > *){transition:none;animation-duration:0s}}`
 
-export interface OverlayOptions {
-  label: string
-  className: string
-  /** Seconds. */
-  fade: number
-  retry(): void
+export interface LoadingOverlayOptions {
+  /** Default: "Loading…". */
+  label?: string
+  /** Added to the overlay's own class, `seamwalk-overlay`. */
+  className?: string
+  /** Seconds that a transition takes to cover the scene, and to reveal it. Default 0.3, or none under reduced motion. */
+  fade?: number
 }
 
+export const DEFAULT_FADE = 0.3
+
+type OverlayState = 'opening' | 'travelling' | 'revealing' | 'failed' | 'held' | 'hidden'
+
 /** A screen reader speaks each write to a status, even of the same words. */
-function say(where: HTMLElement, words: string): void {
+function setText(where: HTMLElement, words: string): void {
   if (where.textContent !== words) where.textContent = words
 }
 
-function stateOf({ ready, held, transition, error, travelError }: Partial<WorldState>): string {
+function stateOf({ ready, held, transition, error, travelError }: Partial<WorldState>): OverlayState {
   if (transition === 'revealing') return transition
   if (!ready) return 'opening'
   if (transition) return 'travelling'
-  return error || travelError ? 'failed' : held ? 'held' : 'hidden'
+  if (error || travelError) return 'failed'
+  return held ? 'held' : 'hidden'
 }
 
-export function createOverlay({ label, className, fade, retry }: OverlayOptions): {
-  show(state: WorldState | undefined): void
-  dispose(): void
-} {
+/** What has gone wrong, in words for the player, and its cause. */
+function failureOf(state: OverlayState, world: Partial<WorldState>): { text: string; cause: Error } | null {
+  const { ready, error, travelError } = world
+  if (state === 'failed' && travelError) {
+    return { text: 'That place could not be reached, so you are where you were.', cause: travelError }
+  }
+  if (state === 'travelling' || !error) return null
+  return { text: `${ready ? 'A part of the' : 'The'} world could not be loaded.`, cause: error }
+}
+
+/** Puts the overlay in the page, as for a world that is opening. */
+export function createOverlayElement(
+  { label = 'Loading…', className = '', fade = DEFAULT_FADE }: LoadingOverlayOptions,
+  retry: () => void,
+): { show(world: Partial<WorldState>): void; dispose(): void } {
   const style = element('style', {}, STYLE)
-  const [text, bar, cause] = [element('span'), element('progress', { ariaLabel: label }), element('small')]
+  const text = element('span')
+  const bar = element('progress', { ariaLabel: label })
+  const cause = element('small')
   const button = element('button', { type: 'button', onclick: retry }, 'Retry')
   const overlay = element('div', { className: `seamwalk-overlay ${className}`.trim(), role: 'status' })
+
+  function show(world: Partial<WorldState>): void {
+    const state = stateOf(world)
+    if (state === 'hidden' && overlay.dataset.state === state) return
+    const failure = failureOf(state, world)
+    overlay.dataset.state = state
+    setText(text, failure?.text ?? label)
+    setText(cause, failure?.cause.message ?? '')
+    cause.hidden = !failure
+    bar.hidden = Boolean(failure)
+    bar.value = world.progress ?? 0
+    button.hidden = state === 'travelling' || !world.error
+  }
+
   overlay.append(text, bar, cause, button)
   overlay.style.setProperty('--seamwalk-fade', `${fade}s`)
   document.head.prepend(style)
   document.body.append(overlay)
+  show({})
   return {
-    show(state) {
-      const now = stateOf(state ?? {})
-      if (now === 'hidden' && overlay.dataset.state === now) return
-      overlay.dataset.state = now
-      const { ready = false, progress = 0, travelError = null } = state ?? {}
-      const error = now === 'travelling' ? null : (state?.error ?? null)
-      const stayed = now === 'failed' && travelError
-      const lost = `${ready ? 'A part of the' : 'The'} world could not be loaded.`
-      say(text, stayed ? 'That place could not be reached, so you are where you were.' : error ? lost : label)
-      say(cause, (stayed || error)?.message ?? '')
-      cause.hidden = !(stayed || error)
-      bar.hidden = !cause.hidden
-      button.hidden = !error
-      bar.value = progress
-    },
+    show,
     dispose() {
       overlay.remove()
       style.remove()

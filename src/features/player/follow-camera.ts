@@ -1,5 +1,6 @@
 import { type Camera, MathUtils, Vector3 } from 'three'
-import { BODY, type Character } from '../../rapier/character.ts'
+import { CHARACTER } from '../../format/body.ts'
+import type { Character } from '../../three/physics.ts'
 import type { Intent } from './intent.ts'
 
 /** An orbit around the player's head that draws in wherever a wall is in the way. */
@@ -9,48 +10,55 @@ export interface FollowCamera {
   /** Radians below the horizontal. */
   pitch: number
   /** From the head to the camera, in metres, after walls. */
-  readonly reach: number
+  readonly distance: number
   steer(intent: Intent): void
   /** Forgets where it was, so that it does not glide after a teleport. */
   cut(): void
   /** The direction in which it looks. */
   ahead(into: Vector3): Vector3
   follow(camera: Camera, feet: Vector3, seconds: number): void
+  /** Puts the camera at a place, looking ahead. */
+  lookFrom(camera: Camera, position: Vector3): void
 }
 
-const HEAD = BODY.height - 0.25
+const HEAD = CHARACTER.height - 0.25
 /** Wide enough that the corners of the near plane stay out of walls. */
 const LENS_RADIUS = 0.22
 export const RESTING_PITCH = 0.25
 
 export function createFollowCamera(character: Character, restingDistance: () => number): FollowCamera {
-  const [head, back] = [new Vector3(), new Vector3()]
-  let [zoom, reach] = [1, Infinity]
-  const rig: FollowCamera = {
+  const head = new Vector3()
+  const back = new Vector3()
+  let zoom = 1
+  let distance = Infinity
+  const followCamera: FollowCamera = {
     yaw: 0,
     pitch: RESTING_PITCH,
-    get reach() {
-      return reach
+    get distance() {
+      return distance
     },
     steer({ turn, tilt, zoom: steps }) {
-      rig.yaw += turn
-      rig.pitch = MathUtils.clamp(rig.pitch + tilt, -1.3, 1.45)
+      followCamera.yaw += turn
+      followCamera.pitch = MathUtils.clamp(followCamera.pitch + tilt, -1.3, 1.45)
       zoom = MathUtils.clamp(zoom * 1.15 ** steps, 0.1, 5)
     },
     cut() {
-      reach = Infinity
+      distance = Infinity
     },
-    ahead: (into) => into.setFromSphericalCoords(1, Math.PI / 2 + rig.pitch, rig.yaw + Math.PI),
+    ahead: (into) => into.setFromSphericalCoords(1, Math.PI / 2 + followCamera.pitch, followCamera.yaw + Math.PI),
     follow(camera, feet, seconds) {
       head.copy(feet).setY(feet.y + HEAD)
-      rig.ahead(back).negate()
+      followCamera.ahead(back).negate()
       const wanted = restingDistance() * zoom
       const free = wanted > 0 ? character.clearance(head, back, wanted, LENS_RADIUS) : 0
       // In at once, so that no frame is drawn from inside a wall; out gently.
-      reach = free - reach < 0.01 ? free : MathUtils.damp(reach, free, 6, seconds)
-      camera.position.copy(head).addScaledVector(back, reach)
-      camera.rotation.set(-rig.pitch, rig.yaw, 0, 'YXZ')
+      distance = free - distance < 0.01 ? free : MathUtils.damp(distance, free, 6, seconds)
+      followCamera.lookFrom(camera, head.addScaledVector(back, distance))
+    },
+    lookFrom(camera, position) {
+      camera.position.copy(position)
+      camera.rotation.set(-followCamera.pitch, followCamera.yaw, 0, 'YXZ')
     },
   }
-  return rig
+  return followCamera
 }

@@ -10,7 +10,7 @@ const KEYS = {
   down: ['KeyC', 'KeyQ'],
   run: ['ShiftLeft', 'ShiftRight'],
 }
-const OURS = new Set(Object.values(KEYS).flat())
+const USED_KEYS = new Set(Object.values(KEYS).flat())
 
 /** Whether a key is part of a shortcut, or is meant for the element that has the focus. */
 export const isForThePage = ({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean =>
@@ -29,7 +29,7 @@ export function keyboardInput(signal: AbortSignal): InputSource {
   window.addEventListener(
     'keydown',
     (event) => {
-      if (!OURS.has(event.code) || isForThePage(event)) return
+      if (!USED_KEYS.has(event.code) || isForThePage(event)) return
       event.preventDefault()
       down.add(event.code)
       if (!event.repeat) pressed.add(event.code)
@@ -38,14 +38,14 @@ export function keyboardInput(signal: AbortSignal): InputSource {
   )
   window.addEventListener('keyup', ({ code }) => down.delete(code), { signal })
   window.addEventListener('blur', () => down.clear(), { signal })
-  const held = (action: keyof typeof KEYS): number =>
+  const amountOf = (action: keyof typeof KEYS): number =>
     Number(KEYS[action].some((code) => down.has(code) || pressed.has(code)))
 
   return (intent) => {
-    intent.forward += held('forward') - held('back')
-    intent.right += held('right') - held('left')
-    intent.up += held('up') - held('down')
-    intent.run ||= held('run') > 0
+    intent.forward += amountOf('forward') - amountOf('back')
+    intent.right += amountOf('right') - amountOf('left')
+    intent.up += amountOf('up') - amountOf('down')
+    intent.run ||= amountOf('run') > 0
     intent.jump ||= pressed.has('Space')
     pressed.clear()
   }

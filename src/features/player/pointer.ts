@@ -1,4 +1,4 @@
-import type { InputSource } from './intent.ts'
+import { type InputSource, idle } from './intent.ts'
 
 const RADIANS_A_PIXEL = 0.005
 /** Pixels from where the thumb came down to full tilt, and to running. */
@@ -12,8 +12,9 @@ interface Drag {
   y: number
 }
 
-function createStickView(): { show(drag: Drag): void; hide(): void } {
-  const [ring, knob] = [document.createElement('div'), document.createElement('div')]
+function createStickElement(): { show(drag: Drag): void; hide(): void } {
+  const ring = document.createElement('div')
+  const knob = document.createElement('div')
   const disc = (size: number): string =>
     `position:absolute;width:${size}px;height:${size}px;margin:-${size / 2}px;border-radius:50%;`
   ring.className = 'seamwalk-stick'
@@ -22,9 +23,10 @@ function createStickView(): { show(drag: Drag): void; hide(): void } {
   ring.append(knob)
   return {
     show({ from, x, y }) {
-      const reach = Math.min(1, STICK.radius / (Math.hypot(x - from.x, y - from.y) || 1))
-      Object.assign(ring.style, { left: `${from.x}px`, top: `${from.y}px` })
-      knob.style.translate = `${(x - from.x) * reach}px ${(y - from.y) * reach}px`
+      const scale = Math.min(1, STICK.radius / (Math.hypot(x - from.x, y - from.y) || 1))
+      ring.style.left = `${from.x}px`
+      ring.style.top = `${from.y}px`
+      knob.style.translate = `${(x - from.x) * scale}px ${(y - from.y) * scale}px`
       if (!ring.isConnected) document.body.append(ring)
     },
     hide: () => ring.remove(),
@@ -34,33 +36,35 @@ function createStickView(): { show(drag: Drag): void; hide(): void } {
 /** Mouse: drag to look, wheel to zoom. Touch: the left half is a stick; on the right, drag to look and tap to jump. */
 export function pointerInput(canvas: HTMLElement, signal: AbortSignal): InputSource {
   const drags = new Map<number, Drag>()
-  const view = createStickView()
-  let [turn, tilt, zoom, tapped] = [0, 0, 0, false]
+  const stickElement = createStickElement()
+  /** What has happened since the last frame. */
+  let pending = idle()
   const { touchAction } = canvas.style
   canvas.style.touchAction = 'none'
   signal.addEventListener('abort', () => {
     canvas.style.touchAction = touchAction
-    view.hide()
+    stickElement.hide()
   })
 
+  function look(pixelsRight: number, pixelsDown: number): void {
+    pending.turn -= pixelsRight * RADIANS_A_PIXEL
+    pending.tilt += pixelsDown * RADIANS_A_PIXEL
+  }
   function press({ pointerId, pointerType, clientX: x, clientY: y, timeStamp: time }: PointerEvent): void {
     const { left, width } = canvas.getBoundingClientRect()
     const drag = { stick: pointerType === 'touch' && x < left + width / 2, from: { x, y, time }, x, y }
     drags.set(pointerId, drag)
-    if (drag.stick) view.show(drag)
+    if (drag.stick) stickElement.show(drag)
   }
   function move({ pointerId, clientX: x, clientY: y, movementX, movementY }: PointerEvent): void {
     const drag = drags.get(pointerId)
     // An app that locks the pointer gets mouse-look.
-    const [dx, dy] = document.pointerLockElement
-      ? [movementX, movementY]
-      : drag && !drag.stick
-        ? [x - drag.x, y - drag.y]
-        : [0, 0]
-    turn -= dx * RADIANS_A_PIXEL
-    tilt += dy * RADIANS_A_PIXEL
-    if (drag) Object.assign(drag, { x, y })
-    if (drag?.stick) view.show(drag)
+    if (document.pointerLockElement) look(movementX, movementY)
+    else if (drag && !drag.stick) look(x - drag.x, y - drag.y)
+    if (!drag) return
+    drag.x = x
+    drag.y = y
+    if (drag.stick) stickElement.show(drag)
   }
   function release({ pointerId, pointerType, timeStamp, type }: PointerEvent): void {
     const drag = drags.get(pointerId)
@@ -68,12 +72,12 @@ export function pointerInput(canvas: HTMLElement, signal: AbortSignal): InputSou
     drags.delete(pointerId)
     const brief =
       timeStamp - drag.from.time < TAP.ms && Math.hypot(drag.x - drag.from.x, drag.y - drag.from.y) < TAP.pixels
-    if (drag.stick) view.hide()
-    else tapped ||= pointerType === 'touch' && type === 'pointerup' && brief
+    if (drag.stick) stickElement.hide()
+    else if (pointerType === 'touch' && type === 'pointerup' && brief) pending.jump = true
   }
   function wheel(event: WheelEvent): void {
     event.preventDefault()
-    zoom += Math.sign(event.deltaY)
+    pending.zoom += Math.sign(event.deltaY)
   }
   canvas.addEventListener('pointerdown', press, { signal })
   canvas.addEventListener('wheel', wheel, { signal, passive: false })
@@ -88,10 +92,10 @@ export function pointerInput(canvas: HTMLElement, signal: AbortSignal): InputSou
       intent.forward -= (y - from.y) / STICK.radius
       intent.run ||= Math.hypot(x - from.x, y - from.y) > STICK.run
     }
-    intent.turn += turn
-    intent.tilt += tilt
-    intent.zoom += zoom
-    intent.jump ||= tapped
-    ;[turn, tilt, zoom, tapped] = [0, 0, 0, false]
+    intent.turn += pending.turn
+    intent.tilt += pending.tilt
+    intent.zoom += pending.zoom
+    intent.jump ||= pending.jump
+    pending = idle()
   }
 }

@@ -1,7 +1,7 @@
 import { type Object3D, Vector3 } from 'three'
-import { BAKED_KEY } from '../../format/extras.ts'
 import type { Json } from '../../format/json.ts'
 import type { Vec3 } from '../../format/space.ts'
+import { describeObject } from '../../three/exported-objects.ts'
 
 /** Which objects are meant. If both are given, both must hold. */
 export interface Selector {
@@ -11,7 +11,7 @@ export interface Selector {
   property?: string
 }
 
-export interface Found {
+export interface FoundObject {
   /** Tells it from the others in its zone, and stays the same from one load to the next. */
   id: string
   /** As it was authored. */
@@ -23,26 +23,29 @@ export interface Found {
   object: Object3D
 }
 
+/** What may follow a name: tags, and Blender's `.001`. */
 const TAIL = /^([-_$](nocol|(conv)?col(only)?)|-(keep|prefab|spawn|cl))*(\.\d{3,})?$/
 
-export function matches({ name, property }: Selector, found: Pick<Found, 'name' | 'properties'>): boolean {
+export function matches({ name, property }: Selector, found: Pick<FoundObject, 'name' | 'properties'>): boolean {
   if (property !== undefined && !Object.hasOwn(found.properties, property)) return false
   if (typeof name !== 'string') return !name || found.name.search(name) >= 0
-  const [own, wanted] = [found.name, name].map((each) => each.normalize().toLowerCase())
+  const own = found.name.normalize().toLowerCase()
+  const wanted = name.normalize().toLowerCase()
   return own.startsWith(wanted) && TAIL.test(own.slice(wanted.length))
 }
 
-const catalogues = new WeakMap<Object3D, Found[]>()
+const catalogues = new WeakMap<Object3D, FoundObject[]>()
 
 /** A zone's named objects. They are listed once, before an app can have moved them. */
-export function catalogueOf(root: Object3D): Found[] {
-  if (catalogues.has(root)) return catalogues.get(root) as Found[]
-  const all: Found[] = []
+export function catalogueOf(root: Object3D): FoundObject[] {
+  if (catalogues.has(root)) return catalogues.get(root) as FoundObject[]
+  const all: FoundObject[] = []
   const uses = new Map<string, number>()
   const at = new Vector3()
   root.traverse((object) => {
-    const { name, seamwalk: _tags, [BAKED_KEY]: _baked, ...properties } = object.userData
-    if (typeof name !== 'string' || !name) return
+    const description = describeObject(object)
+    if (!description) return
+    const { name, properties } = description
     uses.set(name, (uses.get(name) ?? 0) + 1)
     all.push({ id: name, name, properties, object, position: at.setFromMatrixPosition(object.matrixWorld).toArray() })
   })

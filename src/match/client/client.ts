@@ -1,8 +1,9 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { Manifest } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
-import type { World } from '../../three/create-world.ts'
-import type { Game, MatchSnapshot } from '../../three/match-handle.ts'
+import type { FeatureContext } from '../../three/feature.ts'
+import type { MatchHandle, MatchSnapshot } from '../../three/match-handle.ts'
+import type { Plugin } from '../../three/plugin.ts'
 import type { Phase } from '../rules/mode.ts'
 import { type Pose, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
 import type { FullView, PlayerView } from '../rules/view.ts'
@@ -18,12 +19,18 @@ export interface ClientState {
 }
 
 /** A page's part in a game. It applies the view that it is sent to the world, and sends its player's position. */
-export interface GameClient extends Pick<Game, 'start'> {
+export interface GameClient extends MatchHandle {
   readonly store: StoreApi<ClientState>
   /** Of the other players, by id. */
   readonly poseBuffers: ReadonlyMap<string, PoseBuffer>
-  dispose(): void
+  /** Add it to the world to play. Removing it leaves the game for good. */
+  readonly plugin: Plugin
 }
+
+type Parts = Pick<
+  FeatureContext,
+  'host' | 'store' | 'travel' | 'observers' | 'cameraControllers' | 'inputLocks' | 'match'
+>
 
 interface JoinedGame {
   /** Null in a world that has no modes. */
@@ -46,7 +53,7 @@ function snapshotOf(view: FullView | null): MatchSnapshot | undefined {
   return { mode, phase, round, players: players.map(({ id, team, status }) => ({ id, team, status })) }
 }
 
-function colouredSpawnsOf(view: FullView | null): ReturnType<Game['spawns']> {
+function colouredSpawnsOf(view: FullView | null): ReturnType<MatchHandle['spawns']> {
   if (!view) return []
   return view.spawns.map((spawn) => {
     const team = view.teams.find(({ name }) => name === spawn.team)
@@ -69,26 +76,36 @@ function hasStarted(mode: string, before: FullView, view: FullView): boolean {
   throw new Error(`"${view.mode}" was started instead of "${mode}".`)
 }
 
-export function createGameClient(world: World, openTransport: OpenTransport): GameClient {
+export function createGameClient(parts: Parts, openTransport: OpenTransport): GameClient {
+  const { host, travel, observers, cameraControllers, inputLocks, match } = parts
   const store = createStore<ClientState>(() => ({ view: null, connection: 'connecting', error: null }))
   const poseBuffers = new Map<string, PoseBuffer>()
   const modeCamera = createModeCamera()
-  const inputLock = {}
+  let unlockInput: (() => void) | null = null
   let joined: JoinedGame | null = null
   // Delays the world's `ready` until the first game state has arrived.
-  let releaseInitialHold: (() => void) | null = world.hold()
+  let allowFirstArrival: (() => void) | null = travel.delayArrival()
   let releaseLobbyZones: (() => void) | null = null
   let lastManifest: Manifest | null = null
   let secondsSinceMove = 0
 
   /** The zones around the lobby stay loaded during a match, for the way back. */
   function retainLobbyZones(): void {
-    releaseLobbyZones ??= world.streamer?.retain() ?? null
+    releaseLobbyZones ??= travel.current.streamer?.retain() ?? null
   }
 
   function stopRetainingLobbyZones(): void {
     releaseLobbyZones?.()
     releaseLobbyZones = null
+  }
+
+  function setInputLocked(isLocked: boolean): void {
+    if (isLocked) {
+      unlockInput ??= inputLocks.add()
+    } else {
+      unlockInput?.()
+      unlockInput = null
+    }
   }
 
   function bufferPoses(poses: readonly Pose[], players: readonly PlayerView[]): void {
@@ -116,7 +133,7 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
     joined?.spawner.dispose()
     stopRetainingLobbyZones()
     poseBuffers.clear()
-    world.inputLocks.delete(inputLock)
+    setInputLocked(false)
   }
 
   function onConnectionState(connection: ConnectionState, error: Error | null = null): void {
@@ -131,23 +148,23 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
   function join(manifest: Manifest): void {
     leave()
     store.setState({ view: null, connection: 'connecting', error: null })
-    const transport = openTransport({ manifest, manifestUrl: world.url, onDelta, onConnectionState })
+    const transport = openTransport({ manifest, manifestUrl: travel.current.url, onDelta, onConnectionState })
     if (!transport) store.setState({ connection: 'local' })
-    const spawner = createSpawner(world, world.url, (request) => transport?.send(request))
-    joined = { transport, spawner, lobbyUrl: world.url, build: buildOf(manifest) }
+    const spawner = createSpawner(parts, travel.current.url, (request) => transport?.send(request))
+    joined = { transport, spawner, lobbyUrl: travel.current.url, build: buildOf(manifest) }
   }
 
   /** Whether the joined game goes on, now that the world has another manifest. */
   function continuesWith(manifest: Manifest, { transport, lobbyUrl, build }: JoinedGame): boolean {
     // Another world is part of the same game if the mode plays in one.
-    if (world.url !== lobbyUrl) return Boolean(store.getState().view?.world)
+    if (travel.current.url !== lobbyUrl) return Boolean(store.getState().view?.world)
     // A server's game outlives a new bake. A local game begins again.
     const isOnServer = transport !== null && !transport.isLocal
     return isOnServer || build === buildOf(manifest)
   }
 
   function joinIfManifestChanged(): void {
-    const manifest = world.streamer?.graph.manifest
+    const manifest = travel.current.streamer?.graph.manifest
     if (!manifest || manifest === lastManifest) return
     lastManifest = manifest
     if (!joined || !continuesWith(manifest, joined)) join(manifest)
@@ -155,7 +172,7 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
 
   /** Sends every frame to a local game, and `UPDATE_RATE` times a second to a server. */
   function sendPosition(transport: Transport, sequence: number, seconds: number): void {
-    const position = world.lead.position()
+    const position = observers.primaryBody.position()
     secondsSinceMove += seconds
     const isDue = transport.isLocal || secondsSinceMove >= 1 / UPDATE_RATE
     if (!position || !isDue) return
@@ -174,20 +191,18 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
     // Only a local game's first state is waited for. A slow server, or a failed load of the modes, delays nothing.
     const awaitsFirstState = transport !== null && view === null && connection === 'local'
     if (!awaitsFirstState) {
-      releaseInitialHold?.()
-      releaseInitialHold = null
+      allowFirstArrival?.()
+      allowFirstArrival = null
     }
-    if (transport && connection !== 'closed') world.host.invalidate()
+    if (transport && connection !== 'closed') host.invalidate()
     if (!transport || !view) return
 
-    if (shouldLockInput(view, connection)) world.inputLocks.add(inputLock)
-    else world.inputLocks.delete(inputLock)
+    setInputLocked(shouldLockInput(view, connection))
     const sequence = spawner.syncedSequence
     if (sequence !== null) {
       if (view.phase === 'lobby') stopRetainingLobbyZones()
       sendPosition(transport, sequence, seconds)
     }
-    modeCamera.update(world.host.camera(), view.camera, seconds, world.screenFade.state === 'closed')
   }
 
   /** Resolves with the first view that passes `test`. It rejects if the game ends first, or `test` throws. */
@@ -215,23 +230,27 @@ export function createGameClient(world: World, openTransport: OpenTransport): Ga
     await waitForView((view) => hasStarted(mode, before, view))
   }
 
-  const game: Game = {
+  const removeCameraController = cameraControllers.set('mode', (camera, seconds) => {
+    const { view } = store.getState()
+    if (view) modeCamera.update(camera, view.camera, seconds, travel.screenFade.state === 'covered')
+  })
+
+  function dispose(): void {
+    leave()
+    allowFirstArrival?.()
+    removeCameraController()
+    if (match.getState().handle === client) match.setState({ handle: null })
+    store.setState({ view: null, connection: 'closed', error: new Error('The game was closed.') })
+  }
+
+  const client: GameClient = {
+    store,
+    poseBuffers,
+    plugin: { update, dispose },
     start,
     snapshot: () => snapshotOf(store.getState().view),
     spawns: () => colouredSpawnsOf(store.getState().view),
   }
-  world.game = game
-  world.cameraControllers.add(update)
-  return {
-    store,
-    poseBuffers,
-    start,
-    dispose() {
-      leave()
-      releaseInitialHold?.()
-      world.cameraControllers.delete(update)
-      if (world.game === game) world.game = null
-      store.setState({ view: null, connection: 'closed', error: new Error('The game was closed.') })
-    },
-  }
+  match.setState({ handle: client })
+  return client
 }

@@ -1,5 +1,5 @@
 import { type Camera, MathUtils, Matrix4, Object3D, Quaternion, Vector3 } from 'three'
-import { prefersStillness } from '../../features/dom.ts'
+import { prefersReducedMotion } from '../../features/dom.ts'
 import type { FullView } from '../rules/view.ts'
 
 /** Eases the camera from where the player's rig has just placed it to where the mode wants it, and back. */
@@ -20,7 +20,7 @@ export function createModeCamera(): ModeCamera {
   return {
     update(camera, wanted, seconds, cut) {
       if (!wanted && weight === 0) return
-      const ease = cut || prefersStillness() ? 1 : 1 - Math.exp(-EASE_RATE * seconds)
+      const ease = cut || prefersReducedMotion() ? 1 : 1 - Math.exp(-EASE_RATE * seconds)
       if (wanted) {
         // When the mode takes the camera, `position` and `target` are left over from the last time.
         const share = weight > 0 ? ease : 1

@@ -1,8 +1,8 @@
 import { modeSceneId } from '../../format/manifest.ts'
 import { keyOf } from '../../streaming/plan.ts'
 import { hasLasted } from '../../streaming/retry.ts'
-import type { World } from '../../three/create-world.ts'
-import { manifestUrlOf } from '../../three/open-index.ts'
+import type { FeatureContext } from '../../three/feature.ts'
+import { manifestUrlOf } from '../../three/manifest-source.ts'
 import type { SpawnCommand } from '../rules/player-slot.ts'
 import type { PlayerRequest } from '../rules/protocol.ts'
 import type { FullView } from '../rules/view.ts'
@@ -35,30 +35,34 @@ const RETRY_SECONDS = 4
 function worldUrlOf({ world }: FullView, lobbyUrl: string): string {
   if (world === null) return lobbyUrl
   const parentFolder = new URL('..', lobbyUrl)
-  return manifestUrlOf(new URL(world, parentFolder).href).href
+  return manifestUrlOf(new URL(world, parentFolder).href)
 }
 
-export function createSpawner(world: World, lobbyUrl: string, send: (request: PlayerRequest) => void): Spawner {
+export function createSpawner(
+  { store, travel, observers }: Pick<FeatureContext, 'store' | 'travel' | 'observers'>,
+  lobbyUrl: string,
+  send: (request: PlayerRequest) => void,
+): Spawner {
   let current: SpawnTask | null = null
-  let releaseHold: (() => void) | null = null
+  let allowArrival: (() => void) | null = null
 
-  /** The mode scene may be the ground that the player spawns on, so they are held until it is solid. */
-  function setHeld(isHeld: boolean): void {
-    if (isHeld) {
-      releaseHold ??= world.hold()
+  /** The mode scene may be the ground that the player spawns on, so their arrival waits until it is solid. */
+  function setArrivalDelayed(isDelayed: boolean): void {
+    if (isDelayed) {
+      allowArrival ??= travel.delayArrival()
     } else {
-      releaseHold?.()
-      releaseHold = null
+      allowArrival?.()
+      allowArrival = null
     }
   }
 
   function loadModeScene({ mode, hasModeScene }: FullView): ModeSceneStatus {
-    const { streamer, content } = world
+    const { streamer, isSolid } = travel.current
     const id = modeSceneId(mode)
     const modeScene = streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)
     streamer?.setModeScene(hasModeScene && modeScene ? { id, asset: modeScene.asset } : null)
-    if (!hasModeScene || content.isSolid(id)) return 'ready'
-    return !modeScene || hasLasted(streamer?.assets.get(keyOf('scene', id))) ? 'failed' : 'loading'
+    if (!hasModeScene || isSolid(id)) return 'ready'
+    return !modeScene || hasLasted(streamer?.assets.get(keyOf('modeScene', id))) ? 'failed' : 'loading'
   }
 
   function fail(task: SpawnTask): void {
@@ -68,13 +72,13 @@ export function createSpawner(world: World, lobbyUrl: string, send: (request: Pl
   }
 
   function startTravel(task: SpawnTask, { position, yaw, quiet }: SpawnCommand, source: string): void {
-    if (!position && source === world.url) {
+    if (!position && source === travel.current.url) {
       task.state = { kind: 'arrived' }
       return
     }
     task.state = { kind: 'travelling' }
     const destination = position ? { position, yaw: yaw ?? undefined } : null
-    world.travel(destination, { source, quiet }).then(
+    travel.travel(destination, { url: source, quiet }).then(
       (result) => {
         if (task.state.kind !== 'travelling') return
         // If a travel of the app's own has replaced this one, the command still stands and is tried again.
@@ -86,8 +90,9 @@ export function createSpawner(world: World, lobbyUrl: string, send: (request: Pl
 
   /** Ends a travel that is no longer wanted, by replacing it with one to where the player is. */
   function cancelTravel(): void {
-    const here = world.lead.position()
-    if (current?.state.kind === 'travelling' && world.travelling) world.travel(here, { quiet: true }).catch(() => {})
+    const here = observers.primaryBody.position()
+    if (current?.state.kind === 'travelling' && travel.isTravelling)
+      travel.travel(here, { quiet: true }).catch(() => {})
   }
 
   function failOrRetry(task: SpawnTask, modeScene: ModeSceneStatus, seconds: number): void {
@@ -103,14 +108,14 @@ export function createSpawner(world: World, lobbyUrl: string, send: (request: Pl
 
   /** The screen fade starts to reveal only after frames have been drawn from the new place. */
   function isDestinationDrawn(): boolean {
-    const { ready, transition } = world.store.getState()
-    return ready && !world.travelling && (transition === null || transition === 'revealing')
+    const { ready, transition } = store.getState()
+    return ready && !travel.isTravelling && (transition === null || transition === 'revealing')
   }
 
   function update(view: FullView, seconds: number): void {
     const command = view.spawnCommand
     const source = worldUrlOf(view, lobbyUrl)
-    const modeScene = source === world.url ? loadModeScene(view) : 'loading'
+    const modeScene = source === travel.current.url ? loadModeScene(view) : 'loading'
     if (current?.sequence !== command.sequence) {
       // A command with a position starts its own travel, which replaces the last.
       if (!command.position) cancelTravel()
@@ -121,7 +126,7 @@ export function createSpawner(world: World, lobbyUrl: string, send: (request: Pl
     if (task.state.kind === 'pending') startTravel(task, command, source)
 
     const { kind } = task.state
-    setHeld(modeScene === 'loading' && (kind === 'travelling' || kind === 'arrived'))
+    setArrivalDelayed(modeScene === 'loading' && (kind === 'travelling' || kind === 'arrived'))
     if (kind === 'arrived' && modeScene === 'ready' && isDestinationDrawn()) {
       task.state = { kind: 'synced' }
       send({ type: 'synced', sequence: task.sequence })
@@ -136,8 +141,8 @@ export function createSpawner(world: World, lobbyUrl: string, send: (request: Pl
     dispose() {
       cancelTravel()
       current = null
-      setHeld(false)
-      world.streamer?.setModeScene(null)
+      setArrivalDelayed(false)
+      travel.current.streamer?.setModeScene(null)
     },
   }
 }

@@ -4,8 +4,8 @@ import { CanvasTexture, type Group, MathUtils, SRGBColorSpace } from 'three'
 import { element } from '../../features/dom.ts'
 import { CHARACTER } from '../../format/body.ts'
 import type { Vec3 } from '../../format/space.ts'
-import type { Engine } from '../../rapier/engine.ts'
-import { useMounted } from '../../react/context.ts'
+import { useEnclosingWorld } from '../../react/context.ts'
+import type { Physics } from '../../three/physics.ts'
 import type { GameClient } from '../client/client.ts'
 import type { PlayerView } from '../rules/view.ts'
 
@@ -58,12 +58,8 @@ const BOT_SNAP_METRES = 2.5
 const EASE_RATE = 14
 
 /** The height of the ground near a position, or the position's own height if there is none. */
-function groundHeightNear({ rapier, world }: Engine, [x, y, z]: Vec3): number {
-  const { ONLY_FIXED, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
-  const top = y + BOT_SNAP_METRES
-  const ray = new rapier.Ray({ x, y: top, z }, { x: 0, y: -1, z: 0 })
-  const hit = world.castRay(ray, 2 * BOT_SNAP_METRES, true, ONLY_FIXED | EXCLUDE_SENSORS)
-  return hit ? top - hit.timeOfImpact : y
+function groundHeightNear(physics: Physics | null, [x, y, z]: Vec3): number {
+  return physics?.fixedGroundBelow([x, y + BOT_SNAP_METRES, z], 2 * BOT_SNAP_METRES) ?? y
 }
 
 interface RemotePlayerProps extends AvatarProps {
@@ -73,7 +69,7 @@ interface RemotePlayerProps extends AvatarProps {
 
 /** Another player or a bot. It is no observer, so nothing is streamed for it. */
 export function RemotePlayer({ client, player, avatar: Avatar }: RemotePlayerProps): ReactNode {
-  const { engine } = useMounted('<Game>')
+  const { physics } = useEnclosingWorld('<Game>')
   const group = useRef<Group>(null)
   useFrame((_, seconds) => {
     const pose = client.poseBuffers.get(player.id)?.advance(seconds)
@@ -84,7 +80,7 @@ export function RemotePlayer({ client, player, avatar: Avatar }: RemotePlayerPro
     object.visible = Boolean(pose)
     if (!pose) return
     const [x, y, z] = pose.position
-    const height = player.isBot ? MathUtils.lerp(object.position.y, groundHeightNear(engine, pose.position), ease) : y
+    const height = player.isBot ? MathUtils.lerp(object.position.y, groundHeightNear(physics, pose.position), ease) : y
     object.position.set(x, height, z)
     // The shorter way round to `yaw + π`, since a yaw of 0 faces -Z and an avatar faces +Z.
     const turn = MathUtils.euclideanModulo(pose.yaw - object.rotation.y, 2 * Math.PI) - Math.PI

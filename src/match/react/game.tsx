@@ -1,11 +1,10 @@
 import { type ComponentType, type ReactNode, Suspense, useCallback, useLayoutEffect, useState } from 'react'
 import { useStore } from 'zustand'
-import { useMounted } from '../../react/context.ts'
+import { useEnclosingWorld } from '../../react/context.ts'
 import { createGameClient, type GameClient } from '../client/client.ts'
 import { openLocalTransport } from '../client/local-transport.ts'
 import type { OpenTransport } from '../client/transport.ts'
 import { type AvatarProps, Capsule, RemotePlayer } from './avatar.tsx'
-import { latestGame } from './use-game.ts'
 
 export interface GameProps {
   /** The player's name. */
@@ -47,17 +46,13 @@ interface GameWithTransportProps extends Pick<GameProps, 'avatar'> {
 
 /** What `<Game>` and `<OnlineGame>` share. */
 export function GameWithTransport({ openTransport, avatar }: GameWithTransportProps): ReactNode {
-  const { world } = useMounted('<Game>')
+  const context = useEnclosingWorld('<Game>')
   const [client, setClient] = useState<GameClient | null>(null)
   useLayoutEffect(() => {
-    const created = createGameClient(world, openTransport)
+    const created = createGameClient(context, openTransport)
     setClient(created)
-    latestGame.setState({ client: created })
-    return () => {
-      if (latestGame.getState().client === created) latestGame.setState({ client: null })
-      created.dispose()
-    }
-  }, [world, openTransport])
+    return context.world.addPlugin(created.plugin)
+  }, [context, openTransport])
   return client && <MatchObjects client={client} avatar={avatar} />
 }
 

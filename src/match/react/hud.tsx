@@ -1,4 +1,5 @@
 import { type CSSProperties, type ReactNode, useEffect, useState } from 'react'
+import type { WorldChoice } from '../../react/context.ts'
 import type { MatchView, PlayerView } from '../rules/view.ts'
 import { announcementOf } from './announcement.ts'
 import { type GameStatus, useGame } from './use-game.ts'
@@ -61,7 +62,7 @@ function menuItemsOf({ phase, modes }: MatchView): MatchView['modes'] {
   return phase === 'lobby' ? modes : [{ name: 'lobby', title: 'End the match' }]
 }
 
-export interface MatchHudProps {
+export interface MatchHudProps extends WorldChoice {
   /** Shows a button for each mode in the lobby, and one to end a match. */
   menu?: boolean
   /** Added to its own class, `seamwalk-match`. */
@@ -69,8 +70,8 @@ export interface MatchHudProps {
 }
 
 /** The goal, countdown, score and result of a game, and the state of its connection. Render it outside the canvas. */
-export function MatchHud({ menu = false, className = '' }: MatchHudProps): ReactNode {
-  const game = useGame()
+export function MatchHud({ world, menu = false, className = '' }: MatchHudProps): ReactNode {
+  const game = useGame(world)
   const { match, self, start } = game
   const notice = useRecentNotice(match)
   const alertText = connectionTextOf(game) ?? notice

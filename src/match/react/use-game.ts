@@ -1,12 +1,10 @@
-import { useMemo } from 'react'
+import { useCallback, useMemo, useSyncExternalStore } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
+import { useCandidateWorlds, type WorldChoice } from '../../react/context.ts'
 import { type ClientState, type GameClient, selfIn } from '../client/client.ts'
 import type { ConnectionState } from '../client/transport.ts'
 import type { MatchView, PlayerView } from '../rules/view.ts'
-
-/** The game that mounted last. Context does not leave a `<Canvas>`, and a HUD is rendered outside it. */
-export const latestGame = createStore<{ client: GameClient | null }>(() => ({ client: null }))
 
 const NO_GAME = createStore<ClientState>(() => ({ view: null, connection: 'local', error: null }))
 
@@ -22,9 +20,29 @@ export interface GameStatus {
   start(mode: string): Promise<void>
 }
 
-/** The state of the game. It may be used anywhere, and re-renders a few times a second at most. */
-export function useGame(): GameStatus {
-  const { client } = useStore(latestGame)
+/** The game of the world that is meant. Of several worlds that may be, the newest that has a game. */
+function useGameClient(world: WorldChoice['world']): GameClient | null {
+  const candidates = useCandidateWorlds(world)
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      const cancels = candidates.map(({ match }) => match.subscribe(listener))
+      return () => {
+        for (const cancel of cancels) cancel()
+      }
+    },
+    [candidates],
+  )
+  const findClient = (): GameClient | null =>
+    (candidates.map(({ match }) => match.getState().handle).findLast(Boolean) as GameClient | undefined) ?? null
+  return useSyncExternalStore(subscribe, findClient, findClient)
+}
+
+/**
+ * The state of the game. It may be used anywhere, and re-renders a few times a second at most. Outside the canvas, on a
+ * page with several worlds, `world` says which is meant.
+ */
+export function useGame(world?: WorldChoice['world']): GameStatus {
+  const client = useGameClient(world)
   const { view, connection, error } = useStore(client?.store ?? NO_GAME)
   return useMemo(() => {
     const start = client?.start ?? (() => Promise.reject(new Error('There is no <Game> in the <World>.')))

@@ -22,7 +22,8 @@ function attributeOf(
   const array = arrayAt(buffer, span)
   if (stride > itemSize)
     return new InterleavedBufferAttribute(new InterleavedBuffer(array, stride), itemSize, 0, normalized)
-  return new (instanced ? InstancedBufferAttribute : BufferAttribute)(array, itemSize, normalized)
+  if (instanced) return new InstancedBufferAttribute(array, itemSize, normalized)
+  return new BufferAttribute(array, itemSize, normalized)
 }
 
 /** A payload's geometries, as views of its buffer. Placeholders are replaced by their `pieces`. */
@@ -45,7 +46,7 @@ export function* buildGeometries(
     const geometry = new BufferGeometry()
     for (const [name, number] of Object.entries(packed.attributes)) geometry.setAttribute(name, attributes[number])
     for (const [name, numbers] of Object.entries(packed.morphAttributes)) {
-      Object.assign(geometry.morphAttributes, { [name]: numbers.map((number) => attributes[number]) })
+      geometry.morphAttributes[name as 'position'] = numbers.map((number) => attributes[number])
       geometry.morphTargetsRelative = true
     }
     if (packed.index !== null) geometry.setIndex(attributes[packed.index] as BufferAttribute)

@@ -1,6 +1,6 @@
 import { expose } from 'comlink'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { createDecoders } from './decode-workers.ts'
+import { createDecodeWorkers } from './decode-workers.ts'
 
 test('a worker that dies without a word fails its calls, and another takes the next', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
@@ -11,7 +11,7 @@ test('a worker that dies without a word fails its calls, and another takes the n
     if (++hired > 1) expose({ model: (_, url) => url, ping() {} }, port2)
     return Object.assign(port1, { terminate: () => port1.close() })
   }
-  const decoders = createDecoders({ urlOf: (file) => `/${file}`, createWorker })
+  const decoders = createDecodeWorkers({ urlOf: (file) => `/${file}`, createWorker })
   onTestFinished(() => {
     decoders.dispose()
     vi.useRealTimers().unstubAllGlobals()

@@ -1,170 +1,160 @@
 import { type Remote, wrap } from 'comlink'
-import type { WebGLRenderer } from 'three'
 import type { Ktx2Support } from '../../decode/decode-image.ts'
-import type { ImagePayload, ModelPayload } from '../../decode/payload.ts'
+import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
 import type { DecodeService } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
+import type { Gpu } from '../webgl/gpu.ts'
 
 /** The page's end of the workers. Each call rejects as soon as its signal aborts. */
-export interface Decoders {
+export interface DecodeWorkers {
   model(file: string, signal: AbortSignal): Promise<ModelPayload>
+  colliders(file: string, signal: AbortSignal): Promise<CollidersPayload>
   image(file: string, signal: AbortSignal): Promise<ImagePayload>
   preview(base64: string, signal: AbortSignal): Promise<ImagePayload>
-  /** While `on`, asks the workers how far their downloads are. Call it in each frame. */
-  meter(on: boolean): void
-  /** The bytes of a file that have come since the meter went on; Infinity once all have. */
-  received(file: string): number
+  /** While it is on, asks the workers how far their downloads are. Call it in each frame. */
+  trackProgress(isOn: boolean): void
+  /** The bytes of a file that have come since tracking went on; Infinity once all have. */
+  bytesReceived(file: string): number
   dispose(): void
 }
 
-export interface DecoderOptions {
+export interface DecodeWorkersOptions {
   urlOf(file: string): string
   transcoder(): Manifest['transcoder']
-  renderer: WebGLRenderer
+  gpu: Pick<Gpu, 'compressedFormats'>
   createWorker?: () => Worker
 }
 
 // Bundlers find the worker only in exactly this form.
 const defaultWorker = (): Worker => new Worker(new URL('../../decode-worker.js', import.meta.url), { type: 'module' })
 
-/** A worker with work to do that has not answered for this many pings in a row is taken for dead. */
-const WATCH = { everyMs: 1000, misses: 20 }
+/** A worker with work to do that has not answered this many pings in a row is taken for dead. */
+const PING = { everyMs: 1000, mostMissed: 20 }
 
-interface Hand {
+interface RunningWorker {
   worker: Worker
   service: Remote<DecodeService>
   /** The rejections of the calls in progress. A call to a dead worker would otherwise wait for ever. */
   calls: Set<(error: Error) => void>
-  unanswered: number
+  missedPings: number
+  isAskedForProgress: boolean
 }
 
-/** The compressed formats to transcode to, as three's KTX2Loader names them. */
-function formatsOf({ extensions }: WebGLRenderer): Ktx2Support['formats'] {
-  const has = (name: string): boolean => extensions.has(`WEBGL_compressed_texture_${name}`)
-  const [dxt, bptc] = [has('s3tc') && has('s3tc_srgb'), extensions.has('EXT_texture_compression_bptc')]
-  // Desktop drivers that also offer the mobile formats may only emulate them, slowly.
-  const mobile = !(dxt && bptc)
-  return {
-    astcSupported: mobile && has('astc'),
-    astcHDRSupported: false,
-    etc1Supported: mobile && has('etc1'),
-    etc2Supported: mobile && has('etc'),
-    dxtSupported: dxt,
-    bptcSupported: bptc,
-    pvrtcSupported: has('pvrtc'),
-  }
+type Call<Result> = (service: Remote<DecodeService>, id: number) => Promise<Result>
+
+export function closeImage(image: ImagePayload): void {
+  if ('bitmap' in image) image.bitmap.close()
 }
 
-export const closeImage = (image: ImagePayload): void => ('bitmap' in image ? image.bitmap.close() : undefined)
-
-export function createDecoders({
-  urlOf,
-  transcoder,
-  renderer,
-  createWorker = defaultWorker,
-}: DecoderOptions): Decoders {
-  const hands = new Set<Hand>()
+export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorkers {
+  const { urlOf, transcoder, gpu, createWorker = defaultWorker } = options
+  const workers = new Set<RunningWorker>()
   let nextId = 0
-  let meter: { counts: Map<string, number>; asking: Set<Hand> } | null = null
+  /** By URL. Null while progress is not tracked. */
+  let receivedBytes: Map<string, number> | null = null
 
-  function terminate(hand: Hand, why: string): void {
-    hands.delete(hand)
-    hand.worker.terminate()
-    for (const reject of hand.calls) reject(new Error(why))
+  function terminate(running: RunningWorker, reason: string): void {
+    workers.delete(running)
+    running.worker.terminate()
+    for (const reject of running.calls) reject(new Error(reason))
   }
-  function spawn(): Hand {
+
+  function spawn(): RunningWorker {
     const worker = createWorker()
-    const hand: Hand = { worker, service: wrap(worker), calls: new Set(), unanswered: 0 }
+    const running: RunningWorker = {
+      worker,
+      service: wrap(worker),
+      calls: new Set(),
+      missedPings: 0,
+      isAskedForProgress: false,
+    }
     worker.addEventListener('error', (event) => {
       event.preventDefault()
-      terminate(hand, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
+      terminate(running, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
     })
-    hands.add(hand)
-    return hand
+    workers.add(running)
+    return running
   }
-  // Started at once: their script loads while the index does, and a new deployment may later take it away.
-  spawn()
-  if (navigator.hardwareConcurrency > 3) spawn()
-  const watch = setInterval(() => {
-    for (const hand of hands) {
-      if (hand.calls.size === 0) continue
-      if (++hand.unanswered > WATCH.misses) terminate(hand, "Seamwalk's worker stopped answering.")
-      else void hand.service.ping().then(() => Object.assign(hand, { unanswered: 0 }))
-    }
-  }, WATCH.everyMs)
 
-  function call<Result>(
-    signal: AbortSignal,
-    start: (service: Remote<DecodeService>, id: number) => Promise<Result>,
-    discard?: (late: Result) => void,
-  ): Promise<Result> {
+  async function ping(running: RunningWorker): Promise<void> {
+    running.missedPings++
+    if (running.missedPings > PING.mostMissed) return terminate(running, "Seamwalk's worker stopped answering.")
+    await running.service.ping()
+    running.missedPings = 0
+  }
+
+  async function askForProgress(running: RunningWorker, counts: Map<string, number>): Promise<void> {
+    running.isAskedForProgress = true
+    for (const [url, count] of await running.service.received()) counts.set(url, Math.max(count, counts.get(url) ?? 0))
+    running.isAskedForProgress = false
+  }
+
+  const busyWorkers = (): RunningWorker[] => [...workers].filter(({ calls }) => calls.size > 0)
+
+  /** `discard` is given a result that comes after the abort. */
+  function call<Result>(signal: AbortSignal, start: Call<Result>, discard?: (late: Result) => void): Promise<Result> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
-      const [idlest] = [...hands].sort((a, b) => a.calls.size - b.calls.size)
-      const hand = idlest ?? spawn()
+      const [leastBusy] = [...workers].sort((a, b) => a.calls.size - b.calls.size)
+      const { service, calls } = leastBusy ?? spawn()
       const id = nextId++
       function abort(): void {
-        void hand.service.cancel(id)
+        void service.cancel(id)
         reject(signal.reason)
       }
-      hand.calls.add(reject)
+      calls.add(reject)
       signal.addEventListener('abort', abort)
-      start(hand.service, id)
+      start(service, id)
         .then((result) => (signal.aborted ? discard?.(result) : resolve(result)), reject)
         .finally(() => {
-          hand.calls.delete(reject)
+          calls.delete(reject)
           signal.removeEventListener('abort', abort)
         })
     })
   }
 
-  function ktx2For(file: string): Ktx2Support | null {
-    const files = transcoder()
-    return files && file.endsWith('.ktx2')
-      ? { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: formatsOf(renderer) }
-      : null
-  }
-  function fetched<Result>(file: string, result: Promise<Result>): Promise<Result> {
-    result.then(
-      () => meter?.counts.set(urlOf(file), Infinity),
-      () => {},
-    )
+  async function countAsReceived<Result>(file: string, download: Promise<Result>): Promise<Result> {
+    const result = await download
+    receivedBytes?.set(urlOf(file), Infinity)
     return result
   }
+
+  function ktx2SupportFor(file: string): Ktx2Support | null {
+    const files = transcoder()
+    if (!files || !file.endsWith('.ktx2')) return null
+    return { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: gpu.compressedFormats() }
+  }
+
+  // Started at once: their script loads while the index does, and a new deployment may later take it away.
+  spawn()
+  if (navigator.hardwareConcurrency > 3) spawn()
+  const pingTimer = setInterval(() => busyWorkers().forEach(ping), PING.everyMs)
+
   return {
-    meter(on) {
-      meter = on ? (meter ?? { counts: new Map(), asking: new Set() }) : null
-      if (!meter) return
-      const { counts, asking } = meter
-      for (const hand of hands) {
-        if (hand.calls.size === 0 || asking.has(hand)) continue
-        asking.add(hand)
-        void hand.service.received().then((now) => {
-          asking.delete(hand)
-          for (const [url, count] of now) counts.set(url, Math.max(count, counts.get(url) ?? 0))
-        })
-      }
-    },
-    received: (file) => meter?.counts.get(urlOf(file)) ?? 0,
     model: (file, signal) =>
-      fetched(
+      countAsReceived(
         file,
         call(signal, (service, id) => service.model(id, urlOf(file))),
       ),
-    image: (file, signal) =>
-      fetched(
+    colliders: (file, signal) =>
+      countAsReceived(
         file,
-        call(
-          signal,
-          (service, id) => service.image(id, urlOf(file), ktx2For(file)) as Promise<ImagePayload>,
-          closeImage,
-        ),
+        call(signal, (service, id) => service.colliders(id, urlOf(file))),
       ),
-    preview: (base64, signal) =>
-      call(signal, (service) => service.preview(base64) as Promise<ImagePayload>, closeImage),
+    image(file, signal) {
+      const start: Call<ImagePayload> = (service, id) => service.image(id, urlOf(file), ktx2SupportFor(file))
+      return countAsReceived(file, call(signal, start, closeImage))
+    },
+    preview: (base64, signal) => call<ImagePayload>(signal, (service) => service.preview(base64), closeImage),
+    trackProgress(isOn) {
+      receivedBytes = isOn ? (receivedBytes ?? new Map()) : null
+      if (!receivedBytes) return
+      for (const running of busyWorkers()) if (!running.isAskedForProgress) void askForProgress(running, receivedBytes)
+    },
+    bytesReceived: (file) => receivedBytes?.get(urlOf(file)) ?? 0,
     dispose() {
-      clearInterval(watch)
-      for (const hand of hands) terminate(hand, 'The world was closed.')
+      clearInterval(pingTimer)
+      for (const running of workers) terminate(running, 'The world was closed.')
     },
   }
 }

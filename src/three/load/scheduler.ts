@@ -1,170 +1,186 @@
+import { MB } from '../../streaming/plan.ts'
 import type { GpuQueue } from '../webgl/gpu-queue.ts'
 
-/** An object that is drawn, with nothing to show, in one of the app's own frames. That uploads its buffers. */
-export interface Rehearsal {
+/** A mesh that is drawn with no vertices in one of the app's own frames. That uploads its buffers. */
+export interface EmptyDraw {
   bytes: number
-  show(): void
-  hide(): void
+  /** Has the mesh drawn, until the returned function is called. */
+  begin(): () => void
 }
 
-/** What work yields: a chance to pause, or what must be granted or happen before it goes on. */
-export type Step = undefined | { upload: number } | { until(): boolean } | { rehearse: Rehearsal[] }
+/** What a task yields: a chance to pause; room for an upload; a condition; or draws, after all of which it goes on. */
+export type Step = undefined | { upload: number } | { until(): boolean } | { draw: EmptyDraw[] }
 export type Task<Result = void> = Generator<Step, Result, void>
 
 export interface TaskOptions {
+  /** A task with no signal is clean-up, and is always finished. */
   signal?: AbortSignal
-  /** Lower goes first. */
-  priority(): number
+  /** Lower goes first. Default 0. */
+  priority?(): number
 }
 
-/** Runs work in slices between frames. It never skips or delays one of the app's frames. */
+/** Runs tasks in slices between frames. It never skips or delays one of the app's frames. */
 export interface Scheduler {
-  readonly idle: boolean
-  /** The player is waiting anyway, so work may take most of each frame. */
-  hurry: boolean
-  run<Result>(work: Task<Result>, terms: TaskOptions): Promise<Result>
-  /** Call before each frame is drawn. A `quiet` frame, such as one that attaches a zone, gets no work. */
-  frame(seconds: number, quiet: boolean): void
-  /** Finishes the work that has no signal, which is clean-up, and stops. */
+  readonly isIdle: boolean
+  /** The player is waiting anyway, so tasks may take most of each frame. */
+  isHurried: boolean
+  run<Result>(task: Task<Result>, options?: TaskOptions): Promise<Result>
+  /** Call before each frame is drawn. A busy frame, such as one that attaches a zone, gets no work. */
+  frame(seconds: number, isBusy: boolean): void
+  /** Finishes the clean-up, and stops. */
   dispose(): void
 }
 
-const MB = 2 ** 20
-/** What one frame admits, when the player is walking and when the player is waiting. */
-export const PACE = {
-  smooth: { sliceMs: 1, leastMs: 3, share: 0.2, backlog: 1.5 * MB, draws: 6, drawBytes: MB },
-  hurried: { sliceMs: 4, leastMs: 12, share: 4, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB },
+interface Budget {
+  sliceMs: number
+  /** The time between two frames that tasks may take: this share of the frame's length, and at least `leastMs`. */
+  frameShare: number
+  leastMs: number
+  /** Bytes that may be on their way to the GPU. */
+  backlog: number
+  /** Empty draws in one frame, and their bytes. */
+  draws: number
+  drawBytes: number
 }
 
-interface RunningTask extends TaskOptions {
-  work: Task<unknown>
+const SMOOTH: Budget = { sliceMs: 1, frameShare: 0.2, leastMs: 3, backlog: 1.5 * MB, draws: 6, drawBytes: MB }
+const HURRIED: Budget = { sliceMs: 4, frameShare: 4, leastMs: 12, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB }
+
+interface RunningTask {
+  task: Task<unknown>
+  isCleanUp: boolean
+  priority(): number
   waitsFor: Step
   finish(outcome: { value: unknown } | { error: unknown }): void
 }
 
-export function createScheduler(gpu: GpuQueue, now: () => number = () => performance.now()): Scheduler {
-  const tasks = new Set<RunningTask>()
-  const onStage = new Set<Rehearsal>()
-  // A message, not a timer: it starts a task of its own right after the frame, and is never clamped.
+const drawsAwaitedBy = ({ waitsFor }: RunningTask): EmptyDraw[] | null =>
+  waitsFor && 'draw' in waitsFor ? waitsFor.draw : null
+
+export function createScheduler(queue: GpuQueue, now: () => number = () => performance.now()): Scheduler {
+  const running = new Set<RunningTask>()
+  // A message, not a timer: it starts a task of the browser's right after the frame, and is never clamped.
   const { port1, port2 } = new MessageChannel()
-  let order: RunningTask[] = []
-  let budgetMs = 0
+  let isSlicePosted = false
+  let byPriority: RunningTask[] = []
+  /** Ends each empty draw of the last frame. */
+  const drawEnds: (() => void)[] = []
+  let msLeft = 0
   /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
   let slowness = 1
-  let posted = false
 
-  const pace = (): (typeof PACE)['smooth'] => (scheduler.hurry ? PACE.hurried : PACE.smooth)
-  const fits = (bytes: number): boolean => gpu.backlog === 0 || gpu.backlog + bytes <= pace().backlog * slowness
+  const budget = (): Budget => (scheduler.isHurried ? HURRIED : SMOOTH)
+  const fits = (bytes: number): boolean => queue.backlog === 0 || queue.backlog + bytes <= budget().backlog * slowness
 
-  function wake(): void {
-    if (posted || budgetMs <= 0 || tasks.size === 0) return
-    posted = true
+  function postSlice(): void {
+    if (isSlicePosted || msLeft <= 0 || running.size === 0) return
+    isSlicePosted = true
     port2.postMessage(null)
   }
 
-  function nextTask(): RunningTask | undefined {
-    let gpuIsFull = false
-    return order.find((task) => {
-      const step = task.waitsFor
-      if (!tasks.has(task)) return false
-      if (!step || 'until' in step) return !step || step.until()
-      if ('rehearse' in step) return false
-      // What matters less must not take the room that this is waiting for.
-      gpuIsFull ||= !fits(step.upload)
-      return !gpuIsFull
-    })
+  function nextToAdvance(): RunningTask | undefined {
+    let isQueueFull = false
+    for (const each of byPriority) {
+      const step = each.waitsFor
+      if (!running.has(each)) continue
+      if (!step || ('until' in step && step.until())) return each
+      if (!('upload' in step)) continue
+      // An upload that matters less must not take the room that an earlier one is waiting for.
+      if (!fits(step.upload)) isQueueFull = true
+      if (!isQueueFull) return each
+    }
   }
 
-  function advance(task: RunningTask): void {
-    if (task.waitsFor && 'upload' in task.waitsFor) gpu.add(task.waitsFor.upload)
+  function advance(each: RunningTask): void {
+    if (each.waitsFor && 'upload' in each.waitsFor) queue.add(each.waitsFor.upload)
     try {
-      const result = task.work.next()
-      if (result.done) task.finish({ value: result.value })
-      else task.waitsFor = result.value
+      const result = each.task.next()
+      if (result.done) each.finish({ value: result.value })
+      else each.waitsFor = result.value
     } catch (error) {
-      task.finish({ error })
+      each.finish({ error })
     }
   }
 
-  port1.onmessage = () => {
-    posted = false
+  function runSlice(): void {
+    isSlicePosted = false
     const started = now()
-    const sliceMs = Math.min(budgetMs, pace().sliceMs)
-    let task = sliceMs > 0 ? nextTask() : undefined
-    while (task) {
-      advance(task)
+    const sliceMs = Math.min(msLeft, budget().sliceMs)
+    let next = sliceMs > 0 ? nextToAdvance() : undefined
+    while (next) {
+      advance(next)
       if (now() - started >= sliceMs) break
-      task = nextTask()
+      next = nextToAdvance()
     }
-    budgetMs -= now() - started
-    if (task) wake()
+    msLeft -= now() - started
+    if (next) postSlice()
   }
+  port1.onmessage = runSlice
 
-  function rehearse(): void {
-    let { draws, drawBytes } = pace()
-    for (const { waitsFor } of order) {
-      if (!waitsFor || !('rehearse' in waitsFor)) continue
-      for (let next = waitsFor.rehearse.at(-1); next; next = waitsFor.rehearse.at(-1)) {
-        if (draws-- <= 0 || !fits(next.bytes) || (onStage.size > 0 && next.bytes > drawBytes)) return
-        waitsFor.rehearse.pop()
-        drawBytes -= next.bytes
-        gpu.add(next.bytes)
-        onStage.add(next)
-        next.show()
+  function beginDraws(): void {
+    let bytesLeft = budget().drawBytes
+    for (const draws of byPriority.map(drawsAwaitedBy)) {
+      for (let next = draws?.at(-1); next; next = draws?.at(-1)) {
+        // The first draw of a frame may be of any size, or a large mesh would never get its turn.
+        const isOverBudget = drawEnds.length >= budget().draws || (drawEnds.length > 0 && next.bytes > bytesLeft)
+        if (isOverBudget || !fits(next.bytes)) return
+        draws?.pop()
+        bytesLeft -= next.bytes
+        queue.add(next.bytes)
+        drawEnds.push(next.begin())
       }
     }
   }
 
-  function clearStage(): void {
-    for (const rehearsal of onStage) rehearsal.hide()
-    onStage.clear()
+  function endDraws(): void {
+    for (const end of drawEnds.splice(0)) end()
+  }
+
+  function run<Result>(task: Task<Result>, { signal, priority = () => 0 }: TaskOptions = {}): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted()
+      const abort = (): void => added.finish({ error: signal?.reason })
+      const added: RunningTask = {
+        task,
+        isCleanUp: !signal,
+        priority,
+        waitsFor: undefined,
+        finish(outcome) {
+          running.delete(added)
+          signal?.removeEventListener('abort', abort)
+          if ('error' in outcome) reject(outcome.error)
+          else resolve(outcome.value as Result)
+        },
+      }
+      signal?.addEventListener('abort', abort)
+      running.add(added)
+      const place = byPriority.findIndex((other) => other.priority() > priority())
+      byPriority.splice(place < 0 ? byPriority.length : place, 0, added)
+      postSlice()
+    })
   }
 
   const scheduler: Scheduler = {
-    get idle() {
-      return tasks.size === 0
+    get isIdle() {
+      return running.size === 0
     },
-    hurry: false,
-    run: <Result>(work: Task<Result>, { signal, priority }: TaskOptions) =>
-      new Promise<Result>((resolve, reject) => {
-        signal?.throwIfAborted()
-        const abort = (): void => task.finish({ error: signal?.reason })
-        const task: RunningTask = {
-          work,
-          signal,
-          priority,
-          waitsFor: undefined,
-          finish(outcome) {
-            tasks.delete(task)
-            signal?.removeEventListener('abort', abort)
-            if ('error' in outcome) reject(outcome.error)
-            else resolve(outcome.value as Result)
-          },
-        }
-        signal?.addEventListener('abort', abort)
-        tasks.add(task)
-        const place = order.findIndex((other) => other.priority() > priority())
-        order.splice(place < 0 ? order.length : place, 0, task)
-        wake()
-      }),
-    frame(seconds, quiet) {
-      clearStage()
-      gpu.poll()
+    isHurried: false,
+    run,
+    frame(seconds, isBusy) {
+      endDraws()
+      queue.poll()
       slowness += (Math.min(6, Math.max(1, seconds * 60)) - slowness) / 16
-      order = [...tasks].sort((a, b) => a.priority() - b.priority())
-      for (const task of order)
-        if (task.waitsFor && 'rehearse' in task.waitsFor && task.waitsFor.rehearse.length === 0)
-          task.waitsFor = undefined
+      byPriority = [...running].sort((a, b) => a.priority() - b.priority())
+      for (const each of byPriority) if (drawsAwaitedBy(each)?.length === 0) each.waitsFor = undefined
       // Slow frames leave more time between them, and a slow device needs it to keep up with the player.
-      budgetMs = quiet ? 0 : Math.max(pace().leastMs, seconds * 1000 * pace().share)
-      if (!quiet) rehearse()
-      wake()
+      msLeft = isBusy ? 0 : Math.max(budget().leastMs, seconds * 1000 * budget().frameShare)
+      if (!isBusy) beginDraws()
+      postSlice()
     },
     dispose() {
-      clearStage()
+      endDraws()
       port1.close()
-      for (const task of tasks) while (tasks.has(task) && !task.signal) advance(task)
-      gpu.dispose()
+      for (const each of running) while (each.isCleanUp && running.has(each)) advance(each)
     },
   }
   return scheduler

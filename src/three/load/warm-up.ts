@@ -1,143 +1,90 @@
-import {
-  type Camera,
-  Group,
-  type InstancedMesh,
-  type MeshPhysicalMaterial,
-  Object3D,
-  type Scene,
-  type WebGLRenderer,
-  type WebGLRenderTarget,
-} from 'three'
-import type { GpuQueue } from '../webgl/gpu-queue.ts'
+import { Group, type InstancedMesh, type Mesh, type MeshPhysicalMaterial, type Object3D } from 'three'
+import type { Gpu } from '../webgl/gpu.ts'
+import { drawEmpty, limitRaycasts } from '../webgl/objects.ts'
 import { bytesOf } from './build-geometries.ts'
-import type { Drawable, Model } from './build-model.ts'
 import type { DisposeScope } from './dispose-scope.ts'
-import type { Rehearsal, Scheduler, Task } from './scheduler.ts'
+import type { EmptyDraw, Scheduler, Task } from './scheduler.ts'
 
-export interface WarmUpOptions {
-  renderer: WebGLRenderer
-  scene: Scene
-  camera(): Camera
-  /** See `watchTarget`. */
-  target(): WebGLRenderTarget | null
-  gpu: GpuQueue
-  scheduler: Scheduler
-}
-
-/** Compiles a model's programs and uploads its buffers, so that its first real frame does neither. */
+/** Links a model's programs and uploads its buffers, so that its first real frame does neither. */
 export interface WarmUp {
-  /** Must be in the scene. Nothing in it is ever visible. */
-  readonly backstage: Group
-  warm(model: Model, scope: DisposeScope): Task
+  /** Must be in the scene. Models are in it while they are warmed, and nothing of them is seen. */
+  readonly root: Group
+  warm(model: Object3D, scope: DisposeScope): Task
 }
 
 /** A link is charged to the GPU queue as this many bytes, which keeps uploads from piling up behind it. */
 const LINK_COST = 4 * 2 ** 20
 
-/** Shows `renderer.compile` one object, without its children or its lights. */
-class Only extends Object3D {
-  subject: Object3D = this
-  override traverse(visit: (object: Object3D) => void): void {
-    visit(this.subject)
+const hasTransmission = ({ material }: Mesh): boolean => (material as MeshPhysicalMaterial).transmission > 0
+
+/** All below `object` that has a material: meshes, lines, points and sprites. */
+function* findMeshes(object: Object3D): Task<Mesh[]> {
+  const meshes: Mesh[] = []
+  const open = [object]
+  for (let visited = 0; visited < open.length; visited++) {
+    const next = open[visited]
+    if ('material' in next) meshes.push(next as Mesh)
+    for (const child of next.children) open.push(child)
+    if (visited % 1024 === 1023) yield
   }
+  return meshes
 }
 
-/** Makes a drawable draw nothing, in every pass, until the returned undo is called. Other users of its geometry go on. */
-function drawEmpty(drawable: Drawable): () => void {
-  const { geometry, frustumCulled, onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow } = drawable
-  const { count } = geometry.drawRange
-  const empty = (): void => void Object.assign(geometry.drawRange, { count: 0 })
-  const restore = (): void => void Object.assign(geometry.drawRange, { count })
-  Object.assign(drawable, {
-    frustumCulled: false,
-    onBeforeRender: empty,
-    onBeforeShadow: empty,
-    onAfterRender: restore,
-    onAfterShadow: restore,
-  })
-  drawable.layers.enableAll()
-  return () => {
-    Object.assign(drawable, { frustumCulled, onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow })
-    drawable.layers.disableAll()
-  }
-}
+export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>): WarmUp {
+  const root = new Group()
+  root.name = 'seamwalk warm-up'
+  limitRaycasts(root, () => false)
+  const uploadedGeometries = new WeakSet<object>()
+  let isLastLinkDone = (): boolean => true
 
-/** A program depends on where the scene is drawn to, which is a render target in an app with post-processing. */
-export function watchTarget(renderer: WebGLRenderer, scene: Scene, signal: AbortSignal): WarmUpOptions['target'] {
-  let target: WebGLRenderTarget | null = null
-  const { onAfterRender } = scene
-  scene.onAfterRender = function (this: Scene, ...args) {
-    target = renderer.getRenderTarget()
-    onAfterRender.apply(this, args)
-  }
-  signal.addEventListener('abort', () => Object.assign(scene, { onAfterRender }))
-  return () => target
-}
-
-export function createWarmUp({ renderer, scene, camera, target, gpu, scheduler }: WarmUpOptions): WarmUp {
-  const backstage = Object.assign(new Group(), { name: 'seamwalk backstage' })
-  const only = new Only()
-  const uploaded = new WeakSet<object>()
-  let linking: (() => boolean) | null = null
-
-  function* compile(drawable: Drawable): Task {
+  function* link(mesh: Mesh): Task {
     // One link at a time: without parallel compilation, the frame after a link waits for it.
-    yield { until: () => scheduler.hurry || !linking || linking() }
-    const programs = renderer.info.programs ?? []
-    const known = programs.length
-    const previous = renderer.getRenderTarget()
-    only.subject = drawable
-    renderer.setRenderTarget(target())
-    renderer.compile(only, camera(), scene)
-    renderer.setRenderTarget(previous)
-    only.subject = only
-    const fresh = programs.slice(known) as unknown as {
-      isReady(): boolean
-      program?: unknown
-      getUniforms(): unknown
-    }[]
-    if (fresh.length === 0) return
-    gpu.add(LINK_COST)
-    const sent = gpu.sent
-    const linked = (): boolean =>
-      gpu.sent - gpu.backlog >= sent && fresh.every((each) => !each.program || each.isReady())
-    linking = linked
-    if (scheduler.hurry) return
-    yield { until: () => scheduler.hurry || linked() }
+    yield { until: () => scheduler.isHurried || isLastLinkDone() }
+    const programs = gpu.compile(mesh)
+    if (programs.length === 0) return
+    const { queue } = gpu
+    queue.add(LINK_COST)
+    const sent = queue.sent
+    const isDone = (): boolean => queue.sent - queue.backlog >= sent && programs.every((program) => program.isLinked())
+    isLastLinkDone = isDone
+    if (scheduler.isHurried) return
+    yield { until: () => scheduler.isHurried || isDone() }
     // Reading a program's uniforms is its other large cost. Here it is a slice of its own, not part of a frame.
-    for (const each of fresh) yield void (each.program && each.getUniforms())
-  }
-
-  function rehearsalOf(drawable: Drawable): Rehearsal {
-    const { geometry } = drawable
-    const instances = (drawable as InstancedMesh).instanceMatrix?.array.byteLength ?? 0
-    const bytes = (uploaded.has(geometry) ? 0 : bytesOf(geometry)) + instances
-    uploaded.add(geometry)
-    let undo = (): void => {}
-    return {
-      bytes,
-      show() {
-        undo = drawEmpty(drawable)
-      },
-      hide: () => undo(),
+    for (const program of programs) {
+      program.readUniforms()
+      yield
     }
   }
 
+  function emptyDrawOf(mesh: Mesh): EmptyDraw {
+    const { geometry } = mesh
+    const geometryBytes = uploadedGeometries.has(geometry) ? 0 : bytesOf(geometry)
+    const instanceBytes = (mesh as InstancedMesh).instanceMatrix?.array.byteLength ?? 0
+    uploadedGeometries.add(geometry)
+    return { bytes: geometryBytes + instanceBytes, begin: () => drawEmpty(mesh) }
+  }
+
   return {
-    backstage,
-    *warm({ root, drawables }, scope) {
-      for (const drawable of new Map(drawables.map((each) => [each.material, each])).values()) yield* compile(drawable)
-      for (const drawable of drawables) drawable.layers.disableAll()
-      backstage.add(root)
-      scope.own(() => root.removeFromParent())
-      // Glass makes three draw all that is opaque a second time, with other programs. So it stays while the rest rehearse.
-      const glass = drawables.find(({ material }) => (material as MeshPhysicalMaterial).transmission > 0)
-      const undo = glass && drawEmpty(glass)
-      const others = drawables.filter((each) => each !== glass).map(rehearsalOf)
-      yield { rehearse: others.length > 0 ? others : [{ bytes: 0, show() {}, hide() {} }] }
-      undo?.()
-      for (const drawable of drawables) drawable.layers.set(0)
-      root.removeFromParent()
+    root,
+    *warm(model, scope) {
+      const meshes = yield* findMeshes(model)
+      const oneForEachMaterial = new Map(meshes.map((mesh) => [mesh.material, mesh]))
+      for (const mesh of oneForEachMaterial.values()) yield* link(mesh)
+
+      // On no layer, a mesh is left out of every pass until its turn comes.
+      const layerMasks = meshes.map(({ layers }) => layers.mask)
+      for (const { layers } of meshes) layers.disableAll()
+      root.add(model)
+      scope.add(() => model.removeFromParent())
+      // Glass makes three draw all that is opaque a second time, with other programs. So it stays while the rest are drawn.
+      const glass = meshes.find(hasTransmission)
+      const endGlass = glass && drawEmpty(glass)
+      const draws = meshes.filter((mesh) => mesh !== glass).map(emptyDrawOf)
+      // With nothing else to draw, the glass still needs one frame.
+      yield { draw: draws.length > 0 ? draws : [{ bytes: 0, begin: () => () => {} }] }
+      endGlass?.()
+      for (const [i, { layers }] of meshes.entries()) layers.mask = layerMasks[i]
+      model.removeFromParent()
     },
   }
 }

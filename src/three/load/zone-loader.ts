@@ -1,228 +1,219 @@
-import {
-  type AnimationAction,
-  type AnimationClip,
-  AnimationMixer,
-  type Camera,
-  type Object3D,
-  type Scene,
-  Vector3,
-  type WebGLRenderer,
-} from 'three'
-import { BAKED_KEY } from '../../format/extras.ts'
-import type { LightCounts, Manifest } from '../../format/manifest.ts'
-import type { Vec3 } from '../../format/space.ts'
-import { buildSolids, enableSolids } from '../../rapier/colliders.ts'
-import type { Collider, Engine } from '../../rapier/engine.ts'
-import type { Job, Loaded, Loader } from '../../streaming/life-cycle.ts'
-import { createLodFader, type Shown } from '../lod-fader.ts'
-import { createLightPool, type LightPool } from '../plugins/light-pool.ts'
-import { createGpuQueue } from '../webgl/gpu-queue.ts'
-import { compatibleClips } from './build-clips.ts'
-import { freeze, type Model } from './build-model.ts'
-import { createDecoders } from './decode-workers.ts'
+import { AnimationMixer, type Intersection, type Object3D, type Texture } from 'three'
+import type { LoadedAsset, Loader, LoadJob } from '../../streaming/life-cycle.ts'
+import { type AssetKind, TIER } from '../../streaming/plan.ts'
+import type { Retrier } from '../../streaming/retry.ts'
+import { describeHit, type ExportedObject } from '../exported-objects.ts'
+import type { LodFader } from '../lod-fader.ts'
+import type { LoadedZone, MaterialUse } from '../plugin.ts'
+import type { PluginRunner } from '../plugin-runner.ts'
+import type { Gpu } from '../webgl/gpu.ts'
+import { freezeMatrices } from '../webgl/objects.ts'
+import { buildModel, type Model } from './build-model.ts'
+import { type ColliderShape, colliderShapesOf } from './collider-shapes.ts'
 import { createDisposeScope, type DisposeScope } from './dispose-scope.ts'
-import { type AssetLoaderOptions, createAssetLoader, type Extra } from './model-loader.ts'
-import { createScheduler, type Task } from './scheduler.ts'
-import { createTextures } from './textures.ts'
-import { createWarmUp, type WarmUpOptions } from './warm-up.ts'
+import { type Downloads, type Images, type ModelFiles, rejectOnAbort } from './downloads.ts'
+import { createMaterialFactory } from './materials.ts'
+import type { Scheduler, Task } from './scheduler.ts'
+import { createTextureUploader, type SharedImage } from './textures.ts'
+import { createWarmUp } from './warm-up.ts'
 
-/** An attached zone's objects. They are borrowed: Seamwalk disposes of them. */
-export interface ZoneContent {
-  /** The root of its objects, which have the names and `userData` that three's GLTFLoader gives them. */
-  object: Object3D
-  animations: AnimationClip[]
-  /** Seamwalk updates it while the zone is drawn. */
-  mixer: AnimationMixer
+/** A zone as Seamwalk's own plugins see it. */
+export interface BuiltZone extends LoadedZone {
+  readonly model: Model
+  /** They can be read once, in `prepare`. A world with no physics has none. */
+  readonly colliderShapes: Iterable<ColliderShape>
 }
 
-export interface ContentOptions
-  extends Pick<AssetLoaderOptions, 'retrier' | 'onFailure'>,
-    Pick<WarmUpOptions, 'target'> {
-  renderer: WebGLRenderer
-  scene: Scene
-  camera(): Camera
-  engine: Engine
-  urlOf(file: string): string
-  manifest(): Manifest | undefined
-  autoplay(): boolean
-  createWorker?: () => Worker
-}
-
-export interface FrameView {
-  /** They see close-ups within `range`. */
-  observers: Vec3[]
-  range: number
-  /** The player is waiting anyway, so the budget is lifted. */
-  waiting: boolean
-  /** An overlay covers the scene, so nothing needs to fade. */
-  hidden: boolean
-}
-
-/** All that the streamed world has in three and Rapier. */
+/** Takes an asset from its files to objects that are ready to draw, and takes it apart again. */
 export interface ZoneLoader {
   readonly load: Loader
-  /** No warm-up, fade or release is outstanding. */
-  readonly settled: boolean
-  of(zone: string): ZoneContent | undefined
-  /** The zone is attached, and Rapier has stepped since, so that queries see its colliders. */
-  isSolid(zone: string): boolean
-  shown(): Map<string, Shown>
-  afterPhysicsStep(): void
-  /** The bytes of a file that have come, while `waiting`. */
-  received(file: string): number
-  /** Takes all of it out of the scene and out of Rapier, while another world loads; or puts it back. */
-  suspend(suspended: boolean): void
-  frame(seconds: number, view: FrameView): void
+  /** The close-ups, and the mode's scene, by id. */
+  readonly attached: ReadonlyMap<string, BuiltZone>
+  /** Previews are still being replaced by their full images. */
+  readonly isUpgrading: boolean
+  /** Whether a zone has been attached since the last call. */
+  takeHasAttached(): boolean
+  objectAt(intersection: Intersection): ExportedObject | null
+  /** Has the plugins detach every attached zone, or attach it again. */
+  setSuspended(isSuspended: boolean): void
   dispose(): void
 }
 
-export function createZoneLoader({
-  renderer,
-  scene,
-  camera,
-  target,
-  engine,
-  urlOf,
-  manifest,
-  autoplay,
-  createWorker,
-  retrier,
-  onFailure,
-}: ContentOptions): ZoneLoader {
-  const gl = renderer.getContext() as WebGL2RenderingContext
-  const gpu = createGpuQueue(gl)
-  renderer.domElement.addEventListener('webglcontextlost', gpu.forget)
-  const scheduler = createScheduler(gpu)
-  const decoders = createDecoders({ urlOf, renderer, createWorker, transcoder: () => manifest()?.transcoder })
-  const warmUp = createWarmUp({ renderer, scene, camera, target, gpu, scheduler })
-  const assets = createAssetLoader({
-    decoders,
-    scheduler,
-    textures: createTextures(renderer),
-    warmUp,
-    retrier,
-    onFailure,
-  })
-  const stage = createLodFader()
-  scene.add(stage.root.add(warmUp.backstage))
+export interface ZoneLoaderOptions {
+  gpu: Gpu
+  scheduler: Scheduler
+  downloads: Downloads
+  fader: LodFader
+  plugins: PluginRunner
+  retrier: Retrier
+  /** Hears of full images that do not come. Their zone is in use meanwhile, so its load has not failed. */
+  onFailure(zone: string, error: Error, failures: number): void
+}
 
-  const attached = new Map<string, { content: ZoneContent; colliders: Collider[]; solid: boolean }>()
-  const mixers = new WeakMap<Model, AnimationMixer>()
-  const scopes = new Set<DisposeScope>()
-  const eye = new Vector3()
-  let lights: { counts: LightCounts; pool: LightPool } | null = null
-  let attachedThisFrame = false
+/** One load, from its start until it is freed. */
+interface Load {
+  job: LoadJob
+  scope: DisposeScope
+  /** Aborts when it is freed. */
+  lifetime: AbortController
+  /** Set on a close-up or a mode's scene, once plugins have been told of it. */
+  zone?: BuiltZone
+}
+
+/** Each texture, with the file of its image. */
+type TextureFiles = ReadonlyMap<Texture, string>
+
+const LEVELS: Record<AssetKind, MaterialUse['level']> = {
+  closeup: 'closeup',
+  modeScene: 'closeup',
+  blockout: 'blockout',
+  sky: 'skybox',
+}
+
+export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
+  const { gpu, scheduler, downloads, fader, plugins, retrier, onFailure } = options
+  const uploadTexture = createTextureUploader(gpu)
+  const warmUp = createWarmUp(gpu, scheduler)
+  const loads = new Set<Load>()
+  const attached = new Map<string, BuiltZone>()
+  let upgrades = 0
+  let hasAttached = false
   let isSuspended = false
-  let clock = 0
+  fader.root.add(warmUp.root)
 
-  function free(scope: DisposeScope): void {
-    if (scopes.delete(scope)) void scheduler.run(scope.release(), { priority: () => 0 })
-  }
-
-  function* bind(mixer: AnimationMixer, clips: AnimationClip[]): Task<AnimationAction[]> {
-    const actions: AnimationAction[] = []
-    for (const clip of clips) yield void actions.push(mixer.clipAction(clip).play())
-    return actions
-  }
-
-  async function asCloseup(job: Job, model: Model, colliders: Collider[]): Promise<Pick<Loaded, 'attach' | 'detach'>> {
-    const { id } = job.request
-    const content: ZoneContent = { object: model.root, animations: model.clips, mixer: new AnimationMixer(model.root) }
-    const clips = autoplay() ? compatibleClips(model.clips.filter((clip) => !clip.userData[BAKED_KEY])) : []
-    const playing =
-      clips.length > 0 ? await scheduler.run(bind(content.mixer, clips), { signal: job.signal, priority: () => 0 }) : []
-    mixers.set(model, content.mixer)
-    return {
-      attach() {
-        // By the world's clock, so that the cells of one file stay in step.
-        for (const action of playing) if (action.isRunning()) action.time = clock % (action.getClip().duration || 1)
-        enableSolids(engine, colliders, true)
-        attached.set(id, { content, colliders, solid: false })
-        attachedThisFrame = true
-      },
-      detach() {
-        enableSolids(engine, colliders, false)
-        attached.delete(id)
-      },
-    }
-  }
-
-  async function load(job: Job): Promise<Loaded> {
-    const { kind, id } = job.request
-    const isWhole = kind === 'closeup' || kind === 'scene'
-    const scope = createDisposeScope()
-    scopes.add(scope)
-    const colliders: Collider[] = []
-    const solids: Extra = (payload, pieces) => buildSolids(engine, payload, pieces, scope, colliders)
+  /** Download, build, warm; then upgrade the textures, unless the player is there before they have come. */
+  async function loadAsset(job: LoadJob): Promise<LoadedAsset> {
+    const load: Load = { job, scope: createDisposeScope(), lifetime: new AbortController() }
+    loads.add(load)
     try {
-      const model = await assets.load(job, scope, isWhole ? solids : undefined)
-      // With a space, which no node name has: a track would otherwise take the root for a node named like the zone.
-      model.root.name = `${kind} ${id}`
-      if (!isWhole) freeze(model.root)
-      const closeup = isWhole ? await asCloseup(job, model, colliders) : null
-      return {
-        attach() {
-          stage.show(kind, id, model)
-          closeup?.attach()
-        },
-        detach() {
-          stage.hide(kind, id)
-          closeup?.detach()
-        },
-        release: () => stage.retire(kind, id, model, () => free(scope)),
+      const { signal } = job
+      const files = await downloads.fetchModel(job.request.asset, load.scope, signal)
+      Promise.race([files.fullImages, job.urgent]).then(job.warming, () => {})
+      const priority = (): number => job.request.priority
+      const { model, previews } = await scheduler.run(buildAndWarm(load, files), { signal, priority })
+      if (previews.size > 0) {
+        const upgraded = upgradeTextures(load, previews)
+        await Promise.race([files.fullImages.then(() => upgraded), job.urgent, rejectOnAbort(signal)])
       }
+      return assetOf(load, model)
     } catch (error) {
-      free(scope)
+      free(load)
       throw error
     }
   }
 
-  function keepLightPool(counts: LightCounts | undefined): void {
-    if (!counts || counts === lights?.counts) return
-    const same = JSON.stringify(counts) === JSON.stringify(lights?.counts)
-    if (!same) lights?.pool.root.removeFromParent()
-    lights = { counts, pool: same && lights ? lights.pool : createLightPool(counts) }
-    stage.root.add(lights.pool.root)
+  /** All this is done with previews while the large images come, so that a player who gets there first waits for nothing. */
+  function* buildAndWarm(load: Load, files: ModelFiles): Task<{ model: Model; previews: TextureFiles }> {
+    const { scope } = load
+    const { kind, id } = load.job.request
+    const use: MaterialUse = { zone: kind === 'sky' ? null : id, level: LEVELS[kind] }
+    const materials = createMaterialFactory({ images: files.images, plugins: plugins.all, use, scope })
+    const model = yield* buildModel(files.payload, files.pieces, materials, scope)
+    // With a space, which no node's name has: a track would otherwise take the root for a node named like the zone.
+    model.root.name = `${kind === 'modeScene' ? 'scene' : kind} ${id}`
+    if (use.level === 'closeup') {
+      const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
+      const mixer = new AnimationMixer(model.root)
+      load.zone = { id, object: model.root, animations: model.clips, mixer, model, colliderShapes }
+      yield* plugins.prepare(load.zone)
+    } else {
+      freezeMatrices(model.root)
+    }
+    yield* uploadTextures(materials.textures, files.images, scope)
+    yield* warmUp.warm(model.root, scope)
+    const previews = [...materials.textures].filter(([, file]) => files.images.get(file)?.key !== file)
+    return { model, previews: new Map(previews) }
+  }
+
+  function* uploadTextures(textures: TextureFiles, images: Images, scope: DisposeScope): Task {
+    for (const [texture, file] of textures) {
+      yield* uploadTexture(texture, images.get(file) as SharedImage, scope)
+      yield
+    }
+  }
+
+  /** Replaces previews by their full images. It tries until it works, since the zone may be in use meanwhile. */
+  function upgradeTextures({ job, scope, lifetime }: Load, previews: TextureFiles): Promise<void> {
+    const { signal } = lifetime
+    const priority = (): number => Math.max(TIER.textureUpgrade, job.request.priority)
+    async function attempt(): Promise<void> {
+      upgrades++
+      try {
+        signal.throwIfAborted()
+        const images = await downloads.fetchFullImages([...previews.values()], scope)
+        await scheduler.run(uploadTextures(previews, images, scope), { signal, priority })
+      } catch (error) {
+        if (!signal.aborted) throw error
+      } finally {
+        upgrades--
+      }
+    }
+    return retrier.persist(attempt, (error, failures) => onFailure(job.request.id, error, failures))
+  }
+
+  /** What the life cycle is given. */
+  function assetOf(load: Load, model: Model): LoadedAsset {
+    const { kind, id } = load.job.request
+    const { zone } = load
+    return {
+      attach() {
+        fader.show(kind, id, model)
+        if (!zone) return
+        attached.set(id, zone)
+        hasAttached = true
+        plugins.attach(zone)
+      },
+      detach() {
+        fader.hide(kind, id)
+        if (!zone) return
+        attached.delete(id)
+        if (!isSuspended) plugins.detach(zone)
+      },
+      release: () => fader.whenFadedOut(kind, id, model, () => free(load)),
+    }
+  }
+
+  function* release({ zone, scope }: Load): Task {
+    if (zone) yield* plugins.release(zone)
+    yield* scope.dispose()
+  }
+
+  function free(load: Load): void {
+    if (!loads.delete(load)) return
+    load.lifetime.abort()
+    void scheduler.run(release(load))
+  }
+
+  function objectAt(hit: Intersection): ExportedObject | null {
+    let root: Object3D | null = hit.object
+    while (root && root.parent !== fader.root) root = root.parent
+    const zone = [...loads].find((load) => load.zone?.object === root)?.zone
+    const description = zone && describeHit(zone.model, hit)
+    return zone && description ? { zone: zone.id, ...description } : null
   }
 
   return {
-    load,
-    get settled() {
-      return scheduler.idle && stage.still && !assets.sharpening && lights?.pool.still !== false
+    load: loadAsset,
+    attached,
+    get isUpgrading() {
+      return upgrades > 0
     },
-    of: (zone) => attached.get(zone)?.content,
-    isSolid: (zone) => attached.get(zone)?.solid === true,
-    shown: stage.shown,
-    afterPhysicsStep() {
-      for (const zone of attached.values()) zone.solid = !isSuspended
+    takeHasAttached() {
+      const result = hasAttached
+      hasAttached = false
+      return result
     },
-    received: assets.received,
-    suspend(suspended) {
-      if (suspended) stage.root.removeFromParent()
-      else scene.add(stage.root)
+    objectAt,
+    setSuspended(wanted) {
+      if (wanted === isSuspended) return
+      isSuspended = wanted
       for (const zone of attached.values()) {
-        enableSolids(engine, zone.colliders, !suspended)
-        zone.solid = false
+        if (isSuspended) plugins.detach(zone)
+        else plugins.attach(zone)
       }
-      isSuspended = suspended
-    },
-    frame(seconds, { observers, range, waiting, hidden }) {
-      clock += seconds
-      keepLightPool(manifest()?.lights)
-      stage.update(hidden ? Infinity : seconds, [camera().getWorldPosition(eye).toArray(), ...observers], range)
-      for (const model of stage.closeups()) mixers.get(model)?.update(seconds)
-      lights?.pool.update(seconds, stage.closeups(), eye)
-      decoders.meter(waiting)
-      scheduler.hurry = waiting
-      scheduler.frame(seconds, attachedThisFrame || gl.isContextLost())
-      attachedThisFrame = false
     },
     dispose() {
-      renderer.domElement.removeEventListener('webglcontextlost', gpu.forget)
-      stage.dispose()
-      for (const scope of scopes) free(scope)
-      scheduler.dispose()
-      decoders.dispose()
+      for (const load of loads) free(load)
     },
   }
 }

@@ -1,101 +1,103 @@
-import { DirectionalLight, Group, type Light, type Object3D, PointLight, SpotLight, Vector3 } from 'three'
+import { DirectionalLight, Group, type Light, PointLight, SpotLight, Vector3 } from 'three'
 import type { LightCounts } from '../../format/manifest.ts'
 import { FADE_SECONDS } from '../../streaming/distant-view-tracker.ts'
-import type { Chunk, Model } from '../load/build-model.ts'
 
-/**
- * A fixed set of lights that shine for those of the attached zones. three compiles the number of lights into every
- * program, so a zone that brought its own would recompile the whole scene.
- */
-export interface LightPool {
-  readonly root: Group
-  readonly still: boolean
-  /** Gives the pool to the lights nearest `eye`. */
-  update(seconds: number, models: Iterable<Model>, eye: Vector3): void
-}
-
-interface Candidate {
+/** A light of a zone's, which the renderer does not see. `weight` is below 1 while its chunk fades. */
+export interface ZoneLight {
   light: Light
-  chunk: Chunk
-  away: number
-}
-
-interface Slot {
-  lamp: PointLight | SpotLight | DirectionalLight
-  /** The zone's light that it shines for. */
-  source: Light | null
-  /** Below 1 while it changes hands. */
   weight: number
 }
 
-const LAMPS = { point: PointLight, spot: SpotLight, directional: DirectionalLight }
+/**
+ * A fixed set of lights that shine in place of the zones' own. three compiles the number of lights into every program,
+ * so a zone that brought its own would recompile the whole scene.
+ */
+export interface LightPool {
+  readonly root: Group
+  /** Gives the pool to the lights nearest `viewpoint`. Returns whether none is fading in or out. */
+  update(seconds: number, lights: readonly ZoneLight[], viewpoint: Vector3): boolean
+}
 
-const isVisible = (object: Object3D | null): boolean => !object || (object.visible && isVisible(object.parent))
+interface PooledLight {
+  light: PointLight | SpotLight | DirectionalLight
+  /** The zone's light that it shines for. */
+  source: Light | null
+  /** Below 1 while it goes from one source to another. */
+  weight: number
+}
 
-function shine({ lamp, weight }: Slot, { light, chunk }: Candidate): void {
-  const source = light as SpotLight
-  source.getWorldPosition(lamp.position)
-  lamp.color.copy(source.color)
-  lamp.intensity = source.intensity * weight * chunk.range.value.y
-  if ('target' in lamp) source.target.getWorldPosition(lamp.target.position)
-  if ('distance' in lamp) Object.assign(lamp, { distance: source.distance, decay: source.decay })
-  if ('angle' in lamp) Object.assign(lamp, { angle: source.angle, penumbra: source.penumbra })
+const LIGHT_TYPES = { point: PointLight, spot: SpotLight, directional: DirectionalLight }
+/** A light that is shining counts as this much nearer, so that two at the same distance do not flicker. */
+const SHINING_BONUS = 0.8
+
+function copyLight({ light, weight }: PooledLight, zoneLight: ZoneLight): void {
+  const source = zoneLight.light as SpotLight
+  source.getWorldPosition(light.position)
+  light.color.copy(source.color)
+  light.intensity = source.intensity * weight * zoneLight.weight
+  if ('target' in light) source.target.getWorldPosition(light.target.position)
+  if ('distance' in light) {
+    light.distance = source.distance
+    light.decay = source.decay
+  }
+  if ('angle' in light) {
+    light.angle = source.angle
+    light.penumbra = source.penumbra
+  }
+}
+
+/** Shares out pooled lights of one type. One that loses its source fades out before it takes another. */
+function assign(pooled: PooledLight[], candidates: ZoneLight[], viewpoint: Vector3, step: number): void {
+  const position = new Vector3()
+  const isShining = ({ light }: ZoneLight): boolean => pooled.some(({ source }) => source === light)
+  const distanceOf = (candidate: ZoneLight): number =>
+    candidate.light.getWorldPosition(position).distanceTo(viewpoint) * (isShining(candidate) ? SHINING_BONUS : 1)
+  const chosen = candidates
+    .map((candidate) => ({ candidate, distance: distanceOf(candidate) }))
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, pooled.length)
+    .map(({ candidate }) => candidate)
+
+  for (const each of pooled) {
+    let current = candidates.find(({ light }) => light === each.source)
+    const isChosen = current !== undefined && chosen.includes(current)
+    // With no source it is dark already, and the next one fades in with its own chunk.
+    if (!current) each.weight = 1
+    else each.weight = isChosen ? Math.min(1, each.weight + step) : Math.max(0, each.weight - step)
+    if (!current || (!isChosen && each.weight === 0)) {
+      current = chosen.find((candidate) => !isShining(candidate))
+      each.source = current?.light ?? null
+    }
+    if (current) copyLight(each, current)
+    else each.light.intensity = 0
+  }
 }
 
 export function createLightPool(counts: LightCounts): LightPool {
-  const root = Object.assign(new Group(), { name: 'seamwalk lights' })
-  const kinds = Object.entries(LAMPS)
-    .map(([kind, Lamp]) => ({
-      Lamp,
-      slots: Array.from(
-        { length: counts[kind as keyof LightCounts] },
-        (): Slot => ({ lamp: new Lamp(0xffffff, 0), source: null, weight: 1 }),
-      ),
-    }))
-    .filter(({ slots }) => slots.length > 0)
-  for (const { lamp } of kinds.flatMap(({ slots }) => slots)) root.add(lamp, ...('target' in lamp ? [lamp.target] : []))
-  const place = new Vector3()
-  let still = true
-
+  const root = new Group()
+  root.name = 'seamwalk lights'
+  const groups = Object.entries(LIGHT_TYPES).map(([type, LightType]) => {
+    const create = (): PooledLight => ({ light: new LightType(0xffffff, 0), source: null, weight: 1 })
+    return { LightType, pooled: Array.from({ length: counts[type as keyof LightCounts] }, create) }
+  })
+  const all = groups.flatMap(({ pooled }) => pooled)
+  for (const { light } of all) {
+    root.add(light)
+    if ('target' in light) root.add(light.target)
+  }
   return {
     root,
-    get still() {
-      return still
-    },
-    update(seconds, models, eye) {
-      if (kinds.length === 0) return
-      const step = seconds / FADE_SECONDS
-      const lit = [...models]
-        .flatMap((model) => model.chunks)
-        .flatMap((chunk) => chunk.lights.filter(isVisible).map((light) => ({ light, chunk })))
-      still = true
-      for (const { Lamp, slots } of kinds) {
-        const held = (light: Light): boolean => slots.some((slot) => slot.source === light)
-        // A light that has a slot counts as nearer, so that two at the same distance do not flicker.
-        const candidates = lit
-          .filter(({ light }) => light instanceof Lamp)
-          .map(
-            (each): Candidate => ({
-              ...each,
-              away: each.light.getWorldPosition(place).distanceTo(eye) * (held(each.light) ? 0.8 : 1),
-            }),
-          )
-          .sort((a, b) => a.away - b.away)
-        const chosen = candidates.slice(0, slots.length)
-        for (const slot of slots) {
-          let mine = candidates.find(({ light }) => light === slot.source)
-          if (mine)
-            slot.weight = chosen.includes(mine) ? Math.min(1, slot.weight + step) : Math.max(0, slot.weight - step)
-          if (!mine || (slot.weight === 0 && !chosen.includes(mine))) {
-            slot.weight = mine ? 0 : 1
-            mine = chosen.find(({ light }) => !held(light))
-            slot.source = mine?.light ?? null
-          }
-          if (mine) shine(slot, mine)
-          else slot.lamp.intensity = 0
-          still &&= !mine || slot.weight === 1
-        }
+    update(seconds, lights, viewpoint) {
+      for (const { LightType, pooled } of groups) {
+        if (pooled.length === 0) continue
+        assign(
+          pooled,
+          lights.filter(({ light }) => light instanceof LightType),
+          viewpoint,
+          seconds / FADE_SECONDS,
+        )
       }
+      return all.every(({ source, weight }) => !source || weight === 1)
     },
   }
 }

@@ -1,43 +1,54 @@
 import { boundsOfTrigger, type Exit } from '../../format/manifest.ts'
 import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
-import type { World } from '../create-world.ts'
+import type { Streamer } from '../../streaming/streamer.ts'
+import { entriesOf } from '../../streaming/zone-graph.ts'
+import { type FeatureContext, primaryPlaceOf } from '../feature.ts'
+import type { Plugin } from '../plugin.ts'
 import { firstEntered } from '../trigger-volumes.ts'
 
-/** The far end is fetched within `metres` of an exit, and kept until `slack` times that. Only the nearest few are. */
-const NEAR = { metres: 20, slack: 1.3, most: 3 }
+/** The far end is fetched within `metres` of an exit, and kept until `hysteresis` times that. Only the nearest few are. */
+const PREFETCH = { metres: 20, hysteresis: 1.3, most: 3 }
 
-/** Takes the lead through the exits that it walks into, and fetches their far ends as it nears them. Returns the tick. */
-export function followPaths(world: World): () => void {
+function followPaths(parts: Pick<FeatureContext, 'events' | 'observers' | 'travel'>): Plugin {
+  const { events, observers, travel } = parts
+  /** With the cancel of each prefetch. */
   const prefetched = new Map<Exit, () => void>()
-  let last: Vec3 | null = null
-  // An arrival is no step, so an exit that is arrived on must be left before it is entered.
-  world.events.on('spawn', ({ position }) => {
-    last = position
-  })
+  let lastPosition: Vec3 | null = null
 
-  return () => {
-    const { streamer, observer } = world
-    if (!streamer || !observer || world.travelling) return
-    const { zones } = streamer.graph
-    const around = new Set(observer.zones.flatMap((id) => [id, ...(zones.get(id)?.neighbours ?? [])]))
-    const exits = [...around].flatMap((id) => zones.get(id)?.exits ?? [])
-    const [from, at] = [last, observer.position]
-    last = at
+  function prefetchNearest(streamer: Streamer, exits: Exit[], position: Vec3): void {
+    const distanceOf = (exit: Exit): number =>
+      boxDistance(pointBox(position), boundsOfTrigger(exit.volume)) / (prefetched.has(exit) ? PREFETCH.hysteresis : 1)
+    const nearest = exits
+      .filter((exit) => distanceOf(exit) <= PREFETCH.metres)
+      .sort((a, b) => distanceOf(a) - distanceOf(b))
+      .slice(0, PREFETCH.most)
+    for (const [exit, cancel] of prefetched) {
+      if (nearest.includes(exit)) continue
+      prefetched.delete(exit)
+      cancel()
+    }
+    for (const exit of nearest) if (!prefetched.has(exit)) prefetched.set(exit, streamer.prefetch(exit.to))
+  }
 
-    const near = exits
-      .map((exit) => ({
-        exit,
-        away: boxDistance(pointBox(at), boundsOfTrigger(exit.volume)) / (prefetched.has(exit) ? NEAR.slack : 1),
-      }))
-      .filter(({ away }) => away <= NEAR.metres)
-      .sort((a, b) => a.away - b.away)
-      .slice(0, NEAR.most)
-      .map(({ exit }) => exit)
-    for (const [exit, cancel] of prefetched) if (!near.includes(exit) && prefetched.delete(exit)) cancel()
-    for (const exit of near) if (!prefetched.has(exit)) prefetched.set(exit, streamer.prefetch(exit.to))
-
-    const taken = from && firstEntered(world.host.engine, exits, from, at)
-    // A failure is shown by the overlay.
-    if (taken) world.travel({ ...taken.to, through: taken }).catch(() => {})
+  return {
+    lateUpdate() {
+      const place = primaryPlaceOf(parts)
+      const { streamer } = travel.current
+      if (!place || !streamer || observers.isCameraOnly) return
+      const around = new Set(place.zones.flatMap(({ id, neighbours }) => [id, ...neighbours]))
+      const exits = entriesOf(streamer.graph.zones, around).flatMap((zone) => zone.exits ?? [])
+      prefetchNearest(streamer, exits, place.position)
+      const taken = lastPosition && firstEntered(exits, lastPosition, place.position)
+      lastPosition = place.position
+      // A failure is shown by the overlay.
+      if (taken) travel.travel({ ...taken.to, through: taken }).catch(() => {})
+    },
+    // An arrival is no step, so an exit that is arrived on must be left before it is entered.
+    dispose: events.on('spawn', ({ position }) => {
+      lastPosition = position
+    }),
   }
 }
+
+/** Takes the primary observer through the exits that it walks into, and fetches their far ends as it nears them. */
+export const paths = (): Plugin => ({ setup: (context: FeatureContext) => followPaths(context) })

@@ -46,7 +46,9 @@ export function createGpuQueue(gl: WebGL2RenderingContext): GpuQueue {
       unfenced = 0
     },
     forget() {
-      fences.length = unfenced = backlog = 0
+      fences.length = 0
+      unfenced = 0
+      backlog = 0
     },
     dispose() {
       for (const { sync } of fences.splice(0)) gl.deleteSync(sync)

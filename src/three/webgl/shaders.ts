@@ -1,124 +1,142 @@
-import type { Material, Vector2, WebGLProgramParametersWithUniforms } from 'three'
-import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import { type Material, REVISION, type Texture, type Vector2, type WebGLProgramParametersWithUniforms } from 'three'
+import type { BakedMaterial } from '../../format/extras.ts'
 
-type Shader = WebGLProgramParametersWithUniforms
-type Stage = 'vertexShader' | 'fragmentShader'
+export type Shader = WebGLProgramParametersWithUniforms
+type ShaderStage = 'vertexShader' | 'fragmentShader'
 
-function after(shader: Shader, stage: Stage, chunk: string, code: string): void {
-  shader[stage] = shader[stage].replace(`#include <${chunk}>`, `$&\n${code}`)
+const MAIN = /void\s+main\s*\(\s*(void)?\s*\)\s*\{/
+
+/** Puts code around a place in a shader. The place itself stays, so that an app's own patch still finds it. */
+function insert(shader: Shader, stage: ShaderStage, place: string | RegExp, before: string, after: string): void {
+  const source = shader[stage]
+  shader[stage] = source.replace(place, (found) => `\n${before}\n${found}\n${after}\n`)
+  if (shader[stage] !== source) return
+  throw new Error(
+    `Seamwalk cannot patch the material "${shader.shaderName}": its ${stage} has no ${place} (three r${REVISION}).`,
+  )
 }
+
+const before = (shader: Shader, stage: ShaderStage, chunk: string, code: string): void =>
+  insert(shader, stage, `#include <${chunk}>`, code, '')
+
+const after = (shader: Shader, stage: ShaderStage, chunk: string, code: string): void =>
+  insert(shader, stage, `#include <${chunk}>`, '', code)
+
+const declare = (shader: Shader, stage: ShaderStage, code: string): void => after(shader, stage, 'common', code)
 
 /**
  * Each pixel has a fixed number from 0 to 1, and a chunk draws the pixels whose number is in its range. Two versions
  * with ranges that meet therefore share the screen exactly, with no sorting, and with no second program to compile.
+ * It needs none of three's chunks, so it fits any material.
  */
-function addFade(shader: Shader): void {
-  after(shader, 'fragmentShader', 'common', 'uniform vec2 seamwalkRange;')
-  after(
-    shader,
-    'fragmentShader',
-    'clipping_planes_fragment',
-    `if (seamwalkRange.y - seamwalkRange.x < 1.0) {
-      float pixel = fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
-      if (pixel < seamwalkRange.x || pixel >= seamwalkRange.y) discard;
-    }`,
-  )
+export function addFade(shader: Shader, range: { value: Vector2 }): void {
+  // A new object, since a ShaderMaterial's own may be shared by chunks that fade apart.
+  shader.uniforms = { ...shader.uniforms, seamwalkRange: range }
+  const discard = `if (seamwalkRange.y - seamwalkRange.x < 1.0) {
+    highp float seamwalkPixel = fract(dot(floor(gl_FragCoord.xy), vec2(0.7548777, 0.5698403)));
+    if (seamwalkPixel < seamwalkRange.x || seamwalkPixel >= seamwalkRange.y) discard;
+  }`
+  insert(shader, 'fragmentShader', MAIN, 'uniform highp vec2 seamwalkRange;', discard)
 }
 
-/** Reads roughness, metalness and glow from a `surface` that the caller declares. */
-function addSurface(shader: Shader): void {
-  after(shader, 'fragmentShader', 'metalnessmap_fragment', 'roughnessFactor = surface.x; metalnessFactor = surface.y;')
-  shader.fragmentShader = shader.fragmentShader.replace(
-    '#include <opaque_fragment>',
-    'outgoingLight = mix(outgoingLight, diffuseColor.rgb, surface.z);\n$&',
-  )
+/** Reads roughness, metalness and glow from a `seamwalkSurface` that the caller declares. */
+function addSurface(shader: Shader, material: Material): void {
+  if ('isMeshStandardMaterial' in material) {
+    const code = 'roughnessFactor = seamwalkSurface.x; metalnessFactor = seamwalkSurface.y;'
+    after(shader, 'fragmentShader', 'metalnessmap_fragment', code)
+  }
+  const glow = 'outgoingLight = mix(outgoingLight, diffuseColor.rgb, seamwalkSurface.z);'
+  before(shader, 'fragmentShader', 'opaque_fragment', glow)
 }
 
-const SHADERS: Record<NonNullable<BakedMaterial['shader']>, (shader: Shader) => void> = {
-  blockout(shader) {
-    after(shader, 'vertexShader', 'common', 'attribute vec4 _surface; varying vec4 surface;')
-    after(shader, 'vertexShader', 'begin_vertex', 'surface = _surface;')
-    after(shader, 'fragmentShader', 'common', 'varying vec4 surface;')
-    after(shader, 'fragmentShader', 'color_fragment', 'if (!gl_FrontFacing && surface.w < 0.5) discard;')
-    addSurface(shader)
-  },
-  sky(shader) {
-    after(shader, 'vertexShader', 'common', 'attribute vec3 _projected; varying vec3 projected;')
-    // The sky may lie beyond the camera's far plane, and must be drawn all the same.
-    after(
-      shader,
-      'vertexShader',
-      'project_vertex',
-      'projected = _projected; if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * 0.999999);',
-    )
-    after(shader, 'fragmentShader', 'common', 'varying vec3 projected;')
-    shader.fragmentShader = shader.fragmentShader.replace(
-      '#include <map_fragment>',
-      `vec2 texel = projected.xy / projected.z;
-      float edge = 0.5 / float(textureSize(map, 0).x);
+/** A blockout's `_surface` attribute holds roughness, metalness, glow, and whether the face has two sides. */
+function addBlockout(shader: Shader, material: Material): void {
+  declare(shader, 'vertexShader', 'attribute vec4 _surface; varying vec4 seamwalkSurface;')
+  after(shader, 'vertexShader', 'begin_vertex', 'seamwalkSurface = _surface;')
+  declare(shader, 'fragmentShader', 'varying vec4 seamwalkSurface;')
+  after(shader, 'fragmentShader', 'color_fragment', 'if (!gl_FrontFacing && seamwalkSurface.w < 0.5) discard;')
+  addSurface(shader, material)
+}
+
+/** A sky's atlas has three columns: colour, normal and surface. */
+function addSky(shader: Shader, material: Material, atlas: Texture): void {
+  shader.uniforms.seamwalkAtlas = { value: atlas }
+  declare(shader, 'vertexShader', 'attribute vec3 _projected; varying vec3 seamwalkProjected;')
+  // The sky may lie beyond the camera's far plane, and must be drawn all the same.
+  const keepInsideFarPlane = 'if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * 0.999999);'
+  after(shader, 'vertexShader', 'project_vertex', `seamwalkProjected = _projected; ${keepInsideFarPlane}`)
+  declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkAtlas; varying vec3 seamwalkProjected;')
+  const readAtlas = `vec3 seamwalkNormal, seamwalkSurface;
+    {
+      vec2 texel = seamwalkProjected.xy / seamwalkProjected.z;
+      float edge = 0.5 / float(textureSize(seamwalkAtlas, 0).x);
       texel.x = clamp(texel.x / 3.0, edge, 1.0 / 3.0 - edge);
-      vec4 captured = texture2D(map, texel);
+      vec4 captured = texture2D(seamwalkAtlas, texel);
       if (captured.a < 0.53) discard;
-      diffuseColor.rgb = captured.rgb;
-      vec3 facing = texture2D(map, texel + vec2(1.0 / 3.0, 0.0)).xyz * 2.0 - 1.0;
-      vec3 surface = texture2D(map, texel + vec2(2.0 / 3.0, 0.0)).xyz;`,
-    )
-    after(
-      shader,
-      'fragmentShader',
-      'normal_fragment_begin',
-      'normal = normalize(mat3(viewMatrix) * facing); nonPerturbedNormal = normal;',
-    )
-    addSurface(shader)
-  },
-}
-
-/** Mixes the material's `layer0` to `layer3` by vertex colour. They are projected along each face's main axis, so it needs no UVs. */
-function addGround(shader: Shader, material: Material, tile: number): void {
-  shader.uniforms.groundTile = { value: tile }
-  for (const name of ['layer0', 'layer1', 'layer2', 'layer3']) {
-    // A getter, since a sharp texture later takes the place of its preview.
-    shader.uniforms[name] = {
-      get value() {
-        return Reflect.get(material, name)
-      },
+      diffuseColor.rgb *= captured.rgb;
+      seamwalkNormal = texture2D(seamwalkAtlas, texel + vec2(1.0 / 3.0, 0.0)).xyz * 2.0 - 1.0;
+      seamwalkSurface = texture2D(seamwalkAtlas, texel + vec2(2.0 / 3.0, 0.0)).xyz;
     }
+    #undef USE_MAP`
+  before(shader, 'fragmentShader', 'map_fragment', readAtlas)
+  if (!('isMeshBasicMaterial' in material)) {
+    const setNormal = 'normal = normalize(mat3(viewMatrix) * seamwalkNormal); nonPerturbedNormal = normal;'
+    after(shader, 'fragmentShader', 'normal_fragment_begin', setNormal)
   }
-  after(shader, 'vertexShader', 'common', 'uniform float groundTile; varying vec3 groundAt;')
-  after(
-    shader,
-    'vertexShader',
-    'project_vertex',
-    `vec4 groundPoint = vec4(transformed, 1.0);
-    #ifdef USE_INSTANCING
-      groundPoint = instanceMatrix * groundPoint;
-    #endif
-    groundAt = (modelMatrix * groundPoint).xyz / groundTile;`,
-  )
-  after(shader, 'fragmentShader', 'common', 'uniform sampler2D layer0, layer1, layer2, layer3; varying vec3 groundAt;')
-  shader.fragmentShader = shader.fragmentShader.replace(
-    '#include <color_fragment>',
-    `vec4 paint = vec4(0.0, 0.0, 0.0, 1.0);
-    #if defined(USE_COLOR) || defined(USE_COLOR_ALPHA)
-      paint = vColor;
-    #endif
-    vec3 axis = abs(cross(dFdx(groundAt), dFdy(groundAt)));
-    vec2 tileUv = axis.y * 1.5 >= max(axis.x, axis.z) ? groundAt.xz : vec2(axis.x > axis.z ? groundAt.z : groundAt.x, -groundAt.y);
-    float painted = paint.r + paint.g + paint.b;
-    diffuseColor.rgb *= paint.a / max(1.0, painted) * (
-      texture2D(layer0, tileUv) * max(0.0, 1.0 - painted) + texture2D(layer1, tileUv) * paint.r +
-      texture2D(layer2, tileUv) * paint.g + texture2D(layer3, tileUv) * paint.b).rgb;`,
-  )
+  addSurface(shader, material)
 }
 
-/** Makes a material fade with `range`, and gives it the shader of a blockout, a sky or a ground if it is one. */
-export function patchMaterial(material: Material, range: { value: Vector2 }): void {
-  const { shader: generated, ground }: BakedMaterial = material.userData[BAKED_KEY] ?? {}
-  material.customProgramCacheKey = () => `seamwalk ${ground ? 'ground' : generated}`
-  material.onBeforeCompile = (shader) => {
-    shader.uniforms.seamwalkRange = range
-    addFade(shader)
-    if (generated) SHADERS[generated](shader)
-    if (ground) addGround(shader, material, ground.tile)
-  }
+/** Mixes four layers by vertex colour. They are projected along each face's main axis, so it needs no UVs. */
+function addGround(shader: Shader, layers: Texture[], tile: number): void {
+  shader.uniforms.seamwalkTile = { value: tile }
+  shader.uniforms.seamwalkLayers = { value: layers }
+  declare(shader, 'vertexShader', 'uniform float seamwalkTile; varying vec3 seamwalkGround;')
+  const placeOnGround = `{
+      vec4 point = vec4(transformed, 1.0);
+      #ifdef USE_INSTANCING
+        point = instanceMatrix * point;
+      #endif
+      seamwalkGround = (modelMatrix * point).xyz / seamwalkTile;
+    }`
+  after(shader, 'vertexShader', 'project_vertex', placeOnGround)
+  declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkLayers[4]; varying vec3 seamwalkGround;')
+  const mixLayers = `{
+      vec4 paint = vec4(0.0, 0.0, 0.0, 1.0);
+      #if defined(USE_COLOR) || defined(USE_COLOR_ALPHA)
+        paint = vColor;
+      #endif
+      vec3 at = seamwalkGround;
+      vec3 axis = abs(cross(dFdx(at), dFdy(at)));
+      vec2 tileUv = axis.y * 1.5 >= max(axis.x, axis.z) ? at.xz : vec2(axis.x > axis.z ? at.z : at.x, -at.y);
+      float painted = paint.r + paint.g + paint.b;
+      diffuseColor.rgb *= paint.a / max(1.0, painted) * (
+        texture2D(seamwalkLayers[0], tileUv) * max(0.0, 1.0 - painted) + texture2D(seamwalkLayers[1], tileUv) * paint.r +
+        texture2D(seamwalkLayers[2], tileUv) * paint.g + texture2D(seamwalkLayers[3], tileUv) * paint.b).rgb;
+    }
+    #undef USE_COLOR
+    #undef USE_COLOR_ALPHA`
+  before(shader, 'fragmentShader', 'color_fragment', mixLayers)
+}
+
+/** The materials whose shaders have the chunks that are patched above. */
+const SURFACE_MATERIALS = ['Standard', 'Basic', 'Lambert', 'Phong', 'Toon', 'Matcap'].map(
+  (name) => `isMesh${name}Material`,
+)
+
+/** Makes a material's shader that of a blockout, a sky or a ground, if the bake marked it as one. */
+export function addBakedShader(
+  shader: Shader,
+  material: Material,
+  { shader: kind, ground }: BakedMaterial,
+  textures: Record<string, Texture>,
+): void {
+  if (!SURFACE_MATERIALS.some((flag) => flag in material)) return
+  if (kind === 'blockout') addBlockout(shader, material)
+  if (kind === 'sky') addSky(shader, material, textures.map)
+  if (ground)
+    addGround(
+      shader,
+      ground.layers.map((_, i) => textures[`layer${i}`]),
+      ground.tile,
+    )
 }

@@ -25,12 +25,16 @@ export interface SeamwalkOptions {
 
 const VIRTUAL = 'virtual:seamwalk'
 const RESOLVED = `\0${VIRTUAL}`
-/** Each must be one copy, shared by the app and Seamwalk. */
+/** Each must be one copy, shared by the app and Seamwalk. Only three is always there. */
 const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']
 
-function installedIn(root: string, name: string): string[] {
+/** What the library imports of three besides its core. Found only later, it would have Vite reload the page. */
+const ADDONS = ['three/addons/math/ConvexHull.js']
+
+function isInstalledIn(root: string, specifier: string): boolean {
+  const name = ADDONS.includes(specifier) ? 'three' : specifier
   const folders = createRequire(resolve(root, 'package.json')).resolve.paths(name) ?? []
-  return folders.some((folder) => existsSync(resolve(folder, name))) ? [name] : []
+  return folders.some((folder) => existsSync(resolve(folder, name)))
 }
 
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
@@ -58,7 +62,10 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
     name: 'seamwalk',
     // Pre-bundling would move the library away from its worker.
     config: ({ root = '.' }) => ({
-      optimizeDeps: { exclude: ['seamwalk'], include: [...PEERS, ...installedIn(root, '@colyseus/sdk')] },
+      optimizeDeps: {
+        exclude: ['seamwalk'],
+        include: [...PEERS, ...ADDONS, '@colyseus/sdk'].filter((name) => isInstalledIn(root, name)),
+      },
       resolve: { dedupe: PEERS },
     }),
     configResolved(resolved) {

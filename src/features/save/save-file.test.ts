@@ -1,15 +1,14 @@
 import { expect, test } from 'vitest'
-import { createZoneValues } from './zone-values.ts'
+import { createZoneValues } from '../../streaming/zone-values.ts'
+import { openSaveFile } from './save-file.ts'
 
 function open(disk, { world = '', ...options } = {}) {
   const storage = { getItem: (key) => disk[key] ?? null, setItem: (key, text) => Object.assign(disk, { [key]: text }) }
   const status = { error: null }
-  const memory = createZoneValues({
-    world: () => world,
-    save: { key: 'game', version: 2, storage: () => storage, ...options },
-    onError: (error) => Object.assign(status, { error: error?.message ?? null }),
-  })
-  return Object.assign(memory, { status })
+  const values = createZoneValues(() => world)
+  const onError = (error) => Object.assign(status, { error: error?.message ?? null })
+  values.setStorage(openSaveFile({ key: 'game', version: 2, storage, ...options }, onError))
+  return Object.assign(values, { status })
 }
 const saved = (version, value = true, seamwalk = 1) =>
   JSON.stringify({ seamwalk, version, entries: [{ world: '', zone: 'a', key: 'open', value }] })
@@ -38,13 +37,13 @@ test.each([
   ['could not be migrated', saved(1)],
 ])('a save that is %s is kept, and play goes on in memory: %s', (cause, text) => {
   const disk = { game: text }
-  const memory = open(disk)
-  memory.set('a', 'lit', true)
-  expect([memory.get('a', 'lit'), memory.get('a', 'open'), disk]).toEqual([true, undefined, { game: text }])
-  expect(memory.status.error).toContain(cause)
-  memory.clear()
-  memory.set('a', 'lit', 1)
-  expect([disk['game.kept-1'], open(disk).get('a', 'lit'), memory.status.error]).toEqual([text, 1, null])
+  const values = open(disk)
+  values.set('a', 'lit', true)
+  expect([values.get('a', 'lit'), values.get('a', 'open'), disk]).toEqual([true, undefined, { game: text }])
+  expect(values.status.error).toContain(cause)
+  values.clear()
+  values.set('a', 'lit', 1)
+  expect([disk['game.kept-1'], open(disk).get('a', 'lit'), values.status.error]).toEqual([text, 1, null])
 })
 
 test('an older save is migrated once', () => {
@@ -67,11 +66,11 @@ test("two tabs keep each other's values, and neither overwrites a newer app's sa
 
 test('what a full storage refused is saved with the next value', () => {
   const disk = {}
-  const memory = open(new Proxy(disk, { set: (_, key, text) => !disk.full && Reflect.set(disk, key, text) }))
+  const values = open(new Proxy(disk, { set: (_, key, text) => !disk.full && Reflect.set(disk, key, text) }))
   disk.full = true
-  memory.set('a', 'one', 1)
-  expect(memory.status.error).not.toBe(null)
+  values.set('a', 'one', 1)
+  expect(values.status.error).not.toBe(null)
   disk.full = false
-  memory.set('a', 'two', 2)
-  expect([open(disk).entries().length, memory.status.error]).toEqual([2, null])
+  values.set('a', 'two', 2)
+  expect([open(disk).entries().length, values.status.error]).toEqual([2, null])
 })

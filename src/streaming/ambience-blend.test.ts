@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { boxDistance, grow, pointBox } from '../../format/space.ts'
-import { musicOf, sharesAt } from './blend.ts'
+import { boxDistance, grow, pointBox } from '../format/space.ts'
+import { musicOf, sharesAt } from './ambience-blend.ts'
 
 const zone = (x, half, music) => ({ triggerBounds: grow(pointBox([x, 0, 0]), half), ambience: { music } })
 const sharesOn = (zones, x) =>

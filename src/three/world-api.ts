@@ -1,9 +1,12 @@
+import type { Intersection } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { Vec3 } from '../format/space.ts'
 import type { WorldCues, WorldEvents, WorldState } from '../streaming/store.ts'
-import type { TravelResult } from '../streaming/travel.ts'
+import type { TravelResult } from '../streaming/travel-controller.ts'
 import type { ZoneValues } from '../streaming/zone-values.ts'
-import type { World } from '../three/create-world.ts'
+import type { AppObserver, ObserverOptions, ObserverTarget } from './app-observer.ts'
+import type { ExportedObject } from './exported-objects.ts'
+import type { Plugin } from './plugin.ts'
 
 declare global {
   /** The Vite plugin adds a key for each zone, in `seamwalk-env.d.ts`. */
@@ -15,8 +18,8 @@ declare global {
 /** The id of a zone: one of the world's where the Vite plugin has typed them, and otherwise any string. */
 export type ZoneId = [keyof SeamwalkZones] extends [never] ? string : keyof SeamwalkZones & string
 
-type Heard = WorldEvents<ZoneId> & SeamwalkChannels
-type Sent = WorldCues<ZoneId> & SeamwalkChannels
+type HeardEvents = WorldEvents<ZoneId> & SeamwalkChannels
+type SentEvents = WorldCues<ZoneId> & SeamwalkChannels
 
 /** What an app can do with a running world. */
 export interface WorldApi {
@@ -29,9 +32,9 @@ export interface WorldApi {
   /** Tries at once all that has failed, without waiting for its back-off. */
   retry(): void
   /** Listens to an event. Returns the cancel. */
-  on<Name extends keyof Heard>(name: Name, listener: (event: Heard[Name]) => void): () => void
+  on<Name extends keyof HeardEvents>(name: Name, listener: (event: HeardEvents[Name]) => void): () => void
   /** Asks for a travel, a shake or audio, or sends on a channel of the app's own. */
-  emit<Name extends keyof Sent>(name: Name, event: Sent[Name]): void
+  emit<Name extends keyof SentEvents>(name: Name, event: SentEvents[Name]): void
   /** Where the player's feet are, or else the first observer. Null until it is somewhere. */
   position(): Vec3 | null
   /** What zones remember after they are freed. */
@@ -40,26 +43,18 @@ export interface WorldApi {
   settled(): Promise<void>
   /** The zustand store, to read and subscribe to. */
   store: Pick<StoreApi<WorldState>, 'getState' | 'getInitialState' | 'subscribe'>
+  /** The exported object that a ray has hit, even if it was merged or instanced. Null for a stand-in, or one with no name. */
+  objectAt(intersection: Intersection): ExportedObject | null
+  /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. */
+  addObserver(target: ObserverTarget, options?: ObserverOptions): AppObserver
+  /** Adds a plugin, and returns its removal. Its `material` and `prepare` reach only what loads from now on. */
+  addPlugin(plugin: Plugin): () => void
 }
 
-export function apiOf(world: World): WorldApi {
-  const { travel, pin, retry, events, settled, store } = world
-  function emit(name: keyof WorldCues, event: WorldCues[keyof WorldCues]): void {
-    // A travel announces itself on its channel, and the overlay shows its failure.
-    if (name === 'travel' && 'to' in event) travel(event.to, { source: event.source }).catch(() => {})
-    else if (name === 'audio' && 'kind' in event && event.kind === 'music') events.stand(name, event)
-    else events.emit(name, event)
-  }
-  return {
-    travel: (to) => travel(to),
-    open: (source, to) => travel(to ?? null, { source }),
-    pin,
-    retry,
-    on: events.on as WorldApi['on'],
-    emit: emit as WorldApi['emit'],
-    position: () => world.lead.position(),
-    state: world.memory,
-    settled,
-    store,
-  }
+/** A running world, as its maker has it. */
+export interface World extends WorldApi {
+  /** Call once a frame, before rendering, with the seconds since the last call. */
+  update(seconds: number): void
+  /** Takes the world out of the scene, and frees all that it has loaded. */
+  dispose(): void
 }

@@ -1,9 +1,9 @@
 import { Color } from 'three'
 import type { Probe } from '../../format/manifest.ts'
-import type { Share } from './blend.ts'
+import type { Share } from '../../streaming/ambience-blend.ts'
 
 /** An ambience as numbers, so that any two can be mixed. */
-export type Mood = Record<'clock' | 'fog' | 'tint' | 'sky' | 'bounce' | 'sun', number[]>
+export type Lighting = Record<'clock' | 'fog' | 'tint' | 'sky' | 'bounce' | 'sun', number[]>
 
 /** Open sky over dull ground. */
 const OPEN: Probe = {
@@ -15,7 +15,7 @@ const DEFAULTS = { time: 10, distance: 2400 }
 
 const colour = new Color()
 
-function moodOf({ time = DEFAULTS.time, fog, probe = OPEN }: Share['ambience']): Mood {
+function lightingOf({ time = DEFAULTS.time, fog, probe = OPEN }: Share['ambience']): Lighting {
   const angle = (time / 12) * Math.PI
   return {
     // As a hand of a clock, so that 23 and 1 mix to midnight.
@@ -30,19 +30,20 @@ function moodOf({ time = DEFAULTS.time, fog, probe = OPEN }: Share['ambience']):
   }
 }
 
-export const createMood = (): Mood => moodOf({})
+export const createLighting = (): Lighting => lightingOf({})
 
-export const hourOf = ({ clock: [x, y] }: Mood): number => ((Math.atan2(y, x) / Math.PI) * 12 + 24) % 24
+export const hourOf = ({ clock: [x, y] }: Lighting): number => ((Math.atan2(y, x) / Math.PI) * 12 + 24) % 24
 
-/** Moves `mood` a `step` of the way to that of a place. Returns how far it still was. */
-export function approach(mood: Mood, shares: readonly Share[], step: number): number {
-  const parts = shares.map(({ ambience, share }) => ({ share, mood: moodOf(ambience) }))
+/** Moves `lighting` a `step` of the way to that of a place. Returns how far it still was. */
+export function approach(lighting: Lighting, shares: readonly Share[], step: number): number {
+  if (shares.length === 0) return 0
+  const parts = shares.map(({ ambience, share }) => ({ share, lighting: lightingOf(ambience) }))
   let farthest = 0
-  for (const key of parts.length > 0 ? (Object.keys(mood) as (keyof Mood)[]) : []) {
-    for (const [i, value] of mood[key].entries()) {
-      const away = parts.reduce((sum, part) => sum + part.share * part.mood[key][i], 0) - value
+  for (const key of Object.keys(lighting) as (keyof Lighting)[]) {
+    for (const [i, value] of lighting[key].entries()) {
+      const away = parts.reduce((sum, part) => sum + part.share * part.lighting[key][i], 0) - value
       farthest = Math.max(farthest, Math.abs(away))
-      mood[key][i] += away * step
+      lighting[key][i] += away * step
     }
   }
   return farthest

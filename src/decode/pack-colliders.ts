@@ -1,0 +1,40 @@
+import { type BufferGeometry, InstancedMesh, Matrix4, type Mesh, type Object3D } from 'three'
+import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../format/extras.ts'
+import { createBufferPacker } from './buffer-packer.ts'
+import { batch, type CollidersPayload, type PackedCollider } from './payload.ts'
+
+/** The file of the piece that a geometry is a placeholder for, if it is one. */
+export const pieceOf = (geometry: BufferGeometry): string | undefined =>
+  (geometry.userData[BAKED_KEY] as BakedPrimitive | undefined)?.piece
+
+/** The world matrix of each copy that a mesh draws. */
+function matricesOf(mesh: Mesh): Float32Array {
+  const matrices = new Float32Array(mesh instanceof InstancedMesh ? mesh.instanceMatrix.array : new Matrix4().elements)
+  const matrix = new Matrix4()
+  for (let i = 0; i < matrices.length; i += 16)
+    matrix.fromArray(matrices, i).premultiply(mesh.matrixWorld).toArray(matrices, i)
+  return matrices
+}
+
+/** Each child of `scene` is one collider, made of all the meshes below it. */
+export function packColliders(scene: Object3D | undefined): CollidersPayload {
+  const buffer = createBufferPacker()
+  const pieces = new Set<string>()
+  const list = (scene?.children ?? []).map((collider): PackedCollider => {
+    const shapes: PackedCollider['shapes'] = []
+    collider.traverse((object) => {
+      const { geometry } = object as Mesh
+      if (!geometry?.index) return
+      const piece = pieceOf(geometry)
+      if (piece) pieces.add(piece)
+      shapes.push({
+        geometry: piece
+          ? { piece }
+          : { positions: buffer.add(geometry.attributes.position.array), indices: buffer.add(geometry.index.array) },
+        matrices: buffer.add(matricesOf(object as Mesh)),
+      })
+    })
+    return { hull: Boolean((collider.userData[BAKED_KEY] as BakedNode | undefined)?.hull), shapes }
+  })
+  return { buffer: buffer.finish(), list: batch(list), pieces: [...pieces] }
+}

@@ -1,0 +1,44 @@
+import { type Share, sharesAt } from '../../streaming/ambience-blend.ts'
+import { type FeatureContext, primaryPlaceOf } from '../../three/feature.ts'
+import type { Plugin } from '../../three/plugin.ts'
+import { createAtmosphere } from './atmosphere.ts'
+
+export interface AmbienceOptions {
+  /** Metres around the camera that have the sun's shadows, on a canvas with shadows. Default 45. */
+  shadowReach?: number
+  /** False leaves the background to the app. */
+  sky?: boolean
+}
+
+/** The light follows a walk at this rate, which smooths what the blend by place cannot: a way in from above or below. */
+const FOLLOW_RATE = 5
+
+/** A sun, a sky, fog and ambient light that follow the `ambience` of the zones where the player is. */
+export const ambience = ({ shadowReach = 45, sky = true }: AmbienceOptions = {}): Plugin => ({
+  setup({ host, events, observers, travel }: FeatureContext) {
+    const atmosphere = createAtmosphere(host.scene, { shadowReach, sky })
+    let shares: Share[] = []
+    /** At the start and after a spawn, the light changes at once. */
+    let shouldCut = true
+    const stopListening = events.on('spawn', () => {
+      shouldCut = true
+    })
+    return {
+      lateUpdate(seconds) {
+        const place = primaryPlaceOf({ observers, travel })
+        if (place) shares = sharesAt(place.position, place.zones)
+        const isChanging = atmosphere.update(
+          shares,
+          shouldCut ? 1 : 1 - Math.exp(-FOLLOW_RATE * seconds),
+          host.camera(),
+        )
+        if (isChanging) host.invalidate()
+        if (shares.length > 0) shouldCut = false
+      },
+      dispose() {
+        stopListening()
+        atmosphere.dispose()
+      },
+    }
+  },
+})

@@ -1,0 +1,157 @@
+import { MathUtils, Vector2, Vector3 } from 'three'
+import { boundsOfTrigger } from '../../format/manifest.ts'
+import { distance, type Vec3 } from '../../format/space.ts'
+import type { GroundReadiness } from '../../streaming/ground-readiness.ts'
+import type { Destination } from '../../streaming/travel-controller.ts'
+import type { PlayerStatus, WalkResult } from '../../three/observers.ts'
+import type { Character } from '../../three/physics.ts'
+import { createAutopilot } from './autopilot.ts'
+import type { Intent } from './intent.ts'
+import { createWalker } from './walker.ts'
+
+export interface Speeds {
+  /** Metres a second. Default 4. */
+  walkSpeed: number
+  /** Metres a second. Default 8. */
+  runSpeed: number
+  /** Metres. Default 1.2. */
+  jumpHeight: number
+}
+
+export type MotionMode = { is: 'nowhere' | 'walking' } | { is: 'flying'; speed: number }
+
+/** Where the camera looks, which is what an intent is relative to. */
+export interface Heading {
+  yaw: number
+  ahead(into: Vector3): Vector3
+}
+
+/** Moves the player's body: by the controls or by the autopilot, on foot or in flight. */
+export interface Motion {
+  readonly mode: MotionMode
+  /** Radians about Y by which an avatar that faces +Z is turned. */
+  readonly facing: number
+  status(): PlayerStatus
+  place(destination: Destination): void
+  move(intent: Intent, heading: Heading, speeds: Speeds, seconds: number): void
+  walkTo(to: Vec3, speed: number): Promise<WalkResult>
+  dispose(): void
+}
+
+/** The body moves in steps of at most this long and this far, however slow the frames. */
+const LONGEST_STEP = { seconds: 1 / 60, metres: 0.3 }
+/** Nor does it go farther in one frame than the triggers around it reach. */
+const MOST_METRES_A_FRAME = 10
+/** How quickly the velocity follows the controls, and the avatar the velocity. */
+const RESPONSE = { ground: 14, air: 4, turn: 14 }
+const ORIGIN = { x: 0, y: 0 }
+
+/** `rescue` takes a player who has fallen out of the world to a place, or to a zone, or with null to the start. */
+export function createMotion(
+  character: Character,
+  ground: GroundReadiness,
+  rescue: (to: Vec3 | string | null) => void,
+): Motion {
+  const { position } = character
+  const walker = createWalker(character, ground)
+  const autopilot = createAutopilot()
+  const velocity = new Vector2()
+  const wantedVelocity = new Vector2()
+  const offset = new Vector3()
+  let mode: MotionMode = { is: 'nowhere' }
+  let facing = 0
+  let falls = 0
+
+  function place({ position: at, yaw, flyTowards, through }: Destination): void {
+    if (mode.is !== 'nowhere') autopilot.cancel(through && boundsOfTrigger(through.volume))
+    velocity.set(0, 0)
+    if (yaw !== undefined) facing = yaw + Math.PI
+    // A spawn in the air means the ground below it. A bare place means what it says, and the player falls from there.
+    const isOverGround = !flyTowards && walker.stand(at, yaw === undefined ? 0.5 : 100)
+    if (flyTowards) mode = { is: 'flying', speed: distance(at, flyTowards) / 2 }
+    else if (isOverGround || mode.is !== 'flying') mode = { is: 'walking' }
+    if (mode.is === 'flying') character.place(offset.fromArray(at))
+  }
+
+  function fly({ right, forward, up, run }: Intent, heading: Heading, speed: number, seconds: number): void {
+    const piloted = autopilot.steer(position, seconds, false)
+    if (piloted) {
+      offset.set(piloted[0], 0, piloted[1]).multiplyScalar(seconds)
+    } else {
+      const sideways = { x: Math.cos(heading.yaw) * right, y: up, z: -Math.sin(heading.yaw) * right }
+      heading.ahead(offset).multiplyScalar(forward).add(sideways)
+      offset.multiplyScalar(speed * (run ? 3 : 1) * seconds)
+    }
+    character.place(offset.add(position))
+  }
+
+  function turnToVelocity(seconds: number): void {
+    if (velocity.lengthSq() <= 0.01) return
+    const turn = MathUtils.euclideanModulo(Math.atan2(velocity.x, velocity.y) - facing + Math.PI, 2 * Math.PI) - Math.PI
+    facing += turn * Math.min(1, RESPONSE.turn * seconds)
+  }
+
+  /** Takes one step of at most `longest` seconds. */
+  function walkStep(longest: number): { seconds: number; metres: number } {
+    const piloted = autopilot.steer(position, longest, walker.held)
+    if (piloted) {
+      velocity.fromArray(piloted)
+    } else {
+      velocity.lerp(wantedVelocity, 1 - Math.exp(-(character.grounded ? RESPONSE.ground : RESPONSE.air) * longest))
+      if (velocity.lengthSq() < 1e-4) velocity.set(0, 0)
+    }
+    const speed = velocity.length()
+    const seconds = Math.min(longest, LONGEST_STEP.metres / speed)
+    walker.step(velocity.x, velocity.y, seconds)
+    turnToVelocity(seconds)
+    // The autopilot stops on the spot: it has no momentum to carry past its goal.
+    if (piloted) velocity.set(0, 0)
+    return { seconds, metres: speed * seconds }
+  }
+
+  function walk({ right, forward, run, jump }: Intent, { yaw }: Heading, speeds: Speeds, seconds: number): void {
+    wantedVelocity.set(right, -forward).clampLength(0, 1).rotateAround(ORIGIN, -yaw)
+    wantedVelocity.multiplyScalar(run ? speeds.runSpeed : speeds.walkSpeed)
+    if (jump) walker.jump(speeds.jumpHeight)
+    let secondsLeft = seconds
+    let metres = 0
+    while (secondsLeft > 1e-6 && metres < MOST_METRES_A_FRAME) {
+      // A frame that is a little over a step long is still one step.
+      const stepsLeft = Math.max(1, Math.ceil(secondsLeft / LONGEST_STEP.seconds - 0.25))
+      const step = walkStep(secondsLeft / stepsLeft)
+      secondsLeft -= step.seconds
+      metres += step.metres
+    }
+    const refuge = walker.takeRefugeAfterFall()
+    if (!refuge) return
+    falls++
+    autopilot.cancel()
+    rescue(refuge === 'nowhere' ? ground.nearestSolidZone(position.toArray()) : refuge)
+  }
+
+  return {
+    get mode() {
+      return mode
+    },
+    get facing() {
+      return facing
+    },
+    status() {
+      const isWalking = mode.is === 'walking'
+      return {
+        grounded: isWalking && character.grounded,
+        held: isWalking && walker.held,
+        landing: isWalking && walker.landing,
+        falls,
+      }
+    },
+    place,
+    move(intent, heading, speeds, seconds) {
+      if (intent.right || intent.forward) autopilot.cancel()
+      if (mode.is === 'flying') fly(intent, heading, mode.speed, seconds)
+      if (mode.is === 'walking') walk(intent, heading, speeds, seconds)
+    },
+    walkTo: autopilot.walkTo,
+    dispose: () => autopilot.cancel(),
+  }
+}

@@ -1,0 +1,84 @@
+import type { ZoneEntry } from '../format/manifest.ts'
+import { boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../format/space.ts'
+import { hasLasted } from './retry.ts'
+import type { Streamer, Triggers } from './streamer.ts'
+import { entriesOf } from './zone-graph.ts'
+
+/** `coming` where something solid is on its way, `lost` where it has failed to come, and otherwise `firm`. */
+export type GroundState = 'firm' | 'coming' | 'lost'
+
+/** The one answer to "is the ground there?", for the player, the app's observers and loose bodies. */
+export interface GroundReadiness {
+  /** The ground under an observer, which depends on the zones whose triggers it is in. */
+  underObserver(position: Vec3): GroundState
+  /** The ground under a body that occupies no trigger, and belongs to `zone`. It also says which zones that ground is of. */
+  underLooseBody(position: Vec3, zone: string): { state: GroundState; zones: ZoneEntry[] }
+  /** Whether a body that was last in `zones` has fallen out of the world. By default, those of the observers. */
+  hasFallenOut(position: Vec3, zones?: readonly string[]): boolean
+  /** The nearest zone that has something solid, among those that are known. */
+  nearestSolidZone(position: Vec3): string | null
+}
+
+export interface GroundSource {
+  streamer: Pick<Streamer, 'graph' | 'observers' | 'closeupOf'> | null
+  triggers: Triggers
+  isSolid(zone: string): boolean
+}
+
+/** A body stops this far short of ground that is not there yet. */
+const STOPPING_DISTANCE = 0.5
+/** Colliders up to this far above a body's feet can be in its way. */
+const HEADROOM = 2
+/** A body has fallen out of the world this far below everything solid. */
+const FALL_DEPTH = 15
+
+/** Any height above the colliders counts, since a body in the air needs its ground too. */
+function isOverColliders([x, y, z]: Vec3, { solid }: ZoneEntry): boolean {
+  if (!solid) return false
+  const height = Math.min(y + HEADROOM, solid.min[1])
+  return boxDistance(pointBox([x, height, z]), solid) <= STOPPING_DISTANCE
+}
+
+function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSource): GroundState {
+  const missing = ids.filter((id) => !isSolid(id))
+  if (missing.length === 0) return 'firm'
+  return missing.every((id) => hasLasted(streamer?.closeupOf(id))) ? 'lost' : 'coming'
+}
+
+export function createGroundReadiness(source: () => GroundSource): GroundReadiness {
+  const knownZones = (): ReadonlyMap<string, ZoneEntry> => source().streamer?.graph.zones ?? new Map()
+  const solidZones = (): ZoneEntry[] => [...knownZones().values()].filter(({ solid }) => solid)
+  return {
+    underObserver(position) {
+      const { streamer, triggers } = source()
+      if (!streamer?.graph.covers(pointBox(position))) return 'coming'
+      const below = triggers.zonesAt(position).filter((zone) => isOverColliders(position, zone))
+      return stateOfZones(
+        below.map(({ id }) => id),
+        source(),
+      )
+    },
+    underLooseBody(position, zone) {
+      // Triggers exist only near observers, so their bounds stand in for them.
+      const isBelow = (entry: ZoneEntry): boolean =>
+        isOverColliders(position, entry) &&
+        boxDistance(pointBox(position), grow(entry.triggerBounds, STOPPING_DISTANCE)) === 0
+      const neighbours = knownZones().get(zone)?.neighbours ?? []
+      const nearby = entriesOf(knownZones(), [zone, ...neighbours]).filter(isBelow)
+      // Only a teleport takes it past the neighbours, or a flight above every trigger.
+      const zones = nearby.length > 0 ? nearby : solidZones().filter(isBelow)
+      const ids = zones.length > 0 ? zones.map(({ id }) => id) : [zone]
+      return { state: stateOfZones(ids, source()), zones }
+    },
+    hasFallenOut(position, zones = source().streamer?.observers.flatMap((observer) => observer.zones) ?? []) {
+      const here = solidZones().filter(({ triggerBounds }) => distanceXZ(pointBox(position), triggerBounds) === 0)
+      const bottoms = [...here, ...entriesOf(knownZones(), zones)].map(({ bounds }) => bounds.min[1])
+      return bottoms.length > 0 && position[1] < Math.min(...bottoms) - FALL_DEPTH
+    },
+    nearestSolidZone(position) {
+      const point = pointBox(position)
+      const [nearest] = solidZones().sort((a, b) => boxDistance(point, a.bounds) - boxDistance(point, b.bounds))
+      return nearest?.id ?? null
+    },
+  }
+}

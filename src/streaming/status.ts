@@ -1,0 +1,43 @@
+import { areSolidOrLost } from './arrival.ts'
+import { downloadOf } from './progress.ts'
+import { hasLasted } from './retry.ts'
+import type { WorldState } from './store.ts'
+import type { TravelController, TravelWorld } from './travel-controller.ts'
+
+export type Status = Pick<WorldState, 'ready' | 'held' | 'transition' | 'progress' | 'bytes' | 'error'>
+
+interface DownloadingWorld extends TravelWorld {
+  /** The bytes of a file that have come. */
+  bytesReceived(file: string): number
+}
+
+const NO_BYTES = { loaded: 0, total: 0 }
+
+/** What the primary observer is waiting for, if anything. */
+export function statusOf(
+  travel: Pick<TravelController<DownloadingWorld>, 'active' | 'isTravelling' | 'transition' | 'isArrivalDelayed'>,
+  primary: { zones: readonly string[]; isHeld: boolean },
+  before: Status,
+): Status {
+  const { isTravelling, transition } = travel
+  const { streamer, failure, isSolid, bytesReceived } = travel.active
+  const held = isTravelling || primary.isHeld
+  if (!streamer) return { ready: before.ready, held, transition, progress: 0, bytes: NO_BYTES, error: failure }
+
+  const zones = isTravelling ? (streamer.destination?.zones ?? []) : primary.zones
+  const closeups = zones.flatMap((id) => streamer.closeupOf(id) ?? [])
+  const hasGround = zones.some(isSolid) && areSolidOrLost(streamer, zones, isSolid)
+  const ready = before.ready || (hasGround && !isTravelling && !travel.isArrivalDelayed)
+  const error = (closeups.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
+  if (ready && !held) return { ready, held, transition, progress: 1, bytes: NO_BYTES, error }
+
+  // A travel waits for the distant view too. The first step does not, and nor does a player who is held.
+  const awaited = isTravelling && ready ? [...closeups, ...streamer.distantViewAssets()] : closeups
+  const download = downloadOf(awaited, bytesReceived)
+  const isUnchanged = download.loaded === before.bytes.loaded && download.total === before.bytes.total
+  // Until the index has come, the total is not known.
+  const share = streamer.graph.busy || closeups.length === 0 ? 0 : download.loaded / download.total
+  const wasWaiting = before.held || !before.ready
+  const progress = wasWaiting ? Math.max(share, before.progress) : share
+  return { ready, held, transition, progress, bytes: isUnchanged ? before.bytes : download, error }
+}

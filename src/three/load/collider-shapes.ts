@@ -1,0 +1,69 @@
+import type { BufferGeometry } from 'three'
+import { arrayAt, type CollidersPayload, type PackedCollider, unbatch } from '../../decode/payload.ts'
+import type { Vec3 } from '../../format/space.ts'
+
+/** One collider, small enough to be built in a slice. */
+export interface ColliderShape {
+  /** It is the convex hull of its vertices, and not their triangles. */
+  isHull: boolean
+  /** The vertices are relative to this, so that they keep their precision far from the world's origin. */
+  origin: Vec3
+  vertices: Float32Array
+  indices: Uint32Array
+}
+
+type Pieces = ReadonlyMap<string, BufferGeometry>
+
+interface ShapeArrays {
+  positions: ArrayLike<number>
+  indices: ArrayLike<number>
+  /** Sixteen numbers for each place where it stands. */
+  matrices: ArrayLike<number>
+}
+
+function arraysOf(
+  { geometry, matrices }: PackedCollider['shapes'][number],
+  buffer: ArrayBuffer,
+  pieces: Pieces,
+): ShapeArrays {
+  const piece = 'piece' in geometry ? pieces.get(geometry.piece) : undefined
+  return {
+    positions: 'piece' in geometry ? (piece?.attributes.position.array ?? []) : arrayAt(buffer, geometry.positions),
+    indices: 'piece' in geometry ? (piece?.index?.array ?? []) : arrayAt(buffer, geometry.indices),
+    matrices: arrayAt(buffer, matrices),
+  }
+}
+
+/** Copies each shape to each of its places, in one mesh. */
+function joinShapes(shapes: ShapeArrays[]): Omit<ColliderShape, 'isHull'> {
+  const totalOf = (key: 'positions' | 'indices'): number =>
+    shapes.reduce((sum, shape) => sum + (shape[key].length * shape.matrices.length) / 16, 0)
+  const vertices = new Float32Array(totalOf('positions'))
+  const allIndices = new Uint32Array(totalOf('indices'))
+  const origin: Vec3 = [shapes[0].matrices[12], shapes[0].matrices[13], shapes[0].matrices[14]]
+  let vertexAt = 0
+  let indexAt = 0
+  for (const { positions, indices, matrices } of shapes) {
+    for (let matrix = 0; matrix < matrices.length; matrix += 16) {
+      for (let i = 0; i < indices.length; i++) allIndices[indexAt + i] = indices[i] + vertexAt / 3
+      for (let i = 0; i < positions.length; i += 3) {
+        for (let axis = 0; axis < 3; axis++) {
+          const row = matrix + axis
+          const turned =
+            matrices[row] * positions[i] + matrices[row + 4] * positions[i + 1] + matrices[row + 8] * positions[i + 2]
+          vertices[vertexAt + i + axis] = turned + matrices[row + 12] - origin[axis]
+        }
+      }
+      indexAt += indices.length
+      vertexAt += positions.length
+    }
+  }
+  return { origin, vertices, indices: allIndices }
+}
+
+/** Works out each collider only when it is asked for. */
+export function* colliderShapesOf({ list, buffer }: CollidersPayload, pieces: Pieces): Iterable<ColliderShape> {
+  for (const { hull, shapes } of unbatch(list)) {
+    yield { isHull: hull, ...joinShapes(shapes.map((shape) => arraysOf(shape, buffer, pieces))) }
+  }
+}

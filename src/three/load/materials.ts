@@ -1,0 +1,108 @@
+import {
+  BackSide,
+  LineBasicMaterial,
+  type Material,
+  MeshBasicMaterial,
+  MeshPhysicalMaterial,
+  MeshStandardMaterial,
+  PointsMaterial,
+  type Texture,
+  type Vector2,
+} from 'three'
+import type { PackedMaterial, PackedTexture } from '../../decode/payload.ts'
+import { applyProperties } from '../../decode/properties.ts'
+import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import type { MaterialUse, Plugin } from '../plugin.ts'
+import { deriveMaterial, installPatches, type ShaderPatch, takePatch } from '../webgl/material-patches.ts'
+import { addBakedShader, addFade } from '../webgl/shaders.ts'
+import type { DisposeScope } from './dispose-scope.ts'
+import type { Images } from './downloads.ts'
+import { createTexture, type SharedImage } from './textures.ts'
+
+const MATERIALS: Record<string, new () => Material> = {
+  MeshStandardMaterial,
+  MeshPhysicalMaterial,
+  MeshBasicMaterial,
+  PointsMaterial,
+  LineBasicMaterial,
+}
+
+/** Makes the materials of one model, as the plugins want them. */
+export interface MaterialFactory {
+  /** Each texture that has been made, with the file of its image. None is on the GPU yet. */
+  readonly textures: ReadonlyMap<Texture, string>
+  /** `fadeRange` says which pixels the material draws: see `addFade`. */
+  create(packed: PackedMaterial, fadeRange: { value: Vector2 }): Material
+}
+
+export interface MaterialFactoryOptions {
+  images: Images
+  plugins: Iterable<Plugin>
+  use: MaterialUse
+  scope: DisposeScope
+}
+
+export const bakedInfoOf = ({ properties }: PackedMaterial): BakedMaterial =>
+  (properties.userData as Material['userData'] | undefined)?.[BAKED_KEY] ?? {}
+
+/** Passes a material through each plugin. Their shader patches are collected, so that none overwrites another. */
+function applyPlugins(
+  original: Material,
+  { plugins, use }: MaterialFactoryOptions,
+): { material: Material; patches: ShaderPatch[] } {
+  let material = original
+  const patches: ShaderPatch[] = []
+  for (const plugin of plugins) {
+    const replacement = plugin.material?.(material, use)
+    if (replacement && replacement !== material && replacement.isMaterial) {
+      const { name } = material
+      material = deriveMaterial(replacement)
+      material.name ||= name
+    }
+    const patch = takePatch(material)
+    if (patch) patches.push(patch)
+  }
+  return { material, patches }
+}
+
+export function createMaterialFactory(options: MaterialFactoryOptions): MaterialFactory {
+  const { images, scope } = options
+  const textures = new Map<Texture, string>()
+  const texturesByValue = new Map<string, Texture>()
+
+  function textureOf(packed: PackedTexture): Texture {
+    const key = JSON.stringify(packed)
+    const texture = texturesByValue.get(key) ?? createTexture(images.get(packed.file) as SharedImage, packed, scope)
+    texturesByValue.set(key, texture)
+    textures.set(texture, packed.file)
+    return texture
+  }
+
+  function create(packed: PackedMaterial, fadeRange: { value: Vector2 }): Material {
+    const baked = bakedInfoOf(packed)
+    const original = applyProperties(new MATERIALS[packed.type](), packed.properties)
+    const maps: Record<string, Texture> = {}
+    for (const [name, texture] of Object.entries(packed.textures)) {
+      maps[name] = textureOf(texture)
+      Reflect.set(original, name, maps[name])
+    }
+    const { material, patches } = applyPlugins(original, options)
+    scope.add(() => material.dispose())
+    if (baked.shader) {
+      // A stand-in is double-sided only so that its shader can choose, and it is one draw even where it is see-through.
+      material.side = original.side
+      material.shadowSide = BackSide
+      material.forceSinglePass = true
+    }
+    // The bake's shader comes first, while three's chunks are all there. The fade comes last, so that nothing undoes it.
+    const bakedKey = baked.ground ? 'ground' : (baked.shader ?? '')
+    installPatches(material, [
+      { apply: (shader) => addBakedShader(shader, material, baked, maps), key: () => bakedKey },
+      ...patches,
+      { apply: (shader) => addFade(shader, fadeRange), key: () => 'seamwalk fade' },
+    ])
+    return material
+  }
+
+  return { textures, create }
+}

@@ -1,0 +1,70 @@
+import type { DisposeScope } from './dispose-scope.ts'
+
+/** Values that several scopes use: made for the first, and destroyed after the last. */
+export interface SharedValues<Value> {
+  take(key: string, scope: DisposeScope, create: () => Value): Value
+  /** The value, if some scope has it. */
+  peek(key: string): Value | undefined
+  /** Makes the next taker start afresh. Those who have the old value keep it. */
+  forget(key: string, value: Value): void
+}
+
+export function createSharedValues<Value>(destroy: (value: Value) => void): SharedValues<Value> {
+  const entries = new Map<string, { value: Value; users: number }>()
+  function forget(key: string, value: Value): void {
+    if (entries.get(key)?.value === value) entries.delete(key)
+  }
+  return {
+    forget,
+    peek: (key) => entries.get(key)?.value,
+    take(key, scope, create) {
+      const entry = entries.get(key) ?? { value: create(), users: 0 }
+      entries.set(key, entry)
+      entry.users++
+      scope.add(() => {
+        entry.users--
+        if (entry.users > 0) return
+        forget(key, entry.value)
+        destroy(entry.value)
+      })
+      return entry.value
+    },
+  }
+}
+
+/** Files that several scopes use: fetched once, aborted when nobody waits any more, and tried afresh after a failure. */
+export interface SharedFiles<Value> {
+  take(file: string, scope: DisposeScope, load: (signal: AbortSignal) => Promise<Value>): Promise<Value>
+  isLoaded(file: string): boolean
+}
+
+interface SharedFile<Value> {
+  abort: AbortController
+  result: Promise<Value>
+  loaded?: Value
+}
+
+export function createSharedFiles<Value>(destroy: (value: Value) => void): SharedFiles<Value> {
+  const files = createSharedValues<SharedFile<Value>>(({ abort, result, loaded }) => {
+    abort.abort()
+    if (loaded) destroy(loaded)
+    else result.then(destroy, () => {})
+  })
+
+  function start(name: string, load: (signal: AbortSignal) => Promise<Value>): SharedFile<Value> {
+    const abort = new AbortController()
+    const file: SharedFile<Value> = { abort, result: load(abort.signal) }
+    file.result.then(
+      (loaded) => {
+        file.loaded = loaded
+      },
+      () => files.forget(name, file),
+    )
+    return file
+  }
+
+  return {
+    take: (name, scope, load) => files.take(name, scope, () => start(name, load)).result,
+    isLoaded: (name) => files.peek(name)?.loaded !== undefined,
+  }
+}

@@ -1,0 +1,20 @@
+import { musicOf, sharesAt } from '../../streaming/ambience-blend.ts'
+import { type FeatureContext, primaryPlaceOf } from '../feature.ts'
+import type { Plugin } from '../plugin.ts'
+
+function announceMusic(parts: Pick<FeatureContext, 'events' | 'observers' | 'travel'>): Plugin {
+  let playing: string | null | undefined
+  return {
+    lateUpdate() {
+      const place = primaryPlaceOf(parts)
+      if (!place) return
+      const before = playing ?? null
+      playing = musicOf(sharesAt(place.position, place.zones), playing)
+      if (playing === undefined || playing === before) return
+      parts.events.emitSticky('audio', { kind: 'music', src: playing && parts.travel.current.urlOf(playing) })
+    },
+  }
+}
+
+/** Says on the `audio` channel which music belongs where the primary observer is. */
+export const music = (): Plugin => ({ setup: (context: FeatureContext) => announceMusic(context) })
