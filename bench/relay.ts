@@ -7,7 +7,9 @@ import { type HeadlessClient, joinHeadless } from '../e2e/support/clients.ts'
 import { UPDATE_RATE } from '../src/match/rules/protocol.ts'
 import { OUT, type Row } from './harness.ts'
 
-const [ROOM_SIZE, SECONDS, TARGET_MS] = [4, 15, 100]
+const ROOM_SIZE = 4
+const SECONDS = 15
+const TARGET_MS = 100
 /** The target's number of rooms, and then more, to find where one process gives out. */
 const ROOMS = [50, 100, 200]
 const MODE = `export default {
@@ -15,19 +17,24 @@ const MODE = `export default {
   seconds: { intro: 0, countdown: 0 },
   round: (round) => ({ update: (seconds) => round.players.forEach((player) => round.score(player, seconds)) }),
 }`
-const REPORT =
+/** Preloaded into the server, so that it answers any IPC message with its CPU time and memory. */
+const USAGE_REPORTER =
   'data:text/javascript,process.on("message",()=>process.send([process.cpuUsage(),process.memoryUsage().rss]))'
 
 async function until(test: () => boolean): Promise<void> {
-  for (let tries = 0; !test(); tries++)
-    await (tries < 600 ? sleep(50) : Promise.reject(new Error('The rooms did not start.')))
+  for (let tries = 0; !test(); tries++) {
+    if (tries >= 600) throw new Error('The rooms did not start.')
+    await sleep(50)
+  }
 }
 
 /** Runs in a circle at 6 m/s, out of step with the others, and stamps each move with this process's clock. */
-function run(client: HeadlessClient, signal: AbortSignal): void {
-  const [[x, y, z], began] = [client.view.spawnCommand?.position ?? [0, 0, 0], performance.now()]
+function runInCircle(client: HeadlessClient, signal: AbortSignal): void {
+  const [x, y, z] = client.view.spawnCommand?.position ?? [0, 0, 0]
+  const beganMs = performance.now()
   function move(): void {
-    const [time, angle] = [performance.now() / 1000, (performance.now() - began) / 1000]
+    const time = performance.now() / 1000
+    const angle = time - beganMs / 1000
     const sequence = client.view.spawnCommand?.sequence ?? 0
     client.send({ type: 'move', sequence, time, position: [x + 6 * Math.sin(angle), y, z + 6 - 6 * Math.cos(angle)] })
   }
@@ -40,22 +47,22 @@ function run(client: HeadlessClient, signal: AbortSignal): void {
   )
 }
 
-async function load(folder: string, rooms: number): Promise<Row> {
-  const args = ['--import', REPORT, resolve('bin/seamwalk.js'), 'serve', '--port', '0']
+async function measure(folder: string, rooms: number): Promise<Row> {
+  const args = ['--import', USAGE_REPORTER, resolve('bin/seamwalk.js'), 'serve', '--port', '0']
   const server = spawn(process.execPath, args, { cwd: folder, stdio: ['ignore', 'pipe', 'inherit', 'ipc'] })
   async function usage(): Promise<[NodeJS.CpuUsage, number]> {
     server.send('')
     return (await once(server, 'message'))[0]
   }
-  const life = new AbortController()
-  setMaxListeners(0, life.signal)
+  const lifetime = new AbortController()
+  setMaxListeners(0, lifetime.signal)
   try {
     const url = /http:\S+/.exec(String(await once(server.stdout as NodeJS.ReadableStream, 'data')))?.[0] ?? ''
     const clients: HeadlessClient[] = []
     for (let i = 0; i < rooms * ROOM_SIZE; i++) clients.push(await joinHeadless(url, { room: `room ${i % rooms}` }))
     for (const client of clients.slice(0, rooms)) client.send({ type: 'start', mode: 'run' })
     await until(() => clients.every(({ view }) => view.phase === 'playing'))
-    for (const client of clients) run(client, life.signal)
+    for (const client of clients) runInCircle(client, lifetime.signal)
     await sleep(2000)
 
     const delays: number[] = []
@@ -64,7 +71,8 @@ async function load(folder: string, rooms: number): Promise<Row> {
     await sleep(SECONDS * 1000)
     const [after, memory] = await usage()
     delays.sort((a, b) => a - b)
-    const [median, p99] = [0.5, 0.99].map((share) => delays[Math.floor(delays.length * share)])
+    const median = delays[Math.floor(delays.length * 0.5)]
+    const p99 = delays[Math.floor(delays.length * 0.99)]
     const rate = delays.length / SECONDS / clients.length / (ROOM_SIZE - 1)
     const cpu = (after.user + after.system - before.user - before.system) / SECONDS / 1e4
     const lost = clients.filter(({ closed }) => closed !== null).length
@@ -76,7 +84,7 @@ async function load(folder: string, rooms: number): Promise<Row> {
       ...(rooms === ROOMS[0] && { target: `under ${TARGET_MS} ms`, holds: p99 < TARGET_MS && lost === 0 }),
     }
   } finally {
-    life.abort()
+    lifetime.abort()
     server.kill('SIGKILL')
   }
 }
@@ -87,6 +95,6 @@ export async function relay(): Promise<Row[]> {
   mkdirSync(join(folder, 'modes'), { recursive: true })
   writeFileSync(join(folder, 'modes/run.js'), MODE)
   const rows: Row[] = []
-  for (const rooms of ROOMS) rows.push(await load(folder, rooms))
+  for (const rooms of ROOMS) rows.push(await measure(folder, rooms))
   return rows
 }

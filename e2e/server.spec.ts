@@ -35,7 +35,7 @@ async function win(attacker) {
   await until(() => attacker.view.result).toEqual({ winners: ['Attack'], isFinal: true })
 }
 
-test('a client that sends what no page would is put out, and the others play on', async ({ scratch }) => {
+test('a client that sends what no page would is kicked, and the others play on', async ({ scratch }) => {
   const { url } = await serve(await project(scratch))
   const pair = [await joinHeadless(url, { name: 'Ann' }), await joinHeadless(url, { name: ' Ann\u202e\n' })]
   await until(() => namesSeenBy(pair[0])).toEqual(['Ann', 'Ann 2'])

@@ -71,3 +71,15 @@ test('a first delta has every key of protocol 1, and a later one only what has c
   manager.start('p0', 'nothing')
   expectOnWire({ view: { notice: { serial: 1, text: 'There is no mode "nothing". There are: lobby, m.' } } })
 })
+
+test('a mode’s spawn command and mode scene go as `order` and `hasScene`', () => {
+  const { manager } = game({ spawns: [{ position: [7, 8, 9], yaw: 2 }] }, { people: 1, modeScenes: { m: {} } })
+  manager.start('p0', 'm')
+  const { order, hasScene } = deltaToWire(createDeltaTracker(manager, 'p0')()).view
+  const view = { order: { ticket: 2, position: [7, 8, 9], yaw: 2, quiet: false }, hasScene: true }
+  expect({ order, hasScene }).toStrictEqual(view)
+  expect(deltaFromWire({ view }).view).toStrictEqual({
+    spawnCommand: { sequence: 2, position: [7, 8, 9], yaw: 2, quiet: false },
+    hasModeScene: true,
+  })
+})
