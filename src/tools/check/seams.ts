@@ -90,8 +90,7 @@ export async function seamFlaws(
       if (found.length === 0) continue
       const { metres, position } = found.reduce((a, b) => (b.metres > a.metres ? b : a))
       const object = objectAt(zone, position)
-      const what =
-        code === 'seam-gap' ? `a boxDistance of up to ${metres.toFixed(2)} m` : `a step of ${metres.toFixed(2)} m`
+      const what = code === 'seam-gap' ? `a gap of up to ${metres.toFixed(2)} m` : `a step of ${metres.toFixed(2)} m`
       const message =
         `The floor of "${id}"${object ? ` ("${object}")` : ''} meets that of "${next.id}" with ${what} at ${placeOf(position)}, ` +
         `along about ${(found.length * lines[0].share).toFixed(0)} m. Snap the two edges together${code === 'seam-step' ? ', or add a ramp' : ''}.`
