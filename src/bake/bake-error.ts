@@ -20,3 +20,25 @@ export function faultIn(label: string, thrown: unknown): BakeError {
   const cause = thrown instanceof Error ? thrown.message : String(thrown)
   return new BakeError(`${label} could not be read as glTF (${cause}). Export it again.`, { cause: thrown })
 }
+
+/** Collects the faults of one bake. Unless the bake is tolerant, the first ones end it. */
+export interface FaultLog {
+  readonly messages: string[]
+  report(messages: readonly string[]): void
+  /** For `catch`: reports a `BakeError`, and throws anything else again. */
+  tolerate(error: unknown): null
+}
+
+export function createFaultLog(tolerant: boolean): FaultLog {
+  const messages: string[] = []
+  function report(found: readonly string[]): void {
+    messages.push(...found)
+    if (found.length > 0 && !tolerant) throw new BakeError(found.join('\n'))
+  }
+  function tolerate(error: unknown): null {
+    if (!(error instanceof BakeError)) throw error
+    report([error.message])
+    return null
+  }
+  return { messages, report, tolerate }
+}

@@ -1,10 +1,10 @@
-import { BakeError } from './bake-error.ts'
-import type { BakedFile } from './bake-file.ts'
+import { BakeError, type FaultLog } from './bake-error.ts'
+import type { BakedFile, FileTask } from './bake-file.ts'
 import type { BakeOptions } from './bake-world.ts'
 import type { Cache } from './cache.ts'
 import { digest } from './file-store.ts'
-import type { Media } from './media.ts'
-import { groupBy } from './mesh/partition.ts'
+import { duplicatesIn } from './group-by.ts'
+import type { GroundSource } from './media.ts'
 import { stampOf } from './read/read-model.ts'
 import { settingsOf, type WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
@@ -18,108 +18,134 @@ export interface BakedSource {
   pathFaults: PathFault[]
 }
 
-const AS_SCENE = { isScene: true, split: false, probe: false } as const
+/** What every step of one bake shares. */
+export interface BakeContext extends Pick<BakeOptions, 'onProgress'> {
+  cache: Cache
+  run: Runner
+  faults: FaultLog
+}
+
+const MODE_SCENE_SETTINGS = { isModeScene: true, split: false, probe: false } as const
 
 /** Starting threads takes about as long as baking this many bytes, or this many small files. */
 const WORTH_THREADS = { bytes: 6 * 2 ** 20, files: 24 }
 
-const worthThreads = (stamps: string[]): boolean =>
-  stamps.length > 1 &&
-  (stamps.length >= WORTH_THREADS.files ||
-    stamps.reduce((sum, stamp) => sum + Number.parseInt(stamp, 10), 0) >= WORTH_THREADS.bytes)
+/** Bakes each file, or takes it from the cache. Modes' scenes are never split, and take no part in paths. */
+export async function bakeFiles(
+  context: BakeContext,
+  zoneFiles: readonly SourceFile[],
+  modeSceneFiles: readonly SourceFile[],
+  worldSettings: WorldSettings,
+  grounds: GroundSource[],
+): Promise<{ sources: BakedSource[]; modeScenes: BakedSource[] }> {
+  const { cache } = context
+  const files = [...zoneFiles, ...modeSceneFiles]
+  const unreadable = await surveyChangedFiles(context, files)
 
-export interface Context {
-  cache: Cache
-  run: Runner
-  options: Pick<BakeOptions, 'onProgress'>
-  /** Throws, unless the bake is tolerant. */
-  report(faults: string[]): void
+  const geometriesOf = ({ path }: SourceFile): string[] => cache.surveys.get(path)?.geometries ?? []
+  const sharedHashes = duplicatesIn(files.flatMap(geometriesOf))
+  const paths = pairPaths(zoneFiles.map((file) => ({ file, tags: cache.surveys.get(file.path)?.pathTags ?? [] })))
+  function taskFor(source: SourceFile): FileTask {
+    const settings = settingsOf(worldSettings, source.id)
+    return {
+      source,
+      settings: modeSceneFiles.includes(source) ? { ...settings, ...MODE_SCENE_SETTINGS } : settings,
+      shared: geometriesOf(source).filter((hash) => sharedHashes.has(hash)),
+      paired: paths.paired.get(source) ?? [],
+      grounds,
+      store: cache.store.folder,
+    }
+  }
+  const rebaked = await bakeStaleFiles(context, files.filter((file) => !unreadable.has(file)).map(taskFor))
+  forgetRemovedFiles(cache, files)
+
+  function resultOf(source: SourceFile): BakedSource[] {
+    const baked = cache.results.get(source.id)?.baked
+    return baked ? [{ source, baked, cached: !rebaked.has(source), pathFaults: paths.faults.get(source) ?? [] }] : []
+  }
+  return { sources: zoneFiles.flatMap(resultOf), modeScenes: modeSceneFiles.flatMap(resultOf) }
 }
 
-/** Runs `work` on every file, and returns those on which it failed for a fault of their own. */
+/** Whether the cache has a survey of the file, and nothing that was read for it has changed since. */
+async function isSurveyCurrent(cache: Cache, { path }: SourceFile): Promise<boolean> {
+  const survey = cache.surveys.get(path)
+  if (!survey) return false
+  const stamps = Object.entries(survey.stamps)
+  const unchanged = await Promise.all(stamps.map(async ([input, stamp]) => (await stampOf(input)) === stamp))
+  return unchanged.every(Boolean)
+}
+
+/** Returns the files that could not be read. */
+async function surveyChangedFiles(context: BakeContext, files: readonly SourceFile[]): Promise<Set<SourceFile>> {
+  const { cache, run } = context
+  const isCurrent = await Promise.all(files.map((file) => isSurveyCurrent(cache, file)))
+  const changed = files.filter((_, i) => !isCurrent[i])
+  return forEachFile(context, 'reading', changed, async (file, inThread) => {
+    cache.surveys.set(file.path, await run('surveyFile', file, inThread))
+  })
+}
+
+/** Runs the tasks whose results are not in the cache, and returns their files. */
+async function bakeStaleFiles(context: BakeContext, tasks: readonly FileTask[]): Promise<Set<SourceFile>> {
+  const { cache, run } = context
+  const keyOf = ({ source, settings, shared, paired, grounds }: FileTask): string =>
+    digest(JSON.stringify([cache.surveys.get(source.path)?.hash, settings, shared, paired, grounds]))
+  const stale = new Map<SourceFile, FileTask>()
+  for (const task of tasks) {
+    if (cache.results.get(task.source.id)?.key !== keyOf(task)) stale.set(task.source, task)
+  }
+  await forEachFile(context, 'baking', [...stale.keys()], async (file, inThread) => {
+    const task = stale.get(file) as FileTask
+    const baked = await run('bakeFile', task, inThread)
+    // A file that was saved again since its survey must not be remembered under the old content's key.
+    const key = (await isSurveyCurrent(cache, file)) ? keyOf(task) : ''
+    cache.results.set(file.id, { key, baked })
+  })
+  return new Set(stale.keys())
+}
+
+function forgetRemovedFiles(cache: Cache, files: readonly SourceFile[]): void {
+  const ids = new Set(files.map(({ id }) => id))
+  const paths = new Set(files.map(({ path }) => path))
+  for (const id of cache.results.keys()) {
+    if (!ids.has(id)) cache.results.delete(id)
+  }
+  for (const path of cache.surveys.keys()) {
+    if (!paths.has(path)) cache.surveys.delete(path)
+  }
+}
+
+async function isWorthThreads(files: readonly SourceFile[]): Promise<boolean> {
+  if (files.length < 2) return false
+  if (files.length >= WORTH_THREADS.files) return true
+  // A stamp begins with the file's size.
+  const stamps = await Promise.all(files.map(({ path }) => stampOf(path)))
+  return stamps.reduce((sum, stamp) => sum + Number.parseInt(stamp, 10), 0) >= WORTH_THREADS.bytes
+}
+
+/** Runs `work` on every file. Reports and returns those on which it threw a `BakeError`. */
 async function forEachFile(
-  { options, report }: Context,
+  { onProgress, faults }: BakeContext,
   stage: 'reading' | 'baking',
-  files: SourceFile[],
-  work: (file: SourceFile, spread: boolean) => Promise<void>,
+  files: readonly SourceFile[],
+  work: (file: SourceFile, inThread: boolean) => Promise<void>,
 ): Promise<Set<SourceFile>> {
-  const spread = worthThreads(await Promise.all(files.map(({ path }) => stampOf(path))))
+  const inThread = await isWorthThreads(files)
   const failed = new Map<SourceFile, string>()
   let done = 0
-  if (files.length > 0) options.onProgress?.(stage, 0, files.length)
+  if (files.length > 0) onProgress?.(stage, 0, files.length)
   await Promise.all(
     files.map(async (file) => {
-      await work(file, spread).catch((error: unknown) => {
+      try {
+        await work(file, inThread)
+      } catch (error) {
         if (!(error instanceof BakeError)) throw error
         failed.set(file, error.message)
-      })
-      options.onProgress?.(stage, ++done, files.length)
+      }
+      done++
+      onProgress?.(stage, done, files.length)
     }),
   )
-  report(files.flatMap((file) => failed.get(file) ?? []))
+  faults.report(files.flatMap((file) => failed.get(file) ?? []))
   return new Set(failed.keys())
-}
-
-/** Bakes each file, or takes it from the cache. `scenes` are baked whole, and take no part in paths. */
-export async function bakeFiles(
-  context: Context,
-  { zones, scenes }: Record<'zones' | 'scenes', SourceFile[]>,
-  settings: WorldSettings,
-  { grounds }: Media,
-): Promise<BakedSource[]> {
-  const files = [...zones, ...scenes]
-  const { cache, run } = context
-  const isCurrent = async ({ path }: SourceFile): Promise<boolean> => {
-    const stamps = Object.entries(cache.surveys.get(path)?.stamps ?? { [path]: '' })
-    return (await Promise.all(stamps.map(async ([each, stamp]) => (await stampOf(each)) === stamp))).every(Boolean)
-  }
-  const current = await Promise.all(files.map(isCurrent))
-  const unread = await forEachFile(
-    context,
-    'reading',
-    files.filter((_, i) => !current[i]),
-    async (file, spread) => {
-      cache.surveys.set(file.path, await run('surveyFile', file, spread))
-    },
-  )
-
-  const owners = groupBy(
-    files.flatMap(({ path }) => cache.surveys.get(path)?.geometries ?? []),
-    (hash) => hash,
-  )
-  const pairing = pairPaths(zones.map((file) => ({ file, tags: cache.surveys.get(file.path)?.pathTags ?? [] })))
-  const tasks = new Map(
-    files
-      .filter((file) => !unread.has(file))
-      .map((source) => {
-        const { hash = '', geometries = [] } = cache.surveys.get(source.path) ?? {}
-        const shared = geometries.filter((each) => (owners.get(each)?.length ?? 0) > 1)
-        const own = { ...settingsOf(settings, source.id), ...(scenes.includes(source) && AS_SCENE) }
-        const paired = pairing.paired.get(source) ?? []
-        return [
-          source,
-          {
-            key: digest(JSON.stringify([hash, own, shared, paired, grounds])),
-            task: { source, settings: own, shared, paired, grounds, store: cache.store.folder },
-          },
-        ]
-      }),
-  )
-  const stale = new Set(
-    [...tasks].filter(([file, { key }]) => cache.results.get(file.id)?.key !== key).map(([file]) => file),
-  )
-  await forEachFile(context, 'baking', [...stale], async (file, spread) => {
-    const { key, task } = tasks.get(file) as NonNullable<ReturnType<typeof tasks.get>>
-    const baked = await run('bakeFile', task, spread)
-    // A file that was saved again since its survey must not be remembered under the old content's key.
-    cache.results.set(file.id, { key: (await isCurrent(file)) ? key : '', baked })
-  })
-
-  const [ids, paths] = [new Set(files.map(({ id }) => id)), new Set(files.map(({ path }) => path))]
-  for (const id of cache.results.keys()) if (!ids.has(id)) cache.results.delete(id)
-  for (const path of cache.surveys.keys()) if (!paths.has(path)) cache.surveys.delete(path)
-  return files.flatMap((source) => {
-    const baked = cache.results.get(source.id)?.baked
-    return baked ? [{ source, baked, cached: !stale.has(source), pathFaults: pairing.faults.get(source) ?? [] }] : []
-  })
 }

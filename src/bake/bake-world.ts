@@ -1,15 +1,15 @@
-import type { Manifest, ModeScene, Region, Start } from '../format/manifest.ts'
+import type { Manifest, Region } from '../format/manifest.ts'
 import type { Rulebook } from '../match/rules/rulebook.ts'
-import { BakeError, suggestion } from './bake-error.ts'
-import { type BakedSource, bakeFiles } from './bake-files.ts'
+import { createFaultLog, type FaultLog } from './bake-error.ts'
+import { type BakeContext, type BakedSource, bakeFiles } from './bake-files.ts'
 import { DEFAULT_CACHE, openCache } from './cache.ts'
-import { LIMITS } from './limits.ts'
 import { readMedia } from './media.ts'
-import { bundleRules } from './modes/bundle-rules.ts'
+import { bakeGame } from './modes/bake-game.ts'
 import { findModes, type ModeFiles } from './modes/find-modes.ts'
 import { readSettings, type WorldSettings } from './settings.ts'
-import { byId, listSources, type Sources } from './sources.ts'
+import { byId, listSources, type SourceFile, type Sources } from './sources.ts'
 import { createRunner } from './tasks.ts'
+import { checkIdsInSettings, checkZoneIds } from './world/check-ids.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
 import { writeIndex } from './world/write-index.ts'
@@ -32,147 +32,88 @@ export interface BakeOptions {
 
 export interface BakedWorld {
   manifest: Manifest
-  /** The names of all that ships with the manifest, and the folder that holds them. */
+  /** The names of the files that ship with the manifest. */
   files: string[]
+  /** The folder that holds those files. */
   store: string
   zones: LinkedZone[]
   regions: Region[]
   settings: WorldSettings
   sources: BakedSource[]
-  /** Those of modes. */
-  scenes: BakedSource[]
+  modeScenes: BakedSource[]
   rulebook?: Rulebook
   /** Every file that was read, so that a dev server can watch those outside the folder. */
   inputs: string[]
   /** How many faces of skyboxes could not be taken from the cache. */
   facesCaptured: number
-  /** Only ever filled in a tolerant bake. */
+  /** Empty unless the bake is tolerant. */
   faults: string[]
 }
 
-function chooseStart(
-  sources: BakedWorld['sources'],
-  zones: readonly LinkedZone[],
-  wanted: string | undefined,
-): Start | undefined {
-  const named = sources.find(({ source }) => source.id === wanted)?.baked ?? zones.find(({ id }) => id === wanted)
-  const files = sources.map(({ baked }) => baked)
-  const spawned = files.find((file) => file.zones.some((zone) => zone.spawns.length > 0))
-  return (named ?? spawned ?? files.find((file) => !file.start.flyTowards) ?? files[0])?.start
+/** What the user has written. */
+interface Project {
+  files: SourceFile[]
+  modes: ModeFiles | null
+  settings: WorldSettings
+  settingsFile: SourceFile | null
 }
-
-function faultsOfIds(sources: BakedWorld['sources'], zones: readonly LinkedZone[]): string[] {
-  const labels = new Map(sources.map(({ source }) => [source.id, source.label]))
-  const clashes = zones
-    .filter(({ id, source }) => id !== source && labels.has(id))
-    .map(
-      ({ id, source }) =>
-        `${labels.get(id)} and a cell of ${labels.get(source)} would both be zone "${id}". Rename the first.`,
-    )
-  const tooMany = `The files split into ${zones.length} zones, and the limit is ${LIMITS.zones}. Set a larger "split".`
-  return zones.length > LIMITS.zones ? [tooMany] : clashes
-}
-
-const scenesOf = (modes: ModeFiles, baked: readonly BakedSource[]): ModeScene[] =>
-  modes.scenes.flatMap(({ id, name }) => {
-    const { marks, zones } = baked.find(({ source }) => source.id === id)?.baked ?? {}
-    return marks && zones ? { name, asset: zones[0].closeup, ...marks } : []
-  })
 
 const NO_MAP: Sources = { files: [], settings: null }
 
 /** Bakes a source into the cache. Nothing else is written: `publish` copies the result out. */
 export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
-  const faults: string[] = []
-  function report(found: string[]): void {
-    faults.push(...found)
-    if (found.length > 0 && !options.tolerant) throw new BakeError(found.join('\n'))
-  }
-  function tolerate(error: unknown): null {
-    if (!(error instanceof BakeError)) throw error
-    report([error.message])
-    return null
-  }
-  const { files, settings: settingsFile } = options.withoutMap
-    ? NO_MAP
-    : await listSources(options.source, options.skip)
-  const modes = await findModes(options.source, options.modes).catch(tolerate)
-  if (files.length === 0 && !options.withoutMap)
-    report([`${options.source} holds no .glb or .gltf file. Export a model into it.`])
-  const settings = await readSettings(settingsFile)
-  const ids = files.map(({ id }) => id)
-  const known = new Set(ids)
-  const unknown = (key: string, id: string): string =>
-    `${settingsFile?.label}: "${key}" names "${id}", and there is no such zone.${suggestion(id, ids) || ' An id is the path of a file, without its extension.'}`
-  report([...settings.zones.keys()].filter((id) => !known.has(id)).map((id) => unknown('zones', id)))
-  const { start: wanted } = settings
-  if (wanted !== undefined && !known.has(wanted) && !known.has(wanted.replace(/@-?\d+_-?\d+$/, '')))
-    report([unknown('start', wanted)])
-
+  const faults = createFaultLog(options.tolerant ?? false)
+  const project = await readProject(options, faults)
   const cache = openCache(options.cache ?? DEFAULT_CACHE, options.source)
   const { run, dispose } = createRunner(options.threads)
-  let shipped: string[] = []
+  let world: BakedWorld | undefined
   try {
-    const media = readMedia(settings, settingsFile, cache.store)
-    const all = await bakeFiles(
-      { cache, run, options, report },
-      { zones: files, scenes: modes?.scenes ?? [] },
-      settings,
-      media,
-    )
-    const [sources, scenes] = [true, false].map((isZone) => all.filter(({ source }) => known.has(source.id) === isZone))
-    const laid = modes ? scenesOf(modes, scenes) : []
-    const rules = modes && (await bundleRules(modes, laid).catch(tolerate))
-    const game = rules ? { rules: cache.store.put(rules.code, 'js'), scenes: laid } : undefined
-    const sceneLights = scenes.map(({ baked }) => baked.zones[0].lights)
-    const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
-    report(faultsOfIds(sources, zones))
-    if (wanted !== undefined && faults.length === 0 && !known.has(wanted) && !zones.some(({ id }) => id === wanted)) {
-      report([unknown('start', wanted)])
-    }
-    const { regions, memory, captured } = await bakeRegions(zones, {
-      horizon: settings.horizon,
-      store: cache.store,
-      run,
-      memory: cache.sky,
-      onProgress: (done, total) => options.onProgress?.('skybox', done, total),
-    })
-    cache.sky = memory
-    const starts = new Map(sources.map(({ source, baked }) => [source.id, baked.start]))
-    const index = writeIndex(
-      {
-        zones,
-        regions,
-        starts,
-        start: chooseStart(sources, zones, wanted) ?? null,
-        settings,
-        media,
-        game,
-        sceneLights,
-      },
-      cache.store,
-    )
-    shipped = index.files
-    const inputs = [
-      ...media.inputs,
-      ...(rules?.inputs ?? []),
-      ...[...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps)),
-    ]
-    return {
-      ...index,
-      store: cache.store.folder,
-      zones,
-      regions,
-      settings,
-      sources,
-      scenes,
-      rulebook: rules?.rulebook,
-      inputs,
-      facesCaptured: captured,
-      faults,
-    }
+    world = await bakeProject(project, { cache, run, faults, onProgress: options.onProgress })
+    return world
   } finally {
     await dispose()
-    cache.save(shipped)
+    // Also after a fault, so that the files which did bake are not baked again.
+    cache.save(world?.files ?? [])
+  }
+}
+
+async function readProject(options: BakeOptions, faults: FaultLog): Promise<Project> {
+  const { source, withoutMap } = options
+  const { files, settings: settingsFile } = withoutMap ? NO_MAP : await listSources(source, options.skip)
+  const modes = await findModes(source, options.modes).catch(faults.tolerate)
+  if (files.length === 0 && !withoutMap) {
+    faults.report([`${source} holds no .glb or .gltf file. Export a model into it.`])
+  }
+  const settings = await readSettings(settingsFile)
+  checkIdsInSettings({ files, settings, settingsFile }, faults)
+  return { files, modes, settings, settingsFile }
+}
+
+async function bakeProject(project: Project, context: BakeContext): Promise<BakedWorld> {
+  const { files, modes, settings, settingsFile } = project
+  const { cache, faults } = context
+  const { store } = cache
+
+  const media = readMedia(settings, settingsFile, store)
+  const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media.grounds)
+  const game = modes && (await bakeGame(modes, modeScenes, store).catch(faults.tolerate))
+  const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
+  checkZoneIds(project, sources, zones, faults)
+  const { regions, facesCaptured } = await bakeRegions(zones, settings.horizon, context)
+  const index = writeIndex({ zones, regions, sources, modeScenes, settings, media, game: game?.entry }, store)
+
+  const models = [...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))
+  return {
+    ...index,
+    store: store.folder,
+    zones,
+    regions,
+    settings,
+    sources,
+    modeScenes,
+    rulebook: game?.rulebook,
+    inputs: [...media.inputs, ...(game?.inputs ?? []), ...models],
+    facesCaptured,
+    faults: faults.messages,
   }
 }

@@ -3,9 +3,9 @@ import { join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
 import type { BakedFile } from './bake-file.ts'
-import { digest, type FileStore, openFileStore, writeWhole } from './file-store.ts'
+import { digest, type FileStore, openFileStore, writeAtomically } from './file-store.ts'
 import type { Survey } from './survey-file.ts'
-import type { SkyMemory } from './world/regions.ts'
+import type { SkyCache } from './world/regions.ts'
 import { filesOf } from './world/write-index.ts'
 
 /** What one bake of a source leaves for the next. */
@@ -15,7 +15,7 @@ export interface Cache {
   surveys: Map<string, Survey>
   /** By source id. `key` covers all that the result depends on. */
   results: Map<string, { key: string; baked: BakedFile }>
-  sky: SkyMemory
+  sky: SkyCache
   /** Writes the records, and deletes old files that neither they nor `alsoKeep` name. */
   save(alsoKeep: readonly string[]): void
 }
@@ -37,36 +37,41 @@ const filesOfResult = ({ zones }: BakedFile): string[] =>
   zones.flatMap((zone) => [
     ...filesOf(zone.closeup),
     ...filesOf(zone.blockout),
-    zone.labels,
-    ...(zone.outline ? [zone.outline] : []),
+    zone.solidObjects,
+    ...(zone.captureMesh ? [zone.captureMesh] : []),
   ])
-const filesOfSky = ({ asset, faces }: SkyMemory['skies'][string]): string[] => [
+const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
   ...filesOf(asset),
   ...faces.flatMap(({ depth }) => depth ?? []),
 ]
 
-type Records = Pick<Cache, 'surveys' | 'results' | 'sky'>
+type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'sky'>
 
-function readRecords(path: string, version: string): Records {
+function readRecords(path: string, version: string): CacheRecords {
   try {
     const stored = deserialize(readFileSync(path))
     if (stored.version === version) return stored
   } catch {
     // A missing or damaged cache is an empty one.
   }
-  return { surveys: new Map(), results: new Map(), sky: { outlines: [], skies: {} } }
+  return { surveys: new Map(), results: new Map(), sky: { captureMeshes: [], skies: {} } }
 }
 
 export function openCache(root: string, source: string): Cache {
   const folder = resolve(root, digest(resolve(source)))
   const store = openFileStore(join(folder, 'files'))
-  const [path, version] = [join(folder, 'records'), bakerVersion()]
+  const path = join(folder, 'records')
+  const version = bakerVersion()
   const { surveys, results, sky } = readRecords(path, version)
 
   const present = new Set(readdirSync(store.folder))
-  const whole = (files: string[]): boolean => files.every((file) => present.has(file))
-  for (const [id, { baked }] of results) if (!whole(filesOfResult(baked))) results.delete(id)
-  for (const [id, each] of Object.entries(sky.skies)) if (!whole(filesOfSky(each))) delete sky.skies[id]
+  const arePresent = (files: string[]): boolean => files.every((file) => present.has(file))
+  for (const [id, { baked }] of results) {
+    if (!arePresent(filesOfResult(baked))) results.delete(id)
+  }
+  for (const [id, cachedSky] of Object.entries(sky.skies)) {
+    if (!arePresent(filesOfSky(cachedSky))) delete sky.skies[id]
+  }
 
   const cache: Cache = {
     store,
@@ -74,7 +79,7 @@ export function openCache(root: string, source: string): Cache {
     results,
     sky,
     save(alsoKeep) {
-      writeWhole(path, serialize({ version, surveys, results, sky: cache.sky }))
+      writeAtomically(path, serialize({ version, surveys, results, sky: cache.sky }))
       const baked = [...results.values()].flatMap((result) => filesOfResult(result.baked))
       const named = new Set([...alsoKeep, ...baked, ...Object.values(cache.sky.skies).flatMap(filesOfSky)])
       for (const file of present) {

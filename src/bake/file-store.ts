@@ -16,7 +16,7 @@ export const digest = (data: Uint8Array | string): string =>
   createHash('sha256').update(data).digest('hex').slice(0, HASH_LENGTH)
 
 /** Writes through a rename, so that a reader never sees half a file. */
-export function writeWhole(path: string, data: Uint8Array | string): void {
+export function writeAtomically(path: string, data: Uint8Array | string): void {
   const draft = `${path}.${randomUUID()}.tmp`
   writeFileSync(draft, data)
   renameSync(draft, path)
@@ -31,7 +31,7 @@ export function openFileStore(folder: string): FileStore {
     get: (file) => readFileSync(join(folder, file)),
     put(bytes, extension) {
       const file = `${digest(bytes)}.${extension}`
-      if (!has(file)) writeWhole(join(folder, file), bytes)
+      if (!has(file)) writeAtomically(join(folder, file), bytes)
       return file
     },
   }

@@ -13,5 +13,5 @@ export const LIMITS = {
   textureSize: 16_384,
   zones: 100_000,
   /** Metres from the origin. */
-  reach: 100_000_000,
+  distance: 100_000_000,
 } as const

@@ -4,7 +4,7 @@ import type { Ambience } from '../format/manifest.ts'
 import { BakeError } from './bake-error.ts'
 import type { FileStore } from './file-store.ts'
 import { LIMITS } from './limits.ts'
-import { refusePointer } from './read/read-model.ts'
+import { refuseLfsPointer } from './read/read-model.ts'
 import { resolveUri } from './read/resolve-uri.ts'
 import type { WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
@@ -32,36 +32,55 @@ export function readMedia(settings: WorldSettings, origin: SourceFile | null, st
   const inputs: string[] = []
   const stored = new Map<string, string>()
 
-  function take(name: string, kinds: string[]): string {
-    if (stored.has(name) || !origin) return stored.get(name) ?? ''
-    const label = `${origin.label}: "${name}"`
-    const path = resolveUri(name, origin, 'Put the file in the project, and name it relative to world.json.')
-    const [info, extension] = [statSync(path), extname(path).slice(1).toLowerCase()]
-    if (!info.isFile() || !kinds.includes(extension))
-      throw new BakeError(`${label} cannot be used there. Save it as one of .${kinds.join(', .')}.`)
-    if (info.size === 0) throw new BakeError(`${label} is empty. Save it again.`)
-    if (info.size > LIMITS.mediaMB * 2 ** 20)
-      throw new BakeError(`${label} is over the limit of ${LIMITS.mediaMB} MB. Compress it.`)
-    const bytes = readFileSync(path)
-    refusePointer(bytes, label)
+  /** Stores a file that world.json names, and returns its name in the store. */
+  function add(name: string, extensions: string[]): string {
+    const known = stored.get(name)
+    if (known !== undefined) return known
+    if (!origin) return ''
+    const { path, bytes, extension } = readMediaFile(name, extensions, origin)
+    const file = store.put(bytes, extension)
     inputs.push(path)
-    stored.set(name, store.put(bytes, extension))
-    return take(name, kinds)
+    stored.set(name, file)
+    return file
   }
 
-  for (const { ambience } of [settings, ...settings.zones.values()]) if (ambience?.music) take(ambience.music, AUDIO)
+  for (const { ambience } of [settings, ...settings.zones.values()]) {
+    if (ambience?.music) add(ambience.music, AUDIO)
+  }
   return {
     inputs,
     grounds: Object.entries(settings.grounds).map(([material, { textures, tile }]) => ({
       material,
       tile,
-      images: textures.map((name) => ({ name, file: take(name, IMAGES) })),
+      images: textures.map((name) => ({ name, file: add(name, IMAGES) })),
     })),
     ambienceOf(id) {
-      const [all, own] = [settings.ambience, settings.zones.get(id)?.ambience]
-      if (!all && !own) return undefined
-      const { music, time } = { ...all, ...own }
-      return { music: music ? stored.get(music) : undefined, time, fog: { ...all?.fog, ...own?.fog } }
+      const ofWorld = settings.ambience
+      const ofZone = settings.zones.get(id)?.ambience
+      if (!ofWorld && !ofZone) return undefined
+      const { music, time } = { ...ofWorld, ...ofZone }
+      return { music: music ? stored.get(music) : undefined, time, fog: { ...ofWorld?.fog, ...ofZone?.fog } }
     },
   }
+}
+
+function readMediaFile(
+  name: string,
+  extensions: string[],
+  origin: SourceFile,
+): { path: string; bytes: Buffer; extension: string } {
+  const label = `${origin.label}: "${name}"`
+  const path = resolveUri(name, origin, 'Put the file in the project, and name it relative to world.json.')
+  const info = statSync(path)
+  const extension = extname(path).slice(1).toLowerCase()
+  if (!info.isFile() || !extensions.includes(extension)) {
+    throw new BakeError(`${label} cannot be used there. Save it as one of .${extensions.join(', .')}.`)
+  }
+  if (info.size === 0) throw new BakeError(`${label} is empty. Save it again.`)
+  if (info.size > LIMITS.mediaMB * 2 ** 20) {
+    throw new BakeError(`${label} is over the limit of ${LIMITS.mediaMB} MB. Compress it.`)
+  }
+  const bytes = readFileSync(path)
+  refuseLfsPointer(bytes, label)
+  return { path, bytes, extension }
 }

@@ -93,7 +93,7 @@ export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zone
 
 /** All that the bake of one file depends on, besides the file. */
 export type FileSettings = Omit<ZoneOverrides, 'ignore' | 'ambience'> &
-  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { probe: boolean; isScene?: boolean }
+  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { probe: boolean; isModeScene?: boolean }
 
 export function settingsOf({ margin, collide, textures, ambience, zones }: WorldSettings, id: string): FileSettings {
   const { ignore: _ignore, ambience: ownAmbience, ...own } = zones.get(id) ?? {}
@@ -107,7 +107,7 @@ export const worldJsonSchema = (): object => ({
   ...z.toJSONSchema(worldSchema, { io: 'input', target: 'draft-7' }),
 })
 
-/** An id as it may be typed (backslashes, decomposed accents) to the id as the bake spells it. */
+/** Spells an id as the bake does: with forward slashes and composed accents. */
 const asId = (typed: string): string => typed.normalize().replaceAll('\\', '/')
 
 function keysAt(path: readonly PropertyKey[]): string[] {
@@ -121,11 +121,13 @@ function keysAt(path: readonly PropertyKey[]): string[] {
 
 function describe(issue: z.core.$ZodIssue): string {
   const path = issue.path.map(String).join('.')
-  if (issue.code !== 'unrecognized_keys')
-    return `${path ? `"${path}": ` : ''}${issue.message.replace('Invalid input: ', '')}.`
+  if (issue.code !== 'unrecognized_keys') {
+    const where = path ? `"${path}": ` : ''
+    return `${where}${issue.message.replace('Invalid input: ', '')}.`
+  }
   const known = keysAt(issue.path)
-  const mend = (key: string): string => suggestion(key, known) || ` The keys are ${known.join(', ')}.`
-  return issue.keys.map((key) => `unknown key "${key}"${path && ` in "${path}"`}.${mend(key)}`).join(' ')
+  const adviceOn = (key: string): string => suggestion(key, known) || ` The keys are ${known.join(', ')}.`
+  return issue.keys.map((key) => `unknown key "${key}"${path && ` in "${path}"`}.${adviceOn(key)}`).join(' ')
 }
 
 /** Parses the text of a world.json. `label` names it in errors. */
@@ -154,8 +156,9 @@ export function parseSettings(text: string, label: string): WorldSettings {
     refuse(errors[0].offset, `not valid JSON (${cause}). Mend it there, and save it as UTF-8.`)
   }
   const result = worldSchema.safeParse(tree ? toValue(tree) : {})
-  if (!result.success)
+  if (!result.success) {
     throw new BakeError(result.error.issues.map((issue) => `${label}: ${describe(issue)}`).join('\n'))
+  }
   const { zones, start, ...rest } = result.data
   return { ...rest, start: start === undefined ? undefined : asId(start), zones: new Map(Object.entries(zones)) }
 }

@@ -13,7 +13,7 @@ export interface SourceFile {
   /** The folder that its URIs may not leave. */
   project: string
   /** The folder that holds it and `prefabs/`, as the user would write it. */
-  home: string
+  folder: string
 }
 
 export interface Sources {
@@ -24,12 +24,21 @@ export interface Sources {
 export const MODEL = /\.(glb|gltf)$/i
 
 export const isInside = (folder: string, path: string): boolean => {
-  const way = relative(folder, path)
-  return way.split(sep)[0] !== '..' && !isAbsolute(way)
+  const route = relative(folder, path)
+  return route.split(sep)[0] !== '..' && !isAbsolute(route)
 }
 
 /** Ids sort alike on every machine, whatever its locale. */
-export const byId = (a: { id: string }, b: { id: string }): number => (a.id < b.id ? -1 : a.id > b.id ? 1 : 0)
+export function byId(a: { id: string }, b: { id: string }): number {
+  if (a.id === b.id) return 0
+  return a.id < b.id ? -1 : 1
+}
+
+/** The working folder; or, for a source outside it, the source's own folder, or its parent if it is called `zones`. */
+function projectOf(folder: string): string {
+  if (isInside(process.cwd(), folder)) return process.cwd()
+  return basename(folder) === 'zones' ? dirname(folder) : folder
+}
 
 /** Lists the models of `source`, a folder or one file. Folders in `skip` hold output, not zones. */
 export async function listSources(source: string, skip: readonly string[] = []): Promise<Sources> {
@@ -40,11 +49,7 @@ export async function listSources(source: string, skip: readonly string[] = []):
   }
   const shown = info.isDirectory() ? source : dirname(source)
   const folder = resolve(shown)
-  const project = isInside(process.cwd(), folder)
-    ? process.cwd()
-    : basename(folder) === 'zones'
-      ? dirname(folder)
-      : folder
+  const project = projectOf(folder)
   const names = info.isDirectory()
     ? await glob(['**/*.{glb,gltf}', 'world.json'], {
         cwd: folder,
@@ -52,7 +57,7 @@ export async function listSources(source: string, skip: readonly string[] = []):
         ignore: ['prefabs/**', '**/node_modules/**', '**/__MACOSX/**'],
       })
     : [basename(source)]
-  const within = skip.filter((each) => isInside(folder, each) && resolve(each) !== folder)
+  const skipped = skip.filter((each) => isInside(folder, each) && resolve(each) !== folder)
   const found = names
     .sort()
     .map((name) => ({
@@ -60,9 +65,9 @@ export async function listSources(source: string, skip: readonly string[] = []):
       path: join(folder, name),
       label: join(shown, name),
       project,
-      home: shown,
+      folder: shown,
     }))
-    .filter(({ path }) => !within.some((each) => isInside(each, path)))
+    .filter(({ path }) => !skipped.some((each) => isInside(each, path)))
 
   const files = found.filter(({ path }) => MODEL.test(path)).sort(byId)
   if (files.length > LIMITS.zones) {
@@ -70,11 +75,14 @@ export async function listSources(source: string, skip: readonly string[] = []):
       `${source} holds ${files.length} models, and the limit is ${LIMITS.zones}. Is it the right folder?`,
     )
   }
-  files.forEach((file, i) => {
-    if (files[i + 1]?.id !== file.id) return
-    throw new BakeError(
-      `${file.label} and ${files[i + 1].label} would both be zone "${file.id}". Rename or remove one.`,
-    )
-  })
+  refuseEqualIds(files)
   return { files, settings: found.find(({ path }) => !MODEL.test(path)) ?? null }
+}
+
+function refuseEqualIds(sorted: readonly SourceFile[]): void {
+  for (const [i, file] of sorted.entries()) {
+    const next = sorted[i + 1]
+    if (next?.id !== file.id) continue
+    throw new BakeError(`${file.label} and ${next.label} would both be zone "${file.id}". Rename or remove one.`)
+  }
 }

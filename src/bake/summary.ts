@@ -1,5 +1,5 @@
 import type { BakedWorld } from './bake-world.ts'
-import { groupBy } from './mesh/partition.ts'
+import { groupBy } from './group-by.ts'
 
 export const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
@@ -14,8 +14,8 @@ function listed(names: readonly string[]): string {
 }
 
 /** What a bake has to tell: the tags that it applied, what it split, and what looks wrong. */
-export function summarise({ sources, scenes, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
-  const lines = [...sources, ...scenes]
+export function summarise({ sources, modeScenes, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
+  const lines = [...sources, ...modeScenes]
     .filter(({ cached }) => !(onlyChanged && cached))
     .flatMap(({ source: { label }, baked, pathFaults }) => [
       ...Object.entries(baked.tags).map(([tag, names]) => `${label}: ${tag} on ${listed(names)}`),

@@ -4,8 +4,8 @@ import { readWithPrefabs } from './prefab/expand.ts'
 import type { SourceModel } from './read/read-model.ts'
 import type { SourceFile } from './sources.ts'
 import { type PathTag, pathTagsOf } from './world/paths.ts'
-import { SMALLEST_PIECE } from './write/draws.ts'
-import { rootsOf } from './zone/inventory.ts'
+import { MIN_PIECE_TRIANGLES } from './write/pieces.ts'
+import { rootsOf } from './zone/source-node.ts'
 
 /** What must be known of every file before any is baked. */
 export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
@@ -24,7 +24,7 @@ export async function surveyFile(source: SourceFile): Promise<Survey> {
     return {
       hash,
       stamps,
-      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= SMALLEST_PIECE).map(hashOf))],
+      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= MIN_PIECE_TRIANGLES).map(hashOf))],
       pathTags: pathTagsOf(rootsOf(document)),
     }
   } catch (error) {

@@ -6,19 +6,19 @@ import { bakeFile, bakeSkies, surveyFile } from './thread.ts'
 const tasks = { bakeFile, bakeSkies, surveyFile }
 type Tasks = typeof tasks
 
-/** Runs a task: on another core if `spread`, and otherwise here, one at a time, which spares starting a thread. */
+/** Runs a task in a worker thread, or else in this one after those before it, which spares starting a thread. */
 export type Runner = <Name extends keyof Tasks>(
   name: Name,
   input: Parameters<Tasks[Name]>[0],
-  spread: boolean,
+  inThread: boolean,
 ) => ReturnType<Tasks[Name]>
 
 export function createRunner(threads: number = availableParallelism()): { run: Runner; dispose(): Promise<void> } {
   let pool: Tinypool | undefined
   let queue: Promise<unknown> = Promise.resolve()
 
-  function run(name: keyof Tasks, input: never, spread: boolean): Promise<unknown> {
-    if (!spread || threads < 2) {
+  function run(name: keyof Tasks, input: never, inThread: boolean): Promise<unknown> {
+    if (!inThread || threads < 2) {
       const result = queue.then((): Promise<unknown> => tasks[name](input))
       queue = result.catch(() => {})
       return result

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page, Route } from '@playwright/test'
 import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
-import { readAtlas } from './atlas.ts'
+import { readWholeIndex } from './whole-index.ts'
 
 /** A status to answer with; a web page with status 200; half of the body; changed bytes; a reset; or no answer. */
 export type Fault = number | 'html' | 'cut' | 'corrupt' | 'reset' | 'stall'
@@ -20,6 +20,14 @@ export interface Network {
 
 const WORLD_FILE = new RegExp(`/(${MANIFEST_FILE}|${FILES_FOLDER}/[0-9a-f]+\\.\\w+)(\\?|$)`)
 
+/** The close-up of a zone, or those of all the cells of a split file. */
+async function closeupFilesOf(page: Page, id: string): Promise<string[]> {
+  const { directory, zones } = await readWholeIndex(page)
+  const entry = directory.get(id)
+  if (!entry) throw new Error(`This world has no zone "${id}".`)
+  return entry.zones.flatMap((zone) => zones.get(zone)?.closeup.file ?? [])
+}
+
 export function createNetwork(page: Page): Network & { dispose(): Promise<void> } {
   let line: { mbps: number; latencyMs: number; freeAt: number } | null = null
   let rules: { fault: Fault; files?: string[]; times: number }[] = []
@@ -28,20 +36,24 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
   async function answer(route: Route): Promise<void> {
     const url = route.request().url()
     const rule = rules.find(({ files, times }) => times > 0 && (files?.some((file) => url.endsWith(file)) ?? true))
-    const [fault, mine] = [rule?.fault, line]
+    const fault = rule?.fault
+    // `restore` may clear `line` while this request waits.
+    const throttled = line
     if (rule) rule.times--
     if (fault === 'stall') return
     if (fault === 'reset') return route.abort('connectionreset')
-    if (!fault && !mine) return route.fallback()
+    if (!fault && !throttled) return route.fallback()
     const response = await route.fetch()
     if (typeof fault === 'number') return route.fulfill({ response, status: fault, body: '' })
     if (fault === 'html') return route.fulfill({ response, contentType: 'text/html', body: '<!doctype html>' })
     const body = await response.body()
     const middle = body.length >> 1
     if (fault === 'corrupt') body[middle] ^= 1
-    if (mine) {
-      mine.freeAt = Math.max(mine.freeAt, performance.now() + mine.latencyMs) + (body.length * 8) / (mine.mbps * 1000)
-      await sleep(mine.freeAt - performance.now(), undefined, { ref: false })
+    if (throttled) {
+      throttled.freeAt =
+        Math.max(throttled.freeAt, performance.now() + throttled.latencyMs) +
+        (body.length * 8) / (throttled.mbps * 1000)
+      await sleep(throttled.freeAt - performance.now(), undefined, { ref: false })
     }
     await route.fulfill({ response, body: fault === 'cut' ? body.subarray(0, middle) : body })
   }
@@ -58,18 +70,19 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
       return intercept()
     },
     async break(fault, { zone, times = Infinity } = {}) {
-      const atlas = zone === undefined ? undefined : await readAtlas(page)
-      const files = atlas?.addresses.get(zone ?? '')?.zones.flatMap((id) => atlas.zones.get(id)?.closeup.file ?? [])
-      if (atlas && !files) throw new Error(`This world has no zone "${zone}".`)
+      const files = zone === undefined ? undefined : await closeupFilesOf(page, zone)
       rules.push({ fault, files, times })
       await intercept()
     },
     offline: () => page.context().setOffline(true),
     restore() {
-      ;[line, rules] = [null, []]
+      line = null
+      rules = []
       return page.context().setOffline(false)
     },
-    // Answers that are still on the line would otherwise fail the test when its page closes.
-    dispose: async () => void (routing && (await page.unrouteAll({ behavior: 'ignoreErrors' }))),
+    async dispose() {
+      // Answers that are still on the line would otherwise fail the test when its page closes.
+      if (routing) await page.unrouteAll({ behavior: 'ignoreErrors' })
+    },
   }
 }

@@ -4,9 +4,9 @@ import { centreOf, distance, type Vec3 } from '../format/space.ts'
 import type { Handle, Resources } from '../three/page-handle.ts'
 import { placeOf } from '../tools/check/finding.ts'
 import { findRoute } from '../tools/check/route.ts'
-import { createTerrainReader } from '../tools/check/terrain.ts'
-import { type Atlas, readAtlas } from './atlas.ts'
+import { createTerrainReader, type Terrain } from '../tools/check/terrain.ts'
 import type { WorldDriver } from './driver.ts'
+import { readWholeIndex, type WholeIndex } from './whole-index.ts'
 
 export interface TourOptions {
   /** Metres a second. Default 20. */
@@ -30,7 +30,7 @@ export interface TourReport {
   problems: TourProblem[]
 }
 
-interface Link {
+interface ZoneLink {
   ends: [string, string]
   /** Set on a path, which is walked from its first end only. */
   exit?: Exit
@@ -39,22 +39,33 @@ interface Link {
 declare const seamwalk: Handle
 
 /** Runs in the page, so that no frame is missed. */
-async function follow({ route, speed }: { route: Vec3[]; speed: number }): Promise<{ heldAt?: Vec3; fellAt?: Vec3 }> {
+async function walkRoute({
+  route,
+  speed,
+}: {
+  route: Vec3[]
+  speed: number
+}): Promise<{ heldAt?: Vec3; fellAt?: Vec3 }> {
   const { falls } = seamwalk.snapshot().player
   const seen: { heldAt?: Vec3; fellAt?: Vec3 } = {}
-  let [walking, footing] = [true, seamwalk.snapshot().player.position]
+  let walking = true
+  let lastGround = seamwalk.snapshot().player.position
+  // It has no name, since a compiler may wrap a named function in a helper that the page lacks.
   const watching = (async () => {
+    let landed = false
+    let framesToLand = 600
     // A walk may end in the air, and only its landing tells whether it was a fall.
-    for (let landed = false, frames = 600; walking || (!landed && frames-- > 0); ) {
+    while (walking || (!landed && framesToLand > 0)) {
+      if (!walking) framesToLand--
       await new Promise(requestAnimationFrame)
       const { player, zones } = seamwalk.snapshot()
-      if (player.falls > falls) seen.fellAt ??= footing
+      if (player.falls > falls) seen.fellAt ??= lastGround
       else if (player.held) seen.heldAt ??= player.position
-      if (player.grounded) footing = player.position
+      if (player.grounded) lastGround = player.position
       landed = player.grounded
-      // A zone that will not load would hold the player for ever.
-      if (player.held && Object.values(zones).some(({ state }) => state === 'failed'))
-        void seamwalk.walkTo(player.position)
+      // A zone that will not load would hold the player for ever. A new walk ends the one that is waiting.
+      const isStuck = player.held && Object.values(zones).some(({ state }) => state === 'failed')
+      if (isStuck) seamwalk.walkTo(player.position)
     }
   })()
   for (const place of route) {
@@ -68,12 +79,12 @@ async function follow({ route, speed }: { route: Vec3[]; speed: number }): Promi
   return seen
 }
 
-function linksOf(stops: ReadonlyMap<string, Start>, { zones }: Atlas): Link[] {
+function linksOf(stops: ReadonlyMap<string, Start>, { zones }: WholeIndex): ZoneLink[] {
   return [...stops.keys()].flatMap((id) => {
     const { neighbours = [], exits = [] } = zones.get(id) ?? {}
     return [
-      ...exits.filter(({ to }) => stops.has(to.zone)).map((exit): Link => ({ ends: [id, exit.to.zone], exit })),
-      ...neighbours.filter((other) => other > id && stops.has(other)).map((other): Link => ({ ends: [id, other] })),
+      ...exits.filter(({ to }) => stops.has(to.zone)).map((exit): ZoneLink => ({ ends: [id, exit.to.zone], exit })),
+      ...neighbours.filter((other) => other > id && stops.has(other)).map((other): ZoneLink => ({ ends: [id, other] })),
     ]
   })
 }
@@ -86,75 +97,128 @@ const leaksBetween = (before: Resources, after: Resources): TourProblem[] =>
       message: `A lap of the world raised the count of ${kind} from ${before[kind]} to ${after[kind]}.`,
     }))
 
+/** One tour under way. */
+interface Tour {
+  page: Page
+  driver: WorldDriver
+  options: Required<Omit<TourOptions, 'skip'>>
+  index: WholeIndex
+  readTerrain(zones: readonly ZoneEntry[]): Promise<Terrain>
+  /** The starts of the zones that can be stood in. */
+  stops: Map<string, Start>
+  visited: Set<string>
+  failed: Set<string>
+  links: TourReport['links']
+  problems: TourProblem[]
+}
+
 export async function tour(
   page: Page,
   driver: WorldDriver,
   { speed = 20, settle = true, skip = [] }: TourOptions,
 ): Promise<TourReport> {
-  const atlas = await readAtlas(page)
-  const readTerrain = createTerrainReader(atlas.read)
-  const zoneOf = (id: string): ZoneEntry => atlas.zones.get(id) as ZoneEntry
-  const starts = [...atlas.zones.values()]
-    .filter(({ id, source }) => !skip.includes(id) && !skip.includes(source))
-    .map(({ id }) => [id, atlas.addresses.get(id)?.start as Start] as const)
-  const stops = new Map(starts.filter(([, start]) => !start.flyTowards))
-  const report: TourReport = { visited: [], links: [], problems: [] }
-  const [visited, failed] = [new Set<string>(), new Set<string>()]
-  const problem = (kind: TourProblem['kind'], message: string): unknown => report.problems.push({ kind, message })
-
-  async function goTo(zone: string): Promise<boolean> {
-    if (failed.has(zone)) return false
-    await page
-      .evaluate((to) => seamwalk.travel(to), zone)
-      .then(
-        () => visited.add(zone),
-        (error: Error) =>
-          failed.add(zone) && problem('failure', `"${zone}" did not load: ${error.message.split('\n')[0]}`),
-      )
-    return !failed.has(zone)
+  const index = await readWholeIndex(page)
+  const included = [...index.zones.values()].filter(({ id, source }) => !skip.includes(id) && !skip.includes(source))
+  const ids = included.map(({ id }) => id)
+  const stops = new Map<string, Start>()
+  for (const id of ids) {
+    const start = index.directory.get(id)?.start as Start
+    if (!start.flyTowards) stops.set(id, start)
   }
-
-  async function cross(from: string, to: string, exit?: Exit): Promise<boolean> {
-    const terrain = await readTerrain([...new Set([from, ...zoneOf(from).neighbours])].map(zoneOf))
-    const { position } = (await (settle ? driver.settled() : driver.snapshot())).player
-    const spawn = exit ? centreOf(boundsOfTrigger(exit.volume)) : (stops.get(to) as Start).position
-    const goal: Vec3 = [
-      spawn[0],
-      terrain.floorsAt(spawn[0], spawn[2]).find((y) => y <= spawn[1] + 1) ?? spawn[1],
-      spawn[2],
-    ]
-    // With no route, a player would still try the straight way, and must not fall out of the world on it.
-    const route = [...(findRoute(terrain, position, goal) ?? []), goal]
-    const { heldAt, fellAt } = await page.evaluate(follow, { route, speed })
-    const way = `on the way from "${from}" to "${to}"`
-    if (fellAt) problem('fall', `The player fell out of the world at ${placeOf(fellAt)}, ${way}.`)
-    // A path holds the player while it takes them.
-    if (heldAt && !(exit && distance(heldAt, goal) < speed / 4 + 4))
-      problem('hold', `The player was held at ${placeOf(heldAt)}, ${way}.`)
-    const { player } = await (exit ? driver.settled() : driver.snapshot())
-    const there = distance(player.position, exit?.to.position ?? goal) < 4
-    report.links.push({ from, to, outcome: there ? 'arrived' : 'blocked' })
-    if (there) visited.add(to)
-    return there
+  const state: Tour = {
+    page,
+    driver,
+    options: { speed, settle },
+    index,
+    readTerrain: createTerrainReader(index.read),
+    stops,
+    visited: new Set(),
+    failed: new Set(),
+    links: [],
+    problems: [],
   }
+  await walkEveryLink(state)
+  await checkForLeaks(state, ids)
+  return { visited: [...state.visited].sort(), links: state.links, problems: state.problems }
+}
 
-  const open = new Set(linksOf(stops, atlas))
+/** Takes a link that leaves the player's zone where there is one, and otherwise travels to the start of another. */
+async function walkEveryLink(state: Tour): Promise<void> {
+  const remaining = new Set(linksOf(state.stops, state.index))
   let here: string | null = null
-  const leaves = ({ ends, exit }: Link): boolean => ends[0] === here || (!exit && ends[1] === here)
-  for (let link = [...open][0]; link; link = [...open].find(leaves) ?? [...open][0]) {
-    open.delete(link)
-    const way: string[] = link.ends[1] === here && !link.exit ? link.ends.toReversed() : link.ends
-    const [from, to] = way
-    here = (from === here || (await goTo(from))) && (await cross(from, to, link.exit)) ? to : null
+  const isReversed = ({ ends, exit }: ZoneLink): boolean => !exit && ends[1] === here
+  const leavesHere = (link: ZoneLink): boolean => link.ends[0] === here || isReversed(link)
+  while (remaining.size > 0) {
+    const link = [...remaining].find(leavesHere) ?? [...remaining][0]
+    remaining.delete(link)
+    const [from, to] = isReversed(link) ? link.ends.toReversed() : link.ends
+    const isAtStart: boolean = from === here || (await travelTo(state, from))
+    here = null
+    if (!isAtStart) continue
+    if (await walkLink(state, from, to, link.exit)) here = to
   }
-  // The walk has made whatever is made only once, so one more lap must end with no more than it began with.
-  async function countAfter(lap: string[]): Promise<Resources> {
-    for (const zone of [...lap, ...all.slice(0, 1)]) await goTo(zone)
-    await driver.settled()
-    return page.evaluate(() => seamwalk.resources())
+}
+
+/** Returns whether the zone loaded. */
+async function travelTo({ page, visited, failed, problems }: Tour, zone: string): Promise<boolean> {
+  if (failed.has(zone)) return false
+  try {
+    await page.evaluate((to) => seamwalk.travel(to), zone)
+    visited.add(zone)
+    return true
+  } catch (error) {
+    failed.add(zone)
+    problems.push({ kind: 'failure', message: `"${zone}" did not load: ${(error as Error).message.split('\n')[0]}` })
+    return false
   }
-  const all = starts.map(([id]) => id)
-  const before = await countAfter([...all.filter((id) => !visited.has(id)), ...all.slice(-1)])
-  report.problems.push(...leaksBetween(before, await countAfter(all.slice(1))))
-  return { ...report, visited: [...visited].sort() }
+}
+
+/** The floor under a point, or the point itself if there is none. */
+function onFloor(terrain: Terrain, [x, y, z]: Vec3): Vec3 {
+  const floor = terrain.floorsAt(x, z).find((height) => height <= y + 1)
+  return [x, floor ?? y, z]
+}
+
+/** Walks from the player's place in `from` to the start of `to`, or into `exit`. Returns whether they arrived. */
+async function walkLink(state: Tour, from: string, to: string, exit?: Exit): Promise<boolean> {
+  const { page, driver, index, problems } = state
+  const { speed, settle } = state.options
+  const zoneOf = (id: string): ZoneEntry => index.zones.get(id) as ZoneEntry
+  const terrain = await state.readTerrain([from, ...zoneOf(from).neighbours].map(zoneOf))
+  const before = await (settle ? driver.settled() : driver.snapshot())
+  const target = exit ? centreOf(boundsOfTrigger(exit.volume)) : (state.stops.get(to) as Start).position
+  const goal = onFloor(terrain, target)
+  // With no route, a player would still try the straight way, and must not fall out of the world on it.
+  const route = [...(findRoute(terrain, before.player.position, goal) ?? []), goal]
+  const { heldAt, fellAt } = await page.evaluate(walkRoute, { route, speed })
+
+  const way = `on the way from "${from}" to "${to}"`
+  if (fellAt) {
+    problems.push({ kind: 'fall', message: `The player fell out of the world at ${placeOf(fellAt)}, ${way}.` })
+  }
+  // A path holds the player while it takes them.
+  const isHeldByPath = heldAt && exit && distance(heldAt, goal) < speed / 4 + 4
+  if (heldAt && !isHeldByPath) {
+    problems.push({ kind: 'hold', message: `The player was held at ${placeOf(heldAt)}, ${way}.` })
+  }
+
+  const after = await (exit ? driver.settled() : driver.snapshot())
+  const arrived = distance(after.player.position, exit?.to.position ?? goal) < 4
+  state.links.push({ from, to, outcome: arrived ? 'arrived' : 'blocked' })
+  if (arrived) state.visited.add(to)
+  return arrived
+}
+
+/** Once every zone has been visited, all that is made only once exists. So one more lap must not raise any count. */
+async function checkForLeaks(state: Tour, zones: string[]): Promise<void> {
+  async function resourcesAfter(lap: string[]): Promise<Resources> {
+    // Both counts are taken in the first zone, having come from the last.
+    for (const zone of [...lap, ...zones.slice(0, 1)]) await travelTo(state, zone)
+    await state.driver.settled()
+    return state.page.evaluate(() => seamwalk.resources())
+  }
+  const unvisited = zones.filter((id) => !state.visited.has(id))
+  const before = await resourcesAfter([...unvisited, ...zones.slice(-1)])
+  const after = await resourcesAfter(zones.slice(1))
+  state.problems.push(...leaksBetween(before, after))
 }

@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress'
 
 /** A bake that is over sooner than this shows no bar. */
-const PATIENCE_MS = 1000
+const SHOW_AFTER_MS = 1000
 const STAGES = { reading: 'Reading files', baking: 'Baking files', skybox: 'Baking skies', checking: 'Checking zones' }
 
 /** Shows a long bake's progress on standard error: as a bar in a terminal, and as a line now and then in a log. */
@@ -17,7 +17,7 @@ export function createProgress(): (stage: keyof typeof STAGES, done: number, tot
   return (stage, done, total) => {
     latest = { stage: STAGES[stage], done, total }
     if (done === 0) {
-      timer = setTimeout(show, PATIENCE_MS).unref()
+      timer = setTimeout(show, SHOW_AFTER_MS).unref()
     }
     bar?.update(done)
     if (done < total) return

@@ -1,9 +1,9 @@
 import { Triangle } from 'three'
 import { boxOfPoints, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
-import { type Geometry, range, triangleCount, twinsOf } from '../mesh/geometry.ts'
-import { groupBy } from '../mesh/partition.ts'
+import { groupBy } from '../group-by.ts'
+import { type Geometry, positionRemapOf, range, triangleCount } from '../mesh/geometry.ts'
 
-/** A connected bit of a painted geometry. */
+/** A connected set of triangles of a painted geometry. */
 export interface Component {
   triangles: number[]
   centre: Vec3
@@ -16,10 +16,14 @@ export interface Component {
 
 export function componentsOf(geometry: Geometry): Component[] {
   const { indices, attributes } = geometry
-  const parents = twinsOf(geometry)
+  // A union-find over the vertices, in which those at one place begin joined.
+  const parents = positionRemapOf(geometry)
   function rootOf(vertex: number): number {
     let at = vertex
-    while (parents[at] !== at) at = parents[at] = parents[parents[at]]
+    while (parents[at] !== at) {
+      parents[at] = parents[parents[at]]
+      at = parents[at]
+    }
     return at
   }
   for (let i = 0; i < indices.length; i += 3) {
@@ -30,7 +34,8 @@ export function componentsOf(geometry: Geometry): Component[] {
   const groups = groupBy(range(triangleCount(geometry)), (triangle) => rootOf(indices[triangle * 3]))
   return [...groups.values()].map((triangles) => {
     const points = new Float32Array(triangles.length * 9)
-    let [area, coverage] = [0, 0]
+    let area = 0
+    let coverage = 0
     triangles.forEach((triangle, i) => {
       for (let k = 0; k < 3; k++) {
         const vertex = indices[triangle * 3 + k]

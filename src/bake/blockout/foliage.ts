@@ -1,30 +1,30 @@
 import { boxOfPoints, extentOf } from '../../format/space.ts'
+import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, mapAttributes, withTriangles } from '../mesh/geometry.ts'
-import { groupBy } from '../mesh/partition.ts'
 import { type Component, componentsOf } from './components.ts'
 
-/** A component of at most this many triangles is a scrap: a leaf, a card, a blade of grass. */
-const SCRAP_TRIANGLES = 24
-/** Scraps are thinned within cubes of this many metres, where there are at least this many of like size. */
+/** A component of at most this many triangles is a card: a leaf, a blade of grass. */
+const CARD_TRIANGLES = 24
+/** Cards are thinned within cubes of this many metres, where there are at least this many of like size. */
 const CLUMP = { size: 3, least: 8 }
 
 function scaled(geometry: Geometry, { triangles, centre }: Component, factor: number): Geometry {
-  const scrap = withTriangles(geometry, triangles)
+  const card = withTriangles(geometry, triangles)
   const move = (value: number, i: number): number => centre[i % 3] + (value - centre[i % 3]) * factor
-  const attributes = mapAttributes(scrap, ({ values }, name) => (name === 'POSITION' ? values.map(move) : values))
-  return { ...scrap, attributes }
+  const attributes = mapAttributes(card, ({ values }, name) => (name === 'POSITION' ? values.map(move) : values))
+  return { ...card, attributes }
 }
 
 function clumpOf({ triangles, centre, size }: Component): string | null {
   // Larger cards clump over larger cubes.
   const cube = CLUMP.size * (size > CLUMP.size / 2 ? 2 : 1)
-  if (triangles.length > SCRAP_TRIANGLES || size > cube) return null
+  if (triangles.length > CARD_TRIANGLES || size > cube) return null
   return `${triangles.length} ${cube} ${centre.map((value) => Math.floor(value / cube))}`
 }
 
 /**
- * A simplifier deletes leaves, since each is smaller than its error. So crowds of scraps are thinned instead: about
- * `share` of them stay, grown to cover what all of them covered. With `cutOut`, scraps also shrink to what their
+ * A simplifier deletes leaves, since each is smaller than its error. So crowds of cards are thinned instead: about
+ * `share` of them stay, grown to cover what all of them covered. With `cutOut`, cards also shrink to what their
  * texture leaves of them. Returns that foliage, which must not be simplified again, and the other components.
  */
 export function thinFoliage(
@@ -34,8 +34,8 @@ export function thinFoliage(
 ): { foliage: Geometry; rest: Component[] } {
   const foliage = [withTriangles(geometry, [])]
   const rest: Component[] = []
-  const shrink = (scrap: Component): number =>
-    cutOut && scrap.triangles.length <= SCRAP_TRIANGLES ? Math.sqrt(scrap.coverage) : 1
+  const shrink = (card: Component): number =>
+    cutOut && card.triangles.length <= CARD_TRIANGLES ? Math.sqrt(card.coverage) : 1
   for (const [key, clump] of groupBy(componentsOf(geometry), clumpOf)) {
     if (key === null || clump.length < CLUMP.least) {
       for (const each of clump) {
@@ -45,11 +45,11 @@ export function thinFoliage(
       continue
     }
     const count = Math.max(2, Math.round(clump.length * share))
-    const spread = extentOf(boxOfPoints(clump.flatMap((scrap) => scrap.centre)))
+    const spread = extentOf(boxOfPoints(clump.flatMap((card) => card.centre)))
     for (let i = 0; i < count; i++) {
-      const scrap = clump[Math.floor(((i + 0.5) * clump.length) / count)]
-      const growth = Math.min(Math.sqrt(clump.length / count), 1 + spread / (scrap.size || 1))
-      foliage.push(scaled(geometry, scrap, growth * shrink(scrap)))
+      const card = clump[Math.floor(((i + 0.5) * clump.length) / count)]
+      const growth = Math.min(Math.sqrt(clump.length / count), 1 + spread / (card.size || 1))
+      foliage.push(scaled(geometry, card, growth * shrink(card)))
     }
   }
   return { foliage: joined(foliage), rest }

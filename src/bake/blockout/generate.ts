@@ -1,7 +1,8 @@
+import { Matrix4 } from 'three'
 import { type Box, extentOf, widthOf } from '../../format/space.ts'
+import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
-import { groupBy } from '../mesh/partition.ts'
-import type { Part } from '../zone/parts.ts'
+import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import { borderLocks } from './borders.ts'
 import { type Component, componentsOf } from './components.ts'
 import { thinFoliage } from './foliage.ts'
@@ -16,7 +17,7 @@ export interface Blockout {
 
 /** A blockout may have this share of its close-up's triangles. */
 const SHARE = 0.04
-/** Or, since a zone that is light already gains nothing from losing its shape, this many a square metre. */
+/** Or this many a square metre, within limits: a zone that is light already gains nothing from losing its shape. */
 const FEW = { density: 0.13, least: 200, most: 3000 }
 /** Errors, as shares of the zone's width, tried in turn until the blockout is small enough. */
 const ERRORS = [1000, 700, 500, 350, 250, 175, 120, 80].map((divisor) => 1 / divisor)
@@ -27,7 +28,7 @@ const BROAD_FACE = 1.2
 /** A geometry that is placed often enough to add up to this many triangles is thinned once, before it is multiplied. */
 const CROWD_TRIANGLES = 50_000
 
-function layerOf({ material }: Part): 'opaque' | 'cutOut' | 'seeThrough' {
+function layerOf({ material }: MeshInstance): 'opaque' | 'cutOut' | 'seeThrough' {
   const mode = material?.getAlphaMode()
   if (mode === 'BLEND' || material?.getExtension('KHR_materials_transmission')) return 'seeThrough'
   return mode === 'MASK' ? 'cutOut' : 'opaque'
@@ -37,7 +38,7 @@ function layerOf({ material }: Part): 'opaque' | 'cutOut' | 'seeThrough' {
  * Simplifies components to within `error`. A trunk or a pole is thinner than that and would vanish, though it is long
  * enough to be seen from far off: so thin components get a smaller error, and only those of little area are dropped.
  */
-function reduce(soup: Geometry, components: readonly Component[], error: number, bounds?: Box): Geometry {
+function reduce(merged: Geometry, components: readonly Component[], error: number, bounds?: Box): Geometry {
   const visible = components.filter(({ area }) => area > (3 * error) ** 2)
   function halvings({ area, size, triangles }: Component): number {
     const thin = Math.ceil(Math.log2(error / ((GIRTH_SHARE * area) / size)))
@@ -46,64 +47,82 @@ function reduce(soup: Geometry, components: readonly Component[], error: number,
   }
   const groups = [...groupBy(visible, halvings)].map(([times, some]) => {
     const geometry = withTriangles(
-      soup,
+      merged,
       some.flatMap(({ triangles }) => triangles),
     )
     return simplify(geometry, error / 2 ** times, bounds ? borderLocks(geometry, bounds) : null)
   })
-  return joined([withTriangles(soup, []), ...groups])
+  return joined([withTriangles(merged, []), ...groups])
 }
 
-/** Parts painted, placed and joined. Crowds are simplified on the way if `error` is given. */
-export function paintedSoup(parts: readonly Part[], paint: Painter, error?: number): Geometry {
-  const soups = [...groupBy(parts, (part) => part.material)].flatMap(([material, alike]) =>
-    [...groupBy(alike, (part) => part.geometry)].flatMap(([geometry, uses]) => {
-      const scale = uses.reduce((most, part) => Math.max(most, part.matrix.getMaxScaleOnAxis()), 1e-9)
+/** Paints, places and joins meshes. If `error` is given, those that are repeated very often are simplified first. */
+export function paintAndMerge(instances: readonly MeshInstance[], paint: Painter, error?: number): Geometry {
+  const placed: Geometry[] = []
+  for (const [material, withMaterial] of groupBy(instances, (instance) => instance.material)) {
+    for (const [geometry, uses] of groupBy(withMaterial, (instance) => instance.geometry)) {
+      const scale = uses.reduce((most, { matrix }) => Math.max(most, matrix.getMaxScaleOnAxis()), 1e-9)
       let painted = paint(geometry, material, scale)
       if (error && uses.length > 3 && uses.length * triangleCount(geometry) > CROWD_TRIANGLES) {
-        const enlarge = uses[0].matrix.clone().makeScale(scale, scale, scale)
-        const lifeSize = transformed(painted, enlarge)
-        const { foliage, rest } = thinFoliage(lifeSize, SHARE * 3, false)
-        const thinned = joined([foliage, reduce(lifeSize, rest, Math.min(error, extentOf(uses[0].bounds) / 32))])
-        painted = transformed(thinned, enlarge.invert())
+        painted = reduceAtScale(painted, scale, Math.min(error, extentOf(uses[0].bounds) / 32))
       }
-      return uses.map((part) => transformed(painted, part.matrix))
-    }),
-  )
-  return joined(soups)
+      for (const { matrix } of uses) placed.push(transformed(painted, matrix))
+    }
+  }
+  return joined(placed)
+}
+
+/** Thins and simplifies a geometry that will be drawn at `scale`, to within `error` metres. */
+function reduceAtScale(painted: Geometry, scale: number, error: number): Geometry {
+  const enlarge = new Matrix4().makeScale(scale, scale, scale)
+  const lifeSize = transformed(painted, enlarge)
+  const { foliage, rest } = thinFoliage(lifeSize, SHARE * 3, false)
+  return transformed(joined([foliage, reduce(lifeSize, rest, error)]), enlarge.invert())
+}
+
+const sumOfTriangles = (geometries: readonly Geometry[]): number =>
+  geometries.reduce((sum, each) => sum + triangleCount(each), 0)
+
+/**
+ * A binary search of `ERRORS` for the least that leaves at most `budget` triangles. If none does, the greatest serves.
+ */
+function reduceToBudget(reduceAtStep: (step: number) => Geometry[], budget: number): Geometry[] {
+  let best: Geometry[] | undefined
+  let low = 0
+  let high = ERRORS.length - 1
+  while (low < high) {
+    const step = (low + high) >> 1
+    const result = reduceAtStep(step)
+    if (sumOfTriangles(result) > budget) {
+      low = step + 1
+    } else {
+      high = step
+      best = result
+    }
+  }
+  return best ?? reduceAtStep(ERRORS.length - 1)
 }
 
 /** Makes the cheap version of one chunk. `bounds` are the chunk's. */
-export function generateBlockout(parts: readonly Part[], bounds: Box, paint: Painter): Blockout {
-  const surfaces = parts.filter((part) => triangleCount(part.geometry) > 0)
-  const triangles = surfaces.reduce((sum, part) => sum + triangleCount(part.geometry), 0)
+export function generateBlockout(instances: readonly MeshInstance[], bounds: Box, paint: Painter): Blockout {
+  const surfaces = instances.filter(hasTriangles)
   const area = (bounds.max[0] - bounds.min[0]) * (bounds.max[2] - bounds.min[2])
-  const budget = Math.max(triangles * SHARE, FEW.least, Math.min(FEW.most, area * FEW.density))
+  const budget = Math.max(trianglesOfInstances(surfaces) * SHARE, FEW.least, Math.min(FEW.most, area * FEW.density))
   const width = Math.min(256, Math.max(widthOf(bounds), extentOf(bounds) / 4))
-  const layers = [...groupBy(surfaces, layerOf)].map(([layer, some]) => {
-    const soup = paintedSoup(some, paint, width * ERRORS[3])
-    const { foliage, rest } = thinFoliage(soup, SHARE, layer === 'cutOut')
+  const layers = [...groupBy(surfaces, layerOf)].map(([layer, members]) => {
+    const merged = paintAndMerge(members, paint, width * ERRORS[3])
+    const { foliage, rest } = thinFoliage(merged, SHARE, layer === 'cutOut')
     // The search below starts from this, which is much less to simplify each time.
-    const fine = reduce(soup, rest, width * ERRORS[0], bounds)
+    const fine = reduce(merged, rest, width * ERRORS[0], bounds)
     return { seeThrough: layer === 'seeThrough', foliage, fine, components: componentsOf(fine) }
   })
 
-  // A binary search for the least error that is within the budget. If none is, the greatest serves.
-  const attempt = (step: number): Geometry[] =>
+  const reduceAtStep = (step: number): Geometry[] =>
     layers.map(({ fine, components }) => (step === 0 ? fine : reduce(fine, components, width * ERRORS[step], bounds)))
-  const leaves = layers.reduce((sum, { foliage }) => sum + triangleCount(foliage), 0)
-  const room = Math.max(budget / 2, budget - leaves)
-  let best: Geometry[] | undefined
-  for (let low = 0, high = ERRORS.length - 1; low < high; ) {
-    const step = (low + high) >> 1
-    const result = attempt(step)
-    if (result.reduce((sum, each) => sum + triangleCount(each), 0) > room) low = step + 1
-    else [high, best] = [step, result]
-  }
-  const reduced = best ?? attempt(ERRORS.length - 1)
-  function finish(seeThrough: boolean): Geometry | null {
+  const foliageTriangles = sumOfTriangles(layers.map(({ foliage }) => foliage))
+  const reduced = reduceToBudget(reduceAtStep, Math.max(budget / 2, budget - foliageTriangles))
+  function joinLayers(seeThrough: boolean): Geometry | null {
     const all = layers.flatMap((layer, i) => (layer.seeThrough === seeThrough ? [layer.foliage, reduced[i]] : []))
-    return all.some((each) => triangleCount(each) > 0) ? joined(all) : null
+    return sumOfTriangles(all) > 0 ? joined(all) : null
   }
-  return { opaque: finish(false), seeThrough: finish(true) }
+  return { opaque: joinLayers(false), seeThrough: joinLayers(true) }
 }

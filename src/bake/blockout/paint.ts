@@ -4,7 +4,7 @@ import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
 import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
 import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
 import type { StoredImage } from '../write/images.ts'
-import { createSwatch, type Swatch } from './swatch.ts'
+import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 
 /**
  * Reduces a material to vertex attributes: `COLOR_0` is colour and coverage, and `_SURFACE` is roughness, metalness,
@@ -12,9 +12,11 @@ import { createSwatch, type Swatch } from './swatch.ts'
  */
 export type Painter = (geometry: Geometry, material: Material | null, scale: number) => Geometry
 
+type MapUse = 'base' | 'glow' | 'data'
+
 /** Texture detail finer than this many metres is averaged away. */
 const GRAIN = 0.3
-/** Where each triangle is sampled, in barycentric coordinates: inside it, so that a palette's next swatch stays out. */
+/** Where each triangle is sampled, in barycentric coordinates: inside it, so that a palette's next colour stays out. */
 const TAPS = [1 / 3, 1 / 3, 2 / 3, 1 / 6, 1 / 6, 2 / 3, 1 / 6, 1 / 6]
 
 function wrap(value: number, mode: number): number {
@@ -28,27 +30,32 @@ function withNormals(geometry: Geometry): Geometry {
   if (geometry.attributes.NORMAL) return geometry
   const attributes = gathered(geometry, geometry.indices)
   const values = new Float32Array(attributes.POSITION.values.length)
-  const [face, normal] = [new Triangle(), new Vector3()]
+  const face = new Triangle()
+  const normal = new Vector3()
   for (let i = 0; i < values.length; i += 9) {
-    for (const [corner, point] of [face.a, face.b, face.c].entries())
+    for (const [corner, point] of [face.a, face.b, face.c].entries()) {
       point.fromArray(attributes.POSITION.values, i + corner * 3)
+    }
     for (let corner = 0; corner < 9; corner += 3) face.getNormal(normal).toArray(values, i + corner)
   }
   return { attributes: { ...attributes, NORMAL: { values, size: 3 } }, indices: range(geometry.indices.length) }
 }
 
 /** For each vertex, the mean RGBA of a texture over the triangles around it. */
-function sample(geometry: Geometry, swatch: Swatch, info: TextureInfo, scale: number): Float32Array {
+function sample(geometry: Geometry, sampler: TextureSampler, info: TextureInfo, scale: number): Float32Array {
   const transform = info.getExtension<Transform>('KHR_texture_transform')
   const matrix = new Matrix3()
   if (transform) matrix.setUvTransform(...transform.getOffset(), ...transform.getScale(), transform.getRotation(), 0, 0)
   const uvs = geometry.attributes[`TEXCOORD_${transform?.getTexCoord() ?? info.getTexCoord()}`]?.values
-  const [wrapS, wrapT] = [info.getWrapS(), info.getWrapT()]
+  const wrapS = info.getWrapS()
+  const wrapT = info.getWrapT()
   const colours = new Float32Array(vertexCount(geometry) * 4)
   const weights = new Float32Array(vertexCount(geometry))
   const face = new Triangle()
   const points = [face.a, face.b, face.c]
-  const [a, b, c] = [new Vector2(), new Vector2(), new Vector2()]
+  const a = new Vector2()
+  const b = new Vector2()
+  const c = new Vector2()
   const corners = [a, b, c]
   const sum = new Float64Array(4)
   const { indices } = geometry
@@ -64,7 +71,7 @@ function sample(geometry: Geometry, swatch: Swatch, info: TextureInfo, scale: nu
     for (let tap = 0; tap < TAPS.length; tap += 2) {
       const u = a.x + (b.x - a.x) * TAPS[tap] + (c.x - a.x) * TAPS[tap + 1]
       const v = a.y + (b.y - a.y) * TAPS[tap] + (c.y - a.y) * TAPS[tap + 1]
-      swatch.addTo(sum, wrap(u, wrapS), wrap(v, wrapT), footprint)
+      sampler.addTo(sum, wrap(u, wrapS), wrap(v, wrapT), footprint)
     }
     for (let k = 0; k < 3; k++) {
       weights[indices[i + k]] += (area * TAPS.length) / 2
@@ -76,7 +83,7 @@ function sample(geometry: Geometry, swatch: Swatch, info: TextureInfo, scale: nu
 }
 
 /** The colour of a ground at each vertex, as its shader mixes it, given the mean colour of each layer. */
-function mixed(geometry: Geometry, means: Float64Array[]): Attribute {
+function groundColours(geometry: Geometry, means: Float64Array[]): Attribute {
   const paint = geometry.attributes.COLOR_0
   const values = new Float32Array(vertexCount(geometry) * 3).map((_, i) => {
     const at = Math.floor(i / 3) * (paint?.size ?? 0)
@@ -87,82 +94,104 @@ function mixed(geometry: Geometry, means: Float64Array[]): Attribute {
   return { values, size: 3 }
 }
 
+/** How much of what is behind it a surface with this alpha hides. */
+function coverageOf(material: Material | null, alpha: number): number {
+  const mode = material?.getAlphaMode()
+  if (mode === 'BLEND') return alpha
+  return material && mode === 'MASK' && alpha < material.getAlphaCutoff() ? 0 : 1
+}
+
+/** A material's textures and vertex colours, at each vertex of a geometry. The maps are RGBA. */
+interface VertexSamples {
+  baseMap?: Float32Array
+  glowMap?: Float32Array
+  dataMap?: Float32Array
+  tint?: Attribute
+}
+
 export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter {
-  const swatches = new Map<string, Swatch>()
+  const samplers = new Map<string, TextureSampler>()
   const means = new Map<string, Float64Array>()
-  function meanOf(file: string): Float64Array {
-    const sum = means.get(file) ?? new Float64Array(4)
-    if (!means.has(file))
-      createSwatch((images.get(file) as StoredImage).thumbnail, true, () => 1).addTo(sum, 0.5, 0.5, 1)
-    means.set(file, sum)
-    return sum
+
+  function meanColourOf({ file }: { file: string }): Float64Array {
+    const known = means.get(file)
+    if (known) return known
+    const mean = new Float64Array(4)
+    createTextureSampler((images.get(file) as StoredImage).thumbnail, true, () => 1).addTo(mean, 0.5, 0.5, 1)
+    means.set(file, mean)
+    return mean
+  }
+
+  function samplerFor(image: StoredImage, material: Material, use: MapUse): TextureSampler {
+    const alphaKey = use === 'base' ? `${material.getAlphaMode()} ${material.getAlphaCutoff()}` : ''
+    const key = `${image.file} ${use} ${alphaKey}`
+    const alphaOf = (alpha: number): number => (use === 'base' ? coverageOf(material, alpha) : 1)
+    const sampler = samplers.get(key) ?? createTextureSampler(image.thumbnail, use !== 'data', alphaOf)
+    samplers.set(key, sampler)
+    return sampler
+  }
+
+  function sampleMaterial(geometry: Geometry, material: Material, scale: number): VertexSamples {
+    function sampleMap(texture: Texture | null, info: TextureInfo | null, use: MapUse): Float32Array | undefined {
+      const image = texture && images.get(texture.getURI())
+      return image && info ? sample(geometry, samplerFor(image, material, use), info, scale) : undefined
+    }
+    const ground = (material.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground
+    return {
+      baseMap: sampleMap(material.getBaseColorTexture(), material.getBaseColorTextureInfo(), 'base'),
+      glowMap: sampleMap(material.getEmissiveTexture(), material.getEmissiveTextureInfo(), 'glow'),
+      dataMap: sampleMap(material.getMetallicRoughnessTexture(), material.getMetallicRoughnessTextureInfo(), 'data'),
+      tint: ground ? groundColours(geometry, ground.layers.map(meanColourOf)) : geometry.attributes.COLOR_0,
+    }
   }
 
   return (source, material, scale) => {
     const geometry = withNormals(source)
-    const mode = material?.getAlphaMode() ?? 'OPAQUE'
-    const cutoff = material?.getAlphaCutoff() ?? 0.5
-    const coverageOf = (alpha: number): number => (mode === 'BLEND' ? alpha : mode === 'MASK' && alpha < cutoff ? 0 : 1)
-    function read(
-      texture: Texture | null | undefined,
-      info: TextureInfo | null | undefined,
-      use: 'base' | 'glow' | 'data',
-    ): Float32Array | null {
-      const image = texture && images.get(texture.getURI())
-      if (!image || !info) return null
-      const key = `${image.file} ${use} ${use === 'base' && `${mode} ${cutoff}`}`
-      const swatch =
-        swatches.get(key) ?? createSwatch(image.thumbnail, use !== 'data', use === 'base' ? coverageOf : () => 1)
-      swatches.set(key, swatch)
-      return sample(geometry, swatch, info, scale)
-    }
-    const baseMap = read(material?.getBaseColorTexture(), material?.getBaseColorTextureInfo(), 'base')
-    const glowMap = read(material?.getEmissiveTexture(), material?.getEmissiveTextureInfo(), 'glow')
-    const dataMap = read(material?.getMetallicRoughnessTexture(), material?.getMetallicRoughnessTextureInfo(), 'data')
-    const base = material?.getBaseColorFactor() ?? [1, 1, 1, 1]
-    const strength =
-      material?.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1
-    const emissive = (material?.getEmissiveFactor() ?? [0, 0, 0]).map((value) => value * strength)
-    const clear = material?.getExtension<Transmission>('KHR_materials_transmission')?.getTransmissionFactor() ?? 0
-    const unlit = Boolean(material?.getExtension('KHR_materials_unlit'))
-    const [roughness, metalness] = [material?.getRoughnessFactor() ?? 1, material?.getMetallicFactor() ?? 1]
-    const bothSides = material?.getDoubleSided() ? 1 : 0
-    const ground = (material?.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground
-    const tint = ground
-      ? mixed(
-          geometry,
-          ground.layers.map(({ file }) => meanOf(file)),
-        )
-      : geometry.attributes.COLOR_0
-
-    const colour = new Float32Array(vertexCount(geometry) * 4)
-    const surface = new Float32Array(colour.length)
-    for (let vertex = 0, i = 0; i < colour.length; vertex++, i += 4) {
-      let [lit, glowing] = [0, 0]
-      for (let c = 0; c < 3; c++) {
-        const albedo = base[c] * (baseMap?.[i + c] ?? 1) * (tint?.values[vertex * tint.size + c] ?? 1)
-        const light = unlit ? 0 : emissive[c] * (glowMap?.[i + c] ?? 1)
-        colour[i + c] = albedo + light
-        lit += albedo
-        glowing += light
-      }
-      const alpha = coverageOf(base[3] * (tint?.size === 4 ? tint.values[vertex * 4 + 3] : 1))
-      colour[i + 3] = alpha * (baseMap?.[i + 3] ?? 1) * (1 - 0.7 * clear)
-      surface[i] = roughness * (dataMap?.[i + 1] ?? 1)
-      surface[i + 1] = metalness * (dataMap?.[i + 2] ?? 1)
-      surface[i + 2] = unlit ? 1 : glowing / (lit + glowing || 1)
-      surface[i + 3] = bothSides
-    }
+    const samples = material ? sampleMaterial(geometry, material, scale) : { tint: geometry.attributes.COLOR_0 }
     const { POSITION, NORMAL } = geometry.attributes
-    const attributes = {
-      POSITION,
-      NORMAL,
-      COLOR_0: { values: clamped(colour), size: 4 },
-      _SURFACE: { values: clamped(surface), size: 4 },
-    }
-    return { attributes, indices: geometry.indices }
+    const painted = paintVertices(vertexCount(geometry), material, samples)
+    return { attributes: { POSITION, NORMAL, ...painted }, indices: geometry.indices }
   }
 }
 
-export const clamped = (values: Float32Array): Float32Array =>
-  values.map((value) => Math.min(1, Math.max(0, value)) || 0)
+/** Multiplies the samples by the material's factors. */
+function paintVertices(
+  count: number,
+  material: Material | null,
+  { baseMap, glowMap, dataMap, tint }: VertexSamples,
+): Record<'COLOR_0' | '_SURFACE', Attribute> {
+  const base = material?.getBaseColorFactor() ?? [1, 1, 1, 1]
+  const strength =
+    material?.getExtension<EmissiveStrength>('KHR_materials_emissive_strength')?.getEmissiveStrength() ?? 1
+  const emissive = (material?.getEmissiveFactor() ?? [0, 0, 0]).map((value) => value * strength)
+  const transmission = material?.getExtension<Transmission>('KHR_materials_transmission')?.getTransmissionFactor() ?? 0
+  const unlit = Boolean(material?.getExtension('KHR_materials_unlit'))
+  const roughness = material?.getRoughnessFactor() ?? 1
+  const metalness = material?.getMetallicFactor() ?? 1
+  const bothSides = material?.getDoubleSided() ? 1 : 0
+
+  const colour = new Float32Array(count * 4)
+  const surface = new Float32Array(count * 4)
+  for (let vertex = 0; vertex < count; vertex++) {
+    const i = vertex * 4
+    let lit = 0
+    let glowing = 0
+    for (let c = 0; c < 3; c++) {
+      const albedo = base[c] * (baseMap?.[i + c] ?? 1) * (tint?.values[vertex * tint.size + c] ?? 1)
+      const light = unlit ? 0 : emissive[c] * (glowMap?.[i + c] ?? 1)
+      colour[i + c] = albedo + light
+      lit += albedo
+      glowing += light
+    }
+    const alpha = coverageOf(material, base[3] * (tint?.size === 4 ? tint.values[i + 3] : 1))
+    colour[i + 3] = alpha * (baseMap?.[i + 3] ?? 1) * (1 - 0.7 * transmission)
+    surface[i] = roughness * (dataMap?.[i + 1] ?? 1)
+    surface[i + 1] = metalness * (dataMap?.[i + 2] ?? 1)
+    surface[i + 2] = unlit ? 1 : glowing / (lit + glowing || 1)
+    surface[i + 3] = bothSides
+  }
+  return { COLOR_0: { values: clamped(colour), size: 4 }, _SURFACE: { values: clamped(surface), size: 4 } }
+}
+
+/** To between 0 and 1. NaN becomes 0. */
+const clamped = (values: Float32Array): Float32Array => values.map((value) => Math.min(1, Math.max(0, value)) || 0)

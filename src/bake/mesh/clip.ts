@@ -1,4 +1,4 @@
-import type { Geometry } from './geometry.ts'
+import type { Attribute, Geometry } from './geometry.ts'
 
 /** A convex polygon. Each vertex lists all its attributes' values in a row, position first. */
 export type Polygon = number[][]
@@ -27,7 +27,8 @@ export function cutPolygon(polygon: Polygon, axis: number, at: number): [Polygon
     if (from[axis] >= at) above.push(from)
     if ((from[axis] - at) * (to[axis] - at) >= 0) return
     // Always from the low end, so that the triangles on both sides of an edge get the very same point.
-    const [low, high] = from[axis] < at ? [from, to] : [to, from]
+    const low = from[axis] < at ? from : to
+    const high = from[axis] < at ? to : from
     const share = (at - low[axis]) / (high[axis] - low[axis])
     const point = low.map((value, c) => (c === axis ? at : value + (high[c] - value) * share))
     below.push(point)
@@ -45,12 +46,13 @@ export function geometryOfPolygons(polygons: readonly Polygon[], like: Geometry)
     for (let i = 2; i < length; i++) indices.push(first, first + i - 1, first + i)
     first += length
   }
+  const attributes: Record<string, Attribute> = {}
   let offset = 0
-  const entries = namesOf(like).map((name) => {
+  for (const name of namesOf(like)) {
     const { size } = like.attributes[name]
     const values = Float32Array.from(vertices.flatMap((vertex) => vertex.slice(offset, offset + size)))
+    attributes[name] = { values, size }
     offset += size
-    return [name, { values, size }]
-  })
-  return { attributes: Object.fromEntries(entries), indices: Uint32Array.from(indices) }
+  }
+  return { attributes: attributes as Geometry['attributes'], indices: Uint32Array.from(indices) }
 }

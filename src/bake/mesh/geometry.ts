@@ -51,6 +51,12 @@ const { TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN } = Primitive.Mode
 export const isSurface = (primitive: Primitive): boolean =>
   [TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN].includes(primitive.getMode())
 
+function cornersInStripOrFan(mode: number, triangle: number): number[] {
+  if (mode === TRIANGLE_FAN) return [0, triangle + 1, triangle + 2]
+  // Every second triangle of a strip is wound the other way.
+  return triangle % 2 ? [triangle + 2, triangle + 1, triangle] : [triangle, triangle + 1, triangle + 2]
+}
+
 /** The triangles of a primitive. Points and lines give vertices and no triangles. */
 export function geometryOf(primitive: Primitive): Geometry {
   const entries = primitive
@@ -68,11 +74,8 @@ export function geometryOf(primitive: Primitive): Geometry {
   if (mode === TRIANGLES) return { attributes, indices: order.subarray(0, order.length - (order.length % 3)) }
   const indices = new Uint32Array(Math.max(0, order.length - 2) * 3)
   for (let i = 0; i + 2 < order.length; i++) {
-    const corners = mode === TRIANGLE_FAN ? [0, i + 1, i + 2] : i % 2 ? [i + 2, i + 1, i] : [i, i + 1, i + 2]
-    indices.set(
-      corners.map((corner) => order[corner]),
-      i * 3,
-    )
+    const corners = cornersInStripOrFan(mode, i).map((corner) => order[corner])
+    indices.set(corners, i * 3)
   }
   return { attributes, indices }
 }
@@ -96,7 +99,7 @@ export function transformPoints(points: Float32Array, { elements: m }: Matrix4):
   return out
 }
 
-/** The geometry as `matrix` places it. A mirror reverses the winding, so that the same side stays the front. */
+/** The geometry as `matrix` newNumbers it. A mirror reverses the winding, so that the same side stays the front. */
 export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
   const direction = new Vector3()
   const attributes = mapAttributes(geometry, ({ values, size }, name) => {
@@ -146,25 +149,30 @@ export function joined(geometries: readonly Geometry[]): Geometry {
 export function gathered(geometry: Geometry, vertices: ArrayLike<number>): Geometry['attributes'] {
   return mapAttributes(geometry, ({ values, size }) => {
     const out = new Float32Array(vertices.length * size)
-    for (let i = 0; i < vertices.length; i++)
+    for (let i = 0; i < vertices.length; i++) {
       for (let c = 0; c < size; c++) out[i * size + c] = values[vertices[i] * size + c]
+    }
     return out
   })
 }
 
 /** Scratch for `withIndices`: each vertex's new number plus one. It is all zeros between calls. */
-let places = new Uint32Array()
+let newNumbers = new Uint32Array()
 
 /** The triangles that `corners` lists, with only the vertices that they use. */
 export function withIndices(geometry: Geometry, corners: ArrayLike<number>): Geometry {
-  if (places.length < vertexCount(geometry)) places = new Uint32Array(vertexCount(geometry))
+  if (newNumbers.length < vertexCount(geometry)) newNumbers = new Uint32Array(vertexCount(geometry))
   const used: number[] = []
   const indices = new Uint32Array(corners.length)
   for (let i = 0; i < corners.length; i++) {
-    places[corners[i]] ||= used.push(corners[i])
-    indices[i] = places[corners[i]] - 1
+    const vertex = corners[i]
+    if (newNumbers[vertex] === 0) {
+      used.push(vertex)
+      newNumbers[vertex] = used.length
+    }
+    indices[i] = newNumbers[vertex] - 1
   }
-  for (const vertex of used) places[vertex] = 0
+  for (const vertex of used) newNumbers[vertex] = 0
   return { attributes: gathered(geometry, used), indices }
 }
 
@@ -176,7 +184,7 @@ export function withTriangles(geometry: Geometry, triangles: ArrayLike<number>):
 }
 
 /** For each vertex, the first vertex at the same place. */
-export const twinsOf = (geometry: Geometry): Uint32Array =>
+export const positionRemapOf = (geometry: Geometry): Uint32Array =>
   MeshoptSimplifier.generatePositionRemap(geometry.attributes.POSITION.values, 3)
 
 export const positionsOnly = ({ attributes, indices }: Geometry): Geometry => ({
@@ -184,14 +192,14 @@ export const positionsOnly = ({ attributes, indices }: Geometry): Geometry => ({
   indices,
 })
 
-/** The bare shape: positions alone, one vertex for each place, and no triangle that has collapsed. */
-export function shapeOf(geometry: Geometry): Geometry {
-  const twins = twinsOf(geometry)
+/** Positions alone, with one vertex for each place, and no triangle that has collapsed. */
+export function weldedPositions(geometry: Geometry): Geometry {
+  const remap = positionRemapOf(geometry)
   const corners: number[] = []
   for (let i = 0; i < geometry.indices.length; i += 3) {
-    const a = twins[geometry.indices[i]]
-    const b = twins[geometry.indices[i + 1]]
-    const c = twins[geometry.indices[i + 2]]
+    const a = remap[geometry.indices[i]]
+    const b = remap[geometry.indices[i + 1]]
+    const c = remap[geometry.indices[i + 2]]
     if (a !== b && b !== c && a !== c) corners.push(a, b, c)
   }
   return withIndices(positionsOnly(geometry), corners)

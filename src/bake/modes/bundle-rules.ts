@@ -40,7 +40,7 @@ function faultsOf({ modes, distributors }: Written, files: ModeFiles): string[] 
  */
 export async function bundleRules(
   files: ModeFiles,
-  scenes: readonly ModeScene[],
+  modeScenes: readonly ModeScene[],
 ): Promise<{ code: Uint8Array; rulebook: Rulebook; inputs: string[] }> {
   const { build } = await import('esbuild')
   const { outputFiles, metafile } = await build({
@@ -69,7 +69,7 @@ export async function bundleRules(
     const written = await importRules(code)
     const faults = faultsOf(written, files)
     if (faults.length > 0) throw new BakeError(faults.join('\n'))
-    return { code, rulebook: readRulebook(written, scenes), inputs: inputs.map((name) => resolve(name)) }
+    return { code, rulebook: readRulebook(written, modeScenes), inputs: inputs.map((name) => resolve(name)) }
   } catch (error) {
     throw error instanceof BakeError ? error : new BakeError(`${files.folder}: ${asError(error).message}`)
   }

@@ -48,12 +48,13 @@ const modeSchema = z
   } satisfies Record<keyof Mode, z.ZodType>)
   .partial()
 
-/** What is wrong with the shape of a mode. No compiler need have looked at it. */
+/** What is wrong with the shape of a mode. It may be plain JavaScript, which no compiler has checked. */
 export function flawsOf(mode: unknown): string[] {
   return (modeSchema.safeParse(mode).error?.issues ?? []).map((issue) => {
     const path = issue.path.join('.')
-    if (issue.code !== 'unrecognized_keys')
+    if (issue.code !== 'unrecognized_keys') {
       return `${path && `"${path}": `}${issue.message.replace('Invalid input: ', '')}.`
+    }
     const [key] = issue.keys
     return path
       ? `unknown key "${key}" in "${path}".`

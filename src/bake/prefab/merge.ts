@@ -1,51 +1,65 @@
-import { type Document, type Node, PropertyType, type TypedArray } from '@gltf-transform/core'
+import { type Document, type Material, type Mesh, type Node, PropertyType, type TypedArray } from '@gltf-transform/core'
 import { Matrix4 } from 'three'
-import { geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
-import { groupBy } from '../mesh/partition.ts'
+import { groupBy } from '../group-by.ts'
+import { type Geometry, geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
 import { createAccessor } from '../write/primitive.ts'
-import { annotate, tagsOf } from '../zone/annotate.ts'
-import { isSpecial, rootsOf } from '../zone/inventory.ts'
-import { instancingOf } from '../zone/parts.ts'
+import { type Annotation, annotate, tagsOf } from '../zone/annotate.ts'
+import { instancingOf } from '../zone/mesh-instance.ts'
+import { animatedNodesOf, hasUnmergeableContent, jointsOf, rootsOf } from '../zone/source-node.ts'
 
 /**
- * Joins a prefab's plain meshes by material. A zone draws and downloads each mesh of a prefab apart, so that other zones
- * can share it: a house of forty parts would otherwise be forty files. The objects stay, as empties.
+ * Joins a prefab's plain meshes by material. A zone draws and downloads each mesh of a prefab apart, so that other
+ * zones can share it: a house of forty meshes would otherwise be forty files. The objects stay, as empties.
  */
 export function mergeStatics(document: Document): void {
   const root = document.getRoot()
   const scene = root.getDefaultScene() ?? root.listScenes()[0]
-  const driven = new Set([
-    ...root.listAnimations().flatMap((clip) => clip.listChannels().map((channel) => channel.getTargetNode())),
-    ...root.listSkins().flatMap((skin) => skin.listJoints()),
-  ])
-  const whole = new Set<Node | null>()
-  const plain = [...annotate(rootsOf(document), new Set()).nodes].filter(([node, { keep, role, chunk, collision }]) => {
-    if (keep || driven.has(node) || isSpecial(node) || whole.has(node.getParentNode())) whole.add(node)
-    const mesh = node.getMesh()
-    if (!mesh || whole.has(node) || role || chunk || tagsOf(node).link || instancingOf(node)) return false
-    const isRepeated = mesh.listParents().filter(({ propertyType }) => propertyType === PropertyType.NODE).length > 1
-    const needsNode = mesh.listPrimitives().some((each) => each.getMaterial()?.getExtension('KHR_materials_volume'))
-    return !isRepeated && !needsNode && !collision?.startsWith('conv')
-  })
-  const parts = plain.flatMap(([node, { collision = '' }]) =>
+  const mergeable = mergeableNodesOf(document)
+  const primitives = [...mergeable].flatMap(([node, { collision = '' }]) =>
     (node.getMesh()?.listPrimitives() ?? []).map((primitive) => ({
       collision,
       material: primitive.getMaterial(),
       geometry: transformed(geometryOf(primitive), new Matrix4().fromArray(node.getWorldMatrix())),
     })),
   )
-  const groups = [...groupBy(parts, (part) => part.material).values()].flatMap((alike) => [
-    ...groupBy(alike, ({ collision, geometry }) => `${collision} ${layoutOf(geometry)}`).values(),
+  const groups = [...groupBy(primitives, ({ material }) => material).values()].flatMap((withMaterial) => [
+    ...groupBy(withMaterial, ({ collision, geometry }) => `${collision} ${layoutOf(geometry)}`).values(),
   ])
-  if (!scene || groups.length === parts.length) return
+  if (!scene || groups.length === primitives.length) return
   for (const group of groups) {
-    const { attributes, indices } = joined(group.map(({ geometry }) => geometry))
-    const primitive = document.createPrimitive().setMaterial(group[0].material)
-    primitive.setIndices(createAccessor(document, indices as TypedArray, 1))
-    for (const [name, { values, size }] of Object.entries(attributes))
-      primitive.setAttribute(name, createAccessor(document, values as TypedArray, size))
-    const mesh = document.createMesh().addPrimitive(primitive)
-    scene.addChild(document.createNode().setMesh(mesh).setExtras({ seamwalk: group[0].collision }))
+    const { material, collision } = group[0]
+    const mesh = createMesh(document, joined(group.map(({ geometry }) => geometry)), material)
+    scene.addChild(document.createNode().setMesh(mesh).setExtras({ seamwalk: collision }))
   }
-  for (const [node] of plain) node.getMesh()?.dispose()
+  for (const node of mergeable.keys()) node.getMesh()?.dispose()
+}
+
+function mergeableNodesOf(document: Document): Map<Node, Annotation> {
+  const driven = new Set([...animatedNodesOf(document), ...jointsOf(document)])
+  const kept = new Set<Node | null>()
+  const mergeable = new Map<Node, Annotation>()
+  for (const [node, annotation] of annotate(rootsOf(document), new Set()).nodes) {
+    const isKept = annotation.keep || driven.has(node) || hasUnmergeableContent(node) || kept.has(node.getParentNode())
+    if (isKept) kept.add(node)
+    else if (hasPlainMesh(node, annotation)) mergeable.set(node, annotation)
+  }
+  return mergeable
+}
+
+/** Whether the node has a mesh that is used once, and that no tag or material needs to find on this very node. */
+function hasPlainMesh(node: Node, { role, chunk, collision }: Annotation): boolean {
+  const mesh = node.getMesh()
+  if (!mesh || role || chunk || collision?.startsWith('conv') || tagsOf(node).link || instancingOf(node)) return false
+  const isRepeated = mesh.listParents().filter(({ propertyType }) => propertyType === PropertyType.NODE).length > 1
+  const hasVolume = mesh.listPrimitives().some((each) => each.getMaterial()?.getExtension('KHR_materials_volume'))
+  return !isRepeated && !hasVolume
+}
+
+function createMesh(document: Document, { attributes, indices }: Geometry, material: Material | null): Mesh {
+  const primitive = document.createPrimitive().setMaterial(material)
+  primitive.setIndices(createAccessor(document, indices as TypedArray, 1))
+  for (const [name, { values, size }] of Object.entries(attributes)) {
+    primitive.setAttribute(name, createAccessor(document, values as TypedArray, size))
+  }
+  return document.createMesh().addPrimitive(primitive)
 }

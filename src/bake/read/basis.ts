@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 import { compileFunction } from 'node:vm'
+import type { Pixels } from './pixels.ts'
 
 interface Ktx2File {
   isValid(): boolean
@@ -39,10 +40,7 @@ async function loadBasis(): Promise<Basis> {
 }
 
 /** The RGBA pixels of the largest mip level that is at most `size` wide, or else of the smallest. */
-export async function decodeKtx2(
-  bytes: Uint8Array,
-  size: number,
-): Promise<{ data: Uint8Array; width: number; height: number }> {
+export async function decodeKtx2(bytes: Uint8Array, size: number): Promise<Pixels> {
   loading ??= loadBasis()
   const file = new (await loading).KTX2File(bytes)
   try {

@@ -6,8 +6,9 @@ import { KNOWN_EXTENSIONS } from './io.ts'
 /** Refuses a file of another version, or one that needs an extension that the bake cannot read. */
 export function checkVersion(json: GLTF.IGLTF, label: string): void {
   const version = json.asset?.version
-  if (version === undefined)
+  if (version === undefined) {
     throw new BakeError(`${label} is JSON but not glTF: it has no asset version. Export it again.`)
+  }
   if (!String(version).startsWith('2')) throw new BakeError(`${label} is glTF ${version}. Export it again as glTF 2.0.`)
   const unknown = json.extensionsRequired?.find((name) => !KNOWN_EXTENSIONS.has(name))
   if (unknown) throw new BakeError(`${label} requires the unknown extension ${unknown}. Export it without that.`)
@@ -27,11 +28,13 @@ function checkHierarchy({ nodes = [], scenes = [], meshes = [] }: GLTF.IGLTF, la
     if (!nodes[root]) refuse(root, 'is in a scene but does not exist. Export the file again.')
   }
   nodes.forEach((node, index) => {
-    if (node.mesh !== undefined && !meshes[node.mesh])
+    if (node.mesh !== undefined && !meshes[node.mesh]) {
       refuse(index, 'uses a mesh that does not exist. Export the file again.')
+    }
     const numbers = [node.matrix, node.translation, node.rotation, node.scale].flatMap((each) => each ?? [])
-    if (!numbers.every(Number.isFinite))
+    if (!numbers.every(Number.isFinite)) {
       refuse(index, 'has a transform that is NaN or infinite. Reset it, and export again.')
+    }
     for (const child of node.children ?? []) {
       if (!nodes[child]) refuse(index, 'has a child that does not exist. Export the file again.')
       if (parents.has(child)) refuse(child, 'has two parents, or is part of a cycle. Export the file again.')
@@ -42,8 +45,10 @@ function checkHierarchy({ nodes = [], scenes = [], meshes = [] }: GLTF.IGLTF, la
     let depth = 0
     for (let above = parents.get(index); above !== undefined; above = parents.get(above)) {
       if (above === index) refuse(index, 'is its own ancestor: the nodes form a cycle. Export the file again.')
-      if (++depth > LIMITS.depth)
+      depth++
+      if (depth > LIMITS.depth) {
         refuse(index, `is in a cycle or nested over ${LIMITS.depth} deep. Flatten the hierarchy.`)
+      }
     }
   })
 }
@@ -56,19 +61,20 @@ function checkRanges({ json, resources }: JSONDocument, label: string): void {
     )
   }
   const isCount = (value: number): boolean => Number.isSafeInteger(value) && value >= 0
-  bufferViews.forEach((view, index) => {
-    const packed = view.extensions?.EXT_meshopt_compression as GLTF.IBufferView | undefined
-    const { buffer, byteOffset = 0, byteLength } = packed ?? view
+  bufferViews.forEach((bufferView, index) => {
+    const packed = bufferView.extensions?.EXT_meshopt_compression as GLTF.IBufferView | undefined
+    const { buffer, byteOffset = 0, byteLength } = packed ?? bufferView
     const size = buffers[buffer] ? (resources[buffers[buffer].uri ?? GLB_BUFFER]?.length ?? 0) : 0
     if (!isCount(byteOffset) || !isCount(byteLength) || byteOffset + byteLength > size) refuse(`buffer view ${index}`)
   })
   accessors.forEach(({ bufferView, byteOffset = 0, count, type, componentType }, index) => {
     if (!isCount(count) || !isCount(byteOffset) || count > LIMITS.elements) refuse(`accessor ${index}`)
     if (bufferView === undefined) return
-    const view = bufferViews[bufferView]
+    const stored = bufferViews[bufferView]
     const size = Accessor.getElementSize(type) * Accessor.getComponentSize(componentType)
-    if (!view || byteOffset + (count - 1) * (view.byteStride ?? size) + size > view.byteLength)
+    if (!stored || byteOffset + (count - 1) * (stored.byteStride ?? size) + size > stored.byteLength) {
       refuse(`accessor ${index}`)
+    }
   })
   for (const { attributes, indices } of meshes.flatMap((mesh) => mesh.primitives)) {
     for (const index of [...Object.values(attributes), indices]) {

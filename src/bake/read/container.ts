@@ -24,27 +24,30 @@ function parseJson(bytes: Uint8Array, label: string): GLTF.IGLTF {
 /** Opens a .glb or .gltf by its content, whatever its extension says. */
 export function openContainer(bytes: Uint8Array<ArrayBuffer>, label: string): JSONDocument {
   if (bytes.length === 0) throw new BakeError(`${label} is empty. Export it again.`)
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
-  if (bytes.length < 4 || view.getUint32(0, true) !== GLB_MAGIC) return { json: parseJson(bytes, label), resources: {} }
+  const reader = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  if (bytes.length < 4 || reader.getUint32(0, true) !== GLB_MAGIC) {
+    return { json: parseJson(bytes, label), resources: {} }
+  }
 
-  const need = (length: number): void => {
+  const requireLength = (length: number): void => {
     if (length <= bytes.length) return
     throw new BakeError(`${label} is truncated: it has ${bytes.length} of ${length} bytes. Export or copy it again.`)
   }
-  need(20)
-  const version = view.getUint32(4, true)
+  requireLength(20)
+  const version = reader.getUint32(4, true)
   if (version !== 2) throw new BakeError(`${label} is glTF ${version}.0. Export it again as glTF 2.0.`)
-  const length = view.getUint32(8, true)
-  need(length)
+  const length = reader.getUint32(8, true)
+  requireLength(length)
   const chunks = new Map<number, Uint8Array<ArrayBuffer>>()
   for (let at = 12; at + 8 <= length && chunks.size < 2; ) {
-    const end = at + 8 + view.getUint32(at, true)
-    need(end)
+    const end = at + 8 + reader.getUint32(at, true)
+    requireLength(end)
     // A copy, since typed arrays over the chunk must be aligned.
-    chunks.set(view.getUint32(at + 4, true), new Uint8Array(bytes.subarray(at + 8, end)))
+    chunks.set(reader.getUint32(at + 4, true), new Uint8Array(bytes.subarray(at + 8, end)))
     at = end
   }
-  const [json, bin] = [chunks.get(JSON_CHUNK), chunks.get(BIN_CHUNK)]
+  const json = chunks.get(JSON_CHUNK)
+  const bin = chunks.get(BIN_CHUNK)
   if (!json) throw new BakeError(`${label} is damaged: it has no JSON chunk. Export it again.`)
   return { json: parseJson(json, label), resources: bin ? { [GLB_BUFFER]: bin } : {} }
 }
@@ -55,10 +58,10 @@ export function packGlb(json: GLTF.IGLTF, bin: Uint8Array | undefined): Uint8Arr
     const pad = Buffer.alloc(-data.length & 3, padding)
     return [new Uint8Array(Uint32Array.of(data.length + pad.length, type).buffer), data, pad]
   }
-  const parts = [
+  const sections = [
     ...chunk(JSON_CHUNK, Buffer.from(JSON.stringify(json)), 0x20),
     ...(bin ? chunk(BIN_CHUNK, bin, 0) : []),
   ]
-  const length = parts.reduce((sum, part) => sum + part.length, 12)
-  return Buffer.concat([new Uint8Array(Uint32Array.of(GLB_MAGIC, 2, length).buffer), ...parts])
+  const length = sections.reduce((sum, section) => sum + section.length, 12)
+  return Buffer.concat([new Uint8Array(Uint32Array.of(GLB_MAGIC, 2, length).buffer), ...sections])
 }

@@ -11,7 +11,7 @@ import { resolveUri } from './resolve-uri.ts'
 
 export interface SourceModel {
   document: Document
-  /** Of the file and all that it refers to. */
+  /** The hash of the file and of all that it refers to. */
   hash: string
   /** The stamp of each of those files, by path, taken before it was read. */
   stamps: Record<string, string>
@@ -23,9 +23,10 @@ export async function stampOf(path: string): Promise<string> {
   return info ? `${info.size}:${info.mtimeMs}:${info.ctimeMs}` : 'missing'
 }
 
-export function refusePointer(bytes: Buffer, label: string): void {
-  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs')
+export function refuseLfsPointer(bytes: Buffer, label: string): void {
+  if (bytes.toString('latin1', 0, 23) === 'version https://git-lfs') {
     throw new BakeError(`${label} is a Git LFS pointer, not the file itself. Run \`git lfs pull\`.`)
+  }
 }
 
 function checkMeshes(document: Document, label: string): void {
@@ -45,12 +46,8 @@ function checkMeshes(document: Document, label: string): void {
       if (!position.getArray()?.every(Number.isFinite)) {
         refuse('has NaN or infinite positions. Delete or reset those vertices, and export again.')
       }
-      if (
-        primitive
-          .getIndices()
-          ?.getArray()
-          ?.some((index: number) => !(index >= 0 && index < count))
-      ) {
+      const indices = primitive.getIndices()?.getArray()
+      if (indices?.some((index: number) => !(index >= 0 && index < count))) {
         refuse('has indices that are out of range. Export it again.')
       }
       if (primitive.listAttributes().some((attribute) => attribute.getCount() < count)) {
@@ -73,7 +70,7 @@ export async function readModel(source: SourceFile): Promise<SourceModel> {
       throw new BakeError(`${label} is over the limit of ${LIMITS.fileMB} MB. Export it as several files.`)
     }
     const bytes = await readFile(path)
-    refusePointer(bytes, label)
+    refuseLfsPointer(bytes, label)
     hash.update(bytes)
     return bytes
   }

@@ -5,17 +5,18 @@ import { BakeError } from '../bake-error.ts'
 import { isInside, type SourceFile } from '../sources.ts'
 
 /** A name as it is compared: artists' file systems ignore letter case, and some decompose accents. */
-export const fold = (name: string): string => name.normalize().toLowerCase()
+export const foldName = (name: string): string => name.normalize().toLowerCase()
 
 /** The file that `path` means on a file system that ignores letter case, as the artist's may have. */
-export function findAnyCase(path: string, describe: string): string | null {
+export function findAnyCase(path: string, context: string): string | null {
   if (existsSync(path)) return path
-  const parent = dirname(path) === path ? null : findAnyCase(dirname(path), describe)
+  const parent = dirname(path) === path ? null : findAnyCase(dirname(path), context)
   if (!parent) return null
-  const wanted = fold(path.slice(dirname(path).length).replace(/^[\\/]/, ''))
-  const matches = readdirSync(parent).filter((name) => fold(name) === wanted)
-  if (matches.length > 1)
-    throw new BakeError(`${describe}, which could be ${matches.join(' or ')}. Remove or rename one.`)
+  const wanted = foldName(path.slice(dirname(path).length).replace(/^[\\/]/, ''))
+  const matches = readdirSync(parent).filter((name) => foldName(name) === wanted)
+  if (matches.length > 1) {
+    throw new BakeError(`${context}, which could be ${matches.join(' or ')}. Remove or rename one.`)
+  }
   return matches.length > 0 ? join(parent, matches[0]) : null
 }
 
@@ -23,20 +24,20 @@ export function findAnyCase(path: string, describe: string): string | null {
 export function resolveUri(
   uri: string,
   source: SourceFile,
-  mend = 'Put the file beside the model, or export one .glb.',
+  advice = 'Put the file beside the model, or export one .glb.',
 ): string {
-  const describe = `${source.label} refers to "${uri}"`
+  const context = `${source.label} refers to "${uri}"`
   if (/^([a-z][a-z0-9+.-]+:|[\\/]{2})/i.test(uri)) {
-    throw new BakeError(`${describe}, which is remote. ${mend}`)
+    throw new BakeError(`${context}, which is remote. ${advice}`)
   }
   // URIs should be percent-encoded, but many exporters write file names as they are.
   for (const name of [percentDecode(uri), uri]) {
     const path = resolve(dirname(source.path), name.replaceAll('\\', '/'))
     if (!isInside(source.project, path) || /^[a-z]:/i.test(name)) {
-      throw new BakeError(`${describe}, which is outside the project. ${mend}`)
+      throw new BakeError(`${context}, which is outside the project. ${advice}`)
     }
-    const found = findAnyCase(path, describe)
+    const found = findAnyCase(path, context)
     if (found) return found
   }
-  throw new BakeError(`${describe}, which is missing. ${mend}`)
+  throw new BakeError(`${context}, which is missing. ${advice}`)
 }

@@ -4,13 +4,13 @@ import type { Vec3 } from '../../format/space.ts'
 export const FACE_SIZE = 768
 
 /** A face of the cube: the world axis and sign of its forward, right and down directions. */
-export interface Face {
+export interface CubeFace {
   axes: [number, number, number]
   signs: [number, number, number]
 }
 
 /** Each is right-handed, so that a triangle's winding means the same on all of them. */
-export const FACES: readonly Face[] = [
+export const FACES: readonly CubeFace[] = [
   { axes: [0, 2, 1], signs: [1, 1, -1] },
   { axes: [0, 2, 1], signs: [-1, -1, -1] },
   { axes: [2, 0, 1], signs: [1, -1, -1] },
@@ -20,7 +20,7 @@ export const FACES: readonly Face[] = [
 ]
 
 /** The point that is `depth` ahead of the eye, through texel coordinates (x, y) of a face. */
-export function unproject({ axes, signs }: Face, x: number, y: number, depth: number): Vec3 {
+export function unproject({ axes, signs }: CubeFace, x: number, y: number, depth: number): Vec3 {
   const point: Vec3 = [0, 0, 0]
   point[axes[0]] = signs[0] * depth
   point[axes[1]] = signs[1] * depth * ((2 * x) / FACE_SIZE - 1)

@@ -1,12 +1,12 @@
 import type { Box, Vec3 } from '../../format/space.ts'
 import type { Geometry } from '../mesh/geometry.ts'
-import { FACE_SIZE, type Face } from './cube.ts'
+import { type CubeFace, FACE_SIZE } from './cube.ts'
 
-/** One cube face as the eye sees it. A texel's `nearness` is 1 / depth, or 0 where it sees sky. */
+/** One cube face as the eye sees it. A texel's `inverseDepth` is 1 / depth, or 0 where it sees sky. */
 export interface Raster {
-  nearness: Float32Array
-  /** Which of the drawn outlines, and which triangle of it, each texel shows. */
-  outline: Int32Array
+  inverseDepth: Float32Array
+  /** Which of the drawn meshes, and which triangle of it, each texel shows. */
+  mesh: Int32Array
   triangle: Int32Array
   /** The rows that were drawn on: `top` inclusive, `bottom` exclusive. */
   top: number
@@ -18,26 +18,31 @@ const HALF = SIZE / 2
 /** Triangles are clipped this many metres in front of the eye. All that a skybox shows is much farther off. */
 const NEAR = 0.5
 
-/** Scratch: a box's first and last column and row, and an outline's projected vertices. */
+/** Scratch: a box's first and last column and row, and a mesh's projected vertices. */
 const rectangle = new Float64Array(4)
 let scratch = new Float64Array()
 
 export const createRaster = (): Raster => ({
-  nearness: new Float32Array(SIZE * SIZE),
-  outline: new Int32Array(SIZE * SIZE),
+  inverseDepth: new Float32Array(SIZE * SIZE),
+  mesh: new Int32Array(SIZE * SIZE),
   triangle: new Int32Array(SIZE * SIZE),
   top: SIZE,
   bottom: 0,
 })
 
 export function clear(raster: Raster): void {
-  raster.nearness.fill(0, raster.top * SIZE, raster.bottom * SIZE)
+  raster.inverseDepth.fill(0, raster.top * SIZE, raster.bottom * SIZE)
   raster.top = SIZE
   raster.bottom = 0
 }
 
 /** Whether anything inside `box` could show on this face, in front of what is drawn there already. */
-export function mayShow({ nearness }: Pick<Raster, 'nearness'>, { axes, signs }: Face, eye: Vec3, box: Box): boolean {
+export function mayShow(
+  { inverseDepth }: Pick<Raster, 'inverseDepth'>,
+  { axes, signs }: CubeFace,
+  eye: Vec3,
+  box: Box,
+): boolean {
   const far = signs[0] * ((signs[0] > 0 ? box.max : box.min)[axes[0]] - eye[axes[0]])
   if (far < NEAR) return false
   const near = Math.max(NEAR, far - (box.max[axes[0]] - box.min[axes[0]]))
@@ -49,12 +54,12 @@ export function mayShow({ nearness }: Pick<Raster, 'nearness'>, { axes, signs }:
     if (rectangle[i * 2 - 2] > rectangle[i * 2 - 1]) return false
   }
   for (let y = rectangle[2]; y <= rectangle[3]; y++) {
-    for (let x = rectangle[0]; x <= rectangle[1]; x++) if (nearness[y * SIZE + x] < 1 / near) return true
+    for (let x = rectangle[0]; x <= rectangle[1]; x++) if (inverseDepth[y * SIZE + x] < 1 / near) return true
   }
   return false
 }
 
-/** `v` holds three vertices as texel x, texel y and nearness, at offsets `a`, `b` and `c`. */
+/** `v` holds three vertices as texel x, texel y and inverse depth, at offsets `a`, `b` and `c`. */
 function fill(
   raster: Raster,
   v: Float64Array,
@@ -62,7 +67,7 @@ function fill(
   b: number,
   c: number,
   bothSides: boolean,
-  outline: number,
+  mesh: number,
   triangle: number,
 ): boolean {
   const top = Math.max(0, Math.ceil(Math.min(v[a + 1], v[b + 1], v[c + 1]) - 0.5))
@@ -80,11 +85,11 @@ function fill(
       const towardsB = (dx * (v[c + 1] - v[a + 1]) - (v[c] - v[a]) * dy) / area
       const towardsC = ((v[b] - v[a]) * dy - dx * (v[b + 1] - v[a + 1])) / area
       if (towardsB < -1e-9 || towardsC < -1e-9 || towardsB + towardsC > 1 + 1e-9) continue
-      const nearness = v[a + 2] + (v[b + 2] - v[a + 2]) * towardsB + (v[c + 2] - v[a + 2]) * towardsC
+      const inverseDepth = v[a + 2] + (v[b + 2] - v[a + 2]) * towardsB + (v[c + 2] - v[a + 2]) * towardsC
       const at = y * SIZE + x
-      if (nearness <= raster.nearness[at]) continue
-      raster.nearness[at] = nearness
-      raster.outline[at] = outline
+      if (inverseDepth <= raster.inverseDepth[at]) continue
+      raster.inverseDepth[at] = inverseDepth
+      raster.mesh[at] = mesh
       raster.triangle[at] = triangle
       drew = true
     }
@@ -96,25 +101,13 @@ function fill(
   return drew
 }
 
-/** Draws an outline into a face, and says whether any of it showed. */
-export function draw(raster: Raster, { axes, signs }: Face, eye: Vec3, geometry: Geometry, outline: number): boolean {
-  const { values } = geometry.attributes.POSITION
+/** Draws a mesh into a face, and says whether any of it showed. `mesh` is the number that its texels are given. */
+export function draw(raster: Raster, face: CubeFace, eye: Vec3, geometry: Geometry, mesh: number): boolean {
   const { indices, attributes } = geometry
-  const seen = (at: number, i: number): number => signs[i] * (values[at + axes[i]] - eye[axes[i]])
-  // The last four vertices are room for a triangle that the near plane cuts.
-  if (scratch.length < values.length + 12) scratch = new Float64Array(values.length + 12)
-  const projected = scratch
-  function project(at: number, depth: number, x: number, y: number): void {
-    projected[at] = HALF + (HALF * x) / depth
-    projected[at + 1] = HALF + (HALF * y) / depth
-    projected[at + 2] = depth < NEAR ? -1 : 1 / depth
-  }
-  const [forward, right, down] = axes
-  for (let at = 0; at < values.length; at += 3) {
-    const depth = signs[0] * (values[at + forward] - eye[forward])
-    project(at, depth, signs[1] * (values[at + right] - eye[right]), signs[2] * (values[at + down] - eye[down]))
-  }
-  const [colours, surfaces] = [attributes.COLOR_0.values, attributes._SURFACE.values]
+  const positions = attributes.POSITION.values
+  const colours = attributes.COLOR_0.values
+  const surfaces = attributes._SURFACE.values
+  const projected = projectAll(positions, face, eye)
 
   let drew = false
   for (let i = 0; i < indices.length; i += 3) {
@@ -125,26 +118,62 @@ export function draw(raster: Raster, { axes, signs }: Face, eye: Vec3, geometry:
     const b = indices[i + 1] * 3
     const c = indices[i + 2] * 3
     const behind = Number(projected[a + 2] < 0) + Number(projected[b + 2] < 0) + Number(projected[c + 2] < 0)
-    if (behind === 0) drew = fill(raster, projected, a, b, c, bothSides, outline, i / 3) || drew
-    if (behind === 0 || behind === 3) continue
-    let end = values.length
-    for (const [from, to] of [
-      [a, b],
-      [b, c],
-      [c, a],
-    ]) {
-      const share = (NEAR - seen(from, 0)) / (seen(to, 0) - seen(from, 0))
-      for (const t of [
-        ...(projected[from + 2] > 0 ? [0] : []),
-        ...(projected[from + 2] * projected[to + 2] < 0 ? [share] : []),
-      ]) {
-        const along = (axis: number): number => seen(from, axis) + (seen(to, axis) - seen(from, axis)) * t
-        project(end, Math.max(NEAR, along(0)), along(1), along(2))
-        end += 3
+    if (behind === 0) {
+      if (fill(raster, projected, a, b, c, bothSides, mesh, i / 3)) drew = true
+    } else if (behind < 3) {
+      const first = positions.length
+      const end = clipToNearPlane(projected, positions, [a, b, c], face, eye)
+      for (let at = first + 6; at < end; at += 3) {
+        if (fill(raster, projected, first, at - 3, at, bothSides, mesh, i / 3)) drew = true
       }
     }
-    for (let at = values.length + 6; at < end; at += 3)
-      drew = fill(raster, projected, values.length, at - 3, at, bothSides, outline, i / 3) || drew
   }
   return drew
+}
+
+/** Writes texel x, texel y and inverse depth at `at`. The last is -1 behind the near plane. */
+function project(projected: Float64Array, at: number, depth: number, x: number, y: number): void {
+  projected[at] = HALF + (HALF * x) / depth
+  projected[at + 1] = HALF + (HALF * y) / depth
+  projected[at + 2] = depth < NEAR ? -1 : 1 / depth
+}
+
+/** Projects every vertex into the scratch array, and returns that. */
+function projectAll(positions: Float32Array, { axes, signs }: CubeFace, eye: Vec3): Float64Array {
+  // The last four vertices are room for a triangle that the near plane cuts.
+  if (scratch.length < positions.length + 12) scratch = new Float64Array(positions.length + 12)
+  const [forward, right, down] = axes
+  for (let at = 0; at < positions.length; at += 3) {
+    const depth = signs[0] * (positions[at + forward] - eye[forward])
+    const x = signs[1] * (positions[at + right] - eye[right])
+    const y = signs[2] * (positions[at + down] - eye[down])
+    project(scratch, at, depth, x, y)
+  }
+  return scratch
+}
+
+/**
+ * Projects the polygon that the near plane leaves of a triangle, after the mesh's own vertices. Returns where it ends.
+ */
+function clipToNearPlane(
+  projected: Float64Array,
+  positions: Float32Array,
+  corners: number[],
+  { axes, signs }: CubeFace,
+  eye: Vec3,
+): number {
+  const fromEye = (at: number, i: number): number => signs[i] * (positions[at + axes[i]] - eye[axes[i]])
+  let end = positions.length
+  function addPoint(from: number, to: number, share: number): void {
+    const along = (i: number): number => fromEye(from, i) + (fromEye(to, i) - fromEye(from, i)) * share
+    project(projected, end, Math.max(NEAR, along(0)), along(1), along(2))
+    end += 3
+  }
+  for (const [i, from] of corners.entries()) {
+    const to = corners[(i + 1) % 3]
+    if (projected[from + 2] > 0) addPoint(from, to, 0)
+    const crosses = projected[from + 2] * projected[to + 2] < 0
+    if (crosses) addPoint(from, to, (NEAR - fromEye(from, 0)) / (fromEye(to, 0) - fromEye(from, 0)))
+  }
+  return end
 }

@@ -1,12 +1,12 @@
 import type { Exit } from '../../format/manifest.ts'
-import type { BakedZone } from '../bake-file.ts'
+import type { BakedZone } from '../bake-zone.ts'
 import { TOUCH, triggersOverlap } from '../zone/triggers.ts'
 import { indexBoxes } from './box-index.ts'
 import { joinPaths } from './paths.ts'
 
 export type LinkedZone = BakedZone & { neighbours: string[]; exits?: Exit[] }
 
-/** Gives each zone its neighbours: the zones whose triggers overlap its own; and its exits. */
+/** Gives each zone its exits and its neighbours, which are the zones whose triggers overlap its own. */
 export function linkZones(zones: readonly BakedZone[]): LinkedZone[] {
   const search = indexBoxes(zones, (zone) => zone.triggerBounds)
   const exitsOf = joinPaths(zones)

@@ -2,7 +2,7 @@ import type { Node } from '@gltf-transform/core'
 import type { Exit, Start, Trigger } from '../../format/manifest.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
 import { suggestion } from '../bake-error.ts'
-import { groupBy } from '../mesh/partition.ts'
+import { addToGroup, groupBy } from '../group-by.ts'
 import type { SourceFile } from '../sources.ts'
 import { tagsOf } from '../zone/annotate.ts'
 import type { Named } from '../zone/inventory.ts'
@@ -29,10 +29,10 @@ export function pathTagsOf(nodes: readonly Node[]): PathTag[] {
   })
 }
 
-type Placed = PathTag & { file: SourceFile }
+type PathTagInFile = PathTag & { file: SourceFile }
 
 /** The other end is in another file, or else in the same one if that has two entrances. */
-function partnersOf({ file, kind }: Placed, samePath: readonly Placed[]): Placed[] {
+function partnersOf({ file, kind }: PathTagInFile, samePath: readonly PathTagInFile[]): PathTagInFile[] {
   const opposite = samePath.filter((other) => other.kind !== kind)
   const away = opposite.filter((other) => other.file !== file)
   const entrances = samePath.filter((other) => other.file === file && other.kind === 'entrance')
@@ -44,32 +44,34 @@ export function pairPaths(files: readonly { file: SourceFile; tags: PathTag[] }[
   paired: Map<SourceFile, string[]>
   faults: Map<SourceFile, PathFault[]>
 } {
-  const all = files.flatMap(({ file, tags }) => tags.map((tag): Placed => ({ ...tag, file })))
+  const all = files.flatMap(({ file, tags }) => tags.map((tag): PathTagInFile => ({ ...tag, file })))
   const byPath = groupBy(all, (tag) => tag.path)
-  const [paired, faults] = [new Map<SourceFile, string[]>(), new Map<SourceFile, PathFault[]>()]
+  const paired = new Map<SourceFile, string[]>()
+  const faults = new Map<SourceFile, PathFault[]>()
   for (const tag of all) {
-    const { file, object, path, kind } = tag
-    const fault = (message: string, harmless = false): unknown =>
-      faults.set(file, [...(faults.get(file) ?? []), { object, message: `"${object}" ${message}`, harmless }])
-    const partners = partnersOf(tag, byPath.get(path) ?? [])
-    const homes = [...new Set(partners.map((each) => each.file.id))]
-    if (partners.length > 0) paired.set(file, [...(paired.get(file) ?? []), `${path}-${kind}`])
-    else {
-      const other = kind === 'exit' ? 'entrance' : 'exit'
-      const others = all.filter((each) => each.kind === other && each.file !== file)
-      const mend = suggestion(
-        `${path}-${other}`,
-        others.map((each) => `${each.path}-${other}`).filter((name) => name[0] === path[0]),
-      )
-      const cause = `has no "${path}-${other}" in any other zone, so it stays an ordinary object.`
-      fault(`${cause}${mend || ' Add one, or rename it.'}`, kind === 'entrance' && !tag.isEmpty)
-    }
-    if (kind === 'exit' && homes.length > 1)
-      fault(
-        `could lead to ${homes.map((id) => `"${id}"`).join(' or ')}, and takes the first. Give each path its own name.`,
-      )
+    const partners = partnersOf(tag, byPath.get(tag.path) ?? [])
+    if (partners.length > 0) addToGroup(paired, tag.file, `${tag.path}-${tag.kind}`)
+    const fault = partners.length === 0 ? unpairedFault(tag, all) : ambiguityFault(tag, partners)
+    if (fault) addToGroup(faults, tag.file, fault)
   }
   return { paired, faults }
+}
+
+function unpairedFault({ file, object, path, kind, isEmpty }: PathTagInFile, all: readonly PathTagInFile[]): PathFault {
+  const opposite = kind === 'exit' ? 'entrance' : 'exit'
+  const candidates = all
+    .filter((other) => other.kind === opposite && other.file !== file && other.path[0] === path[0])
+    .map((other) => `${other.path}-${opposite}`)
+  const advice = suggestion(`${path}-${opposite}`, candidates) || ' Add one, or rename it.'
+  const message = `"${object}" has no "${path}-${opposite}" in any other zone, so it stays an ordinary object.${advice}`
+  return { object, message, harmless: kind === 'entrance' && !isEmpty }
+}
+
+function ambiguityFault({ object, kind }: PathTagInFile, partners: readonly PathTagInFile[]): PathFault | null {
+  const destinations = [...new Set(partners.map(({ file }) => `"${file.id}"`))]
+  if (kind !== 'exit' || destinations.length < 2) return null
+  const message = `"${object}" could lead to ${destinations.join(' or ')}, and takes the first. Give each path its own name.`
+  return { object, message, harmless: false }
 }
 
 /** Returns, for a zone, its exits with the entrances that they lead to. */

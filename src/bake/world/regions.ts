@@ -1,21 +1,30 @@
 import { areaOf, zonesNear } from '../../format/distant-view.ts'
 import type { Region } from '../../format/manifest.ts'
-import { centreOf, distanceXZ, union, widthOf } from '../../format/space.ts'
-import type { FileStore } from '../file-store.ts'
+import { type Box, centreOf, distanceXZ, union, type Vec3, widthOf } from '../../format/space.ts'
+import type { BakeContext } from '../bake-files.ts'
 import type { Sky, SkyJob } from '../sky/bake-sky.ts'
-import type { Landmark } from '../sky/capture.ts'
+import type { DistantZone, FaceCapture } from '../sky/capture.ts'
 import { FACES } from '../sky/cube.ts'
-import type { Runner } from '../tasks.ts'
-import { highestIn } from '../zone/relief.ts'
+import { highestIn } from '../zone/height-grid.ts'
 import { indexBoxes } from './box-index.ts'
 import type { LinkedZone } from './neighbours.ts'
 
 /** What one bake tells the next about its skies. */
-export interface SkyMemory {
-  /** The outlines of all landmarks. The skies name them by their numbers in this list. */
-  outlines: string[]
-  /** By region id. `near` are the landmarks that were left out of it. */
+export interface SkyCache {
+  /** The capture meshes of all zones. The skies name them by their numbers in this list. */
+  captureMeshes: string[]
+  /** By region id. `near` are the zones that were left out of it. */
   skies: Record<string, Sky & { eye: string; near: Int32Array }>
+}
+
+/** How one region gets its sky. */
+interface SkyPlan {
+  region: Omit<Region, 'sky'>
+  job: SkyJob
+  /** The last bake's sky, if all its faces are reusable. */
+  previous?: Sky
+  /** Unset until it is known. */
+  sky?: Sky
 }
 
 /** A region's side, as a share of the horizon. Smaller regions mean less parallax and more skies. */
@@ -23,7 +32,7 @@ const REGION_SHARE = 1 / 3
 /** The eye is this far above the ground: from a little higher up, less is hidden that the region's edge can see. */
 const EYE_HEIGHT = 4
 const JOBS_A_TASK = 16
-/** The number of a landmark that the last bake had, and this one has not. */
+/** The number of a zone that the last bake had, and this one has not. */
 const GONE = -1
 const NO_SKY: Sky = { asset: null, faces: [] }
 
@@ -34,14 +43,9 @@ function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<R
     const level = Math.max(0, Math.floor(Math.log2(widthOf(triggerBounds) / (horizon * REGION_SHARE * 2))))
     const size = horizon * REGION_SHARE * 2 ** level
     // Centred on the origin, where so many worlds put their start or lay a row of zones.
-    const [x0, x1, z0, z1] = [
-      triggerBounds.min[0],
-      triggerBounds.max[0],
-      triggerBounds.min[2],
-      triggerBounds.max[2],
-    ].map((value) => Math.round(value / size))
-    for (let x = x0; x <= x1; x++) {
-      for (let z = z0; z <= z1; z++) {
+    const { min, max } = triggerBounds
+    for (let x = Math.round(min[0] / size); x <= Math.round(max[0] / size); x++) {
+      for (let z = Math.round(min[2] / size); z <= Math.round(max[2] / size); z++) {
         const id = `${level}/${x}_${z}`
         regions.set(id, {
           id,
@@ -53,84 +57,108 @@ function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<R
   return [...regions.values()]
 }
 
-export interface RegionOptions {
-  horizon: number
-  store: FileStore
-  run: Runner
-  memory: SkyMemory
-  onProgress(done: number, total: number): void
-}
-
 /** Lays regions over the world and bakes their skies, keeping each face in which nothing has changed. */
 export async function bakeRegions(
   zones: readonly LinkedZone[],
-  { horizon, store, run, memory, onProgress }: RegionOptions,
-): Promise<{ regions: Region[]; memory: SkyMemory; captured: number }> {
+  horizon: number,
+  context: BakeContext,
+): Promise<{ regions: Region[]; facesCaptured: number }> {
+  const { cache } = context
   const search = indexBoxes(zones, (zone) => union([zone.bounds, zone.triggerBounds]))
-  const drawn = zones.filter((zone) => zone.outline)
-  const landmarks = drawn.map(
-    ({ outline, bounds }, number): Landmark => ({ number, outline: outline as string, bounds }),
+  const drawn = zones.filter((zone) => zone.captureMesh)
+  const distantZones = drawn.map(
+    ({ captureMesh, bounds }, number): DistantZone => ({ number, captureMesh: captureMesh as string, bounds }),
   )
-  const numbers = new Map(drawn.map(({ id }, index) => [id, index]))
-  const [before, now] = [new Set(memory.outlines), new Map(landmarks.map(({ outline, number }) => [outline, number]))]
-  const fresh = landmarks.flatMap(({ outline, number }) => (before.has(outline) ? [] : [number]))
-  const moved = memory.outlines.map((outline) => now.get(outline) ?? GONE)
-  const renumbered = (old: Int32Array): Int32Array => old.map((number) => moved[number])
+  const numbers = new Map(drawn.map(({ id }, number) => [id, number]))
+  const { added, renumber } = compareWithCache(distantZones, cache.sky)
 
-  const plans = coverWithRegions(zones, horizon).map((region) => {
+  const plans = coverWithRegions(zones, horizon).map((region): SkyPlan => {
     const area = areaOf(region)
     const around = search(area, horizon)
     const near = [...zonesNear(area, horizon, around)].flatMap((id) => numbers.get(id) ?? [])
-    const below = around.filter((zone) => distanceXZ(region.box, zone.triggerBounds) === 0)
-    const heights = below.map((zone) => zone.start.position[1]).sort((a, b) => a - b)
-    const eye = centreOf(region.box)
-    // From the highest ground, since what a capture hides shows as a hole to anyone who stands above it.
-    const highest = Math.max(heights[heights.length >> 1] ?? 0, ...below.map((zone) => highestIn(region.box, zone)))
-    eye[1] = Math.round(highest) + EYE_HEIGHT
-
-    const left = new Set(near)
-    const last = memory.skies[region.id]
-    const isAlike = last?.eye === String(eye) && renumbered(last.near).every((each) => each === GONE || left.has(each))
-    const standing = (isAlike ? last.faces : [])
-      .map((face) => ({ ...face, shown: renumbered(face.shown) }))
-      .map((face) => (face.shown.every((each) => each !== GONE && !left.has(each)) ? face : undefined))
-    const job: SkyJob = { eye, radius: widthOf(area) / 2, near, standing }
-    const faces = standing.flatMap((face) => face ?? [])
-    const previous: Sky | undefined = faces.length === FACES.length ? { asset: last.asset, faces } : undefined
-    const sky = near.length === landmarks.length ? NO_SKY : fresh.length === 0 ? previous : undefined
-    return { region, job, previous, sky }
+    const eye = eyeOf(region.box, around)
+    const last = cache.sky.skies[region.id]
+    const reusable = last?.eye === String(eye) ? reusableFaces(last, new Set(near), renumber) : []
+    const job = { eye, radius: widthOf(area) / 2, near, reusable }
+    const faces = reusable.flatMap((face) => face ?? [])
+    const previous = faces.length === FACES.length ? { asset: last.asset, faces } : undefined
+    if (near.length === distantZones.length) return { region, job, sky: NO_SKY }
+    return { region, job, previous, sky: added.length === 0 ? previous : undefined }
   })
 
-  const open = plans.filter((plan) => !plan.sky)
-  const batches = Array.from({ length: Math.ceil(open.length / JOBS_A_TASK) }, (_, i) =>
-    open.slice(i * JOBS_A_TASK, (i + 1) * JOBS_A_TASK),
-  )
-  const heavy = open.filter(({ previous }) => !previous).length > JOBS_A_TASK * 3
-  const task = { store: store.folder, landmarks: store.put(JSON.stringify(landmarks), 'landmarks'), fresh }
-  let [done, captured] = [0, 0]
-  if (open.length > 0) onProgress(0, open.length)
+  const unknown = plans.filter((plan) => !plan.sky)
+  const facesCaptured = await captureSkies(unknown, distantZones, added, context)
+  cache.sky = { captureMeshes: distantZones.map(({ captureMesh }) => captureMesh), skies: {} }
+  for (const { region, job, sky } of plans) {
+    cache.sky.skies[region.id] = { ...(sky as Sky), eye: String(job.eye), near: Int32Array.from(job.near) }
+  }
+  return { regions: plans.map(({ region, sky }) => ({ ...region, sky: sky?.asset ?? null })), facesCaptured }
+}
+
+/** Turns the last bake's numbers of zones into this one's. */
+type Renumber = (numbers: Int32Array) => Int32Array
+
+/** `added` are the numbers of the zones that are new or have changed since the last bake. */
+function compareWithCache(zones: readonly DistantZone[], cache: SkyCache): { added: number[]; renumber: Renumber } {
+  const before = new Set(cache.captureMeshes)
+  const now = new Map(zones.map(({ captureMesh, number }) => [captureMesh, number]))
+  const newNumbers = cache.captureMeshes.map((captureMesh) => now.get(captureMesh) ?? GONE)
+  return {
+    added: zones.filter(({ captureMesh }) => !before.has(captureMesh)).map(({ number }) => number),
+    renumber: (numbers) => numbers.map((number) => newNumbers[number]),
+  }
+}
+
+/** Over the region's highest ground, since what a capture hides shows as a hole to anyone who stands above it. */
+function eyeOf(box: Box, around: readonly LinkedZone[]): Vec3 {
+  const below = around.filter((zone) => distanceXZ(box, zone.triggerBounds) === 0)
+  const startHeights = below.map((zone) => zone.start.position[1]).sort((a, b) => a - b)
+  const medianStart = startHeights[startHeights.length >> 1] ?? 0
+  const highest = Math.max(medianStart, ...below.map((zone) => highestIn(box, zone)))
+  const [x, , z] = centreOf(box)
+  return [x, Math.round(highest) + EYE_HEIGHT, z]
+}
+
+/** The faces of a region's last sky that show no zone which is now gone or near. */
+function reusableFaces(
+  last: SkyCache['skies'][string],
+  near: ReadonlySet<number>,
+  renumber: Renumber,
+): (FaceCapture | undefined)[] {
+  // A zone that was near and is now distant might show in any face.
+  const hasReceded = renumber(last.near).some((zone) => zone !== GONE && !near.has(zone))
+  if (hasReceded) return []
+  return last.faces.map((face) => {
+    const shown = renumber(face.shown)
+    return shown.every((zone) => zone !== GONE && !near.has(zone)) ? { ...face, shown } : undefined
+  })
+}
+
+/** Sets the sky of each plan, and returns how many faces were captured. */
+async function captureSkies(
+  plans: readonly SkyPlan[],
+  distantZones: readonly DistantZone[],
+  added: number[],
+  { cache: { store }, run, onProgress }: BakeContext,
+): Promise<number> {
+  if (plans.length === 0) return 0
+  const task = { store: store.folder, distantZones: store.put(JSON.stringify(distantZones), 'zones'), added }
+  const inThread = plans.filter(({ previous }) => !previous).length > JOBS_A_TASK * 3
+  const batches: SkyPlan[][] = []
+  for (let i = 0; i < plans.length; i += JOBS_A_TASK) batches.push(plans.slice(i, i + JOBS_A_TASK))
+  let done = 0
+  let captured = 0
+  onProgress?.('skybox', 0, plans.length)
   await Promise.all(
     batches.map(async (batch) => {
-      const results = await run('bakeSkies', { ...task, jobs: batch.map(({ job }) => job) }, heavy)
+      const results = await run('bakeSkies', { ...task, jobs: batch.map(({ job }) => job) }, inThread)
       for (const [i, result] of results.entries()) {
         batch[i].sky = result.sky ?? batch[i].previous
         captured += result.captured
       }
       done += batch.length
-      onProgress(done, open.length)
+      onProgress?.('skybox', done, plans.length)
     }),
   )
-  return {
-    regions: plans.map(({ region, sky }) => ({ ...region, sky: sky?.asset ?? null })),
-    memory: {
-      outlines: landmarks.map(({ outline }) => outline),
-      skies: Object.fromEntries(
-        plans.map(({ region, job, sky }) => [
-          region.id,
-          { ...(sky as Sky), eye: String(job.eye), near: Int32Array.from(job.near) },
-        ]),
-      ),
-    },
-    captured,
-  }
+  return captured
 }

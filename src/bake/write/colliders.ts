@@ -1,31 +1,70 @@
-import type { Mesh } from '@gltf-transform/core'
+import type { Mesh, Scene } from '@gltf-transform/core'
 import { centreOf } from '../../format/space.ts'
-import { type Geometry, joined, positionsOnly, shapeOf, transformed, triangleCount } from '../mesh/geometry.ts'
-import { groupBy, lumpsOf, partition } from '../mesh/partition.ts'
-import type { Item } from '../zone/items.ts'
-import type { Part } from '../zone/parts.ts'
+import { groupBy } from '../group-by.ts'
+import { type Geometry, joined, positionsOnly, triangleCount, weldedPositions } from '../mesh/geometry.ts'
+import { partition, splitIntoBatches } from '../mesh/partition.ts'
+import { isUnsheared } from '../mesh/transform.ts'
+import { hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
+import type { Placeable } from '../zone/placeables.ts'
 import { hullOf } from '../zone/triggers.ts'
-import type { Reused } from './draws.ts'
-import { isUnsheared, type ModelWriter, type SharedFile } from './model-writer.ts'
+import type { ModelWriter } from './model-writer.ts'
+import type { ColliderPart, Reused } from './pieces.ts'
 
-/** Rapier builds a triangle mesh of this size in about half a millisecond, so a piece fits in any frame. */
-export const PIECE_TRIANGLES = 2048
+/** Rapier builds a triangle mesh of this size in about half a millisecond, so one collider fits in any frame. */
+const COLLIDER_TRIANGLES = 2048
 
-/** A shared geometry of up to this many lumps has its collider in shared files too. More would be too many requests. */
-const MOST_SHARED_LUMPS = 16
+/** A piece's collider parts are pieces too, if there are at most this many. More would be too many requests. */
+const MOST_SHARED_PARTS = 16
 
-export interface SharedLump {
-  lump: Geometry
-  piece: SharedFile
+const splitForColliders = (geometry: Geometry): Geometry[] =>
+  splitIntoBatches(weldedPositions(geometry), COLLIDER_TRIANGLES)
+
+/** The collider parts of a piece. None if it is small enough to be one collider, or has too many to share. */
+export function colliderPartsToShare(geometry: Geometry): Geometry[] {
+  if (triangleCount(geometry) <= COLLIDER_TRIANGLES) return []
+  const parts = splitForColliders(geometry)
+  return parts.length <= MOST_SHARED_PARTS ? parts : []
 }
 
-/** The lumps in which a shared geometry is solid, if it is too large to be so as it is and small enough to share. */
-export function lumpsToShare(geometry: Geometry): Geometry[] {
-  const lumps = triangleCount(geometry) > PIECE_TRIANGLES ? lumpsOf(shapeOf(geometry), PIECE_TRIANGLES) : []
-  return lumps.length <= MOST_SHARED_LUMPS ? lumps : []
+/**
+ * Writes a zone's colliders as a second scene. Each child of the scene is one collider, made of all meshes below it.
+ */
+export function writeColliders(writer: ModelWriter, placeables: readonly Placeable[], reused: Reused): void {
+  const scene = writer.document.createScene('colliders')
+  const { hulls, merged, repeated } = sortSolids(placeables, reused)
+  for (const hull of hulls) writer.addPlaced(writer.group(scene, '', { hull: true }), pointCloud(hull), null)
+  if (merged.length > 0) {
+    const parts = splitForColliders(joined(merged.map(placedPositions)))
+    for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null)
+  }
+  addRepeated(writer, scene, repeated, reused)
+  if (scene.listChildren().length === 0) scene.dispose()
 }
 
-const placedShape = (part: Part): Geometry => transformed(positionsOnly(part.geometry), part.matrix)
+/** Sorts what is solid by how it is stored. A hull is given as its corners. */
+function sortSolids(
+  placeables: readonly Placeable[],
+  reused: Reused,
+): { hulls: number[][]; merged: MeshInstance[]; repeated: MeshInstance[] } {
+  const hulls: number[][] = []
+  const merged: MeshInstance[] = []
+  const repeated: MeshInstance[] = []
+  for (const copy of placeables.flatMap((placeable) => placeable.copies)) {
+    const solids = copy.filter((instance) => instance.solid && hasTriangles(instance))
+    const wantsHull = solids[0]?.solid === 'hull'
+    const hull = wantsHull ? hullOf(joined(solids.map(placedPositions)).attributes.POSITION.values) : null
+    if (hull) {
+      hulls.push(hull)
+      continue
+    }
+    // A flat hull has no volume, so it too is solid as triangles.
+    for (const instance of solids) {
+      if (reused.geometries.has(instance.geometry) && isUnsheared(instance.matrix)) repeated.push(instance)
+      else merged.push(instance)
+    }
+  }
+  return { hulls, merged, repeated }
+}
 
 /** A geometry with the given vertices. Its triangles only keep them from being dropped as unused. */
 function pointCloud(points: number[]): Geometry {
@@ -34,60 +73,31 @@ function pointCloud(points: number[]): Geometry {
   return { attributes: { POSITION: { values: Float32Array.from(points), size: 3 } }, indices }
 }
 
-/** Writes a zone's colliders as a second scene. Each child of the scene is one collider, made of all meshes below it. */
-export function writeColliders(
-  writer: ModelWriter,
-  items: readonly Item[],
-  reused: Reused,
-  sharedLumps: ReadonlyMap<Geometry, SharedLump[]>,
-): void {
-  const scene = writer.document.createScene('colliders')
-  const unique: Geometry[] = []
-  const repeated: Part[] = []
-  for (const object of items.flatMap((item) => item.objects)) {
-    const solids = object.filter((part) => part.solid && triangleCount(part.geometry) > 0)
-    const hull = solids[0]?.solid === 'hull' && hullOf(joined(solids.map(placedShape)).attributes.POSITION.values)
-    if (hull) writer.addPlaced(writer.group(scene, '', { hull: true }), pointCloud(hull), null)
-    // A flat hull has no volume, so it too is solid as triangles.
-    for (const part of hull ? [] : solids) {
-      if (reused.has(part.geometry) && isUnsheared(part.matrix)) repeated.push(part)
-      else unique.push(placedShape(part))
-    }
-  }
-  for (const lump of unique.length > 0 ? lumpsOf(shapeOf(joined(unique)), PIECE_TRIANGLES) : []) {
-    writer.addPlaced(writer.group(scene, ''), lump, null)
-  }
+function colliderPartsOf(geometry: Geometry, reused: Reused): ColliderPart[] {
+  const piece = reused.geometries.get(geometry)
+  if (piece && triangleCount(geometry) <= COLLIDER_TRIANGLES) return [{ geometry, piece }]
+  const shared = reused.colliderParts.get(geometry) ?? []
+  return shared.length > 0 ? shared : splitForColliders(geometry).map((part) => ({ geometry: part }))
+}
 
-  // Repeated geometry is stored once, or not at all where it is a piece, and the page multiplies it out.
-  const placements = [...groupBy(repeated, (part) => part.geometry)].flatMap(([geometry, uses]) => {
-    const whole = triangleCount(geometry) <= PIECE_TRIANGLES && reused.get(geometry)
-    const shared = whole ? [{ lump: geometry, piece: whole }] : (sharedLumps.get(geometry) ?? [])
-    const lumps =
-      shared.length > 0
-        ? shared
-        : lumpsOf(shapeOf(geometry), PIECE_TRIANGLES).map((lump) => ({ lump, piece: undefined }))
-    return lumps.flatMap(({ lump, piece }) => {
-      const mesh: Mesh = writer.mesh(positionsOnly(lump), null, piece)
-      return uses.map((part) => ({ mesh, part, triangles: triangleCount(lump) }))
-    })
-  })
-  const fits = (group: Uint32Array): boolean =>
-    group.reduce((sum, i) => sum + placements[i].triangles, 0) <= PIECE_TRIANGLES
-  for (const group of partition(
-    placements.flatMap(({ part }) => centreOf(part.bounds)),
-    fits,
-  )) {
-    const collider = writer.group(scene, '')
-    for (const [mesh, uses] of groupBy(
-      [...group].map((i) => placements[i]),
-      (each) => each.mesh,
-    )) {
-      writer.addInstances(
-        collider,
-        mesh,
-        uses.map(({ part }) => part.matrix),
-      )
+/** Stores each repeated geometry once, or not at all if it is a piece, and groups nearby instances into colliders. */
+function addRepeated(writer: ModelWriter, scene: Scene, instances: readonly MeshInstance[], reused: Reused): void {
+  const placements: { mesh: Mesh; instance: MeshInstance; triangles: number }[] = []
+  for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
+    for (const part of colliderPartsOf(geometry, reused)) {
+      const mesh = writer.mesh(positionsOnly(part.geometry), null, part.piece)
+      for (const instance of uses) placements.push({ mesh, instance, triangles: triangleCount(part.geometry) })
     }
   }
-  if (scene.listChildren().length === 0) scene.dispose()
+  const centres = placements.flatMap(({ instance }) => centreOf(instance.bounds))
+  const fits = (group: Uint32Array): boolean =>
+    group.reduce((sum, i) => sum + placements[i].triangles, 0) <= COLLIDER_TRIANGLES
+  for (const group of partition(centres, fits)) {
+    const collider = writer.group(scene, '')
+    const members = Array.from(group, (i) => placements[i])
+    for (const [mesh, uses] of groupBy(members, (placement) => placement.mesh)) {
+      const matrices = uses.map(({ instance }) => instance.matrix)
+      writer.addInstances(collider, mesh, matrices)
+    }
+  }
 }

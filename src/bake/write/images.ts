@@ -1,22 +1,14 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { type Document, ImageUtils, type Texture } from '@gltf-transform/core'
 import { getTextureColorSpace, listTextureSlots } from '@gltf-transform/functions'
-import sharp, { type Sharp } from 'sharp'
 import { BAKED_KEY, type BakedImage } from '../../format/extras.ts'
 import type { SharedRef } from '../../format/manifest.ts'
 import { BakeError } from '../bake-error.ts'
-import { digest, type FileStore, writeWhole } from '../file-store.ts'
+import type { FileStore } from '../file-store.ts'
 import { LIMITS } from '../limits.ts'
 import { decodeKtx2 } from '../read/basis.ts'
+import { fromPixels, openImage, type Pixels, pixelsOf, shrunkTo } from '../read/pixels.ts'
 import type { FileSettings } from '../settings.ts'
-
-export interface Pixels {
-  /** RGBA. */
-  data: Uint8Array
-  width: number
-  height: number
-}
+import { encodeKtx2 } from './ktx2.ts'
 
 /** An image in the store. */
 export interface StoredImage extends SharedRef {
@@ -34,85 +26,58 @@ const PREVIEW_SIZE = 64
 const PREVIEW_FROM_BYTES = 96 * 1024
 const EXTENSIONS: Record<string, string> = { png: 'png', jpeg: 'jpg', webp: 'webp', heif: 'avif' }
 
-// Browsers are told to ignore colour profiles, as glTF asks, so the bake ignores them too.
-const open = (bytes: Uint8Array): Sharp => sharp(bytes, { ignoreIcc: true, failOn: 'error', limitInputPixels: false })
-const fromPixels = ({ data, width, height }: Pixels): Sharp => sharp(data, { raw: { width, height, channels: 4 } })
-const within = (image: Sharp, size: number): Sharp =>
-  image.resize(size, size, { fit: 'inside', withoutEnlargement: true, kernel: 'linear' })
-
-async function pixelsOf(image: Sharp): Promise<Pixels> {
-  const { data, info } = await image.toColourspace('srgb').ensureAlpha().raw().toBuffer({ resolveWithObject: true })
-  return { data, width: info.width, height: info.height }
-}
-
-type Encode = typeof import('ktx2-encoder').encodeToKTX2
-let encoder: Promise<Encode> | undefined
-
-/** The encoder reports on every image to the `console.log` that it finds when it starts, which would spoil `--json`. */
-async function loadEncoder(): Promise<Encode> {
-  const { encodeToKTX2 } = await import('ktx2-encoder')
-  const { log } = console
-  const blank = { data: new Uint8Array(64), width: 4, height: 4 }
-  console.log = () => {}
-  await encodeToKTX2(blank.data, { imageDecoder: async () => blank }).finally(() => Object.assign(console, { log }))
-  return encodeToKTX2
-}
-
-/** Encoding takes seconds an image, so it has a cache of its own, which outlives changes to the rest of the model. */
-async function asKtx2(bytes: Uint8Array, colour: boolean, store: FileStore): Promise<Uint8Array> {
-  const memo = join(store.folder, `${digest(bytes)}-${colour ? 'colour' : 'data'}.memo`)
-  const known = existsSync(memo) ? readFileSync(memo, 'utf8') : null
-  if (known && store.has(known)) return store.get(known)
-  encoder ??= loadEncoder()
-  const encodeToKTX2 = await encoder
-  const { width, height } = await open(bytes).metadata()
-  // Block formats need sides that divide by four, and the encoder takes at most about 12 million texels.
-  const fit = Math.min(1, Math.sqrt(12e6 / (width * height)))
-  const [wide, high] = [width, height].map((side) => Math.max(4, Math.floor((side * fit) / 4) * 4))
-  const pixels = await pixelsOf(open(bytes).resize(wide, high, { fit: 'fill' }))
-  const encoded = await encodeToKTX2(bytes, {
-    imageDecoder: async () => pixels,
-    // ETC1S is the smaller, but mixes channels, which ruins normals and packed data.
-    isUASTC: !colour,
-    needSupercompression: !colour,
-    qualityLevel: 192,
-    compressionLevel: 1,
-    isPerceptual: colour,
-    isSetKTX2SRGBTransferFunc: colour,
-    generateMipmap: true,
-  })
-  writeWhole(memo, store.put(encoded, 'ktx2'))
-  return encoded
-}
-
 /** A texture in no slot is a layer of a ground. */
 const isColour = (texture: Texture): boolean =>
   getTextureColorSpace(texture) === 'srgb' || listTextureSlots(texture).length === 0
 
-async function storeImage(texture: Texture, { textures }: FileSettings, store: FileStore): Promise<StoredImage> {
-  let bytes: Uint8Array = texture.getImage() ?? new Uint8Array()
-  const isKtx2 = ImageUtils.getMimeType(bytes) === 'image/ktx2'
-  const [width, height] = (isKtx2 && ImageUtils.getSize(bytes, 'image/ktx2')) || [0, 0]
-  const size = isKtx2 ? { width, height, format: 'ktx2' } : await open(bytes).metadata()
-  if (Math.max(size.width, size.height) > LIMITS.textureSize) {
-    throw new Error(`it is ${size.width} × ${size.height} pixels, and the limit is ${LIMITS.textureSize}`)
-  }
-  const thumbnail = await pixelsOf(
-    within(isKtx2 ? fromPixels(await decodeKtx2(bytes, THUMBNAIL_SIZE)) : open(bytes), THUMBNAIL_SIZE),
-  )
-  let extension = isKtx2 ? 'ktx2' : EXTENSIONS[size.format]
-  // Palettes are tiny, and block compression would smear their swatches.
-  if (textures === 'ktx2' && !isKtx2 && Math.min(size.width, size.height) > 128) {
-    ;[bytes, extension] = [await asKtx2(bytes, isColour(texture), store), 'ktx2']
-  }
-  if (!extension) [bytes, extension] = [await open(bytes).png().toBuffer(), 'png']
+interface ImageInfo {
+  width: number
+  height: number
+  /** Undefined for a format that browsers cannot read. */
+  extension: string | undefined
+}
 
-  const baked: BakedImage = {}
-  if (bytes.length >= PREVIEW_FROM_BYTES) {
-    baked.preview = (await within(fromPixels(thumbnail), PREVIEW_SIZE).webp({ quality: 70 }).toBuffer()).toString(
-      'base64',
-    )
+async function infoOf(bytes: Uint8Array): Promise<ImageInfo> {
+  if (ImageUtils.getMimeType(bytes) === 'image/ktx2') {
+    const [width, height] = ImageUtils.getSize(bytes, 'image/ktx2') ?? [0, 0]
+    return { width, height, extension: 'ktx2' }
   }
+  const { width, height, format } = await openImage(bytes).metadata()
+  return { width, height, extension: EXTENSIONS[format] }
+}
+
+/** The image as it ships: as KTX2 if that was asked for, as PNG if browsers cannot read it, or else as it came. */
+async function encodeForShipping(
+  texture: Texture,
+  { width, height, extension }: ImageInfo,
+  settings: FileSettings,
+  store: FileStore,
+): Promise<{ bytes: Uint8Array; extension: string }> {
+  const bytes = texture.getImage() as Uint8Array
+  // Palettes are tiny, and block compression would smear their colours.
+  if (settings.textures === 'ktx2' && extension !== 'ktx2' && Math.min(width, height) > 128) {
+    return { bytes: await encodeKtx2(bytes, isColour(texture), store), extension: 'ktx2' }
+  }
+  if (!extension) return { bytes: await openImage(bytes).png().toBuffer(), extension: 'png' }
+  return { bytes, extension }
+}
+
+async function previewOf(thumbnail: Pixels): Promise<string> {
+  const webp = await shrunkTo(fromPixels(thumbnail), PREVIEW_SIZE).webp({ quality: 70 }).toBuffer()
+  return webp.toString('base64')
+}
+
+async function storeImage(texture: Texture, settings: FileSettings, store: FileStore): Promise<StoredImage> {
+  const original = texture.getImage() ?? new Uint8Array()
+  const info = await infoOf(original)
+  const { width, height } = info
+  if (Math.max(width, height) > LIMITS.textureSize) {
+    throw new Error(`it is ${width} × ${height} pixels, and the limit is ${LIMITS.textureSize}`)
+  }
+  const image = info.extension === 'ktx2' ? fromPixels(await decodeKtx2(original, THUMBNAIL_SIZE)) : openImage(original)
+  const thumbnail = await pixelsOf(shrunkTo(image, THUMBNAIL_SIZE))
+  const { bytes, extension } = await encodeForShipping(texture, info, settings, store)
+  const baked: BakedImage = bytes.length >= PREVIEW_FROM_BYTES ? { preview: await previewOf(thumbnail) } : {}
   const file = store.put(bytes, extension)
   // The model refers to the file from here on. One byte stands in for the image, so that copying it costs nothing.
   texture
@@ -121,11 +86,11 @@ async function storeImage(texture: Texture, { textures }: FileSettings, store: F
     .setMimeType(ImageUtils.extensionToMimeType(extension))
     .setExtras({ ...texture.getExtras(), [BAKED_KEY]: baked })
   // On the GPU, with its mipmaps.
-  const memory = Math.round((size.width * size.height * (extension === 'ktx2' ? 1 : 4) * 4) / 3)
+  const memory = Math.round((width * height * (extension === 'ktx2' ? 1 : 4) * 4) / 3)
   return {
     name: texture.getName(),
-    width: size.width,
-    height: size.height,
+    width,
+    height,
     file,
     bytes: bytes.length,
     memory,

@@ -1,120 +1,140 @@
 import type { Animation, AnimationSampler, Document, Mesh, Node, Skin } from '@gltf-transform/core'
-import type { Inventory, Thing } from '../zone/inventory.ts'
-import type { Part } from '../zone/parts.ts'
-import type { Reused } from './draws.ts'
-import { type ModelWriter, place } from './model-writer.ts'
+import type { Matrix4 } from 'three'
+import { setTransform } from '../mesh/transform.ts'
+import type { MeshInstance } from '../zone/mesh-instance.ts'
+import type { SourceNode } from '../zone/source-node.ts'
+import type { ModelWriter } from './model-writer.ts'
+import type { Reused } from './pieces.ts'
 
 /** Copies objects that an app can drive into a baked model, with their ancestors, skins and animations. */
 export interface KeptWriter {
-  add(parent: Node, things: readonly Thing[]): void
+  add(chunk: Node, sources: readonly SourceNode[]): void
+  /** Whether a source node was copied, for itself or as an ancestor. */
   has(node: Node): boolean
   /** Call once, after all nodes are in. */
   finish(): void
 }
 
+/** `placement` is the transform that world.json gives the file. */
 export function createKeptWriter(
   writer: ModelWriter,
   source: Document,
-  { placement }: Inventory,
+  placement: Matrix4,
   reused: Reused,
 ): KeptWriter {
-  const { document } = writer
-  const copies = new Map<Node, Node>()
-  const ancestors = new Set<Node>()
-  const meshes = new Map<Mesh, Mesh>()
-  /** Each chunk has its own copy of the ancestors that it needs, under a node that applies world.json's placement. */
-  const trees = new Map<Node, Map<Node | null, Node>>()
+  const keptCopies = new Map<Node, Node>()
+  const copied = new Set<Node>()
+  const copyMesh = createMeshCopier(writer, reused)
+  /**
+   * Each chunk has its own copy of the ancestors that it needs. Under `null` is their root, which applies `placement`.
+   */
+  const copiesByChunk = new Map<Node, Map<Node | null, Node>>()
 
-  function ensure(chunk: Node, node: Node | null): Node {
-    const tree = trees.get(chunk) ?? new Map<Node | null, Node>()
-    trees.set(chunk, tree)
-    let copy = tree.get(node)
+  function copyWithAncestors(chunk: Node, node: Node | null): Node {
+    const copies = copiesByChunk.get(chunk) ?? new Map<Node | null, Node>()
+    copiesByChunk.set(chunk, copies)
+    let copy = copies.get(node)
     if (copy) return copy
     if (node) {
-      ancestors.add(node)
+      copied.add(node)
       copy = writer
-        .group(ensure(chunk, node.getParentNode()), node.getName())
+        .group(copyWithAncestors(chunk, node.getParentNode()), node.getName())
         .setTranslation(node.getTranslation())
         .setRotation(node.getRotation())
         .setScale(node.getScale())
         .setExtras(node.getExtras())
-    } else copy = place(writer.group(chunk, ''), placement)
-    tree.set(node, copy)
-    return copy
-  }
-
-  /** A mesh that other zones have too is made of pieces, unless a piece would lose some of it. */
-  function copyMesh(mesh: Mesh, parts: readonly Part[]): Mesh {
-    const isPlain = mesh
-      .listPrimitives()
-      .every((each) => each.listTargets().length === 0 && !each.getAttribute('JOINTS_0'))
-    if (!isPlain || !parts.every(({ geometry }) => reused.get(geometry))) return writer.copy(mesh)
-    if (!meshes.has(mesh)) {
-      const made = document.createMesh(mesh.getName()).setExtras(mesh.getExtras())
-      for (const [i, { geometry }] of parts.entries()) {
-        const material = mesh.listPrimitives()[i].getMaterial()
-        const single = writer.mesh(geometry, material && writer.copy(material), reused.get(geometry))
-        made.addPrimitive(single.listPrimitives()[0])
-        single.dispose()
-      }
-      meshes.set(mesh, made)
+    } else {
+      copy = setTransform(writer.group(chunk, ''), placement)
     }
-    return meshes.get(mesh) as Mesh
-  }
-
-  function copySkin(skin: Skin): Skin | null {
-    const joints = skin.listJoints().map((joint) => copies.get(joint))
-    if (joints.includes(undefined)) return null
-    const binds = skin.getInverseBindMatrices()
-    const copy = document.createSkin(skin.getName()).setInverseBindMatrices(binds && writer.copy(binds))
-    for (const joint of joints) copy.addJoint(joint as Node)
+    copies.set(node, copy)
     return copy
-  }
-
-  function copyAnimation(animation: Animation): void {
-    let copy: Animation | undefined
-    const samplers = new Map<AnimationSampler, AnimationSampler>()
-    for (const channel of animation.listChannels()) {
-      const [target, sampler, path] = [
-        copies.get(channel.getTargetNode() as Node),
-        channel.getSampler(),
-        channel.getTargetPath(),
-      ]
-      if (!target || !sampler || !path || (path === 'weights' && !target.getMesh())) continue
-      copy ??= document.createAnimation(animation.getName()).setExtras(animation.getExtras())
-      if (!samplers.has(sampler)) samplers.set(sampler, writer.copy(sampler))
-      const own = samplers.get(sampler) as AnimationSampler
-      copy
-        .addSampler(own)
-        .addChannel(document.createAnimationChannel().setTargetNode(target).setTargetPath(path).setSampler(own))
-    }
   }
 
   return {
-    has: (node) => ancestors.has(node),
-    add(parent, things) {
-      for (const { node, instances } of things) {
-        const copy = ensure(parent, node)
-        copies.set(node, copy)
-        const [mesh, camera] = [node.getMesh(), node.getCamera()]
-        const drawn = instances[0]?.[0]?.drawn === 'kept'
-        if (mesh && drawn) copy.setMesh(copyMesh(mesh, instances[0])).setWeights(node.getWeights())
+    has: (node) => copied.has(node),
+    add(chunk, sources) {
+      for (const { node, copies } of sources) {
+        const copy = copyWithAncestors(chunk, node)
+        keptCopies.set(node, copy)
+        const mesh = node.getMesh()
+        const camera = node.getCamera()
+        const isDrawn = copies[0]?.[0]?.drawn === 'kept'
+        if (mesh && isDrawn) copy.setMesh(copyMesh(mesh, copies[0])).setWeights(node.getWeights())
         if (camera) copy.setCamera(writer.copy(camera))
-        for (const name of ['KHR_lights_punctual', ...(drawn ? ['EXT_mesh_gpu_instancing'] : [])]) {
-          const extension = node.getExtension(name)
-          if (extension) copy.setExtension(name, writer.copy(extension))
-        }
+        copyExtension(writer, 'KHR_lights_punctual', node, copy)
+        if (isDrawn) copyExtension(writer, 'EXT_mesh_gpu_instancing', node, copy)
       }
     },
     finish() {
-      const skins = new Map<Skin, Skin | null>()
-      for (const [node, copy] of copies) {
-        const skin = node.getSkin()
-        if (!skin || !copy.getMesh()) continue
-        if (!skins.has(skin)) skins.set(skin, copySkin(skin))
-        copy.setSkin(skins.get(skin) ?? null)
-      }
-      source.getRoot().listAnimations().forEach(copyAnimation)
+      copySkins(writer, keptCopies)
+      for (const animation of source.getRoot().listAnimations()) copyAnimation(writer, animation, keptCopies)
     },
+  }
+}
+
+function copyExtension(writer: ModelWriter, name: string, from: Node, to: Node): void {
+  const extension = from.getExtension(name)
+  if (extension) to.setExtension(name, writer.copy(extension))
+}
+
+/** A mesh that other zones have too is made of pieces, unless it is morphed or skinned, which a piece cannot hold. */
+function createMeshCopier(
+  writer: ModelWriter,
+  reused: Reused,
+): (mesh: Mesh, instances: readonly MeshInstance[]) => Mesh {
+  const madeOfPieces = new Map<Mesh, Mesh>()
+  return (mesh, instances) => {
+    const primitives = mesh.listPrimitives()
+    const isRigid = primitives.every((each) => each.listTargets().length === 0 && !each.getAttribute('JOINTS_0'))
+    const isAllPieces = instances.every(({ geometry }) => reused.geometries.get(geometry))
+    if (!isRigid || !isAllPieces) return writer.copy(mesh)
+    const known = madeOfPieces.get(mesh)
+    if (known) return known
+
+    const copy = writer.document.createMesh(mesh.getName()).setExtras(mesh.getExtras())
+    for (const [i, { geometry }] of instances.entries()) {
+      const material = primitives[i].getMaterial()
+      const placeholder = writer.mesh(geometry, material && writer.copy(material), reused.geometries.get(geometry))
+      copy.addPrimitive(placeholder.listPrimitives()[0])
+      placeholder.dispose()
+    }
+    madeOfPieces.set(mesh, copy)
+    return copy
+  }
+}
+
+function copySkins(writer: ModelWriter, copies: ReadonlyMap<Node, Node>): void {
+  const skins = new Map<Skin, Skin | null>()
+  for (const [node, copy] of copies) {
+    const skin = node.getSkin()
+    if (!skin || !copy.getMesh()) continue
+    if (!skins.has(skin)) skins.set(skin, copySkin(writer, skin, copies))
+    copy.setSkin(skins.get(skin) ?? null)
+  }
+}
+
+/** Null if one of its joints was not copied. */
+function copySkin(writer: ModelWriter, skin: Skin, copies: ReadonlyMap<Node, Node>): Skin | null {
+  const joints = skin.listJoints().map((joint) => copies.get(joint))
+  if (joints.includes(undefined)) return null
+  const binds = skin.getInverseBindMatrices()
+  const copy = writer.document.createSkin(skin.getName()).setInverseBindMatrices(binds && writer.copy(binds))
+  for (const joint of joints) copy.addJoint(joint as Node)
+  return copy
+}
+
+/** Copies the channels whose targets were copied. */
+function copyAnimation(writer: ModelWriter, animation: Animation, copies: ReadonlyMap<Node, Node>): void {
+  const { document } = writer
+  let copy: Animation | undefined
+  for (const channel of animation.listChannels()) {
+    const target = copies.get(channel.getTargetNode() as Node)
+    const sourceSampler = channel.getSampler()
+    const path = channel.getTargetPath()
+    if (!target || !sourceSampler || !path || (path === 'weights' && !target.getMesh())) continue
+    copy ??= document.createAnimation(animation.getName()).setExtras(animation.getExtras())
+    const sampler: AnimationSampler = writer.copy(sourceSampler)
+    copy.addSampler(sampler)
+    copy.addChannel(document.createAnimationChannel().setTargetNode(target).setTargetPath(path).setSampler(sampler))
   }
 }

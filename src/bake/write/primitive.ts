@@ -20,13 +20,15 @@ function encode(name: string, { values, size }: Attribute, step: number): { arra
     const array = new Int8Array(values.length)
     for (let i = 0; i < values.length; i += size) {
       const length = Math.sqrt(values[i] ** 2 + values[i + 1] ** 2 + values[i + 2] ** 2)
+      // A direction of no length becomes +Y.
       for (let c = 0; c < 3; c++) array[i + c] = Math.round(127 * (length > 0 ? values[i + c] / length : c % 2))
       if (size === 4) array[i + 3] = values[i + 3] < 0 ? -127 : 127
     }
     return { array, normalized: true }
   }
-  if (name === '_SURFACE')
+  if (name === '_SURFACE') {
     return { array: Uint8Array.from(values, (value) => Math.round(value * 255)), normalized: true }
+  }
   if (name.startsWith('COLOR') && values.every((value) => value >= 0 && value <= 1)) {
     return { array: Uint16Array.from(values, (value) => Math.round(value * 65535)), normalized: true }
   }
@@ -41,13 +43,16 @@ export const createAccessor = (document: Document, array: TypedArray, size: numb
     .setArray(array)
     .setType(TYPES[size - 1])
 
-/** Writes a geometry, ordered for the vertex cache and quantised. Positions snap to `step`, or to the geometry's size. */
+/**
+ * Writes a geometry, ordered for the vertex cache and quantised. Positions snap to `step`, or to the geometry's size.
+ */
 export function createPrimitive(document: Document, geometry: Geometry, step?: number): Primitive {
   const indices = geometry.indices.slice()
   const [remap, count] = MeshoptEncoder.reorderMesh(indices, true, true)
   const order = new Uint32Array(count)
-  remap.forEach((place, vertex) => {
-    if (place < count) order[place] = vertex
+  remap.forEach((newIndex, vertex) => {
+    // An unused vertex has an index past the end.
+    if (newIndex < count) order[newIndex] = vertex
   })
   const attributes = gathered(geometry, order)
   const primitive = document

@@ -1,21 +1,22 @@
 import { serialize } from 'node:v8'
-import type { Document, Material } from '@gltf-transform/core'
-import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import type { Document, Node, Scene } from '@gltf-transform/core'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, isEmpty, union } from '../../format/space.ts'
-import { generateBlockout, paintedSoup } from '../blockout/generate.ts'
+import { type Box, isEmpty } from '../../format/space.ts'
 import type { Painter } from '../blockout/paint.ts'
 import type { FileStore } from '../file-store.ts'
+import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, triangleCount } from '../mesh/geometry.ts'
-import { groupBy } from '../mesh/partition.ts'
 import type { Inventory } from '../zone/inventory.ts'
-import { type Item, isAuthored, partsOfItems } from '../zone/items.ts'
-import type { Part } from '../zone/parts.ts'
-import { type SharedLump, writeColliders } from './colliders.ts'
-import { type Reused, writeDraws } from './draws.ts'
+import { boundsOfInstances, type MeshInstance } from '../zone/mesh-instance.ts'
+import { isAuthored, meshInstancesOfAll, type Placeable } from '../zone/placeables.ts'
+import { createBlockoutWriter } from './blockouts.ts'
+import { writeColliders } from './colliders.ts'
+import { writeDraws } from './draws.ts'
 import type { StoredImage } from './images.ts'
 import { createKeptWriter } from './kept.ts'
-import { createModelWriter, place } from './model-writer.ts'
+import { writeMarkers } from './markers.ts'
+import { createModelWriter, type ModelWriter } from './model-writer.ts'
+import type { Reused } from './pieces.ts'
 
 /** What all the zones of one source file have in common. */
 export interface FileContext {
@@ -24,97 +25,78 @@ export interface FileContext {
   store: FileStore
   images: ReadonlyMap<string, StoredImage>
   paint: Painter
-  sharedLumps: Map<Geometry, SharedLump[]>
 }
 
-const isCloseup = (part: Part): boolean => part.drawn === 'static' || part.drawn === 'kept'
-
-function chunksOf(items: readonly Item[], bounds: Box): { name: string; bounds: Box; items: Item[]; parts: Part[] }[] {
-  const groups = [...groupBy(items, (item) => item.chunk)]
-  return groups.map(([name, some]) => {
-    const parts = partsOfItems(some)
-    const own = union(parts.map((part) => part.bounds))
-    return { name, bounds: isEmpty(own) ? bounds : own, items: some, parts }
-  })
+interface ChunkContents {
+  name: string
+  bounds: Box
+  placeables: Placeable[]
+  instances: MeshInstance[]
 }
 
 /** Writes what a zone is when the player is in it: its chunks in full, and its colliders. */
 export async function writeCloseup(
-  context: FileContext,
-  items: readonly Item[],
+  { source, inventory, store, images }: FileContext,
+  placeables: readonly Placeable[],
   bounds: Box,
   reused: Reused,
-): Promise<AssetRef & { draws: number }> {
-  const writer = createModelWriter(context.store, bounds, context.source)
-  const scene = writer.document.createScene().setExtras(context.source.getRoot().getDefaultScene()?.getExtras() ?? {})
-  const kept = createKeptWriter(writer, context.source, context.inventory, reused)
-  for (const chunk of chunksOf(items, bounds)) {
-    const node = writer.group(scene, '', { chunk: { name: chunk.name, bounds: chunk.bounds } })
-    for (const item of chunk.items) kept.add(node, item.kept)
-    writeDraws(
-      writer,
-      node,
-      chunk.parts.filter((part) => part.drawn === 'static'),
-      reused,
-    )
+): Promise<{ asset: AssetRef; draws: number }> {
+  const writer = createModelWriter(store, bounds, source)
+  const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
+  const kept = createKeptWriter(writer, source, inventory.placement, reused)
+
+  for (const chunk of chunksOf(placeables, bounds)) {
+    const node = addChunkNode(writer, scene, chunk)
+    for (const placeable of chunk.placeables) kept.add(node, placeable.kept)
+    const statics = chunk.instances.filter(({ drawn }) => drawn === 'static')
+    writeDraws(writer, node, statics, reused.geometries)
   }
   kept.finish()
-
-  const markers = writer.group(scene, '', { markers: true })
-  for (const { marker } of items) {
-    if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
-    place(writer.group(markers, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
-  }
-  const nodes = writer.document.getRoot().listNodes()
-  const draws = nodes.reduce((sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0), 0)
-  writeColliders(writer, items, reused, context.sharedLumps)
-  return { ...(await writer.finish(context.images)), draws }
+  writeMarkers(writer, scene, placeables, kept)
+  const draws = countDraws(writer.document)
+  writeColliders(writer, placeables, reused)
+  return { asset: await writer.finish(images), draws }
 }
 
-/** Writes what a zone is from afar. `outline` is the file that the skybox is captured from: it never ships. */
+/** Writes what a zone is from afar, and the mesh that skyboxes are captured from. Null if there is nothing to see. */
 export async function writeBlockout(
   { store, source, images, paint }: FileContext,
-  items: readonly Item[],
+  placeables: readonly Placeable[],
   bounds: Box,
-): Promise<{ asset: AssetRef; outline: string; triangles: number } | null> {
+): Promise<{ asset: AssetRef; captureMesh: string; triangles: number } | null> {
   const writer = createModelWriter(store, bounds, source)
   const scene = writer.document.createScene()
-  const materials = new Map<boolean, Material>()
-  function materialFor(seeThrough: boolean): Material {
-    const material = materials.get(seeThrough) ?? writer.document.createMaterial('blockout')
-    materials.set(seeThrough, material)
-    return material
-      .setDoubleSided(true)
-      .setAlphaMode(seeThrough ? 'BLEND' : 'OPAQUE')
-      .setExtras({ [BAKED_KEY]: { shader: 'blockout' } satisfies BakedMaterial })
-  }
+  const blockouts = createBlockoutWriter(writer, paint)
 
-  const outlines: Geometry[] = []
-  const outline = (geometry: Geometry, solid: boolean): void => {
-    const { values } = geometry.attributes.COLOR_0
-    const COLOR_0 = { size: 4, values: solid ? values.map((value, i) => (i % 4 === 3 ? 1 : value)) : values }
-    outlines.push({ ...geometry, attributes: { ...geometry.attributes, COLOR_0 } })
+  const painted: Geometry[] = []
+  for (const chunk of chunksOf(placeables, bounds)) {
+    const node = addChunkNode(writer, scene, chunk)
+    if (isAuthored(chunk.name)) painted.push(...blockouts.addAuthored(node, chunk.instances))
+    else painted.push(...blockouts.addGenerated(node, chunk.instances, chunk.bounds))
   }
-  for (const chunk of chunksOf(items, bounds)) {
-    const node = writer.group(scene, '', { chunk: { name: chunk.name, bounds: chunk.bounds } })
-    if (isAuthored(chunk.name)) {
-      const parts = chunk.parts.filter((part) => part.drawn === 'blockout' && triangleCount(part.geometry) > 0)
-      writeDraws(writer, node, parts, new Map())
-      if (parts.length > 0) outline(paintedSoup(parts, paint), false)
-      continue
-    }
-    const { opaque, seeThrough } = generateBlockout(chunk.parts.filter(isCloseup), chunk.bounds, paint)
-    for (const geometry of [opaque, seeThrough]) {
-      if (!geometry) continue
-      writer.addPlaced(node, geometry, materialFor(geometry === seeThrough))
-      outline(geometry, geometry === opaque)
-    }
-  }
-  if (outlines.length === 0) return null
-  const all = joined(outlines)
+  if (painted.length === 0) return null
+
+  const captureMesh = joined(painted)
   return {
     asset: await writer.finish(images),
-    outline: store.put(serialize(all), 'outline'),
-    triangles: triangleCount(all),
+    captureMesh: store.put(serialize(captureMesh), 'mesh'),
+    triangles: triangleCount(captureMesh),
   }
+}
+
+function chunksOf(all: readonly Placeable[], zoneBounds: Box): ChunkContents[] {
+  return [...groupBy(all, (placeable) => placeable.chunk)].map(([name, placeables]) => {
+    const instances = meshInstancesOfAll(placeables)
+    const bounds = boundsOfInstances(instances)
+    return { name, bounds: isEmpty(bounds) ? zoneBounds : bounds, placeables, instances }
+  })
+}
+
+function addChunkNode(writer: ModelWriter, scene: Scene, { name, bounds }: ChunkContents): Node {
+  return writer.group(scene, '', { chunk: { name, bounds } })
+}
+
+function countDraws(document: Document): number {
+  const nodes = document.getRoot().listNodes()
+  return nodes.reduce((sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0), 0)
 }

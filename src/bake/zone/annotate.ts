@@ -22,8 +22,10 @@ export interface Annotations {
   warnings: string[]
 }
 
-export const tagsOf = (node: Node): Tags =>
-  parseTags(node.getName(), Object.entries(node.getExtras()).find(([key]) => key.toLowerCase() === 'seamwalk')?.[1])
+export function tagsOf(node: Node): Tags {
+  const property = Object.entries(node.getExtras()).find(([key]) => key.toLowerCase() === 'seamwalk')
+  return parseTags(node.getName(), property?.[1])
+}
 
 const hasProperties = (extras: object): boolean => Object.keys(extras).some((key) => key.toLowerCase() !== 'seamwalk')
 
@@ -32,10 +34,41 @@ const fullName = ({ base, copy }: Tags): string => (base + copy).toLowerCase()
 /** `paired` holds the exits, entrances and cutscenes that have a partner, as `name-exit` and so on. */
 export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): Annotations {
   const result: Annotations = { nodes: new Map(), applied: {}, warnings: [] }
-  const apply = (tag: string, node: Node): void => {
-    result.applied[tag] ??= []
-    result.applied[tag].push(node.getName())
+  const tagged = readTags(roots, result)
+  const replaced = namesReplacedByHulls(tagged, result)
+  const pairedChunks = namesOfPairedChunks([...tagged.values()])
+
+  function visit(node: Node, inherited: Pick<Annotation, 'collision' | 'chunk'>): void {
+    const tags = tagged.get(node)
+    if (!tags) return
+    const link = pairedLinkOf(node, tags, paired, result)
+    const role = (link?.kind ?? tags.role) as Annotation['role']
+    for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, role, tags.keep]) {
+      if (tag) recordTag(result, tag, node)
+    }
+    const passed = {
+      collision: tags.collisionFor ? 'convcolonly' : (tags.collision ?? inherited.collision),
+      chunk: chunkOf(node, tags, pairedChunks, result) ?? inherited.chunk,
+    }
+    const isReplaced = replaced.has(fullName(tags)) && !tags.collisionFor
+    const own = isReplaced ? { ...passed, collision: 'nocol' as const } : passed
+    const keep =
+      Boolean(tags.keep) || hasProperties(node.getExtras()) || hasProperties(node.getMesh()?.getExtras() ?? {})
+    result.nodes.set(node, { ...own, role, path: link?.name, keep })
+    // An empty stands for its children, so a hull that replaces its collision replaces theirs.
+    for (const child of node.listChildren()) visit(child, node.getMesh() ? passed : own)
   }
+  for (const root of roots) visit(root, {})
+  return result
+}
+
+function recordTag({ applied }: Annotations, tag: string, node: Node): void {
+  applied[tag] ??= []
+  applied[tag].push(node.getName())
+}
+
+/** The tags of every node that `noimp` does not leave out. */
+function readTags(roots: readonly Node[], result: Annotations): Map<Node, Tags> {
   const tagged = new Map<Node, Tags>()
   function read(node: Node): void {
     const tags = tagsOf(node)
@@ -45,64 +78,60 @@ export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): A
       )
     }
     if (tags.role === 'noimp') {
-      apply('noimp', node)
+      recordTag(result, 'noimp', node)
       return
     }
     tagged.set(node, tags)
     node.listChildren().forEach(read)
   }
   roots.forEach(read)
+  return tagged
+}
 
-  const all = [...tagged.values()]
-  const names = new Set(all.filter((tags) => !tags.collisionFor).map(fullName))
+/** The full names of the objects whose collision a `UCX_` hull replaces. */
+function namesReplacedByHulls(tagged: ReadonlyMap<Node, Tags>, { warnings }: Annotations): Set<string> {
+  const names = new Set([...tagged.values()].filter((tags) => !tags.collisionFor).map(fullName))
   const replaced = new Set<string>()
   for (const [node, { collisionFor }] of tagged) {
     if (!collisionFor) continue
     const target = collisionFor.map((name) => name.toLowerCase()).find((name) => names.has(name))
     if (target) replaced.add(target)
     else
-      result.warnings.push(
-        `"${node.getName()}" is solid, but there is no "${collisionFor[0]}" whose collision it replaces.`,
-      )
+      warnings.push(`"${node.getName()}" is solid, but there is no "${collisionFor[0]}" whose collision it replaces.`)
   }
-  const [closeups, blockouts] = ['cl', 'bl'].map(
-    (side) => new Set(all.filter(({ chunk }) => chunk === side).map(fullName)),
-  )
+  return replaced
+}
 
-  function chunkOf(node: Node, tags: Tags): Annotation['chunk'] {
-    if (!tags.chunk) return undefined
-    // `Rock-CL.001` pairs with `Rock-BL.001`, or else joins the pair that it was copied from.
-    const name = [fullName(tags), tags.base.toLowerCase()].find((each) => closeups.has(each) && blockouts.has(each))
-    if (name !== undefined) {
-      apply(tags.chunk.toUpperCase(), node)
-      return { name: `authored:${name}`, side: tags.chunk }
-    }
-    const partner = `${tags.base}-${tags.chunk === 'cl' ? 'BL' : 'CL'}`
-    result.warnings.push(`"${node.getName()}" has no "${partner}", so it stays an ordinary object.`)
-    return undefined
-  }
+/** The full names that have both a `-CL` and a `-BL`. */
+function namesOfPairedChunks(all: readonly Tags[]): Set<string> {
+  const closeups = all.filter(({ chunk }) => chunk === 'cl').map(fullName)
+  const blockouts = new Set(all.filter(({ chunk }) => chunk === 'bl').map(fullName))
+  return new Set(closeups.filter((name) => blockouts.has(name)))
+}
 
-  function visit(node: Node, inherited: Pick<Annotation, 'collision' | 'chunk'>): void {
-    const tags = tagged.get(node)
-    if (!tags) return
-    const end = tags.link && paired.has(`${tags.link.name}-${tags.link.kind}`) ? tags.link : undefined
-    const role = (end?.kind ?? tags.role) as Annotation['role']
-    if (tags.link?.kind === 'cutscene' && !end) {
-      const cause = `has no animated camera or clip called "${tags.link.name}"`
-      result.warnings.push(`"${node.getName()}" ${cause}, so it stays an ordinary object.`)
-    }
-    for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, role, tags.keep]) if (tag) apply(tag, node)
-    const passed = {
-      collision: tags.collisionFor ? 'convcolonly' : (tags.collision ?? inherited.collision),
-      chunk: chunkOf(node, tags) ?? inherited.chunk,
-    }
-    const own = replaced.has(fullName(tags)) && !tags.collisionFor ? { ...passed, collision: 'nocol' as const } : passed
-    const keep =
-      Boolean(tags.keep) || hasProperties(node.getExtras()) || hasProperties(node.getMesh()?.getExtras() ?? {})
-    result.nodes.set(node, { ...own, role, path: end?.name, keep })
-    // An empty stands for its children, so a hull that replaces its collision replaces theirs.
-    for (const child of node.listChildren()) visit(child, node.getMesh() ? passed : own)
+function pairedLinkOf(
+  node: Node,
+  { link }: Tags,
+  paired: ReadonlySet<string>,
+  { warnings }: Annotations,
+): Tags['link'] {
+  if (!link || paired.has(`${link.name}-${link.kind}`)) return link
+  if (link.kind === 'cutscene') {
+    const cause = `has no animated camera or clip called "${link.name}"`
+    warnings.push(`"${node.getName()}" ${cause}, so it stays an ordinary object.`)
   }
-  for (const root of roots) visit(root, {})
-  return result
+  return undefined
+}
+
+function chunkOf(node: Node, tags: Tags, pairedChunks: ReadonlySet<string>, result: Annotations): Annotation['chunk'] {
+  if (!tags.chunk) return undefined
+  // `Rock-CL.001` pairs with `Rock-BL.001`, or else joins the pair that it was copied from.
+  const name = [fullName(tags), tags.base.toLowerCase()].find((each) => pairedChunks.has(each))
+  if (name !== undefined) {
+    recordTag(result, tags.chunk.toUpperCase(), node)
+    return { name: `authored:${name}`, side: tags.chunk }
+  }
+  const partner = `${tags.base}-${tags.chunk === 'cl' ? 'BL' : 'CL'}`
+  result.warnings.push(`"${node.getName()}" has no "${partner}", so it stays an ordinary object.`)
+  return undefined
 }

@@ -1,86 +1,94 @@
 import { centreOf, union, widthOf } from '../../format/space.ts'
+import { addToGroup, groupBy } from '../group-by.ts'
 import { cutPolygon, geometryOfPolygons, type Polygon, polygonOf } from '../mesh/clip.ts'
 import { centroidsOf, type Geometry, joined, triangleCount, withTriangles } from '../mesh/geometry.ts'
-import { groupBy } from '../mesh/partition.ts'
 import { type Grid, leafAt, type Quad } from './grid.ts'
-import { type Item, isAuthored } from './items.ts'
-import { boundsOf, IDENTITY, type Part, placed } from './parts.ts'
+import { boundsOf, IDENTITY, type MeshInstance, placed } from './mesh-instance.ts'
+import { isAuthored, type Placeable } from './placeables.ts'
 
 /** A triangle wider than this share of a cell is clipped. Smaller ones go whole, and overhang their cell a little. */
 const CLIP_SHARE = 1 / 8
 
+/**
+ * Assigns placeables to the grid's leaves. One that is kept, or in an authored chunk, or fits in a cell, is not cut.
+ */
+export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map<Quad, Placeable[]> {
+  const byLeaf = new Map<Quad, Placeable[]>()
+  const chunks = [...groupBy(placeables, (placeable) => placeable.chunk)]
+  const chunkBounds = new Map(chunks.map(([name, members]) => [name, union(members.map(({ bounds }) => bounds))]))
+
+  for (const placeable of placeables) {
+    const authoredBounds = isAuthored(placeable.chunk) ? chunkBounds.get(placeable.chunk) : undefined
+    const [x, , z] = centreOf(authoredBounds ?? placeable.bounds)
+    const centreLeaf = leafAt(grid, x, z)
+    if (authoredBounds || placeable.kept.length > 0 || widthOf(placeable.bounds) <= grid.cell) {
+      addToGroup(byLeaf, centreLeaf, placeable)
+      continue
+    }
+    // A hull cannot be cut by triangle. It goes whole to the centre, with the marker, while what is drawn of it is cut.
+    const instances = placeable.copies.flat()
+    const hulls = instances.filter(({ solid }) => solid === 'hull').map((hull) => ({ ...hull, drawn: null }))
+    addToGroup(byLeaf, centreLeaf, { ...placeable, copies: [hulls] })
+    for (const instance of instances) {
+      for (const [leaf, geometry] of cutGeometry(placed(instance), grid)) {
+        const bounds = boundsOf(geometry)
+        const solid = instance.solid === 'hull' ? null : instance.solid
+        const cut: MeshInstance = { ...instance, geometry, hash: null, matrix: IDENTITY, bounds, solid }
+        addToGroup(byLeaf, leaf, { ...placeable, marker: null, bounds, copies: [[cut]] })
+      }
+    }
+  }
+  return byLeaf
+}
+
+interface LeafTriangles {
+  whole: number[]
+  clipped: Polygon[]
+}
+
 function cutGeometry(geometry: Geometry, grid: Grid): Map<Quad, Geometry> {
-  const { values } = geometry.attributes.POSITION
-  const { indices } = geometry
   const centroids = centroidsOf(geometry)
-  const shares = new Map<Quad, { whole: number[]; clipped: Polygon[] }>()
-  function shareOf(leaf: Quad): { whole: number[]; clipped: Polygon[] } {
-    const share = shares.get(leaf) ?? { whole: [], clipped: [] }
-    shares.set(leaf, share)
-    return share
+  const byLeaf = new Map<Quad, LeafTriangles>()
+  function trianglesIn(leaf: Quad): LeafTriangles {
+    const triangles = byLeaf.get(leaf) ?? { whole: [], clipped: [] }
+    byLeaf.set(leaf, triangles)
+    return triangles
   }
   function clip(polygon: Polygon, quad: Quad): void {
     if (polygon.length < 3) return
-    if (!quad.children) return void shareOf(quad).clipped.push(polygon)
     const { children, x, z, span } = quad
-    cutPolygon(polygon, 0, (x + span / 2) * grid.cell).forEach((side, i) => {
-      for (const [j, quarter] of cutPolygon(side, 2, (z + span / 2) * grid.cell).entries())
+    if (!children) {
+      trianglesIn(quad).clipped.push(polygon)
+      return
+    }
+    for (const [i, half] of cutPolygon(polygon, 0, (x + span / 2) * grid.cell).entries()) {
+      for (const [j, quarter] of cutPolygon(half, 2, (z + span / 2) * grid.cell).entries()) {
         clip(quarter, children[i + 2 * j])
-    })
+      }
+    }
   }
   for (let triangle = 0; triangle < triangleCount(geometry); triangle++) {
-    const at = triangle * 3
-    const [a, b, c] = [indices[at] * 3, indices[at + 1] * 3, indices[at + 2] * 3]
-    const spanAlong = (axis: number): number =>
-      Math.max(values[a + axis], values[b + axis], values[c + axis]) -
-      Math.min(values[a + axis], values[b + axis], values[c + axis])
-    const leaf = leafAt(grid, centroids[at], centroids[at + 2])
-    const strays = (corner: number): boolean => leafAt(grid, values[corner], values[corner + 2]) !== leaf
-    const wide = Math.max(spanAlong(0), spanAlong(2)) > grid.cell * CLIP_SHARE
-    if (wide && (strays(a) || strays(b) || strays(c))) clip(polygonOf(geometry, triangle), grid.root)
-    else shareOf(leaf).whole.push(triangle)
+    const leaf = leafAt(grid, centroids[triangle * 3], centroids[triangle * 3 + 2])
+    if (needsClipping(geometry, triangle, grid, leaf)) clip(polygonOf(geometry, triangle), grid.root)
+    else trianglesIn(leaf).whole.push(triangle)
   }
-  return new Map(
-    [...shares].map(([leaf, { whole, clipped }]) => [
-      leaf,
-      joined([withTriangles(geometry, whole), geometryOfPolygons(clipped, geometry)]),
-    ]),
-  )
+  const result = new Map<Quad, Geometry>()
+  for (const [leaf, { whole, clipped }] of byLeaf) {
+    result.set(leaf, joined([withTriangles(geometry, whole), geometryOfPolygons(clipped, geometry)]))
+  }
+  return result
 }
 
-/** Shares items out among the grid's leaves. What fits in a cell, or is kept, or is an authored chunk, goes whole. */
-export function cutItems(items: readonly Item[], grid: Grid): Map<Quad, Item[]> {
-  const shares: [Quad, Item][] = []
-  const chunks = new Map(
-    [...groupBy(items, (item) => item.chunk)].map(([name, all]) => [name, union(all.map((item) => item.bounds))]),
-  )
-  for (const item of items) {
-    const authored = isAuthored(item.chunk)
-    const [x, , z] = centreOf((authored && chunks.get(item.chunk)) || item.bounds)
-    const home = leafAt(grid, x, z)
-    const parts = item.objects.flat()
-    if (authored || item.kept.length > 0 || widthOf(item.bounds) <= grid.cell) {
-      shares.push([home, item])
-      continue
-    }
-    // A hull cannot be cut by triangle, so it stays whole while what is drawn of it is cut.
-    const hulls = parts.filter((part) => part.solid === 'hull').map((part): Part => ({ ...part, drawn: null }))
-    const pieces = parts.flatMap((part) =>
-      [...cutGeometry(placed(part), grid)].map(([leaf, geometry]): [Quad, Item] => {
-        const bounds = boundsOf(geometry)
-        const solid = part.solid === 'hull' ? null : part.solid
-        return [
-          leaf,
-          {
-            ...item,
-            marker: null,
-            bounds,
-            objects: [[{ ...part, geometry, hash: null, matrix: IDENTITY, bounds, solid }]],
-          },
-        ]
-      }),
-    )
-    shares.push([home, { ...item, objects: [hulls] }], ...pieces)
-  }
-  return new Map([...groupBy(shares, ([leaf]) => leaf)].map(([leaf, share]) => [leaf, share.map(([, item]) => item)]))
+/** Whether a triangle is wide, and has a corner outside `leaf`. */
+function needsClipping({ attributes, indices }: Geometry, triangle: number, grid: Grid, leaf: Quad): boolean {
+  const { values } = attributes.POSITION
+  const a = indices[triangle * 3] * 3
+  const b = indices[triangle * 3 + 1] * 3
+  const c = indices[triangle * 3 + 2] * 3
+  const spanAlong = (axis: number): number =>
+    Math.max(values[a + axis], values[b + axis], values[c + axis]) -
+    Math.min(values[a + axis], values[b + axis], values[c + axis])
+  const isOutside = (corner: number): boolean => leafAt(grid, values[corner], values[corner + 2]) !== leaf
+  const isWide = Math.max(spanAlong(0), spanAlong(2)) > grid.cell * CLIP_SHARE
+  return isWide && (isOutside(a) || isOutside(b) || isOutside(c))
 }

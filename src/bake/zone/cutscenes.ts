@@ -1,19 +1,19 @@
 import type { Animation, Document, Node } from '@gltf-transform/core'
 import { BAKED_KEY, type BakedClip, type BakedNode } from '../../format/extras.ts'
-import { fold } from '../read/resolve-uri.ts'
+import { foldName } from '../read/resolve-uri.ts'
 import { tagsOf } from './annotate.ts'
 
 const flatten = (nodes: readonly Node[]): Node[] =>
   nodes.flatMap((node) => (tagsOf(node).role === 'noimp' ? [] : [node, ...flatten(node.listChildren())]))
 
-const lineOf = (node: Node | null): Node[] => (node ? [node, ...lineOf(node.getParentNode())] : [])
+const selfAndAncestors = (node: Node | null): Node[] => (node ? [node, ...selfAndAncestors(node.getParentNode())] : [])
 
 const moves = (clip: Animation, camera: Node): boolean =>
-  clip.listChannels().some((channel) => lineOf(camera).includes(channel.getTargetNode() as Node))
+  clip.listChannels().some((channel) => selfAndAncestors(camera).includes(channel.getTargetNode() as Node))
 
 /**
- * Finds the camera of each `name-cutscene`: the one called `name`, or else the one that a clip called `name` moves. Marks
- * it, and the clips that move it or are called `name`. Returns the cameras by name.
+ * Finds the camera of each `name-cutscene`: the one called `name`, or else the one that a clip called `name` moves.
+ * Marks it, and the clips that move it or are called `name`. Returns the cameras by name.
  */
 export function markCutscenes(document: Document, roots: readonly Node[]): Map<string, Node> {
   const found = new Map<string, Node>()
@@ -23,9 +23,9 @@ export function markCutscenes(document: Document, roots: readonly Node[]): Map<s
   const clips = document.getRoot().listAnimations()
   for (const { link } of nodes.map(tagsOf)) {
     if (link?.kind !== 'cutscene') continue
-    const isNamed = (each: Node | Animation): boolean => fold(each.getName().trim()) === link.name
+    const isNamed = (each: Node | Animation): boolean => foldName(each.getName().trim()) === link.name
     const camera =
-      cameras.find((each) => lineOf(each).some(isNamed)) ??
+      cameras.find((each) => selfAndAncestors(each).some(isNamed)) ??
       cameras.find((each) => clips.some((clip) => isNamed(clip) && moves(clip, each)))
     const played = camera ? clips.filter((clip) => isNamed(clip) || moves(clip, camera)) : []
     if (!camera || played.length === 0) continue

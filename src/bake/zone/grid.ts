@@ -21,7 +21,7 @@ export interface Quad extends Square {
 
 export interface GridOptions {
   cell: number
-  /** Up to this many cells, all are cells. Past it, squares with little in them stay large. */
+  /** A grid of up to this many cells is uniform. Past it, squares with little in them stay large. */
   uniformUpTo: number
   /** Past this many leaves, the cell size doubles. */
   most: number
@@ -30,13 +30,25 @@ export interface GridOptions {
 /** A square with fewer triangles than this is open ground, and not worth a zone for each cell. */
 const SPARSE_TRIANGLES = 24
 
+/** Which quarter of a square holds a point of the map, in the order of `Quad.children`. */
+function childIndexAt(square: Square, cell: number, x: number, z: number): number {
+  const half = square.span / 2
+  const column = x < (square.x + half) * cell ? 0 : 1
+  const row = z < (square.z + half) * cell ? 0 : 1
+  return column + 2 * row
+}
+
 function build(bounds: Box, centroids: Float32Array, cell: number, uniformUpTo: number): Grid {
-  const [x0, z0] = [0, 2].map((axis) => Math.floor(bounds.min[axis] / cell + 1e-6))
-  const [x1, z1] = [0, 2].map((axis) => Math.ceil(bounds.max[axis] / cell - 1e-6))
+  const x0 = Math.floor(bounds.min[0] / cell + 1e-6)
+  const z0 = Math.floor(bounds.min[2] / cell + 1e-6)
+  const x1 = Math.ceil(bounds.max[0] / cell - 1e-6)
+  const z1 = Math.ceil(bounds.max[2] / cell - 1e-6)
   const uniform = Math.max(1, x1 - x0) * Math.max(1, z1 - z0) <= uniformUpTo
   let leaves = 0
 
-  function divide({ x, z, span }: Square, inside: number[]): Quad {
+  /** `inside` holds the offsets in `centroids` of the triangles in the square. */
+  function divide(square: Square, inside: number[]): Quad {
+    const { x, z, span } = square
     const outside = x >= Math.max(x1, x0 + 1) || z >= Math.max(z1, z0 + 1)
     const sparse = !uniform && inside.length < SPARSE_TRIANGLES && span * cell <= widthOf(bounds) / 2
     if (span === 1 || outside || sparse) {
@@ -45,8 +57,7 @@ function build(bounds: Box, centroids: Float32Array, cell: number, uniformUpTo: 
     }
     const half = span / 2
     const shares: number[][] = [[], [], [], []]
-    for (const i of inside)
-      shares[(centroids[i] < (x + half) * cell ? 0 : 1) + (centroids[i + 2] < (z + half) * cell ? 0 : 2)].push(i)
+    for (const i of inside) shares[childIndexAt(square, cell, centroids[i], centroids[i + 2])].push(i)
     const children = shares.map((share, i) =>
       divide({ x: x + (i & 1) * half, z: z + (i >> 1) * half, span: half }, share),
     )
@@ -70,9 +81,6 @@ export function layGrid(bounds: Box, centroids: Float32Array, { cell, uniformUpT
 
 export function leafAt({ root, cell }: Grid, x: number, z: number): Quad {
   let quad = root
-  while (quad.children) {
-    const half = quad.span / 2
-    quad = quad.children[(x < (quad.x + half) * cell ? 0 : 1) + (z < (quad.z + half) * cell ? 0 : 2)]
-  }
+  while (quad.children) quad = quad.children[childIndexAt(quad, cell, x, z)]
   return quad
 }

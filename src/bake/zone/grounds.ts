@@ -1,35 +1,51 @@
-import type { Document, Texture } from '@gltf-transform/core'
+import type { Document, Material, Texture } from '@gltf-transform/core'
 import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../../format/extras.ts'
 import type { FileStore } from '../file-store.ts'
 import type { GroundSource } from '../media.ts'
-import { fold } from '../read/resolve-uri.ts'
+import { foldName } from '../read/resolve-uri.ts'
+import { withoutDuplicateSuffix } from './tags.ts'
 
-/**
- * Adds the images of the grounds that a document's materials are named after. Call the result once the images are
- * stored: it points those materials at their files, and returns their names.
- */
-export function addGrounds(document: Document, grounds: readonly GroundSource[], store: FileStore): () => string[] {
+/** A material that world.json names as a ground. */
+export interface GroundMaterial {
+  material: Material
+  textures: Texture[]
+  tile: number
+}
+
+/** Finds the materials that are grounds, and adds their images to the document, to be stored with its own. */
+export function addGroundImages(
+  document: Document,
+  grounds: readonly GroundSource[],
+  store: FileStore,
+): GroundMaterial[] {
   const textures = new Map<string, Texture>()
-  const matches = document
-    .getRoot()
-    .listMaterials()
-    .flatMap((material) => {
-      const names = [material.getName(), material.getName().replace(/\.\d{3,}$/, '')].map(fold)
-      const [ground] = names.flatMap((name) => grounds.filter((each) => fold(each.material) === name))
-      return ground ? [{ material, ground }] : []
-    })
-  for (const { name, file } of matches.flatMap(({ ground }) => ground.images))
-    if (!textures.has(file)) textures.set(file, document.createTexture(name).setImage(store.get(file)))
+  function textureOf({ name, file }: GroundSource['images'][number]): Texture {
+    const texture = textures.get(file) ?? document.createTexture(name).setImage(store.get(file))
+    textures.set(file, texture)
+    return texture
+  }
+  const groundNamed = (name: string): GroundSource | undefined =>
+    grounds.find(({ material }) => foldName(material) === foldName(name))
 
-  return () =>
-    matches.map(({ material, ground: { images, tile } }) => {
-      const layers = [0, 1, 2, 3].map((i) => {
-        const texture = textures.get((images[i] ?? images[0]).file) as Texture
-        return { file: texture.getURI(), ...(texture.getExtras()[BAKED_KEY] as BakedImage) }
-      })
-      const baked: BakedMaterial = { ground: { layers, tile } }
-      // Whatever colour it had was the artist's preview. The vertex alpha is shade, so it must not be see-through.
-      material.setBaseColorTexture(null).setBaseColorFactor([1, 1, 1, 1]).setAlphaMode('OPAQUE')
-      return material.setExtras({ ...material.getExtras(), [BAKED_KEY]: baked }).getName()
+  const found: GroundMaterial[] = []
+  for (const material of document.getRoot().listMaterials()) {
+    const name = material.getName()
+    const ground = groundNamed(name) ?? groundNamed(withoutDuplicateSuffix(name))
+    if (ground) found.push({ material, textures: ground.images.map(textureOf), tile: ground.tile })
+  }
+  return found
+}
+
+/** Points each ground's material at the files of its layers. Call it once the images are stored. */
+export function applyGrounds(grounds: readonly GroundMaterial[]): void {
+  for (const { material, textures, tile } of grounds) {
+    const layers = [0, 1, 2, 3].map((i) => {
+      const texture = textures[i] ?? textures[0]
+      return { file: texture.getURI(), ...(texture.getExtras()[BAKED_KEY] as BakedImage) }
     })
+    const baked: BakedMaterial = { ground: { layers, tile } }
+    // Whatever colour it had was the artist's preview. The vertex alpha is shade, so it must not be see-through.
+    material.setBaseColorTexture(null).setBaseColorFactor([1, 1, 1, 1]).setAlphaMode('OPAQUE')
+    material.setExtras({ ...material.getExtras(), [BAKED_KEY]: baked })
+  }
 }

@@ -1,26 +1,35 @@
 import type { Document, Node } from '@gltf-transform/core'
 import { MathUtils, Matrix4, Vector3 } from 'three'
-import { type Box, cornersOf, grow, pointBox, union, type Vec3 } from '../../format/space.ts'
+import { cornersOf, grow, pointBox, type Vec3 } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
 import { LIMITS } from '../limits.ts'
-import { isSurface, transformPoints, triangleCount } from '../mesh/geometry.ts'
+import { transformPoints, triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { type Annotation, type Annotations, annotate } from './annotate.ts'
 import { markCutscenes } from './cutscenes.ts'
-import { boundsOf, createGeometryReader, IDENTITY, instancesOf, instancingOf, type Part, posed } from './parts.ts'
+import {
+  boundsOf,
+  createGeometryReader,
+  type GeometryReader,
+  IDENTITY,
+  instanceMatricesOf,
+  instancingOf,
+  type MeshInstance,
+  posed,
+} from './mesh-instance.ts'
+import {
+  animatedNodesOf,
+  boundsOfNode,
+  hasUnmergeableContent,
+  jointsOf,
+  meshInstancesOf,
+  positionOf,
+  rootsOf,
+  type SourceNode,
+} from './source-node.ts'
 
-/** One node of the source, placed in the world. */
-export interface Thing {
-  node: Node
-  note: Annotation
-  matrix: Matrix4
-  /** Its mesh's primitives, once for each instance. */
-  instances: Part[][]
-  /** It cannot be merged: it is animated or skinned, or is a light, a camera, points or lines. */
-  special: boolean
-}
-
-export interface Spawn {
+/** Where a player stands, and which way they face. */
+export interface StandingPoint {
   position: Vec3
   yaw: number
 }
@@ -30,25 +39,41 @@ export type Named<What> = What & { object: string }
 
 /** What a source file holds, in world coordinates. */
 export interface Inventory extends Pick<Annotations, 'applied' | 'warnings'> {
-  things: Map<Node, Thing>
+  /** Parents first. */
+  nodes: Map<Node, SourceNode>
   roots: Node[]
   /** From world.json. */
   placement: Matrix4
   /** The points of each authored trigger. */
   triggers: Float32Array[]
-  spawns: Named<Spawn>[]
+  spawns: Named<StandingPoint>[]
   exits: Named<{ path: string; points: Float32Array }>[]
-  entrances: Named<Spawn & { path: string }>[]
+  entrances: Named<StandingPoint & { path: string }>[]
   cutscenes: { name: string; points: Float32Array; camera: Node }[]
 }
 
-export const partsOf = (thing: Thing): Part[] => thing.instances.flat()
+type TaggedObjects = Pick<Inventory, 'triggers' | 'spawns' | 'exits' | 'entrances' | 'cutscenes'>
 
-export const positionOf = ({ elements }: Matrix4): Vec3 => [elements[12], elements[13], elements[14]]
+/** The corners of the volume that an empty stands for. */
+const UNIT_CUBE = cornersOf(grow(pointBox([0, 0, 0]), 1))
 
-export const boundsOfThing = (thing: Thing): Box => {
-  const parts = partsOf(thing)
-  return parts.length > 0 ? union(parts.map((part) => part.bounds)) : pointBox(positionOf(thing.matrix))
+export const meshInstancesIn = ({ nodes }: Inventory): MeshInstance[] => [...nodes.values()].flatMap(meshInstancesOf)
+
+/** `paired` are the file's exits and entrances that have a partner. `label` names the file in errors. */
+export function takeInventory(
+  document: Document,
+  settings: FileSettings,
+  label: string,
+  paired: readonly string[],
+): Inventory {
+  const roots = rootsOf(document)
+  const cameras = markCutscenes(document, roots)
+  const cutsceneTags = [...cameras.keys()].map((name) => `${name}-cutscene`)
+  const { nodes: annotations, applied, warnings } = annotate(roots, new Set([...paired, ...cutsceneTags]))
+  const readGeometry = createGeometryReader()
+  const nodes = placeNodes(document, annotations, readGeometry, settings, label)
+  const tagged = listTaggedObjects(nodes.values(), cameras, readGeometry)
+  return { nodes, roots, placement: placementOf(settings), applied, warnings, ...tagged }
 }
 
 function placementOf({ position = [0, 0, 0], rotationY = 0, scale = 1 }: FileSettings): Matrix4 {
@@ -58,128 +83,136 @@ function placementOf({ position = [0, 0, 0], rotationY = 0, scale = 1 }: FileSet
     .setPosition(...position)
 }
 
-function solidityOf({ collision, chunk }: Annotation, byDefault: boolean): Part['solid'] {
-  if (chunk?.side === 'bl' || collision === 'nocol') return null
-  if (collision) return collision.startsWith('conv') ? 'hull' : 'mesh'
-  return byDefault ? 'mesh' : null
-}
-
-export function isSpecial(node: Node): boolean {
-  const primitives = node.getMesh()?.listPrimitives() ?? []
-  const custom = instancingOf(node)
-    ?.listSemantics()
-    .some((name) => name.startsWith('_'))
-  return (
-    Boolean(node.getSkin() || node.getCamera() || node.getExtension('KHR_lights_punctual') || custom) ||
-    primitives.some((primitive) => !isSurface(primitive) || primitive.listTargets().length > 0)
-  )
-}
-
-function spawnOf(thing: Thing): Spawn {
-  const [x, y, z] = positionOf(thing.matrix)
-  const { elements } = thing.matrix
-  // A spawn that is a solid mesh is a pad to stand on.
-  const top = partsOf(thing).some((part) => part.solid) ? boundsOfThing(thing).max[1] : y
-  return { position: [x, top, z], yaw: Math.atan2(elements[8], elements[10]) }
-}
-
-export function rootsOf(document: Document): Node[] {
-  const root = document.getRoot()
-  return (
-    (root.getDefaultScene() ?? root.listScenes()[0])?.listChildren() ??
-    root.listNodes().filter((node) => !node.getParentNode())
-  )
-}
-
-export function takeInventory(
-  document: Document,
-  settings: FileSettings,
-  label: string,
-  paired: readonly string[],
-): Inventory {
-  const [root, roots] = [document.getRoot(), rootsOf(document)]
-  const cameras = markCutscenes(document, roots)
-  const partnered = [...paired, ...[...cameras.keys()].map((name) => `${name}-cutscene`)]
-  const { nodes, applied, warnings } = annotate(roots, new Set(partnered))
-  const placement = placementOf(settings)
-  const inventory: Inventory = {
-    things: new Map(),
-    roots,
-    placement,
-    triggers: [],
-    spawns: [],
-    exits: [],
-    entrances: [],
-    cutscenes: [],
-    applied,
-    warnings,
-  }
-  const readGeometry = createGeometryReader()
-
+function createWorldMatrixReader(placement: Matrix4): (node: Node) => Matrix4 {
   const matrices = new Map<Node, Matrix4>()
-  function worldOf(node: Node): Matrix4 {
+  return function worldMatrixOf(node: Node): Matrix4 {
+    const known = matrices.get(node)
+    if (known) return known
     const parent = node.getParentNode()
-    const matrix =
-      matrices.get(node) ?? new Matrix4().fromArray(node.getMatrix()).premultiply(parent ? worldOf(parent) : placement)
+    const matrix = new Matrix4().fromArray(node.getMatrix()).premultiply(parent ? worldMatrixOf(parent) : placement)
     matrices.set(node, matrix)
     return matrix
   }
-  const animated = new Set(
-    root.listAnimations().flatMap((clip) => clip.listChannels().map((channel) => channel.getTargetNode())),
-  )
-  const joints = new Set(root.listSkins().flatMap((skin) => skin.listJoints()))
+}
+
+/** The mesh of such a node only gives the volume's shape: it is neither drawn nor solid. */
+const isVolume = ({ role }: Annotation): boolean => role === 'trigger' || role === 'exit' || role === 'cutscene'
+
+function placeNodes(
+  document: Document,
+  annotations: ReadonlyMap<Node, Annotation>,
+  readGeometry: GeometryReader,
+  settings: FileSettings,
+  label: string,
+): Map<Node, SourceNode> {
+  const worldMatrixOf = createWorldMatrixReader(placementOf(settings))
+  const animated = animatedNodesOf(document)
+  const joints = jointsOf(document)
   const moving = new Set<Node | null>()
+  const nodes = new Map<Node, SourceNode>()
   let triangles = 0
 
-  for (const [node, note] of nodes) {
-    const matrix = worldOf(node)
-    const primitives = node.getMesh()?.listPrimitives() ?? []
+  for (const [node, annotation] of annotations) {
     if (animated.has(node) || node.getSkin() || moving.has(node.getParentNode())) moving.add(node)
-    const special = animated.has(node) || joints.has(node) || isSpecial(node)
-    const thing: Thing = { node, note, matrix, instances: [], special }
-    inventory.things.set(node, thing)
+    const unmergeable = animated.has(node) || joints.has(node) || hasUnmergeableContent(node)
+    const source: SourceNode = { node, annotation, matrix: worldMatrixOf(node), copies: [], unmergeable }
+    nodes.set(node, source)
+    if (isVolume(annotation)) continue
 
-    const [object, path] = [node.getName(), note.path ?? '']
-    if (note.role === 'trigger' || note.role === 'exit' || note.role === 'cutscene') {
-      const own = primitives.flatMap((primitive) => [...readGeometry(primitive).geometry.attributes.POSITION.values])
-      const points = transformPoints(
-        Float32Array.from(own.length > 0 ? own : cornersOf(grow(pointBox([0, 0, 0]), 1))),
-        matrix,
-      )
-      const camera = note.role === 'cutscene' && cameras.get(path)
-      if (camera) inventory.cutscenes.push({ name: path, points, camera })
-      else if (note.role === 'exit') inventory.exits.push({ object, path, points })
-      else inventory.triggers.push(points)
-      continue
-    }
-    const solid = solidityOf(note, settings.collide === 'all' && !moving.has(node))
-    const drawn = note.collision?.endsWith('only') ? null : note.chunk?.side === 'bl' ? 'blockout' : 'static'
-    const instances = primitives.length > 0 ? instancesOf(node) : []
-    triangles +=
-      instances.length * primitives.reduce((sum, each) => sum + triangleCount(readGeometry(each).geometry), 0)
+    triangles += trianglesPlacedBy(node, readGeometry)
     if (triangles > LIMITS.triangles) {
       throw new BakeError(
         `${label} places over ${LIMITS.triangles} triangles, which is the limit. Export it as several files.`,
       )
     }
-    thing.instances = instances.map((instance) =>
-      primitives.map((primitive): Part => {
-        const source = readGeometry(primitive)
-        const pose = posed(node, primitive, source.geometry, worldOf)
-        const at = pose
-          ? { geometry: pose, hash: null, matrix: IDENTITY }
-          : { ...source, matrix: matrix.clone().multiply(instance) }
-        return { ...at, bounds: boundsOf(at.geometry, at.matrix), material: primitive.getMaterial(), drawn, solid }
-      }),
-    )
-    const { min, max } = boundsOfThing(thing)
-    if (![...min, ...max].every((value) => Math.abs(value) <= LIMITS.reach)) {
-      throw new BakeError(
-        `${label}: "${node.getName()}" lies over ${LIMITS.reach} m from the origin. Move it, or set "scale".`,
-      )
-    }
-    if (note.role === 'spawn') inventory.spawns.push({ object, ...spawnOf(thing) })
-    if (note.role === 'entrance') inventory.entrances.push({ object, path, ...spawnOf(thing) })
+    const solid = solidityOf(annotation, settings.collide === 'all' && !moving.has(node))
+    source.copies = placeMesh(source, solid, readGeometry, worldMatrixOf)
+    refuseIfTooFar(source, label)
   }
-  return inventory
+  return nodes
+}
+
+function trianglesPlacedBy(node: Node, readGeometry: GeometryReader): number {
+  const primitives = node.getMesh()?.listPrimitives() ?? []
+  const copies = instancingOf(node)?.listAttributes()[0]?.getCount() ?? 1
+  return copies * primitives.reduce((sum, primitive) => sum + triangleCount(readGeometry(primitive).geometry), 0)
+}
+
+function solidityOf({ collision, chunk }: Annotation, byDefault: boolean): MeshInstance['solid'] {
+  if (chunk?.side === 'bl' || collision === 'nocol') return null
+  if (collision) return collision.startsWith('conv') ? 'hull' : 'mesh'
+  return byDefault ? 'mesh' : null
+}
+
+function drawingOf({ collision, chunk }: Annotation): MeshInstance['drawn'] {
+  if (collision?.endsWith('only')) return null
+  return chunk?.side === 'bl' ? 'blockout' : 'static'
+}
+
+function placeMesh(
+  source: SourceNode,
+  solid: MeshInstance['solid'],
+  readGeometry: GeometryReader,
+  worldMatrixOf: (node: Node) => Matrix4,
+): MeshInstance[][] {
+  const { node } = source
+  const primitives = node.getMesh()?.listPrimitives() ?? []
+  if (primitives.length === 0) return []
+  const drawn = drawingOf(source.annotation)
+  return instanceMatricesOf(node).map((local) =>
+    primitives.map((primitive): MeshInstance => {
+      const read = readGeometry(primitive)
+      const atRest = posed(node, primitive, read.geometry, worldMatrixOf)
+      const { geometry, hash, matrix } = atRest
+        ? { geometry: atRest, hash: null, matrix: IDENTITY }
+        : { ...read, matrix: source.matrix.clone().multiply(local) }
+      const bounds = boundsOf(geometry, matrix)
+      return { geometry, hash, matrix, bounds, material: primitive.getMaterial(), drawn, solid }
+    }),
+  )
+}
+
+function refuseIfTooFar(source: SourceNode, label: string): void {
+  const { min, max } = boundsOfNode(source)
+  if ([...min, ...max].every((value) => Math.abs(value) <= LIMITS.distance)) return
+  throw new BakeError(
+    `${label}: "${source.node.getName()}" lies over ${LIMITS.distance} m from the origin. Move it, or set "scale".`,
+  )
+}
+
+function listTaggedObjects(
+  nodes: Iterable<SourceNode>,
+  cameras: ReadonlyMap<string, Node>,
+  readGeometry: GeometryReader,
+): TaggedObjects {
+  const tagged: TaggedObjects = { triggers: [], spawns: [], exits: [], entrances: [], cutscenes: [] }
+  for (const source of nodes) {
+    const object = source.node.getName()
+    const { role, path = '' } = source.annotation
+    if (role === 'spawn') tagged.spawns.push({ object, ...standingPointOf(source) })
+    if (role === 'entrance') tagged.entrances.push({ object, path, ...standingPointOf(source) })
+    if (role === 'trigger') tagged.triggers.push(pointsOfVolume(source, readGeometry))
+    if (role === 'exit') tagged.exits.push({ object, path, points: pointsOfVolume(source, readGeometry) })
+    if (role === 'cutscene') {
+      // Only a cutscene that has a camera is given this role.
+      const camera = cameras.get(path) as Node
+      tagged.cutscenes.push({ name: path, points: pointsOfVolume(source, readGeometry), camera })
+    }
+  }
+  return tagged
+}
+
+function pointsOfVolume({ node, matrix }: SourceNode, readGeometry: GeometryReader): Float32Array {
+  const primitives = node.getMesh()?.listPrimitives() ?? []
+  const points = primitives.flatMap((primitive) => [...readGeometry(primitive).geometry.attributes.POSITION.values])
+  return transformPoints(Float32Array.from(points.length > 0 ? points : UNIT_CUBE), matrix)
+}
+
+function standingPointOf(source: SourceNode): StandingPoint {
+  const [x, y, z] = positionOf(source.matrix)
+  const { elements } = source.matrix
+  // A spawn that is a solid mesh is a pad to stand on.
+  const isPad = meshInstancesOf(source).some((instance) => instance.solid)
+  const top = isPad ? boundsOfNode(source).max[1] : y
+  return { position: [x, top, z], yaw: Math.atan2(elements[8], elements[10]) }
 }

@@ -1,11 +1,10 @@
-import { BufferAttribute, BufferGeometry, DoubleSide, type Intersection, Ray, Vector3 } from 'three'
-import { MeshBVH } from 'three-mesh-bvh'
+import { DoubleSide, type Intersection, Ray, Vector3 } from 'three'
 import type { Probe } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
-import { paintedSoup } from '../blockout/generate.ts'
+import { paintAndMerge } from '../blockout/generate.ts'
 import type { Painter } from '../blockout/paint.ts'
-import { triangleCount } from '../mesh/geometry.ts'
-import type { Part } from './parts.ts'
+import { bvhOf } from '../mesh/bvh.ts'
+import { hasTriangles, isInCloseup, type MeshInstance } from './mesh-instance.ts'
 
 const EYE = 1.5
 /** The light is gathered at up to this many places, each a stride from an earlier one. */
@@ -14,7 +13,7 @@ const PLACES = { most: 16, stride: 6 }
 const DIRECTIONS = Array.from({ length: 128 }, (_, i) =>
   new Vector3().setFromSphericalCoords(1, Math.acos(1 - (2 * i + 1) / 128), i * Math.PI * (3 - Math.sqrt(5))),
 )
-const LEVEL = Array.from({ length: 8 }, (_, i) =>
+const HORIZONTALS = Array.from({ length: 8 }, (_, i) =>
   new Vector3().setFromSphericalCoords(1, Math.PI / 2, (i * Math.PI) / 4),
 )
 const DOWN = new Vector3(0, -1, 0)
@@ -26,11 +25,14 @@ type Cast = (from: Vector3, direction: Vector3, far?: number) => Intersection | 
 /** Places that can be walked to from `start`, so that a cave's roof, which nobody stands on, does not light it. */
 function placesAround(start: Vec3, cast: Cast): Vector3[] {
   const first = new Vector3(...start).setY(start[1] + EYE)
-  const places = [first.setY(first.y + EYE - (cast(first, DOWN, 100)?.distance ?? EYE))]
+  const toGround = cast(first, DOWN, 100)?.distance ?? EYE
+  first.setY(first.y + EYE - toGround)
+  const places = [first]
+  // The loop also visits the places that it adds.
   for (const place of places) {
-    for (const way of LEVEL) {
-      const free = Math.min(PLACES.stride, (cast(place, way)?.distance ?? Infinity) - 1)
-      const next = place.clone().addScaledVector(way, free)
+    for (const direction of HORIZONTALS) {
+      const free = Math.min(PLACES.stride, (cast(place, direction)?.distance ?? Infinity) - 1)
+      const next = place.clone().addScaledVector(direction, free)
       const floor = free > 1 && cast(next, DOWN, 2 * EYE + 1)
       const isNew = places.every((each) => each.distanceTo(next) > free * 0.9)
       if (floor && isNew && places.length < PLACES.most) places.push(next.setY(floor.point.y + EYE))
@@ -40,22 +42,18 @@ function placesAround(start: Vec3, cast: Cast): Vector3[] {
 }
 
 /** Gathers what is seen around a zone's start, from its own geometry. A surface is as lit as the place is open. */
-export function bakeProbe(parts: readonly Part[], start: Vec3, paint: Painter): Probe | undefined {
-  const opaque = parts.filter(
-    ({ drawn, geometry, material }) =>
-      drawn && drawn !== 'blockout' && triangleCount(geometry) > 0 && material?.getAlphaMode() !== 'BLEND',
+export function bakeProbe(instances: readonly MeshInstance[], start: Vec3, paint: Painter): Probe | undefined {
+  const opaque = instances.filter(
+    (each) => isInCloseup(each) && hasTriangles(each) && each.material?.getAlphaMode() !== 'BLEND',
   )
   if (opaque.length === 0) return undefined
-  const { attributes, indices } = paintedSoup(opaque, paint)
-  const tree = new MeshBVH(
-    new BufferGeometry()
-      .setAttribute('position', new BufferAttribute(attributes.POSITION.values, 3))
-      .setIndex(new BufferAttribute(indices.slice(), 1)),
-  )
+  const merged = paintAndMerge(opaque, paint)
+  const tree = bvhOf(merged)
   const cast: Cast = (from, direction, far) => tree.raycastFirst(new Ray(from, direction), DoubleSide, 0, far)
 
   const places = placesAround(start, cast)
-  const [sky, bounce] = [new Array<number>(4).fill(0), new Array<number>(12).fill(0)]
+  const sky = new Array<number>(4).fill(0)
+  const bounce = new Array<number>(12).fill(0)
   const weight = (4 * Math.PI) / DIRECTIONS.length / places.length
   let sun = 0
   for (const place of places) {
@@ -64,11 +62,13 @@ export function bakeProbe(parts: readonly Part[], start: Vec3, paint: Painter): 
     sun += Math.min(1, open * 2.5) / places.length
     for (const [i, { x, y, z }] of DIRECTIONS.entries()) {
       const vertex = hits[i]?.face?.a
-      const colour = vertex === undefined ? FAR_GROUND : attributes.COLOR_0.values.subarray(vertex * 4)
+      const colour = vertex === undefined ? FAR_GROUND : merged.attributes.COLOR_0.values.subarray(vertex * 4)
       // In the order of three's SphericalHarmonics3.
       for (const [k, basis] of [0.282095, 0.488603 * y, 0.488603 * z, 0.488603 * x].entries()) {
         if (vertex === undefined && y > 0) sky[k] += basis * weight
-        else for (let c = 0; c < 3; c++) bounce[k * 3 + c] += basis * weight * colour[c] * open
+        else {
+          for (let c = 0; c < 3; c++) bounce[k * 3 + c] += basis * weight * colour[c] * open
+        }
       }
     }
   }

@@ -1,17 +1,23 @@
-import { type Box, boxDistance, centreOf, extentOf, pointBox, union, widthOf } from '../../format/space.ts'
-import { centroidsOf, transformPoints, triangleCount } from '../mesh/geometry.ts'
+import { type Box, boxDistance, centreOf, extentOf, pointBox, type Vec3, widthOf } from '../../format/space.ts'
+import { centroidsOf, transformPoints } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
-import { cutItems } from './cut.ts'
-import { type Grid, type GridOptions, layGrid, type Quad } from './grid.ts'
-import { type Inventory, partsOf } from './inventory.ts'
-import { type Item, isAuthored, itemsOf, partsOfItems } from './items.ts'
-import type { Part } from './parts.ts'
+import { cutPlaceables } from './cut.ts'
+import { type Grid, type GridOptions, layGrid } from './grid.ts'
+import { type Inventory, meshInstancesIn } from './inventory.ts'
+import { boundsOfInstances, type MeshInstance, trianglesOfInstances } from './mesh-instance.ts'
+import { isAuthored, meshInstancesOfAll, type Placeable, placeablesOf } from './placeables.ts'
 
-/** The contents of one zone. */
+/** The share of a file that becomes one zone. */
 export interface Cell {
   /** Follows the file's id in the zone's. Empty for a file that stays whole. */
   suffix: string
-  items: Item[]
+  placeables: Placeable[]
+}
+
+export interface SplitResult {
+  cells: Cell[]
+  notes: string[]
+  warnings: string[]
 }
 
 /** Past either of these, a file with no authored trigger is split without being asked. */
@@ -23,44 +29,43 @@ const AUTO_CELL_TRIANGLES = 150_000
 /** The grid is laid out from a sample of about this many triangles. */
 const SAMPLE = 1_000_000
 
-const boundsOfParts = (parts: readonly Part[]): Box => union(parts.map((part) => part.bounds))
-const trianglesOf = (parts: readonly Part[]): number =>
-  parts.reduce((sum, part) => sum + triangleCount(part.geometry), 0)
-
-function gridFor(parts: readonly Part[], options: GridOptions): Grid {
-  const stride = Math.ceil(trianglesOf(parts) / SAMPLE)
-  const sample: number[] = []
-  for (const { geometry, matrix } of parts) {
-    const centroids = transformPoints(centroidsOf(geometry), matrix)
-    for (let i = 0; i < centroids.length; i += 3 * stride) sample.push(centroids[i], centroids[i + 1], centroids[i + 2])
+/** Decides whether a file is one zone or many, and assigns its contents to them. */
+export function splitFile(inventory: Inventory, { split, isModeScene }: FileSettings): SplitResult {
+  const instances = meshInstancesIn(inventory).filter(({ drawn }) => drawn !== 'blockout')
+  const bounds = boundsOfInstances(instances)
+  const width = widthOf(bounds)
+  const triangles = trianglesOfInstances(instances)
+  const warnings = triangles > 0 ? scaleHint(bounds, triangles) : []
+  if (meshInstancesIn(inventory).length === 0 && !isModeScene) {
+    warnings.push('has nothing to draw or stand on. Was it exported with nothing selected?')
   }
-  return layGrid(boundsOfParts(parts), Float32Array.from(sample), options)
+
+  const hasTriggers = inventory.triggers.length > 0
+  const isTooBig = width > WIDEST_ZONE + 1e-3 || triangles > HEAVIEST_ZONE
+  const wantsSplit = split === undefined ? isTooBig && !hasTriggers : split !== false
+  if (!wantsSplit || triangles === 0) {
+    const placeables = withGeneratedChunks(placeablesOf(inventory, Infinity))
+    return { cells: [{ suffix: '', placeables }], notes: [], warnings }
+  }
+
+  const grid = gridFor(instances, gridOptionsFor(split, bounds, triangles))
+  const cells = cellsOf(placeablesOf(inventory, grid.cell), grid)
+  if (cells.length === 1) return { cells: [{ suffix: '', placeables: cells[0].placeables }], notes: [], warnings }
+
+  if (split && grid.cell !== split) {
+    warnings.push(`cells of ${split} m would make too many zones, so they are ${grid.cell} m.`)
+  }
+  if (hasTriggers) warnings.push('its triggers are not used, since each cell of a split file has its own.')
+  const why = width > WIDEST_ZONE ? `is ${Math.round(width)} m wide` : `has ${triangles} triangles`
+  const outcome = `split into ${cells.length} zones, in cells of ${grid.cell} m`
+  const note = split ? `${outcome}.` : `${why}, so it was ${outcome}. Set "split" in world.json to change that.`
+  return { cells, notes: [note], warnings }
 }
 
-/** Cuts items along a grid. A cell with nothing to draw or stand on gives its lights and empties to the nearest. */
-function cellsOf(items: readonly Item[], grid: Grid): Cell[] {
-  const suffixOf = ({ x, z }: Quad): string => `@${x}_${z}`
-  const all = [...cutItems(items, grid)].map(([leaf, share]) => ({
-    suffix: suffixOf(leaf),
-    items: share,
-    bounds: boundsOfParts(partsOfItems(share)),
-  }))
-  const filled = all.filter((cell) => partsOfItems(cell.items).length > 0)
-  for (const item of all.filter((cell) => !filled.includes(cell)).flatMap((cell) => cell.items)) {
-    const at = pointBox(centreOf(item.bounds))
-    filled.reduce((a, b) => (boxDistance(at, a.bounds) <= boxDistance(at, b.bounds) ? a : b)).items.push(item)
-  }
-  return filled
-}
-
-/** In a zone too wide to be seen close-up all at once, gives what is not authored a generated chunk for each part of the map. */
-function inChunks(items: Item[]): Item[] {
-  const rest = items.filter((item) => !isAuthored(item.chunk))
-  const parts = partsOfItems(rest)
-  if (widthOf(boundsOfParts(parts)) <= WIDEST_ZONE || trianglesOf(parts) < 2000) return items
-  const cells = cellsOf(rest, gridFor(parts, { cell: AUTO_CELL, uniformUpTo: 36, most: 36 }))
-  const chunked = cells.flatMap(({ suffix, items: share }) => share.map((item) => ({ ...item, chunk: suffix })))
-  return [...items.filter((item) => isAuthored(item.chunk)), ...chunked]
+/** The first of the cells that are nearest to a position. */
+export function nearestCell<Bounded extends { bounds: Box }>(cells: readonly Bounded[], position: Vec3): Bounded {
+  const point = pointBox(position)
+  return cells.reduce((a, b) => (boxDistance(point, b.bounds) < boxDistance(point, a.bounds) ? b : a))
 }
 
 /** A model in millimetres is kilometres across, and yet has few triangles to the square metre. */
@@ -73,42 +78,45 @@ export function scaleHint(bounds: Box, triangles: number): string[] {
   ]
 }
 
-/** Decides whether a file is one zone or many, and shares its contents out. */
-export function splitFile(
-  inventory: Inventory,
-  { split }: FileSettings,
-): { cells: Cell[]; notes: string[]; warnings: string[] } {
-  const parts = [...inventory.things.values()].flatMap(partsOf).filter((part) => part.drawn !== 'blockout')
-  const bounds = boundsOfParts(parts)
-  const [width, triangles] = [widthOf(bounds), trianglesOf(parts)]
-  const warnings = triangles > 0 ? scaleHint(bounds, triangles) : []
-  const whole = (): ReturnType<typeof splitFile> => ({
-    cells: [{ suffix: '', items: inChunks(itemsOf(inventory, Infinity)) }],
-    notes: [],
-    warnings,
-  })
-  const tooBig = width > WIDEST_ZONE + 1e-3 || triangles > HEAVIEST_ZONE
-  if (split === false || triangles === 0 || (split === undefined && (!tooBig || inventory.triggers.length > 0)))
-    return whole()
-
+function gridOptionsFor(split: FileSettings['split'], bounds: Box, triangles: number): GridOptions {
+  if (split) return { cell: split, uniformUpTo: 400, most: Math.max(900, triangles / 200) }
   const area = (bounds.max[0] - bounds.min[0]) * (bounds.max[2] - bounds.min[2])
   const byWeight = 2 ** Math.floor(Math.log2(Math.sqrt((area * AUTO_CELL_TRIANGLES) / triangles)))
-  const options = split
-    ? { cell: split, uniformUpTo: 400, most: Math.max(900, triangles / 200) }
-    : { cell: Math.max(8, Math.min(AUTO_CELL, byWeight)), uniformUpTo: 100, most: Math.max(100, triangles / 2000) }
-  const grid = gridFor(parts, options)
-  const cells = cellsOf(itemsOf(inventory, grid.cell), grid)
-  if (cells.length === 1) return { cells: [{ suffix: '', items: cells[0].items }], notes: [], warnings }
+  return { cell: Math.max(8, Math.min(AUTO_CELL, byWeight)), uniformUpTo: 100, most: Math.max(100, triangles / 2000) }
+}
 
-  if (split && grid.cell !== split)
-    warnings.push(`cells of ${split} m would make too many zones, so they are ${grid.cell} m.`)
-  if (inventory.triggers.length > 0)
-    warnings.push('its triggers are not used, since each cell of a split file has its own.')
-  const why = width > WIDEST_ZONE ? `is ${Math.round(width)} m wide` : `has ${triangles} triangles`
-  const outcome = `split into ${cells.length} zones, in cells of ${grid.cell} m`
-  return {
-    cells,
-    notes: [split ? `${outcome}.` : `${why}, so it was ${outcome}. Set "split" in world.json to change that.`],
-    warnings,
+function gridFor(instances: readonly MeshInstance[], options: GridOptions): Grid {
+  const stride = Math.ceil(trianglesOfInstances(instances) / SAMPLE)
+  const sample: number[] = []
+  for (const { geometry, matrix } of instances) {
+    const centroids = transformPoints(centroidsOf(geometry), matrix)
+    for (let i = 0; i < centroids.length; i += 3 * stride) sample.push(centroids[i], centroids[i + 1], centroids[i + 2])
   }
+  return layGrid(boundsOfInstances(instances), Float32Array.from(sample), options)
+}
+
+/**
+ * Cuts placeables along a grid. A cell with nothing to draw or stand on gives its lights and empties to the nearest.
+ */
+function cellsOf(all: readonly Placeable[], grid: Grid): Cell[] {
+  const cells: (Cell & { bounds: Box })[] = []
+  const leftOver: Placeable[][] = []
+  for (const [{ x, z }, placeables] of cutPlaceables(all, grid)) {
+    const instances = meshInstancesOfAll(placeables)
+    if (instances.length === 0) leftOver.push(placeables)
+    else cells.push({ suffix: `@${x}_${z}`, placeables, bounds: boundsOfInstances(instances) })
+  }
+  for (const placeable of leftOver.flat()) nearestCell(cells, centreOf(placeable.bounds)).placeables.push(placeable)
+  return cells
+}
+
+/** In a zone too wide to be seen close-up all at once, cuts what is in no authored chunk into a grid of chunks. */
+function withGeneratedChunks(all: Placeable[]): Placeable[] {
+  const authored = all.filter(({ chunk }) => isAuthored(chunk))
+  const rest = all.filter(({ chunk }) => !isAuthored(chunk))
+  const instances = meshInstancesOfAll(rest)
+  if (widthOf(boundsOfInstances(instances)) <= WIDEST_ZONE || trianglesOfInstances(instances) < 2000) return all
+  const cells = cellsOf(rest, gridFor(instances, { cell: AUTO_CELL, uniformUpTo: 36, most: 36 }))
+  const chunked = cells.flatMap(({ suffix, placeables }) => placeables.map((each) => ({ ...each, chunk: suffix })))
+  return [...authored, ...chunked]
 }

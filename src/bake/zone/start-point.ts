@@ -1,30 +1,33 @@
-import { BufferAttribute, BufferGeometry, DoubleSide, Ray, Vector3 } from 'three'
-import { MeshBVH } from 'three-mesh-bvh'
-import { type Box, boxOfPoints, type Vec3 } from '../../format/space.ts'
-import { centroidsOf, type Geometry, joined, positionsOnly, transformed } from '../mesh/geometry.ts'
-import type { Spawn } from './inventory.ts'
-import type { Part } from './parts.ts'
+import { DoubleSide, Ray, Vector3 } from 'three'
+import type { MeshBVH } from 'three-mesh-bvh'
+import type { Start } from '../../format/manifest.ts'
+import { type Box, boxOfPoints, centreOf, extentOf, union } from '../../format/space.ts'
+import { bvhOf } from '../mesh/bvh.ts'
+import { centroidsOf, type Geometry, joined } from '../mesh/geometry.ts'
+import type { StandingPoint } from './inventory.ts'
+import { type MeshInstance, placedPositions } from './mesh-instance.ts'
 
 /** A place on the sample grid where a person could stand. */
-interface Spot {
+interface StartCandidate {
   point: Vector3
   column: number
   row: number
   /** Nothing is above it. */
   open: boolean
-  links: Spot[]
+  /** Those next to it that can be walked to. */
+  neighbours: StartCandidate[]
 }
 
-interface Hit {
+/** A face that a vertical line passes through. */
+interface Crossing {
   y: number
-  /** The upward part of the face's normal. */
-  up: number
+  normalY: number
 }
 
 const SAMPLES = 17
 const HEADROOM = 1.9
-/** The cosine of the steepest ground to start on. */
-const LEVEL = 0.85
+/** The least Y of the normal of ground to start on. It is flatter than ground that can merely be walked. */
+const FLAT_NORMAL_Y = 0.85
 /** How much room is worth having, in metres. */
 const ENOUGH_ROOM = 4
 const DOWN = new Vector3(0, -1, 0)
@@ -33,143 +36,190 @@ const COMPASS = Array.from(
   (_, i) => new Vector3(-Math.sin((i * Math.PI) / 4), 0, -Math.cos((i * Math.PI) / 4)),
 )
 
-function createProbe(geometry: Geometry) {
-  const mesh = new BufferGeometry()
-    .setAttribute('position', new BufferAttribute(geometry.attributes.POSITION.values, 3))
-    .setIndex(new BufferAttribute(geometry.indices.slice(), 1))
-  const bvh = new MeshBVH(mesh)
+/** Finds open, walkable ground near the middle of things, or null if there is nowhere to stand. */
+export function findStart(instances: readonly MeshInstance[]): StandingPoint | null {
+  const solids = instances.filter((instance) => instance.solid)
+  if (solids.length === 0) return null
+  // Water and glass are solid by default, but are a last resort as ground.
+  const opaque = solids.filter(({ material }) => material?.getAlphaMode() !== 'BLEND')
+  const geometry = joined((opaque.length > 0 ? opaque : solids).map(placedPositions))
+  if (geometry.indices.length === 0) return null
+  const bvh = bvhOf(geometry)
+  const area = detailedArea(geometry)
+
+  // The second pass serves ground whose faces point down, as they do in models that rely on double-sided materials.
+  for (const eitherSide of [false, true]) {
+    const patches = connectedPatches(findCandidates(bvh, area, eitherSide), area)
+    for (const patch of patches.slice(0, 24)) {
+      const best = bestOfPatch(bvh, patch)
+      if (best) return { position: best.point.toArray(), yaw: yawAt(bvh, best.point, area) }
+    }
+  }
+  return null
+}
+
+/** Where there is nowhere to stand, a camera looks at the whole from in front. */
+export function flyingStart(zone: string, bounds: Box): Start {
+  const target = centreOf(bounds)
+  const away = Math.max(extentOf(bounds), 0.05) * 1.3
   return {
-    /** Every surface on a vertical line, from the top. */
-    column: (x: number, top: number, z: number): Hit[] =>
-      bvh
-        .raycast(new Ray(new Vector3(x, top, z), DOWN), DoubleSide)
-        .map((hit) => ({ y: hit.point.y, up: hit.face?.normal.y ?? 0 }))
-        .sort((a, b) => b.y - a.y),
-    /** How far one can see from `height` above a point, up to `far`. */
-    reach: (point: Vector3, height: number, direction: Vector3, far: number): number =>
-      bvh.raycastFirst(new Ray(point.clone().setY(point.y + height), direction), DoubleSide, 0, far)?.distance ?? far,
+    zone,
+    position: [target[0], target[1] + away * 0.35, bounds.max[2] + away * 0.8],
+    yaw: 0,
+    flyTowards: target,
   }
 }
-type Probe = ReturnType<typeof createProbe>
 
-/** Where the detail is: a huge ground plane must not draw the search away from the town on it. */
-function busyArea(geometry: Geometry, bounds: Box): Box {
+/** The start of the zone that has the file's first spawn; or else of the walkable zone with the most triangles. */
+export function startOfFile(
+  zones: readonly { id: string; bounds: Box; start: Start; triangles: number; spawns: StandingPoint[] }[],
+  firstSpawn: StandingPoint | undefined,
+): Start {
+  const withSpawn = zones.find(({ spawns }) => spawns.some(({ position }) => position === firstSpawn?.position))
+  if (withSpawn) return withSpawn.start
+  const walkable = zones.filter((zone) => !zone.start.flyTowards)
+  if (walkable.length === 0) return flyingStart(zones[0].id, union(zones.map((zone) => zone.bounds)))
+  return walkable.reduce((a, b) => (b.triangles > a.triangles ? b : a)).start
+}
+
+/** Every face on a vertical line, from the top. */
+function crossingsBelow(bvh: MeshBVH, top: Vector3): Crossing[] {
+  return bvh
+    .raycast(new Ray(top, DOWN), DoubleSide)
+    .map((hit) => ({ y: hit.point.y, normalY: hit.face?.normal.y ?? 0 }))
+    .sort((a, b) => b.y - a.y)
+}
+
+/** How far a ray goes from `height` above a point, up to `far`. */
+function rayDistance(bvh: MeshBVH, point: Vector3, height: number, direction: Vector3, far: number): number {
+  const ray = new Ray(point.clone().setY(point.y + height), direction)
+  return bvh.raycastFirst(ray, DoubleSide, 0, far)?.distance ?? far
+}
+
+/** Where most triangles are: a huge ground plane must not draw the search away from the town on it. */
+function detailedArea(geometry: Geometry): Box {
+  const area = boxOfPoints(geometry.attributes.POSITION.values)
   const centroids = centroidsOf(geometry)
-  const area: Box = { min: [...bounds.min], max: [...bounds.max] }
   if (centroids.length < 300) return area
   for (const axis of [0, 2]) {
     const sorted = centroids.filter((_, i) => i % 3 === axis).sort()
-    const [low, high] = [0.05, 0.95].map((share) => sorted[Math.floor(sorted.length * share)])
+    const low = sorted[Math.floor(sorted.length * 0.05)]
+    const high = sorted[Math.floor(sorted.length * 0.95)]
     const slack = Math.max(20, (high - low) / 4)
-    area.min[axis] = Math.max(bounds.min[axis], low - slack)
-    area.max[axis] = Math.min(bounds.max[axis], high + slack)
+    area.min[axis] = Math.max(area.min[axis], low - slack)
+    area.max[axis] = Math.min(area.max[axis], high + slack)
   }
   return area
 }
 
-function findSpots(probe: Probe, area: Box, eitherSide: boolean): Spot[] {
-  const cells = new Map<number, Spot[]>()
+type Floor = { y: number } & Pick<StartCandidate, 'open'>
+
+/** The crossings that are flat, and have room above them. */
+function floorsAmong(crossings: Crossing[], eitherSide: boolean): Floor[] {
+  return crossings.flatMap(({ y, normalY }, index): Floor[] => {
+    if ((eitherSide ? Math.abs(normalY) : normalY) < FLAT_NORMAL_Y) return []
+    const higher = crossings.slice(0, index)
+    const isDuplicate = higher.some((each) => each.y - y < 0.01 && Math.sign(each.normalY) === Math.sign(normalY))
+    if (isDuplicate) return []
+    const above = higher.findLast((each) => each.y - y >= 0.01)
+    if (!above) return [{ y, open: true }]
+    const isInsideSolid = above.normalY > 0 && !eitherSide
+    return above.y - y < HEADROOM || isInsideSolid ? [] : [{ y, open: false }]
+  })
+}
+
+function canWalkBetween(bvh: MeshBVH, from: Vector3, to: Vector3): boolean {
+  const offset = to.clone().sub(from)
+  const length = offset.length()
+  if (Math.abs(offset.y) > 0.3 + length * 0.35) return false
+  return rayDistance(bvh, from, 1, offset.normalize(), length) >= length
+}
+
+function findCandidates(bvh: MeshBVH, area: Box, eitherSide: boolean): StartCandidate[] {
+  const bySample: StartCandidate[][] = []
   const along = (axis: number, step: number): number =>
     area.min[axis] + ((step + 0.5) / SAMPLES) * (area.max[axis] - area.min[axis])
   for (let i = 0; i < SAMPLES ** 2; i++) {
-    const [column, row] = [i % SAMPLES, Math.floor(i / SAMPLES)]
-    const [x, z] = [along(0, column), along(2, row)]
-    const hits = probe.column(x, area.max[1] + 1, z)
-    const spots = hits.flatMap(({ y, up }, at): Spot[] => {
-      if ((eitherSide ? Math.abs(up) : up) < LEVEL) return []
-      const earlier = hits.slice(0, at)
-      if (earlier.some((hit) => hit.y - y < 0.01 && Math.sign(hit.up) === Math.sign(up))) return []
-      const above = earlier.findLast((hit) => hit.y - y >= 0.01)
-      // Under a face that looks up, one is inside a solid.
-      if (above && (above.y - y < HEADROOM || (above.up > 0 && !eitherSide))) return []
-      return [{ point: new Vector3(x, y, z), column, row, open: !above, links: [] }]
-    })
-    cells.set(i, spots)
-    const before = [...((column > 0 && cells.get(i - 1)) || []), ...(cells.get(i - SAMPLES) ?? [])]
-    for (const spot of spots) {
-      for (const other of before) {
-        const way = other.point.clone().sub(spot.point)
-        const length = way.length()
-        if (Math.abs(way.y) > 0.3 + length * 0.35 || probe.reach(spot.point, 1, way.normalize(), length) < length)
-          continue
-        spot.links.push(other)
-        other.links.push(spot)
+    const column = i % SAMPLES
+    const row = Math.floor(i / SAMPLES)
+    const top = new Vector3(along(0, column), area.max[1] + 1, along(2, row))
+    const floors = floorsAmong(crossingsBelow(bvh, top), eitherSide)
+    bySample[i] = floors.map(({ y, open }) => ({ point: top.clone().setY(y), column, row, open, neighbours: [] }))
+
+    const west = column > 0 ? bySample[i - 1] : []
+    const north = row > 0 ? bySample[i - SAMPLES] : []
+    for (const candidate of bySample[i]) {
+      for (const other of [...west, ...north]) {
+        if (!canWalkBetween(bvh, candidate.point, other.point)) continue
+        candidate.neighbours.push(other)
+        other.neighbours.push(candidate)
       }
     }
   }
-  return [...cells.values()].flat()
+  return bySample.flat()
 }
 
-/** The connected stretches of ground, the most inviting first: large, open to the sky, and low rather than a roof. */
-function stretchesOf(spots: Spot[], area: Box): Spot[][] {
-  const seen = new Set<Spot>()
-  const stretches = spots.flatMap((first) => {
-    if (seen.has(first)) return []
-    const stretch = new Set([first])
-    for (const spot of stretch) for (const link of spot.links) stretch.add(link)
-    for (const spot of stretch) seen.add(spot)
-    return [[...stretch]]
-  })
-  const heightOf = ({ point }: Spot): number => (point.y - area.min[1]) / Math.max(1, area.max[1] - area.min[1])
-  const worthOf = (stretch: Spot[]): number =>
-    stretch.reduce((sum, spot) => sum + (spot.open ? 1 : 0.7) * (1 - 0.8 * heightOf(spot)), 0)
-  return stretches.sort((a, b) => worthOf(b) - worthOf(a))
+/** The connected patches of ground, the best first: large, open to the sky, and low rather than a roof. */
+function connectedPatches(candidates: StartCandidate[], area: Box): StartCandidate[][] {
+  const seen = new Set<StartCandidate>()
+  const patches: StartCandidate[][] = []
+  for (const first of candidates) {
+    if (seen.has(first)) continue
+    const patch = new Set([first])
+    for (const candidate of patch) {
+      seen.add(candidate)
+      for (const neighbour of candidate.neighbours) patch.add(neighbour)
+    }
+    patches.push([...patch])
+  }
+  const heightOf = ({ point }: StartCandidate): number =>
+    (point.y - area.min[1]) / Math.max(1, area.max[1] - area.min[1])
+  const scoreOf = (patch: StartCandidate[]): number =>
+    patch.reduce((sum, each) => sum + (each.open ? 1 : 0.7) * (1 - 0.8 * heightOf(each)), 0)
+  return patches.sort((a, b) => scoreOf(b) - scoreOf(a))
+}
+
+/** The candidate that is most open, central and roomy; or null if all are cramped. */
+function bestOfPatch(bvh: MeshBVH, patch: StartCandidate[]): StartCandidate | null {
+  const offCentre = ({ column, row }: StartCandidate): number =>
+    Math.hypot(column - (SAMPLES - 1) / 2, row - (SAMPLES - 1) / 2) / SAMPLES
+  let best: StartCandidate | null = null
+  let bestScore = -Infinity
+  for (const candidate of patch.toSorted((a, b) => offCentre(a) - offCentre(b))) {
+    const baseScore = (candidate.open ? 1 : 0) + candidate.neighbours.length / 4 - 3 * offCentre(candidate)
+    // Measuring the room takes many rays, so it is skipped where no amount would win.
+    if (baseScore + ENOUGH_ROOM <= bestScore) continue
+    const room = roomAt(bvh, candidate.point)
+    if (room < 0.6 || baseScore + room <= bestScore) continue
+    best = candidate
+    bestScore = baseScore + room
+  }
+  return best
 }
 
 /** Metres to the nearest wall or drop. */
-function roomAt(probe: Probe, { point }: Spot): number {
+function roomAt(bvh: MeshBVH, point: Vector3): number {
   let room = ENOUGH_ROOM
   for (const direction of COMPASS) {
-    room = Math.min(room, probe.reach(point, 0.6, direction, room), probe.reach(point, 1.5, direction, room))
+    room = Math.min(room, rayDistance(bvh, point, 0.6, direction, room), rayDistance(bvh, point, 1.5, direction, room))
     for (const step of [0.4, 1, 2.5]) {
-      if (
-        step < room &&
-        probe.reach(point.clone().addScaledVector(direction, step), 1.5, DOWN, 1.7 + step / 3) >= 1.7 + step / 3
-      )
-        room = step - 0.1
+      if (step >= room) continue
+      const ahead = point.clone().addScaledVector(direction, step)
+      const drop = 1.7 + step / 3
+      if (rayDistance(bvh, ahead, 1.5, DOWN, drop) >= drop) room = step - 0.1
     }
   }
   return room
 }
 
-/** Finds open, walkable ground near the middle of things, or null if there is nowhere to stand. */
-export function findStart(parts: readonly Part[]): Spawn | null {
-  // Water and glass are solid by default, but are nobody's idea of ground.
-  const opaque = parts.filter((part) => part.solid && part.material?.getAlphaMode() !== 'BLEND')
-  const solids = opaque.length > 0 ? opaque : parts.filter((part) => part.solid)
-  if (solids.length === 0) return null
-  const geometry = joined(solids.map((part) => transformed(positionsOnly(part.geometry), part.matrix)))
-  if (geometry.indices.length === 0) return null
-  const probe = createProbe(geometry)
-  const area = busyArea(geometry, boxOfPoints(geometry.attributes.POSITION.values))
-  const offCentre = ({ column, row }: Spot): number =>
-    Math.hypot(column - (SAMPLES - 1) / 2, row - (SAMPLES - 1) / 2) / SAMPLES
-
-  // The second pass serves ground whose faces point down, as they do in models that rely on double-sided materials.
-  for (const eitherSide of [false, true]) {
-    for (const stretch of stretchesOf(findSpots(probe, area, eitherSide), area).slice(0, 24)) {
-      let best = { score: -Infinity, spot: stretch[0] }
-      for (const spot of stretch.sort((a, b) => offCentre(a) - offCentre(b))) {
-        const promise = (spot.open ? 1 : 0) + spot.links.length / 4 - 3 * offCentre(spot)
-        if (promise + ENOUGH_ROOM <= best.score) continue
-        const room = roomAt(probe, spot)
-        if (room >= 0.6 && promise + room > best.score) best = { score: promise + room, spot }
-      }
-      if (best.score === -Infinity) continue
-      const { point } = best.spot
-      const toCentre = new Vector3(
-        (area.min[0] + area.max[0]) / 2 - point.x,
-        0,
-        (area.min[2] + area.max[2]) / 2 - point.z,
-      )
-      const views = COMPASS.map(
-        (direction) =>
-          probe.reach(point, 1.5, direction, 12) +
-          probe.reach(point, 1.5, direction.clone().negate(), 5) +
-          Math.sign(Math.round(direction.dot(toCentre))),
-      )
-      return { position: point.toArray() as Vec3, yaw: (views.indexOf(Math.max(...views)) * Math.PI) / 4 }
-    }
-  }
-  return null
+/** Faces the way that has open space ahead, room for the camera behind, and the middle of `area` in front. */
+function yawAt(bvh: MeshBVH, point: Vector3, area: Box): number {
+  const [x, , z] = centreOf(area)
+  const toCentre = new Vector3(x - point.x, 0, z - point.z)
+  const scores = COMPASS.map((direction) => {
+    const ahead = rayDistance(bvh, point, 1.5, direction, 12)
+    const behind = rayDistance(bvh, point, 1.5, direction.clone().negate(), 5)
+    return ahead + behind + Math.sign(Math.round(direction.dot(toCentre)))
+  })
+  return (scores.indexOf(Math.max(...scores)) * Math.PI) / 4
 }

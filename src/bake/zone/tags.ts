@@ -46,25 +46,40 @@ function linkOf(text: string): Tags['link'] {
   return name ? { kind: kind.toLowerCase() as LinkKind, name: name.normalize().toLowerCase() } : undefined
 }
 
-export function parseTags(name: string, property?: unknown): Tags {
-  const [, stem, copy = ''] = /^(.*?)(\.\d{3,})?$/s.exec(name.trim()) ?? ['', name]
-  const tags: Tags = { base: stem.trimEnd(), copy, unknown: [] }
-  const set = (word: string): unknown => Object.assign(tags, { [CATEGORIES.get(word) as Category]: word })
+/** A name without the `.001` that Blender gives a duplicate. */
+export const withoutDuplicateSuffix = (name: string): string => name.replace(/\.\d{3,}$/, '')
 
+export function parseTags(name: string, property?: unknown): Tags {
+  const tags = parseName(name.trim())
+  applyProperty(tags, String(property ?? ''))
+  return tags
+}
+
+function setTag(tags: Partial<Record<Category, string>>, word: string): void {
+  tags[CATEGORIES.get(word) as Category] = word
+}
+
+function parseName(name: string): Tags {
+  const stem = withoutDuplicateSuffix(name)
+  const tags: Tags = { base: stem.trimEnd(), copy: name.slice(stem.length), unknown: [] }
+  // Takes tags off the end, one of each category at most.
   for (;;) {
     const [, rest, separator, last = ''] = /^(.*)([-_$])([a-z]+)$/is.exec(tags.base) ?? []
     const word = last.toLowerCase()
     const category = CATEGORIES.get(word)
     if (!category || tags[category] || (separator !== '-' && !followsAnySeparator(word))) break
-    set(word)
+    setTag(tags, word)
     tags.base = rest.trimEnd()
   }
   if (tags.base.toLowerCase() === 'spawn') tags.role ??= 'spawn'
   tags.link = linkOf(tags.base)
   const hull = /^U(?:CX|BX|SP|CP)_(.+)$/is.exec(tags.base)?.[1]
-  if (hull) tags.collisionFor = [hull.replace(/_\d+$/, ''), hull].flatMap((each) => [each + copy, each])
+  if (hull) tags.collisionFor = [hull.replace(/_\d+$/, ''), hull].flatMap((each) => [each + tags.copy, each])
+  return tags
+}
 
-  const phrases = String(property ?? '').split(/[\s,;]+/)
+function applyProperty(tags: Tags, property: string): void {
+  const phrases = property.split(/[\s,;]+/)
   const words = phrases
     .filter((phrase) => !linkOf(phrase))
     .flatMap((phrase) => phrase.toLowerCase().match(/[^$_-]+/g) ?? [])
@@ -72,10 +87,11 @@ export function parseTags(name: string, property?: unknown): Tags {
   // The property wins: if it says what the object is, the name no longer does.
   const link = phrases.map(linkOf).find(Boolean)
   if (link || known.some((word) => CATEGORIES.get(word) === 'collision' || CATEGORIES.get(word) === 'role')) {
-    tags.collision = tags.role = tags.collisionFor = undefined
+    tags.collision = undefined
+    tags.role = undefined
+    tags.collisionFor = undefined
     tags.link = link
   }
-  known.forEach(set)
+  for (const word of known) setTag(tags, word)
   tags.unknown = words.filter((word) => !CATEGORIES.has(word))
-  return tags
 }

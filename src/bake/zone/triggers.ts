@@ -49,7 +49,8 @@ export const TOUCH = 0.01
 export function triggersOverlap(a: Trigger, b: Trigger): boolean {
   if (boxDistance(boundsOfTrigger(a), boundsOfTrigger(b)) > TOUCH) return false
   if ('box' in a && 'box' in b) return true
-  const [first, second] = [vectorsOf(pointsOf(a)), vectorsOf(pointsOf(b))]
+  const first = vectorsOf(pointsOf(a))
+  const second = vectorsOf(pointsOf(b))
   const nearest = first[0].clone().sub(second[0])
   const extreme = (points: Vector3[], sign: number): Vector3 =>
     points.reduce((p, q) => (sign * q.dot(nearest) > sign * p.dot(nearest) ? q : p))

@@ -5,56 +5,74 @@ import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
 import { memoryOf } from '../../format/manifest.ts'
 import { type Box, boxDistance, centreOf, cornersOf, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
 import { MB, plan } from '../../streaming/plan.ts'
-import { type Finding, megabytes, placeOf, type Subject } from './finding.ts'
+import { type CheckContext, type Finding, megabytes, placeOf } from './finding.ts'
 
 /** The most triggers meet at a corner of where two of them overlap. */
 function cornersOfOverlap(a: Box, b: Box): Vec3[] {
   const overlap = { min: nearestIn(a, b.min), max: nearestIn(a, b.max) }
-  const [corners, centre] = [cornersOf(overlap), centreOf(overlap)]
+  const corners = cornersOf(overlap)
+  const centre = centreOf(overlap)
   return [centre, ...[0, 1, 4, 5].map((i): Vec3 => [corners[i * 3], centre[1], corners[i * 3 + 2]])]
 }
 
-/** The worst position, if the streamer's own plan for it, with no neighbour given up, is over the budget. */
-export function overBudget({ world, zones, neighboursOf, near }: Subject): Finding[] {
-  const { memoryMB, horizon } = world.manifest.settings
-  const regionsAt = indexBoxes(world.regions, (region) => region.box)
-  const tried = new Set<string>()
-  let worst = { memory: 0, zone: '', position: [0, 0, 0] as Vec3, wanted: [] as string[] }
+/** The ids of those of `zones` whose triggers contain a position. */
+function occupiedAt(position: Vec3, zones: readonly LinkedZone[]): string[] {
+  const box = pointBox(position)
+  const contains = ({ triggerBounds, triggers }: LinkedZone): boolean =>
+    boxDistance(box, triggerBounds) === 0 && triggers.some((trigger) => triggersOverlap({ box }, trigger))
+  return zones
+    .filter(contains)
+    .map(({ id }) => id)
+    .sort()
+}
 
+interface Standpoint {
+  zone: string
+  position: Vec3
+  occupied: string[]
+}
+
+/** One position for each set of zones that can be occupied together. */
+function standpointsOf({ world, neighboursOf }: CheckContext): Standpoint[] {
+  const standpoints = new Map<string, Standpoint>()
   for (const zone of world.zones) {
     const around = [zone, ...neighboursOf(zone)]
-    const places = [
-      zone.start.position,
-      ...around.flatMap(({ triggerBounds }) => cornersOfOverlap(zone.triggerBounds, triggerBounds)),
-    ]
-    for (const position of places) {
-      const box = pointBox(position)
-      const occupied = around
-        .filter(
-          ({ triggerBounds, triggers }) =>
-            boxDistance(box, triggerBounds) === 0 && triggers.some((each) => triggersOverlap({ box }, each)),
-        )
-        .map(({ id }) => id)
-        .sort()
+    const corners = around.flatMap(({ triggerBounds }) => cornersOfOverlap(zone.triggerBounds, triggerBounds))
+    for (const position of [zone.start.position, ...corners]) {
+      const occupied = occupiedAt(position, around)
       const key = JSON.stringify(occupied)
-      if (!occupied.includes(zone.id) || tried.has(key)) continue
-      tried.add(key)
-      const region = regionAt(position, regionsAt(box, 0), null)
-      const area = region ? areaOf(region) : box
-      const { memory, requests } = plan({
-        zones,
-        settings: { memoryMB: Infinity },
-        observers: [],
-        occupied: new Set(occupied),
-        pinned: new Set(),
-        resident: new Set(),
-        shown: [{ region, zones: zonesNear(area, horizon, near(area, horizon)) }],
-        next: null,
-      })
-      if (memory <= worst.memory) continue
-      const wanted = [...requests.values()].filter(({ kind }) => kind === 'closeup').map(({ id }) => id)
-      worst = { memory, zone: zone.id, position, wanted }
+      if (occupied.includes(zone.id) && !standpoints.has(key)) {
+        standpoints.set(key, { zone: zone.id, position, occupied })
+      }
     }
+  }
+  return [...standpoints.values()]
+}
+
+/** The worst position, if the streamer's own plan for it, with no neighbour given up, is over the budget. */
+export function overBudget(context: CheckContext): Finding[] {
+  const { world, zones, zonesWithin } = context
+  const { memoryMB, horizon } = world.manifest.settings
+  const regionsAt = indexBoxes(world.regions, (region) => region.box)
+  let worst = { memory: 0, zone: '', position: [0, 0, 0] as Vec3, wanted: [] as string[] }
+
+  for (const { zone, position, occupied } of standpointsOf(context)) {
+    const box = pointBox(position)
+    const region = regionAt(position, regionsAt(box, 0), null)
+    const area = region ? areaOf(region) : box
+    const { memory, requests } = plan({
+      zones,
+      settings: { memoryMB: Infinity },
+      observers: [],
+      occupied: new Set(occupied),
+      pinned: new Set(),
+      resident: new Set(),
+      shown: [{ region, zones: zonesNear(area, horizon, zonesWithin(area, horizon)) }],
+      next: null,
+    })
+    if (memory <= worst.memory) continue
+    const wanted = [...requests.values()].filter(({ kind }) => kind === 'closeup').map(({ id }) => id)
+    worst = { memory, zone, position, wanted }
   }
   if (worst.memory <= memoryMB * MB) return []
   const { memory, zone, position, wanted } = worst

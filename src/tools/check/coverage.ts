@@ -1,29 +1,28 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
 import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
-import { type Finding, placeOf, type Subject } from './finding.ts'
+import { type CheckContext, type Finding, placeOf } from './finding.ts'
 
 const SAMPLES = 48
 
-const holds = (outer: Box, { min, max }: Box): boolean =>
+const contains = (outer: Box, { min, max }: Box): boolean =>
   boxDistance(pointBox(min), outer) + boxDistance(pointBox(max), outer) === 0
 
 /** Ground on which the player is in no trigger, and so streams nothing in. */
 export async function groundOutsideTriggers(
   zone: LinkedZone,
-  { near, terrain: read, objectAt }: Subject,
+  { zonesWithin, readTerrain, solidObjectAt }: CheckContext,
 ): Promise<Finding[]> {
   const { id, solid } = zone
-  if (!solid || zone.triggers.some((each) => 'box' in each && holds(each.box, solid))) return []
-  const terrain = await read([zone])
-  const triggers = near(solid, 0).flatMap((each) => each.triggers)
-  const [width, depth] = [0, 2].map((axis) => (solid.max[axis] - solid.min[axis]) / SAMPLES)
+  if (!solid || zone.triggers.some((each) => 'box' in each && contains(each.box, solid))) return []
+  const terrain = await readTerrain([zone])
+  const triggers = zonesWithin(solid, 0).flatMap((each) => each.triggers)
+  const width = (solid.max[0] - solid.min[0]) / SAMPLES
+  const depth = (solid.max[2] - solid.min[2]) / SAMPLES
   const outside: Vec3[] = []
   for (let i = 0; i < SAMPLES ** 2; i++) {
-    const [x, z] = [
-      solid.min[0] + ((i % SAMPLES) + 0.5) * width,
-      solid.min[2] + (Math.floor(i / SAMPLES) + 0.5) * depth,
-    ]
+    const x = solid.min[0] + ((i % SAMPLES) + 0.5) * width
+    const z = solid.min[2] + (Math.floor(i / SAMPLES) + 0.5) * depth
     const floors = terrain.floorsAt(x, z)
     // One floor inside is enough: a roof above a trigger is not ground that was forgotten.
     const isInside = (y: number): boolean =>
@@ -33,7 +32,7 @@ export async function groundOutsideTriggers(
   const area = outside.length * width * depth
   if (area < 4) return []
   const position = outside[outside.length >> 1]
-  const object = objectAt(zone, position)
+  const object = solidObjectAt(zone, position)
   const message =
     `About ${area.toFixed(0)} m² of walkable ground lies outside every trigger, as at ${placeOf(position)}${object ? ` on "${object}"` : ''}. ` +
     'Nothing is streamed in for a player there. Widen a trigger.'

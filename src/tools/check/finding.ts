@@ -15,22 +15,22 @@ export interface Finding {
 }
 
 /** The player that a world must be seamless for. */
-export interface Player {
+export interface PlayerProfile {
   mbps: number
   /** Metres a second. */
   speed: number
 }
 
 /** What every check is given. */
-export interface Subject extends Player {
+export interface CheckContext extends PlayerProfile {
   world: BakedWorld
   zones: ReadonlyMap<string, LinkedZone>
   neighboursOf(zone: LinkedZone): LinkedZone[]
   /** The zones whose bounds or triggers come within `distance` of an area, on the map. */
-  near(area: Box, distance: number): LinkedZone[]
-  terrain(zones: readonly LinkedZone[]): Promise<Terrain>
+  zonesWithin(area: Box, distance: number): LinkedZone[]
+  readTerrain(zones: readonly LinkedZone[]): Promise<Terrain>
   /** The name of a zone's smallest solid object at a place. */
-  objectAt(zone: LinkedZone, position: Vec3): string | undefined
+  solidObjectAt(zone: LinkedZone, position: Vec3): string | undefined
 }
 
 export const placeOf = (position: Vec3): string => `[${position.map((value) => Number(value.toFixed(1))).join(', ')}]`

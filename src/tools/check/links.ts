@@ -1,19 +1,19 @@
 import { boxDistance, centreOf } from '../../format/space.ts'
-import { type Finding, placeOf, type Subject } from './finding.ts'
+import { type CheckContext, type Finding, placeOf } from './finding.ts'
 
 /** Zones that no chain of overlaps and paths leads to. One with nothing solid is scenery, and need not be reached. */
-export function unreachableZones({ world, zones }: Subject): Finding[] {
+export function unreachableZones({ world, zones }: CheckContext): Finding[] {
   const start = world.manifest.start?.zone ?? ''
   const reached = new Set([start])
   for (const id of reached) {
     const { neighbours = [], exits = [] } = zones.get(id) ?? {}
     for (const next of [...neighbours, ...exits.map(({ to }) => to.zone)]) reached.add(next)
   }
-  const mainland = world.zones.filter(({ id }) => reached.has(id))
+  const reachable = world.zones.filter(({ id }) => reached.has(id))
   return world.zones
     .filter(({ id, solid }) => solid && !reached.has(id))
     .map(({ id, bounds, triggerBounds }) => {
-      const nearest = mainland.reduce((a, b) =>
+      const nearest = reachable.reduce((a, b) =>
         boxDistance(triggerBounds, b.triggerBounds) < boxDistance(triggerBounds, a.triggerBounds) ? b : a,
       )
       const position = centreOf(bounds)
@@ -29,7 +29,7 @@ export function unreachableZones({ world, zones }: Subject): Finding[] {
     })
 }
 
-export const brokenPaths = ({ world }: Subject): Finding[] =>
+export const brokenPaths = ({ world }: CheckContext): Finding[] =>
   world.sources.flatMap(({ source, pathFaults }) =>
     pathFaults.map(({ object, message, harmless }) => ({
       code: harmless ? 'near-tag' : 'broken-path',

@@ -2,22 +2,21 @@ import type { BakedWorld } from '../../bake/bake-world.ts'
 import { count } from '../../bake/summary.ts'
 import { memoryOf } from '../../format/manifest.ts'
 import { centreOf, grow, union, type Vec3, widthOf } from '../../format/space.ts'
-import { type Finding, megabytes, type Player } from './finding.ts'
+import { type Finding, megabytes, type PlayerProfile } from './finding.ts'
 
 /** Markup. Whatever else is put into `html` is text, and is escaped. */
 class Markup {
   constructor(readonly source: string) {}
 }
-type Content = Markup | string | number | Content[]
+type HtmlContent = Markup | string | number | HtmlContent[]
 
-const sourceOf = (content: Content): string =>
-  content instanceof Markup
-    ? content.source
-    : Array.isArray(content)
-      ? content.map(sourceOf).join('')
-      : String(content).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`)
+function sourceOf(content: HtmlContent): string {
+  if (content instanceof Markup) return content.source
+  if (Array.isArray(content)) return content.map(sourceOf).join('')
+  return String(content).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`)
+}
 
-const html = (parts: TemplateStringsArray, ...contents: Content[]): Markup =>
+const html = (parts: TemplateStringsArray, ...contents: HtmlContent[]): Markup =>
   new Markup(String.raw({ raw: parts }, ...contents.map(sourceOf)))
 
 const STYLE = html`
@@ -48,7 +47,8 @@ function mapOf({ zones }: BakedWorld, findings: readonly Finding[]): Markup {
   ])
   const boxes = zones.map(({ id, source, bounds }, i) => {
     const [x, , z] = centreOf(bounds)
-    const [width, depth] = [0, 2].map((axis) => bounds.max[axis] - bounds.min[axis])
+    const width = bounds.max[0] - bounds.min[0]
+    const depth = bounds.max[2] - bounds.min[2]
     const tone = tones.get(id) ?? tones.get(source) ?? 'calm'
     return html`<a href="#zone-${i}"><rect class="${tone}" x="${bounds.min[0]}" y="${bounds.min[2]}" width="${width}" height="${depth}"><title>${id}</title></rect></a>
       <text x="${x}" y="${z + Math.min(depth / 4, 2 * unit)}" font-size="${Math.min(unit * 1.1, (1.6 * width) / id.length)}">${id}</text>`
@@ -60,13 +60,13 @@ function mapOf({ zones }: BakedWorld, findings: readonly Finding[]): Markup {
   return html`<svg role="img" aria-label="Map of the zones" viewBox="${min[0]} ${min[2]} ${max[0] - min[0]} ${max[2] - min[2]}">${[links, boxes, pins]}</svg>`
 }
 
-export function verdictOf(findings: readonly Finding[], zones: number, { speed, mbps }: Player): string {
+export function verdictOf(findings: readonly Finding[], zones: number, { speed, mbps }: PlayerProfile): string {
   const errors = findings.filter(({ severity }) => severity === 'error').length
   return `${count(errors, 'error')} and ${count(findings.length - errors, 'warning')} in ${count(zones, 'zone')}, at ${speed} m/s and ${mbps} Mbit/s.`
 }
 
 /** One page with no script and no link to any other file. */
-export function reportOf(world: BakedWorld, findings: readonly Finding[], player: Player): string {
+export function reportOf(world: BakedWorld, findings: readonly Finding[], player: PlayerProfile): string {
   const items = findings.map(
     ({ severity, code, zone, message }, i) =>
       html`<li id="finding-${i}" class="${severity}"><b>${severity} ${code}</b> in ${zone}: ${message}</li>`,

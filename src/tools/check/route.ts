@@ -22,8 +22,11 @@ function stepTo(terrain: Terrain, x: number, from: number, z: number): Vec3 | nu
 function isStraightWalk(terrain: Terrain, from: Vec3, to: Vec3): boolean {
   const steps = Math.ceil(distance(from, to) / (CELL / 2))
   let at: Vec3 | null = from
-  for (let i = 1; at && i <= steps; i++)
-    at = stepTo(terrain, from[0] + ((to[0] - from[0]) * i) / steps, at[1], from[2] + ((to[2] - from[2]) * i) / steps)
+  for (let i = 1; at && i <= steps; i++) {
+    const x = from[0] + ((to[0] - from[0]) * i) / steps
+    const z = from[2] + ((to[2] - from[2]) * i) / steps
+    at = stepTo(terrain, x, at[1], z)
+  }
   return at !== null && Math.abs(at[1] - to[1]) < CLIMB
 }
 
@@ -39,10 +42,10 @@ function straighten(terrain: Terrain, cells: Vec3[]): Vec3[] {
   return corners
 }
 
-interface Cell {
+interface RouteNode {
   at: Vec3
   walked: number
-  before: Cell | null
+  before: RouteNode | null
 }
 
 /** Places to walk straight between, with no jump, from `start` to within `near` of `goal`. Null if none were found. */
@@ -51,7 +54,7 @@ export function findRoute(terrain: Terrain, start: Vec3, goal: Vec3, near = 1.5)
     `${Math.round((x - start[0]) / CELL)},${Math.round(y / 1.5)},${Math.round((z - start[2]) / CELL)}`
   const seen = new Set<string>()
   // A bucket for each whole metre of cost stands in for a heap.
-  const buckets: Cell[][] = [[{ at: start, walked: 0, before: null }]]
+  const buckets: RouteNode[][] = [[{ at: start, walked: 0, before: null }]]
   for (let cost = 0; cost < buckets.length && seen.size < MOST_CELLS; ) {
     const cell = buckets[cost]?.pop()
     if (!cell) {
@@ -61,11 +64,12 @@ export function findRoute(terrain: Terrain, start: Vec3, goal: Vec3, near = 1.5)
     const [x, y, z] = cell.at
     if (Math.hypot(x - goal[0], z - goal[2]) <= near && Math.abs(y - goal[1]) < 2) {
       const cells: Vec3[] = []
-      for (let each: Cell | null = cell; each; each = each.before) cells.push(each.at)
+      for (let each: RouteNode | null = cell; each; each = each.before) cells.push(each.at)
       return straighten(terrain, cells.reverse())
     }
     for (const [dx, dz] of MOVES) {
-      const [nx, nz] = [x + dx * CELL, z + dz * CELL]
+      const nx = x + dx * CELL
+      const nz = z + dz * CELL
       const at = seen.has(keyOf(nx, y, nz)) ? null : stepTo(terrain, nx, y, nz)
       if (!at || seen.has(keyOf(...at))) continue
       seen.add(keyOf(...at))

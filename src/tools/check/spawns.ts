@@ -1,6 +1,6 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { pointBox, type Vec3 } from '../../format/space.ts'
-import { type Finding, placeOf, type Subject } from './finding.ts'
+import { type CheckContext, type Finding, placeOf } from './finding.ts'
 import { DOWN, type Terrain } from './terrain.ts'
 
 /** The player is put down on ground this far below a spawn. */
@@ -22,27 +22,30 @@ function wallAt(terrain: Terrain, [x, y, z]: Vec3): string | undefined {
     const hit = terrain.cast([x, y + 1, z], direction, THICKEST_WALL)
     return hit && hit.normal.dot({ x: direction[0], y: direction[1], z: direction[2] }) > 0 ? hit.zone : undefined
   })
-  // A long wall may not end within reach, so a few ways may be open. Straight up may not.
-  return cutting ?? (backs[0] && backs.filter(Boolean).length >= OUTWARDS.length - 2 ? backs[0] : undefined)
+  if (cutting) return cutting
+  // Inside a solid, rays meet the backs of faces. A few may miss, along a long wall, but not the one that goes up.
+  const isEnclosed = backs.filter(Boolean).length >= OUTWARDS.length - 2
+  return isEnclosed ? backs[0] : undefined
 }
 
 /** Spawns and entrances that are in a wall or over nothing. `zone` may be a mode's scene, which lies over the map. */
 export async function badSpawns(
   zone: LinkedZone,
-  { zones, near, terrain: read, objectAt }: Subject,
+  { zones, zonesWithin, readTerrain, solidObjectAt }: CheckContext,
 ): Promise<Finding[]> {
   const findings: Finding[] = []
   for (const { object, position } of [...zone.spawns, ...zone.ends.entrances]) {
     const [x, y, z] = position
-    const terrain = await read([...new Set([zone, ...near(pointBox(position), 0)])])
+    const terrain = await readTerrain([...new Set([zone, ...zonesWithin(pointBox(position), 0)])])
     const ground = terrain.cast([x, y + 1, z], DOWN, LONGEST_DROP + 1)
     const feet: Vec3 = [x, ground ? y + 1 - ground.distance : y, z]
     const around = wallAt(terrain, feet)
     const inside = around === zone.id ? zone : zones.get(around ?? '')
     if (ground && !inside) continue
-    const wall = inside && objectAt(inside, [x, feet[1] + 1, z])
+    const wall = inside && solidObjectAt(inside, [x, feet[1] + 1, z])
+    const solid = wall ? `"${wall}"` : 'something solid'
     const fault = inside
-      ? `is inside ${wall ? `"${wall}"` : 'something solid'}. Move it into the open.`
+      ? `is inside ${solid}. Move it into the open.`
       : 'has nothing solid below it. Move it above the ground.'
     const message = `"${object}" at ${placeOf(position)} ${fault}`
     findings.push({ code: 'bad-spawn', severity: 'error', zone: zone.id, object, position, message })

@@ -1,15 +1,16 @@
 import type { Document, Node, Primitive } from '@gltf-transform/core'
-import { BufferAttribute, BufferGeometry, DoubleSide, Matrix4, Ray, Vector3 } from 'three'
+import { DoubleSide, Matrix4, Ray, Vector3 } from 'three'
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
-import { MeshBVH } from 'three-mesh-bvh'
+import type { MeshBVH } from 'three-mesh-bvh'
+import { bvhOf } from '../../bake/mesh/bvh.ts'
 import { type Geometry, geometryOf, joined, positionsOnly, range, transformed } from '../../bake/mesh/geometry.ts'
 import { io } from '../../bake/read/io.ts'
-import { instancesOf } from '../../bake/zone/parts.ts'
+import { instanceMatricesOf } from '../../bake/zone/mesh-instance.ts'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
 
-export interface Hit {
+export interface TerrainHit {
   distance: number
   /** Of the face, on its front. */
   normal: Vector3
@@ -19,7 +20,7 @@ export interface Hit {
 /** What is solid in some zones, exactly as it was baked. */
 export interface Terrain {
   /** The first solid along a unit vector, within `far`. */
-  cast(from: Vec3, direction: Vec3, far: number): Hit | null
+  cast(from: Vec3, direction: Vec3, far: number): TerrainHit | null
   /** The heights of all that could be stood on above or below a point of the map, from the top. */
   floorsAt(x: number, z: number): number[]
   /** The zone of something solid within `radius` of a point. */
@@ -35,7 +36,7 @@ export const STEP = 0.45
 const KEPT_TRIANGLES = 3_000_000
 
 type ReadFile = (file: string) => Promise<Uint8Array>
-type Solid = Pick<ZoneEntry, 'id' | 'solid' | 'closeup'>
+type SolidZone = Pick<ZoneEntry, 'id' | 'solid' | 'closeup'>
 
 async function open(read: ReadFile, file: string): Promise<Document> {
   const bytes = await read(file)
@@ -60,31 +61,32 @@ async function readColliders(read: ReadFile, file: string): Promise<MeshBVH | nu
   const pieces = new Map<string, Primitive>()
   async function shapeOf(primitive: Primitive): Promise<Geometry> {
     const piece = (primitive.getExtras()[BAKED_KEY] as BakedPrimitive | undefined)?.piece
-    if (piece && !pieces.has(piece))
-      pieces.set(piece, (await open(read, piece)).getRoot().listMeshes()[0].listPrimitives()[0])
-    return positionsOnly(geometryOf((piece && pieces.get(piece)) || primitive))
+    if (!piece) return positionsOnly(geometryOf(primitive))
+    const stored = pieces.get(piece) ?? (await open(read, piece)).getRoot().listMeshes()[0].listPrimitives()[0]
+    pieces.set(piece, stored)
+    return positionsOnly(geometryOf(stored))
   }
   const shapes: Geometry[] = []
   for (const collider of (await open(read, file)).getRoot().listScenes()[1]?.listChildren() ?? []) {
     const isHull = (collider.getExtras()[BAKED_KEY] as BakedNode | undefined)?.hull
     for (const node of collider.listChildren() as Node[]) {
       const shape = await shapeOf(node.getMesh()?.listPrimitives()[0] as Primitive)
-      for (const instance of instancesOf(node)) {
+      for (const instance of instanceMatricesOf(node)) {
         const placed = transformed(shape, new Matrix4().fromArray(node.getWorldMatrix()).multiply(instance))
         shapes.push(isHull ? hullAround(placed) : placed)
       }
     }
   }
-  if (shapes.length === 0) return null
-  const { attributes, indices } = joined(shapes)
-  return new MeshBVH(
-    new BufferGeometry()
-      .setAttribute('position', new BufferAttribute(attributes.POSITION.values, 3))
-      .setIndex(new BufferAttribute(indices.slice(), 1)),
-  )
+  return shapes.length > 0 ? bvhOf(joined(shapes)) : null
 }
 
-function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain {
+interface ZoneColliders {
+  zone: string
+  box: Box
+  tree: MeshBVH
+}
+
+function terrainOf(solids: ZoneColliders[]): Terrain {
   const ray = new Ray()
   function aim(from: Vec3, direction: Vec3): Ray {
     ray.origin.fromArray(from)
@@ -93,17 +95,18 @@ function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain 
   }
   return {
     cast(from, direction, far) {
-      let first: Hit | null = null
-      for (const { zone, box, tree } of parts) {
-        if ((direction === DOWN ? distanceXZ(pointBox(from), box) : boxDistance(pointBox(from), box) - far) > 0)
-          continue
+      let first: TerrainHit | null = null
+      for (const { zone, box, tree } of solids) {
+        const isOutOfRange =
+          direction === DOWN ? distanceXZ(pointBox(from), box) > 0 : boxDistance(pointBox(from), box) > far
+        if (isOutOfRange) continue
         const hit = tree.raycastFirst(aim(from, direction), DoubleSide, 0, first?.distance ?? far)
         if (hit?.face) first = { zone, distance: hit.distance, normal: hit.face.normal }
       }
       return first
     },
     floorsAt: (x, z) =>
-      parts
+      solids
         .filter(({ box }) => distanceXZ(pointBox([x, 0, z]), box) === 0)
         .flatMap(({ box, tree }) => {
           const hits = tree
@@ -115,7 +118,7 @@ function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain 
         .map(({ point }) => point.y)
         .sort((a, b) => b - a),
     touching: (point, radius) =>
-      parts.find(
+      solids.find(
         ({ box, tree }) =>
           boxDistance(pointBox(point), box) < radius &&
           (tree.closestPointToPoint(new Vector3(...point), undefined, radius, radius)?.distance ?? radius) < radius,
@@ -124,20 +127,26 @@ function terrainOf(parts: { zone: string; box: Box; tree: MeshBVH }[]): Terrain 
 }
 
 /** Returns a reader of zones' colliders, which remembers the latest. */
-export function createTerrainReader(read: ReadFile): (zones: readonly Solid[]) => Promise<Terrain> {
+export function createTerrainReader(read: ReadFile): (zones: readonly SolidZone[]) => Promise<Terrain> {
   const trees = new Map<string, MeshBVH | null>()
   const sizeOf = (tree: MeshBVH | null): number => (tree?.geometry.index?.count ?? 0) / 3
   let kept = 0
   return async (zones) => {
-    const parts: Parameters<typeof terrainOf>[0] = []
+    const solids: ZoneColliders[] = []
     for (const { id, solid, closeup } of zones) {
       if (!solid) continue
       const tree = trees.get(id) ?? (await readColliders(read, closeup.file))
-      if (!trees.delete(id)) kept += sizeOf(tree)
+      if (!trees.has(id)) kept += sizeOf(tree)
+      // Deleting it first moves it to the end of the map's order.
+      trees.delete(id)
       trees.set(id, tree)
-      if (tree) parts.push({ zone: id, box: solid, tree })
+      if (tree) solids.push({ zone: id, box: solid, tree })
     }
-    for (const [id, tree] of trees) if (kept > KEPT_TRIANGLES && trees.delete(id)) kept -= sizeOf(tree)
-    return terrainOf(parts)
+    for (const [id, tree] of trees) {
+      if (kept <= KEPT_TRIANGLES) break
+      trees.delete(id)
+      kept -= sizeOf(tree)
+    }
+    return terrainOf(solids)
   }
 }

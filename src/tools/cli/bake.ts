@@ -16,9 +16,13 @@ export const bakeFor = (source: string, { out, cache, modes }: WriteOptions): Pr
 export async function bake(source: string, options: WriteOptions & { json?: boolean }): Promise<void> {
   const world = await bakeFor(source, options)
   publish(outputOf(world), options.out)
+  const summary = summarise(world).join('\n')
+  if (!options.json) {
+    console.log(summary)
+    return
+  }
   // With --json, standard output holds the JSON and nothing else.
-  console[options.json ? 'error' : 'log'](summarise(world).join('\n'))
-  if (!options.json) return
+  console.error(summary)
   const zones = world.zones.map(
     ({ id, source: file, bounds, neighbours, triangles, closeup, blockout, blockoutTriangles }) => ({
       id,

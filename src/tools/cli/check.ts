@@ -2,11 +2,11 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { bakeWorld } from '../../bake/bake-world.ts'
 import { audit } from '../check/audit.ts'
-import type { Player } from '../check/finding.ts'
+import type { PlayerProfile } from '../check/finding.ts'
 import { reportOf, verdictOf } from '../check/report.ts'
 import { createProgress } from '../progress-bar.ts'
 
-interface CheckOptions extends Player {
+interface CheckOptions extends PlayerProfile {
   cache?: string
   modes?: string
   json?: boolean

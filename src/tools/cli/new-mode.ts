@@ -36,8 +36,8 @@ const LOBBY_TEXT = `import { defineMode, lobby } from 'seamwalk/game'
 export default defineMode({ ...lobby, title: 'Lobby' })
 `
 
-/** Spawn points abreast at `start`, and ahead of them a post in a trigger. */
-function sceneAt({ position, yaw }: Pick<Start, 'position' | 'yaw'>): Promise<Uint8Array> {
+/** A row of spawn points at `start`, and ahead of them a post in a trigger. */
+function modeSceneAt({ position, yaw }: Pick<Start, 'position' | 'yaw'>): Promise<Uint8Array> {
   const document = new Document()
   const buffer = document.createBuffer()
   const root = document
@@ -58,8 +58,9 @@ function sceneAt({ position, yaw }: Pick<Start, 'position' | 'yaw'>): Promise<Ui
       .setMesh(document.createMesh().addPrimitive(primitive)),
   )
   root.addChild(document.createNode('Goal-trigger').setTranslation([0, 1, -10]).setScale([1, 4, 1]))
-  for (const [i, x] of [-2.25, -0.75, 0.75, 2.25].entries())
+  for (const [i, x] of [-2.25, -0.75, 0.75, 2.25].entries()) {
     root.addChild(document.createNode(`Start-spawn.00${i + 1}`).setTranslation([x, 0, 0]))
+  }
   return new NodeIO().writeBinary(document)
 }
 
@@ -69,9 +70,10 @@ export async function newMode(name: string): Promise<void> {
   if (taken) throw new BakeError(`${join(FOLDER, taken)} is already there. Choose another name, or remove it.`)
   // A world that does not bake has no start to build at, and `dev` will say why.
   const world = await bakeWorld({ source: 'zones', tolerant: true, onProgress: createProgress() }).catch(() => null)
-  const [script, scene] = ['ts', 'glb'].map((extension) => join(FOLDER, `${name}.${extension}`))
+  const script = join(FOLDER, `${name}.ts`)
+  const modeScene = join(FOLDER, `${name}.glb`)
   mkdirSync(FOLDER, { recursive: true })
-  writeFileSync(scene, await sceneAt(world?.manifest.start ?? { position: [0, 0, 0], yaw: 0 }))
+  writeFileSync(modeScene, await modeSceneAt(world?.manifest.start ?? { position: [0, 0, 0], yaw: 0 }))
   writeFileSync(script, fold(name) === LOBBY ? LOBBY_TEXT : modeText(name))
-  console.log(`Wrote ${script} and ${scene}. Run \`seamwalk dev\` to play it.`)
+  console.log(`Wrote ${script} and ${modeScene}. Run \`seamwalk dev\` to play it.`)
 }

@@ -3,26 +3,29 @@ import { type DirectoryEntry, FILES_FOLDER, type Start, type ZoneEntry } from '.
 import { readManifest } from '../format/manifest-file.ts'
 import { readPage } from '../format/read-page.ts'
 
-/** The whole index of the world that a page has open. It is fetched past the page, so a spoiled network spares it. */
-export interface Atlas {
+/**
+ * The whole index of the world that a page has open. It is fetched outside the page, so `Network` does not affect it.
+ */
+export interface WholeIndex {
   zones: Map<string, ZoneEntry>
-  addresses: Map<string, DirectoryEntry>
+  directory: Map<string, DirectoryEntry>
   start: Start | null
   read(file: string): Promise<Buffer>
 }
 
-export async function readAtlas(page: Page): Promise<Atlas> {
+export async function readWholeIndex(page: Page): Promise<WholeIndex> {
   const source = await page.evaluate(() => window.seamwalk?.source)
-  if (!source)
+  if (!source) {
     throw new Error('The page has no open world. Call `world.open()` first, on a page with a <World expose>.')
+  }
   const get = async (url: string): Promise<Buffer> => (await page.request.get(url, { failOnStatusCode: true })).body()
   const read = (file: string): Promise<Buffer> => get(new URL(`${FILES_FOLDER}/${file}`, source).href)
   const readAll = <Json>(files: string[]): Promise<Json[]> =>
     Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
 
   const manifest = readManifest(String(await get(source)), source)
-  const { pages, directory, start } = manifest
+  const { pages, start } = manifest
   const zones = (await readAll(pages.map(({ file }) => file))).flatMap((json) => readPage(json, manifest).zones)
-  const addresses = new Map((await readAll<[string, DirectoryEntry][]>(directory)).flat())
-  return { zones: new Map(zones.map((zone) => [zone.id, zone])), addresses, start, read }
+  const directory = new Map((await readAll<[string, DirectoryEntry][]>(manifest.directory)).flat())
+  return { zones: new Map(zones.map((zone) => [zone.id, zone])), directory, start, read }
 }

@@ -4,12 +4,14 @@ import { boundsOfTrigger, type ModeScene, type SpawnPoint, type Trigger, type Vo
 import { cornersOf } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
 import { tagsOf } from '../zone/annotate.ts'
-import type { Inventory, Spawn, Thing } from '../zone/inventory.ts'
+import type { Inventory, StandingPoint } from '../zone/inventory.ts'
+import type { SourceNode } from '../zone/source-node.ts'
 import { triggerOf } from '../zone/triggers.ts'
 
-/** What rules need of a scene: its spawn points and its triggers. */
-export type Marks = Pick<ModeScene, 'spawns' | 'volumes'>
+/** What the rules need of a mode's scene: its spawn points and its triggers. */
+export type SpawnsAndVolumes = Pick<ModeScene, 'spawns' | 'volumes'>
 
+/** Adding 0 turns -0 into 0. */
 const rounded = (value: number): number => Math.round(value * 1e6) / 1e6 + 0
 
 function planesOf(trigger: Trigger): Volume['planes'] {
@@ -18,19 +20,21 @@ function planesOf(trigger: Trigger): Volume['planes'] {
   const planes = new ConvexHull()
     .setFromPoints(points)
     .faces.map(({ normal, constant }) => [...normal, constant].map(rounded))
-  return [...new Map(planes.map((plane) => [String(plane), plane as Volume['planes'][0]])).values()]
+  // The two triangles of a flat side lie in one plane.
+  const distinct = new Map(planes.map((plane) => [String(plane), plane as Volume['planes'][0]]))
+  return [...distinct.values()]
 }
 
-function spawnOf({ node }: Thing, { position, yaw }: Spawn, label: string): SpawnPoint {
-  const own = new Map(
+function spawnOf({ node }: SourceNode, { position, yaw }: StandingPoint, label: string): SpawnPoint {
+  const properties = new Map(
     Object.entries(node.getExtras()).map(([key, value]) => [key.toLowerCase().replace(/[\s_-]/g, ''), value]),
   )
   function numberOf(key: string): number {
-    const value = Number(own.get(key.toLowerCase()) ?? 0)
+    const value = Number(properties.get(key.toLowerCase()) ?? 0)
     if (Number.isFinite(value)) return value
     throw new BakeError(`${label}: the ${key} of "${node.getName()}" is not a number. Make it one, or remove it.`)
   }
-  const team = String(own.get('team') ?? '').trim() || null
+  const team = String(properties.get('team') ?? '').trim() || null
   return {
     name: tagsOf(node).base,
     position,
@@ -41,13 +45,15 @@ function spawnOf({ node }: Thing, { position, yaw }: Spawn, label: string): Spaw
   }
 }
 
-export function marksOf({ things, spawns, triggers }: Inventory, label: string): Marks {
-  // An inventory lists its spawns and triggers in the order of its things.
-  const tagged = (role: string): Thing[] => [...things.values()].filter(({ note }) => note.role === role)
+export function spawnsAndVolumesOf({ nodes, spawns, triggers }: Inventory, label: string): SpawnsAndVolumes {
+  // An inventory lists its spawns and triggers in the order of its nodes.
+  const tagged = (role: string): SourceNode[] =>
+    [...nodes.values()].filter(({ annotation }) => annotation.role === role)
   return {
-    spawns: tagged('spawn').map((thing, i) => spawnOf(thing, spawns[i], label)),
+    spawns: tagged('spawn').map((source, i) => spawnOf(source, spawns[i], label)),
     volumes: tagged('trigger').map(({ node }, i) => {
-      const [{ base, copy }, trigger] = [tagsOf(node), triggerOf(triggers[i])]
+      const { base, copy } = tagsOf(node)
+      const trigger = triggerOf(triggers[i])
       const { seamwalk: _tags, ...properties } = node.getExtras() as Volume['properties']
       return { name: base + copy, properties, bounds: boundsOfTrigger(trigger), planes: planesOf(trigger) }
     }),

@@ -1,44 +1,63 @@
 import type { Accessor, Material, Node, Primitive } from '@gltf-transform/core'
 import type { InstancedMesh } from '@gltf-transform/extensions'
 import { Matrix4, Quaternion, Vector3 } from 'three'
-import { type Box, boxOfPoints } from '../../format/space.ts'
+import { type Box, boxOfPoints, union } from '../../format/space.ts'
 import {
   floatsOf,
   type Geometry,
   geometryOf,
   hashOf,
+  positionsOnly,
   transformed,
   transformPoints,
+  triangleCount,
   vertexCount,
 } from '../mesh/geometry.ts'
 
 /** One primitive at one place in the world. */
-export interface Part {
+export interface MeshInstance {
   geometry: Geometry
-  /** Names the geometry by its content. A part that was cut or posed has none. */
+  /** Names the geometry by its content. Null if it was cut or posed. */
   hash: string | null
   material: Material | null
   matrix: Matrix4
   bounds: Box
-  /** `static` parts are merged or instanced, `kept` ones are drawn by their object, `blockout` ones stand in for a chunk. */
+  /**
+   * `static` instances are merged or instanced, `kept` ones are drawn by their object, `blockout` ones stand in for a
+   * chunk.
+   */
   drawn: 'static' | 'kept' | 'blockout' | null
   solid: 'mesh' | 'hull' | null
 }
 
 export const IDENTITY = new Matrix4()
 
-/** A part's geometry in world coordinates. */
-export const placed = ({ geometry, matrix }: Part): Geometry =>
+/** An instance's geometry in world coordinates. */
+export const placed = ({ geometry, matrix }: MeshInstance): Geometry =>
   matrix === IDENTITY ? geometry : transformed(geometry, matrix)
 
 export const boundsOf = (geometry: Geometry, matrix: Matrix4 = IDENTITY): Box =>
   boxOfPoints(transformPoints(geometry.attributes.POSITION.values, matrix))
 
+/** An instance's triangles in world coordinates, with no attribute but positions. */
+export const placedPositions = ({ geometry, matrix }: MeshInstance): Geometry =>
+  transformed(positionsOnly(geometry), matrix)
+
+export const isInCloseup = ({ drawn }: MeshInstance): boolean => drawn === 'static' || drawn === 'kept'
+
+export const hasTriangles = ({ geometry }: MeshInstance): boolean => triangleCount(geometry) > 0
+
+export const boundsOfInstances = (instances: readonly MeshInstance[]): Box =>
+  union(instances.map(({ bounds }) => bounds))
+
+export const trianglesOfInstances = (instances: readonly MeshInstance[]): number =>
+  instances.reduce((sum, { geometry }) => sum + triangleCount(geometry), 0)
+
 export const instancingOf = (node: Node): InstancedMesh | null =>
   node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing')
 
 /** The transforms, relative to the node, at which it draws its mesh. */
-export function instancesOf(node: Node): Matrix4[] {
+export function instanceMatricesOf(node: Node): Matrix4[] {
   const batch = instancingOf(node)
   const count = batch?.listAttributes()[0]?.getCount()
   if (!batch || count === undefined) return [IDENTITY]
@@ -53,8 +72,10 @@ export function instancesOf(node: Node): Matrix4[] {
   )
 }
 
+export type GeometryReader = (primitive: Primitive) => { geometry: Geometry; hash: string }
+
 /** Reads each primitive once, and gives primitives with equal content the same geometry. */
-export function createGeometryReader(): (primitive: Primitive) => { geometry: Geometry; hash: string } {
+export function createGeometryReader(): GeometryReader {
   const hashes = new Map<Primitive, string>()
   const geometries = new Map<string, Geometry>()
   return (primitive) => {
@@ -77,7 +98,8 @@ export function posed(
   worldOf: (node: Node) => Matrix4,
 ): Geometry | null {
   const skin = node.getSkin()
-  const [joints, weights] = ['JOINTS_0', 'WEIGHTS_0'].map((name) => primitive.getAttribute(name))
+  const joints = primitive.getAttribute('JOINTS_0')
+  const weights = primitive.getAttribute('WEIGHTS_0')
   if (!skin || !joints || !weights) return null
   const binds: Accessor | null = skin.getInverseBindMatrices()
   const bones = skin.listJoints().map((joint, i) =>
@@ -85,18 +107,21 @@ export function posed(
       .clone()
       .multiply(binds ? new Matrix4().fromArray(binds.getElement(i, [])) : IDENTITY),
   )
-  const [numbers, shares] = [floatsOf(joints), floatsOf(weights)]
+  const jointIndices = floatsOf(joints)
+  const jointWeights = floatsOf(weights)
   const values = new Float32Array(vertexCount(geometry) * 3)
-  const [sum, point] = [new Vector3(), new Vector3()]
+  const sum = new Vector3()
+  const point = new Vector3()
   for (let vertex = 0; vertex < vertexCount(geometry); vertex++) {
     let total = 0
     sum.set(0, 0, 0)
     for (let i = vertex * 4; i < vertex * 4 + 4; i++) {
-      point.fromArray(geometry.attributes.POSITION.values, vertex * 3).applyMatrix4(bones[numbers[i]] ?? IDENTITY)
-      sum.addScaledVector(point, shares[i])
-      total += shares[i]
+      point.fromArray(geometry.attributes.POSITION.values, vertex * 3).applyMatrix4(bones[jointIndices[i]] ?? IDENTITY)
+      sum.addScaledVector(point, jointWeights[i])
+      total += jointWeights[i]
     }
-    ;(total > 0 ? sum.divideScalar(total) : point).toArray(values, vertex * 3)
+    const position = total > 0 ? sum.divideScalar(total) : point
+    position.toArray(values, vertex * 3)
   }
   const { NORMAL: _normal, TANGENT: _tangent, ...rest } = geometry.attributes
   return { attributes: { ...rest, POSITION: { values, size: 3 } }, indices: geometry.indices }

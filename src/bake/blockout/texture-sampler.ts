@@ -1,8 +1,8 @@
 import { Color } from 'three'
-import type { Pixels } from '../write/images.ts'
+import type { Pixels } from '../read/pixels.ts'
 
 /** Reads a texture's mean colour around a point. */
-export interface Swatch {
+export interface TextureSampler {
   /** Adds linear colour, weighted by alpha, and alpha to `sum`. `footprint` is in UV units; `u` and `v` are in 0..1. */
   addTo(sum: Float64Array, u: number, v: number, footprint: number): void
 }
@@ -12,29 +12,43 @@ const LINEAR = Float32Array.from(
   (_, value) => new Color().setScalar(value / 255).convertSRGBToLinear().r,
 )
 
+interface MipLevel {
+  texels: Float32Array
+  width: number
+  height: number
+}
+
+function halved(level: MipLevel): MipLevel {
+  const width = Math.ceil(level.width / 2)
+  const height = Math.ceil(level.height / 2)
+  const texels = new Float32Array(width * height * 4)
+  for (let y = 0; y < height * 2; y++) {
+    for (let x = 0; x < width * 2; x++) {
+      const from = (Math.min(y, level.height - 1) * level.width + Math.min(x, level.width - 1)) * 4
+      const to = ((y >> 1) * width + (x >> 1)) * 4
+      for (let c = 0; c < 4; c++) texels[to + c] += level.texels[from + c] / 4
+    }
+  }
+  return { texels, width, height }
+}
+
 /** `alphaOf` turns a texel's alpha into how much it covers, which depends on the material's alpha mode. */
-export function createSwatch(
+export function createTextureSampler(
   { data, width, height }: Pixels,
   srgb: boolean,
   alphaOf: (alpha: number) => number,
-): Swatch {
+): TextureSampler {
   const base = new Float32Array(data.length)
   for (let i = 0; i < data.length; i += 4) {
     const alpha = alphaOf(data[i + 3] / 255)
     for (let c = 0; c < 3; c++) base[i + c] = (srgb ? LINEAR[data[i + c]] : data[i + c] / 255) * alpha
     base[i + 3] = alpha
   }
-  const levels = [{ texels: base, width, height }]
-  for (let above = levels[0]; above.width > 1 || above.height > 1; above = levels[levels.length - 1]) {
-    const [w, h] = [Math.ceil(above.width / 2), Math.ceil(above.height / 2)]
-    const texels = new Float32Array(w * h * 4)
-    for (let y = 0; y < h * 2; y++) {
-      for (let x = 0; x < w * 2; x++) {
-        const from = (Math.min(y, above.height - 1) * above.width + Math.min(x, above.width - 1)) * 4
-        for (let c = 0; c < 4; c++) texels[((y >> 1) * w + (x >> 1)) * 4 + c] += above.texels[from + c] / 4
-      }
-    }
-    levels.push({ texels, width: w, height: h })
+  const levels: MipLevel[] = [{ texels: base, width, height }]
+  let smallest = levels[0]
+  while (smallest.width > 1 || smallest.height > 1) {
+    smallest = halved(smallest)
+    levels.push(smallest)
   }
   return {
     addTo(sum, u, v, footprint) {

@@ -1,25 +1,25 @@
 import { Color, Vector3 } from 'three'
 import type { Vec3 } from '../../format/space.ts'
 import type { Geometry } from '../mesh/geometry.ts'
-import { FACE_SIZE, type Face } from './cube.ts'
+import { type CubeFace, FACE_SIZE } from './cube.ts'
+import { STEP } from './depth-mesh.ts'
 import type { Raster } from './raster.ts'
-import { STEP } from './sheet.ts'
 
 /** The rows of one face that hold something, in three layers: colour with coverage, normal, and surface. */
-export interface Band {
+export interface FaceImage {
   top: number
   rows: number
   layers: [Uint8Array, Uint8Array, Uint8Array]
 }
 
-/** The GPU decodes the whole atlas as sRGB, so the layers that hold data are encoded that way too. */
+/** The GPU decodes the whole image as sRGB, so the layers that hold data are encoded that way too. */
 const ENCODED = Uint8Array.from({ length: 4096 }, (_, i) =>
   Math.round(new Color().setScalar(i / 4095).convertLinearToSRGB().r * 255),
 )
 const encode = (value: number): number => ENCODED[Math.round(Math.min(1, Math.max(0, value)) * 4095)]
 
 /** Gives sky texels beside a silhouette its values, so that filtering does not blend the edge with black. */
-function bleed({ layers, rows }: Band): void {
+function bleed({ layers, rows }: FaceImage): void {
   const [colour] = layers
   const words = layers.map((layer) => new Uint32Array(layer.buffer))
   const sides = [1, -1, FACE_SIZE, -FACE_SIZE, FACE_SIZE + 1, FACE_SIZE - 1, 1 - FACE_SIZE, -1 - FACE_SIZE]
@@ -36,14 +36,15 @@ function bleed({ layers, rows }: Band): void {
 
 /** Interpolates one triangle's colour, normal and surface, three numbers each, where a ray from the eye meets it. */
 function createShader(eye: Vec3): {
-  load(outline: Geometry, triangle: number): void
+  load(mesh: Geometry, triangle: number): void
   along(ray: number[]): Float64Array
 } {
   const origin = new Vector3(...eye)
   const corners = [new Vector3(), new Vector3(), new Vector3()]
   /** A ray's dot product with each of these is, up to a common factor, the weight of one corner. */
   const weights = [new Vector3(), new Vector3(), new Vector3()]
-  const [stored, mixed] = [new Float64Array(27), new Float64Array(9)]
+  const stored = new Float64Array(27)
+  const mixed = new Float64Array(9)
   return {
     load({ attributes, indices }, triangle) {
       const points = attributes.POSITION.values
@@ -77,23 +78,24 @@ function createShader(eye: Vec3): {
 }
 
 /** Stores what each texel is made of, not how it is lit: the page lights it as it does the blockouts. */
-export function bandOf(raster: Raster, face: Face, eye: Vec3, outlineAt: (index: number) => Geometry): Band {
+export function faceImageOf(raster: Raster, face: CubeFace, eye: Vec3, meshAt: (index: number) => Geometry): FaceImage {
   const top = Math.max(0, raster.top - STEP * 3)
   const rows = Math.min(FACE_SIZE, raster.bottom + STEP * 3) - top
   const layer = (): Uint8Array => new Uint8Array(rows * FACE_SIZE * 4)
-  const band: Band = { top, rows, layers: [layer(), layer(), layer()] }
-  const [colours, normals, surfaces] = band.layers
+  const image: FaceImage = { top, rows, layers: [layer(), layer(), layer()] }
+  const [colours, normals, surfaces] = image.layers
   const { axes, signs } = face
   const shader = createShader(eye)
   const ray = [0, 0, 0]
   ray[axes[0]] = signs[0]
-  let [outline, triangle] = [-1, -1]
+  let mesh = -1
+  let triangle = -1
   for (let at = raster.top * FACE_SIZE; at < raster.bottom * FACE_SIZE; at++) {
-    if (raster.nearness[at] === 0) continue
-    if (raster.outline[at] !== outline || raster.triangle[at] !== triangle) {
-      outline = raster.outline[at]
+    if (raster.inverseDepth[at] === 0) continue
+    if (raster.mesh[at] !== mesh || raster.triangle[at] !== triangle) {
+      mesh = raster.mesh[at]
       triangle = raster.triangle[at]
-      shader.load(outlineAt(outline), triangle)
+      shader.load(meshAt(mesh), triangle)
     }
     ray[axes[1]] = signs[1] * ((2 * (at % FACE_SIZE) + 1) / FACE_SIZE - 1)
     ray[axes[2]] = signs[2] * ((2 * Math.floor(at / FACE_SIZE) + 1) / FACE_SIZE - 1)
@@ -106,8 +108,10 @@ export function bandOf(raster: Raster, face: Face, eye: Vec3, outlineAt: (index:
       normals[out + i] = encode(Math.round((values[3 + i] / length) * 16) / 32 + 0.5)
       surfaces[out + i] = encode(Math.round(values[6 + i] * 16) / 16)
     }
-    colours[out + 3] = normals[out + 3] = surfaces[out + 3] = 255
+    colours[out + 3] = 255
+    normals[out + 3] = 255
+    surfaces[out + 3] = 255
   }
-  bleed(band)
-  return band
+  bleed(image)
+  return image
 }
