@@ -1,5 +1,6 @@
 import { DoubleSide, Ray, Vector3 } from 'three'
 import type { MeshBVH } from 'three-mesh-bvh'
+import { CHARACTER } from '../../format/body.ts'
 import type { Start } from '../../format/manifest.ts'
 import { type Box, boxOfPoints, centreOf, extentOf, union } from '../../format/space.ts'
 import { bvhOf } from '../mesh/bvh.ts'
@@ -25,10 +26,11 @@ interface Crossing {
 }
 
 const SAMPLES = 17
-const HEADROOM = 1.9
+const HEADROOM = CHARACTER.height + 0.15
 /** The least Y of the normal of ground to start on. It is flatter than ground that can merely be walked. */
 const FLAT_NORMAL_Y = 0.85
-/** How much room is worth having, in metres. */
+/** The metres of room around it that a start needs, and that are worth having. */
+const LEAST_ROOM = 2 * CHARACTER.radius
 const ENOUGH_ROOM = 4
 const DOWN = new Vector3(0, -1, 0)
 const COMPASS = Array.from(
@@ -190,7 +192,7 @@ function bestOfPatch(bvh: MeshBVH, patch: StartCandidate[]): StartCandidate | nu
     // Measuring the room takes many rays, so it is skipped where no amount would win.
     if (baseScore + ENOUGH_ROOM <= bestScore) continue
     const room = roomAt(bvh, candidate.point)
-    if (room < 0.6 || baseScore + room <= bestScore) continue
+    if (room < LEAST_ROOM || baseScore + room <= bestScore) continue
     best = candidate
     bestScore = baseScore + room
   }

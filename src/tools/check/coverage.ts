@@ -1,5 +1,6 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
+import { BODY_LINE } from '../../format/body.ts'
 import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import { type CheckContext, type Finding, placeOf } from './finding.ts'
 
@@ -26,7 +27,9 @@ export async function groundOutsideTriggers(
     const floors = terrain.floorsAt(x, z)
     // One floor inside is enough: a roof above a trigger is not ground that was forgotten.
     const isInside = (y: number): boolean =>
-      triggers.some((each) => triggersOverlap({ box: { min: [x, y - 0.3, z], max: [x, y + 1.8, z] } }, each))
+      triggers.some((each) =>
+        triggersOverlap({ box: { min: [x, y - BODY_LINE.below, z], max: [x, y + BODY_LINE.above, z] } }, each),
+      )
     if (floors.length > 0 && !floors.some(isInside)) outside.push([x, floors[floors.length - 1], z])
   }
   const area = outside.length * width * depth

@@ -1,11 +1,12 @@
+import { CHARACTER, WALKABLE_NORMAL_Y } from '../../format/body.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
-import { DOWN, type Terrain, WALKABLE } from './terrain.ts'
+import { DOWN, type Terrain } from './terrain.ts'
 
 /** The side of the grid that is searched. It is fine enough for a door, and for stairs. */
 const CELL = 0.5
 /** Both are a little more careful than the player needs to be, so that what is found can surely be walked. */
-const CLIMB = 0.42
-const RADIUS = 0.42
+const CLIMB = CHARACTER.step - 0.03
+const RADIUS = CHARACTER.radius + 0.12
 const MOST_CELLS = 120_000
 /** Above 1, the search makes for the goal: far sooner done, for a route that is a little longer. */
 const GREED = 2
@@ -14,7 +15,7 @@ const MOVES = [-1, 0, 1].flatMap((x) => [-1, 0, 1].map((z) => [x, z])).filter(([
 /** Where one stands after a short move from a height to a point of the map, if one can. */
 function stepTo(terrain: Terrain, x: number, from: number, z: number): Vec3 | null {
   const ground = terrain.cast([x, from + CLIMB, z], DOWN, 2 * CLIMB)
-  if (!ground || Math.abs(ground.normal.y) < WALKABLE + 0.05) return null
+  if (!ground || Math.abs(ground.normal.y) < WALKABLE_NORMAL_Y + 0.05) return null
   const y = from + CLIMB - ground.distance
   return [0.9, 1.4].some((height) => terrain.touching([x, y + height, z], RADIUS)) ? null : [x, y, z]
 }

@@ -1,7 +1,8 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
+import { CHARACTER, WALKABLE_NORMAL_Y } from '../../format/body.ts'
 import { type Box, boxDistance, centreOf, type Vec3 } from '../../format/space.ts'
 import { type CheckContext, type Finding, placeOf } from './finding.ts'
-import { DOWN, STEP, type Terrain, WALKABLE } from './terrain.ts'
+import { DOWN, type Terrain } from './terrain.ts'
 
 /** A wider gap or a higher step is a chasm or a cliff, and was meant. */
 const DELIBERATE = 4
@@ -52,8 +53,8 @@ function flawOnLine(own: Terrain, other: Terrain, all: Terrain, line: SeamLine):
   const y = own.floorsAt(x, z).at(-1) as number
   // Ground that goes on, though too steep to be a floor, is a hillside.
   const [aheadX, aheadZ] = at(on + PROBES[1])
-  const below = all.cast([aheadX, y + STEP, aheadZ], DOWN, 2 * STEP)
-  if (below && Math.abs(below.normal.y) < WALKABLE) return null
+  const below = all.cast([aheadX, y + CHARACTER.step, aheadZ], DOWN, 2 * CHARACTER.step)
+  if (below && Math.abs(below.normal.y) < WALKABLE_NORMAL_Y) return null
   for (const [i, beyond] of PROBES.entries()) {
     const riseTo = (terrain: Terrain): number =>
       Math.min(...terrain.floorsAt(...at(on + beyond)).map((floor) => Math.abs(floor - y)))
@@ -61,7 +62,7 @@ function flawOnLine(own: Terrain, other: Terrain, all: Terrain, line: SeamLine):
     if (rise > DELIBERATE) continue
     if (riseTo(other) > rise) return null
     if (i >= 2) return { code: 'seam-gap', metres: beyond - 0.02, position: [x, y, z] }
-    return rise > STEP + beyond ? { code: 'seam-step', metres: rise, position: [x, y, z] } : null
+    return rise > CHARACTER.step + beyond ? { code: 'seam-step', metres: rise, position: [x, y, z] } : null
   }
   return null
 }

@@ -6,6 +6,7 @@ import { bvhOf } from '../../bake/mesh/bvh.ts'
 import { type Geometry, geometryOf, joined, positionsOnly, range, transformed } from '../../bake/mesh/geometry.ts'
 import { io } from '../../bake/read/io.ts'
 import { instanceMatricesOf } from '../../bake/zone/mesh-instance.ts'
+import { WALKABLE_NORMAL_Y } from '../../format/body.ts'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
@@ -28,10 +29,6 @@ export interface Terrain {
 }
 
 export const DOWN: Vec3 = [0, -1, 0]
-/** The cosine of the steepest slope that the player walks up. */
-export const WALKABLE = Math.cos((50 * Math.PI) / 180)
-/** The highest step that the player climbs. */
-export const STEP = 0.45
 /** Colliders are forgotten, oldest first, past this many triangles. */
 const KEPT_TRIANGLES = 3_000_000
 
@@ -113,7 +110,9 @@ function terrainOf(solids: ZoneColliders[]): Terrain {
             .raycast(aim([x, box.max[1] + 1, z], DOWN), DoubleSide)
             .sort((a, b) => a.distance - b.distance)
           // A face that looks down is an underside, unless nothing is above it: some ground is modelled upside down.
-          return hits.filter(({ face }, i) => face && (i === 0 ? Math.abs(face.normal.y) : face.normal.y) >= WALKABLE)
+          return hits.filter(
+            ({ face }, i) => face && (i === 0 ? Math.abs(face.normal.y) : face.normal.y) >= WALKABLE_NORMAL_Y,
+          )
         })
         .map(({ point }) => point.y)
         .sort((a, b) => b - a),
