@@ -24,13 +24,15 @@ export const DEFAULT_CACHE = join('node_modules', '.cache', 'seamwalk')
 /** A file that is no longer named is kept this long, since a page or another bake may still be using it. */
 const GRACE_MS = 24 * 3600 * 1000
 
-/** Changes with the bake's own code, so that no release reads another's records. */
+/** Changes with the code of the bake and of the format, so that no release reads another's records. */
 function bakerVersion(): string {
-  const folder = fileURLToPath(new URL('.', import.meta.url))
-  const code = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
-    /(?<!\.d|\.test)\.[jt]s$/.test(name),
-  )
-  return digest(Buffer.concat(code.sort().map((name) => readFileSync(join(folder, name)))))
+  const files = ['.', '../format'].flatMap((relative) => {
+    const folder = fileURLToPath(new URL(relative, import.meta.url))
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    const code = names.filter((name) => /(?<!\.d|\.test)\.[jt]s$/.test(name))
+    return code.sort().map((name) => join(folder, name))
+  })
+  return digest(Buffer.concat(files.map((file) => readFileSync(file))))
 }
 
 const filesOfResult = ({ zones }: BakedFile): string[] =>
