@@ -1,7 +1,8 @@
-import type { Material } from '@gltf-transform/core'
-import { groupBy } from '../group-by.ts'
+import { type Material, Primitive } from '@gltf-transform/core'
+import { addToGroup, groupBy } from '../group-by.ts'
 import type { StoredImage } from '../write/images.ts'
 import type { MeshInstance } from './mesh-instance.ts'
+import { withoutDuplicateSuffix } from './tags.ts'
 
 const isFullAlpha = (values: ArrayLike<number>, full: number): boolean => {
   for (let i = 3; i < values.length; i += 4) if (values[i] < full) return false
@@ -26,18 +27,30 @@ function hidesAllBehind(
   )
 }
 
+const IGNORE_NAMES = new Set(['name'])
+
 /**
- * Readies materials for merging. Meshes whose materials differ only in name get the same one, and so can be one draw.
+ * Readies materials for merging. Equal materials become one, and so can be one draw, if their names differ at most by
+ * Blender's `.001`. Other names keep them apart, since apps patch materials by name.
  */
 export function unifyMaterials(instances: readonly MeshInstance[], images: ReadonlyMap<string, StoredImage>): void {
   const distinct = new Map<string, Material[]>()
   for (const [material, uses] of groupBy(instances, (instance) => instance.material)) {
     if (!material) continue
     if (material.getAlphaMode() === 'BLEND' && hidesAllBehind(material, uses, images)) material.setAlphaMode('OPAQUE')
-    const key = `${material.getBaseColorFactor()} ${material.getBaseColorTexture()?.getURI()}`
-    const known = distinct.get(key) ?? []
-    const twin = known.find((other) => other.equals(material, new Set(['name'])))
-    if (!twin) distinct.set(key, [...known, material])
-    for (const instance of uses) instance.material = twin ?? material
+    const name = withoutDuplicateSuffix(material.getName())
+    // The colour and the texture only narrow the search.
+    const key = JSON.stringify([name, material.getBaseColorFactor(), material.getBaseColorTexture()?.getURI()])
+    const equal = distinct.get(key)?.find((other) => other.equals(material, IGNORE_NAMES))
+    if (equal) replaceMaterial(material, equal.setName(name), uses)
+    else addToGroup(distinct, key, material)
+  }
+}
+
+function replaceMaterial(material: Material, replacement: Material, uses: readonly MeshInstance[]): void {
+  for (const instance of uses) instance.material = replacement
+  // Kept objects are copied from the source's own primitives.
+  for (const parent of material.listParents()) {
+    if (parent instanceof Primitive) parent.setMaterial(replacement)
   }
 }
