@@ -80,5 +80,10 @@ async function glbOf(document: Document): Promise<Uint8Array> {
   const bin = resources[json.buffers?.[0].uri ?? '']
   delete json.buffers?.[0].uri
   json.asset.generator = 'Seamwalk'
+  // These are glTF's defaults, and add up in a small model.
+  for (const accessor of json.accessors ?? []) {
+    if (!accessor.normalized) delete accessor.normalized
+    if (accessor.byteOffset === 0) delete accessor.byteOffset
+  }
   return packGlb(json, bin)
 }
