@@ -2,7 +2,17 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path'
 import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
-import { areaOf, bake, drawsOf, ground, project, readBaked, readJson, surfaceOf } from '../../fixtures/bake.ts'
+import {
+  areaOf,
+  bake,
+  collidersOf,
+  drawsOf,
+  ground,
+  project,
+  readBaked,
+  readJson,
+  surfaceOf,
+} from '../../fixtures/bake.ts'
 import { noisyImage } from '../../fixtures/worlds.ts'
 import { createModel } from '../../scripts/art/model.ts'
 import { outputOf, publish } from './publish.ts'
@@ -83,17 +93,19 @@ test('"collide": "tagged" makes only tagged objects solid, and what is animated 
   model.box('Plain', [1, 1, 1], [0, 0, 0])
   model.box('Tagged-col', [2, 2, 2], [5, 0, 0])
   model.spin(model.box('Vane', [3, 3, 3], [10, 0, 0]), 2)
-  expect(await surfaceOf(await bake({ 'a.glb': model }), 1)).toBeCloseTo(6 + 24)
-  expect(await surfaceOf(await bake({ 'a.glb': model, 'world.json': { collide: 'tagged' } }), 1)).toBeCloseTo(24)
+  expect(await surfaceOf(await bake({ 'a.glb': model }), collidersOf)).toBeCloseTo(6 + 24)
+  expect(await surfaceOf(await bake({ 'a.glb': model, 'world.json': { collide: 'tagged' } }), collidersOf)).toBeCloseTo(
+    24,
+  )
 })
 
-test('colliders come in small pieces that together are the whole surface', async () => {
+test('colliders come in small parts that together are the whole surface', async () => {
   const model = createModel()
   model.add('Land', model.mesh(new PlaneGeometry(80, 80, 100, 100).rotateX(-Math.PI / 2)))
   const world = await bake({ 'a.glb': model })
-  const pieces = (await drawsOf(world, world.zones[0].closeup, 1)).flat()
-  expect(Math.max(...pieces.map(({ indices }) => indices.length / 3))).toBeLessThanOrEqual(2048)
-  expect(areaOf(pieces)).toBeCloseTo(6400)
+  const parts = (await collidersOf(world, world.zones[0].closeup)).flat()
+  expect(Math.max(...parts.map(({ indices }) => indices.length / 3))).toBeLessThanOrEqual(2048)
+  expect(areaOf(parts)).toBeCloseTo(6400)
 })
 
 test('the bake lists the tags that it applied, and warns of one with no partner', async () => {
@@ -135,10 +147,12 @@ test('a geometry or an image that several zones use is one file, mirrored copies
     return model
   }
   const world = await bake({ 'a.glb': street(0), 'b.glb': street(30) })
-  const [a, b] = world.zones.map(({ closeup }) => Object.keys(closeup.shared))
+  const [a, b] = world.zones.map(({ closeup }) =>
+    Object.keys(closeup.shared).filter((file) => file !== closeup.colliders),
+  )
   expect(a.map((file) => file.split('.')[1])).toEqual(['glb', 'jpg'])
   expect(b).toEqual(a)
-  expect(await surfaceOf(world, 1)).toBeCloseTo(await surfaceOf(world), 2)
+  expect(await surfaceOf(world, collidersOf)).toBeCloseTo(await surfaceOf(world), 2)
   expect((await drawsOf(world, world.zones[1].closeup)).map((instances) => instances.length)).toEqual([2, 2])
 })
 
@@ -149,7 +163,9 @@ test('"textures": "ktx2" ships KTX2 with its transcoder, in a quarter of the mem
   const [{ memory: plain }] = Object.values((await bake()).zones[0].closeup.shared)
   await write({ 'world.json': { textures: 'ktx2' } })
   const world = await bake()
-  expect(Object.entries(world.zones[0].closeup.shared).map(([file, { memory }]) => [file, memory])).toEqual([
+  const { shared, colliders } = world.zones[0].closeup
+  const images = Object.entries(shared).filter(([file]) => file !== colliders)
+  expect(images.map(([file, { memory }]) => [file, memory])).toEqual([
     [expect.stringMatching(/\.ktx2$/), Math.round(plain / 4)],
   ])
   expect(world.files).toEqual(expect.arrayContaining(Object.values(world.manifest.transcoder)))

@@ -1,5 +1,7 @@
 import type { Mesh, Scene } from '@gltf-transform/core'
-import { centreOf } from '../../format/space.ts'
+import type { AssetRef } from '../../format/manifest.ts'
+import { type Box, centreOf } from '../../format/space.ts'
+import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, positionsOnly, triangleCount, weldedPositions } from '../mesh/geometry.ts'
 import { partition, splitIntoBatches } from '../mesh/partition.ts'
@@ -7,7 +9,7 @@ import { isUnsheared } from '../mesh/transform.ts'
 import { hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
 import type { Placeable } from '../zone/placeables.ts'
 import { hullOf } from '../zone/triggers.ts'
-import type { ModelWriter } from './model-writer.ts'
+import { createModelWriter, type ModelWriter } from './model-writer.ts'
 import type { ColliderPart, Reused } from './pieces.ts'
 
 /** Rapier builds a triangle mesh of this size in about half a millisecond, so one collider fits in any frame. */
@@ -27,9 +29,16 @@ export function colliderPartsToShare(geometry: Geometry): Geometry[] {
 }
 
 /**
- * Writes a zone's colliders as a second scene. Each child of the scene is one collider, made of all meshes below it.
+ * Writes a zone's colliders as a model of their own, so that a page with no physics fetches none. Each child of its
+ * scene is one collider, made of all meshes below it. Null if nothing is solid.
  */
-export function writeColliders(writer: ModelWriter, placeables: readonly Placeable[], reused: Reused): void {
+export async function writeColliders(
+  store: FileStore,
+  placeables: readonly Placeable[],
+  bounds: Box,
+  reused: Reused,
+): Promise<AssetRef | null> {
+  const writer = createModelWriter(store, bounds)
   const scene = writer.document.createScene('colliders')
   const { hulls, merged, repeated } = sortSolids(placeables, reused)
   for (const hull of hulls) writer.addPlaced(writer.group(scene, '', { hull: true }), pointCloud(hull), null)
@@ -38,7 +47,22 @@ export function writeColliders(writer: ModelWriter, placeables: readonly Placeab
     for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null)
   }
   addRepeated(writer, scene, repeated, reused)
-  if (scene.listChildren().length === 0) scene.dispose()
+  return scene.listChildren().length > 0 ? writer.finish() : null
+}
+
+/** A close-up that names its colliders, and lists their file and their pieces among its shared files. */
+export function withColliders(closeup: AssetRef, colliders: AssetRef): AssetRef {
+  const pieceBytes = Object.values(colliders.shared).reduce((sum, piece) => sum + piece.bytes, 0)
+  const ownFile = { bytes: colliders.bytes - pieceBytes, memory: colliders.memory }
+  const shared = { ...closeup.shared }
+  let { bytes } = closeup
+  for (const [file, ref] of Object.entries({ [colliders.file]: ownFile, ...colliders.shared })) {
+    const isDrawn = file in closeup.shared
+    if (isDrawn) continue
+    shared[file] = { ...ref, physicsOnly: true }
+    bytes += ref.bytes
+  }
+  return { ...closeup, bytes, shared, colliders: colliders.file }
 }
 
 /** Sorts what is solid by how it is stored. A hull is given as its corners. */

@@ -10,7 +10,7 @@ import type { Inventory } from '../zone/inventory.ts'
 import { boundsOfInstances, type MeshInstance } from '../zone/mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable } from '../zone/placeables.ts'
 import { createBlockoutWriter } from './blockouts.ts'
-import { writeColliders } from './colliders.ts'
+import { withColliders, writeColliders } from './colliders.ts'
 import { writeDraws } from './draws.ts'
 import type { StoredImage } from './images.ts'
 import { createKeptWriter } from './kept.ts'
@@ -34,7 +34,7 @@ interface ChunkContents {
   instances: MeshInstance[]
 }
 
-/** Writes what a zone is when the player is in it: its chunks in full, and its colliders. */
+/** Writes what a zone is when the player is in it: its chunks in full, and a second model of its colliders. */
 export async function writeCloseup(
   { source, inventory, store, images }: FileContext,
   placeables: readonly Placeable[],
@@ -53,9 +53,10 @@ export async function writeCloseup(
   }
   kept.finish()
   writeMarkers(writer, scene, placeables, kept)
-  const draws = countDraws(writer.document)
-  writeColliders(writer, placeables, reused)
-  return { asset: await writer.finish(images), draws }
+
+  const visuals = await writer.finish(images)
+  const colliders = await writeColliders(store, placeables, bounds, reused)
+  return { asset: colliders ? withColliders(visuals, colliders) : visuals, draws: countDraws(writer.document) }
 }
 
 /** Writes what a zone is from afar, and the mesh that skyboxes are captured from. Null if there is nothing to see. */

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
-import { bake, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
+import { bake, collidersOf, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { summarise } from '../summary.ts'
 
@@ -18,7 +18,7 @@ test('triangles larger than a cell are clipped, and no surface is lost', async (
     max: [-50, expect.anything(), 100],
   })
   expect(await surfaceOf(world)).toBeCloseTo(40_000)
-  expect(await surfaceOf(world, 1)).toBeCloseTo(40_000)
+  expect(await surfaceOf(world, collidersOf)).toBeCloseTo(40_000)
 })
 
 test('objects that fit stay whole with their names, tags and instancing; animated ones however large', async () => {
@@ -34,7 +34,7 @@ test('objects that fit stay whole with their names, tags and instancing; animate
   expect(root.listAnimations()).toHaveLength(1)
   expect(cell.bounds.min[0]).toBe(-85)
   expect((await drawsOf(world, cell.closeup)).map((instances) => instances.length)).toContain(6)
-  expect(await surfaceOf(world, 1)).toBeCloseTo(2 * 200 * 200 + 4 * 200)
+  expect(await surfaceOf(world, collidersOf)).toBeCloseTo(2 * 200 * 200 + 4 * 200)
   expect(world.manifest.start).toMatchObject({ zone: 'a@-2_-2', position: [-70, 0, -70] })
 })
 
@@ -80,7 +80,7 @@ test.skipIf(!CORPUS).each([
     await write({ 'world.json': { horizon: 5000, zones: { [id]: { split: each } } } })
     const world = await bake()
     expect(world.zones.length > 4 && world.zones.length < 150).toBe(Boolean(each))
-    surfaces.push([await surfaceOf(world), await surfaceOf(world, 1)])
+    surfaces.push([await surfaceOf(world), await surfaceOf(world, collidersOf)])
   }
   for (const i of [0, 1]) expect(surfaces[1][i] / surfaces[0][i]).toBeCloseTo(1, 3)
 })

@@ -8,7 +8,7 @@ import { io } from '../../bake/read/io.ts'
 import { instanceMatricesOf } from '../../bake/zone/mesh-instance.ts'
 import { WALKABLE_NORMAL_Y } from '../../format/body.ts'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
-import type { ZoneEntry } from '../../format/manifest.ts'
+import type { AssetRef, ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
 
 export interface TerrainHit {
@@ -54,7 +54,13 @@ function hullAround({ attributes }: Geometry): Geometry {
   return { attributes: { POSITION: { values: corners, size: 3 } }, indices: range(corners.length / 3) }
 }
 
-async function readColliders(read: ReadFile, file: string): Promise<MeshBVH | null> {
+/** One node for each collider. Format 1 has no file for them: there, they are the second scene of the close-up. */
+async function colliderNodesOf(read: ReadFile, { file, colliders }: AssetRef): Promise<Node[]> {
+  const scenes = (await open(read, colliders ?? file)).getRoot().listScenes()
+  return scenes[colliders ? 0 : 1]?.listChildren() ?? []
+}
+
+async function readColliders(read: ReadFile, closeup: AssetRef): Promise<MeshBVH | null> {
   const pieces = new Map<string, Primitive>()
   async function shapeOf(primitive: Primitive): Promise<Geometry> {
     const piece = (primitive.getExtras()[BAKED_KEY] as BakedPrimitive | undefined)?.piece
@@ -64,7 +70,7 @@ async function readColliders(read: ReadFile, file: string): Promise<MeshBVH | nu
     return positionsOnly(geometryOf(stored))
   }
   const shapes: Geometry[] = []
-  for (const collider of (await open(read, file)).getRoot().listScenes()[1]?.listChildren() ?? []) {
+  for (const collider of await colliderNodesOf(read, closeup)) {
     const isHull = (collider.getExtras()[BAKED_KEY] as BakedNode | undefined)?.hull
     for (const node of collider.listChildren() as Node[]) {
       const shape = await shapeOf(node.getMesh()?.listPrimitives()[0] as Primitive)
@@ -134,7 +140,7 @@ export function createTerrainReader(read: ReadFile): (zones: readonly SolidZone[
     const solids: ZoneColliders[] = []
     for (const { id, solid, closeup } of zones) {
       if (!solid) continue
-      const tree = trees.get(id) ?? (await readColliders(read, closeup.file))
+      const tree = trees.get(id) ?? (await readColliders(read, closeup))
       if (!trees.has(id)) kept += sizeOf(tree)
       // Deleting it first moves it to the end of the map's order.
       trees.delete(id)

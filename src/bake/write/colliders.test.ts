@@ -1,0 +1,68 @@
+import { readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { validateBytes } from 'gltf-validator'
+import { SphereGeometry } from 'three'
+import { expect, test } from 'vitest'
+import { bake, ground, readBaked } from '../../../fixtures/bake.ts'
+import { createModel } from '../../../scripts/art/model.ts'
+
+/** Ground, a hull, a piece that is its own collider, and a piece that is too large to be one. */
+function park(x) {
+  const model = ground(x)
+  model.box('Rock-convcol', [2, 2, 2], [x, 1, 10])
+  const bush = model.mesh(new SphereGeometry(1, 12, 8))
+  for (const z of [0, 5]) model.add('Bush', bush, { at: [x, 1, z] })
+  model.add('Dome', model.mesh(new SphereGeometry(5, 48, 32)), { at: [x, 0, -20] })
+  return model
+}
+const bakeParks = () => bake({ 'a.glb': park(0), 'b.glb': park(80) })
+
+async function piecesIn(world, file) {
+  const meshes = (await readBaked(world, { file })).getRoot().listMeshes()
+  return meshes.flatMap((mesh) => mesh.listPrimitives()[0].getExtras().seamwalkBaked?.piece ?? [])
+}
+
+test('colliders are a valid model of their own, and the close-up has none', async () => {
+  const world = await bakeParks()
+  const { closeup } = world.zones[0]
+  expect((await readBaked(world, closeup)).getRoot().listScenes()).toHaveLength(1)
+  const scenes = (await readBaked(world, { file: closeup.colliders })).getRoot().listScenes()
+  expect(scenes).toHaveLength(1)
+  expect(scenes[0].listChildren().filter((node) => node.getExtras().seamwalkBaked?.hull)).toHaveLength(1)
+  const { issues } = await validateBytes(new Uint8Array(readFileSync(join(world.store, closeup.colliders))))
+  expect(issues.messages.filter(({ severity }) => severity === 0)).toEqual([])
+  expect(world.files).toContain(closeup.colliders)
+})
+
+test('what only the colliders need is marked, and each file is counted once', async () => {
+  const world = await bakeParks()
+  const { file, colliders, shared, bytes, memory } = world.zones[0].closeup
+  const drawn = await piecesIn(world, file)
+  const solid = await piecesIn(world, colliders)
+  const onlySolid = solid.filter((piece) => !drawn.includes(piece))
+  expect([drawn.length, solid.length - onlySolid.length]).toEqual([2, 1])
+  expect(onlySolid.length).toBeGreaterThan(1)
+  const listed = (physicsOnly) => Object.keys(shared).filter((name) => shared[name].physicsOnly === physicsOnly)
+  expect(listed(undefined).sort()).toEqual(drawn.sort())
+  expect(listed(true).sort()).toEqual([colliders, ...onlySolid].sort())
+
+  const sizeOf = (name) => statSync(join(world.store, name)).size
+  expect(shared[colliders].bytes).toBe(sizeOf(colliders))
+  expect(bytes).toBe([file, ...Object.keys(shared)].reduce((sum, name) => sum + sizeOf(name), 0))
+  async function decodedSizeOf(name) {
+    const accessors = (await readBaked(world, { file: name })).getRoot().listAccessors()
+    return accessors.reduce((sum, accessor) => sum + accessor.getByteLength(), 0)
+  }
+  expect([memory, shared[colliders].memory]).toEqual([await decodedSizeOf(file), await decodedSizeOf(colliders)])
+})
+
+test('a mode’s scene has a file of colliders too, and a zone with nothing solid has none', async () => {
+  const mist = createModel()
+  mist.box('Mist-nocol', [9, 9, 9], [0, 0, 0])
+  const world = await bake({ 'a.glb': mist, '../modes/m.js': 'export default {}', '../modes/m.glb': ground() })
+  const { asset } = world.manifest.game.scenes[0]
+  expect(asset.shared[asset.colliders]).toMatchObject({ physicsOnly: true })
+  expect(world.files).toContain(asset.colliders)
+  expect(world.zones[0].closeup.colliders).toBeUndefined()
+  expect(world.zones[0].closeup.shared).toEqual({})
+})
