@@ -120,8 +120,8 @@ function addRepeated(writer: ModelWriter, scene: Scene, instances: readonly Mesh
     const collider = writer.group(scene, '')
     const members = Array.from(group, (i) => placements[i])
     for (const [mesh, uses] of groupBy(members, (placement) => placement.mesh)) {
-      const matrices = uses.map(({ instance }) => instance.matrix)
-      writer.addInstances(collider, mesh, matrices)
+      const where = uses.map(({ instance }) => ({ matrix: instance.matrix }))
+      writer.addInstances(collider, mesh, where)
     }
   }
 }

@@ -1,10 +1,12 @@
 import type { Material, Node } from '@gltf-transform/core'
 import { groupBy } from '../group-by.ts'
-import { joined, layoutOf, triangleCount, vertexCount } from '../mesh/geometry.ts'
+import { type Geometry, joined, layoutOf, triangleCount, vertexCount } from '../mesh/geometry.ts'
 import { splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
 import { hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
+import type { MarkerOf } from './markers.ts'
 import type { ModelWriter } from './model-writer.ts'
+import { withMarker } from './object-runs.ts'
 import type { Reused } from './pieces.ts'
 
 /** Merged geometry is cut at about this size: 16-bit indices, an upload that fits in a frame, and something to cull. */
@@ -14,12 +16,13 @@ const MOST_SORTED = 12
 
 const isSeeThrough = (material: Material | null): boolean => material?.getAlphaMode() === 'BLEND'
 
-/** Draws static meshes in as few calls as their materials allow. */
+/** Draws static meshes in as few calls as their materials allow. With `markerOf`, each draw gets `objectRuns`. */
 export function writeDraws(
   writer: ModelWriter,
   parent: Node,
   instances: readonly MeshInstance[],
   reused: Reused['geometries'],
+  markerOf?: MarkerOf,
 ): void {
   const canSort = instances.filter(({ material }) => isSeeThrough(material)).length <= MOST_SORTED
   const visible = instances.filter((instance) => hasTriangles(instance) && instance.matrix.getMaxScaleOnAxis() > 0)
@@ -38,16 +41,11 @@ export function writeDraws(
       }
       if (toInstance.length === 0) continue
       const mesh = writer.mesh(geometry, material, reused.get(geometry))
-      const draws = needsOwnNode ? toInstance.map((instance) => [instance]) : [toInstance]
-      for (const draw of draws) {
-        writer.addInstances(
-          parent,
-          mesh,
-          draw.map(({ matrix }) => matrix),
-        )
-      }
+      const placements = toInstance.map((instance) => ({ matrix: instance.matrix, marker: markerOf?.(instance) }))
+      const draws = needsOwnNode ? placements.map((placement) => [placement]) : [placements]
+      for (const draw of draws) writer.addInstances(parent, mesh, draw)
     }
-    addMerged(writer, parent, toMerge, material)
+    addMerged(writer, parent, toMerge, material, markerOf)
   }
 }
 
@@ -56,9 +54,12 @@ function addMerged(
   parent: Node,
   instances: readonly MeshInstance[],
   material: Material | null,
+  markerOf: MarkerOf | undefined,
 ): void {
+  const prepare = (instance: MeshInstance): Geometry =>
+    markerOf ? withMarker(placed(instance), markerOf(instance)) : placed(instance)
   for (const withLayout of groupBy(instances, ({ geometry }) => layoutOf(geometry)).values()) {
-    const merged = joined(withLayout.map(placed))
+    const merged = joined(withLayout.map(prepare))
     const mostTriangles = Math.max(1, Math.floor((triangleCount(merged) * MERGED_VERTICES) / vertexCount(merged)))
     for (const batch of splitIntoBatches(merged, mostTriangles)) writer.addPlaced(parent, batch, material)
   }

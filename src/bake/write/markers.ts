@@ -1,19 +1,57 @@
-import type { Scene } from '@gltf-transform/core'
+import type { Node, Scene } from '@gltf-transform/core'
+import type { Json } from '../../format/json.ts'
 import { setTransform } from '../mesh/transform.ts'
+import { tagsOf } from '../zone/annotate.ts'
+import type { Inventory } from '../zone/inventory.ts'
+import type { MeshInstance } from '../zone/mesh-instance.ts'
 import type { Placeable } from '../zone/placeables.ts'
+import type { SourceNode } from '../zone/source-node.ts'
 import type { KeptWriter } from './kept.ts'
 import type { ModelWriter } from './model-writer.ts'
 
-/** Leaves an empty for each named static object, unless it is already there as the ancestor of a kept one. */
+/** The index of the marker of a static mesh's object, or -1 if that has no name. */
+export type MarkerOf = (instance: MeshInstance) => number
+
+/**
+ * Leaves an empty for each named static object, unless it is already there as the ancestor of a kept one. So call it
+ * after the kept objects are in. An object that is drawn here and has no such marker gets an unnamed one when it is
+ * first asked for, so that a search by name still finds it only once.
+ */
 export function writeMarkers(
   writer: ModelWriter,
   scene: Scene,
   placeables: readonly Placeable[],
+  { nodes }: Inventory,
   kept: KeptWriter,
-): void {
+): MarkerOf {
   const parent = writer.group(scene, '', { markers: true })
+  const indices = new Map<Node, number>()
   for (const { marker } of placeables) {
     if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
     setTransform(writer.group(parent, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
+    indices.set(marker.node, indices.size)
   }
+
+  return (instance) => {
+    const object = exportedObjectOf(instance.node)
+    if (!object?.getName()) return -1
+    if (!indices.has(object)) {
+      const { seamwalk: _tags, ...properties } = object.getExtras() as Record<string, Json>
+      const { matrix } = nodes.get(object) as SourceNode
+      setTransform(writer.group(parent, '', { cutFrom: { name: object.getName(), properties } }), matrix)
+      indices.set(object, indices.size)
+    }
+    return indices.get(object) as number
+  }
+}
+
+/**
+ * A named node is its own object. In a prefab, an unnamed one belongs to the object that placed it: so do the meshes
+ * that `mergeStatics` joined, since a run can name only one object for each instance of them.
+ */
+function exportedObjectOf(node: Node): Node | null {
+  if (node.getName()) return node
+  let ancestor = node.getParentNode()
+  while (ancestor && tagsOf(ancestor).link?.kind !== 'prefab') ancestor = ancestor.getParentNode()
+  return ancestor
 }

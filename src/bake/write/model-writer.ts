@@ -8,8 +8,15 @@ import { type Box, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, mapAttributes, withTriangles } from '../mesh/geometry.ts'
 import { decompose, setTransform } from '../mesh/transform.ts'
-import { createAccessor, createPrimitive, worldStepFor } from './primitive.ts'
+import { extractObjectRuns, objectRunsOf } from './object-runs.ts'
+import { createAccessor, createPrimitive, orderedForGpu, worldStepFor } from './primitive.ts'
 import { imageFilesOf, type SharedFile, storeModel } from './store-model.ts'
+
+/** Where a mesh is drawn. In a close-up, also the marker of the object that it is there. */
+export interface MeshPlacement {
+  matrix: Matrix4
+  marker?: number
+}
 
 /** Builds one baked model. */
 export interface ModelWriter {
@@ -17,12 +24,12 @@ export interface ModelWriter {
   /** Copies a material, mesh, camera or light of the source, once. */
   copy<T extends Property>(property: T): T
   group(parent: Scene | Node, name: string, baked?: BakedNode): Node
-  /** Adds a geometry that is in world coordinates. */
+  /** Adds a geometry that is in world coordinates. Markers from `withMarker` become its node's `objectRuns`. */
   addPlaced(parent: Node, geometry: Geometry, material: Material | null): void
   /** A mesh in its own coordinates. With `piece`, a placeholder for the geometry in that file. */
   mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh
-  /** Adds a mesh at each of `matrices`, none of which may be sheared. */
-  addInstances(parent: Node, mesh: Mesh, matrices: readonly Matrix4[]): void
+  /** Adds a mesh at each of `placements`, none of which may be sheared. */
+  addInstances(parent: Node, mesh: Mesh, placements: readonly MeshPlacement[]): void
   /** Writes the model into the store. `images` must hold, by file, those that its materials use. */
   finish(images?: ReadonlyMap<string, SharedFile>): Promise<AssetRef>
 }
@@ -43,16 +50,19 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
     return node
   }
 
-  function addPlaced(parent: Node, geometry: Geometry, material: Material | null): void {
+  function addPlaced(parent: Node, marked: Geometry, material: Material | null): void {
+    const { geometry, objectRuns } = extractObjectRuns(orderedForGpu(marked))
     const primitive = createPrimitive(document, relativeTo(origin, geometry), step)
     const placed = document.createMesh().addPrimitive(primitive.setMaterial(material))
-    group(parent, '').setTranslation(origin).setMesh(placed)
+    group(parent, '', objectRuns && { objectRuns })
+      .setTranslation(origin)
+      .setMesh(placed)
   }
 
   function mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh {
     // A placeholder is one triangle with the piece's attributes, so that a loader picks the right variant of the
     // material.
-    const primitive = createPrimitive(document, piece ? withTriangles(geometry, [0]) : geometry)
+    const primitive = createPrimitive(document, orderedForGpu(piece ? withTriangles(geometry, [0]) : geometry))
     if (piece) {
       pieces.set(piece.file, piece)
       primitive.setExtras({ [BAKED_KEY]: { piece: piece.file } satisfies BakedPrimitive })
@@ -60,19 +70,18 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
     return document.createMesh().addPrimitive(primitive.setMaterial(material))
   }
 
-  function addInstances(parent: Node, instanced: Mesh, matrices: readonly Matrix4[]): void {
-    if (matrices.length === 1) {
-      setTransform(group(parent, '').setMesh(instanced), matrices[0])
+  function addInstances(parent: Node, instanced: Mesh, placements: readonly MeshPlacement[]): void {
+    if (placements.length === 1) {
+      setTransform(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)
       return
     }
-    // A renderer reverses the winding for a mirrored node but not for a mirrored instance, so those get a node of their
-    // own.
+    // A renderer reverses the winding for a mirrored node but not for a mirrored instance, so those get their own node.
     for (const mirrored of [false, true]) {
-      const members = matrices.filter((matrix) => isMirrored(matrix) === mirrored)
+      const members = placements.filter(({ matrix }) => isMirrored(matrix) === mirrored)
       if (members.length === 0) continue
       const frame = new Matrix4().makeTranslation(...origin).multiply(mirrored ? MIRROR : new Matrix4())
       const instancing = createInstancing(document, members, frame)
-      const node = setTransform(group(parent, '').setMesh(instanced), frame)
+      const node = setTransform(group(parent, '', extrasOf(members)).setMesh(instanced), frame)
       node.setExtension(EXTMeshGPUInstancing.EXTENSION_NAME, instancing)
     }
   }
@@ -86,6 +95,11 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
 }
 
 const isMirrored = (matrix: Matrix4): boolean => matrix.determinant() < 0
+
+function extrasOf(placements: readonly MeshPlacement[]): BakedNode | undefined {
+  const markers = placements.flatMap(({ marker }) => marker ?? [])
+  return markers.length > 0 ? { objectRuns: objectRunsOf(markers) } : undefined
+}
 
 function relativeTo(origin: Vec3, geometry: Geometry): Geometry {
   const attributes = mapAttributes(geometry, ({ values }, name) =>
@@ -110,10 +124,10 @@ function createCopier(document: Document, source: Document): ModelWriter['copy']
   }
 }
 
-/** Instances at world `matrices`, for a node whose own world matrix is `frame`. */
-function createInstancing(document: Document, matrices: readonly Matrix4[], frame: Matrix4): InstancedMesh {
+/** Instances at `placements` in the world, for a node whose own world matrix is `frame`. */
+function createInstancing(document: Document, placements: readonly MeshPlacement[], frame: Matrix4): InstancedMesh {
   const inverse = frame.clone().invert()
-  const local = matrices.map((matrix) => decompose(matrix.clone().premultiply(inverse)))
+  const local = placements.map(({ matrix }) => decompose(matrix.clone().premultiply(inverse)))
   const translations = Float32Array.from(local.flatMap(({ translation }) => translation.toArray()))
   const rotations = Float32Array.from(local.flatMap(({ rotation }) => rotation.toArray()))
   const scales = Float32Array.from(local.flatMap(({ scale }) => scale.toArray()))

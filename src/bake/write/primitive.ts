@@ -1,7 +1,7 @@
 import { Accessor, type Document, type Primitive, type TypedArray } from '@gltf-transform/core'
 import { MeshoptEncoder } from 'meshoptimizer'
 import { boxOfPoints, extentOf } from '../../format/space.ts'
-import { type Attribute, type Geometry, gathered } from '../mesh/geometry.ts'
+import { type Attribute, type Geometry, gathered, vertexCount } from '../mesh/geometry.ts'
 
 /** World positions snap to this many metres at most, so that the borders of two zones snap alike. */
 const COARSEST_STEP = 2 ** -10
@@ -44,9 +44,10 @@ export const createAccessor = (document: Document, array: TypedArray, size: numb
     .setType(TYPES[size - 1])
 
 /**
- * Writes a geometry, ordered for the vertex cache and quantised. Positions snap to `step`, or to the geometry's size.
+ * Reorders triangles for the vertex cache, and vertices by first use. Nothing is welded, and the optimiser finishes
+ * what is connected before it takes the next triangle in line, so the objects of a merged mesh stay together.
  */
-export function createPrimitive(document: Document, geometry: Geometry, step?: number): Primitive {
+export function orderedForGpu(geometry: Geometry): Geometry {
   const indices = geometry.indices.slice()
   const [remap, count] = MeshoptEncoder.reorderMesh(indices, true, true)
   const order = new Uint32Array(count)
@@ -54,10 +55,14 @@ export function createPrimitive(document: Document, geometry: Geometry, step?: n
     // An unused vertex has an index past the end.
     if (newIndex < count) order[newIndex] = vertex
   })
-  const attributes = gathered(geometry, order)
-  const primitive = document
-    .createPrimitive()
-    .setIndices(createAccessor(document, count < 65535 ? Uint16Array.from(indices) : indices, 1))
+  return { attributes: gathered(geometry, order), indices }
+}
+
+/** Writes a geometry, quantised and in the order that it has. Positions snap to `step`, or to the geometry's size. */
+export function createPrimitive(document: Document, geometry: Geometry, step?: number): Primitive {
+  const { attributes, indices } = geometry
+  const indexArray = vertexCount(geometry) < 65535 ? Uint16Array.from(indices) : (indices as TypedArray)
+  const primitive = document.createPrimitive().setIndices(createAccessor(document, indexArray, 1))
   const positionStep = step ?? stepFor(extentOf(boxOfPoints(attributes.POSITION.values)))
   for (const [name, attribute] of Object.entries(attributes)) {
     const { array, normalized } = encode(name, attribute, positionStep)

@@ -28,6 +28,8 @@ export interface FileContext {
 }
 
 interface ChunkContents {
+  /** Its node in the baked model. */
+  node: Node
   name: string
   bounds: Box
   placeables: Placeable[]
@@ -43,16 +45,19 @@ export async function writeCloseup(
 ): Promise<{ asset: AssetRef; draws: number }> {
   const writer = createModelWriter(store, bounds, source)
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
-  const kept = createKeptWriter(writer, source, inventory.placement, reused)
+  const chunks = addChunks(writer, scene, placeables, bounds)
 
-  for (const chunk of chunksOf(placeables, bounds)) {
-    const node = addChunkNode(writer, scene, chunk)
-    for (const placeable of chunk.placeables) kept.add(node, placeable.kept)
-    const statics = chunk.instances.filter(({ drawn }) => drawn === 'static')
-    writeDraws(writer, node, statics, reused.geometries)
+  const kept = createKeptWriter(writer, source, inventory.placement, reused)
+  for (const chunk of chunks) {
+    for (const placeable of chunk.placeables) kept.add(chunk.node, placeable.kept)
   }
   kept.finish()
-  writeMarkers(writer, scene, placeables, kept)
+
+  const markerOf = writeMarkers(writer, scene, placeables, inventory, kept)
+  for (const { node, instances } of chunks) {
+    const statics = instances.filter(({ drawn }) => drawn === 'static')
+    writeDraws(writer, node, statics, reused.geometries, markerOf)
+  }
 
   const visuals = await writer.finish(images)
   const colliders = await writeColliders(store, placeables, bounds, reused)
@@ -70,10 +75,9 @@ export async function writeBlockout(
   const blockouts = createBlockoutWriter(writer, paint)
 
   const painted: Geometry[] = []
-  for (const chunk of chunksOf(placeables, bounds)) {
-    const node = addChunkNode(writer, scene, chunk)
-    if (isAuthored(chunk.name)) painted.push(...blockouts.addAuthored(node, chunk.instances))
-    else painted.push(...blockouts.addGenerated(node, chunk.instances, chunk.bounds))
+  for (const chunk of addChunks(writer, scene, placeables, bounds)) {
+    if (isAuthored(chunk.name)) painted.push(...blockouts.addAuthored(chunk.node, chunk.instances))
+    else painted.push(...blockouts.addGenerated(chunk.node, chunk.instances, chunk.bounds))
   }
   if (painted.length === 0) return null
 
@@ -85,16 +89,17 @@ export async function writeBlockout(
   }
 }
 
-function chunksOf(all: readonly Placeable[], zoneBounds: Box): ChunkContents[] {
-  return [...groupBy(all, (placeable) => placeable.chunk)].map(([name, placeables]) => {
+/** Adds an empty node for each chunk. */
+function addChunks(writer: ModelWriter, scene: Scene, all: readonly Placeable[], zoneBounds: Box): ChunkContents[] {
+  const chunks: ChunkContents[] = []
+  for (const [name, placeables] of groupBy(all, (placeable) => placeable.chunk)) {
     const instances = meshInstancesOfAll(placeables)
-    const bounds = boundsOfInstances(instances)
-    return { name, bounds: isEmpty(bounds) ? zoneBounds : bounds, placeables, instances }
-  })
-}
-
-function addChunkNode(writer: ModelWriter, scene: Scene, { name, bounds }: ChunkContents): Node {
-  return writer.group(scene, '', { chunk: { name, bounds } })
+    const ownBounds = boundsOfInstances(instances)
+    const bounds = isEmpty(ownBounds) ? zoneBounds : ownBounds
+    const node = writer.group(scene, '', { chunk: { name, bounds } })
+    chunks.push({ node, name, bounds, placeables, instances })
+  }
+  return chunks
 }
 
 function countDraws(document: Document): number {

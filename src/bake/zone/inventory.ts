@@ -167,7 +167,7 @@ function placeMesh(
         ? { geometry: atRest, hash: null, matrix: IDENTITY }
         : { ...read, matrix: source.matrix.clone().multiply(local) }
       const bounds = boundsOf(geometry, matrix)
-      return { geometry, hash, matrix, bounds, material: primitive.getMaterial(), drawn, solid }
+      return { node, geometry, hash, matrix, bounds, material: primitive.getMaterial(), drawn, solid }
     }),
   )
 }

@@ -16,6 +16,8 @@ import {
 
 /** One primitive at one place in the world. */
 export interface MeshInstance {
+  /** The source node whose mesh it is. */
+  node: Node
   geometry: Geometry
   /** Names the geometry by its content. Null if it was cut or posed. */
   hash: string | null
