@@ -75,6 +75,12 @@ test('the ruins have their own music and a cutscene, and of two travels the late
   expect(await skip.count()).toBe(0)
 })
 
+test('a travel into a cutscene’s volume plays it', async ({ page, play }) => {
+  await play('zone=ruins')
+  await page.evaluate(() => window.seamwalk.travel([383, 20, 0]))
+  await expect(page.getByRole('button', { name: 'Skip' })).toBeVisible()
+})
+
 test('the crab pinches, and the pot asks for mushrooms', async ({ page, play, world }) => {
   await play('zone=beach')
   await world.travel([-286, 3, 206])

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { serve } from '../fixtures/static-site.ts'
 import { slab } from '../fixtures/worlds.ts'
 import { start, stopServers } from './support/child-servers.ts'
@@ -18,7 +18,8 @@ const reach = (page, phase) =>
   page.waitForFunction((wanted) => window.seamwalk.snapshot().match?.phase === wanted, phase)
 const walk = (page, to, speed = 10) => page.evaluate((way) => window.seamwalk.walkTo(way.to, way), { to, speed })
 const manifestOf = (site) => JSON.parse(readFileSync(join(site.folder, 'site/world/seamwalk.json'), 'utf8'))
-const sceneFileOf = (site, mode) => manifestOf(site).game.scenes.find(({ name }) => name === mode).asset.file
+const sceneOf = (site, mode) => manifestOf(site).game.scenes.find(({ name }) => name === mode).asset
+const sceneFileOf = (site, mode) => sceneOf(site, mode).file
 const startServer = (site, ...args) => start([BIN, 'serve', 'site', '--port', '0', ...args], site.folder)
 
 test('two browsers, one on a slow line, go from the lobby through a match and back', async ({
@@ -86,7 +87,9 @@ test('two browsers, one on a slow line, go from the lobby through a match and ba
   }
   for (const { requests } of [site, slowSite]) {
     const files = requests.map(({ file }) => file).filter((file) => /^world\/files/.test(file))
-    expect(files.filter((file, i) => files.indexOf(file) < i)).toEqual([`world/files/${sceneFileOf(site, 'lobby')}`])
+    const { file: model, colliders } = sceneOf(site, 'lobby')
+    const fetchedAgain = files.filter((file, i) => files.indexOf(file) < i).map((file) => basename(file))
+    expect(fetchedAgain.sort()).toEqual([model, colliders].sort())
   }
   expect(problems).toEqual([])
   await slow.close()

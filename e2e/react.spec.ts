@@ -1,5 +1,9 @@
-import { row } from '../fixtures/worlds.ts'
+import { basename } from 'node:path'
+import { BoxGeometry } from 'three'
+import { row, slab } from '../fixtures/worlds.ts'
+import { difference, isRed, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
+import { entriesOf } from './support/sites.ts'
 import { expect, statesOf, test } from './support/test.ts'
 
 const liveObjects = (page) =>
@@ -97,6 +101,48 @@ test('a lap leaves exactly the GPU objects and colliders that it found, and unmo
   expect(await liveObjects(page)).toEqual(baseline)
   expect(await unmount()).toEqual(empty)
   expect(await page.evaluate(() => window.probe.twice)).toBe(0)
+})
+
+test('with no <Physics>, the world streams around the camera and fetches no collider', async ({
+  openApp,
+  publish,
+  world,
+}) => {
+  const site = await theRow(publish)
+  await openApp(site, { physics: false })
+  expect(statesOf(await world.travel('z02'))).toEqual({ attached: ['z02'], ready: ['z01', 'z03'] })
+  const files = site.requests.map(({ file }) => basename(file))
+  expect(files).toContain(entriesOf(site).z02.closeup.file)
+  expect(files).not.toContain(entriesOf(site).z02.closeup.colliders)
+})
+
+test('a wind shader, added by material name, shows in the picture, and a border still links no program', async ({
+  page,
+  openApp,
+  publish,
+  world,
+}) => {
+  const zones = [0, 80].map((x) => {
+    const model = slab(x)
+    const reed = new BoxGeometry(0.3, 8, 0.3, 1, 32).translate(0, 4, 0)
+    model.add('Reed', model.mesh(reed, model.material('#c00').setName('Foliage')), { at: [x, 0, -8] })
+    model.add('Post', model.mesh(reed, model.material('#c00').setName('Iron')), { at: [x + 20, 0, -8] })
+    return model
+  })
+  const site = await publish({ 'a.glb': zones[0], 'b.glb': zones[1] })
+  const pictures = []
+  for (const windMetres of [0, 1.5]) {
+    await openApp(site, { player: true, windMetres })
+    for (const x of [0, 20]) pictures.push(await world.picture([x, 4, -2], [x, 4, -8]))
+  }
+  const [reed, post, swayingReed, postInWind] = pictures
+  expect(await shareOf(swayingReed, isRed)).toBeGreaterThan(0.01)
+  expect(await difference(reed, swayingReed)).toBeGreaterThan(0.02)
+  expect(await difference(post, postInWind)).toBe(0)
+
+  const frames = await recordFrames(page, () => world.walkTo([80, 0, 0], 40).then(world.settled))
+  expect(frames.at(-1).occupied).toEqual(['b'])
+  expect(frames.filter(({ links }) => links > 0)).toEqual([])
 })
 
 test('a canvas that draws on demand still streams', async ({ openApp, publish, world }) => {

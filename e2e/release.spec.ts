@@ -4,10 +4,9 @@ import { cpSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { drive } from '../fixtures/release-0.1/program/drive.ts'
-import { serve } from '../fixtures/static-site.ts'
 import { start, stopServers } from './support/child-servers.ts'
 import { isRed, shareOf } from './support/pictures.ts'
-import { BIN, test as base, expect, seamwalk } from './support/test.ts'
+import { BIN, test as base, expect, seamwalk, serveViteBuild } from './support/test.ts'
 
 const RELEASE = resolve('fixtures/release-0.1')
 const read = (name) => readFileSync(join(RELEASE, name), 'utf8')
@@ -19,9 +18,8 @@ const test = base.extend({
   program: [
     async ({ scratch }, use) => {
       const folder = scratch()
-      await run('node_modules/vite/bin/vite.js', 'build', '--outDir', folder)
+      const site = await serveViteBuild(join(RELEASE, 'program'), folder)
       cpSync(join(RELEASE, 'baked'), join(folder, 'baked'), { recursive: true })
-      const site = await serve(folder)
       await use(site)
       site.close()
     },

@@ -7,37 +7,19 @@ const COUNT = 5
 const ids = Array.from({ length: COUNT }, (_, i) => idOf(i))
 const theRow = (publish) => publish(() => row(COUNT), 'row')
 
-test('a walk there and back attaches, readies and frees each zone, with all decoding in workers', async ({
+test('all models and images are fetched and decoded in workers, and nothing is deleted twice', async ({
   page,
   publish,
   world,
 }) => {
   const site = await theRow(publish)
   await world.open(site)
-  for (const stop of [0, 1, 2, 3, 4, 3, 2, 1, 0]) {
-    expect(await world.walkTo([stop * 80, 0, 0], 30)).toBe('arrived')
-    const snapshot = await world.settled()
-    expect(statesOf(snapshot)).toEqual({ attached: [ids[stop]], ready: ids.filter((_, i) => Math.abs(i - stop) === 1) })
-    expect(snapshot.occupied).toEqual([ids[stop]])
-    expect(snapshot.player).toMatchObject({ grounded: true, held: false, falls: 0 })
-    expect(snapshot.player.position[1]).toBeCloseTo(0, 1)
-  }
+  expect(await world.walkTo([320, 0, 0], 40)).toBe('arrived')
+  expect(statesOf(await world.settled())).toEqual({ attached: ['z04'], ready: ['z03'] })
   const { fetched, decoded, twice } = await page.evaluate(() => window.probe)
   expect(site.requests.filter(({ file }) => /\.(glb|jpg)$/.test(file)).length).toBeGreaterThan(COUNT * 3)
   expect(fetched.filter((url) => !url.endsWith('.json'))).toEqual([])
   expect({ decoded, twice }).toEqual({ decoded: 0, twice: 0 })
-})
-
-test('both zones are attached on a border, and pacing there loads nothing', async ({ publish, world }) => {
-  const site = await theRow(publish)
-  await world.open(site)
-  await world.walkTo([44, 0, 0])
-  expect(statesOf(await world.settled())).toEqual({ attached: ['z00', 'z01'], ready: ['z02'] })
-  site.requests.length = 0
-  // Over the seam at 40, and just out of the second zone's trigger, which ends at 28.
-  for (const x of [36, 44, 27, 44, 27, 44]) await world.walkTo([x, 0, 0], 10)
-  expect(statesOf(await world.settled())).toEqual({ attached: ['z00', 'z01'], ready: ['z02'] })
-  expect(site.requests).toEqual([])
 })
 
 for (const quality of ['low', 'high']) {

@@ -67,8 +67,9 @@ test("a transition covers, loads by bytes, waits for the app's content, spawns a
 }) => {
   const site = await publish(town, 'town')
   const show = await openApp(site, { player: true, overlay: true })
-  const { file, bytes } = entriesOf(site).attic.closeup
+  const { file, bytes, colliders, shared } = entriesOf(site).attic.closeup
   const body = await (await page.request.get(`${site.url}world/files/${file}`)).body()
+  const loaded = 1000 + shared[colliders].bytes
   let finish = null
   site.intercept = (path, response) => {
     if (!path.endsWith(file)) return false
@@ -82,12 +83,12 @@ test("a transition covers, loads by bytes, waits for the app's content, spawns a
     async () => {
       await show({ contentReady: false })
       await page.evaluate(() => window.app.world.emit('travel', { to: 'attic' }))
-      await expect.poll(async () => (await status()).bytes.loaded).toBe(1000)
+      await expect.poll(async () => (await status()).bytes.loaded).toBe(loaded)
       await expect.poll(status).toMatchObject({ transition: 'loading', held: true })
       const { progress, bytes: waited } = await status()
       expect(waited.total).toBeGreaterThanOrEqual(bytes)
       expect(await page.getByRole('progressbar').evaluate((bar) => bar.value)).toBe(progress)
-      expect(progress).toBe(1000 / waited.total)
+      expect(progress).toBe(loaded / waited.total)
       finish()
       await expect.poll(status).toMatchObject({ transition: 'waiting', progress: 1 })
       expect(placeOf(await world.snapshot())).toEqual([0, 0, 0])

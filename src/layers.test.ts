@@ -3,40 +3,45 @@ import { posix } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 
-const ENGINE = ['format', 'streaming', 'decode', 'three', 'rapier', 'features']
-
-/** The folders that each may import from, besides itself. */
+/** Each folder, with those that it may import from. They all come before it, so there is no circle. */
 const MAY_IMPORT = {
   format: [],
   streaming: ['format'],
-  decode: ['format'],
-  three: ENGINE,
-  rapier: ENGINE,
-  features: ENGINE,
-  react: ENGINE,
-  match: [...ENGINE, 'react'],
+  'three/webgl': ['format'],
+  decode: ['format', 'three/webgl'],
+  three: ['format', 'streaming', 'three/webgl', 'decode'],
+  rapier: ['format', 'streaming', 'three'],
+  features: ['format', 'streaming', 'three/webgl', 'three'],
+  react: ['format', 'streaming', 'three', 'rapier', 'features'],
+  match: ['format', 'streaming', 'three', 'features', 'react'],
   bake: ['format', 'streaming', 'match'],
   tools: ['format', 'streaming', 'match', 'bake'],
   testing: ['format', 'streaming', 'three', 'tools'],
-  'entry-points': [...ENGINE, 'react', 'match', 'tools', 'testing'],
+  'entry-points': ['format', 'streaming', 'three', 'rapier', 'features', 'react', 'match', 'tools', 'testing'],
   apps: [],
 }
+
+const layerOf = (path) => (path.startsWith('src/three/webgl/') ? 'three/webgl' : path.split('/')[1])
 
 const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts'] }).map((path) => {
   const text = readFileSync(path, 'utf8')
   return {
     path,
     text,
-    layer: path.split('/')[1],
+    layer: layerOf(path),
     imports: [...text.matchAll(/(?:from |import\()'([^']+)'/g)].map((match) => match[1]),
+    typeImports: [...text.matchAll(/import type [^']*'([^']+)'/g)].map((match) => match[1]),
   }
 })
 
-test('imports point toward format and streaming', () => {
+test('imports point toward format and streaming, with no circle', () => {
+  const layers = Object.keys(MAY_IMPORT)
+  for (const [i, layer] of layers.entries())
+    expect(layers.slice(0, i)).toEqual(expect.arrayContaining(MAY_IMPORT[layer]))
   const wrong = files.flatMap(({ path, layer, imports }) =>
     imports
       .filter((name) => name.startsWith('.'))
-      .map((name) => posix.join(path, '..', name).split('/')[1])
+      .map((name) => layerOf(posix.join(path, '..', name)))
       .filter((target) => target !== layer && !MAY_IMPORT[layer].includes(target))
       .map((target) => `${path} imports ${target}`),
   )
@@ -53,4 +58,20 @@ test('format, streaming and the rules of a match know no DOM, three, React or No
       /\b(window|document|navigator|performance|process)\.|\b(fetch|setTimeout|Date\.now|Math\.random)\(/.test(text),
     ),
   ).toEqual([])
+})
+
+test('only the React layer and the apps load React or Rapier', () => {
+  const importing = (pattern) =>
+    files.filter(({ imports, typeImports }) =>
+      imports.some((name) => pattern.test(name) && !typeImports.includes(name)),
+    )
+  const outside = (list, pattern) => list.map(({ path }) => path).filter((path) => !pattern.test(path))
+  expect(outside(importing(/^react|^@react-three/), /\/(react|apps)\//)).toEqual([])
+  expect(outside(importing(/^@.*rapier/), /\/(react|apps)\//)).toEqual([])
+})
+
+test('only three/webgl reaches into the renderer', () => {
+  const insides = /\.(getContext\(\)|onBeforeCompile|customProgramCacheKey|info\.programs|properties\.get|initTexture)/
+  const reaching = files.filter(({ layer, text }) => !['three/webgl', 'apps'].includes(layer) && insides.test(text))
+  expect(reaching.map(({ path }) => path)).toEqual([])
 })

@@ -17,6 +17,7 @@ import {
   World,
   Zone,
 } from 'seamwalk/react'
+import { wind } from '../../examples/plain-three/wind.ts'
 import { compareWithGltfLoader } from './reference.ts'
 
 const app = { zones: {}, observers: [], mounted: {}, things: {}, events: [], log: [], compareWithGltfLoader }
@@ -25,10 +26,25 @@ const app = { zones: {}, observers: [], mounted: {}, things: {}, events: [], log
 app.idle = () => new Promise((done) => unstable_scheduleCallback(unstable_IdlePriority, () => done()))
 
 function Expose() {
-  const { world: physics, rapier } = useRapier()
-  Object.assign(app, { three: useThree(), physics, rapier })
+  app.three = useThree()
   return null
 }
+
+function ExposeRapier() {
+  const { world: physics, rapier } = useRapier()
+  Object.assign(app, { physics, rapier })
+  return null
+}
+
+const MaybePhysics = ({ isOn, children }) =>
+  isOn ? (
+    <Physics>
+      <ExposeRapier />
+      {children}
+    </Physics>
+  ) : (
+    children
+  )
 
 function Listen() {
   const world = useWorld()
@@ -103,6 +119,8 @@ window.show = ({
   frameloop,
   ambience = false,
   contentReady = true,
+  windMetres,
+  physics = true,
   ...world
 }) =>
   root.render(
@@ -117,7 +135,7 @@ window.show = ({
         {!ambience && <hemisphereLight args={['#fff', '#654', 1]} />}
         {!ambience && <directionalLight position={[2, 5, 4]} intensity={2} castShadow />}
         <Suspense>
-          <Physics>
+          <MaybePhysics isOn={physics}>
             <Expose />
             {sensor && (
               <CuboidCollider
@@ -128,11 +146,11 @@ window.show = ({
               />
             )}
             {world.source && (
-              <World expose {...world}>
+              <World expose plugins={windMetres ? [wind('Foliage', windMetres)] : []} {...world}>
                 <Listen />
                 <Slow ready={contentReady} />
                 <Things name="chest" component={Thing} />
-                <LooseThings property="bouncy" component={Thing} />
+                {physics && <LooseThings property="bouncy" component={Thing} />}
                 {ambience && <Ambience />}
                 {player && <Player />}
                 {overlay && <LoadingOverlay />}
@@ -144,7 +162,7 @@ window.show = ({
                 ))}
               </World>
             )}
-          </Physics>
+          </MaybePhysics>
         </Suspense>
       </Canvas>
     </StrictMode>,

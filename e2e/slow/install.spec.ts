@@ -42,17 +42,30 @@ test('an install from a git URL gives a working `npx seamwalk build`', async ({ 
   await expectSiteToOpen(world, join(folder, 'site'), { attached: ['a'] })
 })
 
-test("from the tarball: `build` works, and `init` sets up the README's example for `vite dev` and `vite build`", async ({
-  page,
-  world,
-  scratch,
-}) => {
-  const [packed, folder] = [scratch(), await writeFiles(scratch(), { 'package.json': {} })]
+/** Installs the package into `folder` from a tarball, which is made in `packed`. */
+async function installTarball(folder, packed) {
   // A copy with no scripts, since packing would rebuild the dist/ that other tests are using.
   const { scripts: _, ...manifest } = JSON.parse(readFileSync('package.json', 'utf8'))
   for (const name of manifest.files) cpSync(name, join(packed, name), { recursive: true })
   await writeFiles(packed, { 'package.json': manifest })
   await install(folder, join(packed, (await run(packed, 'npm', 'pack', '--silent')).stdout.trim()))
+}
+
+test('an install brings no React or Rapier, and postprocessing can be installed beside it', async ({ scratch }) => {
+  const folder = await writeFiles(scratch(), { 'package.json': {} })
+  await installTarball(folder, scratch())
+  await install(folder, '--strict-peer-deps', 'postprocessing')
+  const has = (name) => existsSync(join(folder, 'node_modules', name))
+  expect(['three', 'postprocessing', 'react', '@dimforge'].filter(has)).toEqual(['three', 'postprocessing'])
+})
+
+test("from the tarball: `build` works, and `init` sets up the README's example for `vite dev` and `vite build`", async ({
+  page,
+  world,
+  scratch,
+}) => {
+  const folder = await writeFiles(scratch(), { 'package.json': {} })
+  await installTarball(folder, scratch())
   await run(folder, 'npx', '--no', 'seamwalk', 'init')
   await run(folder, 'npx', '--no', 'seamwalk', 'build', '--out', 'site')
   await expectSiteToOpen(world, join(folder, 'site'), { attached: ['field'], ready: ['grove'] })

@@ -47,8 +47,8 @@ test('a town built from a kit downloads and uploads each piece and texture once'
   const files = site.requests.map(({ file }) => file)
   expect(files.filter((file) => file.endsWith('.png'))).toHaveLength(1)
   expect(files.filter((file, i) => files.indexOf(file) < i)).toEqual([])
-  // The two further streets bring their own layout, and nothing else.
-  expect(files.slice(fetchedAtStart)).toHaveLength(2)
+  // The two further streets bring their own layout, drawn and solid, and nothing else.
+  expect(files.slice(fetchedAtStart)).toHaveLength(4)
   const atEnd = await uploaded()
   expect(atEnd.textureBytes).toBe(atStart.textureBytes)
   expect(atEnd.bufferBytes - atStart.bufferBytes).toBeLessThan(atStart.bufferBytes / 50)

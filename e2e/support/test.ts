@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process'
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
+import { promisify } from 'node:util'
 import { test as base, expect } from 'seamwalk/testing'
 import { build } from 'vite'
 import { serve } from '../../fixtures/static-site.ts'
@@ -59,6 +60,31 @@ export async function watch(page) {
   return problems
 }
 
+/** Builds the app in e2e/app, on React's development build, so that StrictMode mounts everything twice. */
+export async function serveTestApp(folder, alias = []) {
+  await build({
+    configFile: false,
+    root: 'e2e/app',
+    base: './',
+    logLevel: 'error',
+    define: { 'process.env.NODE_ENV': '"development"' },
+    resolve: { alias },
+    build: { outDir: folder, emptyOutDir: true, minify: false, chunkSizeWarningLimit: 10_000 },
+  })
+  // Vite has set it to `production`, which every server and install that a later test starts would inherit.
+  delete process.env.NODE_ENV
+  return Object.assign(await serve(folder), { folder })
+}
+
+/** Runs `vite build` in a folder, and serves the site. */
+export async function serveViteBuild(root, folder, ...flags) {
+  const vite = resolve('node_modules/vite/bin/vite.js')
+  await promisify(execFile)(process.execPath, [vite, 'build', '--base', './', '--outDir', folder, ...flags], {
+    cwd: root,
+  })
+  return Object.assign(await serve(folder), { folder })
+}
+
 export const test = base.extend({
   /** Makes a new, empty folder. */
   scratch: [
@@ -88,16 +114,9 @@ export const test = base.extend({
     },
     { scope: 'worker' },
   ],
-  /** The app in e2e/app, on React's development build, so that StrictMode mounts everything twice. */
   app: [
     async ({ scratch }, use) => {
-      const folder = scratch()
-      const define = { 'process.env.NODE_ENV': '"development"' }
-      const options = { outDir: folder, emptyOutDir: true, minify: false, chunkSizeWarningLimit: 10_000 }
-      await build({ configFile: false, root: 'e2e/app', base: './', logLevel: 'error', define, build: options })
-      // Vite has set it to `production`, which every server and install that a later test starts would inherit.
-      delete process.env.NODE_ENV
-      const site = Object.assign(await serve(folder), { folder })
+      const site = await serveTestApp(scratch())
       await use(site)
       site.close()
     },

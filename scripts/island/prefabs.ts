@@ -124,9 +124,9 @@ const MADE: Record<string, (studio: Studio) => void> = {
 
 export function makePrefabs(): Map<string, Studio> {
   const prefabs = new Map<string, Studio>()
-  const studioFor = (name: string): Studio => prefabs.set(name, createStudio()).get(name) as Studio
+  const studioFor = (name: string, paint?: string): Studio => prefabs.set(name, createStudio(paint)).get(name) as Studio
   for (const [name, shapes] of Object.entries(SOLID)) studioFor(name).put(name, shapes)
-  for (const [name, shapes] of Object.entries(UNDERGROWTH)) studioFor(name).put(`${name}-nocol`, shapes)
+  for (const [name, shapes] of Object.entries(UNDERGROWTH)) studioFor(name, 'Foliage').put(`${name}-nocol`, shapes)
   for (const [name, make] of Object.entries(MADE)) make(studioFor(name))
   for (const [name, outfit] of Object.entries(VILLAGERS)) prefabs.set(name, person(outfit, ['Idle']))
   for (const [name, { trunk, crown, far }] of Object.entries(TREES)) {

@@ -10,12 +10,13 @@ export interface Studio extends ModelBuilder {
   glow(name: string, shapes: Shapes, colour: string, placement?: Placement): Node
 }
 
-export function createStudio(): Studio {
+/** `paint` names the material of all that does not glow. */
+export function createStudio(paint = 'Paint'): Studio {
   const model = createModel()
   const materials = new Map<string, Material>()
   function materialOf(glow = ''): Material {
     if (!materials.has(glow)) {
-      const material = model.material(glow || '#fff').setName(glow ? `Glow ${glow}` : 'Paint')
+      const material = model.material(glow || '#fff').setName(glow ? `Glow ${glow}` : paint)
       const [r, g, b] = material.getBaseColorFactor()
       materials.set(
         glow,

@@ -11,6 +11,8 @@ export type GroundState = 'firm' | 'coming' | 'lost'
 export interface GroundReadiness {
   /** The ground under an observer, which depends on the zones whose triggers it is in. */
   underObserver(position: Vec3): GroundState
+  /** Whether a step takes an observer into a trigger that it was not in. */
+  entersTrigger(from: Vec3, to: Vec3): boolean
   /** The ground under a body that occupies no trigger, and belongs to `zone`. It also says which zones that ground is of. */
   underLooseBody(position: Vec3, zone: string): { state: GroundState; zones: ZoneEntry[] }
   /** Whether a body that was last in `zones` has fallen out of the world. By default, those of the observers. */
@@ -57,6 +59,11 @@ export function createGroundReadiness(source: () => GroundSource): GroundReadine
         below.map(({ id }) => id),
         source(),
       )
+    },
+    entersTrigger(from, to) {
+      const { triggers } = source()
+      const before = triggers.zonesAt(from)
+      return triggers.zonesAt(to).some((zone) => !before.includes(zone))
     },
     underLooseBody(position, zone) {
       // Triggers exist only near observers, so their bounds stand in for them.

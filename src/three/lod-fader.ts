@@ -58,8 +58,8 @@ const roleOf = (kind: AssetKind): Role => (kind === 'closeup' || kind === 'modeS
 function setRange(chunk: Chunk, from: number, to: number): void {
   chunk.range.value.set(from, to)
   chunk.node.visible = to > from
-  // Only the level with the larger share casts a shadow, or each would darken the other. Rays hit the same one.
-  chunk.isDominant = to - from >= 0.5
+  // Only the level that has the middle casts a shadow, or each would darken the other. Rays hit the same one.
+  chunk.isDominant = from <= 0.5 && to > 0.5
   for (const material of chunk.depthMaterials) setCastsShadow(material, chunk.isDominant)
 }
 

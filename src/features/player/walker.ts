@@ -71,6 +71,8 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
       held = !mayEnter(position.x + dx, position.z + dz)
       // Where its own ground is missing too, it does not even fall.
       if (held && !mayEnter(position.x, position.z)) return
+      // A zone attaches only once someone is in its trigger, so the step into one is never refused.
+      held &&= !readiness.entersTrigger(position.toArray(), [position.x + dx, position.y, position.z + dz])
       secondsAirborne = character.grounded ? 0 : secondsAirborne + seconds
       if (jumpRequest.age < JUMP_GRACE && secondsAirborne < JUMP_GRACE) {
         character.jump(jumpRequest.height)

@@ -13,7 +13,7 @@ import {
   SkinnedMesh,
 } from 'three'
 import { arrayAt, type ModelPayload, type PackedMaterial, type PackedNode, unbatch } from '../../decode/payload.ts'
-import { limitRaycasts, raycastOnlyWhileVisible } from '../webgl/objects.ts'
+import { limitRaycasts, raycastAsBlockout, raycastOnlyWhileVisible } from '../webgl/objects.ts'
 import { buildGeometries, sphereOf } from './build-geometries.ts'
 import type { Chunk } from './build-model.ts'
 import type { DisposeScope } from './dispose-scope.ts'
@@ -92,7 +92,8 @@ export function* createMeshBuilder(
       limitRaycasts(mesh, () => false)
       return mesh
     }
-    raycastOnlyWhileVisible(mesh)
+    if (shader === 'blockout') raycastAsBlockout(mesh)
+    else raycastOnlyWhileVisible(mesh)
     mesh.customDepthMaterial = depth
     mesh.customDistanceMaterial = distance
     // A shadow map cannot be see-through, so glass and water cast none.

@@ -34,6 +34,21 @@ export function raycastOnlyWhileVisible(mesh: Object3D): void {
   mesh.raycast = raycastIfVisible
 }
 
+function raycastBlockout(this: Mesh, raycaster: Raycaster, hits: Intersection[]): void {
+  const all: Intersection[] = []
+  raycastIfVisible.call(this, raycaster, all)
+  for (const hit of all) {
+    const isBack = hit.face && hit.face.normal.dot(raycaster.ray.direction) > 0
+    const hasTwoSides = this.geometry.attributes._surface.getW(hit.face?.a ?? 0) >= 0.5
+    if (!isBack || hasTwoSides) hits.push(hit)
+  }
+}
+
+/** Also leaves out the back faces that a blockout's shader discards. A blockout is never rotated. */
+export function raycastAsBlockout(mesh: Mesh): void {
+  mesh.raycast = raycastBlockout
+}
+
 /**
  * Has a mesh drawn in every pass with no vertices, until the returned undo is called. three then uploads its buffers
  * and links its programs, and shows nothing. Other users of its geometry are drawn as usual.

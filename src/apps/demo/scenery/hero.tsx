@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useMemo } from 'react'
 import { AnimationMixer, MathUtils, type MeshStandardMaterial, type Object3D, SkinnedMesh, Vector3 } from 'three'
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { clone } from 'three/addons/utils/SkeletonUtils.js'
-import heroUrl from '../../../demo/assets/hero.glb?url'
+import heroUrl from '../assets/hero.glb?url'
 import { Essential } from './scenery.tsx'
 
 interface Puppet {

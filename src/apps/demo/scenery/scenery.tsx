@@ -4,7 +4,7 @@ import { useContentReady, useWorld } from 'seamwalk/react'
 import type { Mesh } from 'three'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { useStore } from 'zustand'
-import cloudsUrl from '../../../demo/assets/clouds.glb?url'
+import cloudsUrl from '../assets/clouds.glb?url'
 import { titleOf } from '../ui/places.ts'
 import { Sea } from './sea.tsx'
 
