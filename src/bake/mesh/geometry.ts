@@ -99,7 +99,7 @@ export function transformPoints(points: Float32Array, { elements: m }: Matrix4):
   return out
 }
 
-/** The geometry as `matrix` newNumbers it. A mirror reverses the winding, so that the same side stays the front. */
+/** The geometry as `matrix` places it. A mirror reverses the winding, so that the same side stays the front. */
 export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
   const direction = new Vector3()
   const attributes = mapAttributes(geometry, ({ values, size }, name) => {
