@@ -17,14 +17,15 @@ export async function compareWithGltfLoader(id, url) {
   scene.environment ??= new PMREMGenerator(gl).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 64 }).texture
   const gltf = await loader.loadAsync(url)
   const { content } = window.app.zones[id]
-  const ours = scene.getObjectByName('seamwalk')
+  const ours = ['seamwalk', 'seamwalk lights'].map((name) => scene.getObjectByName(name))
   const { center, radius } = new Box3().setFromObject(gltf.scene, true).getBoundingSphere(new Sphere())
   const camera = new PerspectiveCamera(50, gl.domElement.width / gl.domElement.height, radius / 10, radius * 10)
   const mixer = new AnimationMixer(gltf.scene)
   scene.add(gltf.scene)
 
   function draw(showOurs, showTheirs) {
-    ;[ours.visible, gltf.scene.visible] = [showOurs, showTheirs]
+    for (const root of ours) root.visible = showOurs
+    gltf.scene.visible = showTheirs
     gl.render(scene, camera)
     return gl.domElement.toDataURL().split(',')[1]
   }
@@ -47,7 +48,7 @@ export async function compareWithGltfLoader(id, url) {
   const empty = draw(false, false)
   const namesIn = (root) => root.getObjectsByProperty('isObject3D', true).flatMap(({ userData }) => userData.name ?? [])
   const names = { ours: namesIn(content.object), theirs: namesIn(gltf.scene) }
-  ours.visible = true
+  for (const root of ours) root.visible = true
   scene.remove(gltf.scene)
   return { still, moving, empty, names }
 }
