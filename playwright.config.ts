@@ -7,7 +7,7 @@ export default defineConfig({
     // `npm test`. The demo's tests are the longest file. They start first, so that no worker is left alone with them.
     { name: 'demo', testMatch: 'demo.spec.ts' },
     { name: 'library', testMatch: '*.spec.ts', testIgnore: ['demo.spec.ts', 'slow/*'] },
-    // `npm run test:slow`: third-party models, installs and other versions.
+    // `npm run test:slow`: third-party models, installs, other versions and other browsers.
     { name: 'slow', testMatch: 'slow/*.spec.ts' },
   ],
   // One more than two cores, since many tests wait out delays and walks.

@@ -7,6 +7,7 @@ import { CHROMIUM_ARGS, findChromium } from '../scripts/chromium.js'
 export const OUT = resolve('bench/out')
 export const SITE = resolve(OUT, 'site')
 export const RUNS = Number(process.env.RUNS ?? 3)
+export const LINE = { mbps: 20, latencyMs: 50 }
 export const MB = 2 ** 20
 
 /** One line of the report. `holds` is set where there is a target. */
@@ -57,6 +58,15 @@ const STUB_DRAWS = `
   window.drawnAt = []
   gl.clear = function (mask) { window.drawnAt?.push(performance.now()); clear.call(this, mask) }`
 
+const ANNOUNCE_VIEWER = `{
+  const timer = setInterval(() => {
+    if (!window.seamwalk?.snapshot().ready) return
+    clearInterval(timer)
+    window.firstStepMs = performance.now()
+    window.contender = { settled: seamwalk.settled }
+  }, 10)
+}`
+
 export interface Visit {
   browser: Browser
   page: Page
@@ -67,12 +77,15 @@ export interface VisitOptions {
   stubDraws?: boolean
   line?: Site['line']
   script?: string
+  viewport?: { width: number; height: number }
+  /** The page is Seamwalk's own viewer, and not one of the contenders. */
+  isViewer?: boolean
 }
 
 /** Opens a contender in a fresh browser, waits for its first step, and measures. */
 export async function visit<Result>(
   path: string,
-  { stubDraws, line = null, script }: VisitOptions,
+  { stubDraws, line = null, script, viewport = { width: 320, height: 180 }, isViewer }: VisitOptions,
   measure: (visit: Visit) => Promise<Result>,
 ): Promise<Result> {
   const site = Object.assign(await serve(SITE), { line })
@@ -84,12 +97,13 @@ export async function visit<Result>(
   const args = [...CHROMIUM_ARGS, '--enable-blink-features=ForceEagerMeasureMemory']
   const browser = await chromium.launch({ executablePath: await findChromium(), args })
   try {
-    const page = await browser.newPage({ viewport: { width: 320, height: 180 } })
+    const page = await browser.newPage({ viewport })
     page.on('pageerror', (error) => {
       throw new Error(`${path}: ${error.stack}`)
     })
     if (stubDraws) await page.addInitScript(STUB_DRAWS)
     if (script) await page.addInitScript(script)
+    if (isViewer) await page.addInitScript(ANNOUNCE_VIEWER)
     await page.goto(site.url + path)
     await page.waitForFunction(() => window.contender, null, { timeout: 180_000, polling: 50 })
     return await measure({ browser, page, site })

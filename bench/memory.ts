@@ -2,29 +2,13 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { ZONES } from './app/layout.ts'
+import { COUNTERS } from './counters.ts'
 import { bake, heapOf, MB, OUT, type Row, SITE, settle, visit } from './harness.ts'
 
 const CHANGES = 104
 
-/** Counts GL objects and the bytes of their storage, from outside the library. */
-const COUNTERS = `
-  window.drawnAt = null
-  window.counts = {}
-  window.gpuBytes = 0
-  {
-    const gl = WebGL2RenderingContext.prototype
-    const spy = (target, name, watch) => { const real = target[name]; target[name] = function (...args) { watch(...args); return real.apply(this, args) } }
-    for (const kind of ['Buffer', 'Texture', 'Program', 'VertexArray', 'Framebuffer']) {
-      counts[kind] = 0
-      spy(gl, 'create' + kind, () => counts[kind]++)
-      spy(gl, 'delete' + kind, (object) => object && counts[kind]--)
-    }
-    const RGBA8 = [0x8058, 0x8c43]
-    spy(gl, 'texStorage2D', (_, levels, format, width, height) => { gpuBytes += width * height * (RGBA8.includes(format) ? 4 : 1) * (levels > 1 ? 4 / 3 : 1) })
-  }`
-
 const countsOf = (page: Page): Promise<string> =>
-  page.evaluate('JSON.stringify({ ...counts, colliders: physics.colliders.len() })')
+  page.evaluate('JSON.stringify({ ...counters.live, colliders: physics.colliders.len() })')
 const mb = (value: number): string => `${value.toFixed(1)} MB`
 
 async function workersMB(page: Page): Promise<number> {
@@ -42,7 +26,7 @@ const RAPIER = `{
 }`
 
 export async function memory(): Promise<Row[]> {
-  const laps = await visit('seamwalk.html', { stubDraws: true, script: COUNTERS + RAPIER }, async ({ page }) => {
+  const laps = await visit('seamwalk.html', { script: COUNTERS + RAPIER }, async ({ page }) => {
     const lap = Array.from({ length: 2 * ZONES - 2 }, (_, i) => String(ZONES - 1 - Math.abs(ZONES - 2 - i)))
     const measures = []
     for (const changes of [lap.length, CHANGES]) {
@@ -56,10 +40,10 @@ export async function memory(): Promise<Row[]> {
   })
   const [before, after] = laps
   const startUp = (path: string): Promise<string> =>
-    visit(path, { stubDraws: true, script: COUNTERS }, async ({ page }) => {
+    visit(path, { script: COUNTERS }, async ({ page }) => {
       await settle(page)
       const { heapMB, buffersMB } = await heapOf(page)
-      return `${mb(heapMB + buffersMB)} of heap and arrays, ${mb(Number(await page.evaluate('gpuBytes')) / MB)} of textures`
+      return `${mb(heapMB + buffersMB)} of heap and arrays, ${mb(Number(await page.evaluate('counters.bytes')) / MB)} on the GPU`
     })
   const same = before.counts === after.counts
   const change = (key: 'heapMB' | 'buffersMB' | 'workers' | 'rapier'): string =>
@@ -93,13 +77,13 @@ export async function ktx2(): Promise<Row[]> {
     copyFileSync(join(SITE, 'source/0.glb'), join(source, '0.glb'))
     writeFileSync(join(source, 'world.json'), JSON.stringify({ textures }))
     const { json, seconds } = bake(source, join(SITE, textures), join(OUT, `cache-${Date.now()}`))
-    const gpu = await visit(`seamwalk.html?world=${textures}`, { script: COUNTERS }, ({ page }) =>
-      settle(page).then(() => page.evaluate<number>('gpuBytes')),
+    const gpu = await visit(`seamwalk.html?world=${textures}&stream=off`, { script: COUNTERS }, ({ page }) =>
+      settle(page).then(() => page.evaluate<number>('counters.bytes')),
     )
     const download = JSON.parse(json).zones[0].bytes / MB
     rows.push({
       what: `A heavy zone with \`"textures": "${textures}"\``,
-      figure: `${mb(gpu / MB)} of textures on the GPU, ${mb(download)} to download, ${seconds.toFixed(0)} s to bake`,
+      figure: `${mb(gpu / MB)} on the GPU at full detail, ${mb(download)} to download, ${seconds.toFixed(0)} s to bake`,
     })
   }
   return rows

@@ -3,25 +3,35 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { build } from 'vite'
+import { air } from './air.ts'
 import { bundle } from './bundle.ts'
 import { bake, type Row, SITE } from './harness.ts'
 import { ktx2, memory } from './memory.ts'
+import { bistro, bistroHitch, dracoSize, firstStep } from './real-worlds.ts'
 import { relay } from './relay.ts'
 import { baking, size } from './scale.ts'
 import { gaps, hitch, waiting } from './smoothness.ts'
-import { writeHeavyRow } from './worlds.ts'
+import { uploads } from './uploads.ts'
+import { writeHeavyRow, writeOptimisedRow } from './worlds.ts'
 
 const SECTIONS: Record<string, () => Promise<Row[]>> = {
   hitch,
   gaps,
   waiting,
+  bistro,
+  firstStep,
+  bistroHitch,
+  air,
+  uploads,
   memory,
+  dracoSize,
   ktx2,
   baking,
   size,
   bundle,
   relay,
 }
+const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'dracoSize']
 const DOC = 'docs/performance.md'
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
@@ -40,9 +50,14 @@ await build({
   build: { outDir: SITE, emptyOutDir: false, chunkSizeWarningLimit: 4000, rolldownOptions: { input } },
 })
 await writeHeavyRow(join(SITE, 'source'))
+await writeOptimisedRow(join(SITE, 'source'), join(SITE, 'optimised'))
 bake(join(SITE, 'source'), join(SITE, 'heavy'))
 
 for (const name of chosen) {
+  if (NEED_CORPUS.includes(name) && !process.env.SEAMWALK_CORPUS) {
+    console.log(`\n${name} is skipped: it needs SEAMWALK_CORPUS.`)
+    continue
+  }
   const rows = await SECTIONS[name]()
   const lines = rows.map(
     ({ what, figure, target, holds }) =>

@@ -1,9 +1,12 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { dedup, flatten, join as joinMeshes, meshopt, prune, weld } from '@gltf-transform/functions'
+import { MeshoptEncoder } from 'meshoptimizer'
 import sharp from 'sharp'
 import { BoxGeometry, Color, PlaneGeometry, SphereGeometry } from 'three'
 import { createModel, type ModelBuilder } from '../scripts/art/model.ts'
-import { noise, seeded, terrain } from '../scripts/art/nature.ts'
+import { noise, oak, pine, seeded, terrain } from '../scripts/art/nature.ts'
+import { io } from '../src/bake/read/io.ts'
 import { ZONE_SIZE, ZONES } from './app/layout.ts'
 
 const TEXTURE_SIZE = 2048
@@ -82,6 +85,16 @@ export async function writeHeavyRow(folder: string): Promise<void> {
   writeFileSync(join(folder, 'tileset.json'), JSON.stringify({ asset: { version: '1.1' }, geometricError: 1e4, root }))
 }
 
+/** The row's files as glTF-Transform would optimise them: merged by material, and compressed with meshopt. */
+export async function writeOptimisedRow(source: string, folder: string): Promise<void> {
+  mkdirSync(folder, { recursive: true })
+  for (let i = 0; i < ZONES; i++) {
+    const document = await io.read(join(source, `${i}.glb`))
+    await document.transform(dedup(), flatten(), joinMeshes(), weld(), prune(), meshopt({ encoder: MeshoptEncoder }))
+    await io.write(join(folder, `${i}.glb`), document)
+  }
+}
+
 /** 50 m of rolling ground with a few houses, at a place on the grid. `variant` changes the houses. */
 export function smallZone(column: number, row: number, variant = 0): ModelBuilder {
   const [model, random] = [createModel(), seeded(column * 1000 + row + variant * 1e6)]
@@ -98,12 +111,24 @@ export function smallZone(column: number, row: number, variant = 0): ModelBuilde
   return model
 }
 
+/** Plants a dozen trees in a small zone. */
+function addProps(model: ModelBuilder, column: number, row: number): void {
+  const random = seeded(column * 1000 + row + 7)
+  const tree = model.mesh((column + row) % 2 ? oak() : pine(), model.material('#fff'))
+  for (let i = 0; i < 12; i++) {
+    const [x, z] = [column, row].map((index) => (index + (random() - 0.5) * 0.9) * SMALL_ZONE)
+    model.add(`Tree.${100 + i}`, tree, { at: [x, 0.5, z], turn: random() * 6, scale: 0.8 + random() * 0.5 })
+  }
+}
+
 /** A square grid of small zones around the origin, where it starts. */
-export async function writeGrid(folder: string, side: number): Promise<void> {
+export async function writeGrid(folder: string, side: number, { withProps = false } = {}): Promise<void> {
   if (existsSync(join(folder, 'world.json'))) return
   for (let i = 0; i < side * side; i++) {
     const [column, row] = [(i % side) - (side >> 1), Math.floor(i / side) - (side >> 1)]
-    await smallZone(column, row).save(join(folder, `${column}_${row}.glb`))
+    const model = smallZone(column, row)
+    if (withProps) addProps(model, column, row)
+    await model.save(join(folder, `${column}_${row}.glb`))
   }
   writeFileSync(join(folder, 'world.json'), JSON.stringify({ start: '0_0' }))
 }

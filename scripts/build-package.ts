@@ -1,8 +1,9 @@
 // Writes dist/: the library unbundled, the worker as one file, the viewer, `init`'s app, and world.json's schema.
 import { execFileSync } from 'node:child_process'
-import { cpSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
+import { gzipSync } from 'node:zlib'
 import react from '@vitejs/plugin-react'
 import { build, type Plugin } from 'vite'
 import { worldJsonSchema } from '../src/bake/settings.ts'
@@ -16,6 +17,23 @@ const withoutTranscoder: Plugin = {
     /(KTX2|DRACO)Loader\.js$/.test(id) ? code.replace(/new URL\( ('[^']+'), import\.meta\.url \)/g, '$1') : undefined,
 }
 
+/** Makes a module of the decoder that three ships. Its script is a plain one, with a branch for Node that is never taken. */
+const dracoModule: Plugin = {
+  name: 'draco',
+  resolveId: (id) => (id === 'virtual:draco' ? `\0${id}` : undefined),
+  load(id) {
+    if (id !== '\0virtual:draco') return
+    const read = (name: string): Buffer =>
+      readFileSync(createRequire(import.meta.url).resolve(`three/examples/jsm/libs/draco/gltf/${name}`))
+    const script = String(read('draco_wasm_wrapper.js')).replace(
+      /require\("\w+"\)|typeof (exports|define)/g,
+      'undefined',
+    )
+    const wasm = gzipSync(read('draco_decoder.wasm'), { level: 9 }).toString('base64')
+    return `${script}\nexport const createDecoderModule = DracoDecoderModule, gzippedWasm = '${wasm}'`
+  },
+}
+
 rmSync('dist', { recursive: true, force: true })
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'))
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '-p', 'tsconfig.build.json'], { stdio: 'inherit' })
@@ -24,7 +42,7 @@ await build({
   configFile: false,
   logLevel: 'warn',
   publicDir: false,
-  plugins: [withoutTranscoder],
+  plugins: [withoutTranscoder, dracoModule],
   build: {
     emptyOutDir: false,
     lib: { entry: 'workers/decode.ts', formats: ['es'], fileName: () => 'decode-worker.js' },

@@ -75,3 +75,10 @@ test('only three/webgl reaches into the renderer', () => {
   const reaching = files.filter(({ layer, text }) => !['three/webgl', 'apps'].includes(layer) && insides.test(text))
   expect(reaching.map(({ path }) => path)).toEqual([])
 })
+
+test('what runs in a browser uses nothing that Safari 16.4 lacks', () => {
+  const tooNew =
+    /AbortSignal\.any\(|Promise\.withResolvers|(Object|Map)\.groupBy|requestIdleCallback|\.(keys|values|entries)\(\)\.(map|filter|some|find|toArray)\(/
+  const inBrowser = files.filter(({ layer }) => !['bake', 'tools', 'testing'].includes(layer))
+  expect(inBrowser.filter(({ text }) => tooNew.test(text)).map(({ path }) => path)).toEqual([])
+})

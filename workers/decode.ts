@@ -1,4 +1,8 @@
+import { createDecoderModule, gzippedWasm } from 'virtual:draco'
 import { expose } from 'comlink'
-import { createDecodeService } from '../src/decode/service.ts'
+import { gunzip } from '../src/decode/fetch-file.ts'
+import { bytesOfBase64, createDecodeService } from '../src/decode/service.ts'
 
-expose(createDecodeService())
+const draco = gunzip(new Blob([bytesOfBase64(gzippedWasm)])).then((wasmBinary) => createDecoderModule({ wasmBinary }))
+
+expose(createDecodeService(draco))

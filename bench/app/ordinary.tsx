@@ -1,9 +1,11 @@
 // The ordinary way: GLTFLoader on the main thread, Rapier trimeshes and disposal, with Seamwalk's rule for what to
-// prefetch. With ?all, it loads every zone before the first step.
+// prefetch. With ?all, it loads every zone before the first step. With ?tuned, it does what a careful developer would:
+// it loads files that glTF-Transform has optimised, and warms each with compileAsync, and initTexture in a frame each.
 import { useFrame, useThree } from '@react-three/fiber'
 import { Physics, type RapierCollider, useRapier } from '@react-three/rapier'
 import { useMemo } from 'react'
-import { type Group, Mesh, Texture } from 'three'
+import { type Group, Mesh, Texture, Vector3 } from 'three'
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { announce, MARGIN, ZONE_SIZE, ZONES } from './layout.ts'
 import { query, show } from './shell.tsx'
@@ -14,12 +16,28 @@ interface Zone {
 }
 
 const all = query.has('all')
-const loader = new GLTFLoader()
+const tuned = query.has('tuned')
+const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder)
 const stroll = createStroll()
 const zones = new Map<number, Zone>()
 const meshesOf = (scene: Group): Mesh[] =>
   scene.getObjectsByProperty('isMesh', true).filter((each) => each instanceof Mesh)
 const allLoaded = (): boolean => [...zones.values()].every((zone) => zone.loaded)
+
+const texturesOf = ({ material }: Mesh): Texture[] =>
+  Object.values(material).filter((value) => value instanceof Texture)
+
+function worldPositionsOf({ geometry, matrixWorld }: Mesh): Float32Array {
+  const { position } = geometry.attributes
+  const positions = new Float32Array(position.count * 3)
+  const point = new Vector3()
+  for (let i = 0; i < position.count; i++)
+    point
+      .fromBufferAttribute(position, i)
+      .applyMatrix4(matrixWorld)
+      .toArray(positions, i * 3)
+  return positions
+}
 
 async function settled(): Promise<void> {
   for (let calm = 0; calm < 3; calm = allLoaded() ? calm + 1 : 0) await new Promise(requestAnimationFrame)
@@ -27,7 +45,7 @@ async function settled(): Promise<void> {
 
 function Streamer(): null {
   const { world, rapier } = useRapier()
-  const scene = useThree((state) => state.scene)
+  const { scene, gl, camera } = useThree()
   const [capsule, controller] = useMemo(
     () =>
       [
@@ -37,33 +55,39 @@ function Streamer(): null {
     [world, rapier],
   )
 
+  async function warm(root: Group): Promise<void> {
+    await gl.compileAsync(root, camera, scene)
+    for (const texture of new Set(meshesOf(root).flatMap(texturesOf))) {
+      await new Promise(requestAnimationFrame)
+      gl.initTexture(texture)
+    }
+  }
+
   async function load(index: number, zone: Zone): Promise<void> {
-    const gltf = await loader.loadAsync(`source/${index}.glb`)
+    const gltf = await loader.loadAsync(`${tuned ? 'optimised' : 'source'}/${index}.glb`)
     const colliders = meshesOf(gltf.scene).map((mesh) => {
       mesh.castShadow = mesh.receiveShadow = true
-      const { attributes, index: corners } = mesh.geometry.clone().applyMatrix4(mesh.matrixWorld)
       return world.createCollider(
-        rapier.ColliderDesc.trimesh(attributes.position.array as Float32Array, Uint32Array.from(corners?.array ?? [])),
+        rapier.ColliderDesc.trimesh(worldPositionsOf(mesh), Uint32Array.from(mesh.geometry.index?.array ?? [])),
       )
     })
+    if (tuned) await warm(gltf.scene)
     zone.loaded = { scene: gltf.scene, colliders }
   }
 
   function free({ scene: root, colliders }: NonNullable<Zone['loaded']>): void {
     for (const collider of colliders) world.removeCollider(collider, false)
-    for (const { geometry, material } of meshesOf(root.removeFromParent())) {
-      geometry.dispose()
-      for (const each of [material].flat()) {
-        for (const texture of Object.values(each).filter((value) => value instanceof Texture)) {
-          texture.dispose()
-          ;(texture.image as ImageBitmap).close()
-        }
-        each.dispose()
+    for (const mesh of meshesOf(root.removeFromParent())) {
+      mesh.geometry.dispose()
+      for (const texture of texturesOf(mesh)) {
+        texture.dispose()
+        ;(texture.image as ImageBitmap).close()
       }
+      for (const material of [mesh.material].flat()) material.dispose()
     }
   }
 
-  useFrame(({ camera }, seconds) => {
+  useFrame((_, seconds) => {
     const { x, y } = capsule.translation()
     const isOccupied = (index: number): boolean => Math.abs(x - index * ZONE_SIZE) <= ZONE_SIZE / 2 + MARGIN
     for (let index = 0; index < ZONES; index++) {

@@ -22,7 +22,7 @@ function Report(): null {
 
 show(
   <Physics>
-    <World source={query.get('world') ?? 'heavy'} expose>
+    <World source={query.get('world') ?? 'heavy'} stream={query.get('stream') !== 'off'} expose>
       <Player />
       <Report />
     </World>

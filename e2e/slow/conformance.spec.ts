@@ -1,5 +1,6 @@
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
 import { validateBytes } from 'gltf-validator'
 import { globSync } from 'tinyglobby'
 import { bakeWorld } from '../../dist/bake/bake-world.js'
@@ -23,9 +24,13 @@ test('every conformance model looks as it does through GLTFLoader', async ({ pag
   for (const [index, model] of models.entries()) {
     const world = await bakeWorld({ source: join(CORPUS, model), cache })
     publish(outputOf(world), join(app.folder, `model-${index}`))
-    for (const file of world.files.filter((name) => name.endsWith('.glb'))) {
+    const baked = world.files.filter((name) => name.endsWith('.glbz'))
+    expect(baked.length).toBeGreaterThan(0)
+    for (const file of baked) {
       const externalResourceFunction = async (name) => readFileSync(join(world.store, name))
-      const { issues } = await validateBytes(readFileSync(join(world.store, file)), { externalResourceFunction })
+      const { issues } = await validateBytes(new Uint8Array(gunzipSync(readFileSync(join(world.store, file)))), {
+        externalResourceFunction,
+      })
       // The source of ClearCoatTest lacks the tangent space too.
       const errors = issues.messages.filter(
         ({ severity, code }) => severity === 0 && code !== 'MESH_PRIMITIVE_NO_TANGENT_SPACE',

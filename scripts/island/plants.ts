@@ -62,7 +62,7 @@ function palm(): Tree {
   return {
     trunk: times(5, (i) => beam(bend(i), bend(i + 1.06), 0.36 - 0.03 * i, i % 2 ? '#a47f55' : '#94704a', 5)),
     crown: [head(8, 4), times(3, (i) => move(lump([0.2, 0.22, 0.2], COLOURS.beam, polar(i * 2, 0.28, -0.2)), bend(5)))],
-    far: [beam(bend(0), bend(5), 0.32, '#9c7850', 3), head(5, 2)],
+    far: [beam(bend(0), bend(5), 0.32, '#9c7850', 3), head(8, 2)],
   }
 }
 

@@ -2,14 +2,15 @@ import type { Start } from '../format/manifest.ts'
 import { faultIn } from './bake-error.ts'
 import { type BakedZone, bakeZone } from './bake-zone.ts'
 import { createPainter } from './blockout/paint.ts'
+import { createFeatureMeter } from './blockout/texture-features.ts'
 import { openFileStore } from './file-store.ts'
+import { storeImages } from './image/store-images.ts'
 import type { GroundSource } from './media.ts'
 import { type SpawnsAndVolumes, spawnsAndVolumesOf } from './modes/spawns-and-volumes.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
-import { storeImages } from './write/images.ts'
 import { createPieceWriter } from './write/pieces.ts'
 import type { FileContext } from './write/zone-models.ts'
 import { addGroundImages, applyGrounds } from './zone/grounds.ts'
@@ -94,5 +95,13 @@ async function loadFile(task: FileTask): Promise<FileContext> {
   inventory.warnings.push(...warnings)
   if (prefabSites.length > 0) inventory.applied.prefab = prefabSites
   if (grounds.length > 0) inventory.applied.ground = grounds.map(({ material }) => material.getName())
-  return { source: document, inventory, store, images, paint: createPainter(images) }
+  return {
+    source: document,
+    inventory,
+    store,
+    images,
+    paint: createPainter(images),
+    featureAt: createFeatureMeter(images),
+    pieceLevels: new Map(),
+  }
 }

@@ -6,6 +6,7 @@ import {
   areaOf,
   bake,
   collidersOf,
+  detailOf,
   drawsOf,
   ground,
   project,
@@ -19,6 +20,8 @@ import { outputOf, publish } from './publish.ts'
 import { summarise } from './summary.ts'
 
 const neighboursOf = ({ zones }) => Object.fromEntries(zones.map(({ id, neighbours }) => [id, neighbours]))
+
+import { decodeKtx2 } from './read/basis.ts'
 
 test('ids are paths, and neighbours are the zones whose triggers overlap', async () => {
   const world = await bake({
@@ -150,7 +153,7 @@ test('a geometry or an image that several zones use is one file, mirrored copies
   const [a, b] = world.zones.map(({ closeup }) =>
     Object.keys(closeup.shared).filter((file) => file !== closeup.colliders),
   )
-  expect(a.map((file) => file.split('.')[1])).toEqual(['glb', 'jpg'])
+  expect(a.map((file) => file.split('.')[1])).toEqual(['glbz', 'jpg'])
   expect(b).toEqual(a)
   expect(await surfaceOf(world, collidersOf)).toBeCloseTo(await surfaceOf(world), 2)
   expect((await drawsOf(world, world.zones[1].closeup)).map((instances) => instances.length)).toEqual([2, 2])
@@ -160,14 +163,19 @@ test('"textures": "ktx2" ships KTX2 with its transcoder, in a quarter of the mem
   const model = ground()
   model.add('Sign', model.mesh(new PlaneGeometry(), model.material('#fff', await noisyImage(256, 1))))
   const { bake, write } = await project({ 'a.glb': model })
-  const [{ memory: plain }] = Object.values((await bake()).zones[0].closeup.shared)
+  const levelsIn = async (world) => detailOf(await readBaked(world, world.zones[0].closeup)).images[0].streamed.levels
+  const plain = await levelsIn(await bake())
   await write({ 'world.json': { textures: 'ktx2' } })
   const world = await bake()
-  const { shared, colliders } = world.zones[0].closeup
-  const images = Object.entries(shared).filter(([file]) => file !== colliders)
-  expect(images.map(([file, { memory }]) => [file, memory])).toEqual([
-    [expect.stringMatching(/\.ktx2$/), Math.round(plain / 4)],
+  const levels = await levelsIn(world)
+  expect(levels.map(({ file, error }) => [file.split('.')[1], 1 / error])).toEqual([
+    ['ktx2', 128],
+    ['ktx2', 256],
   ])
+  for (const [i, { file, memory, error }] of levels.entries()) {
+    expect(memory / plain[i].memory).toBeCloseTo(0.25, 2)
+    expect((await decodeKtx2(readFileSync(join(world.store, file)), 4096)).width).toBe(1 / error)
+  }
   expect(world.files).toEqual(expect.arrayContaining(Object.values(world.manifest.transcoder)))
 })
 
@@ -253,5 +261,5 @@ test('a blended material becomes opaque only if nothing in it is see-through', a
     model.add('Pane', model.mesh(new BoxGeometry(), model.material('#fff').setAlphaMode('BLEND').setAlpha(alpha)))
   const world = await bake({ 'a.glb': model })
   const materials = (await readBaked(world, world.zones[0].closeup)).getRoot().listMaterials()
-  expect(materials.map((each) => each.getAlphaMode())).toEqual(['OPAQUE', 'BLEND'])
+  expect(materials.map((each) => `${each.getAlpha()} ${each.getAlphaMode()}`).sort()).toEqual(['0.5 BLEND', '1 OPAQUE'])
 })

@@ -10,6 +10,7 @@ import { readSettings, type WorldSettings } from './settings.ts'
 import { byId, listSources, type SourceFile, type Sources } from './sources.ts'
 import { createRunner } from './tasks.ts'
 import { checkIdsInSettings, checkZoneIds } from './world/check-ids.ts'
+import { bakeGroups } from './world/groups.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
 import { writeIndex } from './world/write-index.ts'
@@ -100,7 +101,8 @@ async function bakeProject(project: Project, context: BakeContext): Promise<Bake
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
   checkZoneIds(project, sources, zones, faults)
   const { regions, facesCaptured } = await bakeRegions(zones, settings.horizon, context)
-  const index = writeIndex({ zones, regions, sources, modeScenes, settings, media, game: game?.entry }, store)
+  const groups = await bakeGroups(zones, context)
+  const index = writeIndex({ zones, regions, groups, sources, modeScenes, settings, media, game: game?.entry }, store)
 
   const models = [...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))
   return {

@@ -1,13 +1,21 @@
 import type { Light } from '@gltf-transform/extensions'
+import { type ModelDetail, type Patch, refinablesOf } from '../format/detail.ts'
 import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
-import { isEmpty, union } from '../format/space.ts'
+import { type Box, isEmpty, union } from '../format/space.ts'
+import { fewerPatches } from './detail/patches.ts'
 import type { FileSettings } from './settings.ts'
 import type { PathEnds } from './world/paths.ts'
 import type { PieceWriter } from './write/pieces.ts'
-import { type FileContext, writeBlockout, writeCloseup } from './write/zone-models.ts'
+import {
+  type FileContext,
+  type MeasuredChunk,
+  type WrittenBlockout,
+  writeBlockout,
+  writeCloseup,
+} from './write/zone-models.ts'
 import { type HeightGrid, heightGridOf } from './zone/height-grid.ts'
 import type { Named } from './zone/inventory.ts'
-import { boundsOfInstances, isInCloseup, trianglesOfInstances } from './zone/mesh-instance.ts'
+import { boundsOfInstances, isInCloseup, type MeshInstance, trianglesOfInstances } from './zone/mesh-instance.ts'
 import { type Placeable, solidObjectsOf } from './zone/placeables.ts'
 import { bakeProbe } from './zone/probe.ts'
 import { findStart, flyingStart } from './zone/start-point.ts'
@@ -20,6 +28,12 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'amb
   start: Start
   triangles: number
   blockoutTriangles: number
+  /** The download of its close-up at full detail. */
+  bytes: number
+  /** The levels of its clusters and images. Only its models name them. */
+  detailFiles: string[]
+  /** The chunks whose blockouts lack something, for `check`. */
+  lost: MeasuredChunk[]
   draws: number
   lights: LightCounts
   spawns: Named<Start>[]
@@ -31,6 +45,27 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'amb
   solidObjects: string
 }
 
+const NO_BLOCKOUT: WrittenBlockout = { model: null, chunks: [] }
+const SOLID_PARTS = { count: 12, mostShare: 0.6 }
+
+const filesOfDetail = (detail: ModelDetail): string[] =>
+  refinablesOf(detail).flatMap(({ levels }) => levels.map(({ file }) => file))
+
+function finestBytesOf(detail: ModelDetail): number {
+  const finest = refinablesOf(detail).map(({ levels }) => levels[levels.length - 1])
+  return [...new Map(finest.map(({ file, bytes }) => [file, bytes])).values()].reduce((sum, bytes) => sum + bytes, 0)
+}
+
+const footprintOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[2] - min[2])
+
+/** A file of street lamps spans a town, yet only who stands at a lamp must wait for it. */
+function solidPartsOf(solids: readonly MeshInstance[], all: Box): Box[] | undefined {
+  const whole = solids.map(({ bounds }): Patch => ({ box: bounds, area: 1, scale: 1 }))
+  const parts = fewerPatches(whole, SOLID_PARTS.count).map(({ box }) => box)
+  const covered = parts.reduce((sum, part) => sum + footprintOf(part), 0)
+  return parts.length > 1 && covered < footprintOf(all) * SOLID_PARTS.mostShare ? parts : undefined
+}
+
 /** Writes one zone's files into the store, and measures it. */
 export async function bakeZone(
   contents: ZoneContents,
@@ -40,19 +75,28 @@ export async function bakeZone(
 ): Promise<BakedZone> {
   const { id, bounds, triggers, placeables, instances, spawns, entrances, exits, cutscenes } = contents
   const reused = await pieces.reusedIn(instances)
-  const closeup = await writeCloseup(context, placeables, bounds, reused)
-  const blockout = settings.isModeScene ? null : await writeBlockout(context, placeables, bounds)
-  const solid = boundsOfInstances(instances.filter((instance) => instance.solid))
+  const { model: blockout, chunks } = settings.isModeScene ? NO_BLOCKOUT : await writeBlockout(context, contents)
+  const closeup = await writeCloseup(context, contents, reused, chunks)
+  const solids = instances.filter((instance) => instance.solid)
+  const solid = boundsOfInstances(solids)
+  const inexact = chunks
+    .filter(({ error }) => error > 0)
+    .map((chunk) => ({ bounds: roundedOutwards(chunk.bounds), error: chunk.error }))
   const spawn = spawns[0] ?? entrances[0] ?? findStart(instances)
   return {
     id,
     source: contents.source,
     bounds,
     solid: isEmpty(solid) ? null : roundedOutwards(solid),
+    solidParts: solidPartsOf(solids, solid),
     triggers,
     triggerBounds: union(triggers.map(boundsOfTrigger)),
     closeup: closeup.asset,
+    bytes: closeup.asset.bytes + finestBytesOf(closeup.detail),
+    detailFiles: [...new Set([closeup, blockout].flatMap((model) => (model ? filesOfDetail(model.detail) : [])))],
     draws: closeup.draws,
+    inexact: inexact.length > 0 ? { chunks: inexact, draws: closeup.draws } : undefined,
+    lost: chunks.filter(({ lost }) => lost.length > 0),
     triangles: trianglesOfInstances(instances.filter(isInCloseup)),
     blockout: blockout?.asset ?? null,
     blockoutTriangles: blockout?.triangles ?? 0,

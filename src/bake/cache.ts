@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { deserialize, serialize } from 'node:v8'
 import type { BakedFile } from './bake-file.ts'
+import { BAKER_VERSION } from './baker-version.ts'
+import type { BakedGroup } from './blockout/bake-group.ts'
 import { digest, type FileStore, openFileStore, writeAtomically } from './file-store.ts'
 import type { Survey } from './survey-file.ts'
 import type { SkyCache } from './world/regions.ts'
@@ -16,6 +17,8 @@ export interface Cache {
   /** By source id. `key` covers all that the result depends on. */
   results: Map<string, { key: string; baked: BakedFile }>
   sky: SkyCache
+  /** By all that a group depends on. */
+  groups: Map<string, BakedGroup>
   /** Writes the records, and deletes old files that neither they nor `alsoKeep` name. */
   save(alsoKeep: readonly string[]): void
 }
@@ -24,21 +27,11 @@ export const DEFAULT_CACHE = join('node_modules', '.cache', 'seamwalk')
 /** A file that is no longer named is kept this long, since a page or another bake may still be using it. */
 const GRACE_MS = 24 * 3600 * 1000
 
-/** Changes with the code of the bake and of the format, so that no release reads another's records. */
-function bakerVersion(): string {
-  const files = ['.', '../format'].flatMap((relative) => {
-    const folder = fileURLToPath(new URL(relative, import.meta.url))
-    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    const code = names.filter((name) => /(?<!\.d|\.test)\.[jt]s$/.test(name))
-    return code.sort().map((name) => join(folder, name))
-  })
-  return digest(Buffer.concat(files.map((file) => readFileSync(file))))
-}
-
 const filesOfResult = ({ zones }: BakedFile): string[] =>
   zones.flatMap((zone) => [
     ...filesOf(zone.closeup),
     ...filesOf(zone.blockout),
+    ...zone.detailFiles,
     zone.solidObjects,
     ...(zone.captureMesh ? [zone.captureMesh] : []),
   ])
@@ -46,25 +39,25 @@ const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
   ...filesOf(asset),
   ...faces.flatMap(({ depth }) => depth ?? []),
 ]
+const filesOfGroup = ({ asset, captureMesh }: BakedGroup): string[] => [...filesOf(asset), captureMesh]
 
-type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'sky'>
+type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'sky' | 'groups'>
 
-function readRecords(path: string, version: string): CacheRecords {
+function readRecords(path: string): CacheRecords {
   try {
     const stored = deserialize(readFileSync(path))
-    if (stored.version === version) return stored
+    if (stored.version === BAKER_VERSION) return stored
   } catch {
     // A missing or damaged cache is an empty one.
   }
-  return { surveys: new Map(), results: new Map(), sky: { captureMeshes: [], skies: {} } }
+  return { surveys: new Map(), results: new Map(), sky: { captureMeshes: [], skies: {} }, groups: new Map() }
 }
 
 export function openCache(root: string, source: string): Cache {
   const folder = resolve(root, digest(resolve(source)))
   const store = openFileStore(join(folder, 'files'))
   const path = join(folder, 'records')
-  const version = bakerVersion()
-  const { surveys, results, sky } = readRecords(path, version)
+  const { surveys, results, sky, groups } = readRecords(path)
 
   const present = new Set(readdirSync(store.folder))
   const arePresent = (files: string[]): boolean => files.every((file) => present.has(file))
@@ -74,16 +67,27 @@ export function openCache(root: string, source: string): Cache {
   for (const [id, cachedSky] of Object.entries(sky.skies)) {
     if (!arePresent(filesOfSky(cachedSky))) delete sky.skies[id]
   }
+  for (const [key, group] of groups) {
+    if (!arePresent(filesOfGroup(group))) groups.delete(key)
+  }
 
   const cache: Cache = {
     store,
     surveys,
     results,
     sky,
+    groups,
     save(alsoKeep) {
-      writeAtomically(path, serialize({ version, surveys, results, sky: cache.sky }))
+      writeAtomically(
+        path,
+        serialize({ version: BAKER_VERSION, surveys, results, sky: cache.sky, groups: cache.groups }),
+      )
       const baked = [...results.values()].flatMap((result) => filesOfResult(result.baked))
-      const named = new Set([...alsoKeep, ...baked, ...Object.values(cache.sky.skies).flatMap(filesOfSky)])
+      const distant = [
+        ...Object.values(cache.sky.skies).flatMap(filesOfSky),
+        ...[...cache.groups.values()].flatMap(filesOfGroup),
+      ]
+      const named = new Set([...alsoKeep, ...baked, ...distant])
       for (const file of present) {
         if (named.has(file) || file.endsWith('.memo')) continue
         const info = statSync(join(store.folder, file), { throwIfNoEntry: false })

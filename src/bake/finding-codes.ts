@@ -8,6 +8,8 @@ export const FINDING_CODES = [
   'outside-trigger',
   'seam-gap',
   'seam-step',
+  'see-through',
+  'reduced-detail',
   'large-texture',
   'many-lights',
   'many-draws',

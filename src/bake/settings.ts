@@ -69,14 +69,18 @@ const worldSchema = z.strictObject({
     .number()
     .min(1)
     .default(300)
-    .describe('Metres within which zones are blockouts. The skybox shows the rest.'),
+    .describe('Metres within which zones are drawn as geometry. The skybox shows the rest.'),
   closeUpRange: z
     .number()
     .positive()
     .default(150)
-    .describe('Metres beyond which chunks of an attached zone are blockouts.'),
+    .describe('Metres within which the chunks of an attached zone are never blockouts.'),
   exitDelay: z.number().min(0).default(1).describe('Seconds for which a zone stays attached after it was left.'),
-  memoryMB: z.number().positive().default(512).describe('Budget of decoded bytes.'),
+  memoryMB: z
+    .number()
+    .positive()
+    .optional()
+    .describe('The most that the world holds on the GPU. Default: 512, and less on a phone.'),
   collide: collide.default('all'),
   textures: textures.default('keep'),
   ignore: ignore.default([]),

@@ -1,7 +1,9 @@
 import { type CompressedTexture, LoadingManager, RGBAFormat } from 'three'
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
+import { type MipmapOptions, mipmapsOf, type Pixels } from '../format/mipmaps.ts'
 import { type CompressedFormats, setCompressedFormats } from '../three/webgl/loaders.ts'
 import type { ImagePayload } from './payload.ts'
+import { readPixels } from './read-pixels.ts'
 
 /** What transcoding needs: the transcoder's URLs, and the formats that the page's GPU takes. */
 export interface Ktx2Support {
@@ -10,14 +12,18 @@ export interface Ktx2Support {
   formats: CompressedFormats
 }
 
-/** The options are GLTFLoader's: glTF's texels are neither premultiplied nor colour-managed. */
-export const decodeBitmap = async (blob: Blob): Promise<ImagePayload> => ({
-  bitmap: await createImageBitmap(blob, { premultiplyAlpha: 'none', colorSpaceConversion: 'none' }),
-})
+/** How to decode one file of an image. */
+export interface ImageOptions extends MipmapOptions {
+  alpha: 'stacked' | 'inline' | null
+  needsMipmaps: boolean
+  /** A larger image is halved until its longer side is at most this. */
+  mostSide: number
+  ktx2: Ktx2Support | null
+}
 
 let ktx2: KTX2Loader | null = null
 
-export async function decodeKtx2(blob: Blob, { script, wasm, formats }: Ktx2Support): Promise<ImagePayload> {
+async function decodeKtx2(blob: Blob, { script, wasm, formats }: Ktx2Support): Promise<ImagePayload> {
   if (!ktx2) {
     ktx2 = new KTX2Loader(
       new LoadingManager().setURLModifier((url) => (url.endsWith('.wasm') ? wasm : script)),
@@ -31,9 +37,21 @@ export async function decodeKtx2(blob: Blob, { script, wasm, formats }: Ktx2Supp
     throw error
   })
   const bytes = await blob.arrayBuffer()
-  const { mipmaps, format, type } = await new Promise<CompressedTexture>((resolve, reject) =>
+  const { mipmaps, format } = await new Promise<CompressedTexture>((resolve, reject) =>
     loader.parse(bytes, resolve, reject),
   )
-  const levels = mipmaps as Extract<ImagePayload, { format: number }>['mipmaps']
-  return { mipmaps: levels, format, type, compressed: (format as number) !== RGBAFormat }
+  return { mipmaps: mipmaps as Pixels[], compression: (format as number) === RGBAFormat ? null : format }
+}
+
+export async function decodeImage(blob: Blob, options: ImageOptions): Promise<ImagePayload> {
+  const fits = ({ width, height }: Pixels): boolean => Math.max(width, height) <= options.mostSide
+  if (options.ktx2) {
+    const { mipmaps, compression } = await decodeKtx2(blob, options.ktx2)
+    if (!mipmaps.some(fits))
+      throw new Error(`A KTX2 image with no mipmaps is over this GPU's ${options.mostSide} pixels.`)
+    return { mipmaps: mipmaps.filter(fits), compression }
+  }
+  const pixels = await readPixels(blob, options.alpha)
+  const isEnough = !options.needsMipmaps && fits(pixels)
+  return { mipmaps: isEnough ? [pixels] : mipmapsOf(pixels, options).filter(fits), compression: null }
 }

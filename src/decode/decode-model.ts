@@ -1,21 +1,54 @@
-import { type Loader, LoadingManager, type Texture } from 'three'
+import { type BufferGeometry, type Loader, LoadingManager, type Mesh, type Texture } from 'three'
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js'
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
+import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
+import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
-import { packColliders } from './pack-colliders.ts'
+import { BAKED_KEY, type BakedPrimitive } from '../format/extras.ts'
+import { type DracoModule, decodeDraco } from './decode-draco.ts'
 import { imageStub } from './pack-materials.ts'
-import { packModel } from './pack-model.ts'
-import type { CollidersPayload, ModelPayload } from './payload.ts'
 
-const stubLoader = { load: (file: string, onLoad: (texture: Texture) => void): void => onLoad(imageStub(file)) }
+const imageLoader = { load: (file: string, onLoad: (texture: Texture) => void): void => onLoad(imageStub(file)) }
 
-const loader = new GLTFLoader(new LoadingManager().addHandler(/./, stubLoader as unknown as Loader))
-  .setMeshoptDecoder(MeshoptDecoder)
-  .setKTX2Loader(stubLoader as unknown as KTX2Loader)
+function keepingNormalized(geometry: BufferGeometry): BufferGeometry {
+  for (const attribute of Object.values(geometry.attributes)) {
+    const { normalized } = attribute
+    Object.defineProperty(attribute, 'normalized', { get: () => normalized, set() {} })
+  }
+  return geometry
+}
 
-/** Parses a baked model with three's own loader, so that it looks as it would there. Its images are not fetched. */
-export const decodeModel = async (bytes: ArrayBuffer): Promise<ModelPayload> =>
-  packModel(await loader.parseAsync(bytes, ''))
+function snapPositions({ attributes, userData }: BufferGeometry): void {
+  const { step }: BakedPrimitive = userData[BAKED_KEY] ?? {}
+  if (!step) return
+  const { array } = attributes.position
+  for (let i = 0; i < array.length; i++) array[i] = Math.round(array[i] / step) * step
+}
 
-export const decodeColliders = async (bytes: ArrayBuffer): Promise<CollidersPayload> =>
-  packColliders((await loader.parseAsync(bytes, '')).scene)
+/** Parses baked models with three's own loader, so that they look as they would there. Their images are not fetched. */
+export function createModelParser(draco: Promise<DracoModule>): (bytes: ArrayBuffer) => Promise<GLTF> {
+  // DRACOLoader would start workers of its own, from a blob.
+  const dracoLoader = {
+    preload() {},
+    decodeDracoFile(
+      data: ArrayBuffer,
+      onLoad: (geometry: BufferGeometry) => void,
+      ids: Record<string, number>,
+      _types: unknown,
+      _colourSpace: unknown,
+      onError: (error: unknown) => void,
+    ) {
+      // GLTFLoader would set each attribute's `normalized` from the file, which declares floats.
+      draco.then((module) => onLoad(keepingNormalized(decodeDraco(module, data, ids)))).catch(onError)
+    },
+  }
+  const loader = new GLTFLoader(new LoadingManager().addHandler(/./, imageLoader as unknown as Loader))
+    .setMeshoptDecoder(MeshoptDecoder)
+    .setDRACOLoader(dracoLoader as unknown as DRACOLoader)
+    .setKTX2Loader(imageLoader as unknown as KTX2Loader)
+  return async (bytes) => {
+    const gltf = await loader.parseAsync(bytes, '')
+    const meshes = gltf.scene.getObjectsByProperty('isMesh', true) as Mesh[]
+    for (const geometry of new Set(meshes.map((mesh) => mesh.geometry))) snapPositions(geometry)
+    return gltf
+  }
+}

@@ -1,12 +1,15 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import draco from 'draco3dgltf'
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { serve } from '../../fixtures/static-site.ts'
 import { readManifest, writeManifest } from '../format/manifest-file.ts'
-import { decodeModel } from './decode-model.ts'
+import { createModelParser } from './decode-model.ts'
 import { download } from './fetch-file.ts'
+import { packModel } from './pack-model.ts'
 import { createDecodeService } from './service.ts'
 
 afterEach(() => vi.useRealTimers())
@@ -33,7 +36,7 @@ async function served({ onTestFinished }) {
 
 test('no mutation of a baked file gets past its hash', async (context) => {
   const { site, url, bytes } = await served(context)
-  const service = createDecodeService()
+  const service = createDecodeService(draco.createDecoderModule())
   expect((await service.model(0, url)).buffer.byteLength).toBeGreaterThan(0)
   const isRefused = fc.asyncProperty(mutationsOf(bytes), async (mutant) => {
     site.intercept = (_, response) => Boolean(response.end(mutant))
@@ -43,7 +46,9 @@ test('no mutation of a baked file gets past its hash', async (context) => {
 })
 
 test('compressed data that is damaged behind a sound hash is refused or read, and the next is read whole', async (context) => {
-  const { bytes } = await served(context)
+  const bytes = gunzipSync((await served(context)).bytes)
+  const parse = createModelParser(draco.createDecoderModule())
+  const decodeModel = (glb) => parse(glb).then(packModel)
   vi.spyOn(console, 'error').mockImplementation(() => {})
   const read = () => decodeModel(new Uint8Array(bytes).buffer)
   const { buffer } = await read()

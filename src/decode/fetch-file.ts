@@ -12,12 +12,16 @@ export async function download(
   cache: RequestCache,
   onChunk?: (chunk: Uint8Array) => void,
 ): Promise<Blob> {
-  const stall = new AbortController()
+  signal.throwIfAborted()
+  // Not `AbortSignal.any`, which Safari has only from 17.4.
+  const request = new AbortController()
+  const abort = (): void => request.abort(signal.reason)
+  signal.addEventListener('abort', abort)
   const arm = (): ReturnType<typeof setTimeout> =>
-    setTimeout(() => stall.abort(new Error('the connection stalled')), STALL_MS)
+    setTimeout(() => request.abort(new Error('the connection stalled')), STALL_MS)
   let timer = arm()
   try {
-    const response = await fetch(url, { signal: AbortSignal.any([signal, stall.signal]), cache })
+    const response = await fetch(url, { signal: request.signal, cache })
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
     const chunks: Uint8Array<ArrayBuffer>[] = []
     const reader = response.body.getReader()
@@ -32,6 +36,7 @@ export async function download(
     signal.throwIfAborted()
     throw new Error(`Could not fetch ${url}: ${(error as Error).message}.`, { cause: error })
   } finally {
+    signal.removeEventListener('abort', abort)
     clearTimeout(timer)
   }
 }
@@ -53,3 +58,6 @@ export async function fetchFile(url: string, signal: AbortSignal, onBytes?: (cou
   }
   throw new Error(`${url} is not the file that was baked: it is damaged, or the server sent a page in its place.`)
 }
+
+export const gunzip = (blob: Blob): Promise<ArrayBuffer> =>
+  new Response(blob.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer()

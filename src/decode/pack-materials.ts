@@ -28,6 +28,15 @@ export function imageStub(file: string): Texture {
   return texture
 }
 
+function addImage(images: Map<string, ImageRef>, image: ImageRef): void {
+  const known = images.get(image.file) ?? image
+  images.set(image.file, {
+    ...image,
+    isColour: image.isColour || known.isColour,
+    needsMipmaps: image.needsMipmaps || known.needsMipmaps,
+  })
+}
+
 /** Packs whatever GLTFLoader set on a material, so that an extension needs no code here. Adds its images to `images`. */
 export function packMaterial(material: Material, images: Map<string, ImageRef>): PackedMaterial {
   const textures: Record<string, PackedTexture> = {}
@@ -36,7 +45,12 @@ export function packMaterial(material: Material, images: Map<string, ImageRef>):
     const value: unknown = Reflect.get(material, name)
     if (value instanceof Texture) {
       const { file, [BAKED_KEY]: baked } = value.userData as { file: string; [BAKED_KEY]?: BakedImage }
-      images.set(file, { file, preview: baked?.preview })
+      addImage(images, {
+        file,
+        preview: baked?.preview,
+        isColour: value.colorSpace === SRGBColorSpace,
+        needsMipmaps: value.generateMipmaps,
+      })
       const properties = packProperties(value, new Texture(), TEXTURE_PROPERTIES)
       // The transform's matrix is given where it differs from what three would compose from its parts.
       if (!value.matrixAutoUpdate) {
@@ -48,7 +62,7 @@ export function packMaterial(material: Material, images: Map<string, ImageRef>):
   }
   const { ground }: BakedMaterial = material.userData[BAKED_KEY] ?? {}
   for (const [i, layer] of ground?.layers.entries() ?? []) {
-    images.set(layer.file, layer)
+    addImage(images, { ...layer, isColour: true, needsMipmaps: true })
     textures[`layer${i}`] = { file: layer.file, properties: LAYER }
   }
   const blank = new (material.constructor as new () => Material)()

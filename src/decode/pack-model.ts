@@ -15,7 +15,8 @@ import {
   type TypedArray,
 } from 'three'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { BAKED_KEY, type BakedNode } from '../format/extras.ts'
+import { BAKED_KEY, type BakedNode, type BakedScene, objectRunsOf } from '../format/extras.ts'
+import { MARKER_ATTRIBUTE } from '../format/vertex.ts'
 import { type BufferPacker, createBufferPacker, createTable, type Table } from './buffer-packer.ts'
 import { packColliders, pieceOf } from './pack-colliders.ts'
 import { packMaterial } from './pack-materials.ts'
@@ -71,9 +72,15 @@ function packAttribute(attribute: AnyAttribute, buffer: BufferPacker): PackedAtt
   return { span: buffer.add(array), itemSize, stride, normalized, instanced }
 }
 
-function packGeometry(geometry: BufferGeometry, attributes: Table<AnyAttribute, PackedAttribute>): PackedGeometry {
+function packGeometry(
+  geometry: BufferGeometry,
+  attributes: Table<AnyAttribute, PackedAttribute>,
+  buffer: BufferPacker,
+): PackedGeometry {
   const piece = pieceOf(geometry)
   if (piece) return { piece }
+  const markers = geometry.getAttribute(MARKER_ATTRIBUTE.toLowerCase())
+  geometry.deleteAttribute(MARKER_ATTRIBUTE.toLowerCase())
   geometry.computeBoundingBox()
   geometry.computeBoundingSphere()
   const morphs = Object.entries(geometry.morphAttributes) as [string, AnyAttribute[]][]
@@ -85,6 +92,7 @@ function packGeometry(geometry: BufferGeometry, attributes: Table<AnyAttribute, 
     index: geometry.index && attributes.indexOf(geometry.index),
     box: geometry.boundingBox ? [...geometry.boundingBox.min, ...geometry.boundingBox.max] : [],
     sphere: sphereOf(geometry.boundingSphere),
+    objectRuns: markers && buffer.add(Int32Array.from(objectRunsOf(arrayOf(markers).array))),
     userData: geometry.userData,
   }
 }
@@ -110,9 +118,11 @@ function takeObjectRuns({ userData }: Object3D): Int32Array | null {
 export function packModel({ scenes, animations }: GLTF): ModelPayload {
   const buffer = createBufferPacker()
   const images = new Map<string, ImageRef>()
+  const { detail }: Partial<BakedScene> = scenes[0].userData[BAKED_KEY] ?? {}
+  delete scenes[0].userData[BAKED_KEY]
   const objects = indexObjects(scenes[0])
   const attributes = createTable((attribute: AnyAttribute) => packAttribute(attribute, buffer))
-  const geometries = createTable((geometry: BufferGeometry) => packGeometry(geometry, attributes))
+  const geometries = createTable((geometry: BufferGeometry) => packGeometry(geometry, attributes, buffer))
   const materials = createTable((material: Material) => packMaterial(material, images))
   const skeletons = createTable((skeleton: Skeleton) => ({
     bones: skeleton.bones.map((bone) => objects.get(bone) as number),
@@ -157,7 +167,10 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
     skeletons: batch(skeletons.list),
     clips,
     colliders: packColliders(scenes[1]),
-    images: [...images.values()],
+    clusters: batch(detail?.clusters ?? []),
+    images: batch(
+      [...images.values()].map((image) => ({ ...image, ...detail?.images.find(({ file }) => file === image.file) })),
+    ),
     pieces: geometries.list.flatMap((geometry) => ('piece' in geometry ? [geometry.piece] : [])),
   }
 }

@@ -1,4 +1,5 @@
-import type { BakedImage } from '../format/extras.ts'
+import type { Cluster, ModelImage } from '../format/detail.ts'
+import type { Pixels } from '../format/mipmaps.ts'
 
 /**
  * What a worker hands to the page for one model. Numbers are in one transferred buffer, and lists are short JSON
@@ -15,8 +16,9 @@ export interface ModelPayload {
   clips: { name: string; duration: number; userData: Record<string, unknown>; tracks: Batched<PackedTrack> }[]
   /** Empty, except in format 1, where a close-up holds its own. */
   colliders: CollidersPayload
+  clusters: Batched<Cluster>
   /** The shared files that it needs. */
-  images: ImageRef[]
+  images: Batched<ImageRef>
   pieces: string[]
 }
 
@@ -28,8 +30,11 @@ export interface CollidersPayload {
   pieces: string[]
 }
 
-export interface ImageRef extends BakedImage {
-  file: string
+export interface ImageRef extends ModelImage {
+  isColour: boolean
+  needsMipmaps: boolean
+  /** In format 1, the preview of a large image. */
+  preview?: string
 }
 
 /** A list of `Item`, as the JSON of its consecutive slices. */
@@ -74,6 +79,8 @@ export type PackedGeometry =
       index: number | null
       box: number[]
       sphere: number[]
+      /** As `BakedNode.objectRuns`, by vertex. */
+      objectRuns?: Span
       userData: Record<string, unknown>
     }
 
@@ -120,12 +127,9 @@ export interface PackedCollider {
   shapes: { geometry: { piece: string } | { positions: Span; indices: Span }; matrices: Span }[]
 }
 
-/** A decoded image: pixels, or the mip levels of a compressed texture. */
-export type ImagePayload =
-  | { bitmap: ImageBitmap }
-  | {
-      mipmaps: { data: Uint8Array; width: number; height: number }[]
-      format: number
-      type: number
-      compressed: boolean
-    }
+/** A decoded image, with its mipmaps. */
+export interface ImagePayload {
+  mipmaps: Pixels[]
+  /** three's constant for the block format that they are in, or null for RGBA. */
+  compression: number | null
+}

@@ -1,15 +1,20 @@
 import { transfer } from 'comlink'
-import { decodeBitmap, decodeKtx2, type Ktx2Support } from './decode-image.ts'
-import { decodeColliders, decodeModel } from './decode-model.ts'
-import { fetchFile } from './fetch-file.ts'
+import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
+import { MODEL_EXTENSION } from '../format/manifest.ts'
+import type { DracoModule } from './decode-draco.ts'
+import { decodeImage, type ImageOptions } from './decode-image.ts'
+import { createModelParser } from './decode-model.ts'
+import { fetchFile, gunzip } from './fetch-file.ts'
+import { packColliders } from './pack-colliders.ts'
+import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
 
 /** What a worker does for the page. An AbortSignal cannot cross threads, so each call has an id to cancel it by. */
 export interface DecodeService {
   model(id: number, url: string): Promise<ModelPayload>
   colliders(id: number, url: string): Promise<CollidersPayload>
-  image(id: number, url: string, ktx2: Ktx2Support | null): Promise<ImagePayload>
-  preview(base64: string): Promise<ImagePayload>
+  image(id: number, url: string, options: ImageOptions): Promise<ImagePayload>
+  preview(base64: string, options: ImageOptions): Promise<ImagePayload>
   cancel(id: number): void
   /** The bytes that each download in progress has delivered, by URL. */
   received(): Map<string, number>
@@ -17,13 +22,14 @@ export interface DecodeService {
   ping(): void
 }
 
-const transferImage = (image: ImagePayload): ImagePayload =>
-  transfer(
-    image,
-    'bitmap' in image ? [image.bitmap] : [...new Set(image.mipmaps.map(({ data }) => data.buffer as ArrayBuffer))],
-  )
+export const bytesOfBase64 = (base64: string): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
 
-export function createDecodeService(): DecodeService {
+const transferImage = (image: ImagePayload): ImagePayload =>
+  transfer(image, [...new Set(image.mipmaps.map(({ data }) => data.buffer as ArrayBuffer))])
+
+export function createDecodeService(draco: Promise<DracoModule>): DecodeService {
+  const parseModel = createModelParser(draco)
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
@@ -36,14 +42,10 @@ export function createDecodeService(): DecodeService {
     })
   }
 
-  async function fetchAndDecode<Payload>(
-    id: number,
-    url: string,
-    decode: (bytes: ArrayBuffer) => Promise<Payload>,
-  ): Promise<Payload> {
+  async function fetchAndDecode<Payload>(id: number, url: string, pack: (gltf: GLTF) => Payload): Promise<Payload> {
     const blob = await fetchBlob(id, url)
     try {
-      return await decode(await blob.arrayBuffer())
+      return pack(await parseModel(await (url.endsWith(MODEL_EXTENSION) ? gunzip(blob) : blob.arrayBuffer())))
     } catch (error) {
       // After a trap the decoder's memory cannot be trusted. An uncaught error has the page replace this worker.
       if (error instanceof WebAssembly.RuntimeError) reportError(error)
@@ -53,22 +55,21 @@ export function createDecodeService(): DecodeService {
 
   return {
     async model(id, url) {
-      const payload = await fetchAndDecode(id, url, decodeModel)
+      const payload = await fetchAndDecode(id, url, packModel)
       return transfer(payload, [payload.buffer, payload.colliders.buffer])
     },
     async colliders(id, url) {
-      const payload = await fetchAndDecode(id, url, decodeColliders)
+      const payload = await fetchAndDecode(id, url, ({ scene }) => packColliders(scene))
       return transfer(payload, [payload.buffer])
     },
-    async image(id, url, ktx2) {
+    async image(id, url, options) {
       const blob = await fetchBlob(id, url)
       // One at a time: the browser would give each a thread, and leave none for the page's frames.
-      const decoded = decoding.then(() => (ktx2 ? decodeKtx2(blob, ktx2) : decodeBitmap(blob)))
+      const decoded = decoding.then(() => decodeImage(blob, options))
       decoding = decoded.catch(() => {})
       return transferImage(await decoded)
     },
-    preview: async (base64) =>
-      transferImage(await decodeBitmap(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]))),
+    preview: async (base64, options) => transferImage(await decodeImage(new Blob([bytesOfBase64(base64)]), options)),
     cancel: (id) => downloads.get(id)?.abort(),
     received: () => received,
     ping() {},

@@ -1,9 +1,10 @@
-import type { Region, ZoneEntry } from './manifest.ts'
+import type { Group, Region, ZoneEntry } from './manifest.ts'
 import { type Box, distanceXZ, grow, pointBox, type Vec3, widthOf } from './space.ts'
 
-/** What hides the distance: a region's skybox, and the zones that it leaves to be drawn as geometry. */
+/** What hides the distance: a region's skybox, or else groups; and the zones that those leave to be drawn one by one. */
 export interface DistantView {
   region: Region | null
+  groups?: readonly Group[]
   zones: ReadonlySet<string>
 }
 

@@ -1,18 +1,21 @@
+import type { ModelDetail } from './detail.ts'
 import type { Json } from './json.ts'
 import type { Box } from './space.ts'
 
-/** What the bake tells the runtime in the `extras.seamwalkBaked` of a baked model's nodes, primitives and images. */
+/** What the bake tells the runtime in the `extras.seamwalkBaked` of a baked model's parts. */
 export const BAKED_KEY = 'seamwalkBaked'
 
 export interface BakedNode {
-  /** The node holds one chunk. Close-up and blockout name their chunks alike. */
-  chunk?: { name: string; bounds: Box }
+  /** The node holds one chunk. Close-up and blockout name their chunks alike. See `ChunkError` for `error`. */
+  chunk?: { name: string; bounds: Box; error?: number }
+  /** The node's mesh belongs to a cluster: the cluster's index in `ModelDetail`, and the mesh's slot in it. */
+  cluster?: [number, number]
   /** The node holds the empties that stand for merged objects. They cost nothing per frame. */
   markers?: true
   /**
-   * On a merged or instanced mesh, says which exported object each part came from. It holds pairs, in rising order: the
-   * first vertex (or instance) of a run, and the index of that run's marker among the children of the `markers` node,
-   * or -1 where the object has no name.
+   * On an instanced mesh, says which exported object each instance is. It holds pairs, in rising order: the first
+   * instance of a run, and the index of that run's marker among the children of the `markers` node, or -1 where the
+   * object has no name. A merged mesh has `MARKER_ATTRIBUTE` instead.
    */
   objectRuns?: number[]
   /** On a marker with no name of its own: the object that it stands for, whose named marker is in another cell. */
@@ -25,9 +28,16 @@ export interface BakedNode {
 
 export interface BakedPrimitive {
   /** The primitive is a placeholder for the geometry in this file. */
-  piece: string
+  piece?: string
+  /** Its positions are multiples of this. Draco's own arithmetic leaves them a little off, and meshes would not meet. */
+  step?: number
 }
 
+export interface BakedScene {
+  detail: ModelDetail
+}
+
+/** Only in format 1, which has no `ModelDetail`. */
 export interface BakedImage {
   /** A tiny WebP of a large image, in base64, to draw until the image has arrived. */
   preview?: string
@@ -48,4 +58,13 @@ export interface BakedMaterial {
   /** Which shader a generated material needs. */
   shader?: 'blockout' | 'sky'
   ground?: Ground
+}
+
+/** `BakedNode.objectRuns`, from the marker of each vertex or instance. */
+export function objectRunsOf(markers: ArrayLike<number>): number[] {
+  const runs: number[] = []
+  for (let i = 0; i < markers.length; i++) {
+    if (i === 0 || markers[i] !== markers[i - 1]) runs.push(i, markers[i])
+  }
+  return runs
 }

@@ -9,24 +9,26 @@ export const MANIFEST_FILE = 'seamwalk.json'
 export const FILES_FOLDER = 'files'
 /** How many hex digits of a file's SHA-256 make its name. */
 export const HASH_LENGTH = 16
+/** The extension of a gzipped GLB. It is not `gz`, which some servers would unpack on the way. Format 1 has plain GLBs. */
+export const MODEL_EXTENSION = 'glbz'
 
-/** A file that a model needs besides its own: an image, a piece or its colliders. Several models may use one. */
+/** A file that a model needs besides its own: a small image, a piece or its colliders. Several models may use one. */
 export interface SharedRef {
   bytes: number
   /** Decoded bytes. */
   memory: number
-  /** A preview stands in for it, so nobody waits for it. */
+  /** Only in format 1: it is a large image, which is streamed, so nobody waits for it. */
   previewed?: true
   /** Only physics needs it: it is the file of the colliders, or a piece that nothing draws. */
   physicsOnly?: true
 }
 
-/** A baked model, with what it costs. */
+/** A baked model, with what it costs before it is refined. */
 export interface AssetRef {
   file: string
   /** The download, shared files included. */
   bytes: number
-  /** Decoded bytes, shared files apart. */
+  /** Bytes on the GPU, shared files apart. */
   memory: number
   /** By file. */
   shared: Record<string, SharedRef>
@@ -37,9 +39,13 @@ export interface AssetRef {
   colliders?: string
 }
 
-/** Decoded bytes, shared files included. */
+/** The bytes of a shared file that are on the GPU whenever its model is. */
+export const baseMemoryOf = ({ memory, previewed, physicsOnly }: SharedRef): number =>
+  previewed || physicsOnly ? 0 : memory
+
+/** Bytes on the GPU, shared files included. */
 export const memoryOf = ({ memory, shared }: AssetRef): number =>
-  Object.values(shared).reduce((sum, each) => sum + each.memory, memory)
+  Object.values(shared).reduce((sum, each) => sum + baseMemoryOf(each), memory)
 
 /** Where an observer begins. */
 export interface Start {
@@ -96,6 +102,8 @@ export interface ZoneEntry {
   bounds: Box
   /** The bounds of its colliders, if it has any. */
   solid: Box | null
+  /** Smaller boxes around its colliders, where those leave much of `solid` empty. */
+  solidParts?: Box[]
   triggers: Trigger[]
   triggerBounds: Box
   neighbours: string[]
@@ -104,12 +112,37 @@ export interface ZoneEntry {
   ambience?: Ambience
   closeup: AssetRef
   blockout: AssetRef | null
+  /** The chunks whose blockouts can be told from their close-ups, and the draws of its close-up. Not in format 1. */
+  inexact?: { chunks: ChunkError[]; draws: number }
+}
+
+/** A chunk's blockout may stand in for it where `error` metres are less than a pixel. */
+export interface ChunkError {
+  bounds: Box
+  error: number
+}
+
+/** The blockouts of several zones, merged and simplified. */
+export interface Group extends ChunkError {
+  id: string
+  asset: AssetRef
+  /** The file of its `GroupChildren`, and how many they are. */
+  children: string
+  count: number
+}
+
+/** What a group gives way to: smaller groups, or else zones. */
+export interface GroupChildren {
+  groups: Group[]
+  zones: string[]
 }
 
 /** A square of the map that shares one skybox. `sky` is null where nothing lies beyond the horizon. */
 export interface Region {
   id: string
   box: Box
+  /** The height that the skybox was captured from. Not in format 1. */
+  eye?: number
   sky: AssetRef | null
 }
 
@@ -136,7 +169,8 @@ export interface StreamSettings {
   horizon: number
   closeUpRange: number
   exitDelay: number
-  memoryMB: number
+  /** Unset, it suits the device. */
+  memoryMB?: number
 }
 
 export interface SpawnPoint extends Pick<Start, 'position' | 'yaw'> {
@@ -182,8 +216,10 @@ export interface Manifest {
   /** The size of the light pool. */
   lights: LightCounts
   pages: { file: string; bounds: Box }[]
-  /** Files of `[id, Address]` pairs; `directorySlot` says which holds an id. */
+  /** Files of `[id, DirectoryEntry]` pairs; `directorySlot` says which holds an id. */
   directory: string[]
+  /** The group of all zones. It is never drawn itself. Not in format 1. */
+  rootGroup?: Pick<Group, 'bounds' | 'children'>
   /** The Basis transcoder, in a world that has KTX2 textures. */
   transcoder?: { script: string; wasm: string }
   /** In a world with modes: the file of their code, as one ES module, and their scenes. */

@@ -8,9 +8,9 @@ import { assembleWorld, type WorldOptions } from '../three/create-world.ts'
 import type { WorldApi } from '../three/world-api.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
 
-/** `start`, `plugins` and `save` are read when the world opens. */
+/** `start`, `plugins`, `memoryMB` and `save` are read when the world opens. */
 export interface WorldProps
-  extends Pick<WorldOptions, 'start' | 'plugins' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
+  extends Pick<WorldOptions, 'start' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
   /** The default export of `virtual:seamwalk`, or the URL of a baked world. A change is a transition to that world. */
   source: string
   /** Keeps zone state over page reloads. */
@@ -45,7 +45,7 @@ export function World({ stream = true, expose = false, ref, children, ...props }
 
   useEffect(() => {
     const { gl: renderer, scene, invalidate } = root.getState()
-    const { source, start, createWorker, plugins = [], save: saveOptions } = latestProps.current
+    const { source, start, memoryMB, createWorker, plugins = [], save: saveOptions } = latestProps.current
     openedSource.current = source
     const made = assembleWorld({
       source,
@@ -55,6 +55,7 @@ export function World({ stream = true, expose = false, ref, children, ...props }
       physics: rapier && createPhysics(rapier, { world: rapierWorld }),
       plugins: saveOptions ? [save(saveOptions), ...plugins] : plugins,
       start,
+      memoryMB,
       stream,
       get autoplay() {
         return latestProps.current.autoplay

@@ -1,21 +1,34 @@
 import { grow, pointBox, type Vec3 } from '../format/space.ts'
+import { zonesUnderfoot } from './ground-readiness.ts'
+import type { Observer } from './occupancy.ts'
 import { hasLasted } from './retry.ts'
 import type { Streamer } from './streamer.ts'
 
 export type ArrivalProgress = { is: 'loading' | 'loaded' } | { is: 'failed'; error: Error }
 
-/** Whether each of `zones` is solid, or has failed for so long that nobody waits for it. */
-export const areSolidOrLost = (
-  streamer: Pick<Streamer, 'closeupOf'>,
-  zones: readonly string[],
+type Source = Pick<Streamer, 'graph' | 'destination' | 'closeupOf' | 'blockoutOf'>
+
+/**
+ * Whether an observer's zones are solid, or have failed for so long that nobody waits for them. For the first step, a
+ * blockout will do for those that are not underfoot.
+ */
+export function canStand(
+  streamer: Source,
+  observer: Observer,
   isSolid: (zone: string) => boolean,
-): boolean => zones.every((id) => isSolid(id) || hasLasted(streamer.closeupOf(id)))
+  isFirstStep: boolean,
+): boolean {
+  const needed = isFirstStep ? zonesUnderfoot(streamer.graph.zones, observer) : observer.zones
+  const hasStandIn = (id: string): boolean => !needed.includes(id) && streamer.blockoutOf(id)?.state === 'attached'
+  return observer.zones.every((id) => isSolid(id) || hasStandIn(id) || hasLasted(streamer.closeupOf(id)))
+}
 
 /** How far the ground at a travel's destination has come. */
 export function progressOfArrival(
-  streamer: Pick<Streamer, 'graph' | 'destination' | 'closeupOf'>,
+  streamer: Source,
   { zone, position }: { zone?: string; position: Vec3 },
   isSolid: (zone: string) => boolean,
+  isFirstStep: boolean,
 ): ArrivalProgress {
   const around = streamer.destination?.zones ?? []
   // A zone next door that will not load keeps nobody out of the one that was asked for.
@@ -26,5 +39,7 @@ export function progressOfArrival(
   if (!graph.covers(grow(pointBox(position), 1))) {
     return graph.failure ? { is: 'failed', error: graph.failure } : { is: 'loading' }
   }
-  return around.length > 0 && areSolidOrLost(streamer, around, isSolid) ? { is: 'loaded' } : { is: 'loading' }
+  const { destination } = streamer
+  const isLoaded = destination && around.length > 0 && canStand(streamer, destination, isSolid, isFirstStep)
+  return { is: isLoaded ? 'loaded' : 'loading' }
 }

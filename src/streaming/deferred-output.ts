@@ -10,7 +10,7 @@ export interface DeferredOutput extends Pick<Emitter<WorldEvents>, 'emit'> {
 }
 
 export function createDeferredOutput(store: WorldStore, events: Pick<Emitter<WorldEvents>, 'emit'>): DeferredOutput {
-  let state: StreamState = { occupied: [], zones: new Map(), scene: null, memoryMB: 0 }
+  let state: StreamState = { occupied: [], zones: new Map(), scene: null }
   /** Null once it has been published. */
   let backlog: (() => void)[] | null = []
   return {

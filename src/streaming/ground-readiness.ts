@@ -1,5 +1,6 @@
 import type { ZoneEntry } from '../format/manifest.ts'
-import { boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../format/space.ts'
+import { type Box, boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../format/space.ts'
+import type { Observer } from './occupancy.ts'
 import { hasLasted } from './retry.ts'
 import type { Streamer, Triggers } from './streamer.ts'
 import { entriesOf } from './zone-graph.ts'
@@ -35,10 +36,20 @@ const HEADROOM = 2
 const FALL_DEPTH = 15
 
 /** Any height above the colliders counts, since a body in the air needs its ground too. */
-function isOverColliders([x, y, z]: Vec3, { solid }: ZoneEntry): boolean {
-  if (!solid) return false
-  const height = Math.min(y + HEADROOM, solid.min[1])
-  return boxDistance(pointBox([x, height, z]), solid) <= STOPPING_DISTANCE
+function isOverColliders([x, y, z]: Vec3, { solid, solidParts }: ZoneEntry): boolean {
+  const isOver = (box: Box): boolean =>
+    boxDistance(pointBox([x, Math.min(y + HEADROOM, box.min[1]), z]), box) <= STOPPING_DISTANCE
+  return solid !== null && isOver(solid) && (solidParts?.some(isOver) ?? true)
+}
+
+/** Those of an observer's zones that it cannot take a step without. Where it is over none, that is all of them. */
+export function zonesUnderfoot(
+  known: ReadonlyMap<string, ZoneEntry>,
+  { position, zones, namedZone }: Observer,
+): readonly string[] {
+  const below = entriesOf(known, zones).filter((zone) => zone.solid && isOverColliders(position, zone))
+  if (below.length === 0) return zones
+  return zones.filter((id) => id === namedZone || below.some((zone) => zone.id === id))
 }
 
 function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSource): GroundState {

@@ -2,8 +2,12 @@
 import { areaOf, type DistantView, regionAt, zonesNear } from '../format/distant-view.ts'
 import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
 import { type Box, boxDistance, grow, pointBox, type Vec3 } from '../format/space.ts'
+import type { CameraTracker } from './camera-tracker.ts'
+import { zonesUnderfoot } from './ground-readiness.ts'
 import { type Observer, REPLAN_DISTANCE } from './occupancy.ts'
-import type { AssetRequest, Situation } from './plan.ts'
+import type { AssetKind, AssetRequest, Situation } from './plan.ts'
+import { ahead, speedOf } from './velocity.ts'
+import type { Viewpoint } from './viewpoint.ts'
 import { entriesOf, type ZoneGraph } from './zone-graph.ts'
 
 /** What is kept in memory wherever the observers are. */
@@ -23,8 +27,10 @@ export interface Interest {
   /** The primary observer first. */
   observers: readonly Observer[]
   occupied: ReadonlySet<string>
-  /** The zones whose close-up is in memory or on its way. */
-  resident: ReadonlySet<string>
+  /** The ids of the assets of a kind that are in memory or on their way. */
+  resident(kind: AssetKind): ReadonlySet<string>
+  camera: CameraTracker
+  memoryMB: number
   reservations: Reservations
   distantView: { shown: DistantView | null; next: DistantView | null; areas: Box[] }
   /** False attaches every zone. */
@@ -35,6 +41,10 @@ type Graph = Pick<ZoneGraph, 'manifest' | 'zones' | 'regions' | 'covers' | 'dist
 
 /** Triggers exist within this distance of where an observer was when the plan was last made. */
 const TRIGGER_RANGE = REPLAN_DISTANCE * 6
+/** The files of up to this many zones are fetched, along the way of the next so many seconds. */
+const AHEAD = { zones: 8, seconds: 5, steps: 10 }
+/** The far end of a path is seen half as finely until the player is there. */
+const PREFETCHED_COARSENESS = 2
 const EVERYWHERE: Box = grow(pointBox([0, 0, 0]), Infinity)
 
 const distanceToTrigger = (position: Vec3, zone: ZoneEntry): number =>
@@ -58,6 +68,41 @@ export function zonesOf(graph: Graph, { position, zones }: Observer, inside: rea
     (a, b) => distanceToTrigger(position, a) - distanceToTrigger(position, b),
   )
   return nearest ? [nearest.id] : zones
+}
+
+/** From where the world is seen, or soon will be. The first is the one that the distant view is for. */
+export function viewpointsOf({
+  occupants,
+  observers,
+  camera,
+  reservations,
+}: Pick<Interest, 'occupants' | 'observers' | 'camera' | 'reservations'>): Viewpoint[] {
+  const destinations = occupants.filter((occupant) => !observers.includes(occupant))
+  return [
+    ...destinations.flatMap(({ position }) => camera.viewpointAt(position)),
+    // Until someone has arrived, the camera is nowhere in this world.
+    ...(observers.length > 0 ? camera.viewpoints() : []),
+    ...[...reservations.prefetched].flatMap(({ position }) => camera.viewpointAt(position, PREFETCHED_COARSENESS)),
+  ]
+}
+
+/** The bounds of the zones that are drawn whatever the distant view: the occupied ones, and their neighbours. */
+export function surroundingsOf({ zones }: Graph, occupied: ReadonlySet<string>): Box[] {
+  const around = entriesOf(zones, occupied).flatMap(({ id, neighbours }) => [id, ...neighbours])
+  return entriesOf(zones, new Set(around)).map(({ bounds }) => bounds)
+}
+
+/** The zones whose triggers observers will enter if they go on as they do, the soonest first. */
+function zonesAhead({ zones }: Graph, observers: readonly Observer[]): ZoneEntry[] {
+  const found = new Set<ZoneEntry>()
+  const moving = observers.filter(({ motion }) => speedOf(motion) > 0)
+  for (let step = 1; step <= AHEAD.steps; step++) {
+    for (const { position, motion } of moving) {
+      const place = ahead(position, motion, (AHEAD.seconds * step) / AHEAD.steps)
+      for (const zone of zones.values()) if (distanceToTrigger(place, zone) === 0) found.add(zone)
+    }
+  }
+  return [...found].filter(({ id }) => !observers.some((observer) => observer.zones.includes(id))).slice(0, AHEAD.zones)
 }
 
 /** The parts of the map whose index must be in memory. */
@@ -94,6 +139,8 @@ function distantViewAtStart({ zones, regions, manifest }: Graph, { position }: S
 /** The primary observer's distant view has the skybox. Each other observer adds the blockouts around it. */
 function shownViews({ zones, manifest }: Graph, { occupants, observers, distantView }: Interest): DistantView[] {
   if (!distantView.shown || occupants.length === 0) return []
+  // Groups already show the whole world.
+  if (distantView.shown.groups) return [distantView.shown]
   const others = observers.slice(1).map(({ position }) => ({
     region: null,
     zones: zonesNear(pointBox(position), manifest.settings.horizon, zones.values()),
@@ -106,14 +153,19 @@ export function situationOf(graph: Graph, interest: Interest): Situation {
   const starts = [...reservations.prefetched]
   return {
     zones: graph.zones,
-    settings: graph.manifest.settings,
+    memoryMB: interest.memoryMB,
     observers: occupants,
     occupied: stream ? interest.occupied : new Set(graph.zones.keys()),
+    underfoot: stream ? new Set(occupants.flatMap((occupant) => zonesUnderfoot(graph.zones, occupant))) : undefined,
+    viewpoints: viewpointsOf(interest),
+    lingering: speedOf(interest.camera.motion) > 0 ? interest.resident('likeness') : undefined,
+    ahead: zonesAhead(graph, interest.observers),
+    downloaded: interest.resident('download'),
     pinned: new Set([
       ...[...reservations.pinned].flatMap(({ zones }) => zones),
       ...starts.flatMap((start) => zonesAtStart(graph, start)),
     ]),
-    resident: interest.resident,
+    resident: interest.resident('closeup'),
     shown: shownViews(graph, interest),
     next: occupants.length > 0 ? interest.distantView.next : null,
     prefetched: stream ? starts.map((start) => distantViewAtStart(graph, start)) : [],

@@ -1,5 +1,5 @@
 import type { AssetRef } from '../format/manifest.ts'
-import type { AssetRequest } from './plan.ts'
+import { type AssetRequest, TIER } from './plan.ts'
 import { asError, backOff, hasLasted } from './retry.ts'
 
 /** Where an asset is in its life. `ready` means decoded, uploaded, compiled and its colliders built. */
@@ -17,8 +17,6 @@ export interface LoadJob {
   /** Kept current: priority and reason change while the job runs. */
   readonly request: AssetRequest
   readonly signal: AbortSignal
-  /** Resolves once an observer is in the zone. The load should then end without waiting for large textures. */
-  readonly urgent: Promise<void>
   /** The loader calls this when the downloads that it waits for are in. */
   warming(): void
 }
@@ -38,6 +36,8 @@ export interface LifeCycle {
   readonly assets: ReadonlyMap<string, AssetStatus>
   /** An asset whose failure has lasted, if there is one. */
   readonly lost: AssetStatus | undefined
+  /** An occupied zone is being downloaded, and should have the line to itself. */
+  readonly isUrgent: boolean
   /** Makes `requests` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
   apply(requests: ReadonlyMap<string, AssetRequest>): void
   /** Takes in finished loads, starts queued ones and retries failed ones. */
@@ -51,7 +51,6 @@ export interface LifeCycle {
 
 interface Attempt {
   abort: AbortController
-  makeUrgent(): void
   hasDownloaded: boolean
   /** Set when the loader has ended. The next tick takes it in. */
   outcome: LoadedAsset | Error | null
@@ -139,7 +138,6 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
 
   function moveToTarget(slot: Slot): void {
     const shouldAttach = slot.request.target === 'attached'
-    if (slot.request.reason === 'occupied') slot.attempt?.makeUrgent()
     if (!shouldAttach || slot.state === 'ready') releaseOutgoing(slot)
     if (!shouldAttach && slot.state === 'attached') detach(slot)
     if (shouldAttach && slot.state === 'ready') {
@@ -149,7 +147,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
   }
 
   function start(slot: Slot): void {
-    const attempt: Attempt = { abort: new AbortController(), makeUrgent() {}, hasDownloaded: false, outcome: null }
+    const attempt: Attempt = { abort: new AbortController(), hasDownloaded: false, outcome: null }
     const { signal } = attempt.abort
     slot.attempt = attempt
     setState(slot, 'loading')
@@ -158,9 +156,6 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
         return slot.request
       },
       signal,
-      urgent: new Promise((resolve) => {
-        attempt.makeUrgent = resolve
-      }),
       warming() {
         attempt.hasDownloaded = true
       },
@@ -204,22 +199,30 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
     const byPriority = [...unfinished].sort((a, b) => a.request.priority - b.request.priority)
     let downloads = byPriority.filter((slot) => slot.state === 'loading').length
     let bytesAhead = 0
+    let isUnderfootLoading = false
     for (const slot of byPriority) {
-      const occupied = slot.request.reason === 'occupied'
+      const isUnderfoot = slot.request.priority < TIER.occupied
+      const isOccupied = slot.request.priority < TIER.distantView
       if (slot.state === 'queued') {
-        if (downloads >= MAX_DOWNLOADS * (occupied ? 2 : 1) || (!occupied && bytesAhead >= MAX_BYTES_AHEAD)) return
+        const hasTurn = isOccupied ? isUnderfoot || !isUnderfootLoading : bytesAhead < MAX_BYTES_AHEAD
+        if (!hasTurn || downloads >= MAX_DOWNLOADS * (isOccupied ? 2 : 1)) return
         start(slot)
         downloads++
       }
-      // While an occupied zone downloads, it has all the bandwidth.
-      if (slot.state === 'loading') bytesAhead += occupied ? Infinity : slot.request.asset.bytes
+      if (slot.state !== 'loading') continue
+      // The zones underfoot have all the bandwidth, and then the other occupied ones.
+      if (isUnderfoot) isUnderfootLoading = true
+      bytesAhead += isOccupied ? Infinity : slot.request.asset.bytes
     }
   }
 
   return {
     assets: slots,
     get lost() {
-      return [...unfinished].find(hasLasted)
+      return [...unfinished].find((slot) => hasLasted(slot) && slot.request.kind !== 'download')
+    },
+    get isUrgent() {
+      return [...unfinished].some(({ state, request }) => state === 'loading' && request.priority < TIER.distantView)
     },
     apply(requests) {
       for (const [key, slot] of slots) if (!requests.has(key)) free(key, slot)

@@ -1,4 +1,5 @@
 import { distance, type Vec3 } from '../format/space.ts'
+import { createMotion, type Motion } from './velocity.ts'
 
 /** Whatever occupies triggers: the player, a vehicle, a bare camera. */
 export interface Observer {
@@ -7,6 +8,9 @@ export interface Observer {
   heading: Vec3
   /** Where `heading` was last worked out. */
   anchor: Vec3
+  motion: Motion
+  /** The zone that a travel to here has named, if it is a travel's destination. */
+  namedZone?: string
   /** The zones that it is in, or was last in if it is outside every trigger. */
   zones: readonly string[]
 }
@@ -18,6 +22,7 @@ export const createObserver = (position: Vec3, zones: readonly string[] = []): O
   position,
   heading: [0, 0, 0],
   anchor: position,
+  motion: createMotion(position),
   zones,
 })
 

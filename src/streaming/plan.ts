@@ -1,18 +1,23 @@
 import type { DistantView } from '../format/distant-view.ts'
-import type { AssetRef, StreamSettings, ZoneEntry } from '../format/manifest.ts'
-import { boxDistance, centreOf, pointBox, type Vec3 } from '../format/space.ts'
+import { type AssetRef, baseMemoryOf, type ZoneEntry } from '../format/manifest.ts'
+import { boxDistance, centreOf, extentOf, pointBox, type Vec3 } from '../format/space.ts'
+import { errorInPixels, pixelSizeAt, type Viewpoint } from './viewpoint.ts'
 import { entriesOf } from './zone-graph.ts'
 
-export type AssetKind = 'closeup' | 'blockout' | 'sky' | 'modeScene'
+/**
+ * A `likeness` is a zone's close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
+ * only a close-up's files.
+ */
+export type AssetKind = 'closeup' | 'likeness' | 'download' | 'blockout' | 'group' | 'sky' | 'modeScene'
 
 /** One asset that should be in memory. */
 export interface AssetRequest {
   kind: AssetKind
-  /** The zone's id, or for a sky its region's, or for a mode's scene its own. */
+  /** The zone's id, or for a sky its region's, or for a group or a mode's scene its own. */
   id: string
   asset: AssetRef
   target: 'ready' | 'attached'
-  reason: 'occupied' | 'pinned' | 'neighbour' | 'in view'
+  reason: 'occupied' | 'pinned' | 'neighbour' | 'in view' | 'ahead'
   /** Lower goes first. */
   priority: number
 }
@@ -21,11 +26,20 @@ export const keyOf = (kind: AssetKind, id: string): string => `${kind}:${id}`
 
 export interface Situation {
   zones: ReadonlyMap<string, ZoneEntry>
-  settings: Pick<StreamSettings, 'memoryMB'>
+  memoryMB: number
   /** `heading` is a unit vector, or zero for an observer that has not moved yet. */
   observers: readonly { position: Vec3; heading: Vec3 }[]
   occupied: ReadonlySet<string>
+  /** Those of them that an observer cannot take a step without. Default: all. */
+  underfoot?: ReadonlySet<string>
   pinned: ReadonlySet<string>
+  viewpoints?: readonly Viewpoint[]
+  /** The zones whose likeness may stay a little longer, since the camera is moving. */
+  lingering?: ReadonlySet<string>
+  /** The zones that observers are heading for, the soonest first. */
+  ahead?: readonly ZoneEntry[]
+  /** The zones whose download is in memory or on its way. */
+  downloaded?: ReadonlySet<string>
   /** The zones whose close-up is in memory or on its way. */
   resident: ReadonlySet<string>
   /** The distant views being drawn. */
@@ -42,8 +56,10 @@ export interface Situation {
 
 export interface Plan {
   requests: Map<string, AssetRequest>
-  /** Decoded bytes of all that is wanted. It exceeds the budget only by what cannot be given up. */
+  /** GPU bytes of all that is wanted, at its coarsest. It exceeds the budget only by what cannot be given up. */
   memory: number
+  /** The zones that are not attached, and may be drawn with their own materials all the same. */
+  detailed: Set<string>
   /** Neighbours that were given up to keep the budget. */
   skipped: string[]
 }
@@ -53,19 +69,28 @@ export const MB = 2 ** 20
 /** Priorities are a tier plus metres, so that distance orders assets only within a tier. */
 const TIER_SIZE = 1e9
 export const TIER = {
-  occupied: 0,
-  distantView: TIER_SIZE,
-  pinned: 2 * TIER_SIZE,
-  /** The large textures of a zone that is in use. */
-  textureUpgrade: 2.5 * TIER_SIZE,
-  neighbour: 3 * TIER_SIZE,
-  prefetched: 4 * TIER_SIZE,
+  /** What the first step waits for: the zones underfoot, and the blockouts of the other occupied ones. */
+  underfoot: 0,
+  occupied: TIER_SIZE,
+  distantView: 2 * TIER_SIZE,
+  pinned: 3 * TIER_SIZE,
+  /** A finer level of what is plainly coarse. */
+  plainDetail: 4 * TIER_SIZE,
+  neighbour: 5 * TIER_SIZE,
+  ahead: 6 * TIER_SIZE,
+  likeness: 7 * TIER_SIZE,
+  detail: 8 * TIER_SIZE,
+  prefetched: 9 * TIER_SIZE,
 }
+/** Likenesses may take this share of the memory, and this many draws. From the air, neighbours' draws count too. */
+const LIKENESSES = { memoryShare: 0.5, draws: 320, drawsAmongGroups: 200 }
+/** A lingering likeness stays until its blockout is off by this many pixels or fewer. */
+const LINGERING_ERROR = 0.7
 /** A neighbour in memory counts as this much nearer, so that turning round does not swap it for its twin. */
 const RESIDENT_BONUS = 0.6
 
 /** Metres to the zone, halved straight ahead and stretched behind: how soon an observer is likely to be in it. */
-export function priorityDistance(zone: ZoneEntry, observers: Situation['observers']): number {
+export function priorityDistance(zone: Pick<ZoneEntry, 'bounds'>, observers: Situation['observers']): number {
   const centre = centreOf(zone.bounds)
   let least = 1e8
   for (const { position, heading } of observers) {
@@ -79,16 +104,17 @@ export function priorityDistance(zone: ZoneEntry, observers: Situation['observer
 function closeupRequest(
   zone: ZoneEntry,
   reason: 'occupied' | 'pinned' | 'neighbour',
-  { observers }: Situation,
+  { observers, underfoot }: Situation,
 ): AssetRequest {
   const target = reason === 'occupied' ? 'attached' : 'ready'
-  const priority = TIER[reason] + priorityDistance(zone, observers)
+  const isUnderfoot = reason === 'occupied' && (underfoot?.has(zone.id) ?? true)
+  const priority = TIER[isUnderfoot ? 'underfoot' : reason] + priorityDistance(zone, observers)
   return { kind: 'closeup', id: zone.id, asset: zone.closeup, target, reason, priority }
 }
 
-/** A distant view's blockouts, nearest first, and then its sky. */
+/** A distant view's blockouts and groups, nearest first, and then its sky. */
 function distantViewRequests(
-  { region, zones }: DistantView,
+  { region, zones, groups = [] }: DistantView,
   target: AssetRequest['target'],
   tier: number,
   situation: Situation,
@@ -99,6 +125,10 @@ function distantViewRequests(
     const priority = tier + priorityDistance(zone, situation.observers)
     requests.push({ kind: 'blockout', id: zone.id, asset: zone.blockout, target, reason: 'in view', priority })
   }
+  for (const group of groups) {
+    const priority = tier + priorityDistance(group, situation.observers)
+    requests.push({ kind: 'group', id: group.id, asset: group.asset, target, reason: 'in view', priority })
+  }
   if (region?.sky) {
     const priority = tier + TIER_SIZE - 1
     requests.push({ kind: 'sky', id: region.id, asset: region.sky, target, reason: 'in view', priority })
@@ -108,18 +138,20 @@ function distantViewRequests(
 
 /** What is wanted whatever it costs: the occupied and pinned zones, and all that stands in for the others. */
 function essentialRequests(situation: Situation, neighbours: ReadonlySet<string>): AssetRequest[] {
-  const { zones, occupied, pinned, shown, next, modeScene } = situation
+  const { zones, occupied, underfoot = occupied, pinned, shown, next, modeScene } = situation
+  const awaited: DistantView = { region: null, zones: new Set([...occupied].filter((id) => !underfoot.has(id))) }
   const surroundings: DistantView = { region: null, zones: new Set([...occupied, ...neighbours]) }
   const drawn = shown.length > 0 ? [surroundings, ...shown] : []
   const requests = [
     ...entriesOf(zones, occupied).map((zone) => closeupRequest(zone, 'occupied', situation)),
     ...entriesOf(zones, pinned).map((zone) => closeupRequest(zone, 'pinned', situation)),
+    ...(shown.length > 0 ? distantViewRequests(awaited, 'attached', TIER.underfoot, situation) : []),
     ...drawn.flatMap((view) => distantViewRequests(view, 'attached', TIER.distantView, situation)),
     ...(next ? distantViewRequests(next, 'ready', TIER.distantView, situation) : []),
   ]
   if (!modeScene) return requests
   return [
-    { kind: 'modeScene', ...modeScene, target: 'attached', reason: 'occupied', priority: TIER.occupied },
+    { kind: 'modeScene', ...modeScene, target: 'attached', reason: 'occupied', priority: TIER.underfoot },
     ...requests,
   ]
 }
@@ -131,9 +163,24 @@ function likeliestFirst(ids: ReadonlySet<string>, { zones, observers, resident }
     .map(({ zone }) => zone)
 }
 
-/** Occupied zones attach; their neighbours wait ready, as far as memory allows; all else in view is a blockout. */
+/** The zones whose blockouts would be seen to be blockouts, the largest in the picture first. */
+function needingOwnMaterials({ zones, shown, viewpoints = [], lingering }: Situation): ZoneEntry[] {
+  const isSeenToBeOff = ({ id, inexact }: ZoneEntry): boolean =>
+    inexact?.chunks.some((chunk) => errorInPixels(viewpoints, chunk) > (lingering?.has(id) ? LINGERING_ERROR : 1)) ??
+    false
+  return entriesOf(zones, new Set(shown.flatMap((view) => [...view.zones])))
+    .filter(isSeenToBeOff)
+    .map((zone) => ({ zone, pixels: extentOf(zone.bounds) / pixelSizeAt(viewpoints, zone.bounds) }))
+    .sort((a, b) => b.pixels - a.pixels)
+    .map(({ zone }) => zone)
+}
+
+/**
+ * Occupied zones attach; their neighbours wait ready, as far as memory allows. All else in view is a blockout, or a
+ * likeness where that would be seen.
+ */
 export function plan(situation: Situation): Plan {
-  const { zones, occupied, settings, prefetched = [], retained = [] } = situation
+  const { zones, occupied, memoryMB, shown, ahead = [], downloaded, prefetched = [], retained = [] } = situation
   const requests = new Map<string, AssetRequest>()
   const countedFiles = new Set<string>()
   let memory = 0
@@ -141,18 +188,20 @@ export function plan(situation: Situation): Plan {
   /** A shared file costs only the first asset that needs it. */
   function costOf(asset: AssetRef): number {
     let cost = asset.memory
-    for (const file in asset.shared) if (!countedFiles.has(file)) cost += asset.shared[file].memory
+    for (const file in asset.shared) if (!countedFiles.has(file)) cost += baseMemoryOf(asset.shared[file])
     return cost
   }
-  const fits = (asset: AssetRef): boolean => memory + costOf(asset) <= settings.memoryMB * MB
+  const fits = (asset: AssetRef, share = 1): boolean => memory + costOf(asset) <= memoryMB * MB * share
+  const hasCloseup = ({ id }: ZoneEntry): boolean => requests.has(keyOf('closeup', id))
 
   /** The first request for an asset wins. */
   function add(request: AssetRequest): void {
     const key = keyOf(request.kind, request.id)
     if (requests.has(key)) return
     requests.set(key, request)
+    if (request.kind === 'download') return
     memory += costOf(request.asset)
-    for (const file in request.asset.shared) countedFiles.add(file)
+    for (const [file, ref] of Object.entries(request.asset.shared)) if (baseMemoryOf(ref) > 0) countedFiles.add(file)
   }
 
   const neighbours = new Set(entriesOf(zones, occupied).flatMap((zone) => zone.neighbours))
@@ -160,9 +209,41 @@ export function plan(situation: Situation): Plan {
 
   const skipped: string[] = []
   for (const zone of likeliestFirst(neighbours, situation)) {
-    if (requests.has(keyOf('closeup', zone.id))) continue
+    if (hasCloseup(zone)) continue
     if (fits(zone.closeup)) add(closeupRequest(zone, 'neighbour', situation))
     else skipped.push(zone.id)
+  }
+  for (const [i, zone] of ahead.entries()) {
+    // A download stays while its zone is ahead, so that the close-up finds the files.
+    if (hasCloseup(zone) && !downloaded?.has(zone.id)) continue
+    add({
+      kind: 'download',
+      id: zone.id,
+      asset: zone.closeup,
+      target: 'ready',
+      reason: 'ahead',
+      priority: TIER.ahead + i,
+    })
+  }
+  const hasGroups = shown[0]?.groups !== undefined
+  const closeups = [...requests.values()].filter(({ kind }) => kind === 'closeup')
+  const detailed = new Set(hasGroups ? [] : closeups.map(({ id }) => id))
+  let drawsLeft = hasGroups ? LIKENESSES.drawsAmongGroups : LIKENESSES.draws
+  for (const [i, zone] of needingOwnMaterials(situation).entries()) {
+    const draws = zone.inexact?.draws ?? 0
+    if (occupied.has(zone.id) || detailed.has(zone.id) || draws > drawsLeft) continue
+    if (!hasCloseup(zone) && !fits(zone.closeup, LIKENESSES.memoryShare)) continue
+    drawsLeft -= draws
+    detailed.add(zone.id)
+    if (hasCloseup(zone)) continue
+    add({
+      kind: 'likeness',
+      id: zone.id,
+      asset: zone.closeup,
+      target: 'ready',
+      reason: 'in view',
+      priority: TIER.likeness + i,
+    })
   }
   if (skipped.length === 0) {
     for (const view of prefetched) distantViewRequests(view, 'ready', TIER.prefetched, situation).forEach(add)
@@ -170,5 +251,5 @@ export function plan(situation: Situation): Plan {
   for (const request of retained) {
     if (fits(request.asset)) add({ ...request, target: 'ready', reason: 'pinned', priority: TIER.prefetched })
   }
-  return { requests, memory, skipped }
+  return { requests, memory, detailed, skipped }
 }

@@ -1,4 +1,6 @@
-import { areSolidOrLost } from './arrival.ts'
+import { canStand } from './arrival.ts'
+import { zonesUnderfoot } from './ground-readiness.ts'
+import type { Observer } from './occupancy.ts'
 import { downloadOf } from './progress.ts'
 import { hasLasted } from './retry.ts'
 import type { WorldState } from './store.ts'
@@ -16,7 +18,7 @@ const NO_BYTES = { loaded: 0, total: 0 }
 /** What the primary observer is waiting for, if anything. */
 export function statusOf(
   travel: Pick<TravelController<DownloadingWorld>, 'active' | 'isTravelling' | 'transition' | 'isArrivalDelayed'>,
-  primary: { zones: readonly string[]; isHeld: boolean },
+  primary: { observer: Observer | null; isHeld: boolean },
   before: Status,
 ): Status {
   const { isTravelling, transition } = travel
@@ -24,15 +26,20 @@ export function statusOf(
   const held = isTravelling || primary.isHeld
   if (!streamer) return { ready: before.ready, held, transition, progress: 0, bytes: NO_BYTES, error: failure }
 
-  const zones = isTravelling ? (streamer.destination?.zones ?? []) : primary.zones
+  const observer = isTravelling ? streamer.destination : primary.observer
+  const zones = observer?.zones ?? []
   const closeups = zones.flatMap((id) => streamer.closeupOf(id) ?? [])
-  const hasGround = zones.some(isSolid) && areSolidOrLost(streamer, zones, isSolid)
+  const hasGround = observer !== null && zones.some(isSolid) && canStand(streamer, observer, isSolid, true)
   const ready = before.ready || (hasGround && !isTravelling && !travel.isArrivalDelayed)
   const error = (closeups.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
   if (ready && !held) return { ready, held, transition, progress: 1, bytes: NO_BYTES, error }
 
   // A travel waits for the distant view too. The first step does not, and nor does a player who is held.
-  const awaited = isTravelling && ready ? [...closeups, ...streamer.distantViewAssets()] : closeups
+  const underfoot = observer ? zonesUnderfoot(streamer.graph.zones, observer) : []
+  const firstStep = zones.flatMap(
+    (id) => (underfoot.includes(id) ? null : streamer.blockoutOf(id)) ?? streamer.closeupOf(id) ?? [],
+  )
+  const awaited = isTravelling && ready ? [...closeups, ...streamer.distantViewAssets()] : firstStep
   const download = downloadOf(awaited, bytesReceived)
   const isUnchanged = download.loaded === before.bytes.loaded && download.total === before.bytes.total
   // Until the index has come, the total is not known.

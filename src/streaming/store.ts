@@ -23,8 +23,10 @@ export interface WorldState {
   zones: ReadonlyMap<string, ZoneState>
   /** The id of the mode's scene that is attached. */
   scene: string | null
-  /** Decoded megabytes of all that is wanted now. */
+  /** Megabytes on the GPU of all that is wanted now. */
   memoryMB: number
+  /** 1 while the budget allows all the detail that the screen can show. At 2, a texel may be two pixels wide. */
+  coarseness: number
   /** Why a part of the world has not come, once that has lasted. Retries go on. */
   error: Error | null
   /** For a few seconds, why the last travel failed. The player is where they were. */
@@ -63,7 +65,7 @@ export interface WorldEvents<Id extends string = string> extends WorldCues<Id> {
   state: { zone: Id; state: ZoneState; from: ZoneState }
   /** A load has failed, and will be retried. From the third failure in a row it is `lasting`. */
   error: { zone: Id | null; error: Error; failures: number; lasting: boolean }
-  /** What cannot be given up needs more than the budget. */
+  /** Even at its coarsest, what cannot be given up needs more than the budget. */
   overBudget: { neededMB: number; memoryMB: number }
 }
 
@@ -90,5 +92,6 @@ export const createWorldStore = (): WorldStore =>
     zones: new Map(),
     scene: null,
     memoryMB: 0,
+    coarseness: 1,
     error: null,
   }))

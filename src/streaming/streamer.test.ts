@@ -67,7 +67,15 @@ function simulate(settings = {}) {
   }
   const [store, events] = [createWorldStore(), createEmitter((error) => violations.push(error))]
   for (const name of ['enter', 'exit', 'overBudget']) events.on(name, (event) => heard.push({ name, ...event }))
-  const streamer = createStreamer({ graph, load, triggers, onState: store.setState, events, stream: true })
+  const streamer = createStreamer({
+    graph,
+    load,
+    triggers,
+    onState: store.setState,
+    events,
+    stream: true,
+    memoryMB: ({ memoryMB }) => memoryMB,
+  })
   const observers = [createObserver([0, 0, 0])]
   const body = {
     position: () => observers[0].position,

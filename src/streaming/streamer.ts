@@ -1,14 +1,26 @@
 import type { DistantView } from '../format/distant-view.ts'
-import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
+import type { DirectoryEntry, Start, StreamSettings, ZoneEntry } from '../format/manifest.ts'
 import type { Box, Vec3 } from '../format/space.ts'
+import { createCameraTracker } from './camera-tracker.ts'
 import { createDistantViewTracker } from './distant-view-tracker.ts'
 import type { Emitter } from './events.ts'
-import { areasOfInterest, type Interest, type Reservations, situationOf, zonesOf, zonesToWatch } from './interest.ts'
+import {
+  areasOfInterest,
+  type Interest,
+  type Reservations,
+  situationOf,
+  surroundingsOf,
+  viewpointsOf,
+  zonesOf,
+  zonesToWatch,
+} from './interest.ts'
 import { type AssetStatus, createLifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
 import { createOccupancy, hasMovedFar, type Observer, updateHeading } from './occupancy.ts'
-import { type AssetKind, keyOf, MB, plan } from './plan.ts'
+import { type AssetKind, keyOf, MB, type Plan, plan } from './plan.ts'
 import { hasLasted } from './retry.ts'
 import type { WorldEvents, WorldState } from './store.ts'
+import { updateMotion } from './velocity.ts'
+import type { Viewpoint } from './viewpoint.ts'
 import { eventsOfChange, type NamedEvent } from './zone-events.ts'
 import { entriesOf, type ZoneGraph } from './zone-graph.ts'
 
@@ -20,7 +32,7 @@ export interface Triggers {
 }
 
 /** The part of a world's state that streaming decides. */
-export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene' | 'memoryMB'>
+export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene'>
 
 export interface StreamerOptions {
   graph: ZoneGraph
@@ -28,6 +40,8 @@ export interface StreamerOptions {
   triggers: Triggers
   /** False attaches every zone: the reference picture. */
   stream: boolean
+  /** The budget for a world with these settings. */
+  memoryMB(settings: StreamSettings): number
   onState(state: StreamState): void
   events: Pick<Emitter<WorldEvents>, 'emit'>
 }
@@ -42,6 +56,14 @@ export interface Streamer {
   observers: readonly Observer[]
   /** Where a travel leads. It occupies zones as an observer does, and takes over the distant view. */
   destination: Observer | null
+  camera: Viewpoint | null
+  /** From where the world is seen, or soon will be. */
+  viewpoints(): Viewpoint[]
+  /** GPU bytes of all that is wanted, at its coarsest. */
+  readonly memory: number
+  readonly memoryMB: number
+  /** An occupied zone is being downloaded, and should have the line to itself. */
+  readonly isUrgent: boolean
   /** Keeps an entry's zones ready, until the returned cancel is called. */
   pin(entry: DirectoryEntry): () => void
   /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
@@ -53,10 +75,13 @@ export interface Streamer {
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
   replaceGraph(graph: ZoneGraph): void
   closeupOf(zone: string): AssetStatus | undefined
+  blockoutOf(zone: string): AssetStatus | undefined
+  /** Whether a zone that is not attached may be drawn with its own materials. */
+  mayBeDetailed(zone: string): boolean
   stateOf(zone: string): ZoneState
   /** Whether the distant view from the destination, or else from the primary observer, can be drawn. */
   isDistantViewReady(): boolean
-  /** The blockouts and the sky of that distant view. */
+  /** The blockouts, groups and sky of that distant view. */
   distantViewAssets(): AssetStatus[]
   /** No load or delay is outstanding. Lasting failures do not count. */
   isSettled(): boolean
@@ -74,7 +99,19 @@ const isFinished = (asset: AssetStatus | undefined): boolean =>
 const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i])
 
-export function createStreamer({ graph, load, triggers, stream, onState, events }: StreamerOptions): Streamer {
+const occupantsOf = ({ destination, observers }: Streamer): Observer[] =>
+  destination ? [destination, ...observers] : [...observers]
+
+export function createStreamer({
+  graph,
+  load,
+  triggers,
+  stream,
+  memoryMB,
+  onState,
+  events,
+}: StreamerOptions): Streamer {
+  const camera = createCameraTracker()
   const reservations: Reservations = { pinned: new Set(), prefetched: new Set(), retained: new Set(), modeScene: null }
   const distantView = createDistantViewTracker()
   // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
@@ -82,12 +119,12 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
   const occupancy = createOccupancy((name, zone) => outbox.push([name, { zone }]))
   const lifeCycle = createLifeCycle(load, (asset, from) => outbox.push(...eventsOfChange(asset, from)))
   let nextGraph: ZoneGraph | null = null
-  /** What the triggers and the distant view were last worked out for. */
+  /** What the triggers were last worked out for. */
   let surveyed: { graph: ZoneGraph; revision: number; occupants: Observer[] } | null = null
   /** The outcome of the last plan. */
-  let planned: { areas: Box[]; memory: number } = { areas: [], memory: 0 }
+  let planned: { areas: Box[] } & Pick<Plan, 'memory' | 'detailed'> = { areas: [], memory: 0, detailed: new Set() }
   let isPlanStale = true
-  let published: StreamState = { occupied: [], zones: new Map(), scene: null, memoryMB: 0 }
+  let published: StreamState = { occupied: [], zones: new Map(), scene: null }
 
   const assetOf = (kind: AssetKind, id: string): AssetStatus | undefined => lifeCycle.assets.get(keyOf(kind, id))
   const isSurveyed = (): boolean => surveyed?.graph === graph && surveyed.revision === graph.revision
@@ -97,10 +134,15 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
     return new Map(closeups.map(({ request, state }) => [request.id, state]))
   }
 
+  function resident(kind: AssetKind): Set<string> {
+    return new Set([...lifeCycle.assets.values()].flatMap(({ request }) => (request.kind === kind ? request.id : [])))
+  }
+
   function assetsOf(view: DistantView | null): (AssetStatus | undefined)[] {
     const withBlockout = entriesOf(graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
     const blockouts = withBlockout.map(({ id }) => assetOf('blockout', id))
-    return view?.region?.sky ? [...blockouts, assetOf('sky', view.region.id)] : blockouts
+    const groups = (view?.groups ?? []).map(({ id }) => assetOf('group', id))
+    return [...blockouts, ...groups, ...(view?.region?.sky ? [assetOf('sky', view.region.id)] : [])]
   }
 
   function reserve<Item>(set: Set<Item>, item: Item): () => void {
@@ -122,14 +164,15 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
     reservations.retained.clear()
   }
 
-  /** Works out the triggers and the distant view again, if the index has changed, or who is there, or where they are. */
-  function survey(occupants: Observer[]): void {
+  /** Works out the triggers again, if the index has changed, or who is there, or where they are. */
+  function survey(occupants: Observer[], now: number): void {
+    for (const { motion, position } of occupants) if (updateMotion(motion, position, now)) isPlanStale = true
+    if (camera.update(streamer.camera, now)) isPlanStale = true
     const moved = occupants.filter(hasMovedFar)
     moved.forEach(updateHeading)
     if (moved.length === 0 && isSurveyed() && isSameList(occupants, surveyed?.occupants ?? [])) return
     surveyed = { graph, revision: graph.revision, occupants }
     triggers.keep(zonesToWatch(graph, occupants))
-    if (stream && occupants.length > 0) distantView.aim(graph, occupants[0].position)
     isPlanStale = true
   }
 
@@ -143,28 +186,39 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
   function replan(occupants: Observer[]): void {
     const { observers } = streamer
     const { occupied } = occupancy
-    const resident = new Set(closeupStates().keys())
-    const interest: Interest = { occupants, observers, occupied, resident, reservations, distantView, stream }
+    const budget = streamer.memoryMB
+    const interest: Interest = {
+      occupants,
+      observers,
+      occupied,
+      resident,
+      camera,
+      reservations,
+      distantView,
+      stream,
+      memoryMB: budget,
+    }
+    if (stream && occupants.length > 0) {
+      distantView.aim(graph, occupants[0].position, viewpointsOf(interest), surroundingsOf(graph, occupied))
+    }
     const areas = areasOfInterest(graph, interest)
     graph.keep(areas)
-    const { requests, memory } = plan(situationOf(graph, interest))
+    const { requests, memory, detailed } = plan(situationOf(graph, interest))
     // Cleared first: a plugin that hears of an attachment may pin a zone, which makes the plan stale again.
     isPlanStale = false
     lifeCycle.apply(requests)
-    const { memoryMB } = graph.manifest.settings
-    const hasGoneOverBudget = memory > memoryMB * MB && planned.memory <= memoryMB * MB
-    if (stream && hasGoneOverBudget) outbox.push(['overBudget', { neededMB: memory / MB, memoryMB }])
-    planned = { areas, memory }
+    const hasGoneOverBudget = memory > budget * MB && planned.memory <= budget * MB
+    if (stream && hasGoneOverBudget) outbox.push(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
+    planned = { areas, memory, detailed }
   }
 
   function publish(): void {
     const { modeScene } = reservations
     const scene = modeScene && assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
-    const memoryMB = planned.memory / MB
-    if (outbox.length === 0 && scene === published.scene && memoryMB === published.memoryMB) return
+    if (outbox.length === 0 && scene === published.scene) return
     const entered = [...occupancy.entered].sort()
     const occupied = isSameList(entered, published.occupied) ? published.occupied : entered
-    published = { occupied, zones: closeupStates(), scene, memoryMB }
+    published = { occupied, zones: closeupStates(), scene }
     onState(published)
   }
 
@@ -182,12 +236,24 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
     },
     observers: [],
     destination: null,
+    camera: null,
+    viewpoints: () =>
+      viewpointsOf({ occupants: occupantsOf(streamer), observers: streamer.observers, camera, reservations }),
+    get memory() {
+      return planned.memory
+    },
+    get memoryMB() {
+      return memoryMB(graph.manifest.settings)
+    },
+    get isUrgent() {
+      return lifeCycle.isUrgent
+    },
     // Copied, so that two reservations of the same thing are cancelled one by one.
     pin: (entry) => reserve(reservations.pinned, { ...entry }),
     prefetch: (start) => reserve(reservations.prefetched, { ...start }),
     retain() {
       const wanted = [...lifeCycle.assets.values()].map(({ request }) => request)
-      const requests = wanted.filter(({ kind }) => kind !== 'modeScene')
+      const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download')
       return reserve(reservations.retained, { requests, areas: planned.areas })
     },
     setModeScene(modeScene) {
@@ -200,6 +266,8 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
       nextGraph = next
     },
     closeupOf: (zone) => assetOf('closeup', zone),
+    blockoutOf: (zone) => assetOf('blockout', zone),
+    mayBeDetailed: (zone) => planned.detailed.has(zone),
     stateOf: (zone) => assetOf('closeup', zone)?.state ?? 'unloaded',
     isDistantViewReady: () =>
       !isPlanStale && !graph.busy && isSurveyed() && assetsOf(distantView.next ?? distantView.shown).every(isFinished),
@@ -208,6 +276,7 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
       streamer.isDistantViewReady() &&
       (!nextGraph || nextGraph.failure !== null) &&
       !distantView.next &&
+      ![camera, ...streamer.observers].some(({ motion }) => motion.isStopping) &&
       occupancy.occupied.size === occupancy.entered.size &&
       [...lifeCycle.assets.values()].every(isFinished),
     retry() {
@@ -217,13 +286,12 @@ export function createStreamer({ graph, load, triggers, stream, onState, events 
     },
     rewarm: lifeCycle.rewarm,
     tick(now) {
-      const { observers, destination } = streamer
-      const occupants = destination ? [destination, ...observers] : [...observers]
+      const occupants = occupantsOf(streamer)
       tickGraphs(now)
-      survey(occupants)
+      survey(occupants, now)
       updateOccupancy(occupants, now)
       // During a travel the old distant view stays, since the player is still standing in it.
-      if (!destination && distantView.maySwap(now) && assetsOf(distantView.next).every(isFinished)) {
+      if (!streamer.destination && distantView.maySwap(now) && assetsOf(distantView.next).every(isFinished)) {
         distantView.swap(now)
         isPlanStale = true
       }

@@ -226,14 +226,14 @@ export function createTravelController<World extends TravelWorld>(
   function depart(travel: Travel<World>, destination: Destination): void {
     const { position, zone } = destination
     const streamer = travel.world.streamer as Streamer
-    streamer.destination = createObserver(position, zone ? [zone] : [])
+    streamer.destination = { ...createObserver(position, zone ? [zone] : []), namedZone: zone }
     state = { is: 'loading', travel, destination }
   }
 
   /** Throws if the destination will not load. */
   function hasLoaded({ world, isFirst }: Travel<World>, destination: Destination): boolean {
     const streamer = world.streamer as Streamer
-    const progress = progressOfArrival(streamer, destination, world.isSolid)
+    const progress = progressOfArrival(streamer, destination, world.isSolid, isFirst)
     if (progress.is === 'failed' && !isFirst) throw progress.error
     // The first step does not wait for the distance.
     return progress.is === 'loaded' && (isFirst || streamer.isDistantViewReady())

@@ -8,8 +8,9 @@ export type NamedEvent = { [Name in keyof WorldEvents]: [Name, WorldEvents[Name]
 export function eventsOfChange({ request, state, error, failures }: AssetStatus, from: ZoneState): NamedEvent[] {
   const { kind, id: zone } = request
   const events: NamedEvent[] = []
-  if (state === 'failed' && error) {
-    const isOfZone = kind === 'closeup' || kind === 'blockout'
+  // A download is only a guess at what will be needed. If it is, the close-up's own failure is heard.
+  if (state === 'failed' && error && kind !== 'download') {
+    const isOfZone = kind !== 'sky' && kind !== 'group' && kind !== 'modeScene'
     events.push(['error', failureOf(isOfZone ? zone : null, error, failures)])
   }
   if (kind !== 'closeup') return events

@@ -1,16 +1,16 @@
 import { createBoxTree } from '../format/box-tree.ts'
-import type { AssetRef, DirectoryEntry, Manifest, Page, Region, ZoneEntry } from '../format/manifest.ts'
+import type { AssetRef, DirectoryEntry, GroupChildren, Manifest, Page, Region, ZoneEntry } from '../format/manifest.ts'
 import { directorySlot } from '../format/manifest-file.ts'
 import { readPage } from '../format/read-page.ts'
 import { type Box, distanceXZ, pointBox, type Vec3 } from '../format/space.ts'
-import { asError, backOff, hasLasted } from './retry.ts'
+import { createIndexFiles } from './index-files.ts'
 
 /** The part of the world's index that is in memory: the pages around the areas of interest, and no more. */
 export interface ZoneGraph {
   readonly manifest: Manifest
   readonly zones: ReadonlyMap<string, ZoneEntry>
   readonly regions: ReadonlySet<Region>
-  /** Rises whenever `zones` or `regions` change. */
+  /** Rises whenever `zones` or `regions` change, or a group's children come. */
   readonly revision: number
   /** A page is on its way. */
   readonly busy: boolean
@@ -18,6 +18,9 @@ export interface ZoneGraph {
   readonly failure: Error | null
   /** Fetches the pages that touch `areas` on the map, and forgets those that are far from all of them. */
   keep(areas: readonly Box[]): void
+  /** Fetches these lists of groups' children, and forgets all others. */
+  keepGroups(files: readonly string[]): void
+  childrenOf(file: string): GroupChildren | undefined
   /** Retries the pages whose back-off has passed. */
   tick(now: number): void
   /** Makes the next tick try every failed page afresh. */
@@ -41,15 +44,6 @@ export interface ZoneGraphOptions {
 /** A page is dropped this much farther out than it is fetched, so that walking to and fro fetches nothing. */
 const FORGET_DISTANCE = 64
 
-interface PageSlot {
-  bounds: Box
-  abort: AbortController
-  state: { is: 'loading' } | { is: 'loaded'; page: Page } | { is: 'failed'; retryAt: number }
-  /** Failures in a row, and the last of them. */
-  failures: number
-  error: Error | null
-}
-
 function withoutColliders({ file, bytes, memory, shared }: AssetRef): AssetRef {
   const drawn: AssetRef = { file, bytes, memory, shared: {} }
   for (const [name, each] of Object.entries(shared)) {
@@ -66,44 +60,32 @@ export function createZoneGraph(
   const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds)
   const zones = new Map<string, ZoneEntry>()
   const regions = new Set<Region>()
-  const slots = new Map<string, PageSlot>()
+  const pageBounds = new Map(manifest.pages.map(({ file, bounds }) => [file, bounds]))
   const lifetime = new AbortController()
   let revision = 0
-  let clock = 0
 
-  function addPage(slot: PageSlot, page: Page): void {
-    slot.state = { is: 'loaded', page }
-    slot.failures = 0
-    for (const zone of page.zones) {
-      zones.set(zone.id, withColliders ? zone : { ...zone, closeup: withoutColliders(zone.closeup) })
-    }
-    for (const region of page.regions) regions.add(region)
-    revision++
-  }
-
-  async function fetchPage(file: string, slot: PageSlot): Promise<void> {
-    const { signal } = slot.abort
-    slot.state = { is: 'loading' }
-    try {
-      const json = await readJson(file, signal)
-      if (!signal.aborted) addPage(slot, readPage(json, manifest))
-    } catch (error) {
-      if (signal.aborted) return
-      slot.error = asError(error)
-      slot.failures++
-      slot.state = { is: 'failed', retryAt: clock + backOff(slot.failures) }
-      onFailure(slot.error, slot.failures)
-    }
-  }
-
-  function forgetPage(file: string, slot: PageSlot): void {
-    slot.abort.abort()
-    slots.delete(file)
-    if (slot.state.is !== 'loaded') return
-    for (const zone of slot.state.page.zones) zones.delete(zone.id)
-    for (const region of slot.state.page.regions) regions.delete(region)
-    revision++
-  }
+  const pages = createIndexFiles<Page>({
+    read: async (file, signal) => readPage(await readJson(file, signal), manifest),
+    onLoad(page) {
+      for (const zone of page.zones) {
+        zones.set(zone.id, withColliders ? zone : { ...zone, closeup: withoutColliders(zone.closeup) })
+      }
+      for (const region of page.regions) regions.add(region)
+      revision++
+    },
+    onForget(page) {
+      for (const zone of page.zones) zones.delete(zone.id)
+      for (const region of page.regions) regions.delete(region)
+      revision++
+    },
+    onFailure,
+  })
+  const groupLists = createIndexFiles({
+    read: (file, signal) => readJson(file, signal) as Promise<GroupChildren>,
+    onLoad: () => revision++,
+    onFailure,
+  })
+  const allFiles = [pages, groupLists]
 
   return {
     manifest,
@@ -113,36 +95,29 @@ export function createZoneGraph(
       return revision
     },
     get busy() {
-      return [...slots.values()].some((slot) => slot.state.is !== 'loaded' && !hasLasted(slot))
+      return pages.busy || groupLists.busy
     },
     get failure() {
-      return [...slots.values()].find(hasLasted)?.error ?? null
+      return pages.failure ?? groupLists.failure
     },
     keep(areas) {
-      for (const [file, slot] of slots) {
-        if (areas.every((area) => distanceXZ(area, slot.bounds) > FORGET_DISTANCE)) forgetPage(file, slot)
+      for (const file of pages.names) {
+        if (areas.every((area) => distanceXZ(area, pageBounds.get(file) as Box) > FORGET_DISTANCE)) pages.forget(file)
       }
-      for (const { file, bounds } of areas.flatMap((area) => pageTree.near(area))) {
-        if (slots.has(file)) continue
-        const abort = new AbortController()
-        const slot: PageSlot = { bounds, abort, state: { is: 'loading' }, failures: 0, error: null }
-        slots.set(file, slot)
-        void fetchPage(file, slot)
-      }
+      for (const { file } of areas.flatMap((area) => pageTree.near(area))) pages.want(file)
     },
+    keepGroups(files) {
+      for (const file of groupLists.names) if (!files.includes(file)) groupLists.forget(file)
+      for (const file of files) groupLists.want(file)
+    },
+    childrenOf: groupLists.get,
     tick(now) {
-      clock = now
-      for (const [file, slot] of slots) {
-        if (slot.state.is === 'failed' && slot.state.retryAt <= now) void fetchPage(file, slot)
-      }
+      for (const files of allFiles) files.tick(now)
     },
     retry() {
-      for (const slot of slots.values()) {
-        slot.failures = 0
-        if (slot.state.is === 'failed') slot.state.retryAt = 0
-      }
+      for (const files of allFiles) files.retry()
     },
-    covers: (area) => pageTree.near(area).every(({ file }) => slots.get(file)?.state.is === 'loaded'),
+    covers: (area) => pageTree.near(area).every(({ file }) => pages.get(file)),
     distanceToNearestPage(position) {
       const point = pointBox(position)
       const nearest = pageTree.nearest(point)
@@ -156,7 +131,7 @@ export function createZoneGraph(
     },
     dispose() {
       lifetime.abort()
-      for (const [file, slot] of slots) forgetPage(file, slot)
+      for (const files of allFiles) for (const file of files.names) files.forget(file)
     },
   }
 }

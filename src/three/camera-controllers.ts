@@ -11,6 +11,8 @@ export interface CameraControllers {
   /** Sets an owner's controller, in place of its last. Returns the removal. */
   set(owner: CameraOwner, controller: CameraController): () => void
   has(owner: CameraOwner): boolean
+  /** The one that has the last word. */
+  readonly owner: CameraOwner | undefined
   clear(owner: CameraOwner): void
   update(camera: Camera, seconds: number): void
 }
@@ -25,6 +27,9 @@ export function createCameraControllers(): CameraControllers {
       }
     },
     has: (owner) => controllers.has(owner),
+    get owner() {
+      return ORDER.findLast((owner) => controllers.has(owner))
+    },
     clear(owner) {
       controllers.delete(owner)
     },

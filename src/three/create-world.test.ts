@@ -41,6 +41,16 @@ test('a walk there and back attaches, readies and frees each zone, and leaves no
   expect(page.scene.children.map(({ type }) => type)).toEqual(['HemisphereLight'])
 })
 
+test('a ready zone that has never been seen is attached and drawn with no link and no upload', async () => {
+  const page = await openWorld(await bake(slabs(2)), { at: [20, 2, 0] })
+  page.camera.lookAt(80, 0, 0)
+  expect((await page.settled()).zones.z1).toEqual({ state: 'ready', shown: 'blockout' })
+  page.gpu.calls.length = 0
+  expect((await page.moveCamera([35, 2, 0])).zones.z1).toEqual({ state: 'attached', shown: 'closeup' })
+  expect(page.gpu.count(/^draw/)).toBeGreaterThan(0)
+  expect(page.gpu.count(/^(link|tex|buffer)/)).toBe(0)
+})
+
 test('both zones are attached on a border, and pacing there loads nothing', async () => {
   const page = await openWorld(await bake(slabs(4)), { with: 'player' })
   await page.settled()

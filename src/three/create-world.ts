@@ -1,5 +1,7 @@
 import type { Camera, Scene, WebGLRenderer } from 'three'
 import { createStore } from 'zustand/vanilla'
+import type { StreamSettings } from '../format/manifest.ts'
+import { memoryMBFor } from '../streaming/device-budget.ts'
 import { createEmitter } from '../streaming/events.ts'
 import { createGroundReadiness } from '../streaming/ground-readiness.ts'
 import { createLocks } from '../streaming/locks.ts'
@@ -9,6 +11,7 @@ import { createZoneValues } from '../streaming/zone-values.ts'
 import { createCameraControllers } from './camera-controllers.ts'
 import type { FeatureContext } from './feature.ts'
 import { createFrameLoop } from './frame-loop.ts'
+import { createGpuMemory } from './load/gpu-memory.ts'
 import { loadWorld } from './loaded-world.ts'
 import { manifestUrlOf } from './manifest-source.ts'
 import { createObservers } from './observers.ts'
@@ -40,6 +43,8 @@ export interface WorldOptions {
   expose?: boolean
   /** False attaches every zone at once: the picture to compare streaming with. */
   stream?: boolean
+  /** The most megabytes that the world holds on the GPU, in place of its own `memoryMB`. */
+  memoryMB?: number
   /** False leaves zones' animations to the app. It is read as each zone loads. */
   autoplay?: boolean
   /** For an app that draws on demand: called whenever the world needs another frame. */
@@ -59,6 +64,14 @@ function hostOf({ renderer, scene, camera, invalidate }: WorldOptions): Host {
   }
 }
 
+/** The app's budget, or else the world's, or else one that suits the device. */
+function budgetOf(options: WorldOptions): (settings: StreamSettings) => number {
+  if (!((options.memoryMB ?? 1) > 0)) throw new Error(`memoryMB must be a number above 0, and is ${options.memoryMB}.`)
+  const memoryGB = (navigator as { deviceMemory?: number }).deviceMemory
+  const forDevice = memoryMBFor({ memoryGB, isTouch: matchMedia('(pointer: coarse)').matches })
+  return (settings) => options.memoryMB ?? settings.memoryMB ?? forDevice
+}
+
 function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: PluginRunner): Parts {
   const { physics = null, stream = true, createWorker } = options
   const store = createWorldStore()
@@ -67,10 +80,13 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
     if (hasNewPlayer) store.setState({ ready: false })
     host.invalidate()
   })
+  const memory = createGpuMemory()
+  const memoryMB = budgetOf(options)
   const travel = createTravelController({
     url: manifestUrlOf(options.source),
     start: options.start,
-    openWorld: (url) => loadWorld(url, { host, gpu, physics, plugins, stream, createWorker, store, events }),
+    openWorld: (url) =>
+      loadWorld(url, { host, gpu, physics, plugins, stream, memory, memoryMB, createWorker, store, events }),
     traveller: () => observers.primaryBody,
     onRequest: host.invalidate,
     store,
@@ -94,14 +110,14 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
 /** A world with its parts, which the React layer needs too. `createPageHandle` makes the plugin behind `expose`. */
 export function assembleWorld(options: WorldOptions): FeatureContext & { world: World; createPageHandle(): Plugin } {
   const host = hostOf(options)
-  const gpu = createGpu({ ...host, onRestored: rewarm })
+  const gpu = createGpu({ ...host, onRestored: restore })
   const plugins = createPluginRunner(() => context, reportError)
   const parts = createParts(options, host, gpu, plugins)
   const frameLoop = createFrameLoop(parts, plugins)
   let isDisposed = false
 
-  function rewarm(): void {
-    for (const loaded of new Set([parts.travel.current, parts.travel.active])) loaded.streamer?.rewarm()
+  function restore(): void {
+    for (const loaded of new Set([parts.travel.current, parts.travel.active])) loaded.restore()
   }
 
   function dispose(): void {

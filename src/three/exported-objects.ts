@@ -1,6 +1,7 @@
-import type { Intersection, Object3D } from 'three'
+import type { Intersection, Mesh, Object3D } from 'three'
 import { BAKED_KEY, type BakedNode } from '../format/extras.ts'
 import type { Json } from '../format/json.ts'
+import { objectRunsByVertex } from './load/build-geometries.ts'
 import type { Model } from './load/build-model.ts'
 
 /** An object as its artist exported it. */
@@ -28,7 +29,7 @@ function markerIndexAt(runs: ArrayLike<number>, element: number): number {
 
 /** Which of a model's exported objects a ray has hit. */
 export function describeHit({ root, markers, objectRuns }: Model, hit: Intersection): Description | null {
-  const runs = objectRuns.get(hit.object)
+  const runs = objectRuns.get(hit.object) ?? objectRunsByVertex.get((hit.object as Mesh).geometry)
   if (runs) {
     const marker = markers[markerIndexAt(runs, hit.instanceId ?? hit.face?.a ?? 0)]
     if (!marker) return null

@@ -1,4 +1,5 @@
 import { statusOf } from '../streaming/status.ts'
+import { viewpointOf } from './camera-viewpoint.ts'
 import type { FeatureContext } from './feature.ts'
 import type { PluginRunner } from './plugin-runner.ts'
 
@@ -31,14 +32,18 @@ export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop 
     // Those who stood in the last world are nowhere in the next, until they have arrived.
     const haveArrived = travel.active === travel.current && (store.getState().ready || !travel.isTravelling)
     if (streamer && haveArrived) streamer.observers = observers.observe()
-    travel.active.tick(clock)
+    const orbit = cameraControllers.owner === 'player' ? observers.primaryBody.player?.orbit() : null
+    if (streamer) streamer.camera = viewpointOf(host.camera(), host.renderer, orbit ?? null)
+    travel.active.tick(clock, waiters.size > 0)
   }
 
   function publishStatus(): void {
     const before = store.getState()
-    const zones = observers.primaryObserver?.zones ?? []
     const isHeld = observers.primaryBody.player?.status().held ?? false
-    const status = statusOf(travel, { zones, isHeld }, before)
+    const status = {
+      ...statusOf(travel, { observer: observers.primaryObserver, isHeld }, before),
+      ...travel.current.memoryUse(),
+    }
     if (Object.entries(status).some(([key, value]) => Reflect.get(before, key) !== value)) store.setState(status)
     const hasControl = status.ready && !(travel.isTravelling && status.transition)
     if (hasControl !== hadControl) events.emitSticky('ready', hasControl ? {} : undefined)

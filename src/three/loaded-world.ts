@@ -1,17 +1,17 @@
-import { Vector3 } from 'three'
 import type { DirectoryEntry, Manifest } from '../format/manifest.ts'
 import { createDeferredOutput } from '../streaming/deferred-output.ts'
 import type { Emitter } from '../streaming/events.ts'
+import { MB } from '../streaming/plan.ts'
 import { asError, createRetrier } from '../streaming/retry.ts'
-import { failureOf, type WorldEvents, type WorldStore } from '../streaming/store.ts'
-import { createStreamer, type Streamer, type Triggers } from '../streaming/streamer.ts'
+import { failureOf, type WorldEvents, type WorldState, type WorldStore } from '../streaming/store.ts'
+import { createStreamer, type Streamer, type StreamerOptions, type Triggers } from '../streaming/streamer.ts'
 import type { TravelWorld } from '../streaming/travel-controller.ts'
 import { createZoneGraph } from '../streaming/zone-graph.ts'
-import { createDecodeWorkers } from './load/decode-workers.ts'
-import { createDownloads } from './load/downloads.ts'
-import { createScheduler } from './load/scheduler.ts'
-import { createZoneLoader, type ZoneLoader } from './load/zone-loader.ts'
-import { createLodFader, type LodFader } from './lod-fader.ts'
+import { createAssetPipeline } from './asset-pipeline.ts'
+import type { DetailStreamer } from './detail/detail-streamer.ts'
+import type { GpuMemory } from './load/gpu-memory.ts'
+import type { ZoneLoader } from './load/zone-loader.ts'
+import type { LodFader } from './lod-fader.ts'
 import { openManifestSource } from './manifest-source.ts'
 import type { Physics } from './physics.ts'
 import type { Host } from './plugin.ts'
@@ -25,6 +25,8 @@ export interface LoadedWorldOptions {
   physics: Physics | null
   plugins: PluginRunner
   stream: boolean
+  memory: GpuMemory
+  memoryMB: StreamerOptions['memoryMB']
   createWorker?: () => Worker
   store: WorldStore
   events: Pick<Emitter<WorldEvents>, 'emit'>
@@ -33,6 +35,7 @@ export interface LoadedWorldOptions {
 /** One baked world that is open. A `World` has one, or two while it changes worlds. */
 export interface LoadedWorld extends TravelWorld {
   readonly zones: Pick<ZoneLoader, 'attached' | 'objectAt'>
+  readonly detail: Pick<DetailStreamer, 'coarsenessByZone'>
   readonly triggers: Triggers
   readonly isRetrying: boolean
   shown: LodFader['shown']
@@ -41,10 +44,13 @@ export interface LoadedWorld extends TravelWorld {
   bytesReceived(file: string): number
   pin(zone: string): () => void
   retry(): void
+  /** Loads again what a lost context has taken. */
+  restore(): void
+  memoryUse(): Pick<WorldState, 'memoryMB' | 'coarseness'>
   /** No load, warm-up, fade, release or delay is outstanding. */
   isSettled(): boolean
-  /** Streams. This is the only step of a frame in which an asset changes state. */
-  tick(now: number): void
+  /** Streams. This is the only step of a frame in which an asset changes state. `isAwaited` ends delays that only save work. */
+  tick(now: number, isAwaited: boolean): void
   /** Advances the cross-fades. Infinite `seconds` end them. */
   fade(seconds: number): void
   /** Lets loads work after this frame. While the player is waiting anyway, they may take most of it. */
@@ -52,7 +58,7 @@ export interface LoadedWorld extends TravelWorld {
 }
 
 export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld {
-  const { host, gpu, physics, plugins, stream, createWorker } = options
+  const { host, physics, stream, memoryMB } = options
   const lifetime = new AbortController()
   const retrier = createRetrier()
   const output = createDeferredOutput(options.store, options.events)
@@ -62,14 +68,16 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     onManifest,
     onFailure: (error, failures) => reportFailure(null, error, failures),
   })
-  const transcoder = (): Manifest['transcoder'] => streamer?.graph.manifest.transcoder
-  const workers = createDecodeWorkers({ urlOf: source.urlOf, transcoder, gpu, createWorker })
-  const scheduler = createScheduler(gpu.queue)
-  const downloads = createDownloads(workers, scheduler, physics !== null)
-  const fader = createLodFader()
-  const zones = createZoneLoader({ gpu, scheduler, downloads, fader, plugins, retrier, onFailure: reportFailure })
+  const pipeline = createAssetPipeline({
+    ...options,
+    retrier,
+    lifetime: lifetime.signal,
+    urlOf: source.urlOf,
+    streamer: () => streamer,
+    onFailure: reportFailure,
+  })
+  const { zones, detail, fader } = pipeline
   const triggers = physics?.createTriggers() ?? createPlainTriggers()
-  const cameraPosition = new Vector3()
   let streamer: Streamer | null = null
   host.scene.add(fader.root)
 
@@ -95,6 +103,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       load: zones.load,
       triggers,
       stream,
+      memoryMB,
       onState: output.setState,
       events: { emit },
     })
@@ -137,6 +146,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
   return {
     url,
     zones,
+    detail,
     triggers,
     get streamer() {
       return streamer
@@ -145,11 +155,11 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       return source.failure
     },
     get isRetrying() {
-      return retrier.isWaiting
+      return retrier.isWaiting || detail.isRetrying
     },
     shown: fader.shown,
     urlOf: source.urlOf,
-    bytesReceived: downloads.bytesReceived,
+    bytesReceived: pipeline.bytesReceived,
     publish: output.publish,
     locate,
     pin,
@@ -157,39 +167,39 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       const zone = zones.attached.get(id)
       return zone !== undefined && (physics?.isSolid(zone) ?? true)
     },
-    isSettled: () => streamer?.isSettled() === true && scheduler.isIdle && fader.isStill && !zones.isUpgrading,
+    isSettled: () => streamer?.isSettled() === true && pipeline.isSettled(),
     retry() {
       retrier.retryNow()
       streamer?.retry()
+      detail.retry()
     },
+    restore() {
+      pipeline.restore()
+      streamer?.rewarm()
+    },
+    // Detail is rounded, so that the store does not change with every step.
+    memoryUse: () => ({
+      memoryMB: (streamer?.memory ?? 0) / MB + Math.round(detail.planned.memory / MB),
+      coarseness: Number(detail.planned.coarseness.toFixed(1)),
+    }),
     setSuspended(isSuspended) {
       if (isSuspended) fader.root.removeFromParent()
       else if (!fader.root.parent) host.scene.add(fader.root)
+      // The next world needs the memory.
+      if (isSuspended) detail.reset()
       zones.setSuspended(isSuspended)
     },
-    tick(now) {
+    tick(now, isAwaited) {
       retrier.tick(now)
       streamer?.tick(now)
+      pipeline.refine(now, isAwaited)
     },
-    fade(seconds) {
-      if (!streamer) return
-      const observers = streamer.observers.map(({ position }) => position)
-      const viewpoints = [host.camera().getWorldPosition(cameraPosition).toArray(), ...observers]
-      fader.update(seconds, viewpoints, stream ? streamer.graph.manifest.settings.closeUpRange : Infinity)
-    },
-    scheduleWork(seconds, isPlayerWaiting) {
-      const isHurried = isPlayerWaiting || !stream
-      workers.trackProgress(isHurried)
-      scheduler.isHurried = isHurried
-      scheduler.frame(seconds, zones.takeHasAttached() || gpu.isLost)
-    },
+    fade: pipeline.fade,
+    scheduleWork: pipeline.scheduleWork,
     dispose() {
       lifetime.abort()
       streamer?.dispose()
-      fader.dispose()
-      zones.dispose()
-      scheduler.dispose()
-      workers.dispose()
+      pipeline.dispose()
     },
   }
 }

@@ -2,6 +2,7 @@ import { type Camera, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import { createObserver, type Observer } from '../streaming/occupancy.ts'
 import type { Destination, Traveller } from '../streaming/travel-controller.ts'
+import type { Orbit } from './camera-viewpoint.ts'
 
 export type WalkResult = 'arrived' | 'blocked'
 
@@ -19,6 +20,8 @@ export interface Body extends Traveller {
   player?: {
     status(): PlayerStatus
     walkTo(to: Vec3, speed?: number): Promise<WalkResult>
+    /** Null in flight, where the camera is the player. */
+    orbit(): Orbit | null
   }
 }
 

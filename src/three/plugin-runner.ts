@@ -1,5 +1,5 @@
 import type { Task } from './load/scheduler.ts'
-import type { LoadedZone, Plugin, PluginContext, PluginWork } from './plugin.ts'
+import type { DrawingPlugin, LoadedZone, Plugin, PluginContext, PluginWork } from './plugin.ts'
 
 /** Calls the hooks of a world's plugins. */
 export interface PluginRunner {
@@ -10,6 +10,7 @@ export interface PluginRunner {
   prepare(zone: LoadedZone): Task
   attach(zone: LoadedZone): void
   detach(zone: LoadedZone): void
+  setDrawn(zone: LoadedZone, isDrawn: boolean): void
   release(zone: LoadedZone): Task
   update(seconds: number): void
   lateUpdate(seconds: number): void
@@ -92,6 +93,7 @@ export function createPluginRunner(context: () => PluginContext, onError: (error
       attached.delete(zone)
       callEach((plugin) => plugin.detach?.(zone))
     },
+    setDrawn: (zone, isDrawn) => callEach((plugin) => (plugin as DrawingPlugin).drawn?.(zone, isDrawn)),
     *release(zone) {
       for (const plugin of [...plugins]) {
         try {

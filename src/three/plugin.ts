@@ -17,7 +17,7 @@ export interface LoadedZone extends ZoneContent {
 
 /** Where a material is used. */
 export interface MaterialUse {
-  /** Null for the skybox, which shows many zones. */
+  /** Null for the skybox or a group, which show many zones. */
   zone: string | null
   level: 'closeup' | 'blockout' | 'skybox'
 }
@@ -68,4 +68,10 @@ export interface Plugin {
   isSettled?(): boolean
   /** The plugin was removed, or the world was disposed of. */
   dispose?(): void
+}
+
+/** Seamwalk's own plugins also hear of zones that are drawn and not attached. */
+export interface DrawingPlugin extends Plugin {
+  /** A zone's own materials have entered the scene, or have left it. It may be a likeness, which nothing has prepared. */
+  drawn?(zone: LoadedZone, isDrawn: boolean): void
 }

@@ -39,6 +39,7 @@ function Viewer({ source }: { source: string }): ReactNode {
               ref={setWorld}
               source={source}
               start={(query.get('zone') as ZoneId) || undefined}
+              memoryMB={Number(query.get('memoryMB')) > 0 ? Number(query.get('memoryMB')) : undefined}
               stream={query.get('stream') !== 'off'}
               expose
             >

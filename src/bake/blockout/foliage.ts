@@ -1,19 +1,12 @@
 import { boxOfPoints, extentOf } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, joined, mapAttributes, withTriangles } from '../mesh/geometry.ts'
-import { type Component, componentsOf } from './components.ts'
+import { type Component, componentsOf, scaled } from '../mesh/components.ts'
+import { type Geometry, joined, withTriangles } from '../mesh/geometry.ts'
 
 /** A component of at most this many triangles is a card: a leaf, a blade of grass. */
 const CARD_TRIANGLES = 24
 /** Cards are thinned within cubes of this many metres, where there are at least this many of like size. */
 const CLUMP = { size: 3, least: 8 }
-
-function scaled(geometry: Geometry, { triangles, centre }: Component, factor: number): Geometry {
-  const card = withTriangles(geometry, triangles)
-  const move = (value: number, i: number): number => centre[i % 3] + (value - centre[i % 3]) * factor
-  const attributes = mapAttributes(card, ({ values }, name) => (name === 'POSITION' ? values.map(move) : values))
-  return { ...card, attributes }
-}
 
 function clumpOf({ triangles, centre, size }: Component): string | null {
   // Larger cards clump over larger cubes.

@@ -1,9 +1,9 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
 import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
 import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
-import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import type { StoredImage } from '../image/store-images.ts'
 import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
-import type { StoredImage } from '../write/images.ts'
+import { groundOf } from '../zone/grounds.ts'
 import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 
 /**
@@ -124,7 +124,7 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
 
   function samplerFor(image: StoredImage, material: Material, use: MapUse): TextureSampler {
     const alphaKey = use === 'base' ? `${material.getAlphaMode()} ${material.getAlphaCutoff()}` : ''
-    const key = `${image.file} ${use} ${alphaKey}`
+    const key = `${image.full.file} ${use} ${alphaKey}`
     const alphaOf = (alpha: number): number => (use === 'base' ? coverageOf(material, alpha) : 1)
     const sampler = samplers.get(key) ?? createTextureSampler(image.thumbnail, use !== 'data', alphaOf)
     samplers.set(key, sampler)
@@ -136,7 +136,7 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
       const image = texture && images.get(texture.getURI())
       return image && info ? sample(geometry, samplerFor(image, material, use), info, scale) : undefined
     }
-    const ground = (material.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground
+    const ground = groundOf(material)
     return {
       baseMap: sampleMap(material.getBaseColorTexture(), material.getBaseColorTextureInfo(), 'base'),
       glowMap: sampleMap(material.getEmissiveTexture(), material.getEmissiveTextureInfo(), 'glow'),

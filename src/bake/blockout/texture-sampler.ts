@@ -1,5 +1,5 @@
 import { Color } from 'three'
-import type { Pixels } from '../read/pixels.ts'
+import type { Pixels } from '../../format/mipmaps.ts'
 
 /** Reads a texture's mean colour around a point. */
 export interface TextureSampler {

@@ -217,3 +217,32 @@ export function centroidsOf({ attributes, indices }: Geometry): Float32Array {
   }
   return centroids
 }
+
+/** The geometry with one more attribute, or without one if `values` is null. */
+export function withAttribute(geometry: Geometry, name: string, values: Float32Array | null, size = 1): Geometry {
+  const { [name]: _old, ...others } = geometry.attributes
+  const attributes = values ? { ...others, [name]: { values, size } } : others
+  return { ...geometry, attributes: attributes as Geometry['attributes'] }
+}
+
+/** The area of a triangle in the space of an attribute: of positions, or of texture coordinates. */
+export function areaIn({ values, size }: Attribute, indices: Uint32Array, triangle: number): number {
+  const a = indices[triangle * 3] * size
+  const b = indices[triangle * 3 + 1] * size
+  const c = indices[triangle * 3 + 2] * size
+  const ux = values[b] - values[a]
+  const uy = values[b + 1] - values[a + 1]
+  const vx = values[c] - values[a]
+  const vy = values[c + 1] - values[a + 1]
+  const uz = size > 2 ? values[b + 2] - values[a + 2] : 0
+  const vz = size > 2 ? values[c + 2] - values[a + 2] : 0
+  return Math.sqrt((uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + (ux * vy - uy * vx) ** 2) / 2
+}
+
+/** The area of all triangles in the space of an attribute. */
+export function totalAreaOf({ attributes, indices }: Geometry, semantic = 'POSITION'): number {
+  let area = 0
+  for (let triangle = 0; triangle < indices.length / 3; triangle++)
+    area += areaIn(attributes[semantic], indices, triangle)
+  return area
+}

@@ -1,6 +1,6 @@
 import { SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
-import { areaOf, bake, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
+import { areaOf, bake, detailOf, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 
 const GROUND = 2 * 80 * 80 + 4 * 80
@@ -61,10 +61,15 @@ test('a prefab of many parts is one download for all zones, whether it is merged
   kept.add('statue-prefab', null, { at: [80, 0, 0], extras: { prize: 1 } })
   const world = await bake({ 'a.glb': placing(ground(), 'statue-prefab'), 'b.glb': kept, 'prefabs/statue.glb': statue })
   const [a, b] = world.zones.map(({ closeup }) => closeup)
-  const piecesOf = ({ shared, colliders }) => Object.entries(shared).filter(([file]) => file !== colliders)
-  expect(piecesOf(b)).toEqual(piecesOf(a))
-  const shared = piecesOf(a).reduce((sum, [, { bytes }]) => sum + bytes, 0)
-  for (const { bytes } of [a, b]) expect(bytes).toBeLessThan(shared + 12_000)
+  // The static one begins with a coarser piece, and its finest level is the other's piece.
+  const [whole] = Object.keys(b.shared).filter((file) => !b.shared[file].physicsOnly)
+  expect(detailOf(await readBaked(world, a)).clusters.map(({ levels }) => levels.at(-1).file)).toEqual([whole])
+  const solidPiecesOf = ({ shared, colliders }) =>
+    Object.keys(shared).filter((file) => shared[file].physicsOnly && file !== colliders)
+  expect(solidPiecesOf(b)).toEqual(solidPiecesOf(a))
+  const sharedBytesOf = ({ shared, colliders }) =>
+    Object.entries(shared).reduce((sum, [file, { bytes }]) => sum + (file === colliders ? 0 : bytes), 0)
+  for (const asset of [a, b]) expect(asset.bytes).toBeLessThan(sharedBytesOf(asset) + 12_000)
   expect(areaOf((await drawsOf(world, b)).flat())).toBeCloseTo(areaOf((await drawsOf(world, a)).flat()), 0)
 })
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 import { compileFunction } from 'node:vm'
-import type { Pixels } from './pixels.ts'
+import type { Pixels } from '../../format/mipmaps.ts'
 
 interface Ktx2File {
   isValid(): boolean

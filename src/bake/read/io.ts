@@ -1,7 +1,9 @@
-import { Logger, NodeIO, VertexLayout } from '@gltf-transform/core'
+import { gunzipSync } from 'node:zlib'
+import { type Document, Logger, NodeIO, VertexLayout } from '@gltf-transform/core'
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions'
 import draco from 'draco3dgltf'
 import { MeshoptDecoder, MeshoptEncoder, MeshoptSimplifier } from 'meshoptimizer'
+import { openContainer } from './container.ts'
 
 /** The reader and writer of all glTF in the bake. Importing it readies the WebAssembly codecs. */
 export const io: NodeIO = new NodeIO()
@@ -17,3 +19,11 @@ export const io: NodeIO = new NodeIO()
 await Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready, MeshoptSimplifier.ready])
 
 export const KNOWN_EXTENSIONS: ReadonlySet<string> = new Set(ALL_EXTENSIONS.map((each) => each.EXTENSION_NAME))
+
+/** Reads a baked model of any format. Its images are files of their own, and are left empty. */
+export function readBakedModel(file: string, bytes: Uint8Array): Promise<Document> {
+  const glb = file.endsWith('.glb') ? bytes : gunzipSync(bytes)
+  const { json, resources } = openContainer(glb as Uint8Array<ArrayBuffer>, file)
+  for (const { uri = '' } of json.images ?? []) resources[uri] = new Uint8Array(1)
+  return io.readJSON({ json, resources })
+}

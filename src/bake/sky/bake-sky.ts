@@ -54,7 +54,7 @@ function writeSky(store: FileStore, eye: Vec3, faces: readonly FaceCapture[]): P
     const mesh = writer.mesh(readDepth(store, depth).depthMesh, material)
     writer.group(scene, '').setTranslation(eye).setMesh(mesh)
   }
-  return writer.finish(new Map(drawn.map(({ image }) => [image.file, image])))
+  return writer.finish([...new Map(drawn.map(({ image }) => [image.file, image])).values()])
 }
 
 /** Captures the faces of each job's skybox that are out of date. A job with none gets no new sky. */

@@ -92,7 +92,10 @@ export async function bakeRegions(
   for (const { region, job, sky } of plans) {
     cache.sky.skies[region.id] = { ...(sky as Sky), eye: String(job.eye), near: Int32Array.from(job.near) }
   }
-  return { regions: plans.map(({ region, sky }) => ({ ...region, sky: sky?.asset ?? null })), facesCaptured }
+  return {
+    regions: plans.map(({ region, job, sky }) => ({ ...region, eye: job.eye[1], sky: sky?.asset ?? null })),
+    facesCaptured,
+  }
 }
 
 /** Turns the last bake's numbers of zones into this one's. */

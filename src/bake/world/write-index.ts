@@ -18,6 +18,7 @@ import type { Media } from '../media.ts'
 import { transcoderPath } from '../read/basis.ts'
 import type { WorldSettings } from '../settings.ts'
 import { clustersOf } from './box-index.ts'
+import type { BakedGroups } from './groups.ts'
 import { lightPoolFor } from './light-pool.ts'
 import type { LinkedZone } from './neighbours.ts'
 
@@ -27,6 +28,7 @@ const DIRECTORY_ENTRIES = 128
 export interface IndexInput {
   zones: readonly LinkedZone[]
   regions: readonly Region[]
+  groups: BakedGroups
   sources: readonly BakedSource[]
   modeScenes: readonly BakedSource[]
   settings: WorldSettings
@@ -36,13 +38,15 @@ export interface IndexInput {
 
 /** Writes the pages and the directory. Returns the manifest, and every file that the world needs. */
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
-  const { zones, regions, settings, media, game } = input
+  const { zones, regions, groups, settings, media, game } = input
   const entries = zones.map((zone) => entryOf(zone, media))
   const pages = writePages(entries, regions, store)
   const directory = writeDirectory(input, store)
-  const contentFiles = listContentFiles(entries, regions, game)
+  const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
+  const detailFiles = [...zones, ...(game ? scenes : [])].flatMap((zone) => zone.detailFiles)
+  const contentFiles = [...listContentFiles(entries, regions, game), ...detailFiles, ...groups.files]
   const transcoder = contentFiles.some((file) => file.endsWith('.ktx2')) ? writeTranscoder(store) : undefined
-  const modeLights = input.modeScenes.map(({ baked }) => baked.zones[0].lights)
+  const modeLights = scenes.map(({ lights }) => lights)
 
   const { name, horizon, closeUpRange, exitDelay, memoryMB } = settings
   const manifest: Manifest = {
@@ -53,6 +57,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     lights: lightPoolFor(zones, modeLights),
     pages,
     directory,
+    rootGroup: groups.root,
     transcoder,
     game,
   }
@@ -72,6 +77,7 @@ function entryOf(zone: LinkedZone, media: Media): ZoneEntry {
     source,
     bounds,
     solid,
+    solidParts: zone.solidParts,
     triggers,
     triggerBounds,
     neighbours,
@@ -80,6 +86,7 @@ function entryOf(zone: LinkedZone, media: Media): ZoneEntry {
     ambience,
     closeup,
     blockout,
+    inexact: zone.inexact,
   }
 }
 

@@ -1,22 +1,19 @@
 import type { Material, Node } from '@gltf-transform/core'
 import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
-import type { Box } from '../../format/space.ts'
-import { generateBlockout, paintAndMerge } from '../blockout/generate.ts'
-import type { Painter } from '../blockout/paint.ts'
+import type { Blockout } from '../blockout/generate.ts'
 import type { Geometry } from '../mesh/geometry.ts'
-import { hasTriangles, isInCloseup, type MeshInstance } from '../zone/mesh-instance.ts'
-import { writeDraws } from './draws.ts'
 import type { ModelWriter } from './model-writer.ts'
 
-/** Adds the blockouts of a zone's chunks. Each method returns what it added, painted, for capturing skyboxes. */
-export interface BlockoutWriter {
-  addAuthored(chunk: Node, instances: readonly MeshInstance[]): Geometry[]
-  addGenerated(chunk: Node, instances: readonly MeshInstance[], bounds: Box): Geometry[]
-}
+/** Adds a generated blockout under a node. Returns what it added, for capturing skyboxes. */
+export type BlockoutWriter = (parent: Node, blockout: Blockout) => Geometry[]
 
 type AlphaMode = 'OPAQUE' | 'BLEND'
 
-export function createBlockoutWriter(writer: ModelWriter, paint: Painter): BlockoutWriter {
+/** Any error above 0 has its normals stored coarsely. */
+const ERROR = 0.01
+
+/** `step` is that of its positions, if it need not meet a close-up. */
+export function createBlockoutWriter(writer: ModelWriter, step?: number): BlockoutWriter {
   const materials: Partial<Record<AlphaMode, Material>> = {}
   function materialFor(alphaMode: AlphaMode): Material {
     materials[alphaMode] ??= writer.document
@@ -27,25 +24,17 @@ export function createBlockoutWriter(writer: ModelWriter, paint: Painter): Block
     return materials[alphaMode]
   }
 
-  return {
-    addAuthored(chunk, instances) {
-      const authored = instances.filter((instance) => instance.drawn === 'blockout' && hasTriangles(instance))
-      writeDraws(writer, chunk, authored, new Map())
-      return authored.length > 0 ? [paintAndMerge(authored, paint)] : []
-    },
-    addGenerated(chunk, instances, bounds) {
-      const { opaque, seeThrough } = generateBlockout(instances.filter(isInCloseup), bounds, paint)
-      const painted: Geometry[] = []
-      if (opaque) {
-        writer.addPlaced(chunk, opaque, materialFor('OPAQUE'))
-        painted.push(withFullAlpha(opaque))
-      }
-      if (seeThrough) {
-        writer.addPlaced(chunk, seeThrough, materialFor('BLEND'))
-        painted.push(seeThrough)
-      }
-      return painted
-    },
+  return (parent, { opaque, seeThrough }) => {
+    const painted: Geometry[] = []
+    if (opaque) {
+      writer.addPlaced(parent, opaque, materialFor('OPAQUE'), { error: ERROR, step })
+      painted.push(withFullAlpha(opaque))
+    }
+    if (seeThrough) {
+      writer.addPlaced(parent, seeThrough, materialFor('BLEND'), { error: ERROR, step })
+      painted.push(seeThrough)
+    }
+    return painted
   }
 }
 

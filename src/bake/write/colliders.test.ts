@@ -1,10 +1,13 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
 import { validateBytes } from 'gltf-validator'
-import { SphereGeometry } from 'three'
+import { Color, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
-import { bake, ground, readBaked } from '../../../fixtures/bake.ts'
+import { bake, collidersOf, ground, readBaked } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
+import { terrain } from '../../../scripts/art/nature.ts'
+import { createTerrainReader } from '../../tools/check/terrain.ts'
 
 /** Ground, a hull, a piece that is its own collider, and a piece that is too large to be one. */
 function park(x) {
@@ -29,14 +32,14 @@ test('colliders are a valid model of their own, and the close-up has none', asyn
   const scenes = (await readBaked(world, { file: closeup.colliders })).getRoot().listScenes()
   expect(scenes).toHaveLength(1)
   expect(scenes[0].listChildren().filter((node) => node.getExtras().seamwalkBaked?.hull)).toHaveLength(1)
-  const { issues } = await validateBytes(new Uint8Array(readFileSync(join(world.store, closeup.colliders))))
+  const { issues } = await validateBytes(new Uint8Array(gunzipSync(readFileSync(join(world.store, closeup.colliders)))))
   expect(issues.messages.filter(({ severity }) => severity === 0)).toEqual([])
   expect(world.files).toContain(closeup.colliders)
 })
 
 test('what only the colliders need is marked, and each file is counted once', async () => {
   const world = await bakeParks()
-  const { file, colliders, shared, bytes, memory } = world.zones[0].closeup
+  const { file, colliders, shared, bytes } = world.zones[0].closeup
   const drawn = await piecesIn(world, file)
   const solid = await piecesIn(world, colliders)
   const onlySolid = solid.filter((piece) => !drawn.includes(piece))
@@ -49,11 +52,6 @@ test('what only the colliders need is marked, and each file is counted once', as
   const sizeOf = (name) => statSync(join(world.store, name)).size
   expect(shared[colliders].bytes).toBe(sizeOf(colliders))
   expect(bytes).toBe([file, ...Object.keys(shared)].reduce((sum, name) => sum + sizeOf(name), 0))
-  async function decodedSizeOf(name) {
-    const accessors = (await readBaked(world, { file: name })).getRoot().listAccessors()
-    return accessors.reduce((sum, accessor) => sum + accessor.getByteLength(), 0)
-  }
-  expect([memory, shared[colliders].memory]).toEqual([await decodedSizeOf(file), await decodedSizeOf(colliders)])
 })
 
 test('a mode’s scene has a file of colliders too, and a zone with nothing solid has none', async () => {
@@ -65,4 +63,18 @@ test('a mode’s scene has a file of colliders too, and a zone with nothing soli
   expect(world.files).toContain(asset.colliders)
   expect(world.zones[0].closeup.colliders).toBeUndefined()
   expect(world.zones[0].closeup.shared).toEqual({})
+})
+
+test('a heavy collider is simplified, stays within 3 cm of the ground, and keeps its border', async () => {
+  const height = (x, z) => Math.sin(x / 5) * Math.cos(z / 7)
+  const model = createModel()
+  model.add('Land', model.mesh(terrain({ height, colour: () => new Color('#7a5') }, 0, 0, 40, 160)))
+  const world = await bake({ 'a.glb': model })
+  const parts = (await collidersOf(world, world.zones[0].closeup)).flat()
+  expect(parts.reduce((sum, { indices }) => sum + indices.length / 3, 0)).toBeLessThan(160 * 160 * 2 * 0.2)
+  const ground = await createTerrainReader(async (file) => readFileSync(join(world.store, file)))(world.zones)
+  for (let i = 0; i < 400; i++) {
+    const [x, z] = [(i % 20) * 2.1 - 19.95, Math.floor(i / 20) * 2.1 - 19.95]
+    expect(Math.abs(ground.floorsAt(x, z)[0] - height(x, z))).toBeLessThan(0.03)
+  }
 })

@@ -1,12 +1,13 @@
 import type { Mesh, Scene } from '@gltf-transform/core'
+import { MeshoptSimplifier } from 'meshoptimizer'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, centreOf } from '../../format/space.ts'
+import { type Box, centreOf, extentOf } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, joined, positionsOnly, triangleCount, weldedPositions } from '../mesh/geometry.ts'
+import { type Geometry, joined, positionsOnly, triangleCount, weldedPositions, withIndices } from '../mesh/geometry.ts'
 import { partition, splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
-import { hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
+import { boundsOf, hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
 import type { Placeable } from '../zone/placeables.ts'
 import { hullOf } from '../zone/triggers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
@@ -18,8 +19,20 @@ const COLLIDER_TRIANGLES = 2048
 /** A piece's collider parts are pieces too, if there are at most this many. More would be too many requests. */
 const MOST_SHARED_PARTS = 16
 
-const splitForColliders = (geometry: Geometry): Geometry[] =>
-  splitIntoBatches(weldedPositions(geometry), COLLIDER_TRIANGLES)
+/** A heavy collider is simplified by about this many metres, which no foot can tell. */
+const COLLIDER_ERROR = 0.015
+const COLLIDER_STEP = 2 ** -9
+/** One that is placed many times, at any scale, by this share of its size. */
+const REPEATED_ERROR = 1 / 4000
+
+/** Open edges stay as they are, so that it still meets its neighbours. */
+function splitForColliders(geometry: Geometry, error = extentOf(boundsOf(geometry)) * REPEATED_ERROR): Geometry[] {
+  const welded = weldedPositions(geometry)
+  if (triangleCount(welded) <= COLLIDER_TRIANGLES) return splitIntoBatches(welded, COLLIDER_TRIANGLES)
+  const { values } = welded.attributes.POSITION
+  const [indices] = MeshoptSimplifier.simplify(welded.indices, values, 3, 0, error, ['ErrorAbsolute', 'LockBorder'])
+  return splitIntoBatches(withIndices(welded, indices), COLLIDER_TRIANGLES)
+}
 
 /** The collider parts of a piece. None if it is small enough to be one collider, or has too many to share. */
 export function colliderPartsToShare(geometry: Geometry): Geometry[] {
@@ -43,8 +56,9 @@ export async function writeColliders(
   const { hulls, merged, repeated } = sortSolids(placeables, reused)
   for (const hull of hulls) writer.addPlaced(writer.group(scene, '', { hull: true }), pointCloud(hull), null)
   if (merged.length > 0) {
-    const parts = splitForColliders(joined(merged.map(placedPositions)))
-    for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null)
+    const parts = splitForColliders(joined(merged.map(placedPositions)), COLLIDER_ERROR)
+    const step = parts.length > 1 ? COLLIDER_STEP : undefined
+    for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null, { step })
   }
   addRepeated(writer, scene, repeated, reused)
   return scene.listChildren().length > 0 ? writer.finish() : null

@@ -1,7 +1,7 @@
 import type { Animation, AnimationSampler, Document, Mesh, Node, Skin } from '@gltf-transform/core'
 import type { Matrix4 } from 'three'
 import { setTransform } from '../mesh/transform.ts'
-import type { MeshInstance } from '../zone/mesh-instance.ts'
+import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import type { SourceNode } from '../zone/source-node.ts'
 import type { ModelWriter } from './model-writer.ts'
 import type { Reused } from './pieces.ts'
@@ -77,28 +77,36 @@ function copyExtension(writer: ModelWriter, name: string, from: Node, to: Node):
   if (extension) to.setExtension(name, writer.copy(extension))
 }
 
-/** A mesh that other zones have too is made of pieces, unless it is morphed or skinned, which a piece cannot hold. */
+/** A lighter mesh is copied exactly as it was exported. */
+const COMPRESSED_FROM_TRIANGLES = 1000
+
+/**
+ * A mesh that other zones have too is made of pieces, and a heavy one is compressed. Neither holds for one that is
+ * morphed or skinned.
+ */
 function createMeshCopier(
   writer: ModelWriter,
   reused: Reused,
 ): (mesh: Mesh, instances: readonly MeshInstance[]) => Mesh {
-  const madeOfPieces = new Map<Mesh, Mesh>()
+  const rewritten = new Map<Mesh, Mesh>()
   return (mesh, instances) => {
     const primitives = mesh.listPrimitives()
     const isRigid = primitives.every((each) => each.listTargets().length === 0 && !each.getAttribute('JOINTS_0'))
     const isAllPieces = instances.every(({ geometry }) => reused.geometries.get(geometry))
-    if (!isRigid || !isAllPieces) return writer.copy(mesh)
-    const known = madeOfPieces.get(mesh)
+    const isHeavy = instances.every(hasTriangles) && trianglesOfInstances(instances) >= COMPRESSED_FROM_TRIANGLES
+    if (!isRigid || !(isAllPieces || isHeavy)) return writer.copy(mesh)
+    const known = rewritten.get(mesh)
     if (known) return known
 
     const copy = writer.document.createMesh(mesh.getName()).setExtras(mesh.getExtras())
     for (const [i, { geometry }] of instances.entries()) {
       const material = primitives[i].getMaterial()
-      const placeholder = writer.mesh(geometry, material && writer.copy(material), reused.geometries.get(geometry))
-      copy.addPrimitive(placeholder.listPrimitives()[0])
-      placeholder.dispose()
+      const written = writer.mesh(geometry, material && writer.copy(material), reused.geometries.get(geometry))
+      const [primitive] = written.listPrimitives()
+      copy.addPrimitive(primitive.setExtras({ ...primitives[i].getExtras(), ...primitive.getExtras() }))
+      written.dispose()
     }
-    madeOfPieces.set(mesh, copy)
+    rewritten.set(mesh, copy)
     return copy
   }
 }

@@ -2,15 +2,15 @@ import { Document, type Material, type Mesh, type Node, type Property, type Scen
 import { EXTMeshGPUInstancing, type InstancedMesh, type KHRMeshQuantization } from '@gltf-transform/extensions'
 import { copyToDocument, createDefaultPropertyResolver } from '@gltf-transform/functions'
 import { Matrix4 } from 'three'
-import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
+import { BAKED_KEY, type BakedNode, type BakedPrimitive, objectRunsOf } from '../../format/extras.ts'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
+import { type Box, centreOf, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, mapAttributes, withTriangles } from '../mesh/geometry.ts'
 import { decompose, setTransform } from '../mesh/transform.ts'
-import { extractObjectRuns, objectRunsOf } from './object-runs.ts'
-import { createAccessor, createPrimitive, orderedForGpu, worldStepFor } from './primitive.ts'
-import { imageFilesOf, type SharedFile, storeModel } from './store-model.ts'
+import { type MeshUse, ownPrecisionOf, worldPrecisionOf } from './precision.ts'
+import { createAccessor, createPrimitive } from './primitive.ts'
+import { type SharedFile, storeModel } from './store-model.ts'
 
 /** Where a mesh is drawn. In a close-up, also the marker of the object that it is there. */
 export interface MeshPlacement {
@@ -24,14 +24,14 @@ export interface ModelWriter {
   /** Copies a material, mesh, camera or light of the source, once. */
   copy<T extends Property>(property: T): T
   group(parent: Scene | Node, name: string, baked?: BakedNode): Node
-  /** Adds a geometry that is in world coordinates. Markers from `withMarker` become its node's `objectRuns`. */
-  addPlaced(parent: Node, geometry: Geometry, material: Material | null): void
+  /** Adds a geometry that is in world coordinates. */
+  addPlaced(parent: Node | Scene, geometry: Geometry, material: Material | null, use?: Partial<MeshUse>): Node
   /** A mesh in its own coordinates. With `piece`, a placeholder for the geometry in that file. */
   mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh
-  /** Adds a mesh at each of `placements`, none of which may be sheared. */
-  addInstances(parent: Node, mesh: Mesh, placements: readonly MeshPlacement[]): void
-  /** Writes the model into the store. `images` must hold, by file, those that its materials use. */
-  finish(images?: ReadonlyMap<string, SharedFile>): Promise<AssetRef>
+  /** Adds a mesh at each of `placements`, none of which may be sheared. Returns the nodes that draw it. */
+  addInstances(parent: Node, mesh: Mesh, placements: readonly MeshPlacement[]): Node[]
+  /** Writes the model into the store. `images` are those that it cannot be drawn without. */
+  finish(images?: readonly SharedFile[]): Promise<AssetRef>
 }
 
 const MIRROR = new Matrix4().makeScale(-1, 1, 1)
@@ -42,7 +42,6 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
   const pieces = new Map<string, SharedFile>()
   // Vertices are stored relative to a whole-metre origin, so that a zone far out keeps its precision on the GPU.
   const origin = centreOf(bounds).map(Math.round) as Vec3
-  const step = worldStepFor(extentOf(bounds))
 
   function group(parent: Scene | Node, name: string, baked?: BakedNode): Node {
     const node = document.createNode(name).setExtras(baked ? { [BAKED_KEY]: baked } : {})
@@ -50,19 +49,18 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
     return node
   }
 
-  function addPlaced(parent: Node, marked: Geometry, material: Material | null): void {
-    const { geometry, objectRuns } = extractObjectRuns(orderedForGpu(marked))
-    const primitive = createPrimitive(document, relativeTo(origin, geometry), step)
+  const addPlaced: ModelWriter['addPlaced'] = (parent, geometry, material, use) => {
+    const precision = worldPrecisionOf(geometry, bounds, { material, ...use })
+    const primitive = createPrimitive(document, relativeTo(origin, geometry), precision)
     const placed = document.createMesh().addPrimitive(primitive.setMaterial(material))
-    group(parent, '', objectRuns && { objectRuns })
-      .setTranslation(origin)
-      .setMesh(placed)
+    return group(parent, '').setTranslation(origin).setMesh(placed)
   }
 
   function mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh {
     // A placeholder is one triangle with the piece's attributes, so that a loader picks the right variant of the
     // material.
-    const primitive = createPrimitive(document, orderedForGpu(piece ? withTriangles(geometry, [0]) : geometry))
+    const stored = piece ? withTriangles(geometry, [0]) : geometry
+    const primitive = createPrimitive(document, stored, ownPrecisionOf(stored))
     if (piece) {
       pieces.set(piece.file, piece)
       primitive.setExtras({ [BAKED_KEY]: { piece: piece.file } satisfies BakedPrimitive })
@@ -70,11 +68,11 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
     return document.createMesh().addPrimitive(primitive.setMaterial(material))
   }
 
-  function addInstances(parent: Node, instanced: Mesh, placements: readonly MeshPlacement[]): void {
+  function addInstances(parent: Node, instanced: Mesh, placements: readonly MeshPlacement[]): Node[] {
     if (placements.length === 1) {
-      setTransform(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)
-      return
+      return [setTransform(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)]
     }
+    const nodes: Node[] = []
     // A renderer reverses the winding for a mirrored node but not for a mirrored instance, so those get their own node.
     for (const mirrored of [false, true]) {
       const members = placements.filter(({ matrix }) => isMirrored(matrix) === mirrored)
@@ -82,14 +80,12 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
       const frame = new Matrix4().makeTranslation(...origin).multiply(mirrored ? MIRROR : new Matrix4())
       const instancing = createInstancing(document, members, frame)
       const node = setTransform(group(parent, '', extrasOf(members)).setMesh(instanced), frame)
-      node.setExtension(EXTMeshGPUInstancing.EXTENSION_NAME, instancing)
+      nodes.push(node.setExtension(EXTMeshGPUInstancing.EXTENSION_NAME, instancing))
     }
+    return nodes
   }
 
-  function finish(images: ReadonlyMap<string, SharedFile> = new Map()): Promise<AssetRef> {
-    const usedImages = imageFilesOf(document).flatMap((file) => images.get(file) ?? [])
-    return storeModel(store, document, new Set([...pieces.values(), ...usedImages]))
-  }
+  const finish: ModelWriter['finish'] = (images = []) => storeModel(store, document, [...pieces.values(), ...images])
 
   return { document, copy: createCopier(document, source), group, addPlaced, mesh, addInstances, finish }
 }

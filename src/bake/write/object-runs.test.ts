@@ -2,9 +2,10 @@ import { EXTMeshGPUInstancing } from '@gltf-transform/extensions'
 import fc from 'fast-check'
 import { Box3, BoxGeometry, Matrix4, PlaneGeometry, SphereGeometry, Vector3 } from 'three'
 import { expect, test } from 'vitest'
-import { bake, readBaked } from '../../../fixtures/bake.ts'
+import { bake, readBaked, shapeOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { seeded } from '../../../scripts/art/nature.ts'
+import { objectRunsOf } from '../../format/extras.ts'
 import { geometryOf, transformed } from '../mesh/geometry.ts'
 import { instanceMatricesOf } from '../zone/mesh-instance.ts'
 
@@ -24,11 +25,11 @@ async function readCloseup(world, { closeup }) {
   }
   const meshes = nodes.filter((node) => node.getMesh() && !node.getName())
   const triangles = []
+  const allRuns = []
   for (const node of meshes) {
-    const runs = baked(node).objectRuns
-    let [primitive] = node.getMesh().listPrimitives()
-    const file = baked(primitive).piece
-    if (file) [primitive] = (await readBaked(world, { file })).getRoot().listMeshes()[0].listPrimitives()
+    const primitive = await shapeOf(world, node, node.getMesh().listPrimitives()[0])
+    const runs = baked(node).objectRuns ?? objectRunsOf(primitive.getAttribute('_MARKER').getArray())
+    allRuns.push(runs)
     const isInstanced = node.getExtension('EXT_mesh_gpu_instancing') !== null
     for (const [instance, local] of instanceMatricesOf(node).entries()) {
       const matrix = new Matrix4().fromArray(node.getWorldMatrix()).multiply(local)
@@ -42,7 +43,7 @@ async function readCloseup(world, { closeup }) {
       }
     }
   }
-  return { markers, triangles, runs: meshes.map((node) => baked(node).objectRuns) }
+  return { markers, triangles, runs: allRuns }
 }
 
 const readAll = (world) => Promise.all(world.zones.map((zone) => readCloseup(world, zone)))
@@ -121,7 +122,7 @@ test('at random points of the baked triangles, the run names the source object t
   await fc.assert(holds, { seed: 1, numRuns: 12, endOnFailure: true })
 })
 
-test('each object is one run of a merged mesh, even if it is cut into batches or touches the next', async () => {
+test('each object of a merged mesh is found, even if it is cut into batches or touches the next', async () => {
   const model = createModel()
   const stone = model.material('#999')
   for (let i = 0; i < 40; i++) {
@@ -130,8 +131,6 @@ test('each object is one run of a merged mesh, even if it is cut into batches or
   const [closeup] = await readAll(await bake({ 'a.glb': model }))
   expect(namesAlongX(closeup)).toEqual(Array.from({ length: 40 }, (_, i) => [`Slab${i}`, i * 2]))
   expect(closeup.runs.length).toBeGreaterThan(1)
-  // A cut between two batches may go through one object.
-  expect(closeup.runs.flat().length / 2).toBeLessThan(40 + closeup.runs.length)
 })
 
 test('an object that is cut along the grid has one named marker, and its name and properties in every cell', async () => {

@@ -90,7 +90,8 @@ function chooseReused(
   })
 }
 
-function writePiece(geometry: Geometry, store: FileStore): Promise<SharedFile> {
+/** Writes a geometry as a file of its own. Equal geometries give the same file. */
+export function writePiece(geometry: Geometry, store: FileStore): Promise<SharedFile> {
   const writer = createModelWriter(store, boundsOf(geometry))
   writer.group(writer.document.createScene(), '').setMesh(writer.mesh(geometry, null))
   return writer.finish()

@@ -1,18 +1,25 @@
 import { serialize } from 'node:v8'
 import type { Document, Node, Scene } from '@gltf-transform/core'
-import type { AssetRef } from '../../format/manifest.ts'
+import type { ModelDetail } from '../../format/detail.ts'
+import { BAKED_KEY, type BakedScene } from '../../format/extras.ts'
+import type { AssetRef, ChunkError } from '../../format/manifest.ts'
 import { type Box, isEmpty } from '../../format/space.ts'
+import { generateBlockout, paintAndMerge } from '../blockout/generate.ts'
+import { type Measurement, measureBlockout } from '../blockout/measure.ts'
 import type { Painter } from '../blockout/paint.ts'
+import type { FeatureMeter } from '../blockout/texture-features.ts'
+import { type ClusterWriter, createClusterWriter, type PieceLevelCache } from '../detail/clusters.ts'
+import { modelImagesOf } from '../detail/model-images.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
+import type { StoredImage } from '../image/store-images.ts'
 import { type Geometry, joined, triangleCount } from '../mesh/geometry.ts'
 import type { Inventory } from '../zone/inventory.ts'
-import { boundsOfInstances, type MeshInstance } from '../zone/mesh-instance.ts'
+import { boundsOfInstances, hasTriangles, isInCloseup, type MeshInstance } from '../zone/mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable } from '../zone/placeables.ts'
 import { createBlockoutWriter } from './blockouts.ts'
 import { withColliders, writeColliders } from './colliders.ts'
 import { writeDraws } from './draws.ts'
-import type { StoredImage } from './images.ts'
 import { createKeptWriter } from './kept.ts'
 import { writeMarkers } from './markers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
@@ -25,6 +32,22 @@ export interface FileContext {
   store: FileStore
   images: ReadonlyMap<string, StoredImage>
   paint: Painter
+  featureAt: FeatureMeter
+  pieceLevels: PieceLevelCache
+}
+
+export interface WrittenModel {
+  asset: AssetRef
+  detail: ModelDetail
+}
+
+/** How a chunk's blockout compares with its close-up. */
+export type MeasuredChunk = ChunkError & Pick<Measurement, 'lost'> & { name: string }
+
+export interface WrittenBlockout {
+  /** Null if there is nothing to see. */
+  model: (WrittenModel & { captureMesh: string; triangles: number }) | null
+  chunks: MeasuredChunk[]
 }
 
 interface ChunkContents {
@@ -36,16 +59,17 @@ interface ChunkContents {
   instances: MeshInstance[]
 }
 
-/** Writes what a zone is when the player is in it: its chunks in full, and a second model of its colliders. */
+/** Writes a zone with its own materials: a model of its chunks, their finer levels, and a model of its colliders. */
 export async function writeCloseup(
-  { source, inventory, store, images }: FileContext,
-  placeables: readonly Placeable[],
-  bounds: Box,
+  context: FileContext,
+  { placeables, bounds }: { placeables: readonly Placeable[]; bounds: Box },
   reused: Reused,
-): Promise<{ asset: AssetRef; draws: number }> {
+  measured: readonly MeasuredChunk[],
+): Promise<WrittenModel & { draws: number }> {
+  const { source, inventory, store, pieceLevels } = context
   const writer = createModelWriter(store, bounds, source)
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
-  const chunks = addChunks(writer, scene, placeables, bounds)
+  const chunks = addChunks(writer, scene, placeables, bounds, measured)
 
   const kept = createKeptWriter(writer, source, inventory.placement, reused)
   for (const chunk of chunks) {
@@ -54,49 +78,97 @@ export async function writeCloseup(
   kept.finish()
 
   const markerOf = writeMarkers(writer, scene, placeables, inventory, kept)
+  const clusters = createClusterWriter(writer, bounds, store, pieceLevels)
   for (const { node, instances } of chunks) {
     const statics = instances.filter(({ drawn }) => drawn === 'static')
-    writeDraws(writer, node, statics, reused.geometries, markerOf)
+    await writeDraws(clusters, node, statics, reused.geometries, markerOf)
   }
 
-  const visuals = await writer.finish(images)
+  const drawn = meshInstancesOfAll(placeables).filter(isInCloseup)
+  const { asset, detail } = await finishModel(context, writer, clusters, drawn, bounds)
   const colliders = await writeColliders(store, placeables, bounds, reused)
-  return { asset: colliders ? withColliders(visuals, colliders) : visuals, draws: countDraws(writer.document) }
+  return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(writer.document) }
 }
 
-/** Writes what a zone is from afar, and the mesh that skyboxes are captured from. Null if there is nothing to see. */
+/** Writes what a zone is from afar, and the mesh that skyboxes and groups are made from. */
 export async function writeBlockout(
-  { store, source, images, paint }: FileContext,
-  placeables: readonly Placeable[],
-  bounds: Box,
-): Promise<{ asset: AssetRef; captureMesh: string; triangles: number } | null> {
+  context: FileContext,
+  { placeables, bounds }: { placeables: readonly Placeable[]; bounds: Box },
+): Promise<WrittenBlockout> {
+  const { store, source, paint, pieceLevels } = context
   const writer = createModelWriter(store, bounds, source)
-  const scene = writer.document.createScene()
-  const blockouts = createBlockoutWriter(writer, paint)
+  const clusters = createClusterWriter(writer, bounds, store, pieceLevels)
+  const addGenerated = createBlockoutWriter(writer)
+  const isAuthoredMesh = (instance: MeshInstance): boolean => instance.drawn === 'blockout' && hasTriangles(instance)
 
-  const painted: Geometry[] = []
-  for (const chunk of addChunks(writer, scene, placeables, bounds)) {
-    if (isAuthored(chunk.name)) painted.push(...blockouts.addAuthored(chunk.node, chunk.instances))
-    else painted.push(...blockouts.addGenerated(chunk.node, chunk.instances, chunk.bounds))
+  async function addAuthored({ node, instances }: ChunkContents): Promise<Geometry[]> {
+    const authored = instances.filter(isAuthoredMesh)
+    await writeDraws(clusters, node, authored, new Map())
+    return authored.length > 0 ? [paintAndMerge(authored, paint)] : []
   }
-  if (painted.length === 0) return null
 
-  const captureMesh = joined(painted)
+  const all: Geometry[] = []
+  const chunks: MeasuredChunk[] = []
+  for (const chunk of addChunks(writer, writer.document.createScene(), placeables, bounds)) {
+    const { name, node } = chunk
+    const closeup = chunk.instances.filter(isInCloseup).filter(hasTriangles)
+    const painted = isAuthored(name)
+      ? await addAuthored(chunk)
+      : addGenerated(node, generateBlockout(closeup, chunk.bounds, paint))
+    const { shapeError, colourError, lost } = measureBlockout(
+      closeup,
+      painted.length > 0 ? joined(painted) : null,
+      context,
+    )
+    // An authored blockout has materials of its own, which are as its artist meant them.
+    chunks.push({ name, bounds: chunk.bounds, error: Math.max(shapeError, isAuthored(name) ? 0 : colourError), lost })
+    all.push(...painted)
+  }
+  if (all.length === 0) return { model: null, chunks }
+
+  const mesh = joined(all)
+  const drawn = meshInstancesOfAll(placeables).filter(isAuthoredMesh)
+  const model = await finishModel(context, writer, clusters, drawn, bounds)
   return {
-    asset: await writer.finish(images),
-    captureMesh: store.put(serialize(captureMesh), 'mesh'),
-    triangles: triangleCount(captureMesh),
+    model: { ...model, captureMesh: store.put(serialize(mesh), 'mesh'), triangles: triangleCount(mesh) },
+    chunks,
   }
+}
+
+/** Tells a model what it can be refined with, and stores it. `drawn` are the meshes that have their own materials in it. */
+async function finishModel(
+  { images }: FileContext,
+  writer: ModelWriter,
+  { clusters }: ClusterWriter,
+  drawn: readonly MeshInstance[],
+  bounds: Box,
+): Promise<WrittenModel> {
+  const detail: ModelDetail = { clusters, images: modelImagesOf(writer.document, drawn, bounds, images) }
+  const [scene] = writer.document.getRoot().listScenes()
+  if (clusters.length + detail.images.length > 0) {
+    scene.setExtras({ ...scene.getExtras(), [BAKED_KEY]: { detail } satisfies BakedScene })
+  }
+  const used = detail.images.flatMap(({ file }) => images.get(file) ?? [])
+  const asset = await writer.finish(used.filter(({ preview }) => !preview).map(({ full }) => full))
+  for (const { preview } of used) asset.memory += preview?.memory ?? 0
+  return { asset, detail }
 }
 
 /** Adds an empty node for each chunk. */
-function addChunks(writer: ModelWriter, scene: Scene, all: readonly Placeable[], zoneBounds: Box): ChunkContents[] {
+function addChunks(
+  writer: ModelWriter,
+  scene: Scene,
+  all: readonly Placeable[],
+  zoneBounds: Box,
+  measured: readonly MeasuredChunk[] = [],
+): ChunkContents[] {
   const chunks: ChunkContents[] = []
   for (const [name, placeables] of groupBy(all, (placeable) => placeable.chunk)) {
     const instances = meshInstancesOfAll(placeables)
     const ownBounds = boundsOfInstances(instances)
     const bounds = isEmpty(ownBounds) ? zoneBounds : ownBounds
-    const node = writer.group(scene, '', { chunk: { name, bounds } })
+    const error = measured.find((chunk) => chunk.name === name)?.error || undefined
+    const node = writer.group(scene, '', { chunk: { name, bounds, error } })
     chunks.push({ node, name, bounds, placeables, instances })
   }
   return chunks

@@ -1,5 +1,5 @@
 import type { Document, Material, Texture } from '@gltf-transform/core'
-import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../../format/extras.ts'
+import { BAKED_KEY, type BakedMaterial, type Ground } from '../../format/extras.ts'
 import type { FileStore } from '../file-store.ts'
 import type { GroundSource } from '../media.ts'
 import { foldName } from '../read/resolve-uri.ts'
@@ -39,13 +39,13 @@ export function addGroundImages(
 /** Points each ground's material at the files of its layers. Call it once the images are stored. */
 export function applyGrounds(grounds: readonly GroundMaterial[]): void {
   for (const { material, textures, tile } of grounds) {
-    const layers = [0, 1, 2, 3].map((i) => {
-      const texture = textures[i] ?? textures[0]
-      return { file: texture.getURI(), ...(texture.getExtras()[BAKED_KEY] as BakedImage) }
-    })
+    const layers = [0, 1, 2, 3].map((i) => ({ file: (textures[i] ?? textures[0]).getURI() }))
     const baked: BakedMaterial = { ground: { layers, tile } }
     // Whatever colour it had was the artist's preview. The vertex alpha is shade, so it must not be see-through.
     material.setBaseColorTexture(null).setBaseColorFactor([1, 1, 1, 1]).setAlphaMode('OPAQUE')
     material.setExtras({ ...material.getExtras(), [BAKED_KEY]: baked })
   }
 }
+
+export const groundOf = (material: Material | null): Ground | undefined =>
+  (material?.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground

@@ -1,6 +1,6 @@
 import { type Material, Primitive } from '@gltf-transform/core'
 import { addToGroup, groupBy } from '../group-by.ts'
-import type { StoredImage } from '../write/images.ts'
+import type { StoredImage } from '../image/store-images.ts'
 import type { MeshInstance } from './mesh-instance.ts'
 import { withoutDuplicateSuffix } from './tags.ts'
 

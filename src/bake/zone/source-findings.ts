@@ -2,7 +2,7 @@ import { distance as editDistance } from 'fastest-levenshtein'
 import type { Start } from '../../format/manifest.ts'
 import { type Box, extentOf, union, type Vec3 } from '../../format/space.ts'
 import type { FindingCode } from '../finding-codes.ts'
-import type { StoredImage } from '../write/images.ts'
+import type { StoredImage } from '../image/store-images.ts'
 import { tagsOf } from './annotate.ts'
 import type { Inventory } from './inventory.ts'
 import { meshInstancesOf, positionOf, type SourceNode } from './source-node.ts'
@@ -58,9 +58,9 @@ export function sourceFindingsOf(
     const message = `"${object}" carries no tag. If one was meant, end its name in "-${tag}".`
     if (tag) findings.push({ code: 'near-tag', object, position: positionOf(source.matrix), message })
   }
-  for (const { name, width, height, memory } of images.values()) {
+  for (const { name, width, height, full } of images.values()) {
     if (Math.max(width, height) <= LARGEST_SIDE) continue
-    const size = `${width} × ${height} pixels and takes ${Math.round(memory / 2 ** 20)} MB`
+    const size = `${width} × ${height} pixels and takes ${Math.round(full.memory / 2 ** 20)} MB`
     const message = `Image ${name ? `"${name}"` : 'with no name'} is ${size}. Scale it down to ${LARGEST_SIDE}, or cut it up.`
     findings.push({ code: 'large-texture', object: name || undefined, message })
   }

@@ -34,18 +34,22 @@ function reasonOf({ request, error }: AssetStatus, { travel, store }: Parts): st
   return next.length > 0 ? `next to ${next.join(', ')}` : 'next to a zone just left'
 }
 
+const describeCoarseness = (times = 1): string => (times >= 1.05 ? `${times.toFixed(1)} × coarse` : '')
+
 function rowsOf(parts: Parts): HTMLElement[] {
-  const closeups = [...(parts.travel.current.streamer?.assets.values() ?? [])].filter(
-    ({ request }) => request.kind === 'closeup' || request.kind === 'modeScene',
+  const closeups = [...(parts.travel.current.streamer?.assets.values() ?? [])].filter(({ request }) =>
+    ['closeup', 'likeness', 'modeScene'].includes(request.kind),
   )
+  const coarseness = parts.travel.current.detail.coarsenessByZone()
   return closeups
     .sort((a, b) => a.request.priority - b.request.priority)
     .map((asset) => {
       const cells = [
         asset.request.id,
-        asset.state,
+        asset.request.kind === 'likeness' && asset.state === 'ready' ? 'drawn' : asset.state,
         reasonOf(asset, parts),
         `${(memoryOf(asset.request.asset) / MB).toFixed(1)} MB`,
+        describeCoarseness(coarseness.get(asset.request.id)),
       ].map((text) => element('td', {}, text))
       cells[1].style.color = COLOURS[asset.state]
       return element('tr', {}, ...cells)
@@ -110,14 +114,15 @@ export function openPanel(parts: Parts): () => void {
   )
 
   function redraw(): void {
-    const value = parts.store.getState().memoryMB
-    const max = parts.travel.current.streamer?.graph.manifest.settings.memoryMB ?? 1
+    const { memoryMB: value, coarseness } = parts.store.getState()
+    const max = parts.travel.current.streamer?.memoryMB ?? 1
     drawMap(map, WIDTH, parts)
     frames.draw(graph, WIDTH, GRAPH_HEIGHT)
     meter.max = max
     meter.high = max * 0.9
     meter.value = value
     memory.textContent = `Memory ${value.toFixed(1)} of ${max} MB`
+    if (coarseness > 1) memory.textContent += `, so textures are up to ${coarseness} times too coarse`
     timing.textContent = frames.summary()
     const rows = rowsOf(parts)
     // Left alone while nothing changes, so that its text can be selected.

@@ -1,5 +1,6 @@
 import { type Camera, MathUtils, Vector3 } from 'three'
 import { CHARACTER } from '../../format/body.ts'
+import type { Orbit } from '../../three/camera-viewpoint.ts'
 import type { Character } from '../../three/physics.ts'
 import type { Intent } from './intent.ts'
 
@@ -11,6 +12,8 @@ export interface FollowCamera {
   pitch: number
   /** From the head to the camera, in metres, after walls. */
   readonly distance: number
+  /** Where it may be, whichever way it is turned. */
+  orbit(): Orbit
   steer(intent: Intent): void
   /** Forgets where it was, so that it does not glide after a teleport. */
   cut(): void
@@ -36,6 +39,10 @@ export function createFollowCamera(character: Character, restingDistance: () => 
     pitch: RESTING_PITCH,
     get distance() {
       return distance
+    },
+    orbit() {
+      const { x, y, z } = character.position
+      return { centre: [x, y + HEAD, z], radius: restingDistance() * zoom }
     },
     steer({ turn, tilt, zoom: steps }) {
       followCamera.yaw += turn

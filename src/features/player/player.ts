@@ -92,7 +92,11 @@ function startPlayer(parts: Parts, character: Character, avatar: Object3D, optio
     observers.add({
       position: () => (motion.mode.is === 'nowhere' ? null : character.position.toArray()),
       place,
-      player: { status: motion.status, walkTo: (to, speed = tuningOf(options).walkSpeed) => motion.walkTo(to, speed) },
+      player: {
+        status: motion.status,
+        walkTo: (to, speed = tuningOf(options).walkSpeed) => motion.walkTo(to, speed),
+        orbit: () => (motion.mode.is === 'walking' ? followCamera.orbit() : null),
+      },
     }),
   ]
 

@@ -8,10 +8,13 @@ import {
   Sphere,
   Vector3,
 } from 'three'
-import { arrayAt, type ModelPayload, type PackedAttribute, unbatch } from '../../decode/payload.ts'
+import { arrayAt, type ModelPayload, type NumberArray, type PackedAttribute, unbatch } from '../../decode/payload.ts'
 import type { Task } from './scheduler.ts'
 
 type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
+
+/** For each merged geometry, which marker each run of its vertices belongs to. See `BakedNode.objectRuns`. */
+export const objectRunsByVertex = new WeakMap<BufferGeometry, NumberArray>()
 
 export const sphereOf = (numbers: number[]): Sphere => new Sphere(new Vector3().fromArray(numbers), numbers[3])
 
@@ -53,6 +56,7 @@ export function* buildGeometries(
     geometry.boundingBox = new Box3().setFromArray(packed.box)
     geometry.boundingSphere = sphereOf(packed.sphere)
     geometry.userData = packed.userData
+    if (packed.objectRuns) objectRunsByVertex.set(geometry, arrayAt(payload.buffer, packed.objectRuns))
     geometries.push(geometry)
     own.push(geometry)
     yield
@@ -60,11 +64,10 @@ export function* buildGeometries(
   return { attributes, geometries, own }
 }
 
+/** The bytes of a geometry on the GPU. three keeps morph targets there as a texture, of four floats for each vertex. */
 export function bytesOf(geometry: BufferGeometry): number {
-  const attributes = [
-    geometry.index ?? [],
-    Object.values(geometry.attributes),
-    Object.values(geometry.morphAttributes),
-  ].flat(2)
-  return attributes.reduce((sum, attribute) => sum + (attribute?.array.byteLength ?? 0), 0)
+  const attributes = [geometry.index ?? [], Object.values(geometry.attributes)].flat()
+  const targets = Object.values(geometry.morphAttributes).flat()
+  const morphBytes = targets.reduce((sum, target) => sum + (target?.count ?? 0) * 16, 0)
+  return attributes.reduce((sum, attribute) => sum + attribute.array.byteLength, morphBytes)
 }

@@ -7,6 +7,7 @@ import {
   Light,
   type Material,
   Matrix4,
+  type Mesh,
   Object3D,
   OrthographicCamera,
   PerspectiveCamera,
@@ -31,6 +32,8 @@ import type { Task } from './scheduler.ts'
 export interface Chunk {
   name: string
   bounds: Box | null
+  /** Metres by which its blockout is off. */
+  error: number
   node: Object3D
   /** Which of the screen's pixels it draws: see `addFade`. */
   range: { value: Vector2 }
@@ -48,8 +51,10 @@ export interface Model {
   clips: AnimationClip[]
   /** The empties that stand for merged objects. */
   markers: Object3D[]
-  /** For each merged or instanced mesh, which marker each of its parts belongs to. See `BakedNode.objectRuns`. */
+  /** For each instanced mesh, which marker each of its instances belongs to. See `BakedNode.objectRuns`. */
   objectRuns: Map<Object3D, NumberArray>
+  /** The meshes of each cluster, by its index. */
+  clusters: { mesh: Mesh; slot: number }[][]
 }
 
 const OBJECTS: Record<string, new () => Object3D> = {
@@ -67,6 +72,7 @@ function createChunk(node: Object3D, baked?: BakedNode['chunk']): Chunk {
   const chunk: Chunk = {
     name: baked?.name ?? '',
     bounds: baked?.bounds ?? null,
+    error: baked?.error ?? 0,
     node,
     range: { value: new Vector2(0, 1) },
     isDominant: true,
@@ -111,7 +117,7 @@ export function* buildModel(
 ): Task<Model> {
   const buildMesh = yield* createMeshBuilder(payload, pieces, materials, scope)
   const clips = yield* buildClips(payload)
-  const model: Model = { root: new Group(), chunks: [], clips, markers: [], objectRuns: new Map() }
+  const model: Model = { root: new Group(), chunks: [], clips, markers: [], objectRuns: new Map(), clusters: [] }
   const wholeModel = createChunk(model.root)
   // Both are by the index of the node.
   const objects: Object3D[] = []
@@ -141,6 +147,11 @@ export function* buildModel(
     }
     if (parent?.userData[BAKED_KEY]?.markers) model.markers.push(object)
     if (node.objectRuns) model.objectRuns.set(object, arrayAt(payload.buffer, node.objectRuns))
+    if (baked?.cluster) {
+      const [cluster, slot] = baked.cluster
+      model.clusters[cluster] ??= []
+      model.clusters[cluster].push({ mesh: object as Mesh, slot })
+    }
     if (node.skeleton !== undefined) skins.set(object, node.skeleton)
     if (object instanceof Light) addLight(object, chunk)
     if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera) object.updateProjectionMatrix()

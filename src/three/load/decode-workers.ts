@@ -1,5 +1,5 @@
 import { type Remote, wrap } from 'comlink'
-import type { Ktx2Support } from '../../decode/decode-image.ts'
+import type { ImageOptions, Ktx2Support } from '../../decode/decode-image.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
 import type { DecodeService } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
@@ -9,8 +9,8 @@ import type { Gpu } from '../webgl/gpu.ts'
 export interface DecodeWorkers {
   model(file: string, signal: AbortSignal): Promise<ModelPayload>
   colliders(file: string, signal: AbortSignal): Promise<CollidersPayload>
-  image(file: string, signal: AbortSignal): Promise<ImagePayload>
-  preview(base64: string, signal: AbortSignal): Promise<ImagePayload>
+  image(file: string, options: Omit<ImageOptions, 'ktx2'>, signal: AbortSignal): Promise<ImagePayload>
+  preview(base64: string, options: Omit<ImageOptions, 'ktx2'>, signal: AbortSignal): Promise<ImagePayload>
   /** While it is on, asks the workers how far their downloads are. Call it in each frame. */
   trackProgress(isOn: boolean): void
   /** The bytes of a file that have come since tracking went on; Infinity once all have. */
@@ -41,10 +41,6 @@ interface RunningWorker {
 }
 
 type Call<Result> = (service: Remote<DecodeService>, id: number) => Promise<Result>
-
-export function closeImage(image: ImagePayload): void {
-  if ('bitmap' in image) image.bitmap.close()
-}
 
 export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorkers {
   const { urlOf, transcoder, gpu, createWorker = defaultWorker } = options
@@ -91,8 +87,7 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
 
   const busyWorkers = (): RunningWorker[] => [...workers].filter(({ calls }) => calls.size > 0)
 
-  /** `discard` is given a result that comes after the abort. */
-  function call<Result>(signal: AbortSignal, start: Call<Result>, discard?: (late: Result) => void): Promise<Result> {
+  function call<Result>(signal: AbortSignal, start: Call<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
       const [leastBusy] = [...workers].sort((a, b) => a.calls.size - b.calls.size)
@@ -105,7 +100,7 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
       calls.add(reject)
       signal.addEventListener('abort', abort)
       start(service, id)
-        .then((result) => (signal.aborted ? discard?.(result) : resolve(result)), reject)
+        .then(resolve, reject)
         .finally(() => {
           calls.delete(reject)
           signal.removeEventListener('abort', abort)
@@ -141,11 +136,13 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
         file,
         call(signal, (service, id) => service.colliders(id, urlOf(file))),
       ),
-    image(file, signal) {
-      const start: Call<ImagePayload> = (service, id) => service.image(id, urlOf(file), ktx2SupportFor(file))
-      return countAsReceived(file, call(signal, start, closeImage))
+    image(file, imageOptions, signal) {
+      const start: Call<ImagePayload> = (service, id) =>
+        service.image(id, urlOf(file), { ...imageOptions, ktx2: ktx2SupportFor(file) })
+      return countAsReceived(file, call(signal, start))
     },
-    preview: (base64, signal) => call<ImagePayload>(signal, (service) => service.preview(base64), closeImage),
+    preview: (base64, imageOptions, signal) =>
+      call<ImagePayload>(signal, (service) => service.preview(base64, { ...imageOptions, ktx2: null })),
     trackProgress(isOn) {
       receivedBytes = isOn ? (receivedBytes ?? new Map()) : null
       if (!receivedBytes) return

@@ -24,3 +24,18 @@ export function createDisposeScope(): DisposeScope {
     },
   }
 }
+
+/** Disposes of a scope in one step. */
+export function disposeNow(scope: DisposeScope): void {
+  for (const _ of scope.dispose());
+}
+
+/** Runs `work` with a scope of its own, which ends when the work does. */
+export async function withScope<Result>(work: (scope: DisposeScope) => Promise<Result>): Promise<Result> {
+  const scope = createDisposeScope()
+  try {
+    return await work(scope)
+  } finally {
+    disposeNow(scope)
+  }
+}

@@ -1,103 +1,108 @@
 import type { BufferGeometry } from 'three'
-import type { CollidersPayload, ImageRef, ModelPayload } from '../../decode/payload.ts'
+import type { ImageOptions } from '../../decode/decode-image.ts'
+import {
+  type CollidersPayload,
+  type ImagePayload,
+  type ImageRef,
+  type ModelPayload,
+  unbatch,
+} from '../../decode/payload.ts'
 import type { AssetRef } from '../../format/manifest.ts'
 import { buildGeometries } from './build-geometries.ts'
-import { closeImage, type DecodeWorkers } from './decode-workers.ts'
+import type { DecodeWorkers } from './decode-workers.ts'
 import type { DisposeScope } from './dispose-scope.ts'
-import type { Scheduler } from './scheduler.ts'
+import type { Scheduler, TaskOptions } from './scheduler.ts'
 import { createSharedFiles } from './shared-resources.ts'
-import { createSharedImage, type SharedImage } from './textures.ts'
 
-/** By the file of the full image. */
-export type Images = ReadonlyMap<string, SharedImage>
-
-/** All that a model can be built and warmed with. */
+/** All that a model can be built with. */
 export interface ModelFiles {
   payload: ModelPayload
-  /** Null in a world with no physics. */
+  /** Null unless they were asked for. */
   colliders: CollidersPayload | null
   /** By file. */
   pieces: ReadonlyMap<string, BufferGeometry>
-  /** The small images, and previews of the large ones that have not come. */
-  images: Images
-  /** The first try at all the images in full. It began beside the rest. */
-  fullImages: Promise<Images>
+  /** By the file of the full size. */
+  images: ReadonlyMap<string, ImageRef>
 }
 
-/** Gets an asset's files from the workers. Images and pieces are fetched once for all the scopes that take them. */
+export interface FetchOptions {
+  /** Holds what the model is drawn from. */
+  scope: DisposeScope
+  /** Holds the colliders, which are needed only until they are built. Null leaves them out. */
+  colliderScope: DisposeScope | null
+  signal: AbortSignal
+}
+
+/** A file of an image, or its preview in base64. */
+export type ImageSource = { file: string } | { preview: string }
+
+/** Gets files from the workers. Each is fetched once for all the scopes that take it at the same time. */
 export interface Downloads {
-  fetchModel(asset: AssetRef, scope: DisposeScope, signal: AbortSignal): Promise<ModelFiles>
-  fetchFullImages(files: readonly string[], scope: DisposeScope): Promise<Images>
+  fetchModel(asset: AssetRef, options: FetchOptions): Promise<ModelFiles>
+  /** The meshes of a piece or of a level, in order. */
+  fetchGeometries(file: string, scope: DisposeScope, priority?: TaskOptions['priority']): Promise<BufferGeometry[]>
+  fetchImage(source: ImageSource, options: Omit<ImageOptions, 'ktx2'>, scope: DisposeScope): Promise<ImagePayload>
   /** The bytes of a file that have come; Infinity once all have. */
   bytesReceived(file: string): number
 }
 
-async function mapOf<Value>(files: readonly string[], values: Promise<Value>[]): Promise<Map<string, Value>> {
-  const loaded = await Promise.all(values)
-  return new Map(files.map((file, i) => [file, loaded[i]]))
+/** A shared download goes on for its other takers, so it would not end with `signal` by itself. */
+export function unlessAborted<Result>(shared: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    shared.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
 }
 
-/** Rejects when `signal` aborts. A shared download goes on for its other takers, so it would not by itself. */
-export const rejectOnAbort = (signal: AbortSignal): Promise<never> =>
-  new Promise((_, reject) => {
-    signal.throwIfAborted()
-    signal.addEventListener('abort', () => reject(signal.reason))
+export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): Downloads {
+  const models = createSharedFiles<ModelPayload>()
+  const colliderFiles = createSharedFiles<CollidersPayload>()
+  const images = createSharedFiles<ImagePayload>()
+  const geometries = createSharedFiles<BufferGeometry[]>((all) => {
+    for (const geometry of all) geometry.dispose()
   })
 
-export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler, withColliders: boolean): Downloads {
-  const images = createSharedFiles<SharedImage>(({ payload }) => closeImage(payload))
-  const pieces = createSharedFiles<BufferGeometry>((geometry) => geometry.dispose())
-
-  const takePiece = (file: string, scope: DisposeScope): Promise<BufferGeometry> =>
-    pieces.take(file, scope, async (signal) => {
+  const fetchGeometries: Downloads['fetchGeometries'] = (file, scope, priority) =>
+    geometries.take(file, scope, async (signal) => {
       const payload = await workers.model(file, signal)
-      const { geometries } = await scheduler.run(buildGeometries(payload, new Map()), { signal })
-      return geometries[0]
+      return (await scheduler.run(buildGeometries(payload, new Map()), { signal, priority })).geometries
     })
 
-  const takeImage = (file: string, scope: DisposeScope): Promise<SharedImage> =>
-    images.take(file, scope, async (signal) => createSharedImage(file, await workers.image(file, signal)))
-
-  function takeImageOrPreview({ file, preview }: ImageRef, scope: DisposeScope): Promise<SharedImage> {
-    if (!preview || images.isLoaded(file)) return takeImage(file, scope)
-    const key = `preview of ${file}`
-    return images.take(key, scope, async (signal) => createSharedImage(key, await workers.preview(preview, signal)))
-  }
-
-  const fetchFullImages: Downloads['fetchFullImages'] = (files, scope) =>
-    mapOf(
-      files,
-      files.map((file) => takeImage(file, scope)),
-    )
-
-  async function fetchModel(asset: AssetRef, scope: DisposeScope, signal: AbortSignal): Promise<ModelFiles> {
+  async function fetchAll(
+    { file, colliders: collidersFile }: AssetRef,
+    { scope, colliderScope }: FetchOptions,
+  ): Promise<ModelFiles> {
     const [payload, ownColliders] = await Promise.all([
-      workers.model(asset.file, signal),
-      withColliders && asset.colliders ? workers.colliders(asset.colliders, signal) : null,
+      models.take(file, scope, (signal) => workers.model(file, signal)),
+      colliderScope && collidersFile
+        ? colliderFiles.take(collidersFile, colliderScope, (signal) => workers.colliders(collidersFile, signal))
+        : null,
     ])
-    const colliders = withColliders ? (ownColliders ?? payload.colliders) : null
+    const colliders = colliderScope && (ownColliders ?? payload.colliders)
     const pieceFiles = [...new Set([...payload.pieces, ...(colliders?.pieces ?? [])])]
-    const imageFiles = payload.images.map(({ file }) => file)
-    const needed = Promise.all([
-      mapOf(
-        pieceFiles,
-        pieceFiles.map((file) => takePiece(file, scope)),
-      ),
-      mapOf(
-        imageFiles,
-        payload.images.map((image) => takeImageOrPreview(image, scope)),
-      ),
-    ])
-    const fullImages = fetchFullImages(imageFiles, scope)
-    // Its failure is met by whoever awaits it, and nobody does if this load ends first.
-    fullImages.catch(() => {})
-    const [loadedPieces, firstImages] = await Promise.race([needed, rejectOnAbort(signal)])
-    return { payload, colliders, pieces: loadedPieces, images: firstImages, fullImages }
+    const pieces = await Promise.all(pieceFiles.map((piece) => fetchGeometries(piece, scope)))
+    return {
+      payload,
+      colliders,
+      pieces: new Map(pieceFiles.map((piece, i) => [piece, pieces[i][0]])),
+      images: new Map([...unbatch(payload.images)].map((image) => [image.file, image])),
+    }
   }
 
   return {
-    fetchModel,
-    fetchFullImages,
-    bytesReceived: (file) => (images.isLoaded(file) || pieces.isLoaded(file) ? Infinity : workers.bytesReceived(file)),
+    fetchModel: (asset, options) => unlessAborted(fetchAll(asset, options), options.signal),
+    fetchGeometries,
+    fetchImage: (source, options, scope) =>
+      images.take(JSON.stringify([source, options]), scope, (signal) =>
+        'file' in source
+          ? workers.image(source.file, options, signal)
+          : workers.preview(source.preview, options, signal),
+      ),
+    bytesReceived(file) {
+      const isLoaded = [models, colliderFiles, geometries].some((files) => files.isLoaded(file))
+      return isLoaded ? Infinity : workers.bytesReceived(file)
+    },
   }
 }

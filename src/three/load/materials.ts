@@ -15,9 +15,8 @@ import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
 import type { MaterialUse, Plugin } from '../plugin.ts'
 import { deriveMaterial, installPatches, type ShaderPatch, takePatch } from '../webgl/material-patches.ts'
 import { addBakedShader, addFade } from '../webgl/shaders.ts'
+import { StreamedTexture } from '../webgl/textures.ts'
 import type { DisposeScope } from './dispose-scope.ts'
-import type { Images } from './downloads.ts'
-import { createTexture, type SharedImage } from './textures.ts'
 
 const MATERIALS: Record<string, new () => Material> = {
   MeshStandardMaterial,
@@ -29,14 +28,13 @@ const MATERIALS: Record<string, new () => Material> = {
 
 /** Makes the materials of one model, as the plugins want them. */
 export interface MaterialFactory {
-  /** Each texture that has been made, with the file of its image. None is on the GPU yet. */
+  /** Each texture that has been made, with the file of its image. None shows it yet. */
   readonly textures: ReadonlyMap<Texture, string>
   /** `fadeRange` says which pixels the material draws: see `addFade`. */
   create(packed: PackedMaterial, fadeRange: { value: Vector2 }): Material
 }
 
 export interface MaterialFactoryOptions {
-  images: Images
   plugins: Iterable<Plugin>
   use: MaterialUse
   scope: DisposeScope
@@ -66,13 +64,16 @@ function applyPlugins(
 }
 
 export function createMaterialFactory(options: MaterialFactoryOptions): MaterialFactory {
-  const { images, scope } = options
+  const { scope } = options
   const textures = new Map<Texture, string>()
   const texturesByValue = new Map<string, Texture>()
 
   function textureOf(packed: PackedTexture): Texture {
     const key = JSON.stringify(packed)
-    const texture = texturesByValue.get(key) ?? createTexture(images.get(packed.file) as SharedImage, packed, scope)
+    const known = texturesByValue.get(key)
+    if (known) return known
+    const texture = applyProperties(new StreamedTexture(), packed.properties)
+    scope.add(() => texture.dispose())
     texturesByValue.set(key, texture)
     textures.set(texture, packed.file)
     return texture

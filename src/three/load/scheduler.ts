@@ -118,11 +118,12 @@ export function createScheduler(queue: GpuQueue, now: () => number = () => perfo
   port1.onmessage = runSlice
 
   function beginDraws(): void {
-    let bytesLeft = budget().drawBytes
+    let bytesLeft = budget().drawBytes * slowness
     for (const draws of byPriority.map(drawsAwaitedBy)) {
       for (let next = draws?.at(-1); next; next = draws?.at(-1)) {
         // The first draw of a frame may be of any size, or a large mesh would never get its turn.
-        const isOverBudget = drawEnds.length >= budget().draws || (drawEnds.length > 0 && next.bytes > bytesLeft)
+        const isOverBudget =
+          drawEnds.length >= budget().draws * slowness || (drawEnds.length > 0 && next.bytes > bytesLeft)
         if (isOverBudget || !fits(next.bytes)) return
         draws?.pop()
         bytesLeft -= next.bytes
@@ -169,7 +170,7 @@ export function createScheduler(queue: GpuQueue, now: () => number = () => perfo
     frame(seconds, isBusy) {
       endDraws()
       queue.poll()
-      slowness += (Math.min(6, Math.max(1, seconds * 60)) - slowness) / 16
+      slowness += (Math.max(1, seconds * 60) - slowness) * Math.min(1, seconds * 4)
       byPriority = [...running].sort((a, b) => a.priority() - b.priority())
       for (const each of byPriority) if (drawsAwaitedBy(each)?.length === 0) each.waitsFor = undefined
       // Slow frames leave more time between them, and a slow device needs it to keep up with the player.

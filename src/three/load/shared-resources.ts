@@ -1,17 +1,17 @@
 import type { DisposeScope } from './dispose-scope.ts'
 
 /** Values that several scopes use: made for the first, and destroyed after the last. */
-export interface SharedValues<Value> {
-  take(key: string, scope: DisposeScope, create: () => Value): Value
+export interface SharedValues<Value, Key = string> {
+  take(key: Key, scope: DisposeScope, create: () => Value): Value
   /** The value, if some scope has it. */
-  peek(key: string): Value | undefined
+  peek(key: Key): Value | undefined
   /** Makes the next taker start afresh. Those who have the old value keep it. */
-  forget(key: string, value: Value): void
+  forget(key: Key, value: Value): void
 }
 
-export function createSharedValues<Value>(destroy: (value: Value) => void): SharedValues<Value> {
-  const entries = new Map<string, { value: Value; users: number }>()
-  function forget(key: string, value: Value): void {
+export function createSharedValues<Value, Key = string>(destroy: (value: Value) => void): SharedValues<Value, Key> {
+  const entries = new Map<Key, { value: Value; users: number }>()
+  function forget(key: Key, value: Value): void {
     if (entries.get(key)?.value === value) entries.delete(key)
   }
   return {
@@ -44,7 +44,7 @@ interface SharedFile<Value> {
   loaded?: Value
 }
 
-export function createSharedFiles<Value>(destroy: (value: Value) => void): SharedFiles<Value> {
+export function createSharedFiles<Value>(destroy: (value: Value) => void = () => {}): SharedFiles<Value> {
   const files = createSharedValues<SharedFile<Value>>(({ abort, result, loaded }) => {
     abort.abort()
     if (loaded) destroy(loaded)

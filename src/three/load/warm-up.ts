@@ -1,21 +1,36 @@
-import { Group, type InstancedMesh, type Mesh, type MeshPhysicalMaterial, type Object3D } from 'three'
+import {
+  type BufferGeometry,
+  Group,
+  type InstancedMesh,
+  Mesh,
+  MeshBasicMaterial,
+  type MeshPhysicalMaterial,
+  type Object3D,
+} from 'three'
 import type { Gpu } from '../webgl/gpu.ts'
 import { drawEmpty, limitRaycasts } from '../webgl/objects.ts'
 import { bytesOf } from './build-geometries.ts'
 import type { DisposeScope } from './dispose-scope.ts'
+import type { Reserve } from './gpu-memory.ts'
 import type { EmptyDraw, Scheduler, Task } from './scheduler.ts'
 
 /** Links a model's programs and uploads its buffers, so that its first real frame does neither. */
 export interface WarmUp {
   /** Must be in the scene. Models are in it while they are warmed, and nothing of them is seen. */
   readonly root: Group
-  warm(model: Object3D, scope: DisposeScope): Task
+  /** `memoryScope` counts its buffers, and must outlast `scope`. With `hasLevels`, `upload` is warmed too. */
+  warm(model: Object3D, scopes: { scope: DisposeScope; memoryScope: DisposeScope }, hasLevels: boolean): Task
+  /** Uploads the geometries of a finer level, whose programs are linked already. */
+  upload(geometries: readonly BufferGeometry[], scope: DisposeScope): Task
+  dispose(): void
 }
 
 /** A link is charged to the GPU queue as this many bytes, which keeps uploads from piling up behind it. */
 const LINK_COST = 4 * 2 ** 20
 
 const hasTransmission = ({ material }: Mesh): boolean => (material as MeshPhysicalMaterial).transmission > 0
+
+const instanceBytesOf = (mesh: Mesh): number => (mesh as InstancedMesh).instanceMatrix?.array.byteLength ?? 0
 
 /** All below `object` that has a material: meshes, lines, points and sprites. */
 function* findMeshes(object: Object3D): Task<Mesh[]> {
@@ -30,11 +45,13 @@ function* findMeshes(object: Object3D): Task<Mesh[]> {
   return meshes
 }
 
-export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>): WarmUp {
+export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>, reserve: Reserve): WarmUp {
   const root = new Group()
   root.name = 'seamwalk warm-up'
   limitRaycasts(root, () => false)
   const uploadedGeometries = new WeakSet<object>()
+  /** Any material uploads a geometry, and this one has the same program for all. */
+  const uploadMaterial = new MeshBasicMaterial({ fog: false, toneMapped: false })
   let isLastLinkDone = (): boolean => true
 
   function* link(mesh: Mesh): Task {
@@ -59,15 +76,19 @@ export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>):
   function emptyDrawOf(mesh: Mesh): EmptyDraw {
     const { geometry } = mesh
     const geometryBytes = uploadedGeometries.has(geometry) ? 0 : bytesOf(geometry)
-    const instanceBytes = (mesh as InstancedMesh).instanceMatrix?.array.byteLength ?? 0
     uploadedGeometries.add(geometry)
-    return { bytes: geometryBytes + instanceBytes, begin: () => drawEmpty(mesh) }
+    return { bytes: geometryBytes + instanceBytesOf(mesh), begin: () => drawEmpty(mesh) }
   }
 
   return {
     root,
-    *warm(model, scope) {
+    *warm(model, { scope, memoryScope }, hasLevels) {
       const meshes = yield* findMeshes(model)
+      if (hasLevels) yield* link(new Mesh(meshes[0].geometry, uploadMaterial))
+      for (const mesh of meshes) {
+        yield* reserve(mesh.geometry, bytesOf(mesh.geometry), memoryScope)
+        if (instanceBytesOf(mesh) > 0) yield* reserve(mesh, instanceBytesOf(mesh), memoryScope)
+      }
       const oneForEachMaterial = new Map(meshes.map((mesh) => [mesh.material, mesh]))
       for (const mesh of oneForEachMaterial.values()) yield* link(mesh)
 
@@ -86,5 +107,15 @@ export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>):
       for (const [i, { layers }] of meshes.entries()) layers.mask = layerMasks[i]
       model.removeFromParent()
     },
+    *upload(geometries, scope) {
+      const carrier = new Group()
+      const meshes = geometries.map((geometry) => new Mesh(geometry, uploadMaterial))
+      for (const mesh of meshes) mesh.layers.disableAll()
+      root.add(carrier.add(...meshes))
+      scope.add(() => carrier.removeFromParent())
+      yield { draw: meshes.map(emptyDrawOf) }
+      carrier.removeFromParent()
+    },
+    dispose: () => uploadMaterial.dispose(),
   }
 }

@@ -1,27 +1,30 @@
-import { AnimationMixer, type Intersection, type Object3D, type Texture } from 'three'
+import { AnimationMixer, type Intersection, type Object3D } from 'three'
+import { type ImageRef, unbatch } from '../../decode/payload.ts'
+import type { Box } from '../../format/space.ts'
 import type { LoadedAsset, Loader, LoadJob } from '../../streaming/life-cycle.ts'
-import { type AssetKind, TIER } from '../../streaming/plan.ts'
-import type { Retrier } from '../../streaming/retry.ts'
+import type { AssetKind } from '../../streaming/plan.ts'
+import type { ClusterStore } from '../detail/cluster-store.ts'
+import type { DetailStreamer } from '../detail/detail-streamer.ts'
+import { withSizes } from '../detail/format-1-images.ts'
+import type { TextureStore } from '../detail/texture-store.ts'
 import { describeHit, type ExportedObject } from '../exported-objects.ts'
 import type { LodFader } from '../lod-fader.ts'
 import type { LoadedZone, MaterialUse } from '../plugin.ts'
 import type { PluginRunner } from '../plugin-runner.ts'
-import type { Gpu } from '../webgl/gpu.ts'
 import { freezeMatrices } from '../webgl/objects.ts'
 import { buildModel, type Model } from './build-model.ts'
 import { type ColliderShape, colliderShapesOf } from './collider-shapes.ts'
-import { createDisposeScope, type DisposeScope } from './dispose-scope.ts'
-import { type Downloads, type Images, type ModelFiles, rejectOnAbort } from './downloads.ts'
-import { createMaterialFactory } from './materials.ts'
+import { createDisposeScope, type DisposeScope, withScope } from './dispose-scope.ts'
+import { type Downloads, type ModelFiles, unlessAborted } from './downloads.ts'
+import { createMaterialFactory, type MaterialFactory } from './materials.ts'
 import type { Scheduler, Task } from './scheduler.ts'
-import { createTextureUploader, type SharedImage } from './textures.ts'
-import { createWarmUp } from './warm-up.ts'
+import type { WarmUp } from './warm-up.ts'
 
-/** A zone as Seamwalk's own plugins see it. */
+/** A zone's close-up or its likeness, as Seamwalk's own plugins see it. */
 export interface BuiltZone extends LoadedZone {
   readonly model: Model
-  /** They can be read once, in `prepare`. A world with no physics has none. */
-  readonly colliderShapes: Iterable<ColliderShape>
+  /** They can be read only in `prepare`. A world with no physics has none. */
+  colliderShapes: Iterable<ColliderShape>
 }
 
 /** Takes an asset from its files to objects that are ready to draw, and takes it apart again. */
@@ -29,8 +32,8 @@ export interface ZoneLoader {
   readonly load: Loader
   /** The close-ups, and the mode's scene, by id. */
   readonly attached: ReadonlyMap<string, BuiltZone>
-  /** Previews are still being replaced by their full images. */
-  readonly isUpgrading: boolean
+  /** Some asset has been released, and its memory is still to come back. */
+  readonly isReleasing: boolean
   /** Whether a zone has been attached since the last call. */
   takeHasAttached(): boolean
   objectAt(intersection: Intersection): ExportedObject | null
@@ -40,121 +43,139 @@ export interface ZoneLoader {
 }
 
 export interface ZoneLoaderOptions {
-  gpu: Gpu
   scheduler: Scheduler
   downloads: Downloads
+  warmUp: WarmUp
+  textures: TextureStore
+  clusters: ClusterStore
+  detail: DetailStreamer
   fader: LodFader
   plugins: PluginRunner
-  retrier: Retrier
-  /** Hears of full images that do not come. Their zone is in use meanwhile, so its load has not failed. */
-  onFailure(zone: string, error: Error, failures: number): void
+  withColliders: boolean
+  boundsOf(zone: string): Box
 }
 
 /** One load, from its start until it is freed. */
 interface Load {
   job: LoadJob
   scope: DisposeScope
-  /** Aborts when it is freed. */
+  /** Counts its buffers. It ends after `scope` has freed them. */
+  memoryScope: DisposeScope
+  /** Aborts when it is freed, so that no step of a load that has failed goes on. */
   lifetime: AbortController
-  /** Set on a close-up or a mode's scene, once plugins have been told of it. */
+  /** Set on a model with its own materials. */
   zone?: BuiltZone
 }
 
-/** Each texture, with the file of its image. */
-type TextureFiles = ReadonlyMap<Texture, string>
-
 const LEVELS: Record<AssetKind, MaterialUse['level']> = {
   closeup: 'closeup',
+  likeness: 'closeup',
+  download: 'closeup',
   modeScene: 'closeup',
   blockout: 'blockout',
+  group: 'blockout',
   sky: 'skybox',
 }
 
+/** Such an asset can be attached, so plugins prepare it, and it has colliders. */
+const canAttach = ({ request: { kind } }: LoadJob): boolean => kind === 'closeup' || kind === 'modeScene'
+
 export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
-  const { gpu, scheduler, downloads, fader, plugins, retrier, onFailure } = options
-  const uploadTexture = createTextureUploader(gpu)
-  const warmUp = createWarmUp(gpu, scheduler)
+  const { scheduler, downloads, warmUp, textures, clusters, detail, fader, plugins, withColliders } = options
   const loads = new Set<Load>()
+  const releasing = new Set<Load>()
   const attached = new Map<string, BuiltZone>()
-  let upgrades = 0
   let hasAttached = false
   let isSuspended = false
   fader.root.add(warmUp.root)
 
-  /** Download, build, warm; then upgrade the textures, unless the player is there before they have come. */
   async function loadAsset(job: LoadJob): Promise<LoadedAsset> {
-    const load: Load = { job, scope: createDisposeScope(), lifetime: new AbortController() }
+    const load: Load = {
+      job,
+      scope: createDisposeScope(),
+      memoryScope: createDisposeScope(),
+      lifetime: new AbortController(),
+    }
+    job.signal.addEventListener('abort', () => load.lifetime.abort())
     loads.add(load)
     try {
-      const { signal } = job
-      const files = await downloads.fetchModel(job.request.asset, load.scope, signal)
-      Promise.race([files.fullImages, job.urgent]).then(job.warming, () => {})
-      const priority = (): number => job.request.priority
-      const { model, previews } = await scheduler.run(buildAndWarm(load, files), { signal, priority })
-      if (previews.size > 0) {
-        const upgraded = upgradeTextures(load, previews)
-        await Promise.race([files.fullImages.then(() => upgraded), job.urgent, rejectOnAbort(signal)])
-      }
-      return assetOf(load, model)
+      if (job.request.kind !== 'download') return assetOf(load, await withScope((scratch) => loadModel(load, scratch)))
+      const { scope } = load
+      await downloads.fetchModel(job.request.asset, {
+        scope,
+        colliderScope: withColliders ? scope : null,
+        signal: job.signal,
+      })
+      return { attach() {}, detach() {}, release: () => free(load) }
     } catch (error) {
       free(load)
       throw error
     }
   }
 
-  /** All this is done with previews while the large images come, so that a player who gets there first waits for nothing. */
-  function* buildAndWarm(load: Load, files: ModelFiles): Task<{ model: Model; previews: TextureFiles }> {
+  /** Download, build, warm. `scratch` holds what is needed only meanwhile: texels, and the colliders' arrays. */
+  async function loadModel(load: Load, scratch: DisposeScope): Promise<Model> {
+    const { job, scope } = load
+    const { signal } = load.lifetime
+    const { id, asset } = job.request
+    const priority = (): number => job.request.priority
+    const files = await downloads.fetchModel(asset, {
+      scope,
+      colliderScope: withColliders && canAttach(job) ? scratch : null,
+      signal,
+    })
+    const images = new Map(
+      [...files.images].map(([file, image]) => [file, withSizes(image, asset, options.boundsOf(id))]),
+    )
+    await unlessAborted(Promise.all([...images.values()].map((image) => textures.prefetch(image, scratch))), signal)
+    job.warming()
+
+    const { model, materials } = await scheduler.run(build(load, files), { signal, priority })
+    const uploads = [...materials.textures].map(async ([texture, file]) => {
+      const image = images.get(file) as ImageRef
+      const target = await textures.take(texture, image, scope, priority)
+      if (target && image.streamed) detail.use(target, id, image.streamed.patches, scope)
+    })
+    const warming = scheduler.run(warm(load, model, files), { signal, priority })
+    await unlessAborted(Promise.all([warming, ...uploads]), signal)
+    return model
+  }
+
+  function* build(load: Load, files: ModelFiles): Task<{ model: Model; materials: MaterialFactory }> {
     const { scope } = load
     const { kind, id } = load.job.request
-    const use: MaterialUse = { zone: kind === 'sky' ? null : id, level: LEVELS[kind] }
-    const materials = createMaterialFactory({ images: files.images, plugins: plugins.all, use, scope })
+    const use: MaterialUse = { zone: kind === 'sky' || kind === 'group' ? null : id, level: LEVELS[kind] }
+    const materials = createMaterialFactory({ plugins: plugins.all, use, scope })
     const model = yield* buildModel(files.payload, files.pieces, materials, scope)
     // With a space, which no node's name has: a track would otherwise take the root for a node named like the zone.
     model.root.name = `${kind === 'modeScene' ? 'scene' : kind} ${id}`
-    if (use.level === 'closeup') {
-      const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
-      const mixer = new AnimationMixer(model.root)
-      load.zone = { id, object: model.root, animations: model.clips, mixer, model, colliderShapes }
-      yield* plugins.prepare(load.zone)
-    } else {
+    if (use.level !== 'closeup') {
       freezeMatrices(model.root)
+      return { model, materials }
     }
-    yield* uploadTextures(materials.textures, files.images, scope)
-    yield* warmUp.warm(model.root, scope)
-    const previews = [...materials.textures].filter(([, file]) => files.images.get(file)?.key !== file)
-    return { model, previews: new Map(previews) }
+    const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
+    const mixer = new AnimationMixer(model.root)
+    load.zone = { id, object: model.root, animations: model.clips, mixer, model, colliderShapes }
+    if (canAttach(load.job)) yield* plugins.prepare(load.zone)
+    load.zone.colliderShapes = []
+    return { model, materials }
   }
 
-  function* uploadTextures(textures: TextureFiles, images: Images, scope: DisposeScope): Task {
-    for (const [texture, file] of textures) {
-      yield* uploadTexture(texture, images.get(file) as SharedImage, scope)
+  function* warm(load: Load, model: Model, { payload }: ModelFiles): Task {
+    const { id, asset } = load.job.request
+    yield* warmUp.warm(model.root, load, model.clusters.length > 0)
+    for (const [i, cluster] of [...unbatch(payload.clusters)].entries()) {
+      const target = clusters.take(`${asset.file} ${i}`, cluster, model.clusters[i], load.scope)
+      detail.use(target, id, cluster.patches, load.scope)
       yield
     }
-  }
-
-  /** Replaces previews by their full images. It tries until it works, since the zone may be in use meanwhile. */
-  function upgradeTextures({ job, scope, lifetime }: Load, previews: TextureFiles): Promise<void> {
-    const { signal } = lifetime
-    const priority = (): number => Math.max(TIER.textureUpgrade, job.request.priority)
-    async function attempt(): Promise<void> {
-      upgrades++
-      try {
-        signal.throwIfAborted()
-        const images = await downloads.fetchFullImages([...previews.values()], scope)
-        await scheduler.run(uploadTextures(previews, images, scope), { signal, priority })
-      } catch (error) {
-        if (!signal.aborted) throw error
-      } finally {
-        upgrades--
-      }
-    }
-    return retrier.persist(attempt, (error, failures) => onFailure(job.request.id, error, failures))
   }
 
   /** What the life cycle is given. */
   function assetOf(load: Load, model: Model): LoadedAsset {
     const { kind, id } = load.job.request
     const { zone } = load
+    if (zone) fader.offer(kind, id, model, (isDrawn) => plugins.setDrawn(zone, isDrawn))
     return {
       attach() {
         fader.show(kind, id, model)
@@ -164,23 +185,29 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
         plugins.attach(zone)
       },
       detach() {
-        fader.hide(kind, id)
+        fader.hide(kind, id, model)
         if (!zone) return
         attached.delete(id)
         if (!isSuspended) plugins.detach(zone)
       },
-      release: () => fader.whenFadedOut(kind, id, model, () => free(load)),
+      release() {
+        releasing.add(load)
+        fader.whenFadedOut(kind, id, model, () => free(load))
+      },
     }
   }
 
-  function* release({ zone, scope }: Load): Task {
-    if (zone) yield* plugins.release(zone)
-    yield* scope.dispose()
+  function* release(load: Load): Task {
+    if (load.zone && canAttach(load.job)) yield* plugins.release(load.zone)
+    yield* load.scope.dispose()
+    yield* load.memoryScope.dispose()
+    releasing.delete(load)
   }
 
   function free(load: Load): void {
     if (!loads.delete(load)) return
     load.lifetime.abort()
+    releasing.add(load)
     void scheduler.run(release(load))
   }
 
@@ -195,8 +222,8 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
   return {
     load: loadAsset,
     attached,
-    get isUpgrading() {
-      return upgrades > 0
+    get isReleasing() {
+      return releasing.size > 0
     },
     takeHasAttached() {
       const result = hasAttached

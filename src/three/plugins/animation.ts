@@ -1,7 +1,6 @@
 import type { AnimationAction, AnimationClip } from 'three'
 import { BAKED_KEY } from '../../format/extras.ts'
-import type { LoadedZone, Plugin } from '../plugin.ts'
-import { keepDrawn } from './drawn-zones.ts'
+import type { DrawingPlugin, LoadedZone } from '../plugin.ts'
 
 /** The clips that can play together: each, in order, unless an earlier one already drives something that it drives. */
 function compatibleClips(clips: readonly AnimationClip[]): AnimationClip[] {
@@ -16,31 +15,38 @@ function compatibleClips(clips: readonly AnimationClip[]): AnimationClip[] {
 }
 
 /** Updates the mixers of the zones that are drawn and, with `autoplay`, loops their clips. */
-export function animation(options: { readonly autoplay?: boolean }): Plugin {
+export function animation(options: { readonly autoplay?: boolean }): DrawingPlugin {
   const loops = new WeakMap<LoadedZone, AnimationAction[]>()
   const drawn = new Set<LoadedZone>()
   let clock = 0
+
+  function* startLoops(zone: LoadedZone): Iterable<void> {
+    const actions: AnimationAction[] = []
+    loops.set(zone, actions)
+    if (options.autoplay === false) return
+    // The bake marks the clips that only a cutscene plays.
+    for (const clip of compatibleClips(zone.animations.filter(({ userData }) => !userData[BAKED_KEY]))) {
+      actions.push(zone.mixer.clipAction(clip).play())
+      yield
+    }
+  }
+
   return {
-    *prepare(zone) {
-      if (options.autoplay === false) return
-      const actions: AnimationAction[] = []
-      loops.set(zone, actions)
-      // The bake marks the clips that only a cutscene plays.
-      for (const clip of compatibleClips(zone.animations.filter(({ userData }) => !userData[BAKED_KEY]))) {
-        actions.push(zone.mixer.clipAction(clip).play())
-        yield
+    prepare: startLoops,
+    drawn(zone, isDrawn) {
+      if (!isDrawn) {
+        drawn.delete(zone)
+        return
       }
-    },
-    attach(zone) {
       drawn.add(zone)
-      // By the world's clock, so that the cells of one file stay in step.
+      if (!loops.has(zone)) for (const _ of startLoops(zone));
+      // By the world's clock, so that the cells of one file stay in step, and a close-up goes on where its likeness was.
       for (const action of loops.get(zone) ?? []) {
         if (action.isRunning()) action.time = clock % (action.getClip().duration || 1)
       }
     },
     lateUpdate(seconds) {
       clock += seconds
-      keepDrawn(drawn)
       for (const { mixer } of drawn) mixer.update(seconds)
     },
   }

@@ -1,9 +1,8 @@
 import { Vector3 } from 'three'
 import type { FeatureContext } from '../feature.ts'
 import type { BuiltZone } from '../load/zone-loader.ts'
-import type { Plugin } from '../plugin.ts'
+import type { DrawingPlugin, Plugin } from '../plugin.ts'
 import { isVisible } from '../webgl/objects.ts'
-import { keepDrawn } from './drawn-zones.ts'
 import { createLightPool, type LightPool, type ZoneLight } from './light-pool.ts'
 
 const visibleLightsOf = ({ model }: BuiltZone): ZoneLight[] =>
@@ -11,7 +10,10 @@ const visibleLightsOf = ({ model }: BuiltZone): ZoneLight[] =>
     lights.filter(isVisible).map((light) => ({ light, weight: range.value.y })),
   )
 
-function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>): Plugin {
+/** A world that is suspended, while another loads, is out of the scene. */
+const isInScene = ({ object }: BuiltZone): boolean => Boolean(object.parent?.parent)
+
+function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>): DrawingPlugin {
   const drawn = new Set<BuiltZone>()
   const viewpoint = new Vector3()
   let pool: (LightPool & { size: string }) | null = null
@@ -29,14 +31,14 @@ function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>):
   }
 
   return {
-    attach(zone: BuiltZone) {
-      drawn.add(zone)
+    drawn(zone: BuiltZone, isDrawn) {
+      if (isDrawn) drawn.add(zone)
+      else drawn.delete(zone)
     },
     lateUpdate(seconds) {
       resizePool()
-      keepDrawn(drawn)
       host.camera().getWorldPosition(viewpoint)
-      isStill = pool?.update(seconds, [...drawn].flatMap(visibleLightsOf), viewpoint) ?? true
+      isStill = pool?.update(seconds, [...drawn].filter(isInScene).flatMap(visibleLightsOf), viewpoint) ?? true
     },
     isSettled: () => isStill,
     dispose: () => pool?.root.removeFromParent(),

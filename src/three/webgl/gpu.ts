@@ -1,8 +1,8 @@
-import type { Camera, Object3D, Scene, Texture, WebGLRenderer } from 'three'
+import type { Camera, Object3D, Scene, WebGLRenderer } from 'three'
 import { createGpuQueue, type GpuQueue } from './gpu-queue.ts'
 import { type CompressedFormats, compressedFormatsOf } from './loaders.ts'
 import { compileAlone, type NewProgram, watchRenderTarget } from './programs.ts'
-import { allocateTexture, uploadRows } from './textures.ts'
+import { createGpuTexture, type GpuTexture, type TextureLayout } from './textures.ts'
 
 /** All that Seamwalk asks of a renderer. Another kind of renderer needs another implementation of this. */
 export interface Gpu {
@@ -14,12 +14,8 @@ export interface Gpu {
   counts(): { geometries: number; textures: number; programs: number }
   /** Starts to link the programs that one object needs in the app's scene. Returns those that are new. */
   compile(object: Object3D): NewProgram[]
-  /** Uploads a texture in one step. If another has its source and settings, it only shares that one's copy. */
-  uploadTexture(texture: Texture): void
   /** Makes room for a texture, and uploads nothing. */
-  allocateTexture(texture: Texture): void
-  /** Uploads some rows of an allocated texture. Its mipmaps are made with the last. */
-  uploadRows(texture: Texture, from: number, to: number): void
+  createTexture(layout: TextureLayout): GpuTexture
   dispose(): void
 }
 
@@ -35,7 +31,13 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
   const gl = renderer.getContext() as WebGL2RenderingContext
   const queue = createGpuQueue(gl)
   const renderTarget = watchRenderTarget(renderer, scene)
-  renderer.domElement.addEventListener('webglcontextlost', queue.forget)
+  let losses = 0
+  let textures = 0
+  function onLost(): void {
+    losses++
+    queue.forget()
+  }
+  renderer.domElement.addEventListener('webglcontextlost', onLost)
   renderer.domElement.addEventListener('webglcontextrestored', onRestored)
   return {
     queue,
@@ -48,14 +50,16 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
     compressedFormats: () => compressedFormatsOf(renderer),
     counts() {
       const { memory, programs } = renderer.info
-      return { geometries: memory.geometries, textures: memory.textures, programs: programs?.length ?? 0 }
+      return { geometries: memory.geometries, textures: memory.textures + textures, programs: programs?.length ?? 0 }
     },
     compile: (object) => compileAlone(renderer, object, { scene, camera: camera(), target: renderTarget.latest }),
-    uploadTexture: (texture) => renderer.initTexture(texture),
-    allocateTexture: (texture) => allocateTexture(renderer, texture),
-    uploadRows: (texture, from, to) => uploadRows(renderer, texture, from, to),
+    createTexture(layout) {
+      const lossesBefore = gl.isContextLost() ? -1 : losses
+      textures++
+      return createGpuTexture(renderer, layout, { isLost: () => losses !== lossesBefore, end: () => textures-- })
+    },
     dispose() {
-      renderer.domElement.removeEventListener('webglcontextlost', queue.forget)
+      renderer.domElement.removeEventListener('webglcontextlost', onLost)
       renderer.domElement.removeEventListener('webglcontextrestored', onRestored)
       renderTarget.dispose()
       queue.dispose()

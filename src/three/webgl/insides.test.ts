@@ -35,6 +35,7 @@ import { compressedFormatsOf, propertyNamesOf } from './loaders.ts'
 import { deriveMaterial, installPatches } from './material-patches.ts'
 import { drawEmpty, freezeMatrices, hideFromRenderer, limitRaycasts, setCastsShadow } from './objects.ts'
 import { addBakedShader, addFade } from './shaders.ts'
+import { StreamedTexture } from './textures.ts'
 
 function stage(material = new MeshStandardMaterial()) {
   const { gpu: gl, renderer } = createRenderer()
@@ -129,6 +130,44 @@ describe('objects', () => {
     expect(hits()).toHaveLength(1)
     limitRaycasts(group, () => false)
     expect(hits()).toEqual([])
+  })
+})
+
+describe('textures', () => {
+  const pixels = (side) => ({ mipmaps: [{ width: side, height: side }], compression: null, colorSpace: 'srgb' })
+
+  test('three binds whichever handle a streamed texture, or its clone, has now, and uploads nothing', () => {
+    const texture = new StreamedTexture()
+    const { gl, gpu, scene, mesh, render } = stage(new MeshStandardMaterial({ map: texture.clone() }))
+    scene.add(mesh)
+    for (const side of [4, 8]) {
+      texture.image.handle = gpu.createTexture(pixels(side)).handle
+      gl.calls.length = 0
+      render()
+      expect(gl.boundTextures()).toContain(texture.image.handle)
+      expect(gl.calls.filter(({ name }) => /^tex/.test(name))).toEqual([])
+    }
+  })
+
+  test('an app’s needsUpdate is heard, and an image of its own is uploaded as usual', () => {
+    const texture = new StreamedTexture()
+    const { gl, scene, mesh, render } = stage(new MeshStandardMaterial({ map: texture }))
+    const heard = []
+    texture.image.onUpdate = ({ anisotropy }) => heard.push(anisotropy)
+    Object.assign(texture, { anisotropy: 8, needsUpdate: true })
+    expect(heard).toEqual([8])
+    Object.assign(texture, { image: { width: 16, height: 16 }, needsUpdate: true })
+    scene.add(mesh)
+    render()
+    expect(gl.live('Texture').map(({ width }) => width)).toContain(16)
+  })
+
+  test('rows go to their own texture, unflipped, whatever three did last', () => {
+    const { gl, gpu, renderer } = stage()
+    const [first] = [gpu.createTexture(pixels(4)), gpu.createTexture(pixels(8))]
+    renderer.initTexture(Object.assign(new Texture({ width: 2, height: 2 }), { needsUpdate: true }))
+    first.upload(0, 1, { data: new Uint8Array(16), width: 4, height: 1 })
+    expect(gl.calls.at(-1)).toMatchObject({ name: 'texSubImage2D', texture: first.handle, isFlipped: false })
   })
 })
 

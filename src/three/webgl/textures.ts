@@ -1,50 +1,153 @@
-import { Box2, type CompressedTexture, type DataTexture, Texture, Vector2, type WebGLRenderer } from 'three'
+// Seamwalk owns its textures on the GPU, and three only binds them. So no decoded copy need be kept for three's sake,
+// and a change of size is one assignment.
+import {
+  ClampToEdgeWrapping,
+  type CompressedPixelFormat,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  LinearMipmapNearestFilter,
+  MirroredRepeatWrapping,
+  NearestFilter,
+  NearestMipmapLinearFilter,
+  NearestMipmapNearestFilter,
+  RepeatWrapping,
+  SRGBColorSpace,
+  Texture,
+  type WebGLRenderer,
+  WebGLUtils,
+} from 'three'
+import type { Pixels } from '../../format/mipmaps.ts'
 
-/** Like `clone`, which marks the source as changed, and so would have three upload it again in one piece. */
-export function cloneTexture(texture: Texture): Texture {
-  const { version } = texture.source
-  const copy = texture.clone()
-  Reflect.set(texture.source, 'version', version)
-  return copy
+export type Sampler = Pick<Texture, 'wrapS' | 'wrapT' | 'magFilter' | 'minFilter' | 'anisotropy'>
+
+export const samplerOf = ({ wrapS, wrapT, magFilter, minFilter, anisotropy }: Sampler): Sampler => ({
+  wrapS,
+  wrapT,
+  magFilter,
+  minFilter,
+  anisotropy,
+})
+
+/** The `image` of a streamed texture: whichever size is on the GPU now. */
+export class TextureImage {
+  width = 1
+  height = 1
+  handle: WebGLTexture | null = null
+  /** Hears that an app has set `needsUpdate` on a texture that shows it. */
+  onUpdate: (texture: Texture) => void = () => {}
 }
 
-/**
- * Gives `texture` the image of `other`, and keeps its own settings. It stays the same object, so the change reaches
- * every material and uniform that has it, even where a plain image gives way to a compressed one.
- */
-export function setImageFrom(texture: Texture, other: Texture): void {
-  // three finds the GPU's copy by the source, so it must let go of the old one before the source changes.
-  texture.dispose()
-  Object.setPrototypeOf(texture, Object.getPrototypeOf(other))
-  Reflect.set(texture, 'isCompressedTexture', (other as CompressedTexture).isCompressedTexture)
-  Reflect.set(texture, 'isDataTexture', (other as DataTexture).isDataTexture)
-  texture.source = other.source
-  texture.mipmaps = other.mipmaps
-  texture.format = other.format
-  texture.type = other.type
-  texture.unpackAlignment = other.unpackAlignment
+/** To three it is an ExternalTexture, unless an app gives it an image of its own. A clone follows the same image. */
+export class StreamedTexture extends Texture {
+  constructor() {
+    super(new TextureImage())
+    this.flipY = false
+  }
+
+  get isExternalTexture(): boolean {
+    return this.image instanceof TextureImage
+  }
+
+  get sourceTexture(): WebGLTexture | null {
+    return (this.image as TextureImage).handle
+  }
+
+  override set needsUpdate(value: boolean) {
+    super.needsUpdate = value
+    if (value && this.image instanceof TextureImage) this.image.onUpdate(this)
+  }
 }
 
-/** three keeps one GPU copy of a source for each combination of these settings. */
-export function gpuCopyKeyOf(texture: Texture): string {
-  const { wrapS, wrapT, magFilter, minFilter, anisotropy, generateMipmaps, premultiplyAlpha, flipY, colorSpace } =
-    texture
-  return [wrapS, wrapT, magFilter, minFilter, anisotropy, generateMipmaps, premultiplyAlpha, flipY, colorSpace].join()
+export interface TextureLayout {
+  mipmaps: readonly Omit<Pixels, 'data'>[]
+  /** three's constant for a block format, or null for RGBA. */
+  compression: number | null
+  colorSpace: string
 }
 
-export function allocateTexture(renderer: WebGLRenderer, texture: Texture): void {
-  texture.source.dataReady = false
-  renderer.initTexture(texture)
-  texture.source.dataReady = true
+export interface GpuTexture {
+  readonly handle: WebGLTexture
+  readonly width: number
+  readonly height: number
+  /** It went with a lost context. */
+  readonly isLost: boolean
+  /** Uploads rows of one mipmap. For a block format, `top` is a multiple of 4. */
+  upload(level: number, top: number, rows: Pixels): void
+  setSampler(sampler: Sampler): void
+  dispose(): void
 }
 
-export function uploadRows(renderer: WebGLRenderer, texture: Texture, from: number, to: number): void {
-  const bitmap = texture.image as ImageBitmap
-  const rows = new Box2(new Vector2(0, from), new Vector2(bitmap.width, to))
-  const { generateMipmaps } = texture
-  // three would make the mipmaps after every copy.
-  texture.generateMipmaps = generateMipmaps && to === bitmap.height
-  // From a texture that the renderer has never seen, three copies on the CPU's side.
-  renderer.copyTextureToTexture(new Texture(bitmap), texture, rows, rows.min)
-  texture.generateMipmaps = generateMipmaps
+const GL_NAMES = {
+  [RepeatWrapping]: 'REPEAT',
+  [ClampToEdgeWrapping]: 'CLAMP_TO_EDGE',
+  [MirroredRepeatWrapping]: 'MIRRORED_REPEAT',
+  [NearestFilter]: 'NEAREST',
+  [NearestMipmapNearestFilter]: 'NEAREST_MIPMAP_NEAREST',
+  [NearestMipmapLinearFilter]: 'NEAREST_MIPMAP_LINEAR',
+  [LinearFilter]: 'LINEAR',
+  [LinearMipmapNearestFilter]: 'LINEAR_MIPMAP_NEAREST',
+  [LinearMipmapLinearFilter]: 'LINEAR_MIPMAP_LINEAR',
+} as const
+
+function internalFormatOf(renderer: WebGLRenderer, { compression, colorSpace }: TextureLayout): number {
+  const gl = renderer.getContext() as WebGL2RenderingContext
+  if (compression === null) return colorSpace === SRGBColorSpace ? gl.SRGB8_ALPHA8 : gl.RGBA8
+  return new WebGLUtils(gl, renderer.extensions).convert(compression as CompressedPixelFormat, colorSpace) as number
+}
+
+/** Allocates a texture. `life.isLost` says whether its context has been lost since, and `life.end` hears of its dispose. */
+export function createGpuTexture(
+  renderer: WebGLRenderer,
+  layout: TextureLayout,
+  life: { isLost(): boolean; end(): void },
+): GpuTexture {
+  const gl = renderer.getContext() as WebGL2RenderingContext
+  const handle = gl.createTexture()
+  const format = internalFormatOf(renderer, layout)
+  const [{ width, height }] = layout.mipmaps
+  // Through three's state, or it would skip a later bind that it takes for needless.
+  function whileBound(act: () => void): void {
+    if (life.isLost()) return
+    renderer.state.unbindTexture()
+    renderer.state.bindTexture(gl.TEXTURE_2D, handle)
+    act()
+    renderer.state.unbindTexture()
+  }
+  function uploadRgba(level: number, top: number, rows: Pixels): void {
+    const { state } = renderer
+    state.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false)
+    state.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false)
+    state.pixelStorei(gl.UNPACK_ALIGNMENT, 4)
+    gl.texSubImage2D(gl.TEXTURE_2D, level, 0, top, rows.width, rows.height, gl.RGBA, gl.UNSIGNED_BYTE, rows.data)
+  }
+  function applySampler({ wrapS, wrapT, magFilter, minFilter, anisotropy }: Sampler): void {
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, gl[GL_NAMES[wrapS]])
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, gl[GL_NAMES[wrapT]])
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl[GL_NAMES[magFilter]])
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl[GL_NAMES[minFilter]])
+    const most = renderer.capabilities.getMaxAnisotropy()
+    if (!(most > 1)) return
+    const extension = renderer.extensions.get('EXT_texture_filter_anisotropic') as EXT_texture_filter_anisotropic
+    gl.texParameterf(gl.TEXTURE_2D, extension.TEXTURE_MAX_ANISOTROPY_EXT, Math.max(1, Math.min(anisotropy, most)))
+  }
+
+  whileBound(() => gl.texStorage2D(gl.TEXTURE_2D, layout.mipmaps.length, format, width, height))
+  return {
+    handle,
+    width,
+    height,
+    get isLost() {
+      return life.isLost()
+    },
+    upload: (level, top, rows) =>
+      whileBound(() => {
+        if (layout.compression === null) uploadRgba(level, top, rows)
+        else gl.compressedTexSubImage2D(gl.TEXTURE_2D, level, 0, top, rows.width, rows.height, format, rows.data)
+      }),
+    setSampler: (sampler) => whileBound(() => applySampler(sampler)),
+    dispose() {
+      if (!life.isLost()) gl.deleteTexture(handle)
+      life.end()
+    },
+  }
 }

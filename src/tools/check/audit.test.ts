@@ -1,8 +1,9 @@
-import { BoxGeometry, PlaneGeometry } from 'three'
+import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { describe, expect, test } from 'vitest'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { longRow, noisyImage, row } from '../../../fixtures/worlds.ts'
 import { createModel } from '../../../scripts/art/model.ts'
+import { seeded } from '../../../scripts/art/nature.ts'
 import { audit } from './audit.ts'
 
 const check = async (files, player) => audit(await bake(files), { mbps: 20, speed: 6, ...player })
@@ -21,6 +22,15 @@ async function textured(size, x = 0) {
   material.getBaseColorTexture().setName('Poster')
   model.add('Sign', model.mesh(new PlaneGeometry(), material), { at: [x, 2, 9] })
   return model
+}
+
+/** With a heavy object that an app addresses, which has no coarser level. */
+function heavy(x = 0, seed = x) {
+  const random = seeded(seed)
+  const rock = new SphereGeometry(3, 200, 150)
+  const { array } = rock.attributes.position
+  for (let i = 0; i < array.length; i++) array[i] += random() * 0.1
+  return withThings((model) => model.add('Rock-keep-nocol', model.mesh(rock), { at: [x, 9, 9] }), x)
 }
 
 test('sound worlds have no finding', async () => {
@@ -81,37 +91,75 @@ describe('unreachable-zone', () => {
 })
 
 test('late-arrival says by how much, and follows the line and the speed', async () => {
-  const world = await bake({ 'a.glb': ground(), 'b.glb': ground(80), 'c.glb': await textured(1024, 160) })
-  const seconds = (world.zones[2].closeup.bytes * 8) / 0.1e6
-  const [finding] = (await audit(world, { mbps: 0.1, speed: 6 })).filter(({ zone }) => zone === 'c')
+  const world = await bake({ 'a.glb': ground(), 'b.glb': ground(80), 'c.glb': heavy(160) })
+  const seconds = (world.zones[2].closeup.bytes * 8) / 0.02e6
+  const [finding] = (await audit(world, { mbps: 0.02, speed: 6 })).filter(({ zone }) => zone === 'c')
   expect(finding).toMatchObject({ code: 'late-arrival', severity: 'error', position: [120, expect.any(Number), 0] })
   // The download begins at b's trigger, 12 m before b's 80.
   expect(finding.message).toContain(`${(seconds - 92 / 6).toFixed(1)} seconds before its files`)
-  expect(await audit(world, { mbps: 0.1, speed: 92 / seconds - 0.01 })).toEqual([])
+  expect(await audit(world, { mbps: 0.02, speed: 92 / seconds - 0.01 })).toEqual([])
 })
 
 test('late-arrival counts the walk from the start', async () => {
   const near = withThings((model) => model.add('Spawn', null, { at: [25, 0, 0] }))
-  expect(await check({ 'a.glb': near, 'b.glb': await textured(1024, 80) }, { mbps: 0.3 })).toMatchObject([
+  expect(await check({ 'a.glb': near, 'b.glb': heavy(80) }, { mbps: 0.2 })).toMatchObject([
     { code: 'late-arrival', zone: 'b', message: expect.stringMatching(/^From the start.*15 m of warning/) },
   ])
 })
 
-test('over-budget counts neighbours, and shared textures once', async () => {
-  const settings = { 'world.json': { memoryMB: 12 } }
-  const own = { 'a.glb': await textured(1024), 'b.glb': await textured(1024, 80), 'c.glb': await textured(1024, 160) }
-  expect(await check({ ...own, ...settings })).toMatchObject([
-    { code: 'over-budget', severity: 'error', message: expect.stringMatching(/need 16(\.\d)? MB/) },
+test('over-budget counts neighbours at their coarsest, and shared meshes once', async () => {
+  const settings = { 'world.json': { memoryMB: 2 } }
+  expect(await check({ 'a.glb': heavy(), 'b.glb': heavy(80), 'c.glb': heavy(160), ...settings })).toMatchObject([
+    { code: 'over-budget', severity: 'error', message: expect.stringMatching(/need 3(\.\d+)? MB at their coarsest/) },
   ])
-  const zones = { b: { position: [80, 0, 0] }, c: { position: [160, 0, 0] } }
-  expect(
-    await check({
-      'a.glb': own['a.glb'],
-      'b.glb': own['a.glb'],
-      'c.glb': own['a.glb'],
-      'world.json': { memoryMB: 12, zones },
-    }),
-  ).toEqual([])
+  expect(await check({ 'a.glb': heavy(), 'b.glb': heavy(80, 0), 'c.glb': heavy(160, 0), ...settings })).toEqual([])
+})
+
+test('reduced-detail says where the budget blurs the picture, and what would do', async () => {
+  const model = ground()
+  const floor = new PlaneGeometry(20, 20).rotateX(-Math.PI / 2).translate(0, 0.01, 0)
+  model.add('Mosaic', model.mesh(floor, model.material('#fff', await noisyImage(1024, 1))))
+  model.add('Spawn', null, { at: [0, 0, 30] })
+  expect(await check({ 'a.glb': model })).toEqual([])
+  expect(await check({ 'a.glb': model, 'world.json': { memoryMB: 1 } })).toMatchObject([
+    {
+      code: 'reduced-detail',
+      severity: 'warning',
+      position: [0, 0, 30],
+      message: expect.stringMatching(/needs 5\.\d+ MB, and "memoryMB" is 1\. So a texel is up to [\d.]+ pixels/),
+    },
+  ])
+})
+
+describe('see-through', () => {
+  /** A gatehouse at x = 100, which its authored blockout may have whole, or without its back wall. */
+  function gate(hasBackWall) {
+    return withThings((model) => {
+      for (const side of ['CL', 'BL']) {
+        const parent = model.add(`Gate-${side}`, null)
+        const wall = (name, size, at) => model.add(name, model.mesh(new BoxGeometry(...size)), { at, parent })
+        for (const z of [-8, 8]) wall('Side', [10, 12, 1], [100, 6, z])
+        if (side === 'CL' || hasBackWall) wall('Back wall', [1, 12, 16], [105, 6, 0])
+      }
+    }, 80)
+  }
+  test('names the object, and the place that it is seen from', async () => {
+    const findings = await check({ 'a.glb': ground(), 'b.glb': gate(false) })
+    expect(findings).toMatchObject([
+      { code: 'see-through', zone: 'b', object: 'Back wall', message: expect.stringMatching(/^From \[.*\] in "a"/) },
+    ])
+    expect(findings[0].position[0]).toBeCloseTo(104.5)
+  })
+  test('is not raised where the blockout is whole, or where nobody can see the hole', async () => {
+    expect(await check({ 'a.glb': ground(), 'b.glb': gate(true) })).toEqual([])
+    const walled = withThings((model) => model.box('Town wall', [1, 60, 400], [39.4, 30, 0]))
+    const findings = await check({
+      'a.glb': walled,
+      'b.glb': gate(false),
+      'world.json': { zones: { a: { split: false } } },
+    })
+    expect(findings.filter(({ code }) => code === 'see-through')).toEqual([])
+  })
 })
 
 test('broken-path names the object, and suggests a partner that is misspelt', async () => {

@@ -11,7 +11,9 @@ import { overBudget } from './budget.ts'
 import { groundOutsideTriggers } from './coverage.ts'
 import type { CheckContext, Finding, PlayerProfile } from './finding.ts'
 import { brokenPaths, unreachableZones } from './links.ts'
+import { reducedDetail } from './reduced-detail.ts'
 import { seamFlaws } from './seams.ts'
+import { createSeeThroughCheck } from './see-through.ts'
 import { badSpawns } from './spawns.ts'
 import { createTerrainReader } from './terrain.ts'
 import { heavyZones } from './weight.ts'
@@ -43,12 +45,16 @@ export async function audit(
   const ofSources = world.sources.flatMap(({ source, baked }) =>
     baked.findings.map((finding): Finding => ({ ...finding, severity: 'warning', zone: source.id })),
   )
-  const found = [unreachableZones, lateArrivals, overBudget, brokenPaths, heavyZones].map((check) => check(context))
+  const found = [unreachableZones, lateArrivals, overBudget, reducedDetail, brokenPaths, heavyZones].map((check) =>
+    check(context),
+  )
   // Neighbours follow one another, so that the colliders of each are read about once.
   const inOrder = clustersOf(world.zones, (zone) => zone.bounds, 8).flatMap(({ members }) => members)
+  const seeThrough = createSeeThroughCheck(context)
   for (const [done, zone] of inOrder.entries()) {
     onProgress?.(done, inOrder.length)
-    for (const check of [badSpawns, groundOutsideTriggers, seamFlaws]) found.push(await check(zone, context))
+    for (const check of [badSpawns, groundOutsideTriggers, seamFlaws, seeThrough])
+      found.push(await check(zone, context))
   }
   for (const { source, baked } of world.modeScenes) {
     const mode = [...(world.rulebook?.values() ?? [])].find(({ name }) => modeSceneId(name) === source.id)

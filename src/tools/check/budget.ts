@@ -1,11 +1,10 @@
-import { indexBoxes } from '../../bake/world/box-index.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
-import { triggersOverlap } from '../../bake/zone/triggers.ts'
-import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
 import { memoryOf } from '../../format/manifest.ts'
-import { type Box, boxDistance, centreOf, cornersOf, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
-import { MB, plan } from '../../streaming/plan.ts'
+import { type Box, centreOf, cornersOf, nearestIn, type Vec3 } from '../../format/space.ts'
+import { DEFAULT_MEMORY_MB } from '../../streaming/device-budget.ts'
+import { MB } from '../../streaming/plan.ts'
 import { type CheckContext, type Finding, megabytes, placeOf } from './finding.ts'
+import { createPlanner, occupiedAt } from './planner.ts'
 
 /** The most triggers meet at a corner of where two of them overlap. */
 function cornersOfOverlap(a: Box, b: Box): Vec3[] {
@@ -13,17 +12,6 @@ function cornersOfOverlap(a: Box, b: Box): Vec3[] {
   const corners = cornersOf(overlap)
   const centre = centreOf(overlap)
   return [centre, ...[0, 1, 4, 5].map((i): Vec3 => [corners[i * 3], centre[1], corners[i * 3 + 2]])]
-}
-
-/** The ids of those of `zones` whose triggers contain a position. */
-function occupiedAt(position: Vec3, zones: readonly LinkedZone[]): string[] {
-  const box = pointBox(position)
-  const contains = ({ triggerBounds, triggers }: LinkedZone): boolean =>
-    boxDistance(box, triggerBounds) === 0 && triggers.some((trigger) => triggersOverlap({ box }, trigger))
-  return zones
-    .filter(contains)
-    .map(({ id }) => id)
-    .sort()
 }
 
 interface Standpoint {
@@ -51,25 +39,13 @@ function standpointsOf({ world, neighboursOf }: CheckContext): Standpoint[] {
 
 /** The worst position, if the streamer's own plan for it, with no neighbour given up, is over the budget. */
 export function overBudget(context: CheckContext): Finding[] {
-  const { world, zones, zonesWithin } = context
-  const { memoryMB, horizon } = world.manifest.settings
-  const regionsAt = indexBoxes(world.regions, (region) => region.box)
+  const { world, zones } = context
+  const { memoryMB = DEFAULT_MEMORY_MB.desktop } = world.manifest.settings
+  const planAt = createPlanner(context)
   let worst = { memory: 0, zone: '', position: [0, 0, 0] as Vec3, wanted: [] as string[] }
 
   for (const { zone, position, occupied } of standpointsOf(context)) {
-    const box = pointBox(position)
-    const region = regionAt(position, regionsAt(box, 0), null)
-    const area = region ? areaOf(region) : box
-    const { memory, requests } = plan({
-      zones,
-      settings: { memoryMB: Infinity },
-      observers: [],
-      occupied: new Set(occupied),
-      pinned: new Set(),
-      resident: new Set(),
-      shown: [{ region, zones: zonesNear(area, horizon, zonesWithin(area, horizon)) }],
-      next: null,
-    })
+    const { memory, requests } = planAt(position, { occupied, memoryMB: Infinity, viewpoints: [] })
     if (memory <= worst.memory) continue
     const wanted = [...requests.values()].filter(({ kind }) => kind === 'closeup').map(({ id }) => id)
     worst = { memory, zone, position, wanted }
@@ -80,7 +56,7 @@ export function overBudget(context: CheckContext): Finding[] {
     .map((id) => ({ id, bytes: memoryOf((zones.get(id) as LinkedZone).closeup) }))
     .sort((a, b) => b.bytes - a.bytes)
   const message =
-    `At ${placeOf(position)} in "${zone}", the zones nearby and the distance need ${megabytes(memory)}, and "memoryMB" is ${memoryMB}. ` +
-    `The heaviest is "${heaviest.id}", with ${megabytes(heaviest.bytes)}. Shrink or share textures, set "textures": "ktx2", or raise "memoryMB".`
+    `At ${placeOf(position)} in "${zone}", the zones nearby and the distance need ${megabytes(memory)} at their coarsest, and "memoryMB" is ${memoryMB}. ` +
+    `The heaviest is "${heaviest.id}", with ${megabytes(heaviest.bytes)}. Keep fewer heavy objects apart, share meshes, or raise "memoryMB".`
   return [{ code: 'over-budget', severity: 'error', zone, position, message }]
 }

@@ -4,7 +4,7 @@ import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
 import type { MeshBVH } from 'three-mesh-bvh'
 import { bvhOf } from '../../bake/mesh/bvh.ts'
 import { type Geometry, geometryOf, joined, positionsOnly, range, transformed } from '../../bake/mesh/geometry.ts'
-import { io } from '../../bake/read/io.ts'
+import { readBakedModel } from '../../bake/read/io.ts'
 import { instanceMatricesOf } from '../../bake/zone/mesh-instance.ts'
 import { WALKABLE_NORMAL_Y } from '../../format/body.ts'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
@@ -35,17 +35,7 @@ const KEPT_TRIANGLES = 3_000_000
 type ReadFile = (file: string) => Promise<Uint8Array>
 type SolidZone = Pick<ZoneEntry, 'id' | 'solid' | 'closeup'>
 
-async function open(read: ReadFile, file: string): Promise<Document> {
-  const bytes = await read(file)
-  // A baked model's images are files of their own, which `readBinary` refuses. Colliders need none of them.
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(12, true)
-  const json = JSON.parse(new TextDecoder().decode(bytes.subarray(20, 20 + length)))
-  const images = (json.images ?? []).map(({ uri }: { uri: string }) => [uri, new Uint8Array(1)])
-  return io.readJSON({
-    json,
-    resources: { ...Object.fromEntries(images), '@glb.bin': new Uint8Array(bytes.subarray(28 + length)) },
-  })
-}
+const open = async (read: ReadFile, file: string): Promise<Document> => readBakedModel(file, await read(file))
 
 function hullAround({ attributes }: Geometry): Geometry {
   const { values } = attributes.POSITION

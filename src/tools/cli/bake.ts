@@ -24,13 +24,13 @@ export async function bake(source: string, options: WriteOptions & { json?: bool
   // With --json, standard output holds the JSON and nothing else.
   console.error(summary)
   const zones = world.zones.map(
-    ({ id, source: file, bounds, neighbours, triangles, closeup, blockout, blockoutTriangles }) => ({
+    ({ id, source: file, bounds, neighbours, triangles, bytes, blockout, blockoutTriangles }) => ({
       id,
       source: file,
       bounds,
       neighbours,
       triangles,
-      bytes: closeup.bytes,
+      bytes,
       blockout: blockout && { triangles: blockoutTriangles, bytes: blockout.bytes },
     }),
   )

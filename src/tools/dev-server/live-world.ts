@@ -25,7 +25,7 @@ const EVENTS = 'events'
 /** What a page gets while no bake has ever succeeded: it opens, shows the faults, and waits until they are fixed. */
 const EMPTY: Manifest = {
   seamwalk: FORMAT_VERSION,
-  settings: { horizon: 1, closeUpRange: 1, exitDelay: 0, memoryMB: 1 },
+  settings: { horizon: 1, closeUpRange: 1, exitDelay: 0 },
   start: null,
   lights: { point: 0, spot: 0, directional: 0 },
   pages: [],

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { read, write } from 'ktx-parse'
 import { digest, type FileStore, writeAtomically } from '../file-store.ts'
 import { openImage, pixelsOf } from '../read/pixels.ts'
 
@@ -45,4 +46,24 @@ export async function encodeKtx2(bytes: Uint8Array, colour: boolean, store: File
   })
   writeAtomically(memo, store.put(encoded, 'ktx2'))
   return encoded
+}
+
+/** A KTX2 file without its first mipmaps. Null if it has too few, or a block format could not hold the rest. */
+export function withoutFirstMipmaps(bytes: Uint8Array, count: number): Uint8Array | null {
+  const container = read(bytes)
+  const width = container.pixelWidth >> count
+  const height = container.pixelHeight >> count
+  if (container.levels.length <= count || width % 4 !== 0 || height % 4 !== 0 || width * height === 0) return null
+  const levels = container.levels.slice(count)
+  const { globalData: shared } = container
+  const globalData = shared && { ...shared, imageDescs: shared.imageDescs.slice(count) }
+  const smaller = {
+    ...container,
+    pixelWidth: width,
+    pixelHeight: height,
+    levels,
+    levelCount: levels.length,
+    globalData,
+  }
+  return write(smaller, { keepWriter: true })
 }

@@ -1,7 +1,7 @@
 import { Line3, Vector3 } from 'three'
 import type { Box } from '../../format/space.ts'
 import { addToGroup } from '../group-by.ts'
-import { type Geometry, positionRemapOf, vertexCount } from '../mesh/geometry.ts'
+import { type Geometry, positionRemapOf, vertexCount } from './geometry.ts'
 
 /** A border may leave its line by this many metres: too little to see a crack through. */
 const STRAIGHT = 0.004
@@ -13,7 +13,7 @@ const ON_SIDE = 1e-5
 const NEAR_SIDE = 0.3
 
 /**
- * Marks the vertices that must stay for a blockout to meet the next zone's close-up: those on an open edge near a
+ * Marks the vertices that must stay for a simplified mesh to meet the next zone: those on an open edge near a
  * side of `bounds`, and those on the very side, as a closed slab of ground has them.
  */
 export function borderLocks(geometry: Geometry, bounds: Box): Uint8Array {

@@ -1,16 +1,16 @@
 import { Triangle } from 'three'
 import { boxOfPoints, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, positionRemapOf, range, triangleCount } from '../mesh/geometry.ts'
+import { type Geometry, mapAttributes, positionRemapOf, range, triangleCount, withTriangles } from './geometry.ts'
 
-/** A connected set of triangles of a painted geometry. */
+/** A connected set of triangles of a geometry. */
 export interface Component {
   triangles: number[]
   centre: Vec3
   /** Its longest side. */
   size: number
   area: number
-  /** The share of it that a cut-out texture leaves. */
+  /** In a painted geometry, the share of it that a cut-out texture leaves. */
   coverage: number
 }
 
@@ -40,11 +40,19 @@ export function componentsOf(geometry: Geometry): Component[] {
       for (let k = 0; k < 3; k++) {
         const vertex = indices[triangle * 3 + k]
         corners[k].fromArray(attributes.POSITION.values, vertex * 3).toArray(points, i * 9 + k * 3)
-        coverage += attributes.COLOR_0.values[vertex * 4 + 3] / (triangles.length * 3)
+        coverage += (attributes.COLOR_0?.values[vertex * 4 + 3] ?? 1) / (triangles.length * 3)
       }
       area += face.getArea()
     })
     const bounds = boxOfPoints(points)
     return { triangles, centre: centreOf(bounds), size: extentOf(bounds), area, coverage }
   })
+}
+
+/** One component of a geometry, scaled about its centre. */
+export function scaled(geometry: Geometry, { triangles, centre }: Component, factor: number): Geometry {
+  const alone = withTriangles(geometry, triangles)
+  const move = (value: number, i: number): number => centre[i % 3] + (value - centre[i % 3]) * factor
+  const attributes = mapAttributes(alone, ({ values }, name) => (name === 'POSITION' ? values.map(move) : values))
+  return { ...alone, attributes }
 }

@@ -1,0 +1,161 @@
+import type { Material, Node } from '@gltf-transform/core'
+import type { Cluster, Level, Patch } from '../../format/detail.ts'
+import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
+import { type Box, centreOf, extentOf, union } from '../../format/space.ts'
+import type { FileStore } from '../file-store.ts'
+import { groupBy } from '../group-by.ts'
+import { type Geometry, totalAreaOf, triangleCount } from '../mesh/geometry.ts'
+import { partition } from '../mesh/partition.ts'
+import { createModelWriter, type MeshPlacement, type ModelWriter } from '../write/model-writer.ts'
+import { writePiece } from '../write/pieces.ts'
+import type { SharedFile } from '../write/store-model.ts'
+import { boundsOf } from '../zone/mesh-instance.ts'
+import { levelsOf, type Reducible, withLocks, withoutLocks } from './levels.ts'
+import { fewerPatches } from './patches.ts'
+
+/** A placement, with the bounds that the mesh has there. */
+export type BoundedPlacement = MeshPlacement & { bounds: Box }
+
+/** Adds meshes to a model at their coarsest level, and writes their finer levels as files of their own. */
+export interface ClusterWriter {
+  readonly clusters: Cluster[]
+  /** `meshes` are all that is merged in one chunk, in world coordinates. */
+  addMerged(parent: Node, meshes: readonly Reducible[]): Promise<void>
+  /** Each of `draws` is one instanced draw, or several if it is heavy. */
+  addInstanced(parent: Node, mesh: Reducible & { piece?: SharedFile }, draws: BoundedPlacement[][]): Promise<void>
+}
+
+/** The levels of an instanced geometry, in its own units. */
+interface PieceLevels {
+  base: Geometry
+  baseError: number
+  levels: Level[]
+}
+
+/** Remembers the levels of a source file's instanced geometries, which several of its zones may place. */
+export type PieceLevelCache = Map<Geometry, Map<Material | null, PieceLevels | null>>
+
+/** A mesh with fewer triangles, or a cluster with fewer in all, gains less than a request costs. */
+const LEAST_TRIANGLES = { mesh: 96, piece: 200, cluster: 2000 }
+const MOST_TRIANGLES = 14_000
+/** The instances of one geometry are split into at most about this many draws, so that the far ones can be coarser. */
+const MOST_INSTANCED_DRAWS = 6
+/** The coarsest level of an instanced geometry may be off by this share of its size. */
+const MOST_PIECE_ERROR = 1 / 12
+const PATCHES = 6
+
+/** The metres by which the coarsest level may be off. It is what the first step is taken in, so it must be recognisable. */
+function mostErrorIn(zoneBounds: Box): number {
+  const extent = extentOf(zoneBounds)
+  return Math.min(extent / 16, Math.max(0.25, extent / 128))
+}
+
+function setSlot(node: Node, cluster: number, slot: number): void {
+  const baked: BakedNode = { ...(node.getExtras()[BAKED_KEY] as BakedNode), cluster: [cluster, slot] }
+  node.setExtras({ [BAKED_KEY]: baked })
+}
+
+const levelOf = ({ file, bytes, memory }: SharedFile, error: number): Level => ({ file, bytes, memory, error })
+
+/** Meshes of like size that lie together. One that spans the zone would keep all the others near. */
+function clustered<Mesh extends Reducible & { bounds: Box }>(meshes: readonly Mesh[]): Mesh[][] {
+  const sizeClassOf = ({ bounds }: Mesh): number => Math.floor(Math.log2(Math.max(4, extentOf(bounds))) / 1.5)
+  return [...groupBy(meshes, sizeClassOf).values()].flatMap((alike) => {
+    const centres = alike.flatMap(({ bounds }) => centreOf(bounds))
+    const fits = (group: Uint32Array): boolean =>
+      group.reduce((sum, i) => sum + triangleCount(alike[i].geometry), 0) <= MOST_TRIANGLES
+    return partition(centres, fits).map((group) => Array.from(group, (i) => alike[i]))
+  })
+}
+
+function splitDraw(placements: BoundedPlacement[], triangles: number): BoundedPlacement[][] {
+  const most = Math.max(MOST_TRIANGLES / triangles, (1.5 * placements.length) / MOST_INSTANCED_DRAWS)
+  const centres = placements.flatMap(({ bounds }) => centreOf(bounds))
+  return partition(centres, (group) => group.length <= most).map((group) => Array.from(group, (i) => placements[i]))
+}
+
+async function writePieceLevels(mesh: Reducible, store: FileStore): Promise<PieceLevels | null> {
+  const bounds = boundsOf(mesh.geometry)
+  const reduced = levelsOf(withLocks([mesh], bounds), bounds, extentOf(bounds) * MOST_PIECE_ERROR)
+  const base = reduced.pop()
+  if (!base || reduced.length === 0) return null
+  const levels: Level[] = []
+  for (const { error, geometries } of reduced) levels.unshift(levelOf(await writePiece(geometries[0], store), error))
+  return { base: base.geometries[0], baseError: base.error, levels }
+}
+
+/** `zoneBounds` are those that `writer` was made with. */
+export function createClusterWriter(
+  writer: ModelWriter,
+  zoneBounds: Box,
+  store: FileStore,
+  pieceLevels: PieceLevelCache,
+): ClusterWriter {
+  const clusters: Cluster[] = []
+  const copyOf = (material: Material | null): Material | null => material && writer.copy(material)
+
+  async function addCluster(parent: Node, meshes: readonly (Reducible & { bounds: Box })[]): Promise<void> {
+    const isHeavy = meshes.reduce((sum, { geometry }) => sum + triangleCount(geometry), 0) >= LEAST_TRIANGLES.cluster
+    const bounds = union(meshes.map((mesh) => mesh.bounds))
+    const reduced = levelsOf(meshes, bounds, isHeavy ? mostErrorIn(zoneBounds) : 0)
+    const base = reduced[reduced.length - 1]
+    const nodes = meshes.map(({ material }, slot) =>
+      writer.addPlaced(parent, base.geometries[slot], copyOf(material), { error: base.error }),
+    )
+    if (reduced.length === 1) return
+
+    const levels: Level[] = []
+    for (const { error, geometries } of reduced.slice(0, -1)) {
+      const levelWriter = createModelWriter(store, zoneBounds)
+      const scene = levelWriter.document.createScene()
+      for (const [slot, geometry] of geometries.entries())
+        levelWriter.addPlaced(scene, geometry, null, { material: meshes[slot].material, error })
+      levels.unshift(levelOf(await levelWriter.finish(), error))
+    }
+    for (const [slot, node] of nodes.entries()) setSlot(node, clusters.length, slot)
+    const patches = meshes.map((mesh): Patch => ({ box: mesh.bounds, area: totalAreaOf(mesh.geometry), scale: 1 }))
+    clusters.push({ baseError: base.error, levels, patches: fewerPatches(patches, PATCHES) })
+  }
+
+  async function addMerged(parent: Node, meshes: readonly Reducible[]): Promise<void> {
+    if (meshes.length === 0) return
+    const bounded = meshes.map((mesh) => ({ ...mesh, bounds: boundsOf(mesh.geometry) }))
+    const locked = withLocks(bounded, union(bounded.map(({ bounds }) => bounds)))
+    const isLight = ({ geometry }: Reducible): boolean => triangleCount(geometry) < LEAST_TRIANGLES.mesh
+    for (const { geometry, material } of locked.filter(isLight)) {
+      writer.addPlaced(parent, withoutLocks(geometry), copyOf(material))
+    }
+    for (const cluster of clustered(locked.filter((mesh) => !isLight(mesh)))) await addCluster(parent, cluster)
+  }
+
+  async function levelsOfPiece(mesh: Reducible): Promise<PieceLevels | null> {
+    const byMaterial = pieceLevels.get(mesh.geometry) ?? new Map()
+    pieceLevels.set(mesh.geometry, byMaterial)
+    if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writePieceLevels(mesh, store))
+    return byMaterial.get(mesh.material)
+  }
+
+  const addInstanced: ClusterWriter['addInstanced'] = async (parent, { geometry, material, piece }, draws) => {
+    const triangles = triangleCount(geometry)
+    const isHeavy = triangles >= LEAST_TRIANGLES.piece && triangles * draws.flat().length >= LEAST_TRIANGLES.cluster
+    const reduced = isHeavy ? await levelsOfPiece({ geometry, material }) : null
+    if (!reduced) {
+      const mesh = writer.mesh(geometry, copyOf(material), piece)
+      for (const draw of draws) writer.addInstances(parent, mesh, draw)
+      return
+    }
+    const { base, baseError, levels } = reduced
+    const mesh = writer.mesh(base, copyOf(material), piece && (await writePiece(base, store)))
+    const area = totalAreaOf(geometry)
+    for (const draw of draws.flatMap((placements) => splitDraw(placements, triangles))) {
+      for (const node of writer.addInstances(parent, mesh, draw)) setSlot(node, clusters.length, 0)
+      const patches = draw.map(({ bounds, matrix }): Patch => {
+        const scale = matrix.getMaxScaleOnAxis()
+        return { box: bounds, area: area * scale ** 2, scale }
+      })
+      clusters.push({ baseError, levels, patches: fewerPatches(patches, PATCHES) })
+    }
+  }
+
+  return { clusters, addMerged, addInstanced }
+}

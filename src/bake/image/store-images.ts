@@ -1,0 +1,75 @@
+import { join } from 'node:path'
+import { deserialize, serialize } from 'node:v8'
+import { type Document, ImageUtils, Material, type Texture } from '@gltf-transform/core'
+import { getTextureColorSpace, listTextureSlots } from '@gltf-transform/functions'
+import type { Level } from '../../format/detail.ts'
+import { BakeError } from '../bake-error.ts'
+import { BAKER_VERSION } from '../baker-version.ts'
+import { digest, type FileStore, writeAtomically } from '../file-store.ts'
+import type { FileSettings } from '../settings.ts'
+import { type ImageSizes, type SizeOptions, writeSizes } from './sizes.ts'
+
+/** An image in the store. */
+export interface StoredImage extends ImageSizes {
+  name: string
+  /** Its full size. */
+  full: Level
+}
+
+/** A texture in no slot is a layer of a ground. */
+const isColour = (texture: Texture): boolean =>
+  getTextureColorSpace(texture) === 'srgb' || listTextureSlots(texture).length === 0
+
+/** What its alpha is tested against, if it is the colour of cut-outs and of nothing that is blended. */
+function cutoffOf(texture: Texture): number | undefined {
+  const materials = texture
+    .listParents()
+    .filter((parent) => parent instanceof Material)
+    .filter((material) => material.getBaseColorTexture() === texture)
+  const cutOut = materials.find((material) => material.getAlphaMode() === 'MASK')
+  if (!cutOut || materials.some((material) => material.getAlphaMode() === 'BLEND')) return undefined
+  const cutoff = cutOut.getAlphaCutoff() / cutOut.getAlpha()
+  return cutoff > 0 && cutoff <= 1 ? cutoff : undefined
+}
+
+/** Many source files may hold the same image, so its sizes are remembered by its content. */
+async function sizesOf(bytes: Uint8Array, options: SizeOptions, store: FileStore): Promise<ImageSizes> {
+  const record = `${digest(JSON.stringify([digest(bytes), options, BAKER_VERSION]))}.sizes`
+  const known: ImageSizes | null = store.has(record) ? deserialize(store.get(record)) : null
+  if (known?.levels.every(({ file }) => store.has(file))) return known
+  const sizes = await writeSizes(bytes, options, store)
+  writeAtomically(join(store.folder, record), serialize(sizes))
+  return sizes
+}
+
+async function storeImage(texture: Texture, settings: FileSettings, store: FileStore): Promise<StoredImage> {
+  const options = { isColour: isColour(texture), cutoff: cutoffOf(texture), asKtx2: settings.textures === 'ktx2' }
+  const sizes = await sizesOf(texture.getImage() ?? new Uint8Array(), options, store)
+  const full = sizes.levels[sizes.levels.length - 1]
+  // The model refers to the file from here on. One byte stands in for the image, so that copying it costs nothing.
+  texture
+    .setImage(new Uint8Array(1))
+    .setURI(full.file)
+    .setMimeType(ImageUtils.extensionToMimeType(full.file.split('.')[1]))
+  return { ...sizes, name: texture.getName(), full }
+}
+
+/** Moves a document's images into the store, where zones that use the same image share its files. */
+export async function storeImages(
+  document: Document,
+  settings: FileSettings,
+  store: FileStore,
+  label: string,
+): Promise<Map<string, StoredImage>> {
+  const images = new Map<string, StoredImage>()
+  for (const [index, texture] of document.getRoot().listTextures().entries()) {
+    const image = await storeImage(texture, settings, store).catch((error: Error) => {
+      const cause = error.message.split('\n')[0]
+      throw new BakeError(
+        `${label}: image "${texture.getName() || index}" cannot be used: ${cause}. Save it again as PNG or JPEG.`,
+      )
+    })
+    images.set(image.full.file, image)
+  }
+  return images
+}

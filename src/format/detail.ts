@@ -1,0 +1,70 @@
+// What a model can be refined with. A model holds the coarsest level of each cluster and a preview of each large image.
+import type { Box } from './space.ts'
+
+/** A part of the surface on which a cluster or an image is seen. */
+export interface Patch {
+  box: Box
+  /** Square metres. */
+  area: number
+  /** Turns a level's `error` into metres. For an image, it is the metres that the image's longer side covers. */
+  scale: number
+}
+
+/** One version of a cluster or of an image. */
+export interface Level {
+  file: string
+  bytes: number
+  /** Bytes on the GPU. */
+  memory: number
+  /** How far it may be off, in the units of `Patch.scale`. For an image it is one texel: 1 / its longer side. */
+  error: number
+}
+
+/** A cluster or an image that has finer levels than the model holds. */
+export interface Refinable {
+  /** The error of what the model holds. */
+  baseError: number
+  /** Coarsest first. The last is the model as exported. */
+  levels: Level[]
+  patches: Patch[]
+}
+
+/** Meshes that change level together. A level's file has one mesh for each, in the order of their slots. */
+export type Cluster = Refinable
+
+/** How an image's files are decoded. */
+export interface ImageEncoding {
+  /** Unless it is KTX2, each file is opaque, with the alpha as a grey picture below the colour. */
+  stacked?: true
+  /** Its alpha is tested against this, from 0 to 1, so its mipmaps must keep the share of texels that pass. */
+  cutoff?: number
+}
+
+/** An image of a model. `file` is its full size, by which materials name it. */
+export interface ModelImage extends ImageEncoding {
+  file: string
+  /** Set on a large image. `preview` is a tiny WebP in base64. */
+  streamed?: Refinable & { preview: string }
+}
+
+/** It is in the extras of a model's scene. */
+export interface ModelDetail {
+  clusters: Cluster[]
+  images: ModelImage[]
+}
+
+export const refinablesOf = ({ clusters, images }: ModelDetail): Refinable[] => [
+  ...clusters,
+  ...images.flatMap(({ streamed }) => streamed ?? []),
+]
+
+/** The bytes of an image on the GPU, with its mipmaps. */
+export function memoryOfImage(width: number, height: number, bytesPerTexel: number): number {
+  // A block format stores even its smallest mipmaps as whole blocks.
+  const least = bytesPerTexel < 4 ? 4 : 1
+  let bytes = 0
+  for (let level = 0; Math.max(width, height) >> level > 0; level++) {
+    bytes += Math.max(least, width >> level) * Math.max(least, height >> level) * bytesPerTexel
+  }
+  return bytes
+}

@@ -1,0 +1,135 @@
+import { grow, pointBox } from '../format/space.ts'
+import { MB } from '../streaming/plan.ts'
+import type { Retrier } from '../streaming/retry.ts'
+import type { Streamer } from '../streaming/streamer.ts'
+import { createClusterStore } from './detail/cluster-store.ts'
+import { createDetailStreamer, type DetailStreamer } from './detail/detail-streamer.ts'
+import { createTextureStore } from './detail/texture-store.ts'
+import type { FadeView } from './fades.ts'
+import { createDecodeWorkers } from './load/decode-workers.ts'
+import { createDownloads, type Downloads } from './load/downloads.ts'
+import { reserverOf } from './load/gpu-memory.ts'
+import { createScheduler } from './load/scheduler.ts'
+import { createWarmUp } from './load/warm-up.ts'
+import { createZoneLoader, type ZoneLoader } from './load/zone-loader.ts'
+import type { LoadedWorld, LoadedWorldOptions } from './loaded-world.ts'
+import { createLodFader, type LodFader } from './lod-fader.ts'
+
+/** All that turns one world's files into pixels. The streamer decides what; this does it. */
+export interface AssetPipeline extends Pick<LoadedWorld, 'fade' | 'scheduleWork'>, Pick<Downloads, 'bytesReceived'> {
+  readonly zones: ZoneLoader
+  readonly detail: DetailStreamer
+  readonly fader: LodFader
+  /** Moves images and clusters towards the levels that the screen calls for. */
+  refine(now: number, isAwaited: boolean): void
+  /** Loads again the textures that a lost context has taken. */
+  restore(): void
+  isSettled(): boolean
+  dispose(): void
+}
+
+export interface AssetPipelineOptions extends LoadedWorldOptions {
+  retrier: Retrier
+  lifetime: AbortSignal
+  urlOf(file: string): string
+  /** Null until the manifest has come. */
+  streamer(): Streamer | null
+  onFailure(zone: string | null, error: Error, failures: number): void
+}
+
+/** A little of the budget is left for what three and the built-in features keep on the GPU. */
+const SPARE = { share: 0.03, mostMB: 2 }
+const EVERYWHERE = grow(pointBox([0, 0, 0]), Number.MAX_SAFE_INTEGER)
+
+const ceilingOf = (memoryMB: number): number => (memoryMB - Math.min(SPARE.mostMB, memoryMB * SPARE.share)) * MB
+
+export function createAssetPipeline(options: AssetPipelineOptions): AssetPipeline {
+  const { host, gpu, memory, plugins, stream, retrier, lifetime, streamer, onFailure } = options
+  const workers = createDecodeWorkers({ ...options, transcoder: () => streamer()?.graph.manifest.transcoder })
+  const scheduler = createScheduler(gpu.queue)
+  const downloads = createDownloads(workers, scheduler)
+  const detail = createDetailStreamer(memory, scheduler, lifetime, onFailure)
+  const reserve = reserverOf(memory, makeRoom)
+  const warmUp = createWarmUp(gpu, scheduler, reserve)
+  const isFormat1 = (): boolean => streamer()?.graph.manifest.seamwalk === 1
+  const textures = createTextureStore({ gpu, scheduler, downloads, reserve, isFormat1 })
+  const fader = createLodFader()
+  const zones = createZoneLoader({
+    ...{ scheduler, downloads, warmUp, textures, detail, fader, plugins },
+    clusters: createClusterStore(downloads, scheduler, warmUp),
+    withColliders: options.physics !== null,
+    boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
+  })
+  /** Since the last frame, a model has found no room. Released ones then give way at once. */
+  let isShortOfMemory = false
+  let restoring = 0
+
+  function makeRoom(bytes: number): boolean {
+    const before = memory.used.detail
+    if (detail.shed(bytes, !scheduler.isHurried)) return true
+    if (before - memory.used.detail < bytes) isShortOfMemory = true
+    return zones.isReleasing
+  }
+
+  function fadeViewOf(current: Streamer): FadeView {
+    const viewpoints = current.camera ? [current.camera] : []
+    return {
+      viewpoints,
+      near: [...viewpoints, ...current.observers].map(({ position }) => position),
+      range: stream ? current.graph.manifest.settings.closeUpRange : Infinity,
+      expectsStandIn: (zone) =>
+        current.blockoutOf(zone) !== undefined || current.graph.zones.get(zone)?.blockout === null,
+      allowsCopy: (zone, isReleased) => current.mayBeDetailed(zone) && !(isReleased && isShortOfMemory),
+    }
+  }
+
+  return {
+    zones,
+    detail,
+    fader,
+    bytesReceived: downloads.bytesReceived,
+    refine(now, isAwaited) {
+      const current = streamer()
+      if (!current) return
+      memory.ceiling = stream ? ceilingOf(current.memoryMB) : Infinity
+      const viewpoints = stream ? current.viewpoints() : null
+      detail.tick({
+        now,
+        viewpoints,
+        camera: host.camera(),
+        baseMemory: current.memory,
+        isPaused: current.isUrgent,
+        isAwaited,
+      })
+    },
+    fade(seconds) {
+      const current = streamer()
+      if (current) fader.update(seconds, fadeViewOf(current))
+      isShortOfMemory = false
+    },
+    scheduleWork(seconds, isPlayerWaiting) {
+      const isHurried = isPlayerWaiting || !stream
+      workers.trackProgress(isHurried)
+      scheduler.isHurried = isHurried
+      scheduler.frame(seconds, zones.takeHasAttached() || gpu.isLost)
+    },
+    restore() {
+      detail.reset()
+      for (const restore of textures.restorers()) {
+        async function attempt(): Promise<void> {
+          restoring++
+          await restore().finally(() => restoring--)
+        }
+        void retrier.persist(attempt, (error, failures) => onFailure(null, error, failures))
+      }
+    },
+    isSettled: () => scheduler.isIdle && fader.isStill && detail.isSettled && restoring === 0,
+    dispose() {
+      fader.dispose()
+      zones.dispose()
+      scheduler.dispose()
+      warmUp.dispose()
+      workers.dispose()
+    },
+  }
+}

@@ -1,0 +1,24 @@
+import { type Camera, type OrthographicCamera, Vector2, Vector3, type WebGLRenderer } from 'three'
+import type { Vec3 } from '../format/space.ts'
+import type { Viewpoint } from '../streaming/viewpoint.ts'
+
+/** The sphere in which a camera that follows a player stays, however it is turned. */
+export interface Orbit {
+  centre: Vec3
+  radius: number
+}
+
+const size = new Vector2()
+const vector = new Vector3()
+
+export function viewpointOf(camera: Camera, renderer: WebGLRenderer, orbit: Orbit | null): Viewpoint {
+  // These two hold the field of view, or the picture's size, with the zoom.
+  const [across, , , , , down] = camera.projectionMatrix.elements.map(Math.abs)
+  const pixel = 2 / (down * Math.max(1, renderer.getDrawingBufferSize(size).y))
+  const position = camera.getWorldPosition(vector).toArray()
+  if (!(camera as OrthographicCamera).isOrthographicCamera) {
+    return { kind: 'perspective', position: orbit?.centre ?? position, radius: orbit?.radius ?? 0, pixel }
+  }
+  const direction = camera.getWorldDirection(vector).toArray()
+  return { kind: 'orthographic', position, direction, radius: Math.hypot(1 / across, 1 / down), pixel }
+}

@@ -1,0 +1,67 @@
+import { Box3, type BufferGeometry, InstancedMesh, type Mesh, Sphere } from 'three'
+import type { Cluster } from '../../format/detail.ts'
+import { union } from '../../format/space.ts'
+import type { Model } from '../load/build-model.ts'
+import type { DisposeScope } from '../load/dispose-scope.ts'
+import { type Downloads, unlessAborted } from '../load/downloads.ts'
+import type { Scheduler } from '../load/scheduler.ts'
+import { createSharedValues } from '../load/shared-resources.ts'
+import type { WarmUp } from '../load/warm-up.ts'
+import type { DetailTarget } from './detail-streamer.ts'
+
+/** The clusters that are in memory. A zone's close-up and its likeness share theirs, so one takes over from the other unseen. */
+export interface ClusterStore {
+  /** Has the meshes of a cluster show whichever level it has, until `scope` ends. */
+  take(key: string, cluster: Cluster, members: Model['clusters'][number], scope: DisposeScope): DetailTarget
+}
+
+interface SharedCluster extends DetailTarget {
+  meshes: Map<Mesh, { slot: number; base: BufferGeometry }>
+  /** By slot. Null at the base. */
+  geometries: BufferGeometry[] | null
+}
+
+/** Its own sphere is that of the coarsest level, which finer ones may stick out of. */
+function boundByPatches(mesh: InstancedMesh, { patches }: Cluster): void {
+  const { min, max } = union(patches.map(({ box }) => box))
+  const sphere = new Box3().setFromArray([...min, ...max]).getBoundingSphere(new Sphere())
+  mesh.boundingSphere = sphere.applyMatrix4(mesh.matrixWorld.clone().invert())
+}
+
+export function createClusterStore(downloads: Downloads, scheduler: Scheduler, warmUp: WarmUp): ClusterStore {
+  const clusters = createSharedValues<SharedCluster>(() => {})
+
+  function share({ baseError, levels }: Cluster): SharedCluster {
+    function show(geometries: BufferGeometry[] | null): void {
+      shared.geometries = geometries
+      for (const [mesh, { slot, base }] of shared.meshes) mesh.geometry = geometries?.[slot] ?? base
+    }
+    const shared: SharedCluster = {
+      isImage: false,
+      baseError,
+      levels: levels.map((level) => ({ ...level, key: level.file })),
+      meshes: new Map(),
+      geometries: null,
+      async load({ file }, scope, options) {
+        const geometries = await unlessAborted(downloads.fetchGeometries(file, scope, options.priority), options.signal)
+        await scheduler.run(warmUp.upload(geometries, scope), options)
+        return () => show(geometries)
+      },
+      showBase: () => show(null),
+    }
+    return shared
+  }
+
+  return {
+    take(key, cluster, members, scope) {
+      const shared = clusters.take(key, scope, () => share(cluster))
+      for (const { mesh, slot } of members) {
+        if (mesh instanceof InstancedMesh) boundByPatches(mesh, cluster)
+        shared.meshes.set(mesh, { slot, base: mesh.geometry })
+        mesh.geometry = shared.geometries?.[slot] ?? mesh.geometry
+        scope.add(() => shared.meshes.delete(mesh))
+      }
+      return shared
+    },
+  }
+}
