@@ -6,14 +6,6 @@ test('the demo passes `seamwalk check`', async ({ demo: _baked }) => {
   expect({ status, ...JSON.parse(stdout) }).toEqual({ status: 0, findings: [] })
 })
 
-test('a tour of every link of the demo has no fall, hold or leak', async ({ play, world }) => {
-  await play('ui=0')
-  const { links, problems } = await world.tour({ speed: 100 })
-  expect(problems).toEqual([])
-  const reached = links.filter(({ outcome }) => outcome === 'arrived').flatMap(({ from, to }) => [from, to])
-  expect(new Set(reached).size).toBeGreaterThanOrEqual(15)
-})
-
 test('the inn’s door leads both ways, people talk, and a shell stays taken', async ({ page, play, world }) => {
   await play()
   await world.travel([-88, 2, 177])

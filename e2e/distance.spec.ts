@@ -1,5 +1,5 @@
 import { ConeGeometry } from 'three'
-import { idOf, landscape, longRow, slab } from '../fixtures/worlds.ts'
+import { idOf, longRow, slab } from '../fixtures/worlds.ts'
 import { createModel } from '../scripts/art/model.ts'
 import { difference, isBlue, isRed, isSky, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
@@ -31,29 +31,6 @@ test('a row of 20 zones looks whole, with a fraction of its triangles', async ({
     ],
   ]
   const { worst, triangles } = await compareWithReference({ page, world }, await publish(longRow, 'long row'), places)
-  expect(worst).toBeLessThan(0.015)
-  expect(triangles).toBeLessThan(0.15)
-})
-
-test('a landscape in one file looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
-  const places = [
-    [
-      [60, 9, 60],
-      [1, 0],
-      [-1, -1],
-    ],
-    [
-      [-148, 9, 48],
-      [0, 1],
-      [1, 0],
-    ],
-    [
-      [20, 9, -230],
-      [0, 1],
-      [-1, 0],
-    ],
-  ]
-  const { worst, triangles } = await compareWithReference({ page, world }, await publish(landscape), places)
   expect(worst).toBeLessThan(0.015)
   expect(triangles).toBeLessThan(0.15)
 })

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { mergeDocuments, unpartition } from '@gltf-transform/functions'
 import { slab } from '../../fixtures/worlds.ts'
 import { io } from '../../src/bake/read/io.ts'
+import { entriesOf } from '../support/sites.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
 
 test('a town built from a kit downloads and uploads each piece and texture once', async ({ page, publish, world }) => {
@@ -48,7 +49,12 @@ test('a town built from a kit downloads and uploads each piece and texture once'
   expect(files.filter((file) => file.endsWith('.png'))).toHaveLength(1)
   expect(files.filter((file, i) => files.indexOf(file) < i)).toEqual([])
   // The two further streets bring their own layout, drawn and solid, and nothing else.
-  expect(files.slice(fetchedAtStart)).toHaveLength(4)
+  const { c, d } = entriesOf(site)
+  const layouts = [c, d]
+    .flatMap(({ closeup }) => [closeup.file, closeup.colliders])
+    .map((file) => `world/files/${file}`)
+  expect(files).toEqual(expect.arrayContaining(layouts))
+  expect(files.slice(fetchedAtStart).filter((file) => !layouts.includes(file))).toEqual([])
   const atEnd = await uploaded()
   expect(atEnd.textureBytes).toBe(atStart.textureBytes)
   expect(atEnd.bufferBytes - atStart.bufferBytes).toBeLessThan(atStart.bufferBytes / 50)

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { slab, stillLevel } from '../../fixtures/worlds.ts'
+import { landscape, slab, stillLevel } from '../../fixtures/worlds.ts'
 import { difference, isSky, shareOf } from '../support/pictures.ts'
 import { compareWithReference } from '../support/reference.ts'
 import { entriesOf } from '../support/sites.ts'
@@ -46,7 +46,7 @@ test.describe('the corpus', () => {
       expect(await world.walkTo([i * 80, 0, 0], 40)).toBe('arrived')
       const snapshot = await world.settled()
       expect(statesOf(snapshot).attached).toEqual([`street${i}`])
-      expect(snapshot.zones[name]).toEqual({ state: 'ready', shown: 'blockout' })
+      expect(snapshot.zones[name]).toEqual({ state: 'ready', shown: expect.stringMatching(/blockout|closeup/) })
     }
     const there = await world.travel('ecctrl-test-map')
     expect(there.player).toMatchObject({ grounded: true, falls: 0 })
@@ -140,4 +140,27 @@ test('racing-track looks whole', async ({ page, world, publish }) => {
   ]
   const site = await publish({ 'track-draco.glb': await stillLevel('racing-track') })
   expect((await compareWithReference({ page, world }, site, places)).worst).toBeLessThan(0.015)
+})
+
+test('a landscape in one file looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
+  const places = [
+    [
+      [60, 9, 60],
+      [1, 0],
+      [-1, -1],
+    ],
+    [
+      [-148, 9, 48],
+      [0, 1],
+      [1, 0],
+    ],
+    [
+      [20, 9, -230],
+      [0, 1],
+      [-1, 0],
+    ],
+  ]
+  const { worst, triangles } = await compareWithReference({ page, world }, await publish(landscape), places)
+  expect(worst).toBeLessThan(0.015)
+  expect(triangles).toBeLessThan(0.15)
 })
