@@ -163,15 +163,21 @@ function likeliestFirst(ids: ReadonlySet<string>, { zones, observers, resident }
     .map(({ zone }) => zone)
 }
 
-/** The zones whose blockouts would be seen to be blockouts, the largest in the picture first. */
+/** The zones whose blockouts would be seen to be blockouts. Those that mend the most pixels for each draw come first. */
 function needingOwnMaterials({ zones, shown, viewpoints = [], lingering }: Situation): ZoneEntry[] {
-  const isSeenToBeOff = ({ id, inexact }: ZoneEntry): boolean =>
-    inexact?.chunks.some((chunk) => errorInPixels(viewpoints, chunk) > (lingering?.has(id) ? LINGERING_ERROR : 1)) ??
-    false
+  function worthOf({ id, inexact }: ZoneEntry): number {
+    let worth = 0
+    for (const chunk of inexact?.chunks ?? []) {
+      const error = errorInPixels(viewpoints, chunk)
+      if (error <= (lingering?.has(id) ? LINGERING_ERROR : 1)) continue
+      worth += error * (extentOf(chunk.bounds) / pixelSizeAt(viewpoints, chunk.bounds)) ** 2
+    }
+    return worth / (inexact?.draws || 1)
+  }
   return entriesOf(zones, new Set(shown.flatMap((view) => [...view.zones])))
-    .filter(isSeenToBeOff)
-    .map((zone) => ({ zone, pixels: extentOf(zone.bounds) / pixelSizeAt(viewpoints, zone.bounds) }))
-    .sort((a, b) => b.pixels - a.pixels)
+    .map((zone) => ({ zone, worth: worthOf(zone) }))
+    .filter(({ worth }) => worth > 0)
+    .sort((a, b) => b.worth - a.worth)
     .map(({ zone }) => zone)
 }
 

@@ -14,7 +14,7 @@ import { asError, backOff, hasLasted } from '../../streaming/retry.ts'
 import { differInLens, type Viewpoint } from '../../streaming/viewpoint.ts'
 import { createDisposeScope, type DisposeScope, disposeNow } from '../load/dispose-scope.ts'
 import type { GpuMemory } from '../load/gpu-memory.ts'
-import type { Scheduler, Task, TaskOptions } from '../load/scheduler.ts'
+import { nextSlice, type Scheduler, type Task, type TaskOptions } from '../load/scheduler.ts'
 import { createCoverageMeter, stepTowards, worthOf } from './detail-order.ts'
 
 /** Levels with the same `key` are one thing on the GPU. */
@@ -142,6 +142,8 @@ export function createDetailStreamer(
     running.add(entry)
     memory.take(entry.levels[level].key, entry.levels[level].memory, 'detail', job.scope)
     try {
+      // Waking a worker can take a millisecond, and several loads may start at once.
+      await scheduler.run(nextSlice(), { signal })
       const show = await entry.target.load(entry.levels[level], job.scope, { signal, priority })
       if (signal.aborted) return
       show()

@@ -54,6 +54,9 @@ interface RunningTask {
   finish(outcome: { value: unknown } | { error: unknown }): void
 }
 
+/** A task with nothing to do. Waiting for it moves what follows out of the app's frame. */
+export function* nextSlice(): Task {}
+
 const drawsAwaitedBy = ({ waitsFor }: RunningTask): EmptyDraw[] | null =>
   waitsFor && 'draw' in waitsFor ? waitsFor.draw : null
 

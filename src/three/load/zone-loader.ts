@@ -17,7 +17,7 @@ import { type ColliderShape, colliderShapesOf } from './collider-shapes.ts'
 import { createDisposeScope, type DisposeScope, withScope } from './dispose-scope.ts'
 import { type Downloads, type ModelFiles, unlessAborted } from './downloads.ts'
 import { createMaterialFactory, type MaterialFactory } from './materials.ts'
-import type { Scheduler, Task } from './scheduler.ts'
+import { nextSlice, type Scheduler, type Task } from './scheduler.ts'
 import type { WarmUp } from './warm-up.ts'
 
 /** A zone's close-up or its likeness, as Seamwalk's own plugins see it. */
@@ -99,6 +99,7 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     job.signal.addEventListener('abort', () => load.lifetime.abort())
     loads.add(load)
     try {
+      if (!scheduler.isHurried) await scheduler.run(nextSlice(), { signal: job.signal })
       if (job.request.kind !== 'download') return assetOf(load, await withScope((scratch) => loadModel(load, scratch)))
       const { scope } = load
       await downloads.fetchModel(job.request.asset, {
