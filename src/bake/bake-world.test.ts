@@ -137,7 +137,7 @@ test('static meshes merge by material, and objects that an app addresses stay', 
   const nodes = (await readBaked(world, world.zones[0].closeup)).getRoot().listNodes()
   const find = (name) => nodes.find((node) => node.getName() === name)
   expect(['Chest', 'Lever-keep', 'Fan'].map((name) => Boolean(find(name).getMesh()))).toEqual([true, true, true])
-  expect(find('Chest').getExtras()).toEqual({ gold: 3 })
+  expect(find('Chest').getExtras()).toEqual({ gold: 3, seamwalkBaked: { marker: { index: 0, parts: 0 } } })
   expect(find('Rock.147').getWorldTranslation()[0]).toBe(7)
 })
 

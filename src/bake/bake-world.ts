@@ -13,6 +13,7 @@ import { checkIdsInSettings, checkZoneIds } from './world/check-ids.ts'
 import { bakeGroups } from './world/groups.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
+import { areStacked } from './world/stacked.ts'
 import { writeIndex } from './world/write-index.ts'
 
 export interface BakeOptions {
@@ -100,9 +101,14 @@ async function bakeProject(project: Project, context: BakeContext): Promise<Bake
   const game = modes && (await bakeGame(modes, modeScenes, store).catch(faults.tolerate))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
   checkZoneIds(project, sources, zones, faults)
-  const { regions, facesCaptured } = await bakeRegions(zones, settings.horizon, context)
+  // A skybox shows what is far off on the map, so groups serve a stacked world instead.
+  const stacked = areStacked(zones, settings.horizon)
+  const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
   const groups = await bakeGroups(zones, context)
-  const index = writeIndex({ zones, regions, groups, sources, modeScenes, settings, media, game: game?.entry }, store)
+  const index = writeIndex(
+    { zones, stacked, regions, groups, sources, modeScenes, settings, media, game: game?.entry },
+    store,
+  )
 
   const models = [...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))
   return {

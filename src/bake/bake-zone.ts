@@ -13,6 +13,7 @@ import {
   writeBlockout,
   writeCloseup,
 } from './write/zone-models.ts'
+import { makeDormant } from './zone/dormant.ts'
 import { type HeightGrid, heightGridOf } from './zone/height-grid.ts'
 import type { Named } from './zone/inventory.ts'
 import { boundsOfInstances, isInCloseup, type MeshInstance, trianglesOfInstances } from './zone/mesh-instance.ts'
@@ -74,9 +75,10 @@ export async function bakeZone(
   settings: FileSettings,
 ): Promise<BakedZone> {
   const { id, bounds, triggers, placeables, instances, spawns, entrances, exits, cutscenes } = contents
+  const dormant = makeDormant(placeables)
   const reused = await pieces.reusedIn(instances)
   const { model: blockout, chunks } = settings.isModeScene ? NO_BLOCKOUT : await writeBlockout(context, contents)
-  const closeup = await writeCloseup(context, contents, reused, chunks)
+  const closeup = await writeCloseup(context, { placeables, bounds, dormant }, reused, chunks)
   const solids = instances.filter((instance) => instance.solid)
   const solid = boundsOfInstances(solids)
   const inexact = chunks

@@ -49,6 +49,10 @@ const zoneSchema = z.strictObject({
     .union([z.number().positive(), z.literal(false)], { error: 'expected a cell size in metres, or false' })
     .optional()
     .describe('Cell size in metres; false keeps the file whole.'),
+  splitAlong: z
+    .enum(['xz', 'xy'])
+    .optional()
+    .describe('The plane that the cells lie in: "xy" for a level that is seen side-on. Default: "xz".'),
   margin: margin.optional(),
   collide: collide.optional(),
   textures: textures.optional(),

@@ -1,11 +1,18 @@
 import { type BufferGeometry, InstancedMesh, Matrix4, type Mesh, type Object3D } from 'three'
-import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../format/extras.ts'
+import { BAKED_KEY, type BakedNode, type BakedPrimitive, objectRunsOf } from '../format/extras.ts'
+import { MARKER_ATTRIBUTE } from '../format/vertex.ts'
 import { createBufferPacker } from './buffer-packer.ts'
 import { batch, type CollidersPayload, type PackedCollider } from './payload.ts'
 
 /** The file of the piece that a geometry is a placeholder for, if it is one. */
 export const pieceOf = (geometry: BufferGeometry): string | undefined =>
   (geometry.userData[BAKED_KEY] as BakedPrimitive | undefined)?.piece
+
+/** A geometry's markers, as runs. */
+export function vertexRunsOf(geometry: BufferGeometry): Int32Array | undefined {
+  const markers = geometry.getAttribute(MARKER_ATTRIBUTE.toLowerCase())
+  return markers && Int32Array.from(objectRunsOf(Array.from({ length: markers.count }, (_, i) => markers.getX(i))))
+}
 
 /** The world matrix of each copy that a mesh draws. */
 function matricesOf(mesh: Mesh): Float32Array {
@@ -27,11 +34,15 @@ export function packColliders(scene: Object3D | undefined): CollidersPayload {
       if (!geometry?.index) return
       const piece = pieceOf(geometry)
       if (piece) pieces.add(piece)
+      const runsByMatrix = (object.userData[BAKED_KEY] as BakedNode | undefined)?.objectRuns
+      const runsByVertex = vertexRunsOf(geometry)
       shapes.push({
         geometry: piece
           ? { piece }
           : { positions: buffer.add(geometry.attributes.position.array), indices: buffer.add(geometry.index.array) },
         matrices: buffer.add(matricesOf(object as Mesh)),
+        runsByMatrix: runsByMatrix && buffer.add(Int32Array.from(runsByMatrix)),
+        runsByVertex: runsByVertex && buffer.add(runsByVertex),
       })
     })
     return { hull: Boolean((collider.userData[BAKED_KEY] as BakedNode | undefined)?.hull), shapes }

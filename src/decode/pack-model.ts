@@ -15,10 +15,10 @@ import {
   type TypedArray,
 } from 'three'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { BAKED_KEY, type BakedNode, type BakedScene, objectRunsOf } from '../format/extras.ts'
+import { BAKED_KEY, type BakedNode, type BakedScene } from '../format/extras.ts'
 import { MARKER_ATTRIBUTE } from '../format/vertex.ts'
 import { type BufferPacker, createBufferPacker, createTable, type Table } from './buffer-packer.ts'
-import { packColliders, pieceOf } from './pack-colliders.ts'
+import { packColliders, pieceOf, vertexRunsOf } from './pack-colliders.ts'
 import { packMaterial } from './pack-materials.ts'
 import {
   batch,
@@ -79,7 +79,7 @@ function packGeometry(
 ): PackedGeometry {
   const piece = pieceOf(geometry)
   if (piece) return { piece }
-  const markers = geometry.getAttribute(MARKER_ATTRIBUTE.toLowerCase())
+  const objectRuns = vertexRunsOf(geometry)
   geometry.deleteAttribute(MARKER_ATTRIBUTE.toLowerCase())
   geometry.computeBoundingBox()
   geometry.computeBoundingSphere()
@@ -92,7 +92,7 @@ function packGeometry(
     index: geometry.index && attributes.indexOf(geometry.index),
     box: geometry.boundingBox ? [...geometry.boundingBox.min, ...geometry.boundingBox.max] : [],
     sphere: sphereOf(geometry.boundingSphere),
-    objectRuns: markers && buffer.add(Int32Array.from(objectRunsOf(arrayOf(markers).array))),
+    objectRuns: objectRuns && buffer.add(objectRuns),
     userData: geometry.userData,
   }
 }
@@ -106,12 +106,12 @@ function indexObjects(scene: Object3D): Map<Object3D, number> {
   return indices
 }
 
-/** Moves an object's runs out of its `userData`, where the page would have to parse them. */
-function takeObjectRuns({ userData }: Object3D): Int32Array | null {
-  const { objectRuns, ...others }: BakedNode = userData[BAKED_KEY] ?? {}
-  if (!objectRuns) return null
-  userData[BAKED_KEY] = others
-  return Int32Array.from(objectRuns)
+/** Moves an object's runs and its marker out of its `userData`, which belongs to the app. */
+function takeMarkers({ userData }: Object3D): Pick<BakedNode, 'objectRuns' | 'marker'> {
+  const { objectRuns, marker, ...others }: BakedNode = userData[BAKED_KEY] ?? {}
+  if (Object.keys(others).length > 0) userData[BAKED_KEY] = others
+  else delete userData[BAKED_KEY]
+  return { objectRuns, marker }
 }
 
 /** Flattens what GLTFLoader made of a baked model. */
@@ -130,15 +130,20 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
   }))
 
   function packNode(object: Object3D): PackedNode {
-    const objectRuns = takeObjectRuns(object)
+    const { objectRuns, marker } = takeMarkers(object)
     // Tracks name a node that has no name by its uuid.
     const properties = packProperties(object, BLANK_NODE, object.name ? NODE_PROPERTIES : ['uuid', ...NODE_PROPERTIES])
-    const node: PackedNode = { type: object.type, parent: objects.get(object.parent as Object3D) ?? -1, properties }
+    const node: PackedNode = {
+      type: object.type,
+      parent: objects.get(object.parent as Object3D) ?? -1,
+      properties,
+      marker,
+    }
     const { geometry, material } = object as Mesh<BufferGeometry, Material>
     if (!geometry) return node
     node.geometry = geometries.indexOf(geometry)
     node.material = materials.indexOf(material)
-    if (objectRuns) node.objectRuns = buffer.add(objectRuns)
+    if (objectRuns) node.objectRuns = buffer.add(Int32Array.from(objectRuns))
     if (object instanceof SkinnedMesh) node.skeleton = skeletons.indexOf(object.skeleton)
     if (object instanceof InstancedMesh) {
       const colours = object.instanceColor ? attributes.indexOf(object.instanceColor) : undefined

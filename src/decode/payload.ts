@@ -1,4 +1,5 @@
 import type { Cluster, ModelImage } from '../format/detail.ts'
+import type { BakedNode } from '../format/extras.ts'
 import type { Pixels } from '../format/mipmaps.ts'
 
 /**
@@ -109,6 +110,7 @@ export interface PackedNode {
   instances?: { matrices: Span; colours?: number }
   /** See `BakedNode.objectRuns`. */
   objectRuns?: Span
+  marker?: BakedNode['marker']
   /** Of a skinned or instanced mesh, which would otherwise work it out in the frame that first draws it. */
   sphere?: number[]
 }
@@ -124,7 +126,13 @@ export interface PackedTrack {
 export interface PackedCollider {
   hull: boolean
   /** Each shape stands at each of its matrices. */
-  shapes: { geometry: { piece: string } | { positions: Span; indices: Span }; matrices: Span }[]
+  shapes: {
+    geometry: { piece: string } | { positions: Span; indices: Span }
+    matrices: Span
+    /** The kept objects that it belongs to, as `BakedNode.objectRuns`. */
+    runsByMatrix?: Span
+    runsByVertex?: Span
+  }[]
 }
 
 /** A decoded image, with its mipmaps. */

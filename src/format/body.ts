@@ -1,8 +1,10 @@
-/** The built-in character, in metres. The bake and `check` judge ground by the same limits that it walks by. */
-export const CHARACTER = { radius: 0.3, height: 1.75, step: 0.45 }
+/** The built-in character, in metres and degrees. The bake and `check` judge ground by the same limits that it walks by. */
+export const CHARACTER = { radius: 0.3, height: 1.75, step: 0.45, slope: 50 }
 
-/** The least Y of the normal of ground that can be walked up: 50 degrees, and half a degree for rounding. */
-export const WALKABLE_NORMAL_Y = Math.cos((50.5 * Math.PI) / 180)
+/** The least Y of the normal of a slope of at most so many degrees, and half a degree for rounding. */
+export const walkableNormalY = (degrees: number): number => Math.cos(((degrees + 0.5) * Math.PI) / 180)
+
+export const WALKABLE_NORMAL_Y = walkableNormalY(CHARACTER.slope)
 
 /**
  * To a trigger, a body is an upright line that reaches this far below and above its feet. It begins below them so that

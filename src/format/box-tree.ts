@@ -1,10 +1,10 @@
-import { type Box, centreOf, distanceXZ, union } from './space.ts'
+import { type Box, centreOf, distanceXZ, longestAxisOf, union } from './space.ts'
 
-/** Finds items by where their boxes lie on the map, without visiting those that are far away. */
+/** Finds items by where their boxes lie, without visiting those that are far away. */
 export interface BoxTree<Item> {
-  /** The items within `distance` of an area on the map. By default, those that touch it. */
+  /** The items within `distance` of an area. By default, those that touch it. */
   near(area: Box, distance?: number): Item[]
-  /** The item nearest to an area on the map. */
+  /** The item nearest to an area. */
   nearest(area: Box): Item | undefined
 }
 
@@ -13,20 +13,25 @@ type TreeNode<Item> = { box: Box; item: Item } | { box: Box; halves: TreeNode<It
 function buildTree<Item>(leaves: TreeNode<Item>[]): TreeNode<Item> {
   if (leaves.length === 1) return leaves[0]
   const box = union(leaves.map((leaf) => leaf.box))
-  const axis = box.max[0] - box.min[0] >= box.max[2] - box.min[2] ? 0 : 2
+  const axis = longestAxisOf(box)
   const sorted = [...leaves].sort((a, b) => centreOf(a.box)[axis] - centreOf(b.box)[axis])
   const middle = sorted.length >> 1
   return { box, halves: [buildTree(sorted.slice(0, middle)), buildTree(sorted.slice(middle))] }
 }
 
-export function createBoxTree<Item>(items: readonly Item[], boxOf: (item: Item) => Box): BoxTree<Item> {
+/** By default, distances are those on the map. */
+export function createBoxTree<Item>(
+  items: readonly Item[],
+  boxOf: (item: Item) => Box,
+  distanceOf = distanceXZ,
+): BoxTree<Item> {
   const roots = items.length > 0 ? [buildTree(items.map((item) => ({ box: boxOf(item), item })))] : []
   return {
     near(area, distance = 0) {
       const found: Item[] = []
       const open = [...roots]
       for (let node = open.pop(); node; node = open.pop()) {
-        if (distanceXZ(area, node.box) > distance) continue
+        if (distanceOf(area, node.box) > distance) continue
         if ('item' in node) found.push(node.item)
         else open.push(...node.halves)
       }
@@ -36,11 +41,11 @@ export function createBoxTree<Item>(items: readonly Item[], boxOf: (item: Item) 
       let best: { item?: Item; distance: number } = { distance: Infinity }
       const open = [...roots]
       for (let node = open.pop(); node; node = open.pop()) {
-        const distance = distanceXZ(area, node.box)
+        const distance = distanceOf(area, node.box)
         if (distance >= best.distance) continue
         if ('item' in node) best = { item: node.item, distance }
         // The nearer half is searched first, so that the farther can usually be skipped.
-        else open.push(...[...node.halves].sort((a, b) => distanceXZ(area, b.box) - distanceXZ(area, a.box)))
+        else open.push(...[...node.halves].sort((a, b) => distanceOf(area, b.box) - distanceOf(area, a.box)))
       }
       return best.item
     },

@@ -12,10 +12,16 @@ export interface BakedNode {
   cluster?: [number, number]
   /** The node holds the empties that stand for merged objects. They cost nothing per frame. */
   markers?: true
+  /** With `markers`: the marker of its first child. The lower numbers belong to kept objects. */
+  firstMarker?: number
+  /** The marker of a kept object that is solid or dormant. If it has several meshes, those have the next `parts` markers. */
+  marker?: { index: number; parts: number }
+  /** The node holds kept objects whose meshes are placeholders. They are drawn merged until an app changes them. */
+  dormant?: true
   /**
    * On an instanced mesh, says which exported object each instance is. It holds pairs, in rising order: the first
-   * instance of a run, and the index of that run's marker among the children of the `markers` node, or -1 where the
-   * object has no name. A merged mesh has `MARKER_ATTRIBUTE` instead.
+   * instance of a run, and the number of that run's marker, or -1 where the object has no name. A merged mesh has
+   * `MARKER_ATTRIBUTE` instead. Among colliders, only those of kept objects have markers.
    */
   objectRuns?: number[]
   /** On a marker with no name of its own: the object that it stands for, whose named marker is in another cell. */
@@ -67,4 +73,36 @@ export function objectRunsOf(markers: ArrayLike<number>): number[] {
     if (i === 0 || markers[i] !== markers[i - 1]) runs.push(i, markers[i])
   }
   return runs
+}
+
+/** The marker of the run that holds a vertex or an instance. */
+export function markerAt(runs: ArrayLike<number>, element: number): number {
+  let low = 0
+  let high = runs.length / 2
+  while (high - low > 1) {
+    const middle = (low + high) >> 1
+    if (runs[middle * 2] <= element) low = middle
+    else high = middle
+  }
+  return runs[low * 2 + 1] ?? -1
+}
+
+/** The markers that some runs name. */
+export function markersIn(runs: ArrayLike<number>): Set<number> {
+  const markers = new Set<number>()
+  for (let i = 1; i < runs.length; i += 2) markers.add(runs[i])
+  return markers
+}
+
+/** The corners of the triangles whose marker passes a test. */
+export function cornersWhere(
+  indices: ArrayLike<number>,
+  runs: ArrayLike<number>,
+  isWanted: (marker: number) => boolean,
+): number[] {
+  const corners: number[] = []
+  for (let i = 0; i < indices.length; i += 3) {
+    if (isWanted(markerAt(runs, indices[i]))) corners.push(indices[i], indices[i + 1], indices[i + 2])
+  }
+  return corners
 }

@@ -1,11 +1,5 @@
 import { FORMAT_VERSION, type Manifest } from './manifest.ts'
-
-/** FNV-1a. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193)
-  return hash >>> 0
-}
+import { hashOf } from './names.ts'
 
 /** Which of `slots` directory files holds `id`. */
 export const directorySlot = (id: string, slots: number): number => hashOf(id) % slots

@@ -216,6 +216,8 @@ export interface Manifest {
   /** The size of the light pool. */
   lights: LightCounts
   pages: { file: string; bounds: Box }[]
+  /** Its zones lie above one another, as in a side-on game. Height then counts in choosing pages, and it has no skybox. */
+  stacked?: true
   /** Files of `[id, DirectoryEntry]` pairs; `directorySlot` says which holds an id. */
   directory: string[]
   /** The group of all zones. It is never drawn itself. Not in format 1. */

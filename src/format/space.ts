@@ -54,6 +54,14 @@ export const widthOf = ({ min, max }: Box): number => Math.max(max[0] - min[0], 
 /** The longest side. */
 export const extentOf = (box: Box): number => Math.max(widthOf(box), box.max[1] - box.min[1])
 
+/** Of equal sides, those on the map come first. */
+export function longestAxisOf({ min, max }: Box): number {
+  return [0, 2, 1].reduce((best, axis) => (max[axis] - min[axis] > max[best] - min[best] ? axis : best))
+}
+
+export const containsBox = (outer: Box, inner: Box): boolean =>
+  [0, 1, 2].every((axis) => inner.min[axis] >= outer.min[axis] && inner.max[axis] <= outer.max[axis])
+
 export const volumeOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[1] - min[1]) * (max[2] - min[2])
 
 /** The eight corners, as packed xyz triples. */
@@ -63,7 +71,7 @@ export function cornersOf({ min, max }: Box): number[] {
   return corners
 }
 
-const distanceAlong = (a: Box, b: Box, axis: number): number =>
+export const distanceAlong = (a: Box, b: Box, axis: number): number =>
   Math.max(0, a.min[axis] - b.max[axis], b.min[axis] - a.max[axis])
 
 /** The distance between two boxes, 0 where they touch. */

@@ -1,6 +1,6 @@
 /**
  * The attribute in which each vertex of a merged mesh has the index of its object's marker, or -1 where the object has
- * no name. The worker turns it into runs, and it never reaches the GPU.
+ * no name. In a blockout it names the material instead. The worker turns it into runs, and it never reaches the GPU.
  */
 export const MARKER_ATTRIBUTE = '_MARKER'
 

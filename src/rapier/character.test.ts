@@ -2,6 +2,7 @@ import rapier from '@dimforge/rapier3d-compat'
 import fc from 'fast-check'
 import { Vector3 } from 'three'
 import { expect, test } from 'vitest'
+import { shapeOf } from '../features/player/tuning.ts'
 import { createCharacter } from './character.ts'
 import { engineOf } from './engine.ts'
 
@@ -13,7 +14,7 @@ function walk(profile, { floor, speed, bearing }) {
   const corners = profile.flatMap(([x, y]) => [x, floor + y, -40, x, floor + y, 40])
   const triangles = profile.slice(1).flatMap((_, i) => [0, 1, 2, 2, 1, 3].map((corner) => 2 * i + corner))
   world.createCollider(rapier.ColliderDesc.trimesh(Float32Array.from(corners), Uint32Array.from(triangles)))
-  const character = createCharacter(engineOf({ rapier, world }))
+  const character = createCharacter(engineOf({ rapier, world }), shapeOf({}))
   world.step()
   character.place(new Vector3(-3, character.groundBelow(-3, floor + 5, 0, 10), 0))
   for (let gone = 0; gone < 8; gone += speed / 60)

@@ -1,77 +1,60 @@
 import { Vector3 } from 'three'
-import { CHARACTER, WALKABLE_NORMAL_Y } from '../format/body.ts'
-import type { Character } from '../three/physics.ts'
+import { walkableNormalY } from '../format/body.ts'
+import type { Character, CharacterShape } from '../three/physics.ts'
+import { CHARACTER_MASS, createCapsule, type Ground } from './capsule.ts'
 import type { Engine } from './engine.ts'
+import { createSupport } from './support.ts'
 
 const GRAVITY = 22
 const FASTEST_FALL = 50
 const SLIDE_SPEED = 5
-/** Ground is looked for under the centre, and then around it, so that cracks are crossed and ledges can be stood on. */
+/**
+ * Ground is looked for under the centre, and then around it, so that cracks are crossed and ledges can be stood on.
+ * These are shares of the radius.
+ */
 const GROUND_PROBES = [
   [0, 0],
-  [0.2, 0.05],
-  [-0.2, -0.05],
-  [-0.05, 0.2],
-  [0.05, -0.2],
+  [2 / 3, 1 / 6],
+  [-2 / 3, -1 / 6],
+  [-1 / 6, 2 / 3],
+  [1 / 6, -2 / 3],
 ]
-const CAPSULE_HALF = (CHARACTER.height - CHARACTER.step) / 2
-const CAPSULE_CENTRE = CHARACTER.step + CAPSULE_HALF
 
-interface Ground {
-  y: number
-  normal: { x: number; y: number; z: number }
-}
-
-export function createCharacter({ rapier, world, isAlive }: Engine): Character {
-  const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased())
-  const shape = rapier.ColliderDesc.capsule(CAPSULE_HALF - CHARACTER.radius, CHARACTER.radius)
-    .setTranslation(0, CAPSULE_CENTRE, 0)
-    // Without this, the app's own fixed sensors would never notice the player.
-    .setActiveCollisionTypes(rapier.ActiveCollisionTypes.DEFAULT | rapier.ActiveCollisionTypes.KINEMATIC_FIXED)
-  const capsule = world.createCollider(shape, body)
-  const controller = world.createCharacterController(0.02)
-  controller.setApplyImpulsesToDynamicBodies(true)
-  controller.setCharacterMass(70)
-  const { EXCLUDE_SENSORS, EXCLUDE_DYNAMIC } = rapier.QueryFilterFlags
-  const ray = new rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: -1, z: 0 })
-  const position = new Vector3()
+export function createCharacter(engine: Engine, firstShape: CharacterShape): Character {
+  const capsule = createCapsule(engine, firstShape)
+  const { position, cast, sweep } = capsule
+  const support = createSupport(CHARACTER_MASS)
   /** Where the feet were before this move. */
   const before = new Vector3()
-  const scratch = new Vector3()
   let fallSpeed = 0
   let grounded = false
   /** The normal of the ground, while that is too steep to stand on. */
   let slope: Ground['normal'] | null = null
 
-  function cast(x: number, y: number, z: number, depth: number): Ground | null {
-    ray.origin = { x, y, z }
-    const hit = world.castRayAndGetNormal(ray, depth, true, EXCLUDE_SENSORS, undefined, capsule)
-    return hit && { y: y - hit.timeOfImpact, normal: hit.normal }
-  }
-  const isWalkable = ({ normal }: Ground): boolean => Math.abs(normal.y) >= WALKABLE_NORMAL_Y
+  const isWalkable = ({ normal }: Ground): boolean => Math.abs(normal.y) >= walkableNormalY(capsule.shape.maxSlope)
+  /** On the ground, the feet follow it this far down steps and slopes. */
+  const snapDistance = (): number => Math.max(capsule.shape.stepHeight, capsule.shape.radius)
 
   /** The ground from a step above the feet to `drop` below them: the first that is walkable, or else the first. */
   function findGround(drop: number): Ground | null {
+    const { radius, stepHeight } = capsule.shape
+    const above = stepHeight + 0.01
     let steep: Ground | null = null
     for (const [x, z] of GROUND_PROBES) {
-      const ground = cast(
-        position.x + x,
-        position.y + CHARACTER.step + 0.01,
-        position.z + z,
-        CHARACTER.step + 0.01 + drop,
-      )
+      const ground = cast(position.x + x * radius, position.y + above, position.z + z * radius, above + drop)
       if (ground && isWalkable(ground)) return ground
       steep ??= ground
     }
     return steep
   }
 
-  /** Moves the capsule as far as it can go, sliding along what it meets. */
-  function sweep(x: number, y: number, z: number): void {
-    if (x === 0 && Math.abs(y) < 1e-5 && z === 0) return
-    capsule.setTranslation(scratch.copy(position).setY(position.y + CAPSULE_CENTRE))
-    controller.computeColliderMovement(capsule, scratch.set(x, y, z), EXCLUDE_SENSORS)
-    position.add(controller.computedMovement())
+  function ride(seconds: number): { rise: number; turn: number } {
+    const from = position.y
+    const carried = support.carry(position, seconds, grounded)
+    if (carried) capsule.sweepWith(support.collider, carried.offset)
+    for (const wayOut of capsule.overlaps()) capsule.sweepWith(null, wayOut)
+    capsule.commit(false)
+    return { rise: position.y - from, turn: carried?.turn ?? 0 }
   }
 
   function walk(x: number, z: number): void {
@@ -81,7 +64,7 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
     position.y = Math.min(position.y, before.y)
     if (x === 0 && z === 0) return
     // The floor must be found too, or the leaning face of a low step would count as a bank.
-    const ground = findGround(grounded ? CHARACTER.step : 0)
+    const ground = findGround(grounded ? snapDistance() : 0)
     if (!ground || isWalkable(ground) || ground.y <= before.y) return
     // Too steep: keep only the part of the move that runs along the slope.
     const { x: nx, z: nz } = ground.normal
@@ -96,13 +79,20 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
     get grounded() {
       return grounded
     },
+    get isRiding() {
+      return support.isMovable
+    },
+    get shape() {
+      return capsule.shape
+    },
+    setShape: capsule.setShape,
+    ride,
     move(x, z, seconds) {
       const slide = slope ? (SLIDE_SPEED * seconds) / (Math.hypot(slope.x, slope.z) || 1) : 0
       walk(x + (slope?.x ?? 0) * slide, z + (slope?.z ?? 0) * slide)
       fallSpeed = Math.min(FASTEST_FALL, fallSpeed + GRAVITY * seconds)
       const fall = fallSpeed * seconds
-      // On the ground, the feet follow it down steps and slopes.
-      const ground = findGround(grounded ? CHARACTER.step : Math.max(0, fall))
+      const ground = findGround(grounded ? snapDistance() : Math.max(0, fall))
       const lands = ground !== null && (fallSpeed >= 0 || ground.y > position.y - fall)
       const from = position.y
       const rise = lands ? ground.y - from : -fall
@@ -115,7 +105,8 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
       grounded = (lands && !slope) || (stopped && rise < 0)
       if (grounded || stopped) fallSpeed = 0
       else if (slope) fallSpeed = Math.min(fallSpeed, SLIDE_SPEED * 2)
-      body.setNextKinematicTranslation(position)
+      if (lands) support.set(ground.collider)
+      capsule.commit(false)
     },
     jump(height) {
       fallSpeed = -Math.sqrt(2 * GRAVITY * height)
@@ -123,32 +114,17 @@ export function createCharacter({ rapier, world, isAlive }: Engine): Character {
     },
     place(to) {
       position.copy(to)
-      body.setTranslation(position, true)
+      capsule.commit(true)
       fallSpeed = 0
       slope = null
-      grounded = findGround(0.05) !== null
+      const ground = findGround(0.05)
+      grounded = ground !== null
+      support.set(null)
+      support.set(ground?.collider ?? null)
     },
     groundBelow: (x, y, z, depth) => cast(x, y, z, depth)?.y ?? null,
-    clearance(from, direction, far, radius) {
-      const filter = EXCLUDE_SENSORS | EXCLUDE_DYNAMIC
-      const hit = world.castShape(
-        from,
-        { x: 0, y: 0, z: 0, w: 1 },
-        direction,
-        new rapier.Ball(radius),
-        0,
-        far,
-        false,
-        filter,
-        undefined,
-        capsule,
-      )
-      return hit?.time_of_impact ?? far
-    },
-    dispose() {
-      if (!isAlive()) return
-      world.removeCharacterController(controller)
-      world.removeRigidBody(body)
-    },
+    clearance: capsule.clearance,
+    isClear: capsule.isClear,
+    dispose: capsule.dispose,
   }
 }

@@ -1,87 +1,71 @@
-import type { Collider, Vector } from '@dimforge/rapier3d-compat'
-import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { Collider } from '@dimforge/rapier3d-compat'
 import type { BuiltZone } from '../three/load/zone-loader.ts'
-import type { LoadedZone, Plugin } from '../three/plugin.ts'
-import { type Engine, removeCollider } from './engine.ts'
+import type { Physics, SolidZone, ZoneColliders } from '../three/physics.ts'
+import type { Plugin } from '../three/plugin.ts'
+import type { Engine } from './engine.ts'
+import { createZoneBody, type ZoneBody } from './zone-body.ts'
 
-interface ZoneColliders {
-  colliders: Collider[]
-  /** A corner of the first collider, at which to look for it. */
-  corner: Vector | null
-  /** Rapier's queries see an enabled collider only after its next step. */
-  state: 'disabled' | 'enabled' | 'seen'
+export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid' | 'zonesMovingNear'> {
+  isOfZone(collider: Collider): boolean
 }
 
-const SEARCH_BOX = { x: 0.01, y: 0.01, z: 0.01 }
+/** Makes zones solid. */
+export function createSolids(engine: Engine): Solids {
+  const built = new WeakMap<SolidZone, ZoneBody>()
+  const attached = new Map<SolidZone, ZoneBody>()
+  const bodies = new Set<number>()
 
-/** It has no parent body: with many colliders on one fixed body, Rapier's next step after any change takes milliseconds. */
-function createCollider(
-  { rapier, world }: Engine,
-  { isHull, origin, vertices, indices }: ColliderShape,
-): Collider | null {
-  const description = isHull ? rapier.ColliderDesc.convexHull(vertices) : rapier.ColliderDesc.trimesh(vertices, indices)
-  if (!description) return null
-  const collider = world.createCollider(description.setTranslation(...origin).setEnabled(false))
-  // Rapier has its own copy of the arrays.
-  collider.clearShapeCache()
-  return collider
-}
+  /** While a zone's close-up is solid, its bare colliders would only be in the way of what has moved. */
+  function isSuperseded(zone: SolidZone): boolean {
+    if (zone.objects) return false
+    return [...attached].some(([other, body]) => other.objects && other.id === zone.id && body.isSeen)
+  }
 
-function firstCornerOf({ origin, vertices, indices }: ColliderShape): Vector {
-  const [x, y, z] = origin.map((value, axis) => value + vertices[indices[0] * 3 + axis])
-  return { x, y, z }
-}
-
-/** Rapier tells nobody when it has stepped, so its broad phase is asked whether it knows the collider yet. */
-function isInBroadPhase({ world }: Engine, collider: Collider, corner: Vector): boolean {
-  let isFound = false
-  world.collidersWithAabbIntersectingAabb(corner, SEARCH_BOX, (other) => {
-    if (other === collider) isFound = true
-    return !isFound
-  })
-  return isFound
-}
-
-/** The plugin that makes zones solid. Their colliders are built disabled, so that attaching builds nothing. */
-export function createZoneColliders(engine: Engine): { plugin: Plugin; isSolid(zone: LoadedZone): boolean } {
-  const zones = new WeakMap<LoadedZone, ZoneColliders>()
-
-  function setEnabled(zone: LoadedZone, isEnabled: boolean): void {
-    const built = zones.get(zone)
-    if (!built || !engine.isAlive()) return
-    for (const collider of built.colliders) collider.setEnabled(isEnabled)
-    built.state = isEnabled ? 'enabled' : 'disabled'
+  const colliders: ZoneColliders = {
+    *build(zone) {
+      if (!engine.isAlive()) return
+      const body = createZoneBody(engine, zone, bodies)
+      built.set(zone, body)
+      yield* body.build()
+    },
+    setEnabled(zone, isEnabled) {
+      const body = built.get(zone)
+      if (!body) return
+      if (isEnabled) attached.set(zone, body)
+      else attached.delete(zone)
+      body.setEnabled(isEnabled && !isSuperseded(zone))
+    },
+    *remove(zone) {
+      yield* built.get(zone)?.remove() ?? []
+    },
   }
 
   const plugin: Plugin = {
-    *prepare(zone: BuiltZone) {
-      const built: ZoneColliders = { colliders: [], corner: null, state: 'disabled' }
-      zones.set(zone, built)
-      for (const shape of zone.colliderShapes) {
-        const collider = engine.isAlive() && createCollider(engine, shape)
-        if (!collider) continue
-        built.colliders.push(collider)
-        built.corner ??= firstCornerOf(shape)
-        yield
-      }
+    prepare: (zone: BuiltZone) => colliders.build(zone),
+    attach: (zone: BuiltZone) => colliders.setEnabled(zone, true),
+    detach: (zone: BuiltZone) => colliders.setEnabled(zone, false),
+    release: (zone: BuiltZone) => colliders.remove(zone),
+    update() {
+      if (!engine.isAlive()) return
+      let hasMoved = false
+      for (const body of attached.values()) if (body.follow()) hasMoved = true
+      if (hasMoved) engine.world.propagateModifiedBodyPositionsToColliders()
     },
-    attach: (zone) => setEnabled(zone, true),
-    detach: (zone) => setEnabled(zone, false),
-    *release(zone) {
-      for (const collider of zones.get(zone)?.colliders ?? []) {
-        removeCollider(engine, collider)
-        yield
+    lateUpdate(seconds) {
+      if (!engine.isAlive()) return
+      for (const [zone, body] of attached) {
+        body.setEnabled(!isSuperseded(zone))
+        body.prepareSteps(seconds)
       }
     },
   }
 
-  function isSolid(zone: LoadedZone): boolean {
-    const built = zones.get(zone)
-    if (built?.state === 'enabled' && engine.isAlive()) {
-      if (!built.corner || isInBroadPhase(engine, built.colliders[0], built.corner)) built.state = 'seen'
-    }
-    return built?.state === 'seen'
+  return {
+    plugin,
+    colliders,
+    isSolid: (zone) => built.get(zone)?.isSeen ?? false,
+    zonesMovingNear: (position, range) =>
+      [...attached].flatMap(([zone, body]) => (body.isMovingNear(position, range) ? zone.id : [])),
+    isOfZone: (collider) => bodies.has(collider.parent()?.handle ?? -1),
   }
-
-  return { plugin, isSolid }
 }

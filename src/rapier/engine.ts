@@ -32,6 +32,9 @@ export function engineOf({ rapier, world }: Pick<Engine, 'rapier' | 'world'>): E
   return { rapier, world, isAlive: () => colliders.raw !== undefined }
 }
 
+/** Such a move is no motion, and carries nobody: a clip that begins again, or an app that puts something elsewhere. */
+export const isJump = (metres: number, seconds: number): boolean => metres > 2 && metres > 40 * seconds
+
 export function removeCollider({ world, isAlive }: Engine, collider: Collider): void {
   if (isAlive()) world.removeCollider(collider, false)
 }

@@ -4,7 +4,7 @@ import type { Vec3 } from '../format/space.ts'
 import type { Physics } from '../three/physics.ts'
 import type { Plugin } from '../three/plugin.ts'
 import { createCharacter } from './character.ts'
-import { createZoneColliders } from './colliders.ts'
+import { createSolids } from './colliders.ts'
 import { type Engine, engineOf } from './engine.ts'
 import { createSensors } from './sensors.ts'
 
@@ -23,12 +23,15 @@ export interface RapierPhysics extends Physics {
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 }
 const DOWN = { x: 0, y: -1, z: 0 }
+const DEEPEST = 1e5
 
-/** Steps by the world's own timestep, as often as the time that has passed calls for. */
-function stepping(world: World): Plugin {
+/** Adds steps of the world's own timestep, as many as the time that has passed calls for. */
+function withStepping(plugin: Plugin, world: World): Plugin {
   let secondsOwed = 0
   return {
-    update(seconds) {
+    ...plugin,
+    lateUpdate(seconds) {
+      plugin.lateUpdate?.(seconds)
       secondsOwed += seconds
       while (secondsOwed >= world.timestep) {
         world.step()
@@ -38,31 +41,44 @@ function stepping(world: World): Plugin {
   }
 }
 
-function fixedGroundBelow({ rapier, world }: Engine, [x, y, z]: Vec3, depth: number): number | null {
-  const { ONLY_FIXED, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
-  const hit = world.castRay(new rapier.Ray({ x, y, z }, DOWN), depth, true, ONLY_FIXED | EXCLUDE_SENSORS)
+function groundBelow(
+  { rapier, world }: Engine,
+  [x, y, z]: Vec3,
+  depth: number,
+  isGround: (collider: Collider) => boolean,
+): number | null {
+  const { EXCLUDE_DYNAMIC, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
+  const ray = new rapier.Ray({ x, y, z }, DOWN)
+  const flags = EXCLUDE_DYNAMIC | EXCLUDE_SENSORS
+  const hit = world.castRay(ray, Math.min(depth, DEEPEST), true, flags, undefined, undefined, undefined, isGround)
   return hit && y - hit.timeOfImpact
 }
 
+const isFixed = (collider: Collider): boolean => collider.parent()?.isFixed() ?? true
+
 /** What Rapier itself holds, and not what the bake meant it to. */
-function colliderEdges({ world, isAlive }: Engine): Float32Array {
-  const isOfZone = (collider: Collider): boolean => collider.isEnabled() && !collider.isSensor() && !collider.parent()
-  return isAlive() ? world.debugRender(undefined, isOfZone).vertices : new Float32Array()
+function colliderEdges({ world, isAlive }: Engine, isOfZone: (collider: Collider) => boolean): Float32Array {
+  const isShown = (collider: Collider): boolean => collider.isEnabled() && !collider.isSensor() && isOfZone(collider)
+  return isAlive() ? world.debugRender(undefined, isShown).vertices : new Float32Array()
 }
 
 /** Makes zones solid, and detects their triggers with sensors. `rapier` is the module, after its `init` has resolved. */
 export function createPhysics(rapier: typeof Rapier, { world: appWorld }: PhysicsOptions = {}): RapierPhysics {
   const world = appWorld ?? new rapier.World(GRAVITY)
   const engine = engineOf({ rapier, world })
-  const { plugin, isSolid } = createZoneColliders(engine)
+  const { plugin, colliders, isSolid, zonesMovingNear, isOfZone } = createSolids(engine)
   return {
     world,
-    plugin: appWorld ? plugin : { ...plugin, ...stepping(world) },
+    plugin: appWorld ? plugin : withStepping(plugin, world),
+    colliders,
+    isAlive: engine.isAlive,
     isSolid,
+    zonesMovingNear,
     createTriggers: () => createSensors(engine),
-    createCharacter: () => createCharacter(engine),
-    fixedGroundBelow: (point, depth) => fixedGroundBelow(engine, point, depth),
-    colliderEdges: () => colliderEdges(engine),
+    createCharacter: (shape) => createCharacter(engine, shape),
+    fixedGroundBelow: (point, depth) => groundBelow(engine, point, depth, isFixed),
+    groundBelow: (point, depth) => groundBelow(engine, point, depth, isOfZone),
+    colliderEdges: () => colliderEdges(engine, isOfZone),
     counts: () => ({ colliders: world.colliders.len(), bodies: world.bodies.len() }),
     dispose() {
       if (!appWorld && engine.isAlive()) world.free()

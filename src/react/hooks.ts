@@ -2,13 +2,8 @@ import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useSyncExt
 import { useStore } from 'zustand'
 import type { Json } from '../format/json.ts'
 import type { ZoneState } from '../streaming/life-cycle.ts'
-import {
-  type AppObserver,
-  addAppObserver,
-  type ObserverOptions,
-  type ObserverStatus,
-  type ObserverTarget,
-} from '../three/app-observer.ts'
+import { type AppObserver, addAppObserver, type ObserverOptions, type ObserverStatus } from '../three/app-observer.ts'
+import type { ObserverTarget } from '../three/observer-target.ts'
 import type { ZoneContent } from '../three/plugin.ts'
 import type { WorldApi, ZoneId } from '../three/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
@@ -68,15 +63,21 @@ export function useContentReady(ready: boolean): void {
 }
 
 /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. */
-export function useObserver(ref: RefObject<ObserverTarget | null>, { onTravel }: ObserverOptions = {}): ObserverStatus {
+export function useObserver(ref: RefObject<ObserverTarget | null>, options: ObserverOptions = {}): ObserverStatus {
   const context = useEnclosingWorld('useObserver')
+  if (typeof ref !== 'object' || ref === null || !('current' in ref)) {
+    throw new Error('useObserver needs a ref, such as useRef returns, and not the object itself.')
+  }
   const observer = useRef<AppObserver>(null)
-  // The observer reads this one object at each travel.
-  const options = useRef<ObserverOptions>({}).current
-  options.onTravel = onTravel
+  const { onTravel, hold, spawn, catchFalls, originHeight, collidersOnly, ignoreAxis } = options
+  // The observer reads this one object in each frame.
+  const latest = useRef<ObserverOptions>({}).current
+  Object.assign(latest, { onTravel, hold, catchFalls, originHeight, ignoreAxis })
   useEffect(() => {
-    observer.current = addAppObserver(context, () => ref.current, options)
+    latest.spawn = spawn
+    latest.collidersOnly = collidersOnly
+    observer.current = addAppObserver(context, () => ref.current, latest)
     return observer.current.dispose
-  }, [context, ref, options])
+  }, [context, ref, latest, spawn, collidersOnly])
   return useMemo(() => ({ isHeld: () => observer.current?.isHeld() ?? true }), [])
 }

@@ -11,10 +11,11 @@ import {
 } from 'react'
 import { Quaternion } from 'three'
 import { useStore } from 'zustand'
-import { type FoundObject, matches, type Selector } from '../features/things/find.ts'
+import { catalogueOf, type FoundObject, matches, type Selector } from '../features/things/find.ts'
 import { LOOSE_PREFIX, type LooseRecord, trackLooseBody } from '../features/things/loose.ts'
 import type { Vec3 } from '../format/space.ts'
-import type { ZoneId } from '../three/world-api.ts'
+import type { LoadedZone } from '../three/plugin.ts'
+import type { WorldApi, ZoneId } from '../three/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
 import { useThings } from './things.tsx'
 import { Awaited } from './zone.tsx'
@@ -59,20 +60,43 @@ function Loose({ component: Component, origin, id, record }: LooseProps): ReactN
   return <Component id={id} name={name} properties={properties} zone={zone as ZoneId} body={body} />
 }
 
+/** In the very frame in which a zone attaches, or a body that is at home would begin inside the authored collider. */
+function hideAuthored(world: WorldApi, selector: Selector): () => void {
+  const cancels = new Map<LoadedZone, (() => void)[]>()
+  return world.addPlugin({
+    attach(zone) {
+      const found = catalogueOf(zone.object).filter((each) => matches(selector, each))
+      const hide = ({ name, object }: FoundObject): (() => void) =>
+        world.overrideObject({ zone: zone.id, name, object }, { visible: false })
+      if (!cancels.has(zone)) cancels.set(zone, found.map(hide))
+    },
+    // Not on detach: a neighbour is still drawn, and the body still lives.
+    release(zone) {
+      for (const cancel of cancels.get(zone) ?? []) cancel()
+      cancels.delete(zone)
+    },
+    dispose() {
+      for (const cancel of [...cancels.values()].flat()) cancel()
+    },
+  })
+}
+
 /**
  * Like `<Things>`, for what can be carried or kicked out of its zone. The authored object only says where it begins, and
  * is hidden. The component lives while the zone that the body is in is attached or ready.
  */
 export function LooseThings({ component, ...selector }: LooseThingsProps): ReactNode {
-  const { store, values, travel, physics } = useEnclosingWorld('<LooseThings>')
+  const { world, store, values, travel, physics } = useEnclosingWorld('<LooseThings>')
   if (!physics) throw new Error('<LooseThings> needs its <World> to be inside <Physics>.')
   const things = useThings('<LooseThings>', selector)
   const zones = useStore(store, (state) => state.zones)
   const entries = useSyncExternalStore(values.subscribe, values.entries)
 
+  const { name: wantedName, property } = selector
+  useLayoutEffect(() => hideAuthored(world, { name: wantedName, property }), [world, wantedName, property])
+
   useLayoutEffect(() => {
     for (const { object, id, name, properties, position, zone } of things) {
-      object.visible = false
       const key = LOOSE_PREFIX + id
       const known = values.get(zone, key) as LooseRecord | undefined
       // One that its artist has moved or changed since begins again.

@@ -1,7 +1,9 @@
+import { useStore } from '@react-three/fiber'
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react'
 import type { Group } from 'three'
 import { createDefaultAvatar } from '../features/player/avatar.ts'
-import { type PlayerOptions, type PlayerTuning, player } from '../features/player/player.ts'
+import { type PlayerOptions, player } from '../features/player/player.ts'
+import { type PlayerTuning, tuningOf } from '../features/player/tuning.ts'
 import { useEnclosingWorld } from './context.ts'
 
 export interface PlayerProps extends Partial<PlayerTuning> {
@@ -11,24 +13,35 @@ export interface PlayerProps extends Partial<PlayerTuning> {
   children?: ReactNode
 }
 
+/** A locked pointer stays where it was clicked. While `isOn`, pointer events then aim at the middle of the picture. */
+function useAimWhileLocked(isOn: boolean): void {
+  const root = useStore()
+  useEffect(() => {
+    if (!isOn) return
+    const { events, setEvents } = root.getState()
+    setEvents({
+      compute(event, state, previous) {
+        if (document.pointerLockElement) state.raycaster.setFromCamera(state.pointer.set(0, 0), state.camera)
+        else events.compute?.(event, state, previous)
+      },
+    })
+    return () => setEvents({ compute: events.compute })
+  }, [root, isOn])
+}
+
 /** A character that walks, runs and jumps, with a following camera, on keyboard and mouse, gamepad and touch. */
-export function Player({
-  ref,
-  children,
-  walkSpeed,
-  runSpeed,
-  jumpHeight,
-  cameraDistance,
-  controls,
-}: PlayerProps): ReactNode {
+export function Player({ ref, children, ...props }: PlayerProps): ReactNode {
   const { world, physics } = useEnclosingWorld('<Player>')
   if (!physics) throw new Error('<Player> needs solid ground. Put its <World> inside <Physics>.')
   const group = useRef<Group>(null)
+  const tuning = tuningOf(props)
+  const { radius, height } = tuning
   // The plugin reads this one object in each frame.
   const options = useRef<PlayerOptions>({}).current
-  Object.assign(options, { walkSpeed, runSpeed, jumpHeight, cameraDistance, controls })
+  Object.assign(options, tuning)
   const hasOwnAvatar = children !== undefined
   useImperativeHandle(ref, () => group.current as Group, [])
+  useAimWhileLocked(tuning.firstPerson)
 
   useEffect(() => {
     options.avatar = group.current as Group
@@ -37,10 +50,10 @@ export function Player({
 
   useEffect(() => {
     if (hasOwnAvatar) return
-    const avatar = createDefaultAvatar()
+    const avatar = createDefaultAvatar({ radius, height })
     group.current?.add(avatar.object)
     return avatar.dispose
-  }, [hasOwnAvatar])
+  }, [hasOwnAvatar, radius, height])
 
   return (
     <group ref={group} name="player">

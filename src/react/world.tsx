@@ -7,10 +7,12 @@ import { createPhysics } from '../rapier/physics.ts'
 import { assembleWorld, type WorldOptions } from '../three/create-world.ts'
 import type { WorldApi } from '../three/world-api.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
+import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
 
 /** `start`, `plugins`, `memoryMB` and `save` are read when the world opens. */
 export interface WorldProps
-  extends Pick<WorldOptions, 'start' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
+  extends WorldEventHandlers,
+    Pick<WorldOptions, 'start' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
   /** The default export of `virtual:seamwalk`, or the URL of a baked world. A change is a transition to that world. */
   source: string
   /** Keeps zone state over page reloads. */
@@ -86,5 +88,12 @@ export function World({ stream = true, expose = false, ref, children, ...props }
   // Before the app's own callbacks, so that they see this frame's player and zones.
   useFrame((_, seconds) => running.current?.world.update(seconds), -1)
 
-  return context && <WorldContext value={context}>{children}</WorldContext>
+  return (
+    context && (
+      <WorldContext value={context}>
+        <PointerEvents key={context.root.id} context={context} handlers={props} />
+        {children}
+      </WorldContext>
+    )
+  )
 }

@@ -1,6 +1,7 @@
 import type { ZoneEntry } from '../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../format/space.ts'
 import type { Observer } from './occupancy.ts'
+import { keyOf } from './plan.ts'
 import { hasLasted } from './retry.ts'
 import type { Streamer, Triggers } from './streamer.ts'
 import { entriesOf } from './zone-graph.ts'
@@ -12,6 +13,10 @@ export type GroundState = 'firm' | 'coming' | 'lost'
 export interface GroundReadiness {
   /** The ground under an observer, which depends on the zones whose triggers it is in. */
   underObserver(position: Vec3): GroundState
+  /** The same for an observer that wants nothing but colliders. */
+  underBareObserver(position: Vec3): GroundState
+  /** Whether all that is solid at a place has colliders, wherever the observers are. */
+  isSolidAt(position: Vec3): boolean
   /** Whether a step takes an observer into a trigger that it was not in. */
   entersTrigger(from: Vec3, to: Vec3): boolean
   /** The ground under a body that occupies no trigger, and belongs to `zone`. It also says which zones that ground is of. */
@@ -23,9 +28,10 @@ export interface GroundReadiness {
 }
 
 export interface GroundSource {
-  streamer: Pick<Streamer, 'graph' | 'observers' | 'closeupOf'> | null
+  streamer: Pick<Streamer, 'graph' | 'observers' | 'closeupOf' | 'assets'> | null
   triggers: Triggers
   isSolid(zone: string): boolean
+  hasBareColliders(zone: string): boolean
 }
 
 /** A body stops this far short of ground that is not there yet. */
@@ -41,6 +47,10 @@ function isOverColliders([x, y, z]: Vec3, { solid, solidParts }: ZoneEntry): boo
     boxDistance(pointBox([x, Math.min(y + HEADROOM, box.min[1]), z]), box) <= STOPPING_DISTANCE
   return solid !== null && isOver(solid) && (solidParts?.some(isOver) ?? true)
 }
+
+/** Triggers exist only near observers, so elsewhere their bounds stand in for them. */
+const isInTriggerOverColliders = (position: Vec3, zone: ZoneEntry): boolean =>
+  isOverColliders(position, zone) && boxDistance(pointBox(position), grow(zone.triggerBounds, STOPPING_DISTANCE)) === 0
 
 /** Those of an observer's zones that it cannot take a step without. Where it is over none, that is all of them. */
 export function zonesUnderfoot(
@@ -58,18 +68,37 @@ function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSourc
   return missing.every((id) => hasLasted(streamer?.closeupOf(id))) ? 'lost' : 'coming'
 }
 
+function stateOfBareZones(ids: readonly string[], { streamer, isSolid, hasBareColliders }: GroundSource): GroundState {
+  const missing = ids.filter((id) => !isSolid(id) && !hasBareColliders(id))
+  if (missing.length === 0) return 'firm'
+  return missing.every((id) => hasLasted(streamer?.assets.get(keyOf('colliders', id)))) ? 'lost' : 'coming'
+}
+
 export function createGroundReadiness(source: () => GroundSource): GroundReadiness {
   const knownZones = (): ReadonlyMap<string, ZoneEntry> => source().streamer?.graph.zones ?? new Map()
   const solidZones = (): ZoneEntry[] => [...knownZones().values()].filter(({ solid }) => solid)
+  const isKnown = (position: Vec3): boolean => source().streamer?.graph.covers(pointBox(position)) === true
+
+  function under(position: Vec3, stateOf: typeof stateOfZones): GroundState {
+    if (!isKnown(position)) return 'coming'
+    const below = source()
+      .triggers.zonesAt(position)
+      .filter((zone) => isOverColliders(position, zone))
+    return stateOf(
+      below.map(({ id }) => id),
+      source(),
+    )
+  }
+
   return {
-    underObserver(position) {
-      const { streamer, triggers } = source()
-      if (!streamer?.graph.covers(pointBox(position))) return 'coming'
-      const below = triggers.zonesAt(position).filter((zone) => isOverColliders(position, zone))
-      return stateOfZones(
-        below.map(({ id }) => id),
-        source(),
-      )
+    underObserver: (position) => under(position, stateOfZones),
+    underBareObserver: (position) => under(position, stateOfBareZones),
+    isSolidAt(position) {
+      const below = solidZones().filter((zone) => isOverColliders(position, zone))
+      // From high above, all that lies below counts. Within a trigger, a cave under one's feet does not.
+      const around = below.filter((zone) => isInTriggerOverColliders(position, zone))
+      const ids = (around.length > 0 ? around : below).map(({ id }) => id)
+      return isKnown(position) && stateOfBareZones(ids, source()) === 'firm'
     },
     entersTrigger(from, to) {
       const { triggers } = source()
@@ -77,10 +106,7 @@ export function createGroundReadiness(source: () => GroundSource): GroundReadine
       return triggers.zonesAt(to).some((zone) => !before.includes(zone))
     },
     underLooseBody(position, zone) {
-      // Triggers exist only near observers, so their bounds stand in for them.
-      const isBelow = (entry: ZoneEntry): boolean =>
-        isOverColliders(position, entry) &&
-        boxDistance(pointBox(position), grow(entry.triggerBounds, STOPPING_DISTANCE)) === 0
+      const isBelow = (entry: ZoneEntry): boolean => isInTriggerOverColliders(position, entry)
       const neighbours = knownZones().get(zone)?.neighbours ?? []
       const nearby = entriesOf(knownZones(), [zone, ...neighbours]).filter(isBelow)
       // Only a teleport takes it past the neighbours, or a flight above every trigger.

@@ -3,6 +3,7 @@ import { areaOf, type DistantView, regionAt, zonesNear } from '../format/distant
 import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
 import { type Box, boxDistance, grow, pointBox, type Vec3 } from '../format/space.ts'
 import type { CameraTracker } from './camera-tracker.ts'
+import { zonesOnLine } from './flat-observer.ts'
 import { zonesUnderfoot } from './ground-readiness.ts'
 import { type Observer, REPLAN_DISTANCE } from './occupancy.ts'
 import type { AssetKind, AssetRequest, Situation } from './plan.ts'
@@ -27,6 +28,8 @@ export interface Interest {
   /** The primary observer first. */
   observers: readonly Observer[]
   occupied: ReadonlySet<string>
+  /** The observers that want nothing but colliders, and the zones that they occupy. */
+  bare: { observers: readonly Observer[]; occupied: ReadonlySet<string> }
   /** The ids of the assets of a kind that are in memory or on their way. */
   resident(kind: AssetKind): ReadonlySet<string>
   camera: CameraTracker
@@ -57,11 +60,13 @@ export const zonesToWatch = ({ zones }: Graph, occupants: readonly Observer[]): 
   )
 
 /**
- * An observer is in the zones whose triggers it is `inside`. Outside every trigger it keeps its last zones. With none to
+ * An observer is in the zones whose triggers it is inside. Outside every trigger it keeps its last zones. With none to
  * keep it takes the nearest, so that a camera which begins outside the world still sees it.
  */
-export function zonesOf(graph: Graph, { position, zones }: Observer, inside: readonly ZoneEntry[]): readonly string[] {
-  if (inside.length > 0) return inside.map(({ id }) => id)
+export function zonesOf(graph: Graph, observer: Observer, zonesAt: (position: Vec3) => ZoneEntry[]): readonly string[] {
+  const { position, zones, flatAxis, ridden = [] } = observer
+  const inside = flatAxis === undefined ? zonesAt(position) : zonesOnLine(graph.zones.values(), position, flatAxis)
+  if (inside.length > 0) return [...new Set([...inside.map(({ id }) => id), ...ridden])]
   if (zones.some((id) => graph.zones.has(id))) return zones
   if (!graph.covers(grow(pointBox(position), graph.manifest.settings.horizon))) return zones
   const [nearest] = [...graph.zones.values()].sort(
@@ -116,6 +121,7 @@ export function areasOfInterest(graph: Graph, interest: Interest): Box[] {
   })
   return [
     ...aroundOccupants,
+    ...interest.bare.observers.map(({ position }) => grow(pointBox(position), TRIGGER_RANGE)),
     ...entriesOf(graph.zones, interest.occupied).map(({ triggerBounds }) => triggerBounds),
     ...interest.distantView.areas,
     ...[...pinned].map(({ bounds }) => bounds),
@@ -157,6 +163,7 @@ export function situationOf(graph: Graph, interest: Interest): Situation {
     observers: occupants,
     occupied: stream ? interest.occupied : new Set(graph.zones.keys()),
     underfoot: stream ? new Set(occupants.flatMap((occupant) => zonesUnderfoot(graph.zones, occupant))) : undefined,
+    solidOnly: interest.bare.occupied,
     viewpoints: viewpointsOf(interest),
     lingering: speedOf(interest.camera.motion) > 0 ? interest.resident('likeness') : undefined,
     ahead: zonesAhead(graph, interest.observers),

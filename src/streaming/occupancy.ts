@@ -11,6 +11,10 @@ export interface Observer {
   motion: Motion
   /** The zone that a travel to here has named, if it is a travel's destination. */
   namedZone?: string
+  /** The axis that it ignores, in a 2D world. */
+  flatAxis?: number
+  /** The zones whose moving objects it is on or beside. It is in those too, however far they have carried it. */
+  ridden?: readonly string[]
   /** The zones that it is in, or was last in if it is outside every trigger. */
   zones: readonly string[]
 }

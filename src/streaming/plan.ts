@@ -6,9 +6,9 @@ import { entriesOf } from './zone-graph.ts'
 
 /**
  * A `likeness` is a zone's close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
- * only a close-up's files.
+ * only a close-up's files, and `colliders` are only its colliders.
  */
-export type AssetKind = 'closeup' | 'likeness' | 'download' | 'blockout' | 'group' | 'sky' | 'modeScene'
+export type AssetKind = 'closeup' | 'likeness' | 'download' | 'colliders' | 'blockout' | 'group' | 'sky' | 'modeScene'
 
 /** One asset that should be in memory. */
 export interface AssetRequest {
@@ -32,6 +32,8 @@ export interface Situation {
   occupied: ReadonlySet<string>
   /** Those of them that an observer cannot take a step without. Default: all. */
   underfoot?: ReadonlySet<string>
+  /** The zones that observers occupy who want nothing but colliders. */
+  solidOnly?: ReadonlySet<string>
   pinned: ReadonlySet<string>
   viewpoints?: readonly Viewpoint[]
   /** The zones whose likeness may stay a little longer, since the camera is moving. */
@@ -112,6 +114,15 @@ function closeupRequest(
   return { kind: 'closeup', id: zone.id, asset: zone.closeup, target, reason, priority }
 }
 
+const collidersRequest = ({ id, closeup }: ZoneEntry): AssetRequest => ({
+  kind: 'colliders',
+  id,
+  asset: closeup,
+  target: 'attached',
+  reason: 'occupied',
+  priority: TIER.pinned,
+})
+
 /** A distant view's blockouts and groups, nearest first, and then its sky. */
 function distantViewRequests(
   { region, zones, groups = [] }: DistantView,
@@ -138,13 +149,16 @@ function distantViewRequests(
 
 /** What is wanted whatever it costs: the occupied and pinned zones, and all that stands in for the others. */
 function essentialRequests(situation: Situation, neighbours: ReadonlySet<string>): AssetRequest[] {
-  const { zones, occupied, underfoot = occupied, pinned, shown, next, modeScene } = situation
+  const { zones, occupied, underfoot = occupied, solidOnly = [], pinned, shown, next, modeScene } = situation
   const awaited: DistantView = { region: null, zones: new Set([...occupied].filter((id) => !underfoot.has(id))) }
   const surroundings: DistantView = { region: null, zones: new Set([...occupied, ...neighbours]) }
   const drawn = shown.length > 0 ? [surroundings, ...shown] : []
   const requests = [
     ...entriesOf(zones, occupied).map((zone) => closeupRequest(zone, 'occupied', situation)),
     ...entriesOf(zones, pinned).map((zone) => closeupRequest(zone, 'pinned', situation)),
+    ...entriesOf(zones, solidOnly)
+      .filter(({ solid }) => solid)
+      .map(collidersRequest),
     ...(shown.length > 0 ? distantViewRequests(awaited, 'attached', TIER.underfoot, situation) : []),
     ...drawn.flatMap((view) => distantViewRequests(view, 'attached', TIER.distantView, situation)),
     ...(next ? distantViewRequests(next, 'ready', TIER.distantView, situation) : []),
@@ -205,7 +219,7 @@ export function plan(situation: Situation): Plan {
     const key = keyOf(request.kind, request.id)
     if (requests.has(key)) return
     requests.set(key, request)
-    if (request.kind === 'download') return
+    if (request.kind === 'download' || request.kind === 'colliders') return
     memory += costOf(request.asset)
     for (const [file, ref] of Object.entries(request.asset.shared)) if (baseMemoryOf(ref) > 0) countedFiles.add(file)
   }

@@ -15,7 +15,7 @@ import {
   zonesToWatch,
 } from './interest.ts'
 import { type AssetStatus, createLifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
-import { createOccupancy, hasMovedFar, type Observer, updateHeading } from './occupancy.ts'
+import { createOccupancy, hasMovedFar, type Observer, type Occupancy, updateHeading } from './occupancy.ts'
 import { type AssetKind, keyOf, MB, type Plan, plan } from './plan.ts'
 import { hasLasted } from './retry.ts'
 import type { WorldEvents, WorldState } from './store.ts'
@@ -54,6 +54,8 @@ export interface Streamer {
   readonly lost: AssetStatus | undefined
   /** The primary observer first. */
   observers: readonly Observer[]
+  /** Those that want nothing but colliders. They cause no event, and nothing is drawn for them. */
+  bareObservers: readonly Observer[]
   /** Where a travel leads. It occupies zones as an observer does, and takes over the distant view. */
   destination: Observer | null
   camera: Viewpoint | null
@@ -117,6 +119,7 @@ export function createStreamer({
   // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
   const outbox: NamedEvent[] = []
   const occupancy = createOccupancy((name, zone) => outbox.push([name, { zone }]))
+  const bareOccupancy = createOccupancy(() => {})
   const lifeCycle = createLifeCycle(load, (asset, from) => outbox.push(...eventsOfChange(asset, from)))
   let nextGraph: ZoneGraph | null = null
   /** What the triggers were last worked out for. */
@@ -176,10 +179,10 @@ export function createStreamer({
     isPlanStale = true
   }
 
-  function updateOccupancy(occupants: Observer[], now: number): void {
-    for (const occupant of occupants) occupant.zones = zonesOf(graph, occupant, triggers.zonesAt(occupant.position))
+  function updateOccupancy(whose: Occupancy, occupants: readonly Observer[], now: number): void {
+    for (const occupant of occupants) occupant.zones = zonesOf(graph, occupant, triggers.zonesAt)
     const inside = new Set(occupants.flatMap(({ zones }) => zones.filter((id) => graph.zones.has(id))))
-    const hasChanged = occupancy.update(inside, now, graph.manifest.settings.exitDelay)
+    const hasChanged = whose.update(inside, now, graph.manifest.settings.exitDelay)
     if (hasChanged) isPlanStale = true
   }
 
@@ -191,6 +194,7 @@ export function createStreamer({
       occupants,
       observers,
       occupied,
+      bare: { observers: streamer.bareObservers, occupied: bareOccupancy.occupied },
       resident,
       camera,
       reservations,
@@ -235,6 +239,7 @@ export function createStreamer({
       return lifeCycle.lost
     },
     observers: [],
+    bareObservers: [],
     destination: null,
     camera: null,
     viewpoints: () =>
@@ -253,7 +258,7 @@ export function createStreamer({
     prefetch: (start) => reserve(reservations.prefetched, { ...start }),
     retain() {
       const wanted = [...lifeCycle.assets.values()].map(({ request }) => request)
-      const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download')
+      const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download' && kind !== 'colliders')
       return reserve(reservations.retained, { requests, areas: planned.areas })
     },
     setModeScene(modeScene) {
@@ -277,7 +282,7 @@ export function createStreamer({
       (!nextGraph || nextGraph.failure !== null) &&
       !distantView.next &&
       ![camera, ...streamer.observers].some(({ motion }) => motion.isStopping) &&
-      occupancy.occupied.size === occupancy.entered.size &&
+      [occupancy, bareOccupancy].every(({ occupied, entered }) => occupied.size === entered.size) &&
       [...lifeCycle.assets.values()].every(isFinished),
     retry() {
       graph.retry()
@@ -288,8 +293,9 @@ export function createStreamer({
     tick(now) {
       const occupants = occupantsOf(streamer)
       tickGraphs(now)
-      survey(occupants, now)
-      updateOccupancy(occupants, now)
+      survey([...occupants, ...streamer.bareObservers], now)
+      updateOccupancy(occupancy, occupants, now)
+      updateOccupancy(bareOccupancy, streamer.bareObservers, now)
       // During a travel the old distant view stays, since the player is still standing in it.
       if (!streamer.destination && distantView.maySwap(now) && assetsOf(distantView.next).every(isFinished)) {
         distantView.swap(now)

@@ -44,8 +44,8 @@ export interface TravelWorld {
 
 /** Whoever is moved by a travel: the primary observer. */
 export interface Traveller {
-  /** Set on the player, which is nowhere until it has been started. */
-  player?: object
+  /** It is nowhere until it has been started, as the player is. */
+  spawns?: boolean
   position(): Vec3 | null
   place(destination: Destination): void
 }
@@ -143,7 +143,7 @@ export function createTravelController<World extends TravelWorld>(
     if (!travel.quiet) store.setState({ travelError: error })
     messageSecondsLeft = MESSAGE_SECONDS
     // A player that is nowhere yet must still be started.
-    if (!store.getState().ready && travel.goal !== null && traveller().player) startAt(null)
+    if (!store.getState().ready && travel.goal !== null && traveller().spawns) startAt(null)
     travel.reject(error)
   }
 
@@ -172,7 +172,7 @@ export function createTravelController<World extends TravelWorld>(
 
   /** A player is started as soon as the world has a start. Any other observer is moved only if the app names a zone. */
   function startIfNeeded(): void {
-    const needsStart = traveller().player
+    const needsStart = traveller().spawns
       ? traveller() !== lastTraveller
       : options.start !== undefined && !lastTraveller
     if (!needsStart || !current.streamer?.graph.manifest.start) return
@@ -206,7 +206,7 @@ export function createTravelController<World extends TravelWorld>(
     if (world !== current && world.failure) throw world.failure
     if (!world.streamer) return
     // A camera or an observer that changes worlds stays where it is, as it does when the first one opens.
-    const ownPlace = world !== current && !traveller().player ? traveller().position() : null
+    const ownPlace = world !== current && !traveller().spawns ? traveller().position() : null
     const goal = travel.goal ?? ownPlace ?? world.streamer.graph.manifest.start
     // What failed a while ago deserves new tries before it fails this travel.
     world.streamer.retry()
@@ -245,7 +245,12 @@ export function createTravelController<World extends TravelWorld>(
     finish(travel, 'arrived')
     traveller().place({ ...destination, zone })
     const position = traveller().position() ?? destination.position
-    events.emit('spawn', { zone: zone ?? null, position, path: destination.through?.path ?? null })
+    events.emit('spawn', {
+      zone: zone ?? null,
+      position,
+      yaw: destination.yaw ?? null,
+      path: destination.through?.path ?? null,
+    })
   }
 
   /** Takes one step at most, so a frame passes in `waiting`: in it React mounts what lives in the new zones. */

@@ -2,10 +2,13 @@ import { createBoxTree } from '../format/box-tree.ts'
 import type { AssetRef, DirectoryEntry, GroupChildren, Manifest, Page, Region, ZoneEntry } from '../format/manifest.ts'
 import { directorySlot } from '../format/manifest-file.ts'
 import { readPage } from '../format/read-page.ts'
-import { type Box, distanceXZ, pointBox, type Vec3 } from '../format/space.ts'
+import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../format/space.ts'
 import { createIndexFiles } from './index-files.ts'
 
-/** The part of the world's index that is in memory: the pages around the areas of interest, and no more. */
+/**
+ * The part of the world's index that is in memory: the pages around the areas of interest, and no more. In a stacked
+ * world, what is said here of the map holds for space.
+ */
 export interface ZoneGraph {
   readonly manifest: Manifest
   readonly zones: ReadonlyMap<string, ZoneEntry>
@@ -57,7 +60,8 @@ export function createZoneGraph(
   manifest: Manifest,
   { readJson, withColliders, onFailure }: ZoneGraphOptions,
 ): ZoneGraph {
-  const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds)
+  const distanceOf = manifest.stacked ? boxDistance : distanceXZ
+  const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds, distanceOf)
   const zones = new Map<string, ZoneEntry>()
   const regions = new Set<Region>()
   const pageBounds = new Map(manifest.pages.map(({ file, bounds }) => [file, bounds]))
@@ -102,7 +106,7 @@ export function createZoneGraph(
     },
     keep(areas) {
       for (const file of pages.names) {
-        if (areas.every((area) => distanceXZ(area, pageBounds.get(file) as Box) > FORGET_DISTANCE)) pages.forget(file)
+        if (areas.every((area) => distanceOf(area, pageBounds.get(file) as Box) > FORGET_DISTANCE)) pages.forget(file)
       }
       for (const { file } of areas.flatMap((area) => pageTree.near(area))) pages.want(file)
     },
@@ -121,7 +125,7 @@ export function createZoneGraph(
     distanceToNearestPage(position) {
       const point = pointBox(position)
       const nearest = pageTree.nearest(point)
-      return nearest ? distanceXZ(point, nearest.bounds) : 0
+      return nearest ? distanceOf(point, nearest.bounds) : 0
     },
     async locate(id) {
       const { directory } = manifest

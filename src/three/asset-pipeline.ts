@@ -44,7 +44,7 @@ const EVERYWHERE = grow(pointBox([0, 0, 0]), Number.MAX_SAFE_INTEGER)
 const ceilingOf = (memoryMB: number): number => (memoryMB - Math.min(SPARE.mostMB, memoryMB * SPARE.share)) * MB
 
 export function createAssetPipeline(options: AssetPipelineOptions): AssetPipeline {
-  const { host, gpu, memory, plugins, stream, retrier, lifetime, streamer, onFailure } = options
+  const { host, gpu, physics, memory, plugins, stream, retrier, lifetime, streamer, onFailure } = options
   const workers = createDecodeWorkers({ ...options, transcoder: () => streamer()?.graph.manifest.transcoder })
   const scheduler = createScheduler(gpu.queue)
   const downloads = createDownloads(workers, scheduler)
@@ -57,12 +57,18 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   const zones = createZoneLoader({
     ...{ scheduler, downloads, warmUp, textures, detail, fader, plugins },
     clusters: createClusterStore(downloads, scheduler, warmUp),
-    withColliders: options.physics !== null,
+    physics,
+    settings: gpu.settings,
     boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
   })
   /** Since the last frame, a model has found no room. Released ones then give way at once. */
   let isShortOfMemory = false
   let restoring = 0
+  const stopHiding = gpu.hideInPasses(({ camera, isOverridden }) => [
+    ...(isOverridden ? fader.minorChunks() : []),
+    // A skybox is right only in perspective, and only where its own shader cuts it out.
+    ...(isOverridden || ('isOrthographicCamera' in camera && camera !== host.camera()) ? fader.skies() : []),
+  ])
 
   function makeRoom(bytes: number): boolean {
     const before = memory.used.detail
@@ -73,10 +79,13 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
 
   function fadeViewOf(current: Streamer): FadeView {
     const viewpoints = current.camera ? [current.camera] : []
+    const near = [...viewpoints, ...current.observers].map(({ position }) => position)
+    const range = stream ? current.graph.manifest.settings.closeUpRange : Infinity
     return {
       viewpoints,
-      near: [...viewpoints, ...current.observers].map(({ position }) => position),
-      range: stream ? current.graph.manifest.settings.closeUpRange : Infinity,
+      near,
+      range,
+      withMovedSolids: new Set(near.flatMap((position) => physics?.zonesMovingNear(position, range) ?? [])),
       expectsStandIn: (zone) =>
         current.blockoutOf(zone) !== undefined || current.graph.zones.get(zone)?.blockout === null,
       allowsCopy: (zone, isReleased) => current.mayBeDetailed(zone) && !(isReleased && isShortOfMemory),
@@ -110,6 +119,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     scheduleWork(seconds, isPlayerWaiting) {
       const isHurried = isPlayerWaiting || !stream
       workers.trackProgress(isHurried)
+      zones.keepWarm()
       scheduler.isHurried = isHurried
       scheduler.frame(seconds, zones.takeHasAttached() || gpu.isLost)
     },
@@ -125,6 +135,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     },
     isSettled: () => scheduler.isIdle && fader.isStill && detail.isSettled && restoring === 0,
     dispose() {
+      stopHiding()
       fader.dispose()
       zones.dispose()
       scheduler.dispose()

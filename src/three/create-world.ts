@@ -1,6 +1,7 @@
-import type { Camera, Scene, WebGLRenderer } from 'three'
+import { type Camera, Group, type Scene, type WebGLRenderer } from 'three'
 import { createStore } from 'zustand/vanilla'
 import type { StreamSettings } from '../format/manifest.ts'
+import type { Vec3 } from '../format/space.ts'
 import { memoryMBFor } from '../streaming/device-budget.ts'
 import { createEmitter } from '../streaming/events.ts'
 import { createGroundReadiness } from '../streaming/ground-readiness.ts'
@@ -8,12 +9,14 @@ import { createLocks } from '../streaming/locks.ts'
 import { createWorldStore, type WorldEvents } from '../streaming/store.ts'
 import { createTravelController } from '../streaming/travel-controller.ts'
 import { createZoneValues } from '../streaming/zone-values.ts'
+import { addAppObserver } from './app-observer.ts'
 import { createCameraControllers } from './camera-controllers.ts'
 import type { FeatureContext } from './feature.ts'
 import { createFrameLoop } from './frame-loop.ts'
 import { createGpuMemory } from './load/gpu-memory.ts'
 import { loadWorld } from './loaded-world.ts'
 import { manifestUrlOf } from './manifest-source.ts'
+import { objects } from './objects/overrides.ts'
 import { createObservers } from './observers.ts'
 import { pageHandle } from './page-handle.ts'
 import type { Physics } from './physics.ts'
@@ -76,9 +79,14 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
   const { physics = null, stream = true, createWorker } = options
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
-  const observers = createObservers(host.camera, (hasNewPlayer) => {
-    if (hasNewPlayer) store.setState({ ready: false })
-    host.invalidate()
+  const root = new Group()
+  const observers = createObservers({
+    camera: host.camera,
+    start: (): Vec3 | undefined => travel.active.streamer?.graph.manifest.start?.position,
+    onChange(needsStart) {
+      if (needsStart) store.setState({ ready: false })
+      host.invalidate()
+    },
   })
   const memory = createGpuMemory()
   const memoryMB = budgetOf(options)
@@ -86,7 +94,7 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
     url: manifestUrlOf(options.source),
     start: options.start,
     openWorld: (url) =>
-      loadWorld(url, { host, gpu, physics, plugins, stream, memory, memoryMB, createWorker, store, events }),
+      loadWorld(url, { host, root, gpu, physics, plugins, stream, memory, memoryMB, createWorker, store, events }),
     traveller: () => observers.primaryBody,
     onRequest: host.invalidate,
     store,
@@ -94,6 +102,7 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
   })
   return {
     host,
+    root,
     store,
     events,
     travel,
@@ -114,7 +123,9 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
   const plugins = createPluginRunner(() => context, reportError)
   const parts = createParts(options, host, gpu, plugins)
   const frameLoop = createFrameLoop(parts, plugins)
+  const objectsPlugin = objects(parts)
   let isDisposed = false
+  host.scene.add(parts.root)
 
   function restore(): void {
     for (const loaded of new Set([parts.travel.current, parts.travel.active])) loaded.restore()
@@ -129,15 +140,33 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
     parts.travel.dispose()
     plugins.dispose()
     gpu.dispose()
+    parts.root.removeFromParent()
   }
 
   const { update, settled } = frameLoop
-  const world: World = { ...createWorldMethods(parts), addPlugin: plugins.add, update, settled, dispose }
+  const { overrideObject } = objectsPlugin
+  const addObserver: World['addObserver'] = (target, settings = {}) => addAppObserver(context, () => target, settings)
+  const world: World = {
+    ...createWorldMethods(parts),
+    overrideObject,
+    addObserver,
+    addPlugin: plugins.add,
+    update,
+    settled,
+    dispose,
+  }
   const context = { ...parts, world, createPageHandle: () => pageHandle(gpu, frameLoop) }
   window.addEventListener('online', world.retry)
 
-  const builtIn = [animation(options), lights(), paths(), music()]
-  if (options.physics) builtIn.unshift(options.physics.plugin)
+  // Objects move, and then their colliders follow.
+  const builtIn: Plugin[] = [
+    animation(options),
+    objectsPlugin,
+    options.physics?.plugin ?? {},
+    lights(),
+    paths(),
+    music(),
+  ]
   if (options.expose) builtIn.push(context.createPageHandle())
   try {
     for (const plugin of [...builtIn, ...(options.plugins ?? [])]) plugins.add(plugin)

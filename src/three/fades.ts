@@ -11,6 +11,8 @@ export interface FadeView {
   /** The chunks of an attached zone have their own materials within `range` of these, whatever their blockouts' errors. */
   near: readonly Vec3[]
   range: number
+  /** The zones that have a solid object within `range` which has moved, and so may have left its chunk's bounds. */
+  withMovedSolids: ReadonlySet<string>
   /** Whether a zone has a stand-in, or is about to have one. */
   expectsStandIn(zone: string): boolean
   /** Whether a zone that is not attached may be drawn by a copy. A released one is then drawn until the next has come. */
@@ -119,12 +121,13 @@ function fadeCopy(versions: Versions, step: number, view: FadeView): boolean {
   const isReleased = copy.state === 'released'
   const mayStay = isAttached || (zone !== null && view.allowsCopy(zone, isReleased))
   const mayFadeOut = !standIn?.isAttached || standIn.progress === 1
+  const hasMovedSolids = isAttached && zone !== null && view.withMovedSolids.has(zone)
   let isStill = true
   let hasPixels = false
   for (const chunk of copy.model.chunks) {
     const fade = fades.get(chunk.name) ?? { share: 0, isNear: false }
     fades.set(chunk.name, fade)
-    fade.isNear = needsOwnMaterials(chunk, copy, fade.isNear, view)
+    fade.isNear = hasMovedSolids || needsOwnMaterials(chunk, copy, fade.isNear, view)
     const waitsForStandIn = fade.share > 0 && !isReleased && zone !== null && view.expectsStandIn(zone)
     const isWanted = standIn?.isAttached ? mayStay && fade.isNear : isAttached || waitsForStandIn
     // With no whole stand-in behind it, a fade would show a hole.

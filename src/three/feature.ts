@@ -1,3 +1,4 @@
+import type { Object3D } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { ZoneEntry } from '../format/manifest.ts'
 import type { Vec3 } from '../format/space.ts'
@@ -20,6 +21,8 @@ import type { PluginContext } from './plugin.ts'
  * since they show the baked format. Each module picks the parts that it needs.
  */
 export interface FeatureContext extends PluginContext {
+  /** All that is streamed is below it. */
+  root: Object3D
   store: WorldStore
   events: Emitter<WorldEvents>
   values: StoredZoneValues

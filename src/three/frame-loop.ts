@@ -1,4 +1,5 @@
 import { statusOf } from '../streaming/status.ts'
+import type { Streamer } from '../streaming/streamer.ts'
 import { viewpointOf } from './camera-viewpoint.ts'
 import type { FeatureContext } from './feature.ts'
 import type { PluginRunner } from './plugin-runner.ts'
@@ -12,26 +13,38 @@ export interface FrameLoop {
   dispose(): void
 }
 
-type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'observers' | 'cameraControllers'>
+type Parts = Pick<
+  FeatureContext,
+  'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'cameraControllers'
+>
 
 /** A longer gap between frames is a pause, not time that passed in the world. */
 const LONGEST_FRAME = 0.25
 /** By then one of the settled frames has been drawn, and whatever it set off has shown itself. */
 const FRAMES_TO_SETTLE = 3
+/** An observer within this many metres of an object that has moved may be riding it. */
+const RIDING_DISTANCE = 2
 
 export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop {
-  const { host, store, events, travel, observers, cameraControllers } = parts
+  const { host, store, events, travel, observers, physics, cameraControllers } = parts
   const waiters = new Set<{ settledFrames: number; resolve(): void }>()
   let fixedStep: { seconds: number } | null = null
   let clock = 0
   let hadControl = false
   let isDisposed = false
 
+  function observe(streamer: Streamer): void {
+    const { observers: all, bare } = observers.observe()
+    for (const observer of all) observer.ridden = physics?.zonesMovingNear(observer.position, RIDING_DISTANCE)
+    streamer.observers = all
+    streamer.bareObservers = bare
+  }
+
   function stream(): void {
     const { streamer } = travel.active
     // Those who stood in the last world are nowhere in the next, until they have arrived.
     const haveArrived = travel.active === travel.current && (store.getState().ready || !travel.isTravelling)
-    if (streamer && haveArrived) streamer.observers = observers.observe()
+    if (streamer && haveArrived) observe(streamer)
     const orbit = cameraControllers.owner === 'player' ? observers.primaryBody.player?.orbit() : null
     if (streamer) streamer.camera = viewpointOf(host.camera(), host.renderer, orbit ?? null)
     travel.active.tick(clock, waiters.size > 0)
@@ -39,7 +52,7 @@ export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop 
 
   function publishStatus(): void {
     const before = store.getState()
-    const isHeld = observers.primaryBody.player?.status().held ?? false
+    const isHeld = observers.primaryBody.isHeld?.() ?? false
     const status = {
       ...statusOf(travel, { observer: observers.primaryObserver, isHeld }, before),
       ...travel.current.memoryUse(),

@@ -1,3 +1,4 @@
+import type { Object3D } from 'three'
 import type { DirectoryEntry, Manifest } from '../format/manifest.ts'
 import { createDeferredOutput } from '../streaming/deferred-output.ts'
 import type { Emitter } from '../streaming/events.ts'
@@ -21,6 +22,8 @@ import type { Gpu } from './webgl/gpu.ts'
 
 export interface LoadedWorldOptions {
   host: Host
+  /** In the scene. It stays the same from one baked world to the next. */
+  root: Object3D
   gpu: Gpu
   physics: Physics | null
   plugins: PluginRunner
@@ -39,6 +42,7 @@ export interface LoadedWorld extends TravelWorld {
   readonly triggers: Triggers
   readonly isRetrying: boolean
   shown: LodFader['shown']
+  hasBareColliders: ZoneLoader['hasBareColliders']
   urlOf(file: string): string
   /** The bytes of a file that have come, while the player is waiting. */
   bytesReceived(file: string): number
@@ -58,7 +62,7 @@ export interface LoadedWorld extends TravelWorld {
 }
 
 export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld {
-  const { host, physics, stream, memoryMB } = options
+  const { host, root, physics, stream, memoryMB } = options
   const lifetime = new AbortController()
   const retrier = createRetrier()
   const output = createDeferredOutput(options.store, options.events)
@@ -79,7 +83,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
   const { zones, detail, fader } = pipeline
   const triggers = physics?.createTriggers() ?? createPlainTriggers()
   let streamer: Streamer | null = null
-  host.scene.add(fader.root)
+  root.add(fader.root)
 
   function emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
     // Any failure may mean that a new deployment has removed the files that this manifest names.
@@ -158,6 +162,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       return retrier.isWaiting || detail.isRetrying
     },
     shown: fader.shown,
+    hasBareColliders: zones.hasBareColliders,
     urlOf: source.urlOf,
     bytesReceived: pipeline.bytesReceived,
     publish: output.publish,
@@ -184,7 +189,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     }),
     setSuspended(isSuspended) {
       if (isSuspended) fader.root.removeFromParent()
-      else if (!fader.root.parent) host.scene.add(fader.root)
+      else if (!fader.root.parent) root.add(fader.root)
       // The next world needs the memory.
       if (isSuspended) detail.reset()
       zones.setSuspended(isSuspended)

@@ -1,4 +1,4 @@
-import { Group } from 'three'
+import { Group, type Object3D } from 'three'
 import { FADE_SECONDS } from '../streaming/distant-view-tracker.ts'
 import type { AssetKind } from '../streaming/plan.ts'
 import {
@@ -28,6 +28,9 @@ export interface LodFader {
   whenFadedOut(kind: AssetKind, id: string, model: Model, free: () => void): void
   /** Infinite `seconds` end every fade. */
   update(seconds: number, view: FadeView): void
+  /** The chunks that are in the middle of a fade, and have the smaller share of the pixels. */
+  minorChunks(): Object3D[]
+  skies(): Object3D[]
   shown(): Map<string, Shown>
   dispose(): void
 }
@@ -113,6 +116,12 @@ export function createLodFader(): LodFader {
         if (!versions.standIn) all.delete(key)
       }
     },
+    minorChunks: () =>
+      [...active.values()]
+        .flatMap(({ drawn, standIn }) => [...(drawn?.model.chunks ?? []), ...(standIn?.model.chunks ?? [])])
+        .flatMap(({ node, isDominant }) => (isDominant ? [] : node)),
+    skies: () =>
+      [...all].flatMap(([key, { standIn }]) => (key.startsWith(keyOf('sky', '')) && standIn ? standIn.model.root : [])),
     shown() {
       const shown = new Map<string, Shown>()
       for (const versions of all.values()) {

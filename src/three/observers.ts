@@ -1,5 +1,6 @@
 import { type Camera, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
+import { flatAxisOf, onPlane } from '../streaming/flat-observer.ts'
 import { createObserver, type Observer } from '../streaming/occupancy.ts'
 import type { Destination, Traveller } from '../streaming/travel-controller.ts'
 import type { Orbit } from './camera-viewpoint.ts'
@@ -17,6 +18,12 @@ export interface PlayerStatus {
 
 /** What stands behind an observer: the player, an object of the app's, or the camera. */
 export interface Body extends Traveller {
+  /** It wants nothing but colliders, and is never the primary one. */
+  isBare?: boolean
+  /** In a 2D world, the unit vector along which its position means nothing. */
+  flatAlong?(): Vec3 | null
+  /** Set on a body that Seamwalk keeps still while its ground is not there. */
+  isHeld?(): boolean
   player?: {
     status(): PlayerStatus
     walkTo(to: Vec3, speed?: number): Promise<WalkResult>
@@ -27,22 +34,49 @@ export interface Body extends Traveller {
 
 /** The bodies that a world streams around. With none, it streams around the camera. */
 export interface Observers {
-  /** The player, or else the body that was added first, or else the camera. */
+  /** The player, or else a body that spawns, or else the one that was added first, or else the camera. */
   readonly primaryBody: Body
   /** The primary body's observer; null until it has a position. */
   readonly primaryObserver: Observer | null
   readonly isCameraOnly: boolean
   /** Returns the removal. */
   add(body: Body): () => void
+  /** Where a body counts as being: for a flat one, in the plane of the world. */
+  placeOf(body: Body): Vec3 | null
   /** Where each body is now, the primary one first. */
-  observe(): Observer[]
+  observe(): { observers: Observer[]; bare: Observer[] }
 }
 
-/** `onChange` hears of each body that comes or goes, and whether that has made a new player the primary one. */
-export function createObservers(camera: () => Camera, onChange: (hasNewPlayer: boolean) => void): Observers {
+export interface ObserversOptions {
+  camera(): Camera
+  /** The world's start, once that is known. */
+  start(): Vec3 | undefined
+  /** Hears of each body that comes or goes, and whether the primary one is now one that has still to be started. */
+  onChange(needsStart: boolean): void
+}
+
+export function createObservers({ camera, start, onChange }: ObserversOptions): Observers {
   const observerOf = new WeakMap<Body, Observer>()
   const bodies = new Set<Body>()
-  const cameraPosition = new Vector3()
+  const vector = new Vector3()
+
+  function placeOf({ position, flatAlong }: Body): Vec3 | null {
+    const at = position()
+    const direction = flatAlong?.()
+    const plane = direction && start()
+    return at && direction && plane ? onPlane(at, direction, plane) : at
+  }
+
+  const cameraDirection = (): Vec3 | null =>
+    'isOrthographicCamera' in camera() ? camera().getWorldDirection(vector).toArray() : null
+
+  /** An orthographic camera comes to look at the place, from as far off as it was. */
+  function placeCamera({ position: to }: Destination): void {
+    const direction = cameraDirection()
+    const { position } = camera()
+    if (direction) position.fromArray(onPlane(to, direction, position.toArray()))
+    else position.fromArray(to)
+  }
 
   /** After a travel, a body must not keep the zones and the heading that it had before. */
   function forgettingOnTravel(original: Body): Body {
@@ -50,7 +84,7 @@ export function createObservers(camera: () => Camera, onChange: (hasNewPlayer: b
       ...original,
       place(destination: Destination) {
         original.place(destination)
-        const position = original.position() ?? destination.position
+        const position = placeOf(original) ?? destination.position
         observerOf.set(body, createObserver(position, destination.zone ? [destination.zone] : []))
       },
     }
@@ -58,22 +92,27 @@ export function createObservers(camera: () => Camera, onChange: (hasNewPlayer: b
   }
 
   const cameraBody = forgettingOnTravel({
-    position: () => camera().getWorldPosition(cameraPosition).toArray(),
-    place: ({ position }) => camera().position.fromArray(position),
+    position: () => camera().getWorldPosition(vector).toArray(),
+    place: placeCamera,
+    flatAlong: cameraDirection,
   })
   let primaryBody = cameraBody
 
   function choosePrimary(): void {
     const before = primaryBody
-    primaryBody = [...bodies].find(({ player }) => player) ?? [...bodies][0] ?? cameraBody
-    onChange(primaryBody !== before && primaryBody.player !== undefined)
+    const candidates = [...bodies].filter(({ isBare }) => !isBare)
+    primaryBody =
+      candidates.find(({ player }) => player) ?? candidates.find(({ spawns }) => spawns) ?? candidates[0] ?? cameraBody
+    onChange(primaryBody !== before && primaryBody.spawns === true)
   }
 
   function observe(body: Body): Observer[] {
-    const position = body.position()
+    const position = placeOf(body)
     if (!position) return []
     const observer = observerOf.get(body) ?? createObserver(position)
+    const direction = body.flatAlong?.()
     observer.position = position
+    observer.flatAxis = direction ? flatAxisOf(direction) : undefined
     observerOf.set(body, observer)
     return [observer]
   }
@@ -97,6 +136,13 @@ export function createObservers(camera: () => Camera, onChange: (hasNewPlayer: b
         choosePrimary()
       }
     },
-    observe: () => [...new Set([primaryBody, ...bodies])].flatMap(observe),
+    placeOf,
+    observe() {
+      const all = [...new Set([primaryBody, ...bodies])]
+      return {
+        observers: all.filter(({ isBare }) => !isBare).flatMap(observe),
+        bare: all.filter(({ isBare }) => isBare).flatMap(observe),
+      }
+    },
   }
 }

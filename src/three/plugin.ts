@@ -1,4 +1,13 @@
-import type { AnimationClip, AnimationMixer, Camera, Material, Object3D, Scene, WebGLRenderer } from 'three'
+import type {
+  AnimationClip,
+  AnimationMixer,
+  Camera,
+  ColorRepresentation,
+  Material,
+  Object3D,
+  Scene,
+  WebGLRenderer,
+} from 'three'
 import type { WorldApi } from './world-api.ts'
 
 /** An attached zone's objects. They are borrowed: Seamwalk disposes of them. */
@@ -52,6 +61,8 @@ export interface Plugin {
   setup?(context: PluginContext): Optional<Plugin>
   /** Called for each material before it is compiled. Change it, or return another to draw with. */
   material?(material: Material, use: MaterialUse): Optional<Material>
+  /** By a material's name: the colour, or the material, that its surfaces have in generated blockouts. */
+  standIns?: Record<string, ColorRepresentation | Material>
   /** Called before a zone is warmed, so what it adds is warmed too. The zone is not `ready` until its work is done. */
   prepare?(zone: LoadedZone): Optional<PluginWork>
   /** The zone is in the scene. A plugin that is added later hears of the zones that are attached already. */

@@ -4,8 +4,11 @@ import type { Vec3 } from '../format/space.ts'
 import type { WorldCues, WorldEvents, WorldState } from '../streaming/store.ts'
 import type { TravelResult } from '../streaming/travel-controller.ts'
 import type { ZoneValues } from '../streaming/zone-values.ts'
-import type { AppObserver, ObserverOptions, ObserverTarget } from './app-observer.ts'
-import type { ExportedObject } from './exported-objects.ts'
+import type { AppObserver, ObserverOptions } from './app-observer.ts'
+import type { ExportedObject } from './objects/exported-objects.ts'
+import type { ObjectOverride } from './objects/model-objects.ts'
+import type { ObjectName } from './objects/overrides.ts'
+import type { ObserverTarget } from './observer-target.ts'
 import type { Plugin } from './plugin.ts'
 
 declare global {
@@ -20,6 +23,14 @@ export type ZoneId = [keyof SeamwalkZones] extends [never] ? string : keyof Seam
 
 type HeardEvents = WorldEvents<ZoneId> & SeamwalkChannels
 type SentEvents = WorldCues<ZoneId> & SeamwalkChannels
+
+/** What `groundAt` finds. */
+export interface Ground {
+  /** Of the first solid surface below the place. Null if there is none, and in a world with no physics. */
+  height: number | null
+  /** Every zone that has something solid there has been made solid, so `height` is final. */
+  isReady: boolean
+}
 
 /** What an app can do with a running world. */
 export interface WorldApi {
@@ -45,6 +56,10 @@ export interface WorldApi {
   store: Pick<StoreApi<WorldState>, 'getState' | 'getInitialState' | 'subscribe'>
   /** The exported object that a ray has hit, even if it was merged or instanced. Null for a stand-in, or one with no name. */
   objectAt(intersection: Intersection): ExportedObject | null
+  /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. */
+  overrideObject(object: ObjectName, override: ObjectOverride): () => void
+  /** The zones' ground below a place. */
+  groundAt(position: Vec3): Ground
   /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. */
   addObserver(target: ObserverTarget, options?: ObserverOptions): AppObserver
   /** Adds a plugin, and returns its removal. Its `material` and `prepare` reach only what loads from now on. */

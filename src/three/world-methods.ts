@@ -1,14 +1,18 @@
 import type { WorldCues } from '../streaming/store.ts'
-import { addAppObserver } from './app-observer.ts'
 import type { FeatureContext } from './feature.ts'
 import { manifestUrlOf } from './manifest-source.ts'
 import type { WorldApi } from './world-api.ts'
 
-type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'values' | 'travel' | 'observers' | 'ground'>
+type Parts = Pick<
+  FeatureContext,
+  'host' | 'store' | 'events' | 'values' | 'travel' | 'observers' | 'ground' | 'physics'
+>
 
 /** The public methods that only pass a call on to one of a world's parts. */
-export function createWorldMethods(parts: Parts): Omit<WorldApi, 'settled' | 'addPlugin'> {
-  const { host, store, events, values, travel, observers } = parts
+export function createWorldMethods(
+  parts: Parts,
+): Omit<WorldApi, 'settled' | 'addPlugin' | 'overrideObject' | 'addObserver'> {
+  const { host, store, events, values, travel, observers, ground, physics } = parts
 
   function emit(name: keyof WorldCues, event: WorldCues[keyof WorldCues]): void {
     if (name === 'travel' && 'to' in event) {
@@ -36,6 +40,9 @@ export function createWorldMethods(parts: Parts): Omit<WorldApi, 'settled' | 'ad
     state: values,
     store,
     objectAt: (intersection) => travel.current.zones.objectAt(intersection),
-    addObserver: (target, options = {}) => addAppObserver(parts, () => target, options),
+    groundAt: (position) => ({
+      height: physics?.groundBelow(position, Infinity) ?? null,
+      isReady: ground.isSolidAt(position),
+    }),
   }
 }

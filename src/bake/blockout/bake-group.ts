@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, widthOf } from '../../format/space.ts'
+import { type Box, extentOf } from '../../format/space.ts'
 import { withLocks, withoutLocks } from '../detail/levels.ts'
 import { reduce } from '../detail/reduce.ts'
 import { openFileStore } from '../file-store.ts'
@@ -24,7 +24,7 @@ export interface BakedGroup {
   error: number
 }
 
-/** A group is simplified by this share of its width, so it is drawn where it is about this many pixels wide. */
+/** A group is simplified by this share of its size, so it is drawn where it is about this many pixels wide. */
 const ERROR_SHARE = 1 / 512
 /** Past this many triangles, the error is doubled, up to three times. */
 const MOST_TRIANGLES = 40_000
@@ -51,7 +51,7 @@ export async function bakeGroup({ store: folder, bounds, captureMeshes }: GroupT
   const store = openFileStore(folder)
   const merged = welded(joined(captureMeshes.map((file): Geometry => deserialize(store.get(file)))))
   const [locked] = withLocks([{ geometry: merged, material: null }], bounds)
-  const { geometry, error } = reduceToBudget(locked.geometry, widthOf(bounds) * ERROR_SHARE)
+  const { geometry, error } = reduceToBudget(locked.geometry, extentOf(bounds) * ERROR_SHARE)
 
   const isOpaque = (triangle: number): boolean =>
     geometry.attributes.COLOR_0.values[geometry.indices[triangle * 3] * 4 + 3] > 0.99

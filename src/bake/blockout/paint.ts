@@ -1,6 +1,8 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
 import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
 import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
+import { markerOfMaterial } from '../../format/names.ts'
+import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
 import type { StoredImage } from '../image/store-images.ts'
 import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
 import { groundOf } from '../zone/grounds.ts'
@@ -8,7 +10,8 @@ import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 
 /**
  * Reduces a material to vertex attributes: `COLOR_0` is colour and coverage, and `_SURFACE` is roughness, metalness,
- * the share of the colour that glows, and whether the back is drawn. `scale` is metres per unit of the geometry.
+ * the share of the colour that glows, and whether the back is drawn. `MARKER_ATTRIBUTE` names the material.
+ * `scale` is metres per unit of the geometry.
  */
 export type Painter = (geometry: Geometry, material: Material | null, scale: number) => Geometry
 
@@ -150,7 +153,9 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
     const samples = material ? sampleMaterial(geometry, material, scale) : { tint: geometry.attributes.COLOR_0 }
     const { POSITION, NORMAL } = geometry.attributes
     const painted = paintVertices(vertexCount(geometry), material, samples)
-    return { attributes: { POSITION, NORMAL, ...painted }, indices: geometry.indices }
+    const values = new Float32Array(vertexCount(geometry)).fill(markerOfMaterial(material?.getName() ?? ''))
+    const attributes = { POSITION, NORMAL, ...painted, [MARKER_ATTRIBUTE]: { values, size: 1 } }
+    return { attributes, indices: geometry.indices }
   }
 }
 

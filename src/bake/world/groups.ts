@@ -1,5 +1,5 @@
 import type { Group, GroupChildren, Manifest } from '../../format/manifest.ts'
-import { centreOf, union } from '../../format/space.ts'
+import { centreOf, longestAxisOf, union } from '../../format/space.ts'
 import type { BakeContext } from '../bake-files.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import type { BakedGroup } from '../blockout/bake-group.ts'
@@ -17,11 +17,11 @@ const LEAF_ZONES = 12
 /** With fewer zones, starting threads takes longer than baking the groups. */
 const WORTH_THREADS = 200
 
-/** Splits zones in the middle of the longer side of their centres, which keeps a grid's rows whole. */
+/** Splits zones in the middle of the longest side of their centres, which keeps a grid's rows whole. */
 function halves(zones: readonly BakedZone[]): BakedZone[][] {
   const centres = zones.map(({ bounds }) => centreOf(bounds))
   const { min, max } = union(centres.map((centre) => ({ min: centre, max: centre })))
-  const axis = max[0] - min[0] >= max[2] - min[2] ? 0 : 2
+  const axis = longestAxisOf({ min, max })
   // Off the very middle, on which a row of an odd grid would lie.
   const cut = min[axis] + (max[axis] - min[axis]) * 0.49
   const sides = [zones.filter((_, i) => centres[i][axis] < cut), zones.filter((_, i) => centres[i][axis] >= cut)]

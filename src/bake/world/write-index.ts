@@ -27,6 +27,7 @@ const DIRECTORY_ENTRIES = 128
 
 export interface IndexInput {
   zones: readonly LinkedZone[]
+  stacked: boolean
   regions: readonly Region[]
   groups: BakedGroups
   sources: readonly BakedSource[]
@@ -38,9 +39,9 @@ export interface IndexInput {
 
 /** Writes the pages and the directory. Returns the manifest, and every file that the world needs. */
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
-  const { zones, regions, groups, settings, media, game } = input
+  const { zones, stacked, regions, groups, settings, media, game } = input
   const entries = zones.map((zone) => entryOf(zone, media))
-  const pages = writePages(entries, regions, store)
+  const pages = writePages(entries, regions, stacked, store)
   const directory = writeDirectory(input, store)
   const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
   const detailFiles = [...zones, ...(game ? scenes : [])].flatMap((zone) => zone.detailFiles)
@@ -56,6 +57,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     start: chooseStart(input),
     lights: lightPoolFor(zones, modeLights),
     pages,
+    stacked: stacked || undefined,
     directory,
     rootGroup: groups.root,
     transcoder,
@@ -91,10 +93,15 @@ function entryOf(zone: LinkedZone, media: Media): ZoneEntry {
 }
 
 /** Writes zones and regions that lie together into the same page. */
-function writePages(zones: readonly ZoneEntry[], regions: readonly Region[], store: FileStore): Manifest['pages'] {
+function writePages(
+  zones: readonly ZoneEntry[],
+  regions: readonly Region[],
+  stacked: boolean,
+  store: FileStore,
+): Manifest['pages'] {
   const boxOf = (entry: ZoneEntry | Region): Box =>
     'box' in entry ? entry.box : union([entry.bounds, entry.triggerBounds])
-  return clustersOf([...zones, ...regions], boxOf, PAGE_ENTRIES).map(({ bounds, members }) => {
+  return clustersOf([...zones, ...regions], boxOf, PAGE_ENTRIES, stacked).map(({ bounds, members }) => {
     const page: Page = {
       zones: members.filter((entry) => 'bounds' in entry),
       regions: members.filter((entry) => 'box' in entry),

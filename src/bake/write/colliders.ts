@@ -1,10 +1,20 @@
-import type { Mesh, Scene } from '@gltf-transform/core'
+import type { Mesh, Node, Scene } from '@gltf-transform/core'
 import { MeshoptSimplifier } from 'meshoptimizer'
 import type { AssetRef } from '../../format/manifest.ts'
 import { type Box, centreOf, extentOf } from '../../format/space.ts'
+import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, joined, positionsOnly, triangleCount, weldedPositions, withIndices } from '../mesh/geometry.ts'
+import {
+  type Geometry,
+  joined,
+  positionsOnly,
+  triangleCount,
+  vertexCount,
+  weldedPositions,
+  withAttribute,
+  withIndices,
+} from '../mesh/geometry.ts'
 import { partition, splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
 import { boundsOf, hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
@@ -12,6 +22,9 @@ import type { Placeable } from '../zone/placeables.ts'
 import { hullOf } from '../zone/triggers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
 import type { ColliderPart, Reused } from './pieces.ts'
+
+/** The marker of a kept object, which its colliders follow. */
+type MarkerOfNode = (node: Node) => number | undefined
 
 /** Rapier builds a triangle mesh of this size in about half a millisecond, so one collider fits in any frame. */
 const COLLIDER_TRIANGLES = 2048
@@ -26,13 +39,16 @@ const COLLIDER_STEP = 2 ** -9
 const REPEATED_ERROR = 1 / 4000
 
 /** Open edges stay as they are, so that it still meets its neighbours. */
-function splitForColliders(geometry: Geometry, error = extentOf(boundsOf(geometry)) * REPEATED_ERROR): Geometry[] {
+function simplified(geometry: Geometry, error: number): Geometry {
   const welded = weldedPositions(geometry)
-  if (triangleCount(welded) <= COLLIDER_TRIANGLES) return splitIntoBatches(welded, COLLIDER_TRIANGLES)
+  if (triangleCount(welded) <= COLLIDER_TRIANGLES) return welded
   const { values } = welded.attributes.POSITION
   const [indices] = MeshoptSimplifier.simplify(welded.indices, values, 3, 0, error, ['ErrorAbsolute', 'LockBorder'])
-  return splitIntoBatches(withIndices(welded, indices), COLLIDER_TRIANGLES)
+  return withIndices(welded, indices)
 }
+
+const splitForColliders = (geometry: Geometry): Geometry[] =>
+  splitIntoBatches(simplified(geometry, extentOf(boundsOf(geometry)) * REPEATED_ERROR), COLLIDER_TRIANGLES)
 
 /** The collider parts of a piece. None if it is small enough to be one collider, or has too many to share. */
 export function colliderPartsToShare(geometry: Geometry): Geometry[] {
@@ -47,21 +63,47 @@ export function colliderPartsToShare(geometry: Geometry): Geometry[] {
  */
 export async function writeColliders(
   store: FileStore,
-  placeables: readonly Placeable[],
-  bounds: Box,
+  { placeables, bounds, dormant }: { placeables: readonly Placeable[]; bounds: Box; dormant: ReadonlySet<Node> },
   reused: Reused,
+  markerOf: MarkerOfNode,
 ): Promise<AssetRef | null> {
   const writer = createModelWriter(store, bounds)
   const scene = writer.document.createScene('colliders')
-  const { hulls, merged, repeated } = sortSolids(placeables, reused)
-  for (const hull of hulls) writer.addPlaced(writer.group(scene, '', { hull: true }), pointCloud(hull), null)
-  if (merged.length > 0) {
-    const parts = splitForColliders(joined(merged.map(placedPositions)), COLLIDER_ERROR)
-    const step = parts.length > 1 ? COLLIDER_STEP : undefined
-    for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null, { step })
+  const copies = placeables.flatMap((placeable) => placeable.copies).filter((copy) => copy.length > 0)
+  // A kept object has colliders of its own. Dormant ones share theirs, as static ones do.
+  const ownerOf = ([{ node }]: MeshInstance[]): number | string =>
+    dormant.has(node) ? 'dormant' : (markerOf(node) ?? 'static')
+  for (const together of groupBy(copies, ownerOf).values()) {
+    const { hulls, merged, repeated } = sortSolids(together, reused)
+    for (const { node, corners } of hulls) {
+      writer.addPlaced(writer.group(scene, '', { hull: true }), marked(pointCloud(corners), markerOf(node)), null)
+    }
+    if (merged.length > 0) addMerged(writer, scene, merged, markerOf)
+    addRepeated(writer, scene, repeated, reused, markerOf)
   }
-  addRepeated(writer, scene, repeated, reused)
   return scene.listChildren().length > 0 ? writer.finish() : null
+}
+
+const marked = (geometry: Geometry, marker: number | undefined): Geometry =>
+  withAttribute(
+    geometry,
+    MARKER_ATTRIBUTE,
+    marker === undefined ? null : new Float32Array(vertexCount(geometry)).fill(marker),
+  )
+
+/** Objects with markers are simplified one by one, so that each can be taken out again. */
+function addMerged(
+  writer: ModelWriter,
+  scene: Scene,
+  instances: readonly MeshInstance[],
+  markerOf: MarkerOfNode,
+): void {
+  const objects = [...groupBy(instances, ({ node }) => markerOf(node))].map(([marker, members]) =>
+    marked(simplified(joined(members.map(placedPositions)), COLLIDER_ERROR), marker),
+  )
+  const parts = splitIntoBatches(joined(objects), COLLIDER_TRIANGLES)
+  const step = parts.length > 1 ? COLLIDER_STEP : undefined
+  for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null, { step })
 }
 
 /** A close-up that names its colliders, and lists their file and their pieces among its shared files. */
@@ -79,20 +121,20 @@ export function withColliders(closeup: AssetRef, colliders: AssetRef): AssetRef 
   return { ...closeup, bytes, shared, colliders: colliders.file }
 }
 
-/** Sorts what is solid by how it is stored. A hull is given as its corners. */
+/** Sorts what is solid by how it is stored. */
 function sortSolids(
-  placeables: readonly Placeable[],
+  copies: readonly MeshInstance[][],
   reused: Reused,
-): { hulls: number[][]; merged: MeshInstance[]; repeated: MeshInstance[] } {
-  const hulls: number[][] = []
+): { hulls: { node: Node; corners: number[] }[]; merged: MeshInstance[]; repeated: MeshInstance[] } {
+  const hulls: { node: Node; corners: number[] }[] = []
   const merged: MeshInstance[] = []
   const repeated: MeshInstance[] = []
-  for (const copy of placeables.flatMap((placeable) => placeable.copies)) {
+  for (const copy of copies) {
     const solids = copy.filter((instance) => instance.solid && hasTriangles(instance))
     const wantsHull = solids[0]?.solid === 'hull'
     const hull = wantsHull ? hullOf(joined(solids.map(placedPositions)).attributes.POSITION.values) : null
     if (hull) {
-      hulls.push(hull)
+      hulls.push({ node: solids[0].node, corners: hull })
       continue
     }
     // A flat hull has no volume, so it too is solid as triangles.
@@ -119,7 +161,13 @@ function colliderPartsOf(geometry: Geometry, reused: Reused): ColliderPart[] {
 }
 
 /** Stores each repeated geometry once, or not at all if it is a piece, and groups nearby instances into colliders. */
-function addRepeated(writer: ModelWriter, scene: Scene, instances: readonly MeshInstance[], reused: Reused): void {
+function addRepeated(
+  writer: ModelWriter,
+  scene: Scene,
+  instances: readonly MeshInstance[],
+  reused: Reused,
+  markerOf: MarkerOfNode,
+): void {
   const placements: { mesh: Mesh; instance: MeshInstance; triangles: number }[] = []
   for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
     for (const part of colliderPartsOf(geometry, reused)) {
@@ -134,7 +182,7 @@ function addRepeated(writer: ModelWriter, scene: Scene, instances: readonly Mesh
     const collider = writer.group(scene, '')
     const members = Array.from(group, (i) => placements[i])
     for (const [mesh, uses] of groupBy(members, (placement) => placement.mesh)) {
-      const where = uses.map(({ instance }) => ({ matrix: instance.matrix }))
+      const where = uses.map(({ instance }) => ({ matrix: instance.matrix, marker: markerOf(instance.node) }))
       writer.addInstances(collider, mesh, where)
     }
   }

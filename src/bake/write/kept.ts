@@ -1,5 +1,7 @@
-import type { Animation, AnimationSampler, Document, Mesh, Node, Skin } from '@gltf-transform/core'
+import type { Animation, AnimationSampler, Document, Mesh, Node, Primitive, Skin } from '@gltf-transform/core'
 import type { Matrix4 } from 'three'
+import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
+import { layoutOf, withTriangles } from '../mesh/geometry.ts'
 import { setTransform } from '../mesh/transform.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import type { SourceNode } from '../zone/source-node.ts'
@@ -11,6 +13,12 @@ export interface KeptWriter {
   add(chunk: Node, sources: readonly SourceNode[]): void
   /** Whether a source node was copied, for itself or as an ancestor. */
   has(node: Node): boolean
+  /** The markers that have been given out are the numbers below this. */
+  readonly markers: number
+  /** The marker of a kept object that is solid or dormant. */
+  markerOfNode(node: Node): number | undefined
+  /** The marker of one mesh of a dormant object. */
+  markerOfMesh(instance: MeshInstance): number | undefined
   /** Call once, after all nodes are in. */
   finish(): void
 }
@@ -21,14 +29,39 @@ export function createKeptWriter(
   source: Document,
   placement: Matrix4,
   reused: Reused,
+  dormant: ReadonlySet<Node>,
 ): KeptWriter {
   const keptCopies = new Map<Node, Node>()
   const copied = new Set<Node>()
   const copyMesh = createMeshCopier(writer, reused)
+  const placeholderOf = createPlaceholderWriter(writer)
+  const markers = new Map<Node | MeshInstance, number>()
+  let markerCount = 0
+  /** By the copy that they are under. */
+  const dormantGroups = new Map<Node, Node>()
   /**
    * Each chunk has its own copy of the ancestors that it needs. Under `null` is their root, which applies `placement`.
    */
   const copiesByChunk = new Map<Node, Map<Node | null, Node>>()
+
+  function parentFor(chunk: Node, node: Node): Node {
+    const sourceParent = node.getParentNode()
+    const parent = copyWithAncestors(chunk, sourceParent)
+    if (!dormant.has(node) || dormant.has(sourceParent as Node)) return parent
+    const group = dormantGroups.get(parent) ?? writer.group(parent, '', { dormant: true })
+    dormantGroups.set(parent, group)
+    return group
+  }
+
+  /** A loader makes one mesh of an object with one primitive, and a group of meshes of one with more. */
+  function giveMarkers(node: Node, copy: Node, meshes: readonly MeshInstance[]): void {
+    const marker = { index: markerCount, parts: meshes.length > 1 ? meshes.length : 0 }
+    markers.set(node, marker.index)
+    for (const [i, mesh] of meshes.entries()) markers.set(mesh, marker.index + (marker.parts > 0 ? i + 1 : 0))
+    markerCount += 1 + marker.parts
+    const baked: BakedNode = { ...(copy.getExtras()[BAKED_KEY] as BakedNode), marker }
+    copy.setExtras({ ...copy.getExtras(), [BAKED_KEY]: baked })
+  }
 
   function copyWithAncestors(chunk: Node, node: Node | null): Node {
     const copies = copiesByChunk.get(chunk) ?? new Map<Node | null, Node>()
@@ -38,7 +71,7 @@ export function createKeptWriter(
     if (node) {
       copied.add(node)
       copy = writer
-        .group(copyWithAncestors(chunk, node.getParentNode()), node.getName())
+        .group(parentFor(chunk, node), node.getName())
         .setTranslation(node.getTranslation())
         .setRotation(node.getRotation())
         .setScale(node.getScale())
@@ -52,6 +85,11 @@ export function createKeptWriter(
 
   return {
     has: (node) => copied.has(node),
+    get markers() {
+      return markerCount
+    },
+    markerOfNode: (node) => markers.get(node),
+    markerOfMesh: (instance) => markers.get(instance),
     add(chunk, sources) {
       for (const { node, copies } of sources) {
         const copy = copyWithAncestors(chunk, node)
@@ -60,6 +98,11 @@ export function createKeptWriter(
         const camera = node.getCamera()
         const isDrawn = copies[0]?.[0]?.drawn === 'kept'
         if (mesh && isDrawn) copy.setMesh(copyMesh(mesh, copies[0])).setWeights(node.getWeights())
+        const merged = dormant.has(node) ? (copies[0] ?? []).filter(({ drawn }) => drawn === 'static') : []
+        if (mesh && merged.length > 0) copy.setMesh(placeholderOf(mesh, merged))
+        // A skinned mesh does not follow its node, so its collider stays where it is at rest.
+        const isSolid = copies[0]?.some(({ solid }) => solid) && !node.getSkin()
+        if (isSolid || merged.length > 0) giveMarkers(node, copy, merged)
         if (camera) copy.setCamera(writer.copy(camera))
         copyExtension(writer, 'KHR_lights_punctual', node, copy)
         if (isDrawn) copyExtension(writer, 'EXT_mesh_gpu_instancing', node, copy)
@@ -75,6 +118,34 @@ export function createKeptWriter(
 function copyExtension(writer: ModelWriter, name: string, from: Node, to: Node): void {
   const extension = from.getExtension(name)
   if (extension) to.setExtension(name, writer.copy(extension))
+}
+
+/** A dormant object's mesh has its names and materials, and one triangle with its attributes, as a piece's placeholder has. */
+function createPlaceholderWriter(writer: ModelWriter): (mesh: Mesh, instances: readonly MeshInstance[]) => Mesh {
+  const placeholders = new Map<Mesh, Mesh>()
+  const triangles = new Map<string, Primitive>()
+
+  function triangleLike({ geometry }: MeshInstance): Primitive {
+    const layout = layoutOf(geometry)
+    const known = triangles.get(layout)
+    if (known) return known.clone()
+    const written = writer.mesh(withTriangles(geometry, [0]), null)
+    const [primitive] = written.listPrimitives()
+    written.dispose()
+    triangles.set(layout, primitive)
+    return primitive
+  }
+
+  return (mesh, instances) => {
+    const known = placeholders.get(mesh)
+    if (known) return known
+    const placeholder = writer.document.createMesh(mesh.getName()).setExtras(mesh.getExtras())
+    for (const instance of instances) {
+      placeholder.addPrimitive(triangleLike(instance).setMaterial(instance.material && writer.copy(instance.material)))
+    }
+    placeholders.set(mesh, placeholder)
+    return placeholder
+  }
 }
 
 /** A lighter mesh is copied exactly as it was exported. */

@@ -24,22 +24,24 @@ export function writeMarkers(
   { nodes }: Inventory,
   kept: KeptWriter,
 ): MarkerOf {
-  const parent = writer.group(scene, '', { markers: true })
+  const parent = writer.group(scene, '', { markers: true, firstMarker: kept.markers })
   const indices = new Map<Node, number>()
   for (const { marker } of placeables) {
     if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
     setTransform(writer.group(parent, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
-    indices.set(marker.node, indices.size)
+    indices.set(marker.node, kept.markers + indices.size)
   }
 
   return (instance) => {
+    const ofDormant = kept.markerOfMesh(instance)
+    if (ofDormant !== undefined) return ofDormant
     const object = exportedObjectOf(instance.node)
     if (!object?.getName()) return -1
     if (!indices.has(object)) {
       const { seamwalk: _tags, ...properties } = object.getExtras() as Record<string, Json>
       const { matrix } = nodes.get(object) as SourceNode
       setTransform(writer.group(parent, '', { cutFrom: { name: object.getName(), properties } }), matrix)
-      indices.set(object, indices.size)
+      indices.set(object, kept.markers + indices.size)
     }
     return indices.get(object) as number
   }

@@ -1,7 +1,7 @@
 import { serialize } from 'node:v8'
 import type { Document, Node, Scene } from '@gltf-transform/core'
 import type { ModelDetail } from '../../format/detail.ts'
-import { BAKED_KEY, type BakedScene } from '../../format/extras.ts'
+import { BAKED_KEY, type BakedNode, type BakedScene } from '../../format/extras.ts'
 import type { AssetRef, ChunkError } from '../../format/manifest.ts'
 import { type Box, isEmpty } from '../../format/space.ts'
 import { generateBlockout, paintAndMerge } from '../blockout/generate.ts'
@@ -62,7 +62,7 @@ interface ChunkContents {
 /** Writes a zone with its own materials: a model of its chunks, their finer levels, and a model of its colliders. */
 export async function writeCloseup(
   context: FileContext,
-  { placeables, bounds }: { placeables: readonly Placeable[]; bounds: Box },
+  { placeables, bounds, dormant }: { placeables: readonly Placeable[]; bounds: Box; dormant: ReadonlySet<Node> },
   reused: Reused,
   measured: readonly MeasuredChunk[],
 ): Promise<WrittenModel & { draws: number }> {
@@ -71,7 +71,7 @@ export async function writeCloseup(
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
   const chunks = addChunks(writer, scene, placeables, bounds, measured)
 
-  const kept = createKeptWriter(writer, source, inventory.placement, reused)
+  const kept = createKeptWriter(writer, source, inventory.placement, reused, dormant)
   for (const chunk of chunks) {
     for (const placeable of chunk.placeables) kept.add(chunk.node, placeable.kept)
   }
@@ -86,8 +86,8 @@ export async function writeCloseup(
 
   const drawn = meshInstancesOfAll(placeables).filter(isInCloseup)
   const { asset, detail } = await finishModel(context, writer, clusters, drawn, bounds)
-  const colliders = await writeColliders(store, placeables, bounds, reused)
-  return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(writer.document) }
+  const colliders = await writeColliders(store, { placeables, bounds, dormant }, reused, kept.markerOfNode)
+  return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(scene) }
 }
 
 /** Writes what a zone is from afar, and the mesh that skyboxes and groups are made from. */
@@ -174,7 +174,7 @@ function addChunks(
   return chunks
 }
 
-function countDraws(document: Document): number {
-  const nodes = document.getRoot().listNodes()
-  return nodes.reduce((sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0), 0)
+function countDraws(parent: Scene | Node): number {
+  const drawn = parent.listChildren().filter((node) => !(node.getExtras()[BAKED_KEY] as BakedNode | undefined)?.dormant)
+  return drawn.reduce((sum, node) => sum + (node.getMesh()?.listPrimitives().length ?? 0) + countDraws(node), 0)
 }

@@ -1,8 +1,8 @@
-import { centreOf, union, widthOf } from '../../format/space.ts'
+import { centreOf, union } from '../../format/space.ts'
 import { addToGroup, groupBy } from '../group-by.ts'
 import { cutPolygon, geometryOfPolygons, type Polygon, polygonOf } from '../mesh/clip.ts'
 import { centroidsOf, type Geometry, joined, triangleCount, withTriangles } from '../mesh/geometry.ts'
-import { type Grid, leafAt, type Quad } from './grid.ts'
+import { type Grid, leafAt, type Quad, widthIn } from './grid.ts'
 import { boundsOf, IDENTITY, type MeshInstance, placed } from './mesh-instance.ts'
 import { isAuthored, type Placeable } from './placeables.ts'
 
@@ -19,9 +19,9 @@ export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map
 
   for (const placeable of placeables) {
     const authoredBounds = isAuthored(placeable.chunk) ? chunkBounds.get(placeable.chunk) : undefined
-    const [x, , z] = centreOf(authoredBounds ?? placeable.bounds)
-    const centreLeaf = leafAt(grid, x, z)
-    if (authoredBounds || placeable.kept.length > 0 || widthOf(placeable.bounds) <= grid.cell) {
+    const centre = centreOf(authoredBounds ?? placeable.bounds)
+    const centreLeaf = leafAt(grid, centre[0], centre[grid.axis])
+    if (authoredBounds || placeable.kept.length > 0 || widthIn(placeable.bounds, grid.axis) <= grid.cell) {
       addToGroup(byLeaf, centreLeaf, placeable)
       continue
     }
@@ -62,13 +62,13 @@ function cutGeometry(geometry: Geometry, grid: Grid): Map<Quad, Geometry> {
       return
     }
     for (const [i, half] of cutPolygon(polygon, 0, (x + span / 2) * grid.cell).entries()) {
-      for (const [j, quarter] of cutPolygon(half, 2, (z + span / 2) * grid.cell).entries()) {
+      for (const [j, quarter] of cutPolygon(half, grid.axis, (z + span / 2) * grid.cell).entries()) {
         clip(quarter, children[i + 2 * j])
       }
     }
   }
   for (let triangle = 0; triangle < triangleCount(geometry); triangle++) {
-    const leaf = leafAt(grid, centroids[triangle * 3], centroids[triangle * 3 + 2])
+    const leaf = leafAt(grid, centroids[triangle * 3], centroids[triangle * 3 + grid.axis])
     if (needsClipping(geometry, triangle, grid, leaf)) clip(polygonOf(geometry, triangle), grid.root)
     else trianglesIn(leaf).whole.push(triangle)
   }
@@ -88,7 +88,7 @@ function needsClipping({ attributes, indices }: Geometry, triangle: number, grid
   const spanAlong = (axis: number): number =>
     Math.max(values[a + axis], values[b + axis], values[c + axis]) -
     Math.min(values[a + axis], values[b + axis], values[c + axis])
-  const isOutside = (corner: number): boolean => leafAt(grid, values[corner], values[corner + 2]) !== leaf
-  const isWide = Math.max(spanAlong(0), spanAlong(2)) > grid.cell * CLIP_SHARE
+  const isOutside = (corner: number): boolean => leafAt(grid, values[corner], values[corner + grid.axis]) !== leaf
+  const isWide = Math.max(spanAlong(0), spanAlong(grid.axis)) > grid.cell * CLIP_SHARE
   return isWide && (isOutside(a) || isOutside(b) || isOutside(c))
 }

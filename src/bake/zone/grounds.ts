@@ -1,9 +1,9 @@
 import type { Document, Material, Texture } from '@gltf-transform/core'
 import { BAKED_KEY, type BakedMaterial, type Ground } from '../../format/extras.ts'
+import { withoutDuplicateSuffix } from '../../format/names.ts'
 import type { FileStore } from '../file-store.ts'
 import type { GroundSource } from '../media.ts'
 import { foldName } from '../read/resolve-uri.ts'
-import { withoutDuplicateSuffix } from './tags.ts'
 
 /** A material that world.json names as a ground. */
 export interface GroundMaterial {

@@ -1,4 +1,4 @@
-import type { Document, Node } from '@gltf-transform/core'
+import type { Animation, Document, Node } from '@gltf-transform/core'
 import { MathUtils, Matrix4, Vector3 } from 'three'
 import { cornersOf, grow, pointBox, type Vec3 } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
@@ -42,6 +42,7 @@ export interface Inventory extends Pick<Annotations, 'applied' | 'warnings'> {
   /** Parents first. */
   nodes: Map<Node, SourceNode>
   roots: Node[]
+  clips: Animation[]
   /** From world.json. */
   placement: Matrix4
   /** The points of each authored trigger. */
@@ -73,7 +74,8 @@ export function takeInventory(
   const readGeometry = createGeometryReader()
   const nodes = placeNodes(document, annotations, readGeometry, settings, label)
   const tagged = listTaggedObjects(nodes.values(), cameras, readGeometry)
-  return { nodes, roots, placement: placementOf(settings), applied, warnings, ...tagged }
+  const clips = document.getRoot().listAnimations()
+  return { nodes, roots, clips, placement: placementOf(settings), applied, warnings, ...tagged }
 }
 
 function placementOf({ position = [0, 0, 0], rotationY = 0, scale = 1 }: FileSettings): Matrix4 {

@@ -1,8 +1,8 @@
 import { type Material, Primitive } from '@gltf-transform/core'
+import { withoutDuplicateSuffix } from '../../format/names.ts'
 import { addToGroup, groupBy } from '../group-by.ts'
 import type { StoredImage } from '../image/store-images.ts'
 import type { MeshInstance } from './mesh-instance.ts'
-import { withoutDuplicateSuffix } from './tags.ts'
 
 const isFullAlpha = (values: ArrayLike<number>, full: number): boolean => {
   for (let i = 3; i < values.length; i += 4) if (values[i] < full) return false

@@ -2,7 +2,7 @@ import { type Box, boxDistance, centreOf, extentOf, pointBox, type Vec3, widthOf
 import { centroidsOf, transformPoints } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { cutPlaceables } from './cut.ts'
-import { type Grid, type GridOptions, layGrid } from './grid.ts'
+import { type Grid, type GridOptions, layGrid, widthIn } from './grid.ts'
 import { type Inventory, meshInstancesIn } from './inventory.ts'
 import { boundsOfInstances, type MeshInstance, trianglesOfInstances } from './mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable, placeablesOf } from './placeables.ts'
@@ -30,10 +30,11 @@ const AUTO_CELL_TRIANGLES = 150_000
 const SAMPLE = 1_000_000
 
 /** Decides whether a file is one zone or many, and assigns its contents to them. */
-export function splitFile(inventory: Inventory, { split, isModeScene }: FileSettings): SplitResult {
+export function splitFile(inventory: Inventory, { split, splitAlong, isModeScene }: FileSettings): SplitResult {
   const instances = meshInstancesIn(inventory).filter(({ drawn }) => drawn !== 'blockout')
   const bounds = boundsOfInstances(instances)
-  const width = widthOf(bounds)
+  const axis = splitAlong === 'xy' ? 1 : 2
+  const width = widthIn(bounds, axis)
   const triangles = trianglesOfInstances(instances)
   const warnings = triangles > 0 ? scaleHint(bounds, triangles) : []
   if (meshInstancesIn(inventory).length === 0 && !isModeScene) {
@@ -48,7 +49,7 @@ export function splitFile(inventory: Inventory, { split, isModeScene }: FileSett
     return { cells: [{ suffix: '', placeables }], notes: [], warnings }
   }
 
-  const grid = gridFor(instances, gridOptionsFor(split, bounds, triangles))
+  const grid = gridFor(instances, gridOptionsFor(split, axis, bounds, triangles))
   const cells = cellsOf(placeablesOf(inventory, grid.cell), grid)
   if (cells.length === 1) return { cells: [{ suffix: '', placeables: cells[0].placeables }], notes: [], warnings }
 
@@ -78,11 +79,16 @@ export function scaleHint(bounds: Box, triangles: number): string[] {
   ]
 }
 
-function gridOptionsFor(split: FileSettings['split'], bounds: Box, triangles: number): GridOptions {
-  if (split) return { cell: split, uniformUpTo: 400, most: Math.max(900, triangles / 200) }
-  const area = (bounds.max[0] - bounds.min[0]) * (bounds.max[2] - bounds.min[2])
+function gridOptionsFor(split: FileSettings['split'], axis: number, bounds: Box, triangles: number): GridOptions {
+  if (split) return { cell: split, axis, uniformUpTo: 400, most: Math.max(900, triangles / 200) }
+  const area = (bounds.max[0] - bounds.min[0]) * (bounds.max[axis] - bounds.min[axis])
   const byWeight = 2 ** Math.floor(Math.log2(Math.sqrt((area * AUTO_CELL_TRIANGLES) / triangles)))
-  return { cell: Math.max(8, Math.min(AUTO_CELL, byWeight)), uniformUpTo: 100, most: Math.max(100, triangles / 2000) }
+  return {
+    cell: Math.max(8, Math.min(AUTO_CELL, byWeight)),
+    axis,
+    uniformUpTo: 100,
+    most: Math.max(100, triangles / 2000),
+  }
 }
 
 function gridFor(instances: readonly MeshInstance[], options: GridOptions): Grid {
@@ -116,7 +122,7 @@ function withGeneratedChunks(all: Placeable[]): Placeable[] {
   const rest = all.filter(({ chunk }) => !isAuthored(chunk))
   const instances = meshInstancesOfAll(rest)
   if (widthOf(boundsOfInstances(instances)) <= WIDEST_ZONE || trianglesOfInstances(instances) < 2000) return all
-  const cells = cellsOf(rest, gridFor(instances, { cell: AUTO_CELL, uniformUpTo: 36, most: 36 }))
+  const cells = cellsOf(rest, gridFor(instances, { cell: AUTO_CELL, axis: 2, uniformUpTo: 36, most: 36 }))
   const chunked = cells.flatMap(({ suffix, placeables }) => placeables.map((each) => ({ ...each, chunk: suffix })))
   return [...authored, ...chunked]
 }

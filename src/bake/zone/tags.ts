@@ -1,3 +1,5 @@
+import { withoutDuplicateSuffix } from '../../format/names.ts'
+
 export type CollisionTag = 'nocol' | 'col' | 'convcol' | 'colonly' | 'convcolonly'
 
 export type LinkKind = 'exit' | 'entrance' | 'prefab' | 'cutscene'
@@ -46,9 +48,6 @@ function linkOf(text: string): Tags['link'] {
   return name ? { kind: kind.toLowerCase() as LinkKind, name: name.normalize().toLowerCase() } : undefined
 }
 
-/** A name without the `.001` that Blender gives a duplicate. */
-export const withoutDuplicateSuffix = (name: string): string => name.replace(/\.\d{3,}$/, '')
-
 export function parseTags(name: string, property?: unknown): Tags {
   const tags = parseName(name.trim())
   applyProperty(tags, String(property ?? ''))
@@ -65,7 +64,7 @@ function parseName(name: string): Tags {
   // Takes tags off the end, one of each category at most.
   for (;;) {
     const [, rest, separator, last = ''] = /^(.*)([-_$])([a-z]+)$/is.exec(tags.base) ?? []
-    const word = last.toLowerCase()
+    const word = separator === '_' && last.toLowerCase() === 'collider' ? 'colonly' : last.toLowerCase()
     const category = CATEGORIES.get(word)
     if (!category || tags[category] || (separator !== '-' && !followsAnySeparator(word))) break
     setTag(tags, word)

@@ -1,12 +1,23 @@
 import type { Node } from '@gltf-transform/core'
 import type { Cutscene, Start, Trigger } from '../../format/manifest.ts'
-import { type Box, boxOfPoints, centreOf, grow, isEmpty, pointBox, union, type Vec3 } from '../../format/space.ts'
+import {
+  type Box,
+  boxOfPoints,
+  centreOf,
+  containsBox,
+  grow,
+  isEmpty,
+  pointBox,
+  union,
+  type Vec3,
+} from '../../format/space.ts'
 import type { FileSettings } from '../settings.ts'
 import type { PathEnds } from '../world/paths.ts'
 import type { Inventory, Named } from './inventory.ts'
 import type { MeshInstance } from './mesh-instance.ts'
 import { meshInstancesOfAll, type Placeable } from './placeables.ts'
 import { type Cell, nearestCell } from './split.ts'
+import { sweptBoundsOf } from './swept-bounds.ts'
 import { triggerOf } from './triggers.ts'
 
 /** All of a source file that goes into one zone. */
@@ -21,6 +32,9 @@ export interface ZoneContents extends PathEnds {
   spawns: Named<Start>[]
   cutscenes: Cutscene[]
 }
+
+/** What leaves its zone by fewer metres, as a door does that opens outwards, needs no trigger of its own. */
+const LEAST_RIDE = 2
 
 /** Rounds a box outwards to the millimetre, which keeps the index small. */
 export const roundedOutwards = ({ min, max }: Box): Box => ({
@@ -39,6 +53,7 @@ export function assignToZones(
   const authoredTriggers = cells.length === 1 ? inventory.triggers.map(triggerOf) : []
   const zones = cells.map((cell) => zoneOfCell(cell, source, authoredTriggers, settings))
 
+  for (const zone of zones) coverRides(zone, inventory, settings.margin)
   for (const spawn of inventory.spawns) {
     const zone = nearestCell(zones, spawn.position)
     zone.spawns.push({ zone: zone.id, ...spawn })
@@ -78,6 +93,13 @@ function zoneOfCell(cell: Cell, source: string, authoredTriggers: Trigger[], set
     exits: [],
     cutscenes: [],
   }
+}
+
+/** A ferry exists only while its zone is attached, so the zone gets a trigger along all of the ferry's way. */
+function coverRides({ instances, bounds, triggers }: ZoneContents, inventory: Inventory, margin: number): void {
+  const swept = sweptBoundsOf(instances, inventory)
+  if (isEmpty(swept) || containsBox(grow(bounds, LEAST_RIDE), swept)) return
+  triggers.push({ box: roundedOutwards(grow(swept, margin)) })
 }
 
 /** Moves the placeable that keeps `node` from whichever of `zones` has it to `target`. */

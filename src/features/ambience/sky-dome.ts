@@ -4,8 +4,14 @@ import type { Daylight } from './daylight.ts'
 const vertexShader = `
 varying vec3 ray;
 void main() {
-  ray = vec3(position.x / projectionMatrix[0][0], position.y / projectionMatrix[1][1], -1.0) * mat3(viewMatrix);
-  gl_Position = vec4(position.xy, 1.0, 1.0);
+  // An orthographic camera's rays are parallel, and would all meet one colour.
+  vec2 spread = isOrthographic ? vec2(0.5) : 1.0 / vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
+  ray = vec3(position.xy * spread, -1.0) * mat3(viewMatrix);
+  #ifdef USE_REVERSED_DEPTH_BUFFER
+    gl_Position = vec4(position.xy, 0.0, 1.0);
+  #else
+    gl_Position = vec4(position.xy, 1.0, 1.0);
+  #endif
 }`
 
 /** It is not tone-mapped, since fog is not: so the far land melts into it. */
@@ -39,6 +45,11 @@ export function createSkyDome(): SkyDome {
     ]),
   )
   const material = new ShaderMaterial({ uniforms, vertexShader, fragmentShader, depthWrite: false })
+  // In a pass of depth or normals it stays what it is. Any other material would put its triangle into the world.
+  material.allowOverride = false
+  material.onBeforeRender = (_renderer, scene) => {
+    material.colorWrite = scene.overrideMaterial === null
+  }
   const mesh = new Mesh(new BufferGeometry().setAttribute('position', corners), material)
   mesh.name = 'seamwalk sky'
   mesh.frustumCulled = false

@@ -87,10 +87,12 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
       out = new GainNode(new AudioContext(), { gain: volume })
       out.connect(out.context.destination)
     }
-    if (out.context.state === 'suspended') void (out.context as AudioContext).resume()
+    // On iOS, a call or another app leaves it `interrupted`.
+    if (out.context.state !== 'running') (out.context as AudioContext).resume().catch(() => {})
     if (!playing || playing.element.paused) syncMusic()
   }
   for (const name of GESTURES) window.addEventListener(name, wake, { signal: lifetime.signal, capture: true })
+  document.addEventListener('visibilitychange', () => out && !document.hidden && wake(), { signal: lifetime.signal })
   if (navigator.userActivation?.hasBeenActive) wake()
 
   return {

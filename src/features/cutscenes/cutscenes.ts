@@ -3,6 +3,7 @@ import type { Plugin } from '../../three/plugin.ts'
 import type { WorldApi } from '../../three/world-api.ts'
 import { element } from '../dom.ts'
 import { isStartPressed } from '../player/gamepad.ts'
+import { isForThePage } from '../player/keyboard.ts'
 import { createCutscenePlayer } from './cutscene-player.ts'
 
 export interface CutscenesOptions {
@@ -33,8 +34,8 @@ export const cutscenes = ({ repeat = false, skipLabel = 'Skip' }: CutscenesOptio
     const { store } = context
     const player = createCutscenePlayer(context, repeat)
     const stopShowingBars = skipLabel === null ? null : showBars(store, skipLabel, player.skip)
-    function onKey({ code }: KeyboardEvent): void {
-      if (code === 'Escape' || code === 'Enter') player.skip()
+    function onKey(event: KeyboardEvent): void {
+      if ((event.code === 'Escape' || event.code === 'Enter') && !isForThePage(event)) player.skip()
     }
     window.addEventListener('keydown', onKey)
     return {

@@ -1,9 +1,12 @@
 import { CapsuleGeometry, Group, Mesh, MeshStandardMaterial } from 'three'
 import { CHARACTER } from '../../format/body.ts'
-import { raycastOnlyWhileVisible } from '../../three/webgl/objects.ts'
+import { raycastIfVisible } from '../../three/webgl/raycast.ts'
 
 /** A capsule with a visor. Its origin is at the feet, and it faces +Z. */
-export function createDefaultAvatar(): { object: Group; dispose(): void } {
+export function createDefaultAvatar(size: { radius: number; height: number } = CHARACTER): {
+  object: Group
+  dispose(): void
+} {
   const { radius, height } = CHARACTER
   const body = new Mesh(
     new CapsuleGeometry(radius, height - 2 * radius, 6, 16),
@@ -18,8 +21,9 @@ export function createDefaultAvatar(): { object: Group; dispose(): void } {
   visor.position.set(0, height - 0.33, 0.2)
   visor.rotation.z = Math.PI / 2
   const meshes = [body, visor]
-  meshes.forEach(raycastOnlyWhileVisible)
+  for (const mesh of meshes) mesh.raycast = raycastIfVisible
   const object = new Group().add(...meshes)
+  object.scale.set(size.radius / radius, size.height / height, size.radius / radius)
   return {
     object,
     dispose() {

@@ -1,7 +1,7 @@
 import { type Camera, MathUtils, Vector3 } from 'three'
 import { CHARACTER } from '../../format/body.ts'
 import type { Orbit } from '../../three/camera-viewpoint.ts'
-import type { Character } from '../../three/physics.ts'
+import type { Character, CharacterShape } from '../../three/physics.ts'
 import type { Intent } from './intent.ts'
 
 /** An orbit around the player's head that draws in wherever a wall is in the way. */
@@ -24,10 +24,13 @@ export interface FollowCamera {
   lookFrom(camera: Camera, position: Vector3): void
 }
 
-const HEAD = CHARACTER.height - 0.25
-/** Wide enough that the corners of the near plane stay out of walls. */
-const LENS_RADIUS = 0.22
 export const RESTING_PITCH = 0.25
+
+const headHeightOf = ({ height }: CharacterShape): number => height * (1 - 0.25 / CHARACTER.height)
+
+/** The camera keeps this far from walls. A ball of this size fits in the head. */
+export const lensRadiusOf = (shape: CharacterShape): number =>
+  0.88 * Math.min(shape.radius, shape.height - headHeightOf(shape))
 
 export function createFollowCamera(character: Character, restingDistance: () => number): FollowCamera {
   const head = new Vector3()
@@ -42,7 +45,7 @@ export function createFollowCamera(character: Character, restingDistance: () => 
     },
     orbit() {
       const { x, y, z } = character.position
-      return { centre: [x, y + HEAD, z], radius: restingDistance() * zoom }
+      return { centre: [x, y + headHeightOf(character.shape), z], radius: restingDistance() * zoom }
     },
     steer({ turn, tilt, zoom: steps }) {
       followCamera.yaw += turn
@@ -54,10 +57,10 @@ export function createFollowCamera(character: Character, restingDistance: () => 
     },
     ahead: (into) => into.setFromSphericalCoords(1, Math.PI / 2 + followCamera.pitch, followCamera.yaw + Math.PI),
     follow(camera, feet, seconds) {
-      head.copy(feet).setY(feet.y + HEAD)
+      head.copy(feet).setY(feet.y + headHeightOf(character.shape))
       followCamera.ahead(back).negate()
       const wanted = restingDistance() * zoom
-      const free = wanted > 0 ? character.clearance(head, back, wanted, LENS_RADIUS) : 0
+      const free = wanted > 0 ? character.clearance(head, back, wanted, lensRadiusOf(character.shape)) : 0
       // In at once, so that no frame is drawn from inside a wall; out gently.
       distance = free - distance < 0.01 ? free : MathUtils.damp(distance, free, 6, seconds)
       followCamera.lookFrom(camera, head.addScaledVector(back, distance))

@@ -27,8 +27,11 @@ export function gamepadInput(): InputSource {
       const pressed = (button: number): boolean => pad.buttons[button]?.pressed ?? false
       intent.right += axis(pad.axes[0])
       intent.forward -= axis(pad.axes[1])
-      intent.turn -= axis(pad.axes[2]) * TURN_SPEED * seconds
-      intent.tilt += axis(pad.axes[3]) * TURN_SPEED * seconds * 0.6
+      // On another mapping these may be triggers or a throttle, which rest at -1.
+      if (pad.mapping === 'standard') {
+        intent.turn -= axis(pad.axes[2]) * TURN_SPEED * seconds
+        intent.tilt += axis(pad.axes[3]) * TURN_SPEED * seconds * 0.6
+      }
       intent.up += Number(pressed(BUTTONS.jump)) - Number(pressed(BUTTONS.down))
       intent.run ||= pressed(BUTTONS.trigger) || pressed(BUTTONS.stick)
       jumping ||= pressed(BUTTONS.jump)

@@ -13,23 +13,23 @@ const KEYS = {
 const USED_KEYS = new Set(Object.values(KEYS).flat())
 
 /** Whether a key is part of a shortcut, or is meant for the element that has the focus. */
-export const isForThePage = ({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean =>
-  ctrlKey ||
-  metaKey ||
-  altKey ||
-  (target instanceof HTMLElement &&
-    (target.isContentEditable ||
-      target.matches('input:not([type=checkbox]), textarea, select') ||
-      (code === 'Space' && target.matches('button, a, summary, input'))))
+export function isForThePage(event: KeyboardEvent): boolean {
+  if (event.ctrlKey || event.metaKey || event.altKey) return true
+  // `target` would be the host of a field that is inside a shadow root.
+  const [element] = event.composedPath()
+  if (!(element instanceof HTMLElement)) return false
+  if (element.isContentEditable || element.matches('input:not([type=checkbox]), textarea, select')) return true
+  return event.code === 'Space' && element.matches('button, a, summary, input')
+}
 
-export function keyboardInput(signal: AbortSignal): InputSource {
+export function keyboardInput(isOn: () => boolean, signal: AbortSignal): InputSource {
   const down = new Set<string>()
   /** Keys pressed since the last frame, so that a tap between two slow frames still counts. */
   const pressed = new Set<string>()
   window.addEventListener(
     'keydown',
     (event) => {
-      if (!USED_KEYS.has(event.code) || isForThePage(event)) return
+      if (!isOn() || !USED_KEYS.has(event.code) || isForThePage(event)) return
       event.preventDefault()
       down.add(event.code)
       if (!event.repeat) pressed.add(event.code)
@@ -38,6 +38,11 @@ export function keyboardInput(signal: AbortSignal): InputSource {
   )
   window.addEventListener('keyup', ({ code }) => down.delete(code), { signal })
   window.addEventListener('blur', () => down.clear(), { signal })
+  // No keyup comes while the browser's menu is open, nor on macOS while Cmd is down.
+  window.addEventListener('contextmenu', (event) => event.defaultPrevented || down.clear(), { signal })
+  for (const type of ['keydown', 'keyup'] as const) {
+    window.addEventListener(type, ({ key }) => key === 'Meta' && down.clear(), { signal })
+  }
   const amountOf = (action: keyof typeof KEYS): number =>
     Number(KEYS[action].some((code) => down.has(code) || pressed.has(code)))
 

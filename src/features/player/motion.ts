@@ -33,6 +33,8 @@ export interface Motion {
   readonly facing: number
   status(): PlayerStatus
   place(destination: Destination): void
+  /** Follows what it stands on, whether or not it is held. */
+  ride: Character['ride']
   move(intent: Intent, heading: Heading, speeds: Speeds, seconds: number): void
   walkTo(to: Vec3, speed: number): Promise<WalkResult>
   dispose(): void
@@ -146,6 +148,11 @@ export function createMotion(
       }
     },
     place,
+    ride(seconds) {
+      const carried = mode.is === 'walking' ? character.ride(seconds) : { rise: 0, turn: 0 }
+      facing += carried.turn
+      return carried
+    },
     move(intent, heading, speeds, seconds) {
       if (intent.right || intent.forward) autopilot.cancel()
       if (mode.is === 'flying') fly(intent, heading, mode.speed, seconds)

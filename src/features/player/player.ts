@@ -1,4 +1,5 @@
 import { type Camera, MathUtils, type Object3D } from 'three'
+import { shallow } from 'zustand/vanilla/shallow'
 import { distance } from '../../format/space.ts'
 import type { Destination } from '../../streaming/travel-controller.ts'
 import type { FeatureContext } from '../../three/feature.ts'
@@ -9,16 +10,11 @@ import { createFollowCamera, RESTING_PITCH } from './follow-camera.ts'
 import { gamepadInput } from './gamepad.ts'
 import { type Intent, idle } from './intent.ts'
 import { keyboardInput } from './keyboard.ts'
-import { createMotion, type Speeds } from './motion.ts'
+import { createMotion } from './motion.ts'
+import { createNearPlane } from './near-plane.ts'
 import { pointerInput } from './pointer.ts'
 import { createShake } from './shake.ts'
-
-export interface PlayerTuning extends Speeds {
-  /** Metres from the head to the camera; 0 is first person. Default 5. */
-  cameraDistance: number
-  /** False ignores keyboard, mouse, gamepad and touch, as while a menu is open. */
-  controls: boolean
-}
+import { type PlayerTuning, shapeOf, tuningOf } from './tuning.ts'
 
 /** The tuning is read from this object in each frame, so it can be changed at any time. */
 export interface PlayerOptions extends Partial<PlayerTuning> {
@@ -34,11 +30,6 @@ type Parts = Pick<
 /** The avatar is hidden while the camera is this near to its head. */
 const NEAREST_CAMERA = 0.7
 
-function tuningOf(options: PlayerOptions): PlayerTuning {
-  const { walkSpeed = 4, runSpeed = 8, jumpHeight = 1.2, cameraDistance = 5, controls = true } = options
-  return { walkSpeed, runSpeed, jumpHeight, cameraDistance, controls }
-}
-
 /** The feet take a stair in one step, and the avatar follows smoothly. */
 function followFeet(avatar: Object3D, { position, grounded }: Character, seconds: number): void {
   const lag = grounded ? MathUtils.clamp(avatar.position.y - position.y, -0.4, 0.4) * Math.exp(-18 * seconds) : 0
@@ -49,14 +40,16 @@ function followFeet(avatar: Object3D, { position, grounded }: Character, seconds
 function startPlayer(parts: Parts, character: Character, avatar: Object3D, options: PlayerOptions): Plugin {
   const { host, events, travel, observers, ground, cameraControllers, inputLocks } = parts
   const lifetime = new AbortController()
+  let tuning = tuningOf(options)
   const inputs = [
-    keyboardInput(lifetime.signal),
-    pointerInput(host.renderer.domElement, lifetime.signal),
+    keyboardInput(() => tuning.controls, lifetime.signal),
+    pointerInput(host.renderer.domElement, () => tuning, lifetime.signal),
     gamepadInput(),
   ]
   // If a rescue fails, the player falls on, and is rescued again.
   const motion = createMotion(character, ground, (to) => travel.travel(to, { quiet: true }).catch(() => {}))
-  const followCamera = createFollowCamera(character, () => tuningOf(options).cameraDistance)
+  const followCamera = createFollowCamera(character, () => tuning.cameraDistance)
+  const nearPlane = createNearPlane(character)
   const shake = createShake()
 
   function place(destination: Destination): void {
@@ -66,22 +59,29 @@ function startPlayer(parts: Parts, character: Character, avatar: Object3D, optio
     avatar.position.copy(character.position)
     if (yaw === undefined) return
     followCamera.yaw = yaw
-    followCamera.pitch = flyTowards
-      ? Math.asin((position[1] - flyTowards[1]) / distance(position, flyTowards))
-      : RESTING_PITCH
+    followCamera.pitch = tuning.firstPerson ? 0 : RESTING_PITCH
+    if (flyTowards) followCamera.pitch = Math.asin((position[1] - flyTowards[1]) / distance(position, flyTowards))
+  }
+
+  function retune(): void {
+    tuning = tuningOf(options)
+    const shape = shapeOf(options)
+    if (!shallow(shape, character.shape)) character.setShape(shape)
   }
 
   /** The devices are read even while they are ignored, so that nothing pressed meanwhile acts later. */
   function readIntent(seconds: number): Intent {
     const intent = idle()
     for (const input of inputs) input(intent, seconds)
-    return tuningOf(options).controls && !inputLocks.isLocked ? intent : idle()
+    return tuning.controls && !inputLocks.isLocked ? intent : idle()
   }
 
   function placeCamera(camera: Camera, seconds: number): void {
     const { is: mode } = motion.mode
     if (mode === 'walking') followCamera.follow(camera, avatar.position, seconds)
     if (mode === 'flying') followCamera.lookFrom(camera, character.position)
+    if (mode === 'walking' && cameraControllers.owner === 'player') nearPlane.fit(camera)
+    else nearPlane.restore()
     if (mode !== 'nowhere') shake.apply(camera, seconds)
     avatar.visible = mode === 'walking' && !cameraControllers.has('fixed') && followCamera.distance > NEAREST_CAMERA
   }
@@ -90,11 +90,13 @@ function startPlayer(parts: Parts, character: Character, avatar: Object3D, optio
     events.on('shake', shake.start),
     cameraControllers.set('player', placeCamera),
     observers.add({
+      spawns: true,
+      isHeld: () => motion.status().held,
       position: () => (motion.mode.is === 'nowhere' ? null : character.position.toArray()),
       place,
       player: {
         status: motion.status,
-        walkTo: (to, speed = tuningOf(options).walkSpeed) => motion.walkTo(to, speed),
+        walkTo: (to, speed = tuning.walkSpeed) => motion.walkTo(to, speed),
         orbit: () => (motion.mode.is === 'walking' ? followCamera.orbit() : null),
       },
     }),
@@ -102,16 +104,21 @@ function startPlayer(parts: Parts, character: Character, avatar: Object3D, optio
 
   return {
     update(seconds) {
+      retune()
       const intent = readIntent(seconds)
       if (intent.right || intent.forward || intent.turn || intent.tilt) cameraControllers.clear('fixed')
       followCamera.steer(intent)
-      if (!travel.isTravelling && seconds > 0) motion.move(intent, followCamera, tuningOf(options), seconds)
+      const { rise, turn } = motion.ride(seconds)
+      avatar.position.y += rise
+      followCamera.yaw += turn
+      if (!travel.isTravelling && seconds > 0) motion.move(intent, followCamera, tuning, seconds)
       followFeet(avatar, character, seconds)
       avatar.rotation.y = motion.facing
       host.invalidate()
     },
     dispose() {
       lifetime.abort()
+      nearPlane.restore()
       motion.dispose()
       for (const remove of removals) remove()
       character.dispose()
@@ -124,10 +131,11 @@ export const player = (options: PlayerOptions = {}): Plugin => ({
   setup(context: FeatureContext) {
     const { physics, host } = context
     if (!physics) throw new Error('The player needs physics. Give createWorld the result of createPhysics.')
-    const { object, dispose: disposeAvatar } = options.avatar ? { object: options.avatar } : createDefaultAvatar()
+    const shape = shapeOf(options)
+    const { object, dispose: disposeAvatar } = options.avatar ? { object: options.avatar } : createDefaultAvatar(shape)
     const needsParent = object.parent === null
     if (needsParent) host.scene.add(object)
-    const hooks = startPlayer(context, physics.createCharacter(), object, options)
+    const hooks = startPlayer(context, physics.createCharacter(shape), object, options)
     return {
       update: hooks.update,
       dispose() {

@@ -49,7 +49,7 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
 
   function noteSafeGround(seconds: number): void {
     secondsSinceSafeCheck += seconds
-    if (!character.grounded || secondsSinceSafeCheck < SAFE_CHECK_SECONDS) return
+    if (!character.grounded || character.isRiding || secondsSinceSafeCheck < SAFE_CHECK_SECONDS) return
     secondsSinceSafeCheck = 0
     const { x, z } = position
     if (safe && Math.hypot(x - safe[0], z - safe[2]) < 0.1) return

@@ -1,8 +1,9 @@
-import type { RigidBody, RigidBodyType, Vector } from '@dimforge/rapier3d-compat'
+import type { RigidBody } from '@dimforge/rapier3d-compat'
 import type { Json } from '../../format/json.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { distance, distanceXZ, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
 import type { FeatureContext } from '../../three/feature.ts'
+import { createFreezer } from '../../three/rigid-body.ts'
 
 /** What is remembered of a loose thing, in the state of the zone that it was authored in. */
 export type LooseRecord = {
@@ -18,10 +19,6 @@ export type LooseRecord = {
 
 /** In a zone's saved state, this and a loose thing's id are the key of its record. */
 export const LOOSE_PREFIX = 'seamwalk loose '
-
-const AT_REST = { x: 0, y: 0, z: 0 }
-/** Rapier's number for `RigidBodyType.Fixed`. Importing it would bring in a second Rapier. */
-const FIXED: RigidBodyType.Fixed = 1
 
 /** Freezes a loose body while its ground is not solid, and hands it to whichever zone it is in. */
 export interface LooseBodyTracker {
@@ -46,8 +43,7 @@ export function trackLooseBody(
   const { url } = travel.current
   let record = first
   let saved = first
-  /** What it was doing before it was frozen. */
-  let frozen: { type: RigidBodyType; linear: Vector; angular: Vector } | null = null
+  const freezer = createFreezer()
 
   function save(): void {
     const hasMoved = record.zone !== saved.zone || distance(record.position, saved.position) > 0.01
@@ -56,29 +52,11 @@ export function trackLooseBody(
     values.set(origin, key, record)
   }
 
-  function freeze(body: RigidBody): void {
-    if (!body.isDynamic()) return
-    frozen = { type: body.bodyType(), linear: body.linvel(), angular: body.angvel() }
-    // Not disabled: Rapier has panicked over a body that was disabled in contact.
-    body.setBodyType(FIXED, false)
-    save()
-  }
-
-  function unfreeze(body: RigidBody): void {
-    // If the app has picked it up meanwhile, it is no longer fixed, and stays as the app has it.
-    if (frozen && body.isFixed()) {
-      body.setBodyType(frozen.type, true)
-      body.setLinvel(frozen.linear, true)
-      body.setAngvel(frozen.angular, true)
-    }
-    frozen = null
-  }
-
   function returnHome(body: RigidBody): void {
     const [x, y, z] = record.home
     record = { ...record, zone: origin, position: record.home }
     body.setTranslation({ x, y, z }, true)
-    body.setLinvel(AT_REST, true)
+    freezer.stop(body)
   }
 
   return {
@@ -94,9 +72,9 @@ export function trackLooseBody(
         returnHome(body)
         below = ground.underLooseBody(record.home, origin)
       }
-      if (below.state === 'firm') unfreeze(body)
-      else freeze(body)
-      if (record.zone !== saved.zone || body.isSleeping()) save()
+      const hasJustFrozen = below.state !== 'firm' && freezer.freeze(body)
+      if (below.state === 'firm') freezer.unfreeze(body)
+      if (hasJustFrozen || record.zone !== saved.zone || body.isSleeping()) save()
     },
   }
 }

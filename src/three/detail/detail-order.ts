@@ -20,6 +20,8 @@ export function createCoverageMeter(
 ): (patches: readonly Patch[]) => number {
   const frustum = new Frustum().setFromProjectionMatrix(
     new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
+    camera.coordinateSystem,
+    camera.reversedDepth,
   )
   const bounds = new Box3()
   return (patches) => {

@@ -16,6 +16,17 @@ type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
 /** For each merged geometry, which marker each run of its vertices belongs to. See `BakedNode.objectRuns`. */
 export const objectRunsByVertex = new WeakMap<BufferGeometry, NumberArray>()
 
+/** Some triangles of a geometry, which shares its vertices. Free it with `disposeOfIndex`. */
+export function withCorners(source: BufferGeometry, corners: number[]): BufferGeometry {
+  const geometry = new BufferGeometry().setIndex(corners)
+  geometry.attributes = { ...source.attributes }
+  geometry.boundingBox = source.boundingBox
+  geometry.boundingSphere = source.boundingSphere
+  const runs = objectRunsByVertex.get(source)
+  if (runs) objectRunsByVertex.set(geometry, runs)
+  return geometry
+}
+
 export const sphereOf = (numbers: number[]): Sphere => new Sphere(new Vector3().fromArray(numbers), numbers[3])
 
 function attributeOf(

@@ -13,7 +13,9 @@ import {
   SkinnedMesh,
 } from 'three'
 import { arrayAt, type ModelPayload, type PackedMaterial, type PackedNode, unbatch } from '../../decode/payload.ts'
-import { limitRaycasts, raycastAsBlockout, raycastOnlyWhileVisible } from '../webgl/objects.ts'
+import { deriveMaterial } from '../webgl/material-patches.ts'
+import { LazyMesh } from '../webgl/objects.ts'
+import { limitRaycasts, raycastBlockout, raycastIfVisible } from '../webgl/raycast.ts'
 import { buildGeometries, sphereOf } from './build-geometries.ts'
 import type { Chunk } from './build-model.ts'
 import type { DisposeScope } from './dispose-scope.ts'
@@ -43,7 +45,7 @@ export function* createMeshBuilder(
   pieces: ReadonlyMap<string, BufferGeometry>,
   materials: MaterialFactory,
   scope: DisposeScope,
-): Task<(node: PackedNode, chunk: Chunk) => Mesh> {
+): Task<(node: PackedNode, chunk: Chunk, isDormant: boolean) => Mesh> {
   const { attributes, geometries, own } = yield* buildGeometries(payload, pieces)
   for (const geometry of own) scope.add(() => geometry.dispose())
   const packedMaterials: PackedMaterial[] = []
@@ -52,13 +54,29 @@ export function* createMeshBuilder(
     yield
   }
   const materialSets = new Map<string, MaterialSet>()
+  /** The materials of dormant objects, by material and chunk. */
+  const dormantMaterials = new Map<string, Material>()
+
+  /** Dormant objects come first in their chunk. A change to the material of one must reach the instances that draw it. */
+  function materialOf(node: PackedNode, chunk: Chunk, isDormant: boolean): Material {
+    const key = `${node.material} ${chunk.node.id}`
+    const ofDormant = dormantMaterials.get(key)
+    if (ofDormant && node.instances) {
+      const derived = deriveMaterial(ofDormant)
+      scope.add(() => derived.dispose())
+      return derived
+    }
+    const material = materials.create(packedMaterials[node.material as number], chunk.range)
+    if (isDormant) dormantMaterials.set(key, material)
+    return material
+  }
 
   /** A material is made once for each chunk, since each fades by itself, and for each kind of program. */
-  function materialSetOf(node: PackedNode, geometry: BufferGeometry, chunk: Chunk): MaterialSet {
+  function materialSetOf(node: PackedNode, geometry: BufferGeometry, chunk: Chunk, isDormant: boolean): MaterialSet {
     const key = `${node.material} ${chunk.node.id} ${programKindOf(node, geometry)}`
     const known = materialSets.get(key)
     if (known) return known
-    const material = materials.create(packedMaterials[node.material as number], chunk.range)
+    const material = materialOf(node, chunk, isDormant)
     // three's shared depth material would pick its program by whatever happened to be drawn before it.
     const set = { material, depth: new MeshDepthMaterial(), distance: new MeshDistanceMaterial() }
     for (const depthMaterial of [set.depth, set.distance]) {
@@ -80,10 +98,10 @@ export function* createMeshBuilder(
     return mesh
   }
 
-  return (node, chunk) => {
+  return (node, chunk, isDormant) => {
     const geometry = geometries[node.geometry as number]
-    const { material, depth, distance } = materialSetOf(node, geometry, chunk)
-    const mesh = createMesh(node, geometry, material)
+    const { material, depth, distance } = materialSetOf(node, geometry, chunk, isDormant)
+    const mesh = isDormant ? new LazyMesh(geometry, material) : createMesh(node, geometry, material)
     if (node.sphere) (mesh as InstancedMesh | SkinnedMesh).boundingSphere = sphereOf(node.sphere)
     const { shader } = bakedInfoOf(packedMaterials[node.material as number])
     if (shader === 'sky') {
@@ -92,8 +110,7 @@ export function* createMeshBuilder(
       limitRaycasts(mesh, () => false)
       return mesh
     }
-    if (shader === 'blockout') raycastAsBlockout(mesh)
-    else raycastOnlyWhileVisible(mesh)
+    mesh.raycast = shader === 'blockout' ? raycastBlockout : raycastIfVisible
     mesh.customDepthMaterial = depth
     mesh.customDistanceMaterial = distance
     // A shadow map cannot be see-through, so glass and water cast none.

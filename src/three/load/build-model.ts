@@ -21,8 +21,10 @@ import { arrayAt, type ModelPayload, type NumberArray, type PackedNode, unbatch 
 import { applyProperties } from '../../decode/properties.ts'
 import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import type { Box } from '../../format/space.ts'
-import { freezeMatrices, hideFromRenderer, limitRaycasts } from '../webgl/objects.ts'
+import { DormantGroup, freezeMatrices, hideFromRenderer } from '../webgl/objects.ts'
+import { limitRaycasts } from '../webgl/raycast.ts'
 import { buildClips } from './build-clips.ts'
+import { objectRunsByVertex } from './build-geometries.ts'
 import { createMeshBuilder } from './build-meshes.ts'
 import type { DisposeScope } from './dispose-scope.ts'
 import type { MaterialFactory } from './materials.ts'
@@ -49,8 +51,12 @@ export interface Model {
   root: Object3D
   chunks: Chunk[]
   clips: AnimationClip[]
-  /** The empties that stand for merged objects. */
+  /** By marker: first kept objects and their meshes, and then the empties that stand for static ones. */
   markers: Object3D[]
+  firstStaticMarker: number
+  dormantGroups: DormantGroup[]
+  /** The meshes that have markers, for their vertices or for their instances. */
+  mergedMeshes: Mesh[]
   /** For each instanced mesh, which marker each of its instances belongs to. See `BakedNode.objectRuns`. */
   objectRuns: Map<Object3D, NumberArray>
   /** The meshes of each cluster, by its index. */
@@ -108,6 +114,39 @@ function bindSkeletons(
   for (const [mesh, skeleton] of skins) (mesh as SkinnedMesh).bind(skeletons[skeleton], new Matrix4())
 }
 
+const emptyModel = (clips: AnimationClip[]): Model => ({
+  root: new Group(),
+  chunks: [],
+  clips,
+  markers: [],
+  firstStaticMarker: 0,
+  dormantGroups: [],
+  mergedMeshes: [],
+  objectRuns: new Map(),
+  clusters: [],
+})
+
+const bakedOf = ({ properties }: PackedNode): BakedNode =>
+  (properties.userData as Object3D['userData'] | undefined)?.[BAKED_KEY] ?? {}
+
+/** Enters an object in those of its model's lists that it belongs to. */
+function list(model: Model, object: Object3D, node: PackedNode, buffer: ArrayBuffer): void {
+  const { markers, firstMarker = 0, cluster } = bakedOf(node)
+  const mesh = object as Mesh
+  if (markers) model.firstStaticMarker = firstMarker
+  if (node.marker) model.markers[node.marker.index] = object
+  if (object.parent?.userData[BAKED_KEY]?.markers) {
+    model.markers[model.firstStaticMarker + object.parent.children.length - 1] = object
+  }
+  if (object instanceof DormantGroup) model.dormantGroups.push(object)
+  if (node.objectRuns) model.objectRuns.set(object, arrayAt(buffer, node.objectRuns))
+  if (node.objectRuns || objectRunsByVertex.has(mesh.geometry)) model.mergedMeshes.push(mesh)
+  if (cluster) {
+    model.clusters[cluster[0]] ??= []
+    model.clusters[cluster[0]].push({ mesh, slot: cluster[1] })
+  }
+}
+
 /** Builds a payload's objects, one at a time. `scope` is given all that must be disposed of. */
 export function* buildModel(
   payload: ModelPayload,
@@ -117,47 +156,48 @@ export function* buildModel(
 ): Task<Model> {
   const buildMesh = yield* createMeshBuilder(payload, pieces, materials, scope)
   const clips = yield* buildClips(payload)
-  const model: Model = { root: new Group(), chunks: [], clips, markers: [], objectRuns: new Map(), clusters: [] }
+  const model = emptyModel(clips)
   const wholeModel = createChunk(model.root)
-  // Both are by the index of the node.
+  // These three are by the index of the node.
   const objects: Object3D[] = []
   const chunks: Chunk[] = []
+  const isDormant: boolean[] = []
   const skins = new Map<Object3D, number>()
+  const withParts = new Map<Object3D, { index: number; parts: number }>()
 
   function createObject(node: PackedNode, chunk: Chunk): Object3D {
     if (node.parent < 0) return model.root
-    return node.geometry === undefined ? new OBJECTS[node.type]() : buildMesh(node, chunk)
+    if (bakedOf(node).dormant) return new DormantGroup()
+    return node.geometry === undefined ? new OBJECTS[node.type]() : buildMesh(node, chunk, isDormant[node.parent])
   }
 
   for (const node of unbatch(payload.nodes)) {
-    const parent = objects[node.parent]
+    const baked = bakedOf(node)
     let chunk = chunks[node.parent] ?? wholeModel
     const object = applyProperties(createObject(node, chunk), node.properties)
-    parent?.add(object)
+    objects[node.parent]?.add(object)
     object.updateWorldMatrix(false, false)
-    const baked: BakedNode | undefined = object.userData[BAKED_KEY]
-    if (baked?.chunk) {
+    if (baked.chunk) {
       chunk = createChunk(object, baked.chunk)
       model.chunks.push(chunk)
     }
-    if (baked?.markers) {
+    if (baked.markers || baked.dormant) {
       object.visible = false
       freezeMatrices(object)
-      limitRaycasts(object, () => false)
+      limitRaycasts(object, () => object.visible)
     }
-    if (parent?.userData[BAKED_KEY]?.markers) model.markers.push(object)
-    if (node.objectRuns) model.objectRuns.set(object, arrayAt(payload.buffer, node.objectRuns))
-    if (baked?.cluster) {
-      const [cluster, slot] = baked.cluster
-      model.clusters[cluster] ??= []
-      model.clusters[cluster].push({ mesh: object as Mesh, slot })
-    }
+    list(model, object, node, payload.buffer)
+    if (node.marker?.parts) withParts.set(object, node.marker)
     if (node.skeleton !== undefined) skins.set(object, node.skeleton)
     if (object instanceof Light) addLight(object, chunk)
     if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera) object.updateProjectionMatrix()
     objects.push(object)
     chunks.push(chunk)
+    isDormant.push(Boolean(baked.dormant || isDormant[node.parent]))
     yield
+  }
+  for (const [{ children }, { index, parts }] of withParts) {
+    for (let part = 0; part < parts; part++) model.markers[index + 1 + part] = children[part]
   }
   if (model.chunks.length === 0) model.chunks.push(wholeModel)
   bindSkeletons(payload, objects, skins, scope)

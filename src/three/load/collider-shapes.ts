@@ -1,5 +1,6 @@
 import type { BufferGeometry } from 'three'
 import { arrayAt, type CollidersPayload, type PackedCollider, unbatch } from '../../decode/payload.ts'
+import { markerAt } from '../../format/extras.ts'
 import type { Vec3 } from '../../format/space.ts'
 
 /** One collider, small enough to be built in a slice. */
@@ -10,6 +11,8 @@ export interface ColliderShape {
   origin: Vec3
   vertices: Float32Array
   indices: Uint32Array
+  /** The kept objects that its vertices belong to, as `BakedNode.objectRuns`. Null if it is static. */
+  objectRuns: number[] | null
 }
 
 type Pieces = ReadonlyMap<string, BufferGeometry>
@@ -19,10 +22,12 @@ interface ShapeArrays {
   indices: ArrayLike<number>
   /** Sixteen numbers for each place where it stands. */
   matrices: ArrayLike<number>
+  runsByMatrix?: ArrayLike<number>
+  runsByVertex?: ArrayLike<number>
 }
 
 function arraysOf(
-  { geometry, matrices }: PackedCollider['shapes'][number],
+  { geometry, matrices, runsByMatrix, runsByVertex }: PackedCollider['shapes'][number],
   buffer: ArrayBuffer,
   pieces: Pieces,
 ): ShapeArrays {
@@ -31,6 +36,8 @@ function arraysOf(
     positions: 'piece' in geometry ? (piece?.attributes.position.array ?? []) : arrayAt(buffer, geometry.positions),
     indices: 'piece' in geometry ? (piece?.index?.array ?? []) : arrayAt(buffer, geometry.indices),
     matrices: arrayAt(buffer, matrices),
+    runsByMatrix: runsByMatrix && arrayAt(buffer, runsByMatrix),
+    runsByVertex: runsByVertex && arrayAt(buffer, runsByVertex),
   }
 }
 
@@ -41,10 +48,13 @@ function joinShapes(shapes: ShapeArrays[]): Omit<ColliderShape, 'isHull'> {
   const vertices = new Float32Array(totalOf('positions'))
   const allIndices = new Uint32Array(totalOf('indices'))
   const origin: Vec3 = [shapes[0].matrices[12], shapes[0].matrices[13], shapes[0].matrices[14]]
+  const runs: number[] = []
   let vertexAt = 0
   let indexAt = 0
-  for (const { positions, indices, matrices } of shapes) {
+  for (const { positions, indices, matrices, runsByMatrix, runsByVertex = [] } of shapes) {
     for (let matrix = 0; matrix < matrices.length; matrix += 16) {
+      if (runsByMatrix) runs.push(vertexAt / 3, markerAt(runsByMatrix, matrix / 16))
+      for (let i = 0; i < runsByVertex.length; i += 2) runs.push(vertexAt / 3 + runsByVertex[i], runsByVertex[i + 1])
       for (let i = 0; i < indices.length; i++) allIndices[indexAt + i] = indices[i] + vertexAt / 3
       for (let i = 0; i < positions.length; i += 3) {
         for (let axis = 0; axis < 3; axis++) {
@@ -58,7 +68,7 @@ function joinShapes(shapes: ShapeArrays[]): Omit<ColliderShape, 'isHull'> {
       vertexAt += positions.length
     }
   }
-  return { origin, vertices, indices: allIndices }
+  return { origin, vertices, indices: allIndices, objectRuns: runs.length > 0 ? runs : null }
 }
 
 /** Works out each collider only when it is asked for. */

@@ -25,6 +25,10 @@ export interface ModelFiles {
   images: ReadonlyMap<string, ImageRef>
 }
 
+export interface ColliderFiles extends Pick<ModelFiles, 'pieces'> {
+  colliders: CollidersPayload
+}
+
 export interface FetchOptions {
   /** Holds what the model is drawn from. */
   scope: DisposeScope
@@ -39,6 +43,8 @@ export type ImageSource = { file: string } | { preview: string }
 /** Gets files from the workers. Each is fetched once for all the scopes that take it at the same time. */
 export interface Downloads {
   fetchModel(asset: AssetRef, options: FetchOptions): Promise<ModelFiles>
+  /** A close-up's colliders, and nothing that only draws. */
+  fetchColliders(asset: AssetRef, scope: DisposeScope, signal: AbortSignal): Promise<ColliderFiles>
   /** The meshes of a piece or of a level, in order. */
   fetchGeometries(file: string, scope: DisposeScope, priority?: TaskOptions['priority']): Promise<BufferGeometry[]>
   fetchImage(source: ImageSource, options: Omit<ImageOptions, 'ktx2'>, scope: DisposeScope): Promise<ImagePayload>
@@ -70,29 +76,43 @@ export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): D
       return (await scheduler.run(buildGeometries(payload, new Map()), { signal, priority })).geometries
     })
 
+  async function fetchPieces(files: readonly string[], scope: DisposeScope): Promise<ModelFiles['pieces']> {
+    const pieces = await Promise.all(files.map((piece) => fetchGeometries(piece, scope)))
+    return new Map(files.map((piece, i) => [piece, pieces[i][0]]))
+  }
+
+  const takeModel = (file: string, scope: DisposeScope): Promise<ModelPayload> =>
+    models.take(file, scope, (signal) => workers.model(file, signal))
+
+  const takeColliders = (file: string, scope: DisposeScope): Promise<CollidersPayload> =>
+    colliderFiles.take(file, scope, (signal) => workers.colliders(file, signal))
+
+  async function fetchColliders({ file, colliders: own }: AssetRef, scope: DisposeScope): Promise<ColliderFiles> {
+    const colliders = own ? await takeColliders(own, scope) : (await takeModel(file, scope)).colliders
+    return { colliders, pieces: await fetchPieces(colliders.pieces, scope) }
+  }
+
   async function fetchAll(
     { file, colliders: collidersFile }: AssetRef,
     { scope, colliderScope }: FetchOptions,
   ): Promise<ModelFiles> {
     const [payload, ownColliders] = await Promise.all([
-      models.take(file, scope, (signal) => workers.model(file, signal)),
-      colliderScope && collidersFile
-        ? colliderFiles.take(collidersFile, colliderScope, (signal) => workers.colliders(collidersFile, signal))
-        : null,
+      takeModel(file, scope),
+      colliderScope && collidersFile ? takeColliders(collidersFile, colliderScope) : null,
     ])
     const colliders = colliderScope && (ownColliders ?? payload.colliders)
     const pieceFiles = [...new Set([...payload.pieces, ...(colliders?.pieces ?? [])])]
-    const pieces = await Promise.all(pieceFiles.map((piece) => fetchGeometries(piece, scope)))
     return {
       payload,
       colliders,
-      pieces: new Map(pieceFiles.map((piece, i) => [piece, pieces[i][0]])),
+      pieces: await fetchPieces(pieceFiles, scope),
       images: new Map([...unbatch(payload.images)].map((image) => [image.file, image])),
     }
   }
 
   return {
     fetchModel: (asset, options) => unlessAborted(fetchAll(asset, options), options.signal),
+    fetchColliders: (asset, scope, signal) => unlessAborted(fetchColliders(asset, scope), signal),
     fetchGeometries,
     fetchImage: (source, options, scope) =>
       images.take(JSON.stringify([source, options]), scope, (signal) =>

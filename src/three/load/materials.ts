@@ -32,6 +32,8 @@ export interface MaterialFactory {
   readonly textures: ReadonlyMap<Texture, string>
   /** `fadeRange` says which pixels the material draws: see `addFade`. */
   create(packed: PackedMaterial, fadeRange: { value: Vector2 }): Material
+  /** The same for a material of the app's, which no plugin is asked about. */
+  adopt(material: Material, fadeRange: { value: Vector2 }): Material
 }
 
 export interface MaterialFactoryOptions {
@@ -42,6 +44,11 @@ export interface MaterialFactoryOptions {
 
 export const bakedInfoOf = ({ properties }: PackedMaterial): BakedMaterial =>
   (properties.userData as Material['userData'] | undefined)?.[BAKED_KEY] ?? {}
+
+const fadePatch = (range: { value: Vector2 }): ShaderPatch => ({
+  apply: (shader) => addFade(shader, range),
+  key: () => 'seamwalk fade',
+})
 
 /** Passes a material through each plugin. Their shader patches are collected, so that none overwrites another. */
 function applyPlugins(
@@ -100,10 +107,18 @@ export function createMaterialFactory(options: MaterialFactoryOptions): Material
     installPatches(material, [
       { apply: (shader) => addBakedShader(shader, material, baked, maps), key: () => bakedKey },
       ...patches,
-      { apply: (shader) => addFade(shader, fadeRange), key: () => 'seamwalk fade' },
+      fadePatch(fadeRange),
     ])
     return material
   }
 
-  return { textures, create }
+  function adopt(original: Material, fadeRange: { value: Vector2 }): Material {
+    const material = deriveMaterial(original)
+    const patch = takePatch(material)
+    scope.add(() => material.dispose())
+    installPatches(material, [...(patch ? [patch] : []), fadePatch(fadeRange)])
+    return material
+  }
+
+  return { textures, create, adopt }
 }

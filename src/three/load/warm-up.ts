@@ -8,8 +8,10 @@ import {
   type Object3D,
 } from 'three'
 import type { Gpu } from '../webgl/gpu.ts'
-import { drawEmpty, limitRaycasts } from '../webgl/objects.ts'
+import { DormantGroup, deriveMesh, drawEmpty } from '../webgl/objects.ts'
+import { limitRaycasts } from '../webgl/raycast.ts'
 import { bytesOf } from './build-geometries.ts'
+import type { Model } from './build-model.ts'
 import type { DisposeScope } from './dispose-scope.ts'
 import type { Reserve } from './gpu-memory.ts'
 import type { EmptyDraw, Scheduler, Task } from './scheduler.ts'
@@ -18,8 +20,10 @@ import type { EmptyDraw, Scheduler, Task } from './scheduler.ts'
 export interface WarmUp {
   /** Must be in the scene. Models are in it while they are warmed, and nothing of them is seen. */
   readonly root: Group
-  /** `memoryScope` counts its buffers, and must outlast `scope`. With `hasLevels`, `upload` is warmed too. */
-  warm(model: Object3D, scopes: { scope: DisposeScope; memoryScope: DisposeScope }, hasLevels: boolean): Task
+  /** `memoryScope` counts its buffers, and must outlast `scope`. `spares` show how it may be drawn later. */
+  warm(model: Model, scopes: { scope: DisposeScope; memoryScope: DisposeScope }, spares: readonly Mesh[]): Task
+  /** Links the programs that a warm model needs once the app draws in another way. It stays where it is meanwhile. */
+  warmAgain(model: Object3D, scope: DisposeScope): Task
   /** Uploads the geometries of a finer level, whose programs are linked already. */
   upload(geometries: readonly BufferGeometry[], scope: DisposeScope): Task
   dispose(): void
@@ -32,18 +36,23 @@ const hasTransmission = ({ material }: Mesh): boolean => (material as MeshPhysic
 
 const instanceBytesOf = (mesh: Mesh): number => (mesh as InstancedMesh).instanceMatrix?.array.byteLength ?? 0
 
-/** All below `object` that has a material: meshes, lines, points and sprites. */
+/** All below `object` that is drawn with a material: meshes, lines, points and sprites. */
 function* findMeshes(object: Object3D): Task<Mesh[]> {
   const meshes: Mesh[] = []
   const open = [object]
   for (let visited = 0; visited < open.length; visited++) {
     const next = open[visited]
     if ('material' in next) meshes.push(next as Mesh)
+    if (next instanceof DormantGroup && !next.visible) continue
     for (const child of next.children) open.push(child)
     if (visited % 1024 === 1023) yield
   }
   return meshes
 }
+
+const oneForEachMaterial = (meshes: readonly Mesh[]): Mesh[] => [
+  ...new Map(meshes.map((mesh) => [mesh.material, mesh])).values(),
+]
 
 export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>, reserve: Reserve): WarmUp {
   const root = new Group()
@@ -80,41 +89,59 @@ export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>, 
     return { bytes: geometryBytes + instanceBytesOf(mesh), begin: () => drawEmpty(mesh) }
   }
 
+  function* drawAllEmpty(meshes: readonly Mesh[]): Task {
+    // Glass makes three draw all that is opaque a second time, with other programs. So it stays while the rest are drawn.
+    const glass = meshes.find(hasTransmission)
+    const endGlass = glass && drawEmpty(glass)
+    const draws = meshes.filter((mesh) => mesh !== glass).map(emptyDrawOf)
+    // With nothing else to draw, the glass still needs one frame.
+    yield { draw: draws.length > 0 ? draws : [{ bytes: 0, begin: () => () => {} }] }
+    endGlass?.()
+  }
+
+  /** `meshes` are on no layer, and have no parent. */
+  function* drawApart(meshes: readonly Mesh[], scope: DisposeScope): Task {
+    const carrier = new Group()
+    for (const mesh of meshes) carrier.add(mesh)
+    root.add(carrier)
+    scope.add(() => carrier.removeFromParent())
+    yield* drawAllEmpty(meshes)
+    carrier.removeFromParent()
+  }
+
   return {
     root,
-    *warm(model, { scope, memoryScope }, hasLevels) {
+    *warmAgain(model, scope) {
+      const meshes = oneForEachMaterial(yield* findMeshes(model))
+      for (const mesh of meshes) yield* link(mesh)
+      yield* drawApart(meshes.map(deriveMesh), scope)
+    },
+    *warm({ root: model, clusters }, { scope, memoryScope }, spares) {
       const meshes = yield* findMeshes(model)
-      if (hasLevels) yield* link(new Mesh(meshes[0].geometry, uploadMaterial))
+      if (clusters.length > 0) yield* link(new Mesh(meshes[0].geometry, uploadMaterial))
       for (const mesh of meshes) {
         yield* reserve(mesh.geometry, bytesOf(mesh.geometry), memoryScope)
         if (instanceBytesOf(mesh) > 0) yield* reserve(mesh, instanceBytesOf(mesh), memoryScope)
       }
-      const oneForEachMaterial = new Map(meshes.map((mesh) => [mesh.material, mesh]))
-      for (const mesh of oneForEachMaterial.values()) yield* link(mesh)
+      for (const mesh of oneForEachMaterial(meshes)) yield* link(mesh)
 
       // On no layer, a mesh is left out of every pass until its turn comes.
       const layerMasks = meshes.map(({ layers }) => layers.mask)
       for (const { layers } of meshes) layers.disableAll()
       root.add(model)
       scope.add(() => model.removeFromParent())
-      // Glass makes three draw all that is opaque a second time, with other programs. So it stays while the rest are drawn.
-      const glass = meshes.find(hasTransmission)
-      const endGlass = glass && drawEmpty(glass)
-      const draws = meshes.filter((mesh) => mesh !== glass).map(emptyDrawOf)
-      // With nothing else to draw, the glass still needs one frame.
-      yield { draw: draws.length > 0 ? draws : [{ bytes: 0, begin: () => () => {} }] }
-      endGlass?.()
+      yield* drawAllEmpty(meshes)
       for (const [i, { layers }] of meshes.entries()) layers.mask = layerMasks[i]
       model.removeFromParent()
+      if (spares.length === 0) return
+      for (const { geometry } of spares) yield* reserve(geometry, bytesOf(geometry), memoryScope)
+      for (const mesh of spares) yield* link(mesh)
+      yield* drawApart(spares.map(deriveMesh), scope)
     },
     *upload(geometries, scope) {
-      const carrier = new Group()
       const meshes = geometries.map((geometry) => new Mesh(geometry, uploadMaterial))
       for (const mesh of meshes) mesh.layers.disableAll()
-      root.add(carrier.add(...meshes))
-      scope.add(() => carrier.removeFromParent())
-      yield { draw: meshes.map(emptyDrawOf) }
-      carrier.removeFromParent()
+      yield* drawApart(meshes, scope)
     },
     dispose: () => uploadMaterial.dispose(),
   }

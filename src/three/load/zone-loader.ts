@@ -7,24 +7,26 @@ import type { ClusterStore } from '../detail/cluster-store.ts'
 import type { DetailStreamer } from '../detail/detail-streamer.ts'
 import { withSizes } from '../detail/format-1-images.ts'
 import type { TextureStore } from '../detail/texture-store.ts'
-import { describeHit, type ExportedObject } from '../exported-objects.ts'
 import type { LodFader } from '../lod-fader.ts'
+import { type ExportedObject, exportedObjectOf } from '../objects/exported-objects.ts'
+import { createModelObjects, type ModelObjects } from '../objects/model-objects.ts'
+import type { Physics, SolidZone } from '../physics.ts'
 import type { LoadedZone, MaterialUse } from '../plugin.ts'
 import type { PluginRunner } from '../plugin-runner.ts'
 import { freezeMatrices } from '../webgl/objects.ts'
 import { buildModel, type Model } from './build-model.ts'
-import { type ColliderShape, colliderShapesOf } from './collider-shapes.ts'
+import { colliderShapesOf } from './collider-shapes.ts'
 import { createDisposeScope, type DisposeScope, withScope } from './dispose-scope.ts'
 import { type Downloads, type ModelFiles, unlessAborted } from './downloads.ts'
 import { createMaterialFactory, type MaterialFactory } from './materials.ts'
 import { nextSlice, type Scheduler, type Task } from './scheduler.ts'
+import { applyStandIns } from './stand-ins.ts'
 import type { WarmUp } from './warm-up.ts'
 
 /** A zone's close-up or its likeness, as Seamwalk's own plugins see it. */
-export interface BuiltZone extends LoadedZone {
+export interface BuiltZone extends LoadedZone, SolidZone {
   readonly model: Model
-  /** They can be read only in `prepare`. A world with no physics has none. */
-  colliderShapes: Iterable<ColliderShape>
+  readonly objects: ModelObjects
 }
 
 /** Takes an asset from its files to objects that are ready to draw, and takes it apart again. */
@@ -37,6 +39,10 @@ export interface ZoneLoader {
   /** Whether a zone has been attached since the last call. */
   takeHasAttached(): boolean
   objectAt(intersection: Intersection): ExportedObject | null
+  /** Whether queries see the colliders that a zone has for observers that want nothing else. */
+  hasBareColliders(zone: string): boolean
+  /** Warms again each model that was warmed while the renderer had other `settings`. */
+  keepWarm(): void
   /** Has the plugins detach every attached zone, or attach it again. */
   setSuspended(isSuspended: boolean): void
   dispose(): void
@@ -51,7 +57,9 @@ export interface ZoneLoaderOptions {
   detail: DetailStreamer
   fader: LodFader
   plugins: PluginRunner
-  withColliders: boolean
+  physics: Physics | null
+  /** Changes whenever the same materials need other programs. */
+  settings(): string
   boundsOf(zone: string): Box
 }
 
@@ -65,12 +73,17 @@ interface Load {
   lifetime: AbortController
   /** Set on a model with its own materials. */
   zone?: BuiltZone
+  /** Set on a zone's colliders alone. */
+  bare?: SolidZone
+  /** Set once it is warm, with the renderer's settings when that began. */
+  warm?: { model: Model; settings: string }
 }
 
 const LEVELS: Record<AssetKind, MaterialUse['level']> = {
   closeup: 'closeup',
   likeness: 'closeup',
   download: 'closeup',
+  colliders: 'closeup',
   modeScene: 'closeup',
   blockout: 'blockout',
   group: 'blockout',
@@ -81,10 +94,12 @@ const LEVELS: Record<AssetKind, MaterialUse['level']> = {
 const canAttach = ({ request: { kind } }: LoadJob): boolean => kind === 'closeup' || kind === 'modeScene'
 
 export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
-  const { scheduler, downloads, warmUp, textures, clusters, detail, fader, plugins, withColliders } = options
+  const { scheduler, downloads, warmUp, textures, clusters, detail, fader, plugins, physics, settings } = options
+  const withColliders = physics !== null
   const loads = new Set<Load>()
   const releasing = new Set<Load>()
   const attached = new Map<string, BuiltZone>()
+  const bare = new Map<string, SolidZone>()
   let hasAttached = false
   let isSuspended = false
   fader.root.add(warmUp.root)
@@ -100,6 +115,7 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     loads.add(load)
     try {
       if (!scheduler.isHurried) await scheduler.run(nextSlice(), { signal: job.signal })
+      if (job.request.kind === 'colliders') return await withScope((scratch) => loadColliders(load, scratch))
       if (job.request.kind !== 'download') return assetOf(load, await withScope((scratch) => loadModel(load, scratch)))
       const { scope } = load
       await downloads.fetchModel(job.request.asset, {
@@ -111,6 +127,29 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     } catch (error) {
       free(load)
       throw error
+    }
+  }
+
+  async function loadColliders(load: Load, scratch: DisposeScope): Promise<LoadedAsset> {
+    const { id, asset, priority } = load.job.request
+    const { signal } = load.lifetime
+    const colliders = (physics as Physics).colliders
+    const files = await downloads.fetchColliders(asset, scratch, signal)
+    load.job.warming()
+    const zone: SolidZone = { id, colliderShapes: colliderShapesOf(files.colliders, files.pieces) }
+    load.bare = zone
+    await scheduler.run(colliders.build(zone), { signal, priority: () => priority })
+    zone.colliderShapes = []
+    return {
+      attach() {
+        bare.set(id, zone)
+        colliders.setEnabled(zone, !isSuspended)
+      },
+      detach() {
+        bare.delete(id)
+        colliders.setEnabled(zone, false)
+      },
+      release: () => free(load),
     }
   }
 
@@ -150,13 +189,15 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     const model = yield* buildModel(files.payload, files.pieces, materials, scope)
     // With a space, which no node's name has: a track would otherwise take the root for a node named like the zone.
     model.root.name = `${kind === 'modeScene' ? 'scene' : kind} ${id}`
+    if (use.level === 'blockout') yield* applyStandIns(model, plugins.all, materials, scope)
     if (use.level !== 'closeup') {
       freezeMatrices(model.root)
       return { model, materials }
     }
     const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
     const mixer = new AnimationMixer(model.root)
-    load.zone = { id, object: model.root, animations: model.clips, mixer, model, colliderShapes }
+    const objects = yield* createModelObjects(model, scope)
+    load.zone = { id, object: model.root, animations: model.clips, mixer, model, objects, colliderShapes }
     if (canAttach(load.job)) yield* plugins.prepare(load.zone)
     load.zone.colliderShapes = []
     return { model, materials }
@@ -164,7 +205,9 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
 
   function* warm(load: Load, model: Model, { payload }: ModelFiles): Task {
     const { id, asset } = load.job.request
-    yield* warmUp.warm(model.root, load, model.clusters.length > 0)
+    const settingsAtStart = settings()
+    yield* warmUp.warm(model, load, load.zone?.objects.spares ?? [])
+    load.warm = { model, settings: settingsAtStart }
     for (const [i, cluster] of [...unbatch(payload.clusters)].entries()) {
       const target = clusters.take(`${asset.file} ${i}`, cluster, model.clusters[i], load.scope)
       detail.use(target, id, cluster.patches, load.scope)
@@ -200,6 +243,7 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
 
   function* release(load: Load): Task {
     if (load.zone && canAttach(load.job)) yield* plugins.release(load.zone)
+    if (load.bare && physics) yield* physics.colliders.remove(load.bare)
     yield* load.scope.dispose()
     yield* load.memoryScope.dispose()
     releasing.delete(load)
@@ -216,8 +260,19 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     let root: Object3D | null = hit.object
     while (root && root.parent !== fader.root) root = root.parent
     const zone = [...loads].find((load) => load.zone?.object === root)?.zone
-    const description = zone && describeHit(zone.model, hit)
-    return zone && description ? { zone: zone.id, ...description } : null
+    return zone ? exportedObjectOf(zone, zone.objects.objectOf(hit)) : null
+  }
+
+  function keepWarm(): void {
+    const current = settings()
+    for (const { warm: warmed, scope, lifetime } of loads) {
+      if (!warmed || warmed.settings === current) continue
+      warmed.settings = current
+      const { signal } = lifetime
+      scheduler.run(warmUp.warmAgain(warmed.model.root, scope), { signal }).catch((error: unknown) => {
+        if (!signal.aborted) reportError(error)
+      })
+    }
   }
 
   return {
@@ -232,6 +287,11 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
       return result
     },
     objectAt,
+    hasBareColliders(id) {
+      const zone = bare.get(id)
+      return zone !== undefined && physics?.isSolid(zone) === true
+    },
+    keepWarm,
     setSuspended(wanted) {
       if (wanted === isSuspended) return
       isSuspended = wanted
@@ -239,6 +299,7 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
         if (isSuspended) plugins.detach(zone)
         else plugins.attach(zone)
       }
+      for (const zone of bare.values()) physics?.colliders.setEnabled(zone, !isSuspended)
     },
     dispose() {
       for (const load of loads) free(load)

@@ -44,8 +44,10 @@ export function animation(options: { readonly autoplay?: boolean }): DrawingPlug
       for (const action of loops.get(zone) ?? []) {
         if (action.isRunning()) action.time = clock % (action.getClip().duration || 1)
       }
+      zone.mixer.update(0)
     },
-    lateUpdate(seconds) {
+    // Before the player moves, who may be standing on what it moves.
+    update(seconds) {
       clock += seconds
       for (const { mixer } of drawn) mixer.update(seconds)
     },

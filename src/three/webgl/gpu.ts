@@ -1,11 +1,12 @@
 import type { Camera, Object3D, Scene, WebGLRenderer } from 'three'
 import { createGpuQueue, type GpuQueue } from './gpu-queue.ts'
 import { type CompressedFormats, compressedFormatsOf } from './loaders.ts'
-import { compileAlone, type NewProgram, watchRenderTarget } from './programs.ts'
+import { type PassWatcher, watchPasses } from './passes.ts'
+import { compileAlone, type NewProgram } from './programs.ts'
 import { createGpuTexture, type GpuTexture, type TextureLayout } from './textures.ts'
 
 /** All that Seamwalk asks of a renderer. Another kind of renderer needs another implementation of this. */
-export interface Gpu {
+export interface Gpu extends Pick<PassWatcher, 'settings' | 'hideInPasses'> {
   readonly queue: GpuQueue
   readonly isLost: boolean
   readonly maxTextureSize: number
@@ -30,7 +31,7 @@ export interface GpuOptions {
 export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): Gpu {
   const gl = renderer.getContext() as WebGL2RenderingContext
   const queue = createGpuQueue(gl)
-  const renderTarget = watchRenderTarget(renderer, scene)
+  const passes = watchPasses(renderer, scene)
   let losses = 0
   let textures = 0
   function onLost(): void {
@@ -41,6 +42,8 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
   renderer.domElement.addEventListener('webglcontextrestored', onRestored)
   return {
     queue,
+    settings: passes.settings,
+    hideInPasses: passes.hideInPasses,
     get isLost() {
       return gl.isContextLost()
     },
@@ -52,7 +55,7 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
       const { memory, programs } = renderer.info
       return { geometries: memory.geometries, textures: memory.textures + textures, programs: programs?.length ?? 0 }
     },
-    compile: (object) => compileAlone(renderer, object, { scene, camera: camera(), target: renderTarget.latest }),
+    compile: (object) => compileAlone(renderer, object, { scene, camera: camera(), targets: passes.targets() }),
     createTexture(layout) {
       const lossesBefore = gl.isContextLost() ? -1 : losses
       textures++
@@ -61,7 +64,7 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
     dispose() {
       renderer.domElement.removeEventListener('webglcontextlost', onLost)
       renderer.domElement.removeEventListener('webglcontextrestored', onRestored)
-      renderTarget.dispose()
+      passes.dispose()
       queue.dispose()
     },
   }

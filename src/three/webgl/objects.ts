@@ -1,11 +1,68 @@
-import type { Intersection, Light, Material, Mesh, Object3D, Raycaster } from 'three'
+import { Group, Layers, type Light, type Material, Mesh, type Object3D } from 'three'
+
+/** Holds objects that other meshes draw. It is hidden so that the renderer skips it, which does not hide them. */
+export class DormantGroup extends Group {}
 
 /** Whether an object and all above it are visible. */
-export const isVisible = (object: Object3D | null): boolean => !object || (object.visible && isVisible(object.parent))
+export const isVisible = (object: Object3D | null): boolean =>
+  !object || ((object.visible || object instanceof DormantGroup) && isVisible(object.parent))
+
+/** A mesh that has no geometry until one is asked for, unless it is given one. */
+export class LazyMesh extends Mesh {
+  declare findGeometry: (() => Mesh['geometry']) | undefined
+  declare givenGeometry: Mesh['geometry']
+}
+Object.defineProperty(LazyMesh.prototype, 'geometry', {
+  get(this: LazyMesh) {
+    return this.findGeometry?.() ?? this.givenGeometry
+  },
+  set(this: LazyMesh, geometry: Mesh['geometry']) {
+    this.givenGeometry = geometry
+    this.findGeometry = undefined
+  },
+})
+
+/** A group that draws objects which belong to other parents: the renderer and the raycaster only follow `children`. */
+export function createAliasGroup(): Group {
+  const group = new Group()
+  // An app that traverses the scene meets them under their parents.
+  group.traverse = (visit) => visit(group)
+  return group
+}
+
+/** A mesh that is drawn exactly as `mesh` is, and can stand somewhere else in the scene. */
+export function deriveMesh(mesh: Mesh): Mesh {
+  const derived: Mesh = Object.create(mesh)
+  derived.parent = null
+  derived.children = []
+  derived.visible = true
+  derived.layers = new Layers()
+  derived.layers.disableAll()
+  derived.dispatchEvent = () => {}
+  freezeMatrices(derived)
+  return derived
+}
+
+export function copyShadowSettings(from: Mesh, to: Mesh): void {
+  to.castShadow = from.castShadow
+  to.receiveShadow = from.receiveShadow
+  to.customDepthMaterial = from.customDepthMaterial
+  to.customDistanceMaterial = from.customDistanceMaterial
+}
+
+/** Frees a geometry whose vertices belong to another. three would delete every buffer that it has. */
+export function disposeOfIndex(geometry: Mesh['geometry']): void {
+  geometry.attributes = {}
+  geometry.dispose()
+}
 
 /** Stops three from visiting `object` and all below it to update matrices, in every frame. */
 export function freezeMatrices(object: Object3D): void {
   object.updateMatrixWorld = () => {}
+}
+
+export function thawMatrices(object: Object3D): void {
+  Reflect.deleteProperty(object, 'updateMatrixWorld')
 }
 
 /** The renderer leaves out a light that is on no layer. Its children are still drawn, as they would not be if it were hidden. */
@@ -17,36 +74,6 @@ export function hideFromRenderer(light: Light): void {
 export function setCastsShadow(depthMaterial: Material, castsShadow: boolean): void {
   depthMaterial.depthWrite = castsShadow
   depthMaterial.colorWrite = castsShadow
-}
-
-/** While `isHit` says no, rays pass through `group` and all below it: three does not descend where `raycast` returns false. */
-export function limitRaycasts(group: Object3D, isHit: () => boolean): void {
-  group.raycast = isHit
-}
-
-function raycastIfVisible(this: Object3D, raycaster: Raycaster, hits: Intersection[]): void {
-  // Looked up at each call, since three-mesh-bvh replaces it on the prototype.
-  if (isVisible(this)) Object.getPrototypeOf(this).raycast.call(this, raycaster, hits)
-}
-
-/** three's raycaster ignores `visible`. This makes it heed that for one mesh. */
-export function raycastOnlyWhileVisible(mesh: Object3D): void {
-  mesh.raycast = raycastIfVisible
-}
-
-function raycastBlockout(this: Mesh, raycaster: Raycaster, hits: Intersection[]): void {
-  const all: Intersection[] = []
-  raycastIfVisible.call(this, raycaster, all)
-  for (const hit of all) {
-    const isBack = hit.face && hit.face.normal.dot(raycaster.ray.direction) > 0
-    const hasTwoSides = this.geometry.attributes._surface.getW(hit.face?.a ?? 0) >= 0.5
-    if (!isBack || hasTwoSides) hits.push(hit)
-  }
-}
-
-/** Also leaves out the back faces that a blockout's shader discards. A blockout is never rotated. */
-export function raycastAsBlockout(mesh: Mesh): void {
-  mesh.raycast = raycastBlockout
 }
 
 /**

@@ -31,42 +31,26 @@ class SingleObject extends Object3D {
 export function compileAlone(
   renderer: WebGLRenderer,
   object: Object3D,
-  { scene, camera, target }: { scene: Scene; camera: Camera; target: WebGLRenderTarget | null },
+  { scene, camera, targets }: { scene: Scene; camera: Camera; targets: (WebGLRenderTarget | null)[] },
 ): NewProgram[] {
   const programs = (renderer.info.programs ?? []) as unknown as ThreeProgram[]
   const known = programs.length
   const previousTarget = renderer.getRenderTarget()
-  renderer.setRenderTarget(target)
   try {
-    renderer.compile(new SingleObject(object), camera, scene)
+    for (const target of targets) {
+      renderer.setRenderTarget(target)
+      renderer.compile(new SingleObject(object), camera, scene)
+    }
   } finally {
     renderer.setRenderTarget(previousTarget)
   }
+  // A lost context takes the list with it. Its programs would never say that they are ready.
+  const isGone = ({ program }: ThreeProgram): boolean =>
+    !program || renderer.getContext().isContextLost() || (renderer.info.programs as unknown) !== programs
   return programs.slice(known).map((added) => ({
-    isLinked: () => !added.program || added.isReady(),
+    isLinked: () => isGone(added) || added.isReady(),
     readUniforms() {
-      if (added.program) added.getUniforms()
+      if (!isGone(added)) added.getUniforms()
     },
   }))
-}
-
-/** A program depends on where the scene is drawn to, which is a render target in an app with post-processing. */
-export function watchRenderTarget(
-  renderer: WebGLRenderer,
-  scene: Scene,
-): { readonly latest: WebGLRenderTarget | null; dispose(): void } {
-  const previous = scene.onAfterRender
-  const watcher = {
-    latest: null as WebGLRenderTarget | null,
-    dispose() {
-      // Whoever has set the callback since may be calling this one, and must keep theirs.
-      if (scene.onAfterRender === onAfterRender) scene.onAfterRender = previous
-    },
-  }
-  function onAfterRender(this: Scene, ...args: Parameters<Scene['onAfterRender']>): void {
-    watcher.latest = renderer.getRenderTarget()
-    previous.apply(this, args)
-  }
-  scene.onAfterRender = onAfterRender
-  return watcher
 }

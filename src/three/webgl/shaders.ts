@@ -63,7 +63,17 @@ function addSky(shader: Shader, material: Material, atlas: Texture): void {
   shader.uniforms.seamwalkAtlas = { value: atlas }
   declare(shader, 'vertexShader', 'attribute vec3 _projected; varying vec3 seamwalkProjected;')
   // The sky may lie beyond the camera's far plane, and must be drawn all the same.
-  const keepInsideFarPlane = 'if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * 0.999999);'
+  const keepInsideFarPlane = `
+    #ifdef USE_REVERSED_DEPTH_BUFFER
+      if (gl_Position.w > 0.0) gl_Position.z = max(gl_Position.z, gl_Position.w * 1e-7);
+    #else
+      if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * 0.999999);
+    #endif`
+  const keepLogarithmicDepthInside = `
+    #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
+      gl_FragDepth = min(gl_FragDepth, 0.999999);
+    #endif`
+  after(shader, 'fragmentShader', 'logdepthbuf_fragment', keepLogarithmicDepthInside)
   after(shader, 'vertexShader', 'project_vertex', `seamwalkProjected = _projected; ${keepInsideFarPlane}`)
   declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkAtlas; varying vec3 seamwalkProjected;')
   const readAtlas = `vec3 seamwalkNormal, seamwalkSurface;

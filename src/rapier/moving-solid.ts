@@ -1,0 +1,143 @@
+import type { RigidBody } from '@dimforge/rapier3d-compat'
+import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
+import type { Vec3 } from '../format/space.ts'
+import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import { type Engine, isJump } from './engine.ts'
+import { buildSurface, type Surface } from './surface.ts'
+
+/** The colliders of one kept object, on a body that follows it. The body is fixed until the object first moves. */
+export interface MovingSolid {
+  readonly body: RigidBody
+  readonly object: Object3D
+  readonly surfaces: readonly Surface[]
+  add(shape: ColliderShape): Generator<undefined>
+  setEnabled(isEnabled: boolean): void
+  /** Puts the body where the object is now, for queries. Says whether that changed anything. */
+  follow(): boolean
+  /** Puts it back where it was a frame ago, with the velocity that takes it here: so steps carry what lies on it. */
+  rewind(seconds: number): void
+  /** Metres from a place to its bounds. Infinity if it has never moved, or is not solid. */
+  distanceTo(position: Vec3): number
+}
+
+interface Pose {
+  position: Vector3
+  rotation: Quaternion
+}
+
+/** Its colliders are built again once its size has changed by this share. */
+const RESCALE_SHARE = 0.05
+const UNIT = new Vector3(1, 1, 1)
+const AT_REST = new Vector3()
+const matrix = new Matrix4()
+const vector = new Vector3()
+const turn = new Quaternion()
+
+/** A shape as `stretch` makes it, about `centre`. */
+function stretched(shape: ColliderShape, stretch: Matrix4, centre: Vector3): ColliderShape {
+  const offset = new Vector3().fromArray(shape.origin).sub(centre)
+  const vertices = new Float32Array(shape.vertices.length)
+  for (let i = 0; i < vertices.length; i += 3) {
+    vector.fromArray(shape.vertices, i).add(offset).applyMatrix4(stretch).sub(offset).toArray(vertices, i)
+  }
+  return { ...shape, vertices }
+}
+
+function angularVelocityOf(from: Quaternion, to: Quaternion, seconds: number): Vector3 {
+  const { x, y, z, w } = turn.copy(from).invert().premultiply(to)
+  const angle = 2 * Math.atan2(Math.hypot(x, y, z), Math.abs(w))
+  return vector.set(x, y, z).setLength(((w < 0 ? -1 : 1) * angle) / seconds)
+}
+
+export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: Matrix4): MovingSolid {
+  const { rapier, world } = engine
+  const restPosition = new Vector3().setFromMatrixPosition(restMatrix)
+  const body = world.createRigidBody(rapier.RigidBodyDesc.fixed().setTranslation(...restPosition.toArray()))
+  const fromRest = restMatrix.clone().invert()
+  const lastMatrix = restMatrix.clone()
+  const shapes = new Map<Surface, ColliderShape>()
+  /** About its position at rest. */
+  const bounds = new Box3()
+  const pose: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
+  const before: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
+  const scale = UNIT.clone()
+  const builtScale = UNIT.clone()
+  let hasMoved = false
+  /** It has a velocity, so steps take it away from its pose. */
+  let isDrifting = false
+  let isWanted = false
+  let isEnabled = false
+
+  function setPose({ position, rotation }: Pose): void {
+    body.setTranslation(position, true)
+    body.setRotation(rotation, true)
+  }
+
+  /** An object that is scaled to nothing is not solid. */
+  function applyEnabled(): void {
+    const next = isWanted && Math.abs(scale.x * scale.y * scale.z) > 1e-9
+    if (next === isEnabled) return
+    isEnabled = next
+    for (const { colliders } of shapes.keys()) for (const collider of colliders) collider.setEnabled(isEnabled)
+  }
+
+  function readPose(): void {
+    lastMatrix.copy(object.matrixWorld)
+    pose.position.setFromMatrixPosition(lastMatrix)
+    matrix.multiplyMatrices(lastMatrix, fromRest).setPosition(AT_REST)
+    if (Math.abs(matrix.determinant()) > 1e-9) matrix.decompose(vector, pose.rotation, scale)
+    else scale.setScalar(0)
+    applyEnabled()
+    // A shear leaves it a little off.
+    pose.rotation.normalize()
+    if (scale.x === 0 || scale.distanceTo(builtScale) <= RESCALE_SHARE * builtScale.length()) return
+    builtScale.copy(scale)
+    matrix.premultiply(new Matrix4().makeRotationFromQuaternion(turn.copy(pose.rotation).invert()))
+    for (const [surface, shape] of shapes) surface.reshape(stretched(shape, matrix, restPosition))
+  }
+
+  return {
+    body,
+    object,
+    get surfaces() {
+      return [...shapes.keys()]
+    },
+    *add(shape) {
+      const offset = new Vector3().fromArray(shape.origin).sub(restPosition)
+      for (const corner of shape.indices) bounds.expandByPoint(vector.fromArray(shape.vertices, corner * 3).add(offset))
+      yield* buildSurface(engine, shape, body, restPosition.toArray(), (surface) => shapes.set(surface, shape))
+    },
+    setEnabled(wanted) {
+      isWanted = wanted
+      applyEnabled()
+    },
+    follow() {
+      before.position.copy(pose.position)
+      before.rotation.copy(pose.rotation)
+      object.updateWorldMatrix(true, false)
+      const isStill = object.matrixWorld.equals(lastMatrix)
+      if (isStill && !isDrifting) return false
+      if (!isStill) readPose()
+      if (!hasMoved) body.setBodyType(rapier.RigidBodyType.KinematicVelocityBased, true)
+      hasMoved = true
+      isDrifting = false
+      setPose(pose)
+      body.setLinvel(AT_REST, true)
+      body.setAngvel(AT_REST, true)
+      return true
+    },
+    rewind(seconds) {
+      const isStill = before.position.equals(pose.position) && before.rotation.equals(pose.rotation)
+      if (isStill || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
+      isDrifting = true
+      setPose(before)
+      body.setLinvel(vector.subVectors(pose.position, before.position).divideScalar(seconds), true)
+      body.setAngvel(angularVelocityOf(before.rotation, pose.rotation, seconds), true)
+    },
+    distanceTo(position) {
+      if (!hasMoved || !isEnabled) return Infinity
+      const local = vector.fromArray(position).sub(pose.position).applyQuaternion(turn.copy(pose.rotation).invert())
+      return bounds.distanceToPoint(local.divide(builtScale))
+    },
+  }
+}

@@ -1,0 +1,164 @@
+import type { Collider, RigidBody, Vector } from '@dimforge/rapier3d-compat'
+import { cornersWhere, markersIn } from '../format/extras.ts'
+import type { Vec3 } from '../format/space.ts'
+import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { SolidZone } from '../three/physics.ts'
+import { type Engine, removeCollider } from './engine.ts'
+import { createMovingSolid, type MovingSolid } from './moving-solid.ts'
+import { buildSurface, type Surface } from './surface.ts'
+
+/** All that is solid in one zone: a fixed body with what is static, and a body for each object that can move. */
+export interface ZoneBody {
+  /** Rapier's queries see an enabled collider only after its next step. */
+  readonly isSeen: boolean
+  build(): Generator<undefined>
+  setEnabled(isEnabled: boolean): void
+  /** Puts the bodies where their objects are. Says whether any has moved. */
+  follow(): boolean
+  /** Readies them for the steps that follow this frame. */
+  prepareSteps(seconds: number): void
+  /** Whether an object that has moved is within `range` of a place. */
+  isMovingNear(position: Vec3, range: number): boolean
+  remove(): Generator<undefined>
+}
+
+const SEARCH_BOX = { x: 0.05, y: 0.05, z: 0.05 }
+
+function firstCornerOf({ origin, vertices, indices }: ColliderShape): Vector {
+  const [x, y, z] = origin.map((value, axis) => value + vertices[indices[0] * 3 + axis])
+  return { x, y, z }
+}
+
+/** Rapier tells nobody when it has stepped, so its broad phase is asked whether it knows the collider yet. */
+function isInBroadPhase({ world }: Engine, collider: Collider, corner: Vector): boolean {
+  let isFound = false
+  world.collidersWithAabbIntersectingAabb(corner, SEARCH_BOX, (other) => {
+    if (other === collider) isFound = true
+    return !isFound
+  })
+  return isFound
+}
+
+function withMarkers(shape: ColliderShape, isWanted: (marker: number) => boolean): ColliderShape {
+  return { ...shape, indices: Uint32Array.from(cornersWhere(shape.indices, shape.objectRuns ?? [], isWanted)) }
+}
+
+/** `bodies` is told the handle of each body that is made here, for as long as that exists. */
+export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<number>): ZoneBody {
+  const { rapier, world } = engine
+  const { objects } = zone
+  // Controllers such as ecctrl take a collider for ground only if it has a body.
+  const fixedBody = world.createRigidBody(rapier.RigidBodyDesc.fixed())
+  const surfaces: Surface[] = []
+  /** The surfaces that hold dormant objects, which may have to be taken out of them. */
+  const shared = new Map<Surface, { shape: ColliderShape; markers: Set<number> }>()
+  const solids = new Map<number, MovingSolid>()
+  /** How many of the movable objects have been looked for in those. */
+  let separated = 0
+  /** A collider that is never moved or removed. When it is seen, so are the others. */
+  let witness: { collider: Collider; corner: Vector } | null = null
+  let state: 'disabled' | 'enabled' | 'seen' = 'disabled'
+  bodies.add(fixedBody.handle)
+
+  function solidOf(marker: number): MovingSolid | null {
+    const movable = objects?.movable.get(marker)
+    if (!movable) return null
+    const solid = solids.get(marker) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
+    solids.set(marker, solid)
+    bodies.add(solid.body.handle)
+    return solid
+  }
+
+  /** A speck at a corner of the zone, which touches nothing. */
+  function createWitness(corner: Vector): { collider: Collider; corner: Vector } {
+    const speck = rapier.ColliderDesc.ball(1e-3).setTranslation(corner.x, corner.y, corner.z).setDensity(0)
+    return {
+      collider: world.createCollider(speck.setCollisionGroups(0).setSensor(true).setEnabled(false), fixedBody),
+      corner,
+    }
+  }
+
+  function* build(): Generator<undefined> {
+    let corner: Vector | null = null
+    for (const shape of zone.colliderShapes) {
+      if (!engine.isAlive()) return
+      corner ??= firstCornerOf(shape)
+      const markers = markersIn(shape.objectRuns ?? [])
+      const solid = markers.size === 1 ? solidOf([...markers][0]) : null
+      if (solid) {
+        yield* solid.add(shape)
+        continue
+      }
+      yield* buildSurface(engine, shape, fixedBody, [0, 0, 0], (surface) => surfaces.push(surface))
+      const surface = surfaces[surfaces.length - 1]
+      if (objects && markers.size > 0) shared.set(surface, { shape, markers })
+      else if (surface.colliders.length > 0)
+        witness ??= { collider: surface.colliders[0], corner: firstCornerOf(shape) }
+    }
+    if (corner && engine.isAlive()) witness ??= createWitness(corner)
+  }
+
+  /** Gives each dormant object that has woken a body of its own. The next step comes before anyone stands on it. */
+  function separateWoken(): void {
+    if (!objects || objects.movable.size === separated) return
+    const woken = [...objects.movable.keys()].slice(separated)
+    separated = objects.movable.size
+    for (const [surface, { shape, markers }] of shared) {
+      const leaving = woken.filter((marker) => markers.has(marker))
+      for (const marker of leaving) {
+        for (const _ of solidOf(marker)?.add(withMarkers(shape, (each) => each === marker)) ?? []);
+      }
+      if (leaving.length > 0) surface.reshape(withMarkers(shape, (marker) => !objects.movable.has(marker)))
+    }
+  }
+
+  function follow(): boolean {
+    let hasMoved = false
+    for (const solid of solids.values()) if (solid.follow()) hasMoved = true
+    return hasMoved
+  }
+
+  function enableSolids(): void {
+    for (const solid of solids.values())
+      solid.setEnabled(state !== 'disabled' && objects?.isSolid(solid.object) === true)
+  }
+
+  function* removeBody(body: RigidBody, all: readonly Surface[]): Generator<undefined> {
+    for (const collider of all.flatMap((surface) => surface.colliders)) {
+      removeCollider(engine, collider)
+      yield
+    }
+    bodies.delete(body.handle)
+    if (engine.isAlive()) world.removeRigidBody(body)
+  }
+
+  return {
+    get isSeen() {
+      if (state !== 'enabled' || !engine.isAlive()) return state === 'seen'
+      if (!witness || isInBroadPhase(engine, witness.collider, witness.corner)) state = 'seen'
+      return state === 'seen'
+    },
+    build,
+    setEnabled(isEnabled) {
+      if (isEnabled === (state !== 'disabled') || !engine.isAlive()) return
+      state = isEnabled ? 'enabled' : 'disabled'
+      for (const { colliders } of surfaces) for (const collider of colliders) collider.setEnabled(isEnabled)
+      witness?.collider.setEnabled(isEnabled)
+      // Twice, so that they begin at rest, wherever their objects have gone meanwhile.
+      follow()
+      follow()
+      enableSolids()
+    },
+    follow,
+    prepareSteps(seconds) {
+      separateWoken()
+      enableSolids()
+      for (const solid of solids.values()) solid.rewind(seconds)
+    },
+    isMovingNear: (position, range) => [...solids.values()].some((solid) => solid.distanceTo(position) < range),
+    *remove() {
+      for (const solid of solids.values()) yield* removeBody(solid.body, solid.surfaces)
+      yield* removeBody(fixedBody, surfaces)
+    },
+  }
+}

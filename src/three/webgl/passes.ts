@@ -1,0 +1,86 @@
+import { type Camera, type Object3D, type Scene, type WebGLRenderer, WebGLRenderTarget } from 'three'
+
+/** One drawing of the scene, of which an app with post-processing or a second camera has several in a frame. */
+export interface Pass {
+  camera: Camera
+  /** All is drawn with one material, as for depth or normals, so no shader of Seamwalk's can discard anything. */
+  isOverridden: boolean
+}
+
+/** Watches how the app draws its scene. */
+export interface PassWatcher {
+  /** One of each kind of place that the scene has been drawn to. A program serves only one kind. */
+  targets(): (WebGLRenderTarget | null)[]
+  /** Changes whenever the same materials need other programs. */
+  settings(): string
+  /** Hides in each pass the objects that `choose` gives for it. Returns the cancel. */
+  hideInPasses(choose: (pass: Pass) => Iterable<Object3D>): () => void
+  dispose(): void
+}
+
+/** `scene.onBeforeRender` is given the target as its fourth argument, which three's types do not say. */
+type BeforeRender = (renderer: WebGLRenderer, scene: Scene, camera: Camera, target: WebGLRenderTarget | null) => void
+
+function sceneSettingsOf(renderer: WebGLRenderer, { environment, fog }: Scene): unknown[] {
+  const image = environment?.image as { height?: number; length?: number } | undefined
+  const { toneMapping, outputColorSpace, clippingPlanes, localClippingEnabled, shadowMap } = renderer
+  return [
+    [environment?.mapping, image?.height, image?.length, fog?.constructor.name],
+    [toneMapping, outputColorSpace, clippingPlanes.length, localClippingEnabled, shadowMap.enabled, shadowMap.type],
+  ]
+}
+
+export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher {
+  const { onBeforeRender: earlierBefore, onAfterRender: earlierAfter } = scene
+  const choosers = new Set<(pass: Pass) => Iterable<Object3D>>()
+  /** The one that was drawn to last comes last. */
+  const destinations = new Set<'canvas' | 'target'>()
+  const overrides = new Set<string>()
+  /** For each pass that is under way: a mirror draws the scene in the middle of another pass. */
+  const hidden: Object3D[][] = []
+  // Not the app's own, which it may have disposed of.
+  const anyTarget = new WebGLRenderTarget(1, 1, { depthBuffer: false })
+
+  function onBeforeRender(this: Scene, ...args: Parameters<BeforeRender>): void {
+    ;(earlierBefore as unknown as BeforeRender).apply(this, args)
+    const [, , camera, target] = args
+    // A headset's target is toned and encoded as the canvas is.
+    const destination = target && !Reflect.get(target, 'isXRRenderTarget') ? 'target' : 'canvas'
+    if (scene.overrideMaterial) {
+      overrides.add(`${scene.overrideMaterial.type} ${destination}`)
+    } else {
+      destinations.delete(destination)
+      destinations.add(destination)
+    }
+    const pass = { camera, isOverridden: scene.overrideMaterial !== null }
+    const objects = [...choosers].flatMap((choose) => [...choose(pass)]).filter(({ visible }) => visible)
+    for (const object of objects) object.visible = false
+    hidden.push(objects)
+  }
+
+  function onAfterRender(this: Scene, ...args: Parameters<Scene['onAfterRender']>): void {
+    for (const object of hidden.pop() ?? []) object.visible = true
+    earlierAfter.apply(this, args)
+  }
+
+  scene.onBeforeRender = onBeforeRender as unknown as Scene['onBeforeRender']
+  scene.onAfterRender = onAfterRender
+  return {
+    targets: () =>
+      destinations.size > 0 ? [...destinations].map((each) => (each === 'target' ? anyTarget : null)) : [null],
+    settings: () => String([sceneSettingsOf(renderer, scene), [...destinations].sort(), [...overrides]]),
+    hideInPasses(choose) {
+      choosers.add(choose)
+      return () => {
+        choosers.delete(choose)
+      }
+    },
+    dispose() {
+      anyTarget.dispose()
+      // Whoever has set the callbacks since may be calling these, and must keep theirs.
+      if ((scene.onBeforeRender as unknown) !== onBeforeRender || scene.onAfterRender !== onAfterRender) return
+      scene.onBeforeRender = earlierBefore
+      scene.onAfterRender = earlierAfter
+    },
+  }
+}
