@@ -4,6 +4,7 @@ import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import { BAKED_KEY, type BakedPrimitive } from '../format/extras.ts'
+import { sharingMaterialsWithInstances } from '../three/webgl/loaders.ts'
 import { type DracoModule, decodeDraco } from './decode-draco.ts'
 import { imageStub } from './pack-materials.ts'
 
@@ -45,6 +46,7 @@ export function createModelParser(draco: Promise<DracoModule>): (bytes: ArrayBuf
     .setMeshoptDecoder(MeshoptDecoder)
     .setDRACOLoader(dracoLoader as unknown as DRACOLoader)
     .setKTX2Loader(imageLoader as unknown as KTX2Loader)
+    .register(sharingMaterialsWithInstances)
   return async (bytes) => {
     const gltf = await loader.parseAsync(bytes, '')
     const meshes = gltf.scene.getObjectsByProperty('isMesh', true) as Mesh[]

@@ -62,17 +62,30 @@ export function createCapsule({ rapier, world, isAlive }: Engine, first: Charact
     position.add(controller.computedMovement())
   }
 
+  /** By the nearest point to its axis. Rapier 0.19 gives a contact with a triangle a normal that may point either way. */
+  function wayOutOf(other: Collider): Vector[] {
+    const reach = Math.max(0, (shape.height - shape.stepHeight) / 2 - shape.radius)
+    const ways = [-reach, 0, reach].flatMap((up) => {
+      const from = centreNow()
+        .clone()
+        .setY(centre.y + up)
+      const nearest = other.projectPoint(from, false)
+      if (!nearest) return []
+      const away = from.sub(nearest.point)
+      // Only a shape with volume has an inside.
+      const sign = nearest.isInside ? -1 : 1
+      const depth = Math.max(0, shape.radius + SKIN - sign * away.length())
+      return away.setLength(sign * depth).setY(0)
+    })
+    return ways.sort((a, b) => b.lengthSq() - a.lengthSq()).slice(0, 1)
+  }
+
   function overlaps(): Vector[] {
     const others: Collider[] = []
     const collect = (other: Collider): boolean => others.push(other) > 0
     const flags = ONLY_KINEMATIC | EXCLUDE_SENSORS
     world.intersectionsWithShape(centreNow(), UPRIGHT, collider.shape, collect, flags, shape.collisionGroups, collider)
-    return others.flatMap((other) => {
-      const contact = other.contactShape(collider.shape, centre, UPRIGHT, 0)
-      if (!contact) return []
-      const depth = SKIN - contact.distance
-      return { x: contact.normal1.x * depth, y: 0, z: contact.normal1.z * depth }
-    })
+    return others.flatMap(wayOutOf)
   }
 
   setShape(first)

@@ -123,10 +123,15 @@ function barred(others) {
 const OPENINGS = {
   'swung open': (hinge) => hinge.rotateY(Math.PI / 2),
   hidden: (hinge) => Object.assign(hinge, { visible: false }),
+  'turned a little, and then hidden': async (hinge, page) => {
+    page.onFrame = () => hinge.rotateY(0.001)
+    await page.wait(0.2)
+    hinge.visible = false
+  },
   removed: (hinge) => hinge.removeFromParent(),
   'scaled to nothing': (hinge) => hinge.scale.setScalar(0),
   shrunk: (hinge) => hinge.scale.setScalar(0.2),
-  'switched off': (_, world) => world.overrideObject({ zone: 'a', name: 'Hinge' }, { solid: false }),
+  'switched off': (_, { world }) => world.overrideObject({ zone: 'a', name: 'Hinge' }, { solid: false }),
 }
 
 test.each([0, 30])('a door among %i others is in the way until it is opened, in any manner', async (others) => {
@@ -136,7 +141,7 @@ test.each([0, 30])('a door among %i others is in the way until it is opened, in 
     await page.settled()
     expect(await page.walkTo([0, 0, 0]), manner).toBe('blocked')
     await page.walkTo([0, 0, 15])
-    open(objectNamed(page, 'Hinge'), page.world)
+    await open(objectNamed(page, 'Hinge'), page)
     await page.wait(0.1)
     expect(await page.walkTo([0, 0, 0]), manner).toBe('arrived')
     // A swung door is solid where it now is, and so is all that shared its collider.

@@ -5,7 +5,7 @@ import type { ColliderShape } from '../three/load/collider-shapes.ts'
 import { type Engine, isJump } from './engine.ts'
 import { buildSurface, type Surface } from './surface.ts'
 
-/** The colliders of one kept object, on a body that follows it. The body is fixed until the object first moves. */
+/** The colliders of one kept object, on a body that follows it. The body is kinematic once the object has moved. */
 export interface MovingSolid {
   readonly body: RigidBody
   readonly object: Object3D
@@ -73,12 +73,20 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     body.setRotation(rotation, true)
   }
 
+  /** In Rapier 0.19, queries go on meeting a disabled collider for as long as its body is kinematic. */
+  function applyBodyType(): void {
+    const { Fixed, KinematicVelocityBased } = rapier.RigidBodyType
+    const type = hasMoved && isEnabled ? KinematicVelocityBased : Fixed
+    if (body.bodyType() !== type) body.setBodyType(type, true)
+  }
+
   /** An object that is scaled to nothing is not solid. */
   function applyEnabled(): void {
     const next = isWanted && Math.abs(scale.x * scale.y * scale.z) > 1e-9
     if (next === isEnabled) return
     isEnabled = next
     for (const { colliders } of shapes.keys()) for (const collider of colliders) collider.setEnabled(isEnabled)
+    applyBodyType()
   }
 
   function readPose(): void {
@@ -118,8 +126,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       const isStill = object.matrixWorld.equals(lastMatrix)
       if (isStill && !isDrifting) return false
       if (!isStill) readPose()
-      if (!hasMoved) body.setBodyType(rapier.RigidBodyType.KinematicVelocityBased, true)
       hasMoved = true
+      applyBodyType()
       isDrifting = false
       setPose(pose)
       body.setLinvel(AT_REST, true)
@@ -128,7 +136,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     },
     rewind(seconds) {
       const isStill = before.position.equals(pose.position) && before.rotation.equals(pose.rotation)
-      if (isStill || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
+      if (isStill || !isEnabled || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
       isDrifting = true
       setPose(before)
       body.setLinvel(vector.subVectors(pose.position, before.position).divideScalar(seconds), true)

@@ -36,7 +36,7 @@ test('a flat observer is in every layer of a side-on level', async () => {
   expect((await page.settled()).occupied).toEqual(['above'])
 })
 
-test('a tall stack of zones costs no more than a short one', async () => {
+test('a tall stack of zones needs no more pages than a short one, and few zones', async () => {
   async function costAtTheFootOf(rows) {
     const cells = Array.from({ length: rows * 3 }, (_, i) => [i % 3, Math.floor(i / 3)])
     const baked = await bake(Object.fromEntries(cells.map(([x, y]) => [`${x}_${y}.glb`, room(60 * x, 60 * y)])))
@@ -51,16 +51,17 @@ test('a tall stack of zones costs no more than a short one', async () => {
   }
   const [short, tall] = [await costAtTheFootOf(16), await costAtTheFootOf(64)]
   expect(tall.pages).toBeLessThanOrEqual(short.pages)
-  expect(tall.zones).toBeLessThanOrEqual(short.zones)
+  // Its surroundings are drawn zone by zone, which opens at most two of the smallest groups.
+  expect(Math.max(short.zones, tall.zones)).toBeLessThanOrEqual(24)
 })
 
 test('`splitAlong` cuts one side-on export into cells in X and Y', async () => {
   const level = createModel()
-  level.add('Cliff', level.mesh(new BoxGeometry(128, 192, 2)), { at: [64, 96, 0] })
+  level.add('Cliff', level.mesh(new BoxGeometry(120, 184, 2)), { at: [64, 96, 0] })
   const { zones } = await bake({
     'level.glb': level,
     'world.json': { zones: { level: { split: 64, splitAlong: 'xy' } } },
   })
   expect(zones.map(({ id }) => id)).toEqual(['0_0', '0_1', '0_2', '1_0', '1_1', '1_2'].map((cell) => `level@${cell}`))
-  expect(zones[5].bounds).toEqual({ min: [64, 128, -1], max: [128, 192, 1] })
+  expect(zones[5].bounds).toEqual({ min: [64, 128, -1], max: [124, 188, 1] })
 })

@@ -88,15 +88,17 @@ test('a named material has the stand-in colour or shader that the app gives it, 
   const plugins = [{ standIns: { Water: water, Lava: '#f00' } }]
   const page = await openWorld(await bake({ 'a.glb': ground(), 'lake.glb': lake }), { plugins })
   expect((await page.settled()).zones.lake.shown).toBe('blockout')
-  const at = (z) => new Raycaster(new Vector3(200, 9, z), new Vector3(0, -1, 0)).intersectObject(page.scene)
+  const at = (z) => new Raycaster(new Vector3(201, 9, z), new Vector3(0, -1, 0)).intersectObject(page.scene)
   expect(at(-20).map(({ object }) => object.material.name)).toEqual(['waves', 'blockout'])
   const [{ object, face }] = at(20)
   expect(new Vector3().fromBufferAttribute(object.geometry.attributes.color, face.a).toArray()).toEqual([1, 0, 0])
 })
 
 test('warm-up goes on after a context is restored, on a GPU that links in parallel', async () => {
-  const limits = { extensions: { KHR_parallel_shader_compile: { COMPLETION_STATUS_KHR: 'COMPLETION_STATUS' } } }
-  const page = await openWorld(await bake(await row(4)), { limits })
+  const limits = { extensions: { KHR_parallel_shader_compile: {} } }
+  let materials = 0
+  const eachItsOwnProgram = { material: (material) => void Object.assign(material.defines, { NUMBER: materials++ }) }
+  const page = await openWorld(await bake(await row(4)), { limits, plugins: [eachItsOwnProgram] })
   await page.settled()
   const links = page.gpu.programs.length
   page.gpu.gl.isLinking = true

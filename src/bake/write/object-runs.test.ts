@@ -15,13 +15,13 @@ const split = (size) => ({ 'world.json': { horizon: 5000, zones: { a: { split: s
 /** A close-up's markers, its meshes' runs, and each static triangle with the object that its run names. */
 async function readCloseup(world, { closeup }) {
   const nodes = (await readBaked(world, closeup)).getRoot().listNodes()
-  const markers = nodes.find((node) => baked(node).markers).listChildren()
+  const group = nodes.find((node) => baked(node).markers)
+  const markers = group.listChildren()
   function objectAt(runs, index) {
     const marker = runs[runs.findLastIndex((first, i) => i % 2 === 0 && first <= index) + 1]
     if (marker === -1) return null
-    return (
-      baked(markers[marker]).cutFrom ?? { name: markers[marker].getName(), properties: markers[marker].getExtras() }
-    )
+    const node = markers[marker - baked(group).firstMarker]
+    return baked(node).cutFrom ?? { name: node.getName(), properties: node.getExtras() }
   }
   const meshes = nodes.filter((node) => node.getMesh() && !node.getName())
   const triangles = []
@@ -166,7 +166,9 @@ test('a static object with a kept child is found, and its name is still on one n
   expect(namesAlongX(await readCloseup(world, world.zones[0]))).toEqual([['House', 0]])
   const nodes = (await readBaked(world, world.zones[0].closeup)).getRoot().listNodes()
   expect(nodes.filter((node) => node.getName() === 'House')).toHaveLength(1)
-  expect(nodes.find((node) => node.getName() === 'Door-keep').getExtras()).toEqual({})
+  expect(nodes.find((node) => node.getName() === 'Door-keep').getExtras()).toEqual({
+    seamwalkBaked: { marker: { index: 0, parts: 0 } },
+  })
 })
 
 test('a prefab’s mesh is its own object, unless it was joined with others: then it is the one that placed it', async () => {

@@ -10,6 +10,7 @@ test.each([
   ['Wall-col', 'col'],
   ['Wall-NoCol.001', 'nocol'],
   ['Wall_colonly', 'colonly'],
+  ['Lift_Collider.002', 'colonly'],
   ['Wall$convcol', 'convcol'],
   ['Guide_noimp.012', 'noimp'],
   ['Yard-Trigger ', 'trigger'],

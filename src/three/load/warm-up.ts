@@ -23,7 +23,7 @@ export interface WarmUp {
   /** `memoryScope` counts its buffers, and must outlast `scope`. `spares` show how it may be drawn later. */
   warm(model: Model, scopes: { scope: DisposeScope; memoryScope: DisposeScope }, spares: readonly Mesh[]): Task
   /** Links the programs that a warm model needs once the app draws in another way. It stays where it is meanwhile. */
-  warmAgain(model: Object3D, scope: DisposeScope): Task
+  warmAgain(model: Model, scope: DisposeScope, spares: readonly Mesh[]): Task
   /** Uploads the geometries of a finer level, whose programs are linked already. */
   upload(geometries: readonly BufferGeometry[], scope: DisposeScope): Task
   dispose(): void
@@ -111,8 +111,9 @@ export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>, 
 
   return {
     root,
-    *warmAgain(model, scope) {
-      const meshes = oneForEachMaterial(yield* findMeshes(model))
+    *warmAgain({ root: model, clusters }, scope, spares) {
+      const meshes = [...oneForEachMaterial(yield* findMeshes(model)), ...spares]
+      if (clusters.length > 0) meshes.push(new Mesh(meshes[0].geometry, uploadMaterial))
       for (const mesh of meshes) yield* link(mesh)
       yield* drawApart(meshes.map(deriveMesh), scope)
     },

@@ -265,13 +265,15 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
 
   function keepWarm(): void {
     const current = settings()
-    for (const { warm: warmed, scope, lifetime } of loads) {
+    for (const { warm: warmed, zone, scope, lifetime } of loads) {
       if (!warmed || warmed.settings === current) continue
       warmed.settings = current
       const { signal } = lifetime
-      scheduler.run(warmUp.warmAgain(warmed.model.root, scope), { signal }).catch((error: unknown) => {
-        if (!signal.aborted) reportError(error)
-      })
+      scheduler
+        .run(warmUp.warmAgain(warmed.model, scope, zone?.objects.spares ?? []), { signal })
+        .catch((error: unknown) => {
+          if (!signal.aborted) reportError(error)
+        })
     }
   }
 

@@ -2,6 +2,7 @@ import { Box3, BoxGeometry, Mesh, MeshBasicMaterial, Raycaster, SphereGeometry, 
 import { describe, expect, test } from 'vitest'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { openWorld } from '../../../fixtures/headless.ts'
+import { noisyImage } from '../../../fixtures/worlds.ts'
 
 const placeOf = (i) => [(i % 20) * 3 - 30, 1, Math.floor(i / 20) * 3 - 30]
 
@@ -24,7 +25,8 @@ async function open(model, options = {}) {
   page.camera.updateProjectionMatrix()
   page.camera.rotateX(-Math.PI / 2)
   await page.settled()
-  const hitsAt = ([x, , z]) => new Raycaster(new Vector3(x, 50, z), new Vector3(0, -1, 0)).intersectObject(page.scene)
+  const hitsAt = ([x, , z]) =>
+    new Raycaster(new Vector3(x + 0.013, 50, z + 0.029), new Vector3(0, -1, 0)).intersectObject(page.scene)
   async function drawn() {
     await page.wait(0.1)
     const { calls, triangles } = page.renderer.info.render
@@ -47,9 +49,9 @@ describe.each([{ isShared: true }, { isShared: false }])('boxes with %o', (kind)
     // Its own geometry is there for whoever asks.
     const { min, max } = new Box3().setFromBufferAttribute(box.geometry.attributes.position)
     expect([min.y, max.y, max.z]).toEqual([-1, 1, 0.5].map((value) => expect.closeTo(value, 2)))
-    expect(new Raycaster(new Vector3(...placeOf(57)).setY(9), new Vector3(0, -1, 0)).intersectObject(box)).toHaveLength(
-      1,
-    )
+    expect(
+      new Raycaster(new Vector3(0.1, 8, 0).add(box.position), new Vector3(0, -1, 0)).intersectObject(box),
+    ).toHaveLength(1)
   })
 
   test('one that an app moves, hides, repaints or adds to shows it, and links no program', async () => {
@@ -152,7 +154,25 @@ test('a hidden object stays hidden while its mesh changes level, and rays find w
     const place = [-30.9 + i * 0.047, 0, -30.3 + i * 0.01]
     const [hit] = page.hitsAt(place)
     const plain = []
-    Mesh.prototype.raycast.call(hit.object, new Raycaster(new Vector3(...place).setY(50), new Vector3(0, -1, 0)), plain)
+    Mesh.prototype.raycast.call(
+      hit.object,
+      new Raycaster(new Vector3(place[0] + 0.013, 50, place[2] + 0.029), new Vector3(0, -1, 0)),
+      plain,
+    )
     expect(hit.distance).toBe(Math.min(...plain.map(({ distance }) => distance)))
   }
+})
+
+test('an instance has the same normal map as the object that it came from', async () => {
+  const model = ground()
+  const material = model.material('#fff', await noisyImage(8, 1)).setName('Bumpy')
+  material.setNormalTexture(material.getBaseColorTexture())
+  const ball = model.mesh(new SphereGeometry(1, 12, 8), material)
+  for (let i = 0; i < 30; i++) model.add(i === 0 ? 'Ball-keep' : 'Ball', ball, { at: placeOf(i) })
+  const { scene } = await open(model)
+  const meshes = scene.getObjectsByProperty('isMesh', true).filter((mesh) => mesh.material.name === 'Bumpy')
+  expect(meshes.map((mesh) => [Boolean(mesh.isInstancedMesh), mesh.material.normalScale.y])).toEqual([
+    [false, -1],
+    [true, -1],
+  ])
 })

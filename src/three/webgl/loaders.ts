@@ -1,5 +1,6 @@
 // The worker has its own copy of three, fixed when the package is built, so these do not depend on an app's version.
 import type { Material, WebGLRenderer } from 'three'
+import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js'
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 
 /** The compressed formats to transcode to, as KTX2Loader names them. */
@@ -25,6 +26,16 @@ export function compressedFormatsOf({ extensions }: WebGLRenderer): CompressedFo
 /** Does what `detectSupport` does, in a worker that has no renderer to ask. */
 export function setCompressedFormats(loader: KTX2Loader, formats: CompressedFormats): void {
   loader.workerConfig = formats
+}
+
+/**
+ * GLTFLoader fits a material to its mesh, and fits it again if that mesh is instanced. With no tangents, each fitting
+ * makes a copy and turns its normal map upside down, so an instance would be lit unlike the object that it came from.
+ */
+export function sharingMaterialsWithInstances(parser: GLTFParser): GLTFLoaderPlugin {
+  const fit = parser.assignFinalMaterial.bind(parser)
+  parser.assignFinalMaterial = (mesh) => ('isInstancedMesh' in mesh ? undefined : fit(mesh))
+  return { name: 'seamwalk' }
 }
 
 /** The names of a material's properties. three stores one that has a setter, as `clearcoat` has, with an underscore. */
