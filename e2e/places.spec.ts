@@ -15,7 +15,8 @@ function yard() {
   const zones = [0, 1, 2, 3].map((i) => slab(i * 80))
   zones[0].add('Chest.001', null, { at: [3, 0, 3], extras: { gold: 5 } })
   zones[0].add('Chestnut', null)
-  zones[0].add('Ball', null, { at: [2, 0.4, 6], extras: { bouncy: 1 } })
+  // A solid mesh, inside which the body must not be caught.
+  zones[0].box('Ball', [1, 1, 1], [2, 0.4, 6]).setExtras({ bouncy: 1 })
   return Object.fromEntries(zones.map((model, i) => [`${idOf(i)}.glb`, model]))
 }
 

@@ -70,6 +70,11 @@ test('only the React layer and the apps load React or Rapier', () => {
   expect(outside(importing(/^@.*rapier/), /\/(react|apps)\//)).toEqual([])
 })
 
+test('drei is in the apps alone', () => {
+  const importers = files.filter(({ imports }) => imports.includes('@react-three/drei'))
+  expect([...new Set(importers.map(({ layer }) => layer))]).toEqual(['apps'])
+})
+
 test('only three/webgl reaches into the renderer', () => {
   const insides = /\.(getContext\(\)|onBeforeCompile|customProgramCacheKey|info\.programs|properties\.get|initTexture)/
   const reaching = files.filter(({ layer, text }) => !['three/webgl', 'apps'].includes(layer) && insides.test(text))

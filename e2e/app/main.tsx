@@ -9,6 +9,7 @@ import {
   LoadingOverlay,
   LooseThings,
   Player,
+  Sound,
   Things,
   useContentReady,
   useObserver,
@@ -20,7 +21,16 @@ import {
 import { wind } from '../../examples/plain-three/wind.ts'
 import { compareWithGltfLoader } from './reference.ts'
 
-const app = { zones: {}, observers: [], mounted: {}, things: {}, events: [], log: [], compareWithGltfLoader }
+const app = {
+  zones: {},
+  observers: [],
+  mounted: {},
+  things: {},
+  events: [],
+  log: [],
+  pointed: [],
+  compareWithGltfLoader,
+}
 
 /** react-three-fiber disposes of unmounted objects when React is idle. This resolves once it has. */
 app.idle = () => new Promise((done) => unstable_scheduleCallback(unstable_IdlePriority, () => done()))
@@ -107,6 +117,9 @@ function Drone({ index, at }) {
   return <group ref={ref} position={at} />
 }
 
+const recordPointer = (names) =>
+  Object.fromEntries(names.map((name) => [name, ({ exported }) => app.pointed.push(`${name} ${exported?.name}`)]))
+
 const root = createRoot(document.getElementById('app'))
 window.app = app
 window.show = ({
@@ -121,6 +134,9 @@ window.show = ({
   contentReady = true,
   windMetres,
   physics = true,
+  sound = false,
+  canvas = {},
+  pointer = [],
   ...world
 }) =>
   root.render(
@@ -129,7 +145,8 @@ window.show = ({
         dpr={1}
         shadows={shadows && 'percentage'}
         frameloop={frameloop}
-        gl={{ antialias: false, preserveDrawingBuffer: true }}
+        camera={canvas.camera}
+        gl={{ antialias: false, preserveDrawingBuffer: true, ...canvas.gl }}
       >
         <color attach="background" args={['#304860']} />
         {!ambience && <hemisphereLight args={['#fff', '#654', 1]} />}
@@ -146,13 +163,19 @@ window.show = ({
               />
             )}
             {world.source && (
-              <World expose plugins={windMetres ? [wind('Foliage', windMetres)] : []} {...world}>
+              <World
+                expose
+                plugins={windMetres ? [wind('Foliage', windMetres)] : []}
+                {...recordPointer(pointer)}
+                {...world}
+              >
                 <Listen />
                 <Slow ready={contentReady} />
                 <Things name="chest" component={Thing} />
                 {physics && <LooseThings property="bouncy" component={Thing} />}
                 {ambience && <Ambience />}
-                {player && <Player />}
+                {player && <Player {...player} />}
+                {sound && <Sound />}
                 {overlay && <LoadingOverlay />}
                 {watch.map((id) => (
                   <Watch key={id} id={id} />

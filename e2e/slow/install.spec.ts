@@ -97,3 +97,14 @@ test("from the tarball: `build` works, and `init` sets up the README's example f
     matching(/seamwalk\/dist\/(bake|tools|features\/inspector|match|testing)\/|colyseus|gltf-transform|\/zod\//),
   ).toEqual([])
 })
+
+test('the Next.js example builds from the tarball, and is walked in', async ({ world, scratch }) => {
+  const folder = scratch()
+  cpSync('examples/next', folder, { recursive: true })
+  await installTarball(folder, scratch())
+  await promisify(execFile)('npm', ['run', 'build'], { cwd: folder, env: { ...env, NEXT_TELEMETRY_DISABLED: '1' } })
+  const site = await serve(join(folder, 'out'), '/')
+  expect((await world.open(site)).player).toMatchObject({ grounded: true })
+  expect(await world.walkTo([5, 0, 0], 6)).toBe('arrived')
+  site.close()
+})

@@ -29,6 +29,8 @@ test.each([false, true])(
       const collider = shape().setFriction(0).setFrictionCombineRule(rapier.CoefficientCombineRule.Min)
       return addBody(page, collider, [12, 0.5, i * 3 - 3.3], [4, 0, 0.2])
     })
+    // As a character's is. With no friction, it would topple.
+    bodies[1].lockRotations(true, true)
     let highest = 0
     page.onFrame = () => {
       highest = Math.max(highest, ...bodies.map((body) => body.translation().y - 0.5))

@@ -1,4 +1,5 @@
 import source from 'virtual:seamwalk'
+import { PerformanceMonitor } from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
 import { Physics } from '@react-three/rapier'
 import { type ReactNode, Suspense, useState } from 'react'
@@ -30,6 +31,7 @@ const SAVE = { key: 'seamwalk island', version: 1 }
 
 export function App(): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
+  const [isSlow, setSlow] = useState(false)
   const [session, setSession] = useState({ ...sessionInUrl(), joins: 0 })
   function join(next: Session): void {
     history.replaceState(null, '', urlOf(next))
@@ -39,10 +41,11 @@ export function App(): ReactNode {
     <>
       <Canvas
         shadows={high && 'percentage'}
-        dpr={high ? [1, 2] : 1}
+        dpr={high && !isSlow ? [1, 2] : 1}
         gl={{ antialias: high, toneMapping: NeutralToneMapping }}
         camera={{ fov: 60, near: 0.2, far: 20_000 }}
       >
+        {ui && <PerformanceMonitor onDecline={() => setSlow(true)} />}
         <Suspense>
           <Physics>
             <World

@@ -1,3 +1,4 @@
+import { PerformanceMonitor } from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
 import { Physics } from '@react-three/rapier'
 import { lazy, type ReactNode, StrictMode, Suspense, useState } from 'react'
@@ -25,14 +26,16 @@ const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).O
 
 function Viewer({ source }: { source: string }): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
+  const [isSlow, setSlow] = useState(false)
   return (
     <>
       <Canvas
         shadows={high && 'percentage'}
-        dpr={high ? [1, 2] : 1}
+        dpr={high && !isSlow ? [1, 2] : 1}
         gl={{ antialias: high }}
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
+        {ui && <PerformanceMonitor onDecline={() => setSlow(true)} />}
         <Suspense>
           <Physics>
             <World

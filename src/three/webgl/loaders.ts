@@ -33,8 +33,8 @@ export function setCompressedFormats(loader: KTX2Loader, formats: CompressedForm
  * makes a copy and turns its normal map upside down, so an instance would be lit unlike the object that it came from.
  */
 export function sharingMaterialsWithInstances(parser: GLTFParser): GLTFLoaderPlugin {
-  const fit = parser.assignFinalMaterial.bind(parser)
-  parser.assignFinalMaterial = (mesh) => ('isInstancedMesh' in mesh ? undefined : fit(mesh))
+  const assign = parser.assignFinalMaterial.bind(parser)
+  parser.assignFinalMaterial = (mesh) => ('isInstancedMesh' in mesh ? undefined : assign(mesh))
   return { name: 'seamwalk' }
 }
 

@@ -1,12 +1,15 @@
-import { useFrame, useLoader } from '@react-three/fiber'
+import { useGLTF } from '@react-three/drei'
+import { useFrame } from '@react-three/fiber'
 import { type ReactNode, Suspense, useRef } from 'react'
 import { useContentReady, useWorld } from 'seamwalk/react'
 import type { Mesh } from 'three'
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import { useStore } from 'zustand'
 import cloudsUrl from '../assets/clouds.glb?url'
 import { titleOf } from '../ui/places.ts'
 import { Sea } from './sea.tsx'
+
+/** For `useGLTF`, which would otherwise take its Draco decoder from a CDN. */
+export const NO_DECODERS = [false, false] as const
 
 function Waiting(): null {
   useContentReady(false)
@@ -19,7 +22,7 @@ export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
 )
 
 function Clouds(): ReactNode {
-  const { geometry } = useLoader(GLTFLoader, cloudsUrl).scene.children[0] as Mesh
+  const { geometry } = useGLTF(cloudsUrl, ...NO_DECODERS).scene.children[0] as Mesh
   const clouds = useRef<Mesh>(null)
   useFrame((_, seconds) => clouds.current?.rotateY(seconds * 0.0015))
   return (

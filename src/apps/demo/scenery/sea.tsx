@@ -1,6 +1,7 @@
-import { useFrame, useLoader } from '@react-three/fiber'
+import { useTexture } from '@react-three/drei'
+import { useFrame } from '@react-three/fiber'
 import { type ReactNode, useEffect, useMemo } from 'react'
-import { Color, MeshLambertMaterial, type Texture, TextureLoader, Vector4 } from 'three'
+import { Color, MeshLambertMaterial, type Texture, Vector4 } from 'three'
 import map from '../assets/map.json' with { type: 'json' }
 import shorelineUrl from '../assets/shoreline.png'
 
@@ -47,7 +48,7 @@ function createWater(shoreline: Texture): { material: MeshLambertMaterial; time:
 }
 
 export function Sea(): ReactNode {
-  const shoreline = useLoader(TextureLoader, shorelineUrl)
+  const shoreline = useTexture(shorelineUrl)
   const { material, time } = useMemo(() => createWater(shoreline), [shoreline])
   useEffect(() => () => material.dispose(), [material])
   useFrame((_, seconds) => {

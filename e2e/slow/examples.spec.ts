@@ -1,0 +1,128 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { recordFrames } from '../support/probe.ts'
+import { test as base, expect, screenshot, serveViteBuild, statesOf } from '../support/test.ts'
+
+const test = base.extend({
+  /** Builds an example, and opens it. */
+  openExample: async ({ scratch, world }, use) => {
+    let site = null
+    await use(async (name) => {
+      site = await serveViteBuild(`examples/${name}`, scratch())
+      return { site, snapshot: await world.open(site) }
+    })
+    site?.close()
+  },
+})
+test.use({ viewport: { width: 480, height: 270 } })
+
+const until = (page, condition) =>
+  page.waitForFunction(`(([x, y, z]) => ${condition})(window.seamwalk.snapshot().player.position)`)
+const keepPicture = async (page, name) => writeFileSync(test.info().outputPath(`${name}.png`), await screenshot(page))
+const linksIn = (frames) => frames.reduce((sum, { links }) => sum + links, 0)
+
+test('the tour: a click locks the pointer, names an exhibit, and opens the door that barred the way', async ({
+  page,
+  world,
+  openExample,
+}) => {
+  await openExample('tour')
+  await keepPicture(page, 'hall')
+  await world.travel([-2.4, 0, 0])
+  await page.mouse.click(240, 20)
+  await page.waitForFunction(() => document.pointerLockElement)
+  await expect(page.locator('output')).toHaveText(/Ceiling|End wall|Lamp/)
+  // The pointer is still up there, and the middle of the picture is now what counts.
+  await world.travel([2.4, 0, 0])
+  await page.mouse.down()
+  await page.mouse.up()
+  await expect(page.locator('output')).toHaveText('Twenty faces')
+  await keepPicture(page, 'named')
+
+  await world.travel([0, 0, -5])
+  expect(await world.walkTo([0, 0, -12], 4)).toBe('blocked')
+  await world.walkTo([0, 0, -6], 4)
+  await page.mouse.down()
+  await page.mouse.up()
+  await expect(page.locator('output')).toHaveCount(0)
+  await expect.poll(() => world.walkTo([0, 0, -10], 4)).toBe('arrived')
+  await world.settled()
+  const frames = await recordFrames(page, () => world.walkTo([0, 0, -22], 4))
+  expect(statesOf(await world.settled()).attached).toContain('red room')
+  expect(linksIn(frames)).toBe(0)
+})
+
+test('ecctrl starts at the spawn, jumps, rides the lift, and walks off it into the next zone', async ({
+  page,
+  world,
+  openExample,
+}) => {
+  const { snapshot } = await openExample('ecctrl')
+  expect(snapshot.player.position).toEqual([0, 0, -8].map((value) => expect.closeTo(value, 0)))
+  // It jumps only from what it takes for ground.
+  await page.keyboard.down('Space')
+  await until(page, 'y > 0.6')
+  await page.keyboard.up('Space')
+  await until(page, 'y < 0.1')
+  await keepPicture(page, 'yard')
+  // Dropped from above the lift, it lands on it wherever that is.
+  await world.travel([0, 8.2, -17.5])
+  await until(page, 'y < 0.3')
+  await until(page, 'y > 7.8')
+  await page.keyboard.down('KeyW')
+  await until(page, 'z < -36 && Math.abs(y - 8) < 0.3')
+  expect((await world.snapshot()).occupied).toEqual(['terrace'])
+})
+
+test('the car crosses borders at speed, and is held where the road is late', async ({ page, world, openExample }) => {
+  const { site } = await openExample('car')
+  await keepPicture(page, 'road')
+  let release = null
+  const late = new Promise((resolve) => {
+    release = () => resolve(false)
+  })
+  site.intercept = () => late
+  await page.keyboard.down('KeyW')
+  await page.waitForFunction(() => window.seamwalk.snapshot().player.held)
+  const [, y, z] = (await world.snapshot()).player.position
+  expect(y).toBeGreaterThan(-0.5)
+  expect(z).toBeLessThan(-180)
+  release()
+  const frames = await recordFrames(page, () => until(page, `z < ${z - 200}`))
+  expect(Math.max(...frames.map(({ player }) => Math.abs(player.position[1])))).toBeLessThan(0.5)
+})
+
+test('the fly-over flies to where it is double-clicked, and fetches no collider', async ({
+  page,
+  world,
+  openExample,
+}) => {
+  const { site, snapshot } = await openExample('fly-over')
+  await keepPicture(page, 'island')
+  await page.mouse.dblclick(300, 150)
+  await until(page, 'y < 100')
+  const after = await world.settled()
+  expect(after.occupied).not.toEqual(snapshot.occupied)
+  await keepPicture(page, 'near')
+  const pages = site.requests
+    .filter(({ file }) => file.endsWith('.json'))
+    .map(({ file }) => readFileSync(join(site.folder, file), 'utf8'))
+  const colliders = [...pages.join().matchAll(/"colliders":"([^"]+)"/g)].map((match) => match[1])
+  expect(colliders.length).toBeGreaterThan(5)
+  expect(site.requests.filter(({ file }) => colliders.includes(basename(file)))).toEqual([])
+})
+
+test('the side-on level streams upwards and sideways, with its backdrop', async ({ page, world, openExample }) => {
+  const { snapshot } = await openExample('side-on')
+  expect(snapshot.occupied).toEqual(['back/0_0', 'front/0_0'])
+  await page.keyboard.down('KeyD')
+  await page.keyboard.down('Space')
+  await until(page, 'x > 60')
+  await keepPicture(page, 'steps')
+  await until(page, 'x > 180 && y > 40')
+  await page.keyboard.up('KeyD')
+  await page.keyboard.up('Space')
+  const { occupied, zones } = await world.settled()
+  expect(occupied).toEqual(expect.arrayContaining(['back/4_1', 'front/4_1']))
+  expect(zones['front/0_0']?.state ?? 'unloaded').toBe('unloaded')
+})

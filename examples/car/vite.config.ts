@@ -1,0 +1,5 @@
+import react from '@vitejs/plugin-react'
+import { seamwalk } from 'seamwalk/vite'
+import { defineConfig } from 'vite'
+
+export default defineConfig({ plugins: [react(), seamwalk({ types: false })] })
