@@ -19,6 +19,12 @@ test.use({ viewport: { width: 480, height: 270 } })
 const until = (page, condition) =>
   page.waitForFunction(`(([x, y, z]) => ${condition})(window.seamwalk.snapshot().player.position)`)
 const keepPicture = async (page, name) => writeFileSync(test.info().outputPath(`${name}.png`), await screenshot(page))
+/** Under pointer lock, Playwright's own mouse also reports a move as long as its position, which turns the view. */
+async function clickWhileLocked(page) {
+  for (const type of ['pointerdown', 'pointerup', 'click']) {
+    await page.locator('canvas').dispatchEvent(type, { clientX: 240, clientY: 20, pointerType: 'mouse' })
+  }
+}
 const linksIn = (frames) => frames.reduce((sum, { links }) => sum + links, 0)
 
 test('the tour: a click locks the pointer, names an exhibit, and opens the door that barred the way', async ({
@@ -34,16 +40,14 @@ test('the tour: a click locks the pointer, names an exhibit, and opens the door 
   await expect(page.locator('output')).toHaveText(/Ceiling|End wall|Lamp/)
   // The pointer is still up there, and the middle of the picture is now what counts.
   await world.travel([2.4, 0, 0])
-  await page.mouse.down()
-  await page.mouse.up()
+  await clickWhileLocked(page)
   await expect(page.locator('output')).toHaveText('Twenty faces')
   await keepPicture(page, 'named')
 
   await world.travel([0, 0, -5])
   expect(await world.walkTo([0, 0, -12], 4)).toBe('blocked')
   await world.walkTo([0, 0, -6], 4)
-  await page.mouse.down()
-  await page.mouse.up()
+  await clickWhileLocked(page)
   await expect(page.locator('output')).toHaveCount(0)
   await expect.poll(() => world.walkTo([0, 0, -10], 4)).toBe('arrived')
   await world.settled()

@@ -1,5 +1,5 @@
 import { row, slab } from '../../fixtures/worlds.ts'
-import { difference, isRed, shareOf } from '../support/pictures.ts'
+import { difference, shareOf } from '../support/pictures.ts'
 import { recordFrames } from '../support/probe.ts'
 import { expect, test } from '../support/test.ts'
 
@@ -9,6 +9,9 @@ async function rowAndTower() {
   far.box('Tower', [100, 700, 500], [1500, 350, 0], '#c00')
   return { ...(await row(4)), 'far.glb': far }
 }
+
+/** Through fog, which an output buffer mixes in linear light. */
+const isReddish = (r, g, b) => r > g + 20 && r > b + 15
 
 const RENDERERS = [{ reversedDepthBuffer: true }, { logarithmicDepthBuffer: true }, { outputBufferType: 1016 }]
 
@@ -25,14 +28,14 @@ test('other depth buffers and a half-float output show the same world, and link 
   ]
   await openApp(site, { player: true, ambience: true })
   const usual = await world.picture(...view)
-  const tower = await shareOf(usual, isRed)
+  const tower = await shareOf(usual, isReddish)
   expect(tower).toBeGreaterThan(0.01)
   for (const gl of RENDERERS) {
     await openApp(site, { player: true, ambience: true, canvas: { gl } })
     const { reversedDepthBuffer } = await page.evaluate(() => ({ ...window.app.three.gl.capabilities }))
     expect(reversedDepthBuffer).toBe(Boolean(gl.reversedDepthBuffer))
     const picture = await world.picture(...view)
-    expect(await shareOf(picture, isRed), JSON.stringify(gl)).toBeCloseTo(tower, 2)
+    expect(await shareOf(picture, isReddish), JSON.stringify(gl)).toBeCloseTo(tower, 2)
     // With an output buffer, three tones the sky and the fog too.
     if (!gl.outputBufferType) expect(await difference(picture, usual), JSON.stringify(gl)).toBeLessThan(0.01)
     const frames = await recordFrames(page, () => world.walkTo([45, 0, 0]))

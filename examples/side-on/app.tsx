@@ -1,7 +1,7 @@
 import source from 'virtual:seamwalk'
 import { KeyboardControls, useKeyboardControls } from '@react-three/drei'
 import { Canvas, useFrame } from '@react-three/fiber'
-import { BallCollider, Physics, type RapierRigidBody, RigidBody } from '@react-three/rapier'
+import { BallCollider, CoefficientCombineRule, Physics, type RapierRigidBody, RigidBody } from '@react-three/rapier'
 import { type ReactNode, useRef } from 'react'
 import { LoadingOverlay, useObserver, useWorld, World } from 'seamwalk/react'
 
@@ -32,7 +32,7 @@ function Hero(): ReactNode {
   })
   return (
     <RigidBody ref={body} colliders={false} lockRotations enabledTranslations={[true, true, false]}>
-      <BallCollider args={[RADIUS]} friction={0} />
+      <BallCollider args={[RADIUS]} friction={0} frictionCombineRule={CoefficientCombineRule.Min} />
       <mesh>
         <sphereGeometry args={[RADIUS]} />
         <meshStandardMaterial color="tomato" />

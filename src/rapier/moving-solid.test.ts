@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import rapier from '@dimforge/rapier3d-compat'
-import { BoxGeometry, Vector3 } from 'three'
+import { Box3, BoxGeometry, Vector3 } from 'three'
 import { expect, test } from 'vitest'
 import { bake, ground, project } from '../../fixtures/bake.ts'
 import { addBody, openWorld, statesOf } from '../../fixtures/headless.ts'
@@ -201,3 +201,25 @@ test.skipIf(!CORPUS)('the exported ferry is solid where it is drawn', async () =
   expect(await page.walkTo([0, 0, -8], 4)).toBe('arrived')
   expect(page.handle.snapshot().player.falls).toBe(0)
 })
+
+test.skipIf(!CORPUS).each(['MoonTower_Action_Elevator', 'TheWhale_Action_Elevator', 'shell_elevator', 'train_elevator'])(
+  "the plaza's %s carries the player all its way",
+  async (name) => {
+    const baked = await (await project()).bake({ source: join(CORPUS, `worlds/genesis-plaza/${name}.glb`) })
+    let zone = null
+    const page = await openWorld(baked, { with: 'player', plugins: [{ attach: (attached) => (zone = attached) }] })
+    await page.settled()
+    const [clip] = zone.animations
+    const deck = objectNamed(page, clip.tracks[0].name.split('.')[0])
+    zone.mixer.timeScale = 0
+    const [x, y, z] = new Box3().setFromObject(deck).getCenter(new Vector3()).toArray()
+    await page.travel([x, page.world.groundAt([x, y + 0.5, z]).height, z])
+    await page.wait(0.5)
+    const heights = []
+    page.world.addPlugin({ update: () => heights.push(feetOf(page).y) })
+    zone.mixer.timeScale = 1
+    page.onDeck = () => deck.worldToLocal(feetOf(page)).multiply(deck.scale)
+    await expectToRide(page, clip.duration)
+    expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(4)
+  },
+)

@@ -1,10 +1,11 @@
 import type { Object3D } from 'three'
 import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import type { Json } from '../../format/json.ts'
+import type { ZoneId } from '../world-api.ts'
 
 /** An object as its artist exported it. */
 export interface ExportedObject {
-  zone: string
+  zone: ZoneId
   name: string
   /** Its custom properties. */
   properties: Record<string, Json>
@@ -28,7 +29,8 @@ export const cutFromOf = ({ userData }: Object3D): Description | undefined =>
 export function exportedObjectOf(zone: { id: string; object: Object3D }, part: Object3D | null): ExportedObject | null {
   for (let object = part; object && object !== zone.object; object = object.parent) {
     const description = cutFromOf(object) ?? describeObject(object)
-    if (description) return Object.defineProperty({ zone: zone.id, ...description }, 'object', { value: object })
+    if (description)
+      return Object.defineProperty({ zone: zone.id as ZoneId, ...description }, 'object', { value: object })
   }
   return null
 }

@@ -6,14 +6,14 @@ import { cutFromOf, type ExportedObject } from './exported-objects.ts'
 import type { ObjectOverride } from './model-objects.ts'
 
 /** Names an exported object. With `object`, it means only that one of several with the same name. */
-export type ObjectName = Pick<ExportedObject, 'zone' | 'name' | 'object'>
+export type ObjectName = { zone: string } & Pick<ExportedObject, 'name' | 'object'>
 
 /** Keeps the zones that are drawn up to date with what the app has done to their objects. */
 export interface ObjectsPlugin extends DrawingPlugin {
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
 }
 
-interface Entry extends Pick<ExportedObject, 'zone' | 'name'> {
+interface Entry extends Omit<ObjectName, 'object'> {
   /** The URL of its world. */
   world: string
   /** Its place among those of its name in its zone, which is the same at every load. */
