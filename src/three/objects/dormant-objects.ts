@@ -39,8 +39,8 @@ interface GroupState {
   members: Sleeper[]
 }
 
-/** So many objects are looked at in each frame. In a zone with more, a change takes a few frames to show. */
-const CHECKS_A_FRAME = 4096
+/** So many objects of a zone are looked at in each frame. In one with more, a change takes a few frames to show. */
+const CHECKS_A_FRAME = 1024
 
 const parentOf = ({ parent, group }: Sleeper): Object3D => parent?.object ?? group.object
 
