@@ -47,7 +47,9 @@ export interface ModelBuilder {
 const SEMANTICS = {
   position: 'POSITION',
   normal: 'NORMAL',
+  tangent: 'TANGENT',
   uv: 'TEXCOORD_0',
+  uv1: 'TEXCOORD_1',
   color: 'COLOR_0',
   skinIndex: 'JOINTS_0',
   skinWeight: 'WEIGHTS_0',

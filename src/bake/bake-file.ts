@@ -3,9 +3,11 @@ import { faultIn } from './bake-error.ts'
 import { type BakedZone, bakeZone } from './bake-zone.ts'
 import { createPainter } from './blockout/paint.ts'
 import { createFeatureMeter } from './blockout/texture-features.ts'
+import type { LeftOut } from './extensions/left-out.ts'
 import { openFileStore } from './file-store.ts'
 import { storeImages } from './image/store-images.ts'
-import type { GroundSource } from './media.ts'
+import { applyLightmaps } from './lightmap/from-settings.ts'
+import type { GroundSource, LightmapSource } from './media.ts'
 import { type SpawnsAndVolumes, spawnsAndVolumesOf } from './modes/spawns-and-volumes.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
@@ -29,11 +31,21 @@ export interface FileTask {
   /** Those of its exits and entrances that have a partner. */
   paired: string[]
   grounds: GroundSource[]
+  lightmaps: LightmapSource[]
   /** The folder of the file store. */
   store: string
 }
 
-export interface BakedFile {
+/** What the warnings about a whole world need to know of a file. */
+interface FileReport {
+  leftOut: LeftOut[]
+  /** Indices into the rules of its settings. */
+  matchedRules: number[]
+  /** The keys of `lightmaps` that named one of its materials. */
+  matchedLightmaps: string[]
+}
+
+export interface BakedFile extends FileReport {
   zones: BakedZone[]
   /** Where travel to the file's own id arrives. */
   start: Start
@@ -58,10 +70,10 @@ export async function bakeFile(task: FileTask): Promise<BakedFile> {
 
 async function runSteps(task: FileTask): Promise<BakedFile> {
   const { source, settings } = task
-  const context = await loadFile(task)
+  const { context, report } = await loadFile(task)
   const { inventory, images } = context
 
-  unifyMaterials(meshInstancesIn(inventory), images)
+  unifyMaterials([...meshInstancesIn(inventory), ...inventory.levelled.flatMap(({ levels }) => levels.flat())], images)
   const split = splitFile(inventory, settings)
   const cells = assignToZones(split.cells, inventory, source.id, settings)
 
@@ -70,6 +82,7 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   for (const cell of cells) zones.push(await bakeZone(cell, context, pieces, settings))
 
   return {
+    ...report,
     zones,
     start: startOfFile(zones, inventory.spawns[0]),
     tags: inventory.applied,
@@ -81,21 +94,23 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
 }
 
 /** Reads the file with its prefabs, moves its images into the store, and lists what it holds. */
-async function loadFile(task: FileTask): Promise<FileContext> {
+async function loadFile(task: FileTask): Promise<{ context: FileContext; report: FileReport }> {
   const { source, settings } = task
   const store = openFileStore(task.store)
-  const { document, prefabSites, warnings } = await readWithPrefabs(source)
+  const { document, prefabSites, warnings, leftOut, matchedRules } = await readWithPrefabs(source, settings.rules)
   await tidy(document)
 
+  const lightmaps = await applyLightmaps(document, task.lightmaps, store)
   const grounds = addGroundImages(document, task.grounds, store)
   const images = await storeImages(document, settings, store, source.label)
   applyGrounds(grounds)
 
   const inventory = takeInventory(document, settings, source.label, task.paired)
-  inventory.warnings.push(...warnings)
+  inventory.warnings.push(...warnings, ...lightmaps.warnings)
+  if (lightmaps.applied.length > 0) inventory.applied.lightmap = lightmaps.applied
   if (prefabSites.length > 0) inventory.applied.prefab = prefabSites
   if (grounds.length > 0) inventory.applied.ground = grounds.map(({ material }) => material.getName())
-  return {
+  const context = {
     source: document,
     inventory,
     store,
@@ -104,4 +119,5 @@ async function loadFile(task: FileTask): Promise<FileContext> {
     featureAt: createFeatureMeter(images),
     pieceLevels: new Map(),
   }
+  return { context, report: { leftOut, matchedRules, matchedLightmaps: lightmaps.matched } }
 }

@@ -4,12 +4,13 @@ import type { BakeOptions } from './bake-world.ts'
 import type { Cache } from './cache.ts'
 import { digest } from './file-store.ts'
 import { duplicatesIn } from './group-by.ts'
-import type { GroundSource } from './media.ts'
+import type { Media } from './media.ts'
 import { stampOf } from './read/read-model.ts'
 import { settingsOf, type WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 import type { Runner } from './tasks.ts'
 import { type PathFault, pairPaths } from './world/paths.ts'
+import type { Rule } from './zone/rules.ts'
 
 export interface BakedSource {
   source: SourceFile
@@ -36,11 +37,11 @@ export async function bakeFiles(
   zoneFiles: readonly SourceFile[],
   modeSceneFiles: readonly SourceFile[],
   worldSettings: WorldSettings,
-  grounds: GroundSource[],
+  media: Media,
 ): Promise<{ sources: BakedSource[]; modeScenes: BakedSource[] }> {
   const { cache } = context
   const files = [...zoneFiles, ...modeSceneFiles]
-  const unreadable = await surveyChangedFiles(context, files)
+  const unreadable = await surveyChangedFiles(context, files, worldSettings)
 
   const geometriesOf = ({ path }: SourceFile): string[] => cache.surveys.get(path)?.geometries ?? []
   const sharedHashes = duplicatesIn(files.flatMap(geometriesOf))
@@ -52,7 +53,8 @@ export async function bakeFiles(
       settings: modeSceneFiles.includes(source) ? { ...settings, ...MODE_SCENE_SETTINGS } : settings,
       shared: geometriesOf(source).filter((hash) => sharedHashes.has(hash)),
       paired: paths.paired.get(source) ?? [],
-      grounds,
+      grounds: media.grounds,
+      lightmaps: media.lightmapsOf(source.id),
       store: cache.store.folder,
     }
   }
@@ -76,20 +78,27 @@ async function isSurveyCurrent(cache: Cache, { path }: SourceFile): Promise<bool
 }
 
 /** Returns the files that could not be read. */
-async function surveyChangedFiles(context: BakeContext, files: readonly SourceFile[]): Promise<Set<SourceFile>> {
+async function surveyChangedFiles(
+  context: BakeContext,
+  files: readonly SourceFile[],
+  settings: WorldSettings,
+): Promise<Set<SourceFile>> {
   const { cache, run } = context
+  const rulesOf = ({ id }: SourceFile): Rule[] => settingsOf(settings, id).rules
+  const hasSameRules = (file: SourceFile): boolean =>
+    cache.surveys.get(file.path)?.rules === JSON.stringify(rulesOf(file))
   const isCurrent = await Promise.all(files.map((file) => isSurveyCurrent(cache, file)))
-  const changed = files.filter((_, i) => !isCurrent[i])
+  const changed = files.filter((file, i) => !isCurrent[i] || !hasSameRules(file))
   return forEachFile(context, 'reading', changed, async (file, inThread) => {
-    cache.surveys.set(file.path, await run('surveyFile', file, inThread))
+    cache.surveys.set(file.path, await run('surveyFile', { source: file, rules: rulesOf(file) }, inThread))
   })
 }
 
 /** Runs the tasks whose results are not in the cache, and returns their files. */
 async function bakeStaleFiles(context: BakeContext, tasks: readonly FileTask[]): Promise<Set<SourceFile>> {
   const { cache, run } = context
-  const keyOf = ({ source, settings, shared, paired, grounds }: FileTask): string =>
-    digest(JSON.stringify([cache.surveys.get(source.path)?.hash, settings, shared, paired, grounds]))
+  const keyOf = ({ source, settings, shared, paired, grounds, lightmaps }: FileTask): string =>
+    digest(JSON.stringify([cache.surveys.get(source.path)?.hash, settings, shared, paired, grounds, lightmaps]))
   const stale = new Map<SourceFile, FileTask>()
   for (const task of tasks) {
     if (cache.results.get(task.source.id)?.key !== keyOf(task)) stale.set(task.source, task)

@@ -8,12 +8,14 @@ import { bakeGame } from './modes/bake-game.ts'
 import { findModes, type ModeFiles } from './modes/find-modes.ts'
 import { readSettings, type WorldSettings } from './settings.ts'
 import { byId, listSources, type SourceFile, type Sources } from './sources.ts'
+import { chooseStart } from './start/choose-start.ts'
 import { createRunner } from './tasks.ts'
 import { checkIdsInSettings, checkZoneIds } from './world/check-ids.ts'
 import { bakeGroups } from './world/groups.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
 import { areStacked } from './world/stacked.ts'
+import { type WorldWarning, worldWarningsOf } from './world/warnings.ts'
 import { writeIndex } from './world/write-index.ts'
 
 export interface BakeOptions {
@@ -44,6 +46,7 @@ export interface BakedWorld {
   sources: BakedSource[]
   modeScenes: BakedSource[]
   rulebook?: Rulebook
+  warnings: WorldWarning[]
   /** Every file that was read, so that a dev server can watch those outside the folder. */
   inputs: string[]
   /** How many faces of skyboxes could not be taken from the cache. */
@@ -97,7 +100,7 @@ async function bakeProject(project: Project, context: BakeContext): Promise<Bake
   const { store } = cache
 
   const media = readMedia(settings, settingsFile, store)
-  const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media.grounds)
+  const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media)
   const game = modes && (await bakeGame(modes, modeScenes, store).catch(faults.tolerate))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
   checkZoneIds(project, sources, zones, faults)
@@ -105,8 +108,9 @@ async function bakeProject(project: Project, context: BakeContext): Promise<Bake
   const stacked = areStacked(zones, settings.horizon)
   const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
   const groups = await bakeGroups(zones, context)
+  const start = await chooseStart({ sources, zones, named: settings.start }, cache)
   const index = writeIndex(
-    { zones, stacked, regions, groups, sources, modeScenes, settings, media, game: game?.entry },
+    { zones, start, stacked, regions, groups, sources, modeScenes, settings, media, game: game?.entry },
     store,
   )
 
@@ -120,6 +124,7 @@ async function bakeProject(project: Project, context: BakeContext): Promise<Bake
     sources,
     modeScenes,
     rulebook: game?.rulebook,
+    warnings: worldWarningsOf([...sources, ...modeScenes], settings),
     inputs: [...media.inputs, ...(game?.inputs ?? []), ...models],
     facesCaptured,
     faults: faults.messages,

@@ -1,7 +1,7 @@
 import type { Light } from '@gltf-transform/extensions'
 import { type ModelDetail, type Patch, refinablesOf } from '../format/detail.ts'
 import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
-import { type Box, isEmpty, union } from '../format/space.ts'
+import { type Box, isEmpty, minus, moved, union } from '../format/space.ts'
 import { fewerPatches } from './detail/patches.ts'
 import type { FileSettings } from './settings.ts'
 import type { PathEnds } from './world/paths.ts'
@@ -16,6 +16,7 @@ import {
 import { makeDormant } from './zone/dormant.ts'
 import { type HeightGrid, heightGridOf } from './zone/height-grid.ts'
 import type { Named } from './zone/inventory.ts'
+import { makeLocal } from './zone/local-zone.ts'
 import { boundsOfInstances, isInCloseup, type MeshInstance, trianglesOfInstances } from './zone/mesh-instance.ts'
 import { type Placeable, solidObjectsOf } from './zone/placeables.ts'
 import { bakeProbe } from './zone/probe.ts'
@@ -74,23 +75,25 @@ export async function bakeZone(
   pieces: PieceWriter,
   settings: FileSettings,
 ): Promise<BakedZone> {
-  const { id, bounds, triggers, placeables, instances, spawns, entrances, exits, cutscenes } = contents
+  const { id, bounds, triggers, placeables, spawns, entrances, exits, cutscenes } = contents
+  const zone = makeLocal(contents)
+  const { origin, instances } = zone
   const dormant = makeDormant(placeables)
   const reused = await pieces.reusedIn(instances)
-  const { model: blockout, chunks } = settings.isModeScene ? NO_BLOCKOUT : await writeBlockout(context, contents)
-  const closeup = await writeCloseup(context, { placeables, bounds, dormant }, reused, chunks)
+  const { model: blockout, chunks } = settings.isModeScene ? NO_BLOCKOUT : await writeBlockout(context, zone)
+  const closeup = await writeCloseup(context, zone, dormant, reused, chunks)
   const solids = instances.filter((instance) => instance.solid)
   const solid = boundsOfInstances(solids)
   const inexact = chunks
     .filter(({ error }) => error > 0)
     .map((chunk) => ({ bounds: roundedOutwards(chunk.bounds), error: chunk.error }))
-  const spawn = spawns[0] ?? entrances[0] ?? findStart(instances)
+  const spawn = spawns[0] ?? entrances[0] ?? findStart(zone)
   return {
     id,
     source: contents.source,
     bounds,
-    solid: isEmpty(solid) ? null : roundedOutwards(solid),
-    solidParts: solidPartsOf(solids, solid),
+    solid: isEmpty(solid) ? null : roundedOutwards(moved(solid, origin)),
+    solidParts: solidPartsOf(solids, solid)?.map((part) => moved(part, origin)),
     triggers,
     triggerBounds: union(triggers.map(boundsOfTrigger)),
     closeup: closeup.asset,
@@ -107,8 +110,8 @@ export async function bakeZone(
     spawns,
     ends: { exits, entrances },
     cutscenes: cutscenes.length > 0 ? cutscenes : undefined,
-    probe: settings.probe && spawn ? bakeProbe(instances, spawn.position, context.paint) : undefined,
-    heightGrid: heightGridOf(instances, bounds),
+    probe: settings.probe && spawn ? bakeProbe(instances, minus(spawn.position, origin), context.paint) : undefined,
+    heightGrid: heightGridOf(instances, zone.bounds).map((height) => height + origin[1]),
     solidObjects: context.store.put(JSON.stringify(solidObjectsOf(placeables)), 'objects'),
     lights: countLights(placeables),
   }

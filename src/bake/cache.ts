@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
+import type { Start } from '../format/manifest.ts'
 import type { BakedFile } from './bake-file.ts'
 import { BAKER_VERSION } from './baker-version.ts'
 import type { BakedGroup } from './blockout/bake-group.ts'
@@ -19,6 +20,8 @@ export interface Cache {
   sky: SkyCache
   /** By all that a group depends on. */
   groups: Map<string, BakedGroup>
+  /** The result of the last search for a start. `key` covers all that it depends on. */
+  start?: { key: string; start: Start }
   /** Writes the records, and deletes old files that neither they nor `alsoKeep` name. */
   save(alsoKeep: readonly string[]): void
 }
@@ -41,7 +44,7 @@ const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
 ]
 const filesOfGroup = ({ asset, captureMesh }: BakedGroup): string[] => [...filesOf(asset), captureMesh]
 
-type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'sky' | 'groups'>
+type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'sky' | 'groups' | 'start'>
 
 function readRecords(path: string): CacheRecords {
   try {
@@ -57,7 +60,7 @@ export function openCache(root: string, source: string): Cache {
   const folder = resolve(root, digest(resolve(source)))
   const store = openFileStore(join(folder, 'files'))
   const path = join(folder, 'records')
-  const { surveys, results, sky, groups } = readRecords(path)
+  const { surveys, results, sky, groups, start } = readRecords(path)
 
   const present = new Set(readdirSync(store.folder))
   const arePresent = (files: string[]): boolean => files.every((file) => present.has(file))
@@ -77,10 +80,18 @@ export function openCache(root: string, source: string): Cache {
     results,
     sky,
     groups,
+    start,
     save(alsoKeep) {
       writeAtomically(
         path,
-        serialize({ version: BAKER_VERSION, surveys, results, sky: cache.sky, groups: cache.groups }),
+        serialize({
+          version: BAKER_VERSION,
+          surveys,
+          results,
+          sky: cache.sky,
+          groups: cache.groups,
+          start: cache.start,
+        }),
       )
       const baked = [...results.values()].flatMap((result) => filesOfResult(result.baked))
       const distant = [

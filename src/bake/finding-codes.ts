@@ -15,6 +15,8 @@ export const FINDING_CODES = [
   'many-draws',
   'near-tag',
   'wrong-scale',
+  'left-out-extension',
+  'unused-setting',
 ] as const
 
 export type FindingCode = (typeof FINDING_CODES)[number]

@@ -16,9 +16,19 @@ export interface GroundSource {
   tile: number
 }
 
+/** A lightmap of world.json, with its image as a file of the store. */
+export interface LightmapSource {
+  material: string
+  image: { name: string; file: string }
+  intensity: number
+  unlit: boolean
+}
+
 /** The files that world.json names, once they are in the store. */
 export interface Media {
   grounds: GroundSource[]
+  /** The world's lightmaps, and then a source file's own. */
+  lightmapsOf(id: string): LightmapSource[]
   /** A source file's own ambience over the world's, or undefined if neither has any. */
   ambienceOf(id: string): Ambience | undefined
   /** The paths that were read. */
@@ -44,11 +54,20 @@ export function readMedia(settings: WorldSettings, origin: SourceFile | null, st
     return file
   }
 
-  for (const { ambience } of [settings, ...settings.zones.values()]) {
+  const sourcesOf = (lightmaps: WorldSettings['lightmaps'] = {}): LightmapSource[] =>
+    Object.entries(lightmaps).map(([material, { texture, ...rest }]) => ({
+      ...rest,
+      material,
+      image: { name: texture, file: add(texture, [...IMAGES, 'hdr']) },
+    }))
+
+  for (const { ambience, lightmaps } of [settings, ...settings.zones.values()]) {
     if (ambience?.music) add(ambience.music, AUDIO)
+    sourcesOf(lightmaps)
   }
   return {
     inputs,
+    lightmapsOf: (id) => [...sourcesOf(settings.lightmaps), ...sourcesOf(settings.zones.get(id)?.lightmaps)],
     grounds: Object.entries(settings.grounds).map(([material, { textures, tile }]) => ({
       material,
       tile,

@@ -4,6 +4,8 @@ import { z } from 'zod'
 import { BakeError, suggestion } from './bake-error.ts'
 import { FINDING_CODES } from './finding-codes.ts'
 import { LIMITS } from './limits.ts'
+import type { Rule } from './zone/rules.ts'
+import { parseTags, TAG_WORDS } from './zone/tags.ts'
 
 const margin = z.number().min(0).describe('Metres by which a derived trigger reaches past the zone.')
 const collide = z
@@ -41,6 +43,36 @@ const groundSchema = z.strictObject({
   tile: z.number().positive().default(4).describe('Metres that each image covers.'),
 })
 
+const lightmaps = z
+  .record(
+    z.string(),
+    z.strictObject({
+      texture: z.string().describe('An image, relative to world.json. It is mapped by the second UV set.'),
+      intensity: z.number().min(0).default(1).describe("At 1, white shows the material's own colour."),
+      unlit: z.boolean().default(false).describe('The lightmap is all the light that the material gets.'),
+    }),
+  )
+  .describe('Baked light, by the name of the material.')
+
+const tags = z.string().superRefine((text, context) => {
+  const [unknown] = parseTags('', text).unknown
+  if (unknown === undefined && /\w/.test(text)) return
+  const advice = suggestion(unknown ?? '', TAG_WORDS) || ` The tags are ${TAG_WORDS.join(', ')}.`
+  context.addIssue({ code: 'custom', message: `"${unknown ?? text}" is no tag.${advice}` })
+})
+
+const rules = z
+  .array(
+    z
+      .strictObject({
+        name: z.string().optional().describe('Of an object, in any letter case. * stands for any text.'),
+        material: z.string().optional().describe('Of a material, likewise.'),
+        tags: tags.describe('As in the `seamwalk` property: "nocol keep".'),
+      })
+      .refine(({ name, material }) => (name ?? material) !== undefined, 'a rule needs a "name" or a "material"'),
+  )
+  .describe('Tags for files that one cannot edit. A later rule wins over an earlier one.')
+
 const zoneSchema = z.strictObject({
   position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Moves the file, in metres.'),
   rotationY: z.number().optional().describe('Turns the file about its origin, in degrees.'),
@@ -58,6 +90,8 @@ const zoneSchema = z.strictObject({
   textures: textures.optional(),
   ignore: ignore.optional(),
   ambience: ambienceSchema.optional(),
+  lightmaps: lightmaps.optional(),
+  rules: rules.optional(),
 })
 
 const worldSchema = z.strictObject({
@@ -67,7 +101,10 @@ const worldSchema = z.strictObject({
     .optional()
     .describe('The version of this format.'),
   name: z.string().optional().describe("Keeps this world's saved state apart from that of an app's other worlds."),
-  start: z.string().optional().describe('The zone to start in. Default: the first with a spawn, else the first by id.'),
+  start: z
+    .string()
+    .optional()
+    .describe('The zone to start in. Default: the first with a spawn, else the place with most to see.'),
   margin: margin.default(12),
   horizon: z
     .number()
@@ -93,6 +130,8 @@ const worldSchema = z.strictObject({
     .record(z.string(), groundSchema)
     .default({})
     .describe('Materials that mix textures by vertex colour, by name.'),
+  lightmaps: lightmaps.default({}),
+  rules: rules.default([]),
   zones: z.record(z.string(), zoneSchema).default({}).describe('Settings by zone id.'),
 })
 
@@ -100,12 +139,27 @@ type ZoneOverrides = z.output<typeof zoneSchema>
 export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneOverrides> }
 
 /** All that the bake of one file depends on, besides the file. */
-export type FileSettings = Omit<ZoneOverrides, 'ignore' | 'ambience'> &
-  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { probe: boolean; isModeScene?: boolean }
+export type FileSettings = Omit<ZoneOverrides, 'ignore' | 'ambience' | 'lightmaps' | 'rules'> &
+  Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { rules: Rule[]; probe: boolean; isModeScene?: boolean }
 
-export function settingsOf({ margin, collide, textures, ambience, zones }: WorldSettings, id: string): FileSettings {
-  const { ignore: _ignore, ambience: ownAmbience, ...own } = zones.get(id) ?? {}
-  return { margin, collide, textures, ...own, probe: Boolean(ownAmbience ?? ambience) }
+/** The world's rules come first, and then the file's own. */
+export function settingsOf(world: WorldSettings, id: string): FileSettings {
+  const { margin, collide, textures, ambience, zones } = world
+  const {
+    ignore: _ignore,
+    lightmaps: _lightmaps,
+    ambience: ownAmbience,
+    rules: ownRules = [],
+    ...own
+  } = zones.get(id) ?? {}
+  return {
+    margin,
+    collide,
+    textures,
+    ...own,
+    rules: [...world.rules, ...ownRules],
+    probe: Boolean(ownAmbience ?? ambience),
+  }
 }
 
 export const worldJsonSchema = (): object => ({
@@ -121,7 +175,9 @@ const asId = (typed: string): string => typed.normalize().replaceAll('\\', '/')
 function keysAt(path: readonly PropertyKey[]): string[] {
   let schema: z.core.$ZodType = worldSchema
   for (const key of path) {
-    schema = schema instanceof z.ZodRecord ? schema.valueType : (schema as z.ZodObject).shape[String(key)]
+    if (schema instanceof z.ZodRecord) schema = schema.valueType
+    else if (schema instanceof z.ZodArray) schema = schema.element
+    else schema = (schema as z.ZodObject).shape[String(key)]
     if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) schema = schema.unwrap()
   }
   return Object.keys((schema as z.ZodObject).shape)
@@ -131,7 +187,7 @@ function describe(issue: z.core.$ZodIssue): string {
   const path = issue.path.map(String).join('.')
   if (issue.code !== 'unrecognized_keys') {
     const where = path ? `"${path}": ` : ''
-    return `${where}${issue.message.replace('Invalid input: ', '')}.`
+    return `${where}${issue.message.replace('Invalid input: ', '')}`.replace(/(?<![.?])$/, '.')
   }
   const known = keysAt(issue.path)
   const adviceOn = (key: string): string => suggestion(key, known) || ` The keys are ${known.join(', ')}.`

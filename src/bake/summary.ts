@@ -14,7 +14,10 @@ function listed(names: readonly string[]): string {
 }
 
 /** What a bake has to tell: the tags that it applied, what it split, and what looks wrong. */
-export function summarise({ sources, modeScenes, zones }: BakedWorld, { onlyChanged = false } = {}): string[] {
+export function summarise(
+  { sources, modeScenes, zones, warnings }: BakedWorld,
+  { onlyChanged = false } = {},
+): string[] {
   const lines = [...sources, ...modeScenes]
     .filter(({ cached }) => !(onlyChanged && cached))
     .flatMap(({ source: { label }, baked, pathFaults }) => [
@@ -28,6 +31,7 @@ export function summarise({ sources, modeScenes, zones }: BakedWorld, { onlyChan
   const cached = sources.filter((each) => each.cached).length
   return [
     ...lines,
+    ...warnings.map(({ message }) => `warning: ${message}`),
     `Baked ${count(zones.length, 'zone')} with ${count(triangles, 'triangle')}, from ${count(sources.length, 'file')} (${cached} cached).`,
   ]
 }

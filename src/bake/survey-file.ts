@@ -5,6 +5,7 @@ import type { SourceModel } from './read/read-model.ts'
 import type { SourceFile } from './sources.ts'
 import { type PathTag, pathTagsOf } from './world/paths.ts'
 import { MIN_PIECE_TRIANGLES } from './write/pieces.ts'
+import type { Rule } from './zone/rules.ts'
 import { rootsOf } from './zone/source-node.ts'
 
 /** What must be known of every file before any is baked. */
@@ -12,11 +13,13 @@ export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
   /** The hashes of its geometries that are large enough to share with other files. */
   geometries: string[]
   pathTags: PathTag[]
+  /** The JSON of the rules that it was read with. */
+  rules: string
 }
 
-export async function surveyFile(source: SourceFile): Promise<Survey> {
+export async function surveyFile({ source, rules }: { source: SourceFile; rules: Rule[] }): Promise<Survey> {
   try {
-    const { document, hash, stamps } = await readWithPrefabs(source)
+    const { document, hash, stamps } = await readWithPrefabs(source, rules)
     const geometries = document
       .getRoot()
       .listMeshes()
@@ -26,6 +29,7 @@ export async function surveyFile(source: SourceFile): Promise<Survey> {
       stamps,
       geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= MIN_PIECE_TRIANGLES).map(hashOf))],
       pathTags: pathTagsOf(rootsOf(document)),
+      rules: JSON.stringify(rules),
     }
   } catch (error) {
     throw faultIn(source.label, error)

@@ -6,6 +6,7 @@ import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import { BAKED_KEY, type BakedPrimitive } from '../format/extras.ts'
 import { sharingMaterialsWithInstances } from '../three/webgl/loaders.ts'
 import { type DracoModule, decodeDraco } from './decode-draco.ts'
+import { lightmaps } from './lightmaps.ts'
 import { imageStub } from './pack-materials.ts'
 
 const imageLoader = { load: (file: string, onLoad: (texture: Texture) => void): void => onLoad(imageStub(file)) }
@@ -47,6 +48,7 @@ export function createModelParser(draco: Promise<DracoModule>): (bytes: ArrayBuf
     .setDRACOLoader(dracoLoader as unknown as DRACOLoader)
     .setKTX2Loader(imageLoader as unknown as KTX2Loader)
     .register(sharingMaterialsWithInstances)
+    .register(lightmaps)
   return async (bytes) => {
     const gltf = await loader.parseAsync(bytes, '')
     const meshes = gltf.scene.getObjectsByProperty('isMesh', true) as Mesh[]

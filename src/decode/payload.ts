@@ -1,6 +1,7 @@
 import type { Cluster, ModelImage } from '../format/detail.ts'
 import type { BakedNode } from '../format/extras.ts'
 import type { Pixels } from '../format/mipmaps.ts'
+import type { Vec3 } from '../format/space.ts'
 
 /**
  * What a worker hands to the page for one model. Numbers are in one transferred buffer, and lists are short JSON
@@ -125,6 +126,8 @@ export interface PackedTrack {
 
 export interface PackedCollider {
   hull: boolean
+  /** The point in the world that its matrices are measured from. */
+  origin: Vec3
   /** Each shape stands at each of its matrices. */
   shapes: {
     geometry: { piece: string } | { positions: Span; indices: Span }

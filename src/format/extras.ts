@@ -5,6 +5,23 @@ import type { Box } from './space.ts'
 /** What the bake tells the runtime in the `extras.seamwalkBaked` of a baked model's parts. */
 export const BAKED_KEY = 'seamwalkBaked'
 
+/** The material extension in which every lightmap ships, whatever it came in. */
+export const LIGHTMAP_EXTENSION = 'MOZ_lightmap'
+
+/** A clip's keys for something other than a transform or a morph. */
+export interface PropertyTrack {
+  /** The name and the length of the clip. */
+  clip: string
+  duration: number
+  /** For each component of a value, the path to it in three, such as `map.offset.x`. */
+  paths: string[]
+  /** The paths begin at the node's light or camera, and not at the node. */
+  of?: 'Light' | 'Camera'
+  times: number[]
+  values: number[]
+  interpolation: 'STEP' | 'LINEAR' | 'CUBICSPLINE'
+}
+
 export interface BakedNode {
   /** The node holds one chunk. Close-up and blockout name their chunks alike. See `ChunkError` for `error`. */
   chunk?: { name: string; bounds: Box; error?: number }
@@ -30,6 +47,9 @@ export interface BakedNode {
   hull?: true
   /** The node is the camera of the cutscene with this name. */
   cutscene?: string
+  /** It is invisible until a clip or the app shows it. */
+  hidden?: true
+  tracks?: PropertyTrack[]
 }
 
 export interface BakedPrimitive {
@@ -64,6 +84,7 @@ export interface BakedMaterial {
   /** Which shader a generated material needs. */
   shader?: 'blockout' | 'sky'
   ground?: Ground
+  tracks?: PropertyTrack[]
 }
 
 /** `BakedNode.objectRuns`, from the marker of each vertex or instance. */

@@ -18,7 +18,8 @@ export interface MipmapOptions {
 /** Light is counted in this many steps, so that the sum of four texels can be looked up. */
 const STEPS = 4095
 const toLight = (value: number): number => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4)
-const fromLight = (value: number): number => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055)
+export const fromLight = (value: number): number =>
+  value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055
 
 function tablesFor(decode: (value: number) => number, encode: (value: number) => number): [Uint16Array, Uint8Array] {
   return [

@@ -88,3 +88,20 @@ export const distance = (a: Vec3, b: Vec3): number =>
 /** The point of a box that is nearest to `point`. */
 export const nearestIn = ({ min, max }: Box, point: Vec3): Vec3 =>
   point.map((value, axis) => Math.min(max[axis], Math.max(min[axis], value))) as Vec3
+
+export const plus = (a: Vec3, b: Vec3): Vec3 => [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
+
+export const minus = (a: Vec3, b: Vec3): Vec3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
+
+export const moved = ({ min, max }: Box, by: Vec3): Box => ({ min: plus(min, by), max: plus(max, by) })
+
+export const ZERO: Vec3 = [0, 0, 0]
+
+const ORIGIN_STEP = 2048
+
+/**
+ * A point from which 32-bit floats can measure all that lies near `point` to a tenth of a millimetre. They hold the
+ * point itself exactly, and the way from one such point to another.
+ */
+export const originNear = (point: Vec3): Vec3 =>
+  point.map((value) => Math.round(value / ORIGIN_STEP) * ORIGIN_STEP || 0) as Vec3

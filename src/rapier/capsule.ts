@@ -1,7 +1,7 @@
 import type { Collider, Vector } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
 import type { Character, CharacterShape } from '../three/physics.ts'
-import type { Engine } from './engine.ts'
+import { type Engine, toRapier } from './engine.ts'
 
 export interface Ground {
   y: number
@@ -29,7 +29,8 @@ export const CHARACTER_MASS = 70
 const SKIN = 0.02
 const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 }
 
-export function createCapsule({ rapier, world, isAlive }: Engine, first: CharacterShape): Capsule {
+export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
+  const { rapier, world, origin, isAlive } = engine
   const { EXCLUDE_SENSORS, EXCLUDE_DYNAMIC, EXCLUDE_KINEMATIC, ONLY_KINEMATIC } = rapier.QueryFilterFlags
   const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased())
   // Without this, the app's own fixed sensors would never notice the player.
@@ -44,7 +45,12 @@ export function createCapsule({ rapier, world, isAlive }: Engine, first: Charact
   let shape = first
 
   const centreHeight = (): number => (shape.height + shape.stepHeight) / 2
-  const centreNow = (): Vector3 => centre.copy(position).setY(position.y + centreHeight())
+  /** As Rapier has it. */
+  const centreNow = (): Vector3 =>
+    centre
+      .copy(position)
+      .setY(position.y + centreHeight())
+      .sub(origin)
 
   function setShape(next: CharacterShape): void {
     shape = next
@@ -96,7 +102,7 @@ export function createCapsule({ rapier, world, isAlive }: Engine, first: Charact
     },
     setShape,
     cast(x, y, z, depth) {
-      ray.origin = { x, y, z }
+      ray.origin = toRapier(engine, { x, y, z })
       const hit = world.castRayAndGetNormal(ray, depth, true, EXCLUDE_SENSORS, shape.collisionGroups, collider)
       return hit && { y: y - hit.timeOfImpact, normal: hit.normal, collider: hit.collider }
     },
@@ -110,18 +116,29 @@ export function createCapsule({ rapier, world, isAlive }: Engine, first: Charact
     },
     overlaps,
     commit(isTeleport) {
-      if (isTeleport) body.setTranslation(position, true)
-      else body.setNextKinematicTranslation(position)
+      if (isTeleport) body.setTranslation(toRapier(engine, position), true)
+      else body.setNextKinematicTranslation(toRapier(engine, position))
     },
     clearance(from, direction, far, radius) {
       const flags = EXCLUDE_SENSORS | EXCLUDE_DYNAMIC
       const ball = new rapier.Ball(radius)
-      const hit = world.castShape(from, UPRIGHT, direction, ball, 0, far, false, flags, shape.collisionGroups, collider)
+      const hit = world.castShape(
+        toRapier(engine, from),
+        UPRIGHT,
+        direction,
+        ball,
+        0,
+        far,
+        false,
+        flags,
+        shape.collisionGroups,
+        collider,
+      )
       return hit?.time_of_impact ?? far
     },
     isClear: (at, radius) =>
       !world.intersectionWithShape(
-        at,
+        toRapier(engine, at),
         UPRIGHT,
         new rapier.Ball(radius),
         EXCLUDE_SENSORS,

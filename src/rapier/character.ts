@@ -23,7 +23,7 @@ const GROUND_PROBES = [
 export function createCharacter(engine: Engine, firstShape: CharacterShape): Character {
   const capsule = createCapsule(engine, firstShape)
   const { position, cast, sweep } = capsule
-  const support = createSupport(CHARACTER_MASS)
+  const support = createSupport(engine, CHARACTER_MASS)
   /** Where the feet were before this move. */
   const before = new Vector3()
   let fallSpeed = 0

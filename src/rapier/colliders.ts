@@ -7,11 +7,13 @@ import { createZoneBody, type ZoneBody } from './zone-body.ts'
 
 export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid' | 'zonesMovingNear'> {
   isOfZone(collider: Collider): boolean
+  /** After the origin has moved: a body that was far from the old one is not exactly where it belongs. */
+  placeAgain(): void
 }
 
 /** Makes zones solid. */
 export function createSolids(engine: Engine): Solids {
-  const built = new WeakMap<SolidZone, ZoneBody>()
+  const built = new Map<SolidZone, ZoneBody>()
   const attached = new Map<SolidZone, ZoneBody>()
   const bodies = new Set<number>()
 
@@ -36,7 +38,9 @@ export function createSolids(engine: Engine): Solids {
       body.setEnabled(isEnabled && !isSuperseded(zone))
     },
     *remove(zone) {
-      yield* built.get(zone)?.remove() ?? []
+      const body = built.get(zone)
+      built.delete(zone)
+      yield* body?.remove() ?? []
     },
   }
 
@@ -66,6 +70,9 @@ export function createSolids(engine: Engine): Solids {
     isSolid: (zone) => built.get(zone)?.isSeen ?? false,
     zonesMovingNear: (position, range) =>
       [...attached].flatMap(([zone, body]) => (body.isMovingNear(position, range) ? zone.id : [])),
+    placeAgain() {
+      for (const body of built.values()) body.placeAgain()
+    },
     isOfZone: (collider) => bodies.has(collider.parent()?.handle ?? -1),
   }
 }

@@ -1,15 +1,21 @@
 import type Rapier from '@dimforge/rapier3d-compat'
-import type { Collider, World } from '@dimforge/rapier3d-compat'
+import type { Collider, Vector, World } from '@dimforge/rapier3d-compat'
+import { Vector3 } from 'three'
+import type { Vec3 } from '../format/space.ts'
 
 /** The app's own Rapier. A second copy would be a second, uninitialised WebAssembly instance. */
 export interface Engine {
   rapier: typeof Rapier
   world: World
+  /** The point in the world that Rapier takes for zero. Only `moveOrigin` changes it. */
+  readonly origin: Vector3
   /** False once the world has been freed, which `<Physics>` does before its children clean up. */
   isAlive(): boolean
 }
 
 const BALLAST_Y = -1e5
+
+const isBallast = (collider: Collider): boolean => collider.isSensor() && collider.translation().y === BALLAST_Y
 
 /**
  * Rapier 0.19's broad phase corrupts itself when removals leave it a single collider, as a change of world does, and a
@@ -17,7 +23,6 @@ const BALLAST_Y = -1e5
  * They stay for as long as Rapier's world does, since removing them could set off the very same fault.
  */
 function addBallast(rapier: typeof Rapier, world: World): void {
-  const isBallast = (collider: Collider): boolean => collider.isSensor() && collider.translation().y === BALLAST_Y
   if (world.colliders.getAll().some(isBallast)) return
   for (const x of [0, 1]) {
     const speck = rapier.ColliderDesc.ball(1e-3).setTranslation(x, BALLAST_Y, 0)
@@ -29,7 +34,31 @@ export function engineOf({ rapier, world }: Pick<Engine, 'rapier' | 'world'>): E
   // Under React, `world` is a proxy that makes a new world when it is used after the old one was freed. Its collider set is not.
   const { colliders } = world
   addBallast(rapier, world)
-  return { rapier, world, isAlive: () => colliders.raw !== undefined }
+  return { rapier, world, origin: new Vector3(), isAlive: () => colliders.raw !== undefined }
+}
+
+/** A point of the world, as Rapier has it. */
+export const toRapier = ({ origin }: Engine, point: Vector): Vector3 => new Vector3().subVectors(point, origin)
+
+export const fromRapier = ({ origin }: Engine, point: Vector): Vector3 => new Vector3().addVectors(point, origin)
+
+/** Moves every body, and every collider that has none. */
+export function moveOrigin({ world, origin }: Engine, to: Vec3): void {
+  const shift = origin.clone().sub(new Vector3(...to))
+  const shifted = (point: Vector): Vector3 => shift.clone().add(point)
+  origin.fromArray(to)
+  for (const body of world.bodies.getAll()) body.setTranslation(shifted(body.translation()), true)
+  for (const collider of world.colliders.getAll()) {
+    if (!collider.parent() && !isBallast(collider)) collider.setTranslation(shifted(collider.translation()))
+  }
+}
+
+/** Queries see a collider where it is only after a step. */
+export function stepNoTime({ world }: Engine): void {
+  const { timestep } = world
+  world.timestep = 0
+  world.step()
+  world.timestep = timestep
 }
 
 /** Such a move is no motion, and carries nobody: a clip that begins again, or an app that puts something elsewhere. */

@@ -202,7 +202,9 @@ test.skipIf(!CORPUS)('the exported ferry is solid where it is drawn', async () =
   expect(page.handle.snapshot().player.falls).toBe(0)
 })
 
-test.skipIf(!CORPUS).each(['MoonTower_Action_Elevator', 'TheWhale_Action_Elevator', 'shell_elevator', 'train_elevator'])(
+test
+  .skipIf(!CORPUS)
+  .each(['MoonTower_Action_Elevator', 'TheWhale_Action_Elevator', 'shell_elevator', 'train_elevator'])(
   "the plaza's %s carries the player all its way",
   async (name) => {
     const baked = await (await project()).bake({ source: join(CORPUS, `worlds/genesis-plaza/${name}.glb`) })

@@ -2,7 +2,7 @@ import type { RigidBody } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
-import { type Engine, isJump } from './engine.ts'
+import { type Engine, isJump, toRapier } from './engine.ts'
 import { buildSurface, type Surface } from './surface.ts'
 
 /** The colliders of one kept object, on a body that follows it. The body is kinematic once the object has moved. */
@@ -14,6 +14,8 @@ export interface MovingSolid {
   setEnabled(isEnabled: boolean): void
   /** Puts the body where the object is now, for queries. Says whether that changed anything. */
   follow(): boolean
+  /** Puts it where the object was when it was last followed. */
+  placeAgain(): void
   /** Puts it back where it was a frame ago, with the velocity that takes it here: so steps carry what lies on it. */
   rewind(seconds: number): void
   /** Metres from a place to its bounds. Infinity if it has never moved, or is not solid. */
@@ -52,7 +54,9 @@ function angularVelocityOf(from: Quaternion, to: Quaternion, seconds: number): V
 export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: Matrix4): MovingSolid {
   const { rapier, world } = engine
   const restPosition = new Vector3().setFromMatrixPosition(restMatrix)
-  const body = world.createRigidBody(rapier.RigidBodyDesc.fixed().setTranslation(...restPosition.toArray()))
+  const body = world.createRigidBody(
+    rapier.RigidBodyDesc.fixed().setTranslation(...toRapier(engine, restPosition).toArray()),
+  )
   const fromRest = restMatrix.clone().invert()
   const lastMatrix = restMatrix.clone()
   const shapes = new Map<Surface, ColliderShape>()
@@ -69,7 +73,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   let isEnabled = false
 
   function setPose({ position, rotation }: Pose): void {
-    body.setTranslation(position, true)
+    body.setTranslation(toRapier(engine, position), true)
     body.setRotation(rotation, true)
   }
 
@@ -134,6 +138,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       body.setAngvel(AT_REST, true)
       return true
     },
+    placeAgain: () => setPose(pose),
     rewind(seconds) {
       const isStill = before.position.equals(pose.position) && before.rotation.equals(pose.rotation)
       if (isStill || !isEnabled || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return

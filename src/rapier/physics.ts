@@ -5,7 +5,7 @@ import type { Physics } from '../three/physics.ts'
 import type { Plugin } from '../three/plugin.ts'
 import { createCharacter } from './character.ts'
 import { createSolids } from './colliders.ts'
-import { type Engine, engineOf } from './engine.ts'
+import { type Engine, engineOf, moveOrigin, stepNoTime, toRapier } from './engine.ts'
 import { createSensors } from './sensors.ts'
 
 export interface PhysicsOptions {
@@ -42,13 +42,14 @@ function withStepping(plugin: Plugin, world: World): Plugin {
 }
 
 function groundBelow(
-  { rapier, world }: Engine,
+  engine: Engine,
   [x, y, z]: Vec3,
   depth: number,
   isGround: (collider: Collider) => boolean,
 ): number | null {
+  const { rapier, world } = engine
   const { EXCLUDE_DYNAMIC, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
-  const ray = new rapier.Ray({ x, y, z }, DOWN)
+  const ray = new rapier.Ray(toRapier(engine, { x, y, z }), DOWN)
   const flags = EXCLUDE_DYNAMIC | EXCLUDE_SENSORS
   const hit = world.castRay(ray, Math.min(depth, DEEPEST), true, flags, undefined, undefined, undefined, isGround)
   return hit && y - hit.timeOfImpact
@@ -66,11 +67,17 @@ function colliderEdges({ world, isAlive }: Engine, isOfZone: (collider: Collider
 export function createPhysics(rapier: typeof Rapier, { world: appWorld }: PhysicsOptions = {}): RapierPhysics {
   const world = appWorld ?? new rapier.World(GRAVITY)
   const engine = engineOf({ rapier, world })
-  const { plugin, colliders, isSolid, zonesMovingNear, isOfZone } = createSolids(engine)
+  const { plugin, colliders, isSolid, zonesMovingNear, isOfZone, placeAgain } = createSolids(engine)
   return {
     world,
     plugin: appWorld ? plugin : withStepping(plugin, world),
     colliders,
+    setOrigin(origin) {
+      if (!engine.isAlive() || origin.every((value, axis) => value === engine.origin.getComponent(axis))) return
+      moveOrigin(engine, origin)
+      placeAgain()
+      stepNoTime(engine)
+    },
     isAlive: engine.isAlive,
     isSolid,
     zonesMovingNear,

@@ -1,14 +1,18 @@
 import type { Collider, ColliderDesc } from '@dimforge/rapier3d-compat'
 import { BODY_LINE } from '../format/body.ts'
-import type { Trigger, ZoneEntry } from '../format/manifest.ts'
-import { centreOf, distanceXZ, pointBox } from '../format/space.ts'
+import { boundsOfTrigger, type Trigger, type ZoneEntry } from '../format/manifest.ts'
+import { centreOf, distanceXZ, minus, pointBox } from '../format/space.ts'
 import type { Triggers } from '../streaming/streamer.ts'
-import { type Engine, removeCollider } from './engine.ts'
+import { type Engine, removeCollider, toRapier } from './engine.ts'
 
-function describeTrigger({ rapier }: Engine, trigger: Trigger): ColliderDesc | null {
-  if ('hull' in trigger) return rapier.ColliderDesc.convexHull(Float32Array.from(trigger.hull))
-  const [x, y, z] = trigger.box.max.map((value, axis) => (value - trigger.box.min[axis]) / 2)
-  return rapier.ColliderDesc.cuboid(x, y, z).setTranslation(...centreOf(trigger.box))
+function describeTrigger({ rapier, origin }: Engine, trigger: Trigger): ColliderDesc | null {
+  const { min, max } = boundsOfTrigger(trigger)
+  const centre = centreOf({ min, max })
+  const description =
+    'hull' in trigger
+      ? rapier.ColliderDesc.convexHull(Float32Array.from(trigger.hull, (value, i) => value - centre[i % 3]))
+      : rapier.ColliderDesc.cuboid(...minus(max, centre))
+  return description?.setTranslation(...minus(centre, origin.toArray())) ?? null
 }
 
 /**
@@ -17,12 +21,23 @@ function describeTrigger({ rapier }: Engine, trigger: Trigger): ColliderDesc | n
  */
 export function createSensors(engine: Engine): Triggers {
   const sensors = new Map<ZoneEntry, Collider[]>()
+  /** The origin that they were made for. */
+  const origin = engine.origin.clone()
   const bodyLine = new engine.rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: 1, z: 0 })
   const touchesBody = (sensor: Collider): boolean => sensor.intersectsRay(bodyLine, BODY_LINE.below + BODY_LINE.above)
 
   function createSensor(trigger: Trigger): Collider[] {
     const description = describeTrigger(engine, trigger)
     return description ? [engine.world.createCollider(description.setSensor(true).setEnabled(false))] : []
+  }
+
+  /** One that was made far from the origin was rounded. */
+  function createAgain(): void {
+    origin.copy(engine.origin)
+    for (const [zone, colliders] of sensors) {
+      sensors.set(zone, zone.triggers.flatMap(createSensor))
+      for (const collider of colliders) removeCollider(engine, collider)
+    }
   }
 
   return {
@@ -36,10 +51,11 @@ export function createSensors(engine: Engine): Triggers {
       for (const zone of zones) if (!sensors.has(zone)) sensors.set(zone, zone.triggers.flatMap(createSensor))
     },
     zonesAt(position) {
+      if (!origin.equals(engine.origin)) createAgain()
       const [x, y, z] = position
       const point = pointBox(position)
       const inside: ZoneEntry[] = []
-      bodyLine.origin = { x, y: y - BODY_LINE.below, z }
+      bodyLine.origin = toRapier(engine, { x, y: y - BODY_LINE.below, z })
       for (const [zone, colliders] of sensors) {
         if (distanceXZ(point, zone.triggerBounds) === 0 && colliders.some(touchesBody)) inside.push(zone)
       }

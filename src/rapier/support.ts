@@ -1,6 +1,6 @@
 import type { Collider } from '@dimforge/rapier3d-compat'
 import { Quaternion, Vector3 } from 'three'
-import { isJump } from './engine.ts'
+import { type Engine, fromRapier, isJump } from './engine.ts'
 
 /** What a character stands on, or has just jumped from. */
 export interface Support {
@@ -17,7 +17,7 @@ const LONGEST_JUMP_SECONDS = 1.2
 const AHEAD = new Vector3(0, 0, 1)
 
 /** A body that is lighter than `mass` is pushed, and carries nobody. */
-export function createSupport(mass: number): Support {
+export function createSupport(engine: Engine, mass: number): Support {
   const position = new Vector3()
   const rotation = new Quaternion()
   const offset = new Vector3()
@@ -32,7 +32,7 @@ export function createSupport(mass: number): Support {
     const body = next?.parent()
     collider = body?.isDynamic() && body.mass() < mass ? null : next
     if (!collider) return
-    position.copy(collider.translation())
+    position.copy(fromRapier(engine, collider.translation()))
     rotation.copy(collider.rotation() as Quaternion)
   }
 
@@ -48,7 +48,7 @@ export function createSupport(mass: number): Support {
       if (!isOnIt) secondsAway += seconds
       if (secondsAway > LONGEST_JUMP_SECONDS || !collider?.isValid() || !collider.isEnabled()) collider = null
       if (!collider) return null
-      const to = collider.translation()
+      const to = fromRapier(engine, collider.translation())
       const toRotation = collider.rotation() as Quaternion
       turn.copy(toRotation)
       if (position.equals(to) && rotation.equals(turn)) return null

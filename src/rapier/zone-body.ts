@@ -1,9 +1,10 @@
 import type { Collider, RigidBody, Vector } from '@dimforge/rapier3d-compat'
+import { Vector3 } from 'three'
 import { cornersWhere, markersIn } from '../format/extras.ts'
-import type { Vec3 } from '../format/space.ts'
+import { originNear, type Vec3, ZERO } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
 import type { SolidZone } from '../three/physics.ts'
-import { type Engine, removeCollider } from './engine.ts'
+import { type Engine, removeCollider, toRapier } from './engine.ts'
 import { createMovingSolid, type MovingSolid } from './moving-solid.ts'
 import { buildSurface, type Surface } from './surface.ts'
 
@@ -15,6 +16,8 @@ export interface ZoneBody {
   setEnabled(isEnabled: boolean): void
   /** Puts the bodies where their objects are. Says whether any has moved. */
   follow(): boolean
+  /** Puts them there even if their objects have not moved. */
+  placeAgain(): void
   /** Readies them for the steps that follow this frame. */
   prepareSteps(seconds: number): void
   /** Whether an object that has moved is within `range` of a place. */
@@ -22,7 +25,8 @@ export interface ZoneBody {
   remove(): Generator<undefined>
 }
 
-const SEARCH_BOX = { x: 0.05, y: 0.05, z: 0.05 }
+/** The search for a collider reaches this far, and farther by this share of its distance from Rapier's zero, for rounding. */
+const SEARCH = { metres: 0.05, share: 1e-6 }
 
 function firstCornerOf({ origin, vertices, indices }: ColliderShape): Vector {
   const [x, y, z] = origin.map((value, axis) => value + vertices[indices[0] * 3 + axis])
@@ -30,9 +34,11 @@ function firstCornerOf({ origin, vertices, indices }: ColliderShape): Vector {
 }
 
 /** Rapier tells nobody when it has stepped, so its broad phase is asked whether it knows the collider yet. */
-function isInBroadPhase({ world }: Engine, collider: Collider, corner: Vector): boolean {
+function isInBroadPhase(engine: Engine, collider: Collider, corner: Vector): boolean {
+  const centre = toRapier(engine, corner)
+  const reach = new Vector3().setScalar(SEARCH.metres + SEARCH.share * centre.length())
   let isFound = false
-  world.collidersWithAabbIntersectingAabb(corner, SEARCH_BOX, (other) => {
+  engine.world.collidersWithAabbIntersectingAabb(centre, reach, (other) => {
     if (other === collider) isFound = true
     return !isFound
   })
@@ -49,6 +55,8 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
   const { objects } = zone
   // Controllers such as ecctrl take a collider for ground only if it has a body.
   const fixedBody = world.createRigidBody(rapier.RigidBodyDesc.fixed())
+  /** Where that body is in the world: near its colliders, at a point that Rapier holds exactly. */
+  let anchor = ZERO
   const surfaces: Surface[] = []
   /** The surfaces that hold dormant objects, which may have to be taken out of them. */
   const shared = new Map<Surface, { shape: ColliderShape; markers: Set<number> }>()
@@ -71,7 +79,10 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
 
   /** A speck at a corner of the zone, which touches nothing. */
   function createWitness(corner: Vector): { collider: Collider; corner: Vector } {
-    const speck = rapier.ColliderDesc.ball(1e-3).setTranslation(corner.x, corner.y, corner.z).setDensity(0)
+    const offset = new Vector3().subVectors(corner, new Vector3(...anchor))
+    const speck = rapier.ColliderDesc.ball(1e-3)
+      .setTranslation(...offset.toArray())
+      .setDensity(0)
     return {
       collider: world.createCollider(speck.setCollisionGroups(0).setSensor(true).setEnabled(false), fixedBody),
       corner,
@@ -82,14 +93,18 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
     let corner: Vector | null = null
     for (const shape of zone.colliderShapes) {
       if (!engine.isAlive()) return
-      corner ??= firstCornerOf(shape)
+      if (!corner) {
+        corner = firstCornerOf(shape)
+        anchor = originNear(shape.origin)
+        fixedBody.setTranslation(toRapier(engine, new Vector3(...anchor)), false)
+      }
       const markers = markersIn(shape.objectRuns ?? [])
       const solid = markers.size === 1 ? solidOf([...markers][0]) : null
       if (solid) {
         yield* solid.add(shape)
         continue
       }
-      yield* buildSurface(engine, shape, fixedBody, [0, 0, 0], (surface) => surfaces.push(surface))
+      yield* buildSurface(engine, shape, fixedBody, anchor, (surface) => surfaces.push(surface))
       const surface = surfaces[surfaces.length - 1]
       if (objects && markers.size > 0) shared.set(surface, { shape, markers })
       else if (surface.colliders.length > 0)
@@ -150,6 +165,9 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
       enableSolids()
     },
     follow,
+    placeAgain() {
+      for (const solid of solids.values()) solid.placeAgain()
+    },
     prepareSteps(seconds) {
       separateWoken()
       enableSolids()

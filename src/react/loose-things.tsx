@@ -13,10 +13,11 @@ import { Quaternion } from 'three'
 import { useStore } from 'zustand'
 import { catalogueOf, type FoundObject, matches, type Selector } from '../features/things/find.ts'
 import { LOOSE_PREFIX, type LooseRecord, trackLooseBody } from '../features/things/loose.ts'
-import type { Vec3 } from '../format/space.ts'
+import { minus, type Vec3 } from '../format/space.ts'
 import type { LoadedZone } from '../three/plugin.ts'
 import type { WorldApi, ZoneId } from '../three/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
+import { FromOrigin } from './from-origin.tsx'
 import { useThings } from './things.tsx'
 import { Awaited } from './zone.tsx'
 
@@ -44,7 +45,11 @@ function Loose({ component: Component, origin, id, record }: LooseProps): ReactN
   // Taken once: from then on the record follows the body.
   const [{ tracker, body }] = useState(() => ({
     tracker: trackLooseBody(context, { origin, key: LOOSE_PREFIX + id }, record),
-    body: { ref, position: record.position, quaternion: record.quaternion } as LooseThing['body'],
+    body: {
+      ref,
+      position: minus(record.position, context.store.getState().origin),
+      quaternion: record.quaternion,
+    } as LooseThing['body'],
   }))
   useBeforePhysicsStep(() => {
     if (ref.current?.isValid()) tracker.step(ref.current)
@@ -57,7 +62,11 @@ function Loose({ component: Component, origin, id, record }: LooseProps): ReactN
     }
   }, [tracker])
   const { name, properties, zone } = record
-  return <Component id={id} name={name} properties={properties} zone={zone as ZoneId} body={body} />
+  return (
+    <FromOrigin>
+      <Component id={id} name={name} properties={properties} zone={zone as ZoneId} body={body} />
+    </FromOrigin>
+  )
 }
 
 /** In the very frame in which a zone attaches, or a body that is at home would begin inside the authored collider. */

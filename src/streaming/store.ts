@@ -1,5 +1,5 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
-import type { Vec3 } from '../format/space.ts'
+import { type Vec3, ZERO } from '../format/space.ts'
 import type { ZoneState } from './life-cycle.ts'
 import { hasLasted } from './retry.ts'
 
@@ -33,6 +33,8 @@ export interface WorldState {
   travelError: Error | null
   /** Why zone state is not being saved. */
   saveError: Error | null
+  /** The point in the world that Rapier and shaders measure from. It is zero until the observer is over 32 km from there. */
+  origin: Vec3
   /** The cutscene that is playing. */
   cutscene: { zone: string; name: string } | null
 }
@@ -88,6 +90,7 @@ export const createWorldStore = (): WorldStore =>
     travelError: null,
     saveError: null,
     cutscene: null,
+    origin: ZERO,
     occupied: [],
     zones: new Map(),
     scene: null,

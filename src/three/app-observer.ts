@@ -103,7 +103,7 @@ export function addAppObserver(
   }
 
   function put(found: LiveTarget, feet: Vec3): void {
-    moveTo(found, raised(feet, options.originHeight ?? 0))
+    moveTo(found, raised(feet, options.originHeight ?? 0), store.getState().origin)
     if (isHoldable(found)) freezer.stop(found)
   }
 
@@ -112,7 +112,7 @@ export function addAppObserver(
     const to = raised(position, options.originHeight ?? 0)
     if (found && isHoldable(found) && (options.hold || options.catchFalls)) freezer.stop(found)
     if (options.onTravel) options.onTravel(to, yaw ?? null)
-    else if (found) moveTo(found, to)
+    else if (found) moveTo(found, to, store.getState().origin)
     isPlaced = true
     lastFirm = null
     safe = position
@@ -170,7 +170,7 @@ export function addAppObserver(
     isBare: collidersOnly,
     position() {
       const found = live()
-      return found && isPlaced ? feetOf(positionOf(found)) : null
+      return found && isPlaced ? feetOf(positionOf(found, store.getState().origin)) : null
     },
     place,
     flatAlong: () => AXES[options.ignoreAxis ?? ''] ?? null,

@@ -59,6 +59,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     clusters: createClusterStore(downloads, scheduler, warmUp),
     physics,
     settings: gpu.settings,
+    origin: gpu.origin,
     boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
   })
   /** Since the last frame, a model has found no room. Released ones then give way at once. */

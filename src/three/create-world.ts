@@ -1,11 +1,12 @@
 import { type Camera, Group, type Scene, type WebGLRenderer } from 'three'
 import { createStore } from 'zustand/vanilla'
 import type { StreamSettings } from '../format/manifest.ts'
-import type { Vec3 } from '../format/space.ts'
+import { type Vec3, ZERO } from '../format/space.ts'
 import { memoryMBFor } from '../streaming/device-budget.ts'
 import { createEmitter } from '../streaming/events.ts'
 import { createGroundReadiness } from '../streaming/ground-readiness.ts'
 import { createLocks } from '../streaming/locks.ts'
+import { originFor } from '../streaming/origin.ts'
 import { createWorldStore, type WorldEvents } from '../streaming/store.ts'
 import { createTravelController } from '../streaming/travel-controller.ts'
 import { createZoneValues } from '../streaming/zone-values.ts'
@@ -87,6 +88,14 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
       if (needsStart) store.setState({ ready: false })
       host.invalidate()
     },
+    onPrimaryAt(position) {
+      const origin = originFor(position, gpu.origin())
+      const hasMoved = origin !== gpu.origin()
+      gpu.setOrigin(origin)
+      if (!hasMoved) return
+      physics?.setOrigin(origin)
+      store.setState({ origin })
+    },
   })
   const memory = createGpuMemory()
   const memoryMB = budgetOf(options)
@@ -139,6 +148,8 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
     // Before the plugins go, so that they hear of each zone's release.
     parts.travel.dispose()
     plugins.dispose()
+    // The app's bodies outlive this world, and the next one begins at zero.
+    parts.physics?.setOrigin(ZERO)
     gpu.dispose()
     parts.root.removeFromParent()
   }

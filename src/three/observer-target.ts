@@ -1,5 +1,5 @@
 import { type Object3D, Vector3 } from 'three'
-import type { Vec3 } from '../format/space.ts'
+import { minus, plus, type Vec3 } from '../format/space.ts'
 import type { HoldableBody, RigidBodyLike } from './rigid-body.ts'
 
 /** An object, a camera, a rigid body, or a controller that has one as its `body`, as ecctrl's handle does. */
@@ -33,11 +33,14 @@ export function liveTargetOf(target: unknown): LiveTarget | null {
   )
 }
 
-export const positionOf = (target: LiveTarget): Vec3 =>
-  (isObject(target) ? target.getWorldPosition(new Vector3()) : new Vector3().copy(target.translation())).toArray()
+/** In world coordinates. A body's own are measured from `origin`. */
+export function positionOf(target: LiveTarget, origin: Vec3): Vec3 {
+  if (isObject(target)) return target.getWorldPosition(new Vector3()).toArray()
+  return plus(origin, new Vector3().copy(target.translation()).toArray())
+}
 
-export function moveTo(target: LiveTarget, position: Vec3): void {
-  const point = new Vector3().fromArray(position)
+export function moveTo(target: LiveTarget, position: Vec3, origin: Vec3): void {
+  const point = new Vector3().fromArray(isObject(target) ? position : minus(position, origin))
   if (isObject(target)) target.position.copy(target.parent?.worldToLocal(point) ?? point)
   else target.setTranslation(point, true)
 }

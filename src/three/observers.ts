@@ -53,9 +53,11 @@ export interface ObserversOptions {
   start(): Vec3 | undefined
   /** Hears of each body that comes or goes, and whether the primary one is now one that has still to be started. */
   onChange(needsStart: boolean): void
+  /** Hears where the primary body is, in each frame, and before it is put somewhere else. */
+  onPrimaryAt(position: Vec3): void
 }
 
-export function createObservers({ camera, start, onChange }: ObserversOptions): Observers {
+export function createObservers({ camera, start, onChange, onPrimaryAt }: ObserversOptions): Observers {
   const observerOf = new WeakMap<Body, Observer>()
   const bodies = new Set<Body>()
   const vector = new Vector3()
@@ -83,6 +85,7 @@ export function createObservers({ camera, start, onChange }: ObserversOptions): 
     const body: Body = {
       ...original,
       place(destination: Destination) {
+        onPrimaryAt(destination.position)
         original.place(destination)
         const position = placeOf(original) ?? destination.position
         observerOf.set(body, createObserver(position, destination.zone ? [destination.zone] : []))
@@ -139,6 +142,8 @@ export function createObservers({ camera, start, onChange }: ObserversOptions): 
     placeOf,
     observe() {
       const all = [...new Set([primaryBody, ...bodies])]
+      const primary = placeOf(primaryBody)
+      if (primary) onPrimaryAt(primary)
       return {
         observers: all.filter(({ isBare }) => !isBare).flatMap(observe),
         bare: all.filter(({ isBare }) => isBare).flatMap(observe),

@@ -60,11 +60,13 @@ export interface ZoneColliders {
   remove(zone: SolidZone): Task
 }
 
-/** What a world asks of a physics engine. `createPhysics` from `seamwalk/rapier` makes one. */
+/** What a world asks of a physics engine, in world coordinates. `createPhysics` from `seamwalk/rapier` makes one. */
 export interface Physics {
   /** Builds, enables, moves and removes the colliders of close-ups. */
   readonly plugin: Plugin
   readonly colliders: ZoneColliders
+  /** Moves all that is in the engine, the app's own too, so that it is measured from another point of the world. */
+  setOrigin(origin: Vec3): void
   /** False once the engine's world has been freed. */
   isAlive(): boolean
   /** The zone is attached, and queries see its colliders. */
@@ -77,7 +79,7 @@ export interface Physics {
   fixedGroundBelow(point: Vec3, depth: number): number | null
   /** The height of the first collider of a zone below a point, within `depth`. */
   groundBelow(point: Vec3, depth: number): number | null
-  /** The edges of the zones' enabled colliders, as pairs of packed xyz triples. */
+  /** The edges of the zones' enabled colliders, as pairs of packed xyz triples, measured from the origin. */
   colliderEdges(): Float32Array
   /** What lives in the engine, the app's own included. */
   counts(): { colliders: number; bodies: number }

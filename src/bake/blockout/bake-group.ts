@@ -1,6 +1,5 @@
-import { deserialize, serialize } from 'node:v8'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, extentOf } from '../../format/space.ts'
+import { type Box, centreOf, extentOf, minus, moved, originNear, ZERO } from '../../format/space.ts'
 import { withLocks, withoutLocks } from '../detail/levels.ts'
 import { reduce } from '../detail/reduce.ts'
 import { openFileStore } from '../file-store.ts'
@@ -8,6 +7,7 @@ import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, range, triangleCount, withAttribute, withTriangles } from '../mesh/geometry.ts'
 import { createBlockoutWriter } from '../write/blockouts.ts'
 import { createModelWriter } from '../write/model-writer.ts'
+import { geometryFrom, parseCaptureMesh, writeCaptureMesh } from './capture-mesh.ts'
 
 export interface GroupTask {
   /** The folder of the file store. */
@@ -47,9 +47,13 @@ function reduceToBudget(locked: Geometry, leastError: number): { geometry: Geome
 }
 
 /** Merges and simplifies painted meshes into one blockout. It depends on nothing but its task. */
-export async function bakeGroup({ store: folder, bounds, captureMeshes }: GroupTask): Promise<BakedGroup> {
-  const store = openFileStore(folder)
-  const merged = welded(joined(captureMeshes.map((file): Geometry => deserialize(store.get(file)))))
+export async function bakeGroup(task: GroupTask): Promise<BakedGroup> {
+  const store = openFileStore(task.store)
+  const origin = originNear(centreOf(task.bounds))
+  const bounds = moved(task.bounds, minus(ZERO, origin))
+  const merged = welded(
+    joined(task.captureMeshes.map((file) => geometryFrom(origin, parseCaptureMesh(store.get(file))))),
+  )
   const [locked] = withLocks([{ geometry: merged, material: null }], bounds)
   const { geometry, error } = reduceToBudget(locked.geometry, extentOf(bounds) * ERROR_SHARE)
 
@@ -59,7 +63,7 @@ export async function bakeGroup({ store: folder, bounds, captureMeshes }: GroupT
   const [opaque, seeThrough] = [layers.get(true), layers.get(false)].map((some) =>
     some ? withTriangles(geometry, some) : null,
   )
-  const writer = createModelWriter(store, bounds)
+  const writer = createModelWriter(store, { origin, bounds })
   createBlockoutWriter(writer, WELD_STEP)(writer.group(writer.document.createScene(), ''), { opaque, seeThrough })
-  return { asset: await writer.finish(), captureMesh: store.put(serialize(geometry), 'mesh'), error }
+  return { asset: await writer.finish(), captureMesh: writeCaptureMesh(store, { origin, geometry }), error }
 }

@@ -1,9 +1,11 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
 import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
-import { Matrix3, Triangle, Vector2, Vector3 } from 'three'
+import { Triangle, Vector2, Vector3 } from 'three'
 import { markerOfMaterial } from '../../format/names.ts'
 import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { LIGHTMAP } from '../extensions/material-maps.ts'
 import type { StoredImage } from '../image/store-images.ts'
+import { uvMatrixOf } from '../image/texture-uses.ts'
 import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
 import { groundOf } from '../zone/grounds.ts'
 import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
@@ -47,8 +49,7 @@ function withNormals(geometry: Geometry): Geometry {
 /** For each vertex, the mean RGBA of a texture over the triangles around it. */
 function sample(geometry: Geometry, sampler: TextureSampler, info: TextureInfo, scale: number): Float32Array {
   const transform = info.getExtension<Transform>('KHR_texture_transform')
-  const matrix = new Matrix3()
-  if (transform) matrix.setUvTransform(...transform.getOffset(), ...transform.getScale(), transform.getRotation(), 0, 0)
+  const matrix = uvMatrixOf(info)
   const uvs = geometry.attributes[`TEXCOORD_${transform?.getTexCoord() ?? info.getTexCoord()}`]?.values
   const wrapS = info.getWrapS()
   const wrapT = info.getWrapT()
@@ -109,6 +110,7 @@ interface VertexSamples {
   baseMap?: Float32Array
   glowMap?: Float32Array
   dataMap?: Float32Array
+  lightmap?: Float32Array
   tint?: Attribute
 }
 
@@ -140,7 +142,9 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
       return image && info ? sample(geometry, samplerFor(image, material, use), info, scale) : undefined
     }
     const ground = groundOf(material)
+    const { texture: lightmap = null, info = null } = LIGHTMAP.get(material) ?? {}
     return {
+      lightmap: sampleMap(lightmap, info, 'glow'),
       baseMap: sampleMap(material.getBaseColorTexture(), material.getBaseColorTextureInfo(), 'base'),
       glowMap: sampleMap(material.getEmissiveTexture(), material.getEmissiveTextureInfo(), 'glow'),
       dataMap: sampleMap(material.getMetallicRoughnessTexture(), material.getMetallicRoughnessTextureInfo(), 'data'),
@@ -163,7 +167,7 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
 function paintVertices(
   count: number,
   material: Material | null,
-  { baseMap, glowMap, dataMap, tint }: VertexSamples,
+  { baseMap, glowMap, dataMap, lightmap, tint }: VertexSamples,
 ): Record<'COLOR_0' | '_SURFACE', Attribute> {
   const base = material?.getBaseColorFactor() ?? [1, 1, 1, 1]
   const strength =
@@ -173,6 +177,7 @@ function paintVertices(
   const unlit = Boolean(material?.getExtension('KHR_materials_unlit'))
   const roughness = material?.getRoughnessFactor() ?? 1
   const metalness = material?.getMetallicFactor() ?? 1
+  const lightmapFactor = (LIGHTMAP.get(material)?.factor ?? 0) / (unlit ? 1 : Math.PI)
   const bothSides = material?.getDoubleSided() ? 1 : 0
 
   const colour = new Float32Array(count * 4)
@@ -183,8 +188,10 @@ function paintVertices(
     let glowing = 0
     for (let c = 0; c < 3; c++) {
       const albedo = base[c] * (baseMap?.[i + c] ?? 1) * (tint?.values[vertex * tint.size + c] ?? 1)
-      const light = unlit ? 0 : emissive[c] * (glowMap?.[i + c] ?? 1)
-      colour[i + c] = albedo + light
+      // What a lightmap adds depends on no light in the scene, and so counts as glow.
+      const baked = lightmap ? albedo * lightmap[i + c] * lightmapFactor : 0
+      const light = baked + (unlit ? 0 : emissive[c] * (glowMap?.[i + c] ?? 1))
+      colour[i + c] = unlit && lightmap ? light : albedo + light
       lit += albedo
       glowing += light
     }

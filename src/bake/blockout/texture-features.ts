@@ -1,5 +1,6 @@
+import { Vector2 } from 'three'
 import type { StoredImage } from '../image/store-images.ts'
-import { textureUsesOf } from '../image/texture-uses.ts'
+import { textureUsesOf, uvMatrixOf } from '../image/texture-uses.ts'
 import { areaIn } from '../mesh/geometry.ts'
 import { type Sample, valueAt } from '../mesh/sample.ts'
 import { groundOf } from '../zone/grounds.ts'
@@ -10,7 +11,12 @@ import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 export type FeatureMeter = (sample: Sample<MeshInstance>) => number
 
 /** The slots that change a surface's look the most, with the least change in their texels that is seen. */
-const VISIBLE: Record<string, number> = { baseColorTexture: 0.06, emissiveTexture: 0.06, normalTexture: 0.12 }
+const VISIBLE: Record<string, number> = {
+  baseColorTexture: 0.06,
+  emissiveTexture: 0.06,
+  lightmapTexture: 0.06,
+  normalTexture: 0.12,
+}
 const FINEST_FOOTPRINT = 1 / 256
 
 const repeated = (value: number): number => value - Math.floor(value)
@@ -19,11 +25,12 @@ export function createFeatureMeter(images: ReadonlyMap<string, StoredImage>): Fe
   const samplers = new Map<string, TextureSampler>()
 
   /** As a share of the image. `widest` is the footprint over which a blockout takes the mean. */
-  function featureIn(file: string, [u, v]: number[], widest: number, visible: number): number {
+  function featureIn(file: string, [u, v]: number[], widest: number, visible: number, hasAlpha = false): number {
     const image = images.get(file)
     if (!image) return 0
-    const sampler = samplers.get(file) ?? createTextureSampler(image.thumbnail, false, Number)
-    samplers.set(file, sampler)
+    const key = `${file} ${hasAlpha}`
+    const sampler = samplers.get(key) ?? createTextureSampler(image.thumbnail, false, (alpha) => (hasAlpha ? alpha : 1))
+    samplers.set(key, sampler)
     function read(footprint: number): Float64Array {
       const texel = new Float64Array(4)
       sampler.addTo(texel, repeated(u), repeated(v), footprint)
@@ -41,11 +48,12 @@ export function createFeatureMeter(images: ReadonlyMap<string, StoredImage>): Fe
     const area =
       areaIn(geometry.attributes.POSITION, geometry.indices, sample.triangle) * matrix.getMaxScaleOnAxis() ** 2
     let largest = 0
-    for (const { texture, slot, semantic, repeat } of textureUsesOf(material)) {
+    for (const { texture, info, slot, semantic, repeat } of textureUsesOf(material)) {
       if (!(slot in VISIBLE && semantic in geometry.attributes)) continue
       const side = Math.sqrt(areaIn(geometry.attributes[semantic], geometry.indices, sample.triangle)) * repeat
-      const at = valueAt(sample, semantic).map((value) => value * repeat)
-      const feature = featureIn(texture.getURI(), at, side, VISIBLE[slot])
+      const at = new Vector2().fromArray(valueAt(sample, semantic)).applyMatrix3(uvMatrixOf(info))
+      const hasAlpha = slot === 'baseColorTexture' && material?.getAlphaMode() !== 'OPAQUE'
+      const feature = featureIn(texture.getURI(), at.toArray(), side, VISIBLE[slot], hasAlpha)
       if (feature > 0) largest = Math.max(largest, (feature * Math.sqrt(area)) / side)
     }
     const { layers = [], tile = 0 } = groundOf(material) ?? {}

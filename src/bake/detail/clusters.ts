@@ -1,15 +1,16 @@
-import type { Material, Node } from '@gltf-transform/core'
+import type { Mesh as GltfMesh, Material, Node } from '@gltf-transform/core'
 import type { Cluster, Level, Patch } from '../../format/detail.ts'
-import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import { type Box, centreOf, extentOf, union } from '../../format/space.ts'
+import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import { type Geometry, totalAreaOf, triangleCount } from '../mesh/geometry.ts'
 import { partition } from '../mesh/partition.ts'
-import { createModelWriter, type MeshPlacement, type ModelWriter } from '../write/model-writer.ts'
+import type { MeshPlacement, ModelWriter } from '../write/model-writer.ts'
 import { writePiece } from '../write/pieces.ts'
 import type { SharedFile } from '../write/store-model.ts'
 import { boundsOf } from '../zone/mesh-instance.ts'
+import type { AuthoredLevels } from './authored-levels.ts'
 import { levelsOf, type Reducible, withLocks, withoutLocks } from './levels.ts'
 import { fewerPatches } from './patches.ts'
 
@@ -19,10 +20,12 @@ export type BoundedPlacement = MeshPlacement & { bounds: Box }
 /** Adds meshes to a model at their coarsest level, and writes their finer levels as files of their own. */
 export interface ClusterWriter {
   readonly clusters: Cluster[]
-  /** `meshes` are all that is merged in one chunk, in world coordinates. */
+  /** `meshes` are all that is merged in one chunk, in the zone's coordinates. */
   addMerged(parent: Node, meshes: readonly Reducible[]): Promise<void>
   /** Each of `draws` is one instanced draw, or several if it is heavy. */
   addInstanced(parent: Node, mesh: Reducible & { piece?: SharedFile }, draws: BoundedPlacement[][]): Promise<void>
+  /** The same for an object with levels of its own. */
+  addAuthored(parent: Node, object: AuthoredLevels, placements: BoundedPlacement[]): Promise<void>
 }
 
 /** The levels of an instanced geometry, in its own units. */
@@ -50,11 +53,6 @@ function mostErrorIn(zoneBounds: Box): number {
   return Math.min(extent / 16, Math.max(0.25, extent / 128))
 }
 
-function setSlot(node: Node, cluster: number, slot: number): void {
-  const baked: BakedNode = { ...(node.getExtras()[BAKED_KEY] as BakedNode), cluster: [cluster, slot] }
-  node.setExtras({ [BAKED_KEY]: baked })
-}
-
 const levelOf = ({ file, bytes, memory }: SharedFile, error: number): Level => ({ file, bytes, memory, error })
 
 /** Meshes of like size that lie together. One that spans the zone would keep all the others near. */
@@ -80,7 +78,7 @@ async function writePieceLevels(mesh: Reducible, store: FileStore): Promise<Piec
   const base = reduced.pop()
   if (!base || reduced.length === 0) return null
   const levels: Level[] = []
-  for (const { error, geometries } of reduced) levels.unshift(levelOf(await writePiece(geometries[0], store), error))
+  for (const { error, geometries } of reduced) levels.unshift(levelOf(await writePiece(geometries, store), error))
   return { base: base.geometries[0], baseError: base.error, levels }
 }
 
@@ -106,13 +104,13 @@ export function createClusterWriter(
 
     const levels: Level[] = []
     for (const { error, geometries } of reduced.slice(0, -1)) {
-      const levelWriter = createModelWriter(store, zoneBounds)
+      const levelWriter = writer.createSibling()
       const scene = levelWriter.document.createScene()
       for (const [slot, geometry] of geometries.entries())
         levelWriter.addPlaced(scene, geometry, null, { material: meshes[slot].material, error })
       levels.unshift(levelOf(await levelWriter.finish(), error))
     }
-    for (const [slot, node] of nodes.entries()) setSlot(node, clusters.length, slot)
+    for (const [slot, node] of nodes.entries()) addBakedExtras(node, { cluster: [clusters.length, slot] })
     const patches = meshes.map((mesh): Patch => ({ box: mesh.bounds, area: totalAreaOf(mesh.geometry), scale: 1 }))
     clusters.push({ baseError: base.error, levels, patches: fewerPatches(patches, PATCHES) })
   }
@@ -135,6 +133,36 @@ export function createClusterWriter(
     return byMaterial.get(mesh.material)
   }
 
+  /** One cluster for each draw. `meshes` are those of the coarsest level, by slot, and `finest` the geometries of the finest. */
+  function addInstancedClusters(
+    parent: Node,
+    { meshes, finest, ...refinable }: Omit<Cluster, 'patches'> & { meshes: GltfMesh[]; finest: Geometry[] },
+    draws: BoundedPlacement[][],
+  ): void {
+    const area = finest.reduce((sum, geometry) => sum + totalAreaOf(geometry), 0)
+    const triangles = finest.reduce((sum, geometry) => sum + triangleCount(geometry), 0)
+    for (const draw of draws.flatMap((placements) => splitDraw(placements, triangles))) {
+      for (const [slot, mesh] of meshes.entries()) {
+        for (const node of writer.addInstances(parent, mesh, draw))
+          addBakedExtras(node, { cluster: [clusters.length, slot] })
+      }
+      const patches = draw.map(({ bounds, matrix }): Patch => {
+        const scale = matrix.getMaxScaleOnAxis()
+        return { box: bounds, area: area * scale ** 2, scale }
+      })
+      clusters.push({ ...refinable, patches: fewerPatches(patches, PATCHES) })
+    }
+  }
+
+  const addAuthored: ClusterWriter['addAuthored'] = async (parent, { materials, levels: all }, placements) => {
+    const base = all[all.length - 1]
+    const meshes = materials.map((material, slot) => writer.mesh(base.geometries[slot], copyOf(material)))
+    const levels: Level[] = []
+    for (const { error, geometries } of all.slice(0, -1))
+      levels.unshift(levelOf(await writePiece(geometries, store), error))
+    addInstancedClusters(parent, { meshes, finest: all[0].geometries, baseError: base.error, levels }, [placements])
+  }
+
   const addInstanced: ClusterWriter['addInstanced'] = async (parent, { geometry, material, piece }, draws) => {
     const triangles = triangleCount(geometry)
     const isHeavy = triangles >= LEAST_TRIANGLES.piece && triangles * draws.flat().length >= LEAST_TRIANGLES.cluster
@@ -145,17 +173,9 @@ export function createClusterWriter(
       return
     }
     const { base, baseError, levels } = reduced
-    const mesh = writer.mesh(base, copyOf(material), piece && (await writePiece(base, store)))
-    const area = totalAreaOf(geometry)
-    for (const draw of draws.flatMap((placements) => splitDraw(placements, triangles))) {
-      for (const node of writer.addInstances(parent, mesh, draw)) setSlot(node, clusters.length, 0)
-      const patches = draw.map(({ bounds, matrix }): Patch => {
-        const scale = matrix.getMaxScaleOnAxis()
-        return { box: bounds, area: area * scale ** 2, scale }
-      })
-      clusters.push({ baseError, levels, patches: fewerPatches(patches, PATCHES) })
-    }
+    const mesh = writer.mesh(base, copyOf(material), piece && (await writePiece([base], store)))
+    addInstancedClusters(parent, { meshes: [mesh], finest: [geometry], baseError, levels }, draws)
   }
 
-  return { clusters, addMerged, addInstanced }
+  return { clusters, addMerged, addInstanced, addAuthored }
 }

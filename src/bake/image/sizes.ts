@@ -42,7 +42,7 @@ const largestWithin = (mipmaps: Pixels[], side: number): Pixels =>
   mipmaps.find((each) => sideOf(each) <= side) as Pixels
 
 /** `extension` is undefined for a format that browsers cannot read. */
-async function decode(bytes: Uint8Array): Promise<{ pixels: Pixels; extension?: string }> {
+export async function decodeImage(bytes: Uint8Array): Promise<{ pixels: Pixels; extension?: string }> {
   const ktx2Size = ImageUtils.getMimeType(bytes) === 'image/ktx2' && ImageUtils.getSize(bytes, 'image/ktx2')
   const { width, height, format } = ktx2Size
     ? { width: ktx2Size[0], height: ktx2Size[1], format: 'ktx2' }
@@ -79,7 +79,7 @@ function levelOf({ bytes, extension }: Encoded, size: Pixels, store: FileStore):
 }
 
 export async function writeSizes(bytes: Uint8Array, options: SizeOptions, store: FileStore): Promise<ImageSizes> {
-  const { pixels, extension } = await decode(bytes)
+  const { pixels, extension } = await decodeImage(bytes)
   const isStacked = hasAlpha(pixels)
   const cutoff = isStacked ? options.cutoff : undefined
   const mipmaps = mipmapsOf(pixels, { ...options, cutoff })

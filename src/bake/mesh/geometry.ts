@@ -99,9 +99,10 @@ export function transformPoints(points: Float32Array, { elements: m }: Matrix4):
   return out
 }
 
-/** The geometry as `matrix` places it. A mirror reverses the winding, so that the same side stays the front. */
+/** The geometry as `matrix` places it. A mirror reverses the winding and the tangents' sign, so that it looks the same. */
 export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
   const direction = new Vector3()
+  const isMirrored = matrix.determinant() < 0
   const attributes = mapAttributes(geometry, ({ values, size }, name) => {
     if (name === 'POSITION') return transformPoints(values, matrix)
     if (name !== 'NORMAL' && name !== 'TANGENT') return values
@@ -116,13 +117,14 @@ export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
       out[i] = x
       out[i + 1] = y
       out[i + 2] = z
+      if (size === 4 && isMirrored) out[i + 3] = -values[i + 3]
     }
     return out
   })
   const { indices } = geometry
   return {
     attributes,
-    indices: matrix.determinant() < 0 ? indices.map((_, i) => indices[i + 2 - 2 * (i % 3)]) : indices,
+    indices: isMirrored ? indices.map((_, i) => indices[i + 2 - 2 * (i % 3)]) : indices,
   }
 }
 

@@ -17,9 +17,11 @@ const rounded = (value: number): number => Math.round(value * 1e6) / 1e6 + 0
 function planesOf(trigger: Trigger): Volume['planes'] {
   const numbers = 'box' in trigger ? cornersOf(trigger.box) : trigger.hull
   const points = Array.from({ length: numbers.length / 3 }, (_, i) => new Vector3().fromArray(numbers, i * 3))
-  const planes = new ConvexHull()
-    .setFromPoints(points)
-    .faces.map(({ normal, constant }) => [...normal, constant].map(rounded))
+  const planes = new ConvexHull().setFromPoints(points).faces.map(({ normal, midpoint }) => {
+    // The offset is that of the rounded normal. Far from the origin, the exact one's would be metres off.
+    const direction = normal.toArray().map(rounded)
+    return [...direction, rounded(new Vector3().fromArray(direction).dot(midpoint))]
+  })
   // The two triangles of a flat side lie in one plane.
   const distinct = new Map(planes.map((plane) => [String(plane), plane as Volume['planes'][0]]))
   return [...distinct.values()]

@@ -4,12 +4,13 @@ import { glob } from 'tinyglobby'
 import { BakeError, faultIn, suggestion } from '../bake-error.ts'
 import { digest } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
-import { LIMITS } from '../limits.ts'
 import { readModel, type SourceModel, stampOf } from '../read/read-model.ts'
 import { findAnyCase, foldName } from '../read/resolve-uri.ts'
 import { MODEL, type SourceFile } from '../sources.ts'
 import { tagsOf } from '../zone/annotate.ts'
+import type { Rule } from '../zone/rules.ts'
 import { rootsOf } from '../zone/source-node.ts'
+import { addCounts, type Counts, countsOf, refuseIfTooMany } from './count.ts'
 import { mergeStatics } from './merge.ts'
 import { placeCopies } from './place.ts'
 
@@ -26,12 +27,21 @@ interface PrefabSite {
   name: string
 }
 
+/** A file whose prefabs have been read, and not yet placed. */
+interface ReadFile {
+  document: Document
+  /** With its prefabs. */
+  counts: Counts
+  /** The objects that place each prefab. */
+  sites: Map<Document, Node[]>
+}
+
 /** What is gathered while one source file and its prefabs are read. */
-interface Expansion extends Pick<ExpandedModel, 'stamps' | 'prefabSites' | 'warnings'> {
+interface Expansion extends Pick<ExpandedModel, 'stamps' | 'warnings'> {
   zone: SourceFile
-  hashes: string[]
-  /** The prefabs that have been read, with their own prefabs in place. */
-  templates: Map<SourceFile, Document>
+  rules: readonly Rule[]
+  models: SourceModel[]
+  files: Map<SourceFile, ReadFile>
   /** The files of `prefabs/`, once one has been needed. */
   prefabs?: Map<string, SourceFile[]>
 }
@@ -62,43 +72,53 @@ async function listPrefabs(zone: SourceFile, stamps: SourceModel['stamps']): Pro
 }
 
 /** Reads a source file, and puts a copy of `prefabs/name.glb` under each `name-prefab` in it, or in those. */
-export async function readWithPrefabs(zone: SourceFile): Promise<ExpandedModel> {
-  const expansion: Expansion = { zone, stamps: {}, hashes: [], prefabSites: [], warnings: [], templates: new Map() }
-  const document = await expand([zone], expansion)
-  const { stamps, hashes, prefabSites, warnings } = expansion
-  return { document, stamps, hash: digest(JSON.stringify([hashes, warnings])), prefabSites, warnings }
+export async function readWithPrefabs(zone: SourceFile, rules: readonly Rule[]): Promise<ExpandedModel> {
+  const expansion: Expansion = { zone, rules, stamps: {}, models: [], warnings: [], files: new Map() }
+  // All is read and counted first, since a few small files can nest into millions of nodes.
+  const { document, sites } = await read([zone], expansion)
+  // A file is entered after all that it places.
+  for (const file of expansion.files.values()) {
+    for (const [prefab, nodes] of file.sites) placeCopies(file.document, prefab, nodes)
+  }
+  const { stamps, models, warnings } = expansion
+  return {
+    document,
+    stamps,
+    hash: digest(JSON.stringify([models.map(({ hash }) => hash), warnings])),
+    leftOut: models.flatMap(({ leftOut }) => leftOut),
+    matchedRules: models.flatMap(({ matchedRules }) => matchedRules),
+    prefabSites: [...sites.values()].flat().map((node) => node.getName()),
+    warnings,
+  }
 }
 
-/** Reads the last file of `chain`, in which each file places the next, and places its prefabs. */
-async function expand(chain: SourceFile[], expansion: Expansion): Promise<Document> {
+/** Reads the last file of `chain`, in which each file places the next, and all that it places. */
+async function read(chain: SourceFile[], expansion: Expansion): Promise<ReadFile> {
   const file = chain[chain.length - 1]
-  const isZone = file === expansion.zone
-  const { document, hash, stamps } = await readModel(file).catch((error: unknown) => {
+  const model = await readModel(file, expansion.rules).catch((error: unknown) => {
     throw faultIn(file.label, error)
   })
-  for (const [path, stamp] of Object.entries(stamps)) expansion.stamps[path] = stamp
-  expansion.hashes.push(hash)
-  if (!isZone) mergeStatics(document)
+  const { document } = model
+  Object.assign(expansion.stamps, model.stamps)
+  expansion.models.push(model)
+  if (file !== expansion.zone) mergeStatics(document)
+  const result: ReadFile = { document, counts: countsOf(document), sites: new Map() }
+  refuseIfTooMany(result.counts, file.label)
 
   for (const [name, sites] of groupBy(sitesIn(rootsOf(document)), (site) => site.name)) {
     const prefab = await findPrefab(sites[0], chain, expansion)
     if (!prefab) continue
-    const template = expansion.templates.get(prefab) ?? (await expand([...chain, prefab], expansion))
-    expansion.templates.set(prefab, template)
-    if (nodeCountOf(document) + nodeCountOf(template) * sites.length > LIMITS.nodes) {
-      throw new BakeError(
-        `${file.label} has over ${LIMITS.nodes} nodes with its prefabs, which is the limit. Place fewer of "${name}".`,
-      )
-    }
-    const nodes = sites.map(({ node }) => node)
-    placeCopies(document, template, nodes)
-    if (!isZone) continue
-    for (const node of nodes) expansion.prefabSites.push(node.getName())
+    const template = expansion.files.get(prefab) ?? (await read([...chain, prefab], expansion))
+    addCounts(result.counts, template.counts, sites.length)
+    refuseIfTooMany(result.counts, file.label, name)
+    result.sites.set(
+      template.document,
+      sites.map(({ node }) => node),
+    )
   }
-  return document
+  expansion.files.set(file, result)
+  return result
 }
-
-const nodeCountOf = (document: Document): number => document.getRoot().listNodes().length
 
 /** The file that a site names. A missing one is a warning; an ambiguous one, or one that places itself, is refused. */
 async function findPrefab(

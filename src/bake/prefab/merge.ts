@@ -1,8 +1,8 @@
-import { type Document, type Material, type Mesh, type Node, PropertyType, type TypedArray } from '@gltf-transform/core'
+import { type Document, type Node, PropertyType } from '@gltf-transform/core'
 import { Matrix4 } from 'three'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
-import { createAccessor } from '../write/primitive.ts'
+import { createMesh } from '../mesh/create-mesh.ts'
+import { geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
 import { type Annotation, annotate, tagsOf } from '../zone/annotate.ts'
 import { instancingOf } from '../zone/mesh-instance.ts'
 import { animatedNodesOf, hasUnmergeableContent, jointsOf, rootsOf } from '../zone/source-node.ts'
@@ -47,19 +47,11 @@ function mergeableNodesOf(document: Document): Map<Node, Annotation> {
 }
 
 /** Whether the node has a mesh that is used once, and that no tag or material needs to find on this very node. */
-function hasPlainMesh(node: Node, { role, chunk, collision }: Annotation): boolean {
+function hasPlainMesh(node: Node, { role, chunk, collision, level, isHidden }: Annotation): boolean {
   const mesh = node.getMesh()
+  if (level || isHidden) return false
   if (!mesh || role || chunk || collision?.startsWith('conv') || tagsOf(node).link || instancingOf(node)) return false
   const isRepeated = mesh.listParents().filter(({ propertyType }) => propertyType === PropertyType.NODE).length > 1
   const hasVolume = mesh.listPrimitives().some((each) => each.getMaterial()?.getExtension('KHR_materials_volume'))
   return !isRepeated && !hasVolume
-}
-
-function createMesh(document: Document, { attributes, indices }: Geometry, material: Material | null): Mesh {
-  const primitive = document.createPrimitive().setMaterial(material)
-  primitive.setIndices(createAccessor(document, indices as TypedArray, 1))
-  for (const [name, { values, size }] of Object.entries(attributes)) {
-    primitive.setAttribute(name, createAccessor(document, values as TypedArray, size))
-  }
-  return document.createMesh().addPrimitive(primitive)
 }

@@ -1,7 +1,7 @@
 import { Accessor, GLB_BUFFER, type GLTF, type JSONDocument } from '@gltf-transform/core'
 import { BakeError } from '../bake-error.ts'
+import { KNOWN_EXTENSIONS } from '../extensions/extensions.ts'
 import { LIMITS } from '../limits.ts'
-import { KNOWN_EXTENSIONS } from './io.ts'
 
 /** Refuses a file of another version, or one that needs an extension that the bake cannot read. */
 export function checkVersion(json: GLTF.IGLTF, label: string): void {
@@ -83,8 +83,21 @@ function checkRanges({ json, resources }: JSONDocument, label: string): void {
   }
 }
 
+/** An accessor with no data may declare any number of instances in a few bytes. */
+function checkInstances({ nodes = [], accessors = [] }: GLTF.IGLTF, label: string): void {
+  const instances = nodes.reduce((sum, node) => {
+    const batch = node.extensions?.EXT_mesh_gpu_instancing as { attributes?: Record<string, number> } | undefined
+    return sum + Math.max(0, ...Object.values(batch?.attributes ?? {}).map((index) => accessors[index]?.count ?? 0))
+  }, 0)
+  if (instances <= LIMITS.meshes) return
+  throw new BakeError(
+    `${label} has ${instances} instances, and the limit is ${LIMITS.meshes}. Export it as several files.`,
+  )
+}
+
 /** Refuses what would make glTF-Transform loop, exhaust memory or silently read the wrong bytes. */
 export function checkStructure(document: JSONDocument, label: string): void {
   checkHierarchy(document.json, label)
   checkRanges(document, label)
+  checkInstances(document.json, label)
 }

@@ -3,13 +3,16 @@ import { type Document, Logger, NodeIO, VertexLayout } from '@gltf-transform/cor
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions'
 import draco from 'draco3dgltf'
 import { MeshoptDecoder, MeshoptEncoder, MeshoptSimplifier } from 'meshoptimizer'
+import { MATERIAL_MAPS } from '../extensions/material-maps.ts'
 import { openContainer } from './container.ts'
+
+const EXTENSIONS = [...ALL_EXTENSIONS, ...MATERIAL_MAPS.map(({ extension }) => extension)]
 
 /** The reader and writer of all glTF in the bake. Importing it readies the WebAssembly codecs. */
 export const io: NodeIO = new NodeIO()
   .setLogger(new Logger(Logger.Verbosity.SILENT))
   .setVertexLayout(VertexLayout.SEPARATE)
-  .registerExtensions(ALL_EXTENSIONS)
+  .registerExtensions(EXTENSIONS)
   .registerDependencies({
     'draco3d.decoder': await draco.createDecoderModule(),
     'meshopt.decoder': MeshoptDecoder,
@@ -18,7 +21,7 @@ export const io: NodeIO = new NodeIO()
 
 await Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready, MeshoptSimplifier.ready])
 
-export const KNOWN_EXTENSIONS: ReadonlySet<string> = new Set(ALL_EXTENSIONS.map((each) => each.EXTENSION_NAME))
+export const IO_EXTENSIONS: readonly string[] = EXTENSIONS.map((each) => each.EXTENSION_NAME)
 
 /** Reads a baked model of any format. Its images are files of their own, and are left empty. */
 export function readBakedModel(file: string, bytes: Uint8Array): Promise<Document> {

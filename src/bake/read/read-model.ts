@@ -2,8 +2,12 @@ import { createHash } from 'node:crypto'
 import { readFile, stat } from 'node:fs/promises'
 import type { Document } from '@gltf-transform/core'
 import { BakeError } from '../bake-error.ts'
+import { applyExtensionsAndRules, prepareJson } from '../extensions/extensions.ts'
+import { indexDocument } from '../extensions/indexed.ts'
+import type { LeftOut } from '../extensions/left-out.ts'
 import { LIMITS } from '../limits.ts'
 import type { SourceFile } from '../sources.ts'
+import type { Rule } from '../zone/rules.ts'
 import { checkStructure, checkVersion } from './check-structure.ts'
 import { openContainer } from './container.ts'
 import { io } from './io.ts'
@@ -15,6 +19,9 @@ export interface SourceModel {
   hash: string
   /** The stamp of each of those files, by path, taken before it was read. */
   stamps: Record<string, string>
+  leftOut: LeftOut[]
+  /** The indices of the rules that matched something in it. */
+  matchedRules: number[]
 }
 
 /** Changes whenever the file is written or replaced. */
@@ -59,7 +66,7 @@ function checkMeshes(document: Document, label: string): void {
 }
 
 /** Reads a source file with its buffers and images, and refuses it with the cause if it is not sound. */
-export async function readModel(source: SourceFile): Promise<SourceModel> {
+export async function readModel(source: SourceFile, rules: readonly Rule[]): Promise<SourceModel> {
   const hash = createHash('sha256')
   const stamps: Record<string, string> = {}
   async function read(path: string, label: string): Promise<Uint8Array<ArrayBuffer>> {
@@ -79,6 +86,7 @@ export async function readModel(source: SourceFile): Promise<SourceModel> {
   const { json, resources } = opened
   checkVersion(json, source.label)
   json.asset.version = '2.0'
+  prepareJson(json)
   for (const [index, resource] of [...(json.buffers ?? []), ...(json.images ?? [])].entries()) {
     const { uri } = resource
     if (uri === undefined) continue
@@ -93,6 +101,7 @@ export async function readModel(source: SourceFile): Promise<SourceModel> {
   }
   checkStructure(opened, source.label)
   const document = await io.readJSON(opened)
+  const indexed = indexDocument(document, json)
   checkMeshes(document, source.label)
-  return { document, hash: hash.digest('hex'), stamps }
+  return { document, hash: hash.digest('hex'), stamps, ...(await applyExtensionsAndRules(indexed, rules)) }
 }

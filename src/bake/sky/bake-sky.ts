@@ -1,6 +1,6 @@
 import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
 import type { AssetRef } from '../../format/manifest.ts'
-import { pointBox, type Vec3 } from '../../format/space.ts'
+import { pointBox, type Vec3, ZERO } from '../../format/space.ts'
 import { type FileStore, openFileStore } from '../file-store.ts'
 import { createModelWriter } from '../write/model-writer.ts'
 import { capture, type DistantZone, type FaceCapture, readDepth, wouldShow } from './capture.ts'
@@ -37,7 +37,7 @@ let lastRead = { file: '', distantZones: [] as DistantZone[] }
 function writeSky(store: FileStore, eye: Vec3, faces: readonly FaceCapture[]): Promise<AssetRef> | null {
   const drawn = faces.flatMap(({ image, depth }) => (image && depth ? { image, depth } : []))
   if (drawn.length === 0) return null
-  const writer = createModelWriter(store, pointBox(eye))
+  const writer = createModelWriter(store, { origin: eye, bounds: pointBox(ZERO) })
   const scene = writer.document.createScene()
   for (const { image, depth } of drawn) {
     const texture = writer.document

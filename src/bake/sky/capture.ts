@@ -2,6 +2,7 @@ import { deserialize, serialize } from 'node:v8'
 import { deflateSync, inflateSync } from 'node:zlib'
 import sharp from 'sharp'
 import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
+import { type CaptureMesh, parseCaptureMesh } from '../blockout/capture-mesh.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, vertexCount } from '../mesh/geometry.ts'
 import type { SharedFile } from '../write/store-model.ts'
@@ -47,20 +48,20 @@ export interface FaceCamera {
 
 const raster = createRaster()
 /** Capture meshes are named by content, so a thread may keep them from task to task, up to this many bytes. */
-const captureMeshes = { byFile: new Map<string, Geometry>(), bytes: 0, most: 512 * 2 ** 20 }
+const captureMeshes = { byFile: new Map<string, CaptureMesh>(), bytes: 0, most: 512 * 2 ** 20 }
 
-function captureMeshOf(store: FileStore, file: string): Geometry {
-  let geometry = captureMeshes.byFile.get(file)
-  if (geometry) return geometry
+function captureMeshOf(store: FileStore, file: string): CaptureMesh {
+  const known = captureMeshes.byFile.get(file)
+  if (known) return known
   if (captureMeshes.bytes > captureMeshes.most) {
     captureMeshes.byFile.clear()
     captureMeshes.bytes = 0
   }
   const bytes = store.get(file)
-  geometry = deserialize(bytes) as Geometry
-  captureMeshes.byFile.set(file, geometry)
+  const mesh = parseCaptureMesh(bytes)
+  captureMeshes.byFile.set(file, mesh)
   captureMeshes.bytes += bytes.length
-  return geometry
+  return mesh
 }
 
 export const readDepth = (store: FileStore, file: string): FaceDepth => deserialize(store.get(file))
@@ -127,7 +128,7 @@ export async function capture(
     .filter(({ bounds }) => mayShow(raster, face, eye, bounds))
     .map(({ number, captureMesh, bounds }) => ({ number, captureMesh, bounds, away: boxDistance(at, bounds) }))
     .sort((a, b) => a.away - b.away || (a.captureMesh < b.captureMesh ? -1 : 1))
-  const meshAt = (index: number): Geometry => captureMeshOf(store, far[index].captureMesh)
+  const meshAt = (index: number): CaptureMesh => captureMeshOf(store, far[index].captureMesh)
   far.forEach(({ bounds }, index) => {
     if (mayShow(raster, face, eye, bounds)) draw(raster, face, eye, meshAt(index), index)
   })

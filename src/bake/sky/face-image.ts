@@ -1,6 +1,6 @@
 import { Color, Vector3 } from 'three'
-import type { Vec3 } from '../../format/space.ts'
-import type { Geometry } from '../mesh/geometry.ts'
+import { minus, type Vec3 } from '../../format/space.ts'
+import type { CaptureMesh } from '../blockout/capture-mesh.ts'
 import { type CubeFace, FACE_SIZE } from './cube.ts'
 import { STEP } from './depth-mesh.ts'
 import type { Raster } from './raster.ts'
@@ -36,24 +36,25 @@ function bleed({ layers, rows }: FaceImage): void {
 
 /** Interpolates one triangle's colour, normal and surface, three numbers each, where a ray from the eye meets it. */
 function createShader(eye: Vec3): {
-  load(mesh: Geometry, triangle: number): void
+  load(mesh: CaptureMesh, triangle: number): void
   along(ray: number[]): Float64Array
 } {
-  const origin = new Vector3(...eye)
+  const localEye = new Vector3()
   const corners = [new Vector3(), new Vector3(), new Vector3()]
   /** A ray's dot product with each of these is, up to a common factor, the weight of one corner. */
   const weights = [new Vector3(), new Vector3(), new Vector3()]
   const stored = new Float64Array(27)
   const mixed = new Float64Array(9)
   return {
-    load({ attributes, indices }, triangle) {
+    load({ origin, geometry: { attributes, indices } }, triangle) {
+      localEye.fromArray(minus(eye, origin))
       const points = attributes.POSITION.values
       const colours = attributes.COLOR_0.values
       const normals = attributes.NORMAL.values
       const surfaces = attributes._SURFACE.values
       for (let k = 0; k < 3; k++) {
         const at = indices[triangle * 3 + k] * 3
-        corners[k].set(points[at], points[at + 1], points[at + 2]).sub(origin)
+        corners[k].set(points[at], points[at + 1], points[at + 2]).sub(localEye)
       }
       for (let k = 0; k < 3; k++) weights[k].crossVectors(corners[(k + 1) % 3], corners[(k + 2) % 3])
       const side = corners[0].dot(weights[0]) < 0 ? 1 : -1
@@ -78,7 +79,12 @@ function createShader(eye: Vec3): {
 }
 
 /** Stores what each texel is made of, not how it is lit: the page lights it as it does the blockouts. */
-export function faceImageOf(raster: Raster, face: CubeFace, eye: Vec3, meshAt: (index: number) => Geometry): FaceImage {
+export function faceImageOf(
+  raster: Raster,
+  face: CubeFace,
+  eye: Vec3,
+  meshAt: (index: number) => CaptureMesh,
+): FaceImage {
   const top = Math.max(0, raster.top - STEP * 3)
   const rows = Math.min(FACE_SIZE, raster.bottom + STEP * 3) - top
   const layer = (): Uint8Array => new Uint8Array(rows * FACE_SIZE * 4)

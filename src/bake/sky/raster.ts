@@ -1,5 +1,5 @@
-import type { Box, Vec3 } from '../../format/space.ts'
-import type { Geometry } from '../mesh/geometry.ts'
+import { type Box, minus, type Vec3 } from '../../format/space.ts'
+import type { CaptureMesh } from '../blockout/capture-mesh.ts'
 import { type CubeFace, FACE_SIZE } from './cube.ts'
 
 /** One cube face as the eye sees it. A texel's `inverseDepth` is 1 / depth, or 0 where it sees sky. */
@@ -102,7 +102,14 @@ function fill(
 }
 
 /** Draws a mesh into a face, and says whether any of it showed. `mesh` is the number that its texels are given. */
-export function draw(raster: Raster, face: CubeFace, eye: Vec3, geometry: Geometry, mesh: number): boolean {
+export function draw(
+  raster: Raster,
+  face: CubeFace,
+  eyeInWorld: Vec3,
+  { origin, geometry }: CaptureMesh,
+  mesh: number,
+): boolean {
+  const eye = minus(eyeInWorld, origin)
   const { indices, attributes } = geometry
   const positions = attributes.POSITION.values
   const colours = attributes.COLOR_0.values

@@ -27,6 +27,7 @@ const DIRECTORY_ENTRIES = 128
 
 export interface IndexInput {
   zones: readonly LinkedZone[]
+  start: Start | null
   stacked: boolean
   regions: readonly Region[]
   groups: BakedGroups
@@ -54,7 +55,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     seamwalk: FORMAT_VERSION,
     name,
     settings: { horizon, closeUpRange, exitDelay, memoryMB },
-    start: chooseStart(input),
+    start: input.start,
     lights: lightPoolFor(zones, modeLights),
     pages,
     stacked: stacked || undefined,
@@ -111,13 +112,24 @@ function writePages(
 }
 
 /** Writes where each id leads, a zone's or a split file's, into files that are chosen by a hash of the id. */
-function writeDirectory({ zones, sources }: IndexInput, store: FileStore): string[] {
+function writeDirectory(input: IndexInput, store: FileStore): string[] {
+  const { zones, sources, start: worldStart } = input
   const entries = new Map<string, DirectoryEntry>()
   for (const { id, bounds, start } of zones) entries.set(id, { zones: [id], bounds, start })
   const starts = new Map(sources.map(({ source, baked }) => [source.id, baked.start]))
   for (const [source, cells] of groupBy(zones, (zone) => zone.source)) {
     const bounds = union(cells.map((cell) => cell.bounds))
     entries.set(source, { zones: cells.map((cell) => cell.id), bounds, start: starts.get(source) as Start })
+  }
+  // A start that was chosen among all zones is better than the one that its own zone found alone.
+  const first = zones.find(({ id }) => id === worldStart?.zone)
+  if (
+    first &&
+    worldStart &&
+    first.spawns.length + first.ends.entrances.length === 0 &&
+    input.settings.start === undefined
+  ) {
+    for (const id of [first.id, first.source]) (entries.get(id) as DirectoryEntry).start = worldStart
   }
   const slots = Math.max(1, Math.ceil(entries.size / DIRECTORY_ENTRIES))
   const bySlot = groupBy(entries, ([id]) => directorySlot(id, slots))
@@ -139,18 +151,4 @@ function listContentFiles(zones: readonly ZoneEntry[], regions: readonly Region[
 function writeTranscoder(store: FileStore): Manifest['transcoder'] {
   const copy = (extension: 'js' | 'wasm'): string => store.put(readFileSync(transcoderPath(extension)), extension)
   return { script: copy('js'), wasm: copy('wasm') }
-}
-
-/**
- * The file or cell that world.json names; else the first file with a spawn; else the first with ground; else the first.
- */
-function chooseStart({ sources, zones, settings }: IndexInput): Start | null {
-  const files = sources.map(({ baked }) => baked)
-  const chosen =
-    sources.find(({ source }) => source.id === settings.start)?.baked ??
-    zones.find(({ id }) => id === settings.start) ??
-    files.find((file) => file.zones.some((zone) => zone.spawns.length > 0)) ??
-    files.find((file) => !file.start.flyTowards) ??
-    files[0]
-  return chosen?.start ?? null
 }

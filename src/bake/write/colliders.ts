@@ -1,7 +1,7 @@
 import type { Mesh, Node, Scene } from '@gltf-transform/core'
 import { MeshoptSimplifier } from 'meshoptimizer'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, centreOf, extentOf } from '../../format/space.ts'
+import { centreOf, extentOf } from '../../format/space.ts'
 import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
@@ -17,8 +17,8 @@ import {
 } from '../mesh/geometry.ts'
 import { partition, splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
+import type { LocalZone } from '../zone/local-zone.ts'
 import { boundsOf, hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
-import type { Placeable } from '../zone/placeables.ts'
 import { hullOf } from '../zone/triggers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
 import type { ColliderPart, Reused } from './pieces.ts'
@@ -63,13 +63,14 @@ export function colliderPartsToShare(geometry: Geometry): Geometry[] {
  */
 export async function writeColliders(
   store: FileStore,
-  { placeables, bounds, dormant }: { placeables: readonly Placeable[]; bounds: Box; dormant: ReadonlySet<Node> },
+  zone: LocalZone,
+  dormant: ReadonlySet<Node>,
   reused: Reused,
   markerOf: MarkerOfNode,
 ): Promise<AssetRef | null> {
-  const writer = createModelWriter(store, bounds)
+  const writer = createModelWriter(store, zone)
   const scene = writer.document.createScene('colliders')
-  const copies = placeables.flatMap((placeable) => placeable.copies).filter((copy) => copy.length > 0)
+  const copies = zone.placeables.flatMap((placeable) => placeable.copies).filter((copy) => copy.length > 0)
   // A kept object has colliders of its own. Dormant ones share theirs, as static ones do.
   const ownerOf = ([{ node }]: MeshInstance[]): number | string =>
     dormant.has(node) ? 'dormant' : (markerOf(node) ?? 'static')

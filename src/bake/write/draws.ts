@@ -1,12 +1,13 @@
 import type { Material, Node } from '@gltf-transform/core'
 import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { authoredLevelsOf, levelledKindsIn } from '../detail/authored-levels.ts'
 import type { ClusterWriter } from '../detail/clusters.ts'
 import type { Reducible } from '../detail/levels.ts'
 import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, layoutOf, vertexCount, withAttribute } from '../mesh/geometry.ts'
 import { splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
-import { hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
+import { boundsOfInstances, hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
 import type { MarkerOf } from './markers.ts'
 import type { Reused } from './pieces.ts'
 
@@ -16,6 +17,32 @@ const MERGED_TRIANGLES = 12_000
 const MOST_SORTED = 12
 
 const isSeeThrough = (material: Material | null): boolean => material?.getAlphaMode() === 'BLEND'
+
+/** A renderer does not turn the sign of a mirrored instance's tangents, so that one is merged. */
+const canBeInstanced = ({ geometry, matrix }: MeshInstance): boolean =>
+  isUnsheared(matrix) && !(geometry.attributes.TANGENT && matrix.determinant() < 0)
+
+/** Draws those of `instances` that have authored levels, and returns the ones that it has drawn. */
+export async function writeLevelled(
+  writer: ClusterWriter,
+  parent: Node,
+  instances: readonly MeshInstance[],
+  markerOf: MarkerOf,
+): Promise<Set<MeshInstance>> {
+  const written: MeshInstance[][] = []
+  for (const objects of levelledKindsIn(instances)) {
+    const authored = authoredLevelsOf(objects[0])
+    if (authored.levels.length < 2) continue
+    const placements = objects.map(({ finest }) => ({
+      matrix: finest[0].matrix,
+      bounds: boundsOfInstances(finest),
+      marker: markerOf(finest[0]),
+    }))
+    await writer.addAuthored(parent, authored, placements)
+    written.push(objects.flatMap(({ finest }) => finest))
+  }
+  return new Set(written.flat())
+}
 
 /** Draws static meshes in as few calls as their materials allow. With `markerOf`, each can be traced to its objects. */
 export async function writeDraws(
@@ -37,7 +64,7 @@ export async function writeDraws(
     for (const [geometry, uses] of groupBy(withMaterial, (instance) => instance.geometry)) {
       const toInstance: MeshInstance[] = []
       for (const instance of uses) {
-        if ((needsOwnNode || reused.has(geometry)) && isUnsheared(instance.matrix)) toInstance.push(instance)
+        if ((needsOwnNode || reused.has(geometry)) && canBeInstanced(instance)) toInstance.push(instance)
         else toMerge.push(instance)
       }
       if (toInstance.length === 0) continue

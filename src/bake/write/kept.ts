@@ -1,8 +1,9 @@
 import type { Animation, AnimationSampler, Document, Mesh, Node, Primitive, Skin } from '@gltf-transform/core'
 import type { Matrix4 } from 'three'
-import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
+import { addBakedExtras } from '../baked-extras.ts'
 import { layoutOf, withTriangles } from '../mesh/geometry.ts'
 import { setTransform } from '../mesh/transform.ts'
+import { isInvisible } from '../zone/annotate.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import type { SourceNode } from '../zone/source-node.ts'
 import type { ModelWriter } from './model-writer.ts'
@@ -59,8 +60,7 @@ export function createKeptWriter(
     markers.set(node, marker.index)
     for (const [i, mesh] of meshes.entries()) markers.set(mesh, marker.index + (marker.parts > 0 ? i + 1 : 0))
     markerCount += 1 + marker.parts
-    const baked: BakedNode = { ...(copy.getExtras()[BAKED_KEY] as BakedNode), marker }
-    copy.setExtras({ ...copy.getExtras(), [BAKED_KEY]: baked })
+    addBakedExtras(copy, { marker })
   }
 
   function copyWithAncestors(chunk: Node, node: Node | null): Node {
@@ -76,6 +76,7 @@ export function createKeptWriter(
         .setRotation(node.getRotation())
         .setScale(node.getScale())
         .setExtras(node.getExtras())
+      if (isInvisible(node)) addBakedExtras(copy, { hidden: true })
     } else {
       copy = setTransform(writer.group(chunk, ''), placement)
     }

@@ -4,7 +4,7 @@ import { copyToDocument, createDefaultPropertyResolver } from '@gltf-transform/f
 import { Matrix4 } from 'three'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive, objectRunsOf } from '../../format/extras.ts'
 import type { AssetRef } from '../../format/manifest.ts'
-import { type Box, centreOf, type Vec3 } from '../../format/space.ts'
+import { type Box, centreOf, plus, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, mapAttributes, withTriangles } from '../mesh/geometry.ts'
 import { decompose, setTransform } from '../mesh/transform.ts'
@@ -18,30 +18,39 @@ export interface MeshPlacement {
   marker?: number
 }
 
+/** The part of the world that a model lies in. Its bounds, and all that is placed in it, are measured from `origin`. */
+export interface LocalSpace {
+  origin: Vec3
+  bounds: Box
+}
+
 /** Builds one baked model. */
 export interface ModelWriter {
   readonly document: Document
   /** Copies a material, mesh, camera or light of the source, once. */
   copy<T extends Property>(property: T): T
   group(parent: Scene | Node, name: string, baked?: BakedNode): Node
-  /** Adds a geometry that is in world coordinates. */
+  /** Adds a geometry that is already in its place. */
   addPlaced(parent: Node | Scene, geometry: Geometry, material: Material | null, use?: Partial<MeshUse>): Node
   /** A mesh in its own coordinates. With `piece`, a placeholder for the geometry in that file. */
   mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh
   /** Adds a mesh at each of `placements`, none of which may be sheared. Returns the nodes that draw it. */
   addInstances(parent: Node, mesh: Mesh, placements: readonly MeshPlacement[]): Node[]
+  /** A writer for another model in the same place. */
+  createSibling(): ModelWriter
   /** Writes the model into the store. `images` are those that it cannot be drawn without. */
   finish(images?: readonly SharedFile[]): Promise<AssetRef>
 }
 
 const MIRROR = new Matrix4().makeScale(-1, 1, 1)
 
-/** `bounds` are those of what the model holds; `source` is the document that `copy` takes from. */
-export function createModelWriter(store: FileStore, bounds: Box, source = new Document()): ModelWriter {
+/** `source` is the document that `copy` takes from. */
+export function createModelWriter(store: FileStore, space: LocalSpace, source = new Document()): ModelWriter {
+  const { bounds, origin } = space
   const document = new Document()
   const pieces = new Map<string, SharedFile>()
-  // Vertices are stored relative to a whole-metre origin, so that a zone far out keeps its precision on the GPU.
-  const origin = centreOf(bounds).map(Math.round) as Vec3
+  // Vertices are stored relative to this, and only nodes, which have 64-bit floats, are in world coordinates.
+  const centre = centreOf(bounds).map(Math.round) as Vec3
 
   function group(parent: Scene | Node, name: string, baked?: BakedNode): Node {
     const node = document.createNode(name).setExtras(baked ? { [BAKED_KEY]: baked } : {})
@@ -51,9 +60,9 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
 
   const addPlaced: ModelWriter['addPlaced'] = (parent, geometry, material, use) => {
     const precision = worldPrecisionOf(geometry, bounds, { material, ...use })
-    const primitive = createPrimitive(document, relativeTo(origin, geometry), precision)
+    const primitive = createPrimitive(document, relativeTo(centre, geometry), precision)
     const placed = document.createMesh().addPrimitive(primitive.setMaterial(material))
-    return group(parent, '').setTranslation(origin).setMesh(placed)
+    return group(parent, '').setTranslation(plus(origin, centre)).setMesh(placed)
   }
 
   function mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh {
@@ -68,18 +77,22 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
     return document.createMesh().addPrimitive(primitive.setMaterial(material))
   }
 
+  function inWorld(node: Node, matrix: Matrix4): Node {
+    return setTransform(node, matrix).setTranslation(plus(origin, node.getTranslation()))
+  }
+
   function addInstances(parent: Node, instanced: Mesh, placements: readonly MeshPlacement[]): Node[] {
     if (placements.length === 1) {
-      return [setTransform(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)]
+      return [inWorld(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)]
     }
     const nodes: Node[] = []
     // A renderer reverses the winding for a mirrored node but not for a mirrored instance, so those get their own node.
     for (const mirrored of [false, true]) {
       const members = placements.filter(({ matrix }) => isMirrored(matrix) === mirrored)
       if (members.length === 0) continue
-      const frame = new Matrix4().makeTranslation(...origin).multiply(mirrored ? MIRROR : new Matrix4())
+      const frame = new Matrix4().makeTranslation(...centre).multiply(mirrored ? MIRROR : new Matrix4())
       const instancing = createInstancing(document, members, frame)
-      const node = setTransform(group(parent, '', extrasOf(members)).setMesh(instanced), frame)
+      const node = inWorld(group(parent, '', extrasOf(members)).setMesh(instanced), frame)
       nodes.push(node.setExtension(EXTMeshGPUInstancing.EXTENSION_NAME, instancing))
     }
     return nodes
@@ -87,7 +100,8 @@ export function createModelWriter(store: FileStore, bounds: Box, source = new Do
 
   const finish: ModelWriter['finish'] = (images = []) => storeModel(store, document, [...pieces.values(), ...images])
 
-  return { document, copy: createCopier(document, source), group, addPlaced, mesh, addInstances, finish }
+  const createSibling = (): ModelWriter => createModelWriter(store, space)
+  return { document, copy: createCopier(document, source), group, addPlaced, mesh, addInstances, createSibling, finish }
 }
 
 const isMirrored = (matrix: Matrix4): boolean => matrix.determinant() < 0
@@ -120,7 +134,7 @@ function createCopier(document: Document, source: Document): ModelWriter['copy']
   }
 }
 
-/** Instances at `placements` in the world, for a node whose own world matrix is `frame`. */
+/** Instances at `placements`, for a node that is itself placed by `frame`. */
 function createInstancing(document: Document, placements: readonly MeshPlacement[], frame: Matrix4): InstancedMesh {
   const inverse = frame.clone().invert()
   const local = placements.map(({ matrix }) => decompose(matrix.clone().premultiply(inverse)))

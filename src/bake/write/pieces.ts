@@ -1,3 +1,4 @@
+import { ZERO } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { duplicatesIn, groupBy } from '../group-by.ts'
 import { type Geometry, triangleCount } from '../mesh/geometry.ts'
@@ -49,7 +50,7 @@ export function createPieceWriter(
   async function writeColliderParts(whole: Geometry): Promise<void> {
     const parts: ColliderPart[] = []
     for (const geometry of colliderPartsToShare(whole)) {
-      parts.push({ geometry, piece: await writePiece(geometry, store) })
+      parts.push({ geometry, piece: await writePiece([geometry], store) })
     }
     colliderParts.set(whole, parts)
   }
@@ -58,7 +59,7 @@ export function createPieceWriter(
     async reusedIn(instances) {
       const geometries = new Map<Geometry, SharedFile | undefined>()
       for (const { geometry, isPiece } of chooseReused(instances, sharedHashes)) {
-        if (isPiece && !pieces.has(geometry)) pieces.set(geometry, await writePiece(geometry, store))
+        if (isPiece && !pieces.has(geometry)) pieces.set(geometry, await writePiece([geometry], store))
         geometries.set(geometry, isPiece ? pieces.get(geometry) : undefined)
       }
       for (const { geometry, solid } of instances) {
@@ -90,9 +91,10 @@ function chooseReused(
   })
 }
 
-/** Writes a geometry as a file of its own. Equal geometries give the same file. */
-export function writePiece(geometry: Geometry, store: FileStore): Promise<SharedFile> {
-  const writer = createModelWriter(store, boundsOf(geometry))
-  writer.group(writer.document.createScene(), '').setMesh(writer.mesh(geometry, null))
+/** Writes a geometry, or one for each slot of a cluster, as a file. Equal geometries give the same file. */
+export function writePiece(geometries: readonly Geometry[], store: FileStore): Promise<SharedFile> {
+  const writer = createModelWriter(store, { bounds: boundsOf(geometries[0]), origin: ZERO })
+  const scene = writer.document.createScene()
+  for (const geometry of geometries) writer.group(scene, '').setMesh(writer.mesh(geometry, null))
   return writer.finish()
 }

@@ -5,7 +5,7 @@ import { textureUsesOf } from '../image/texture-uses.ts'
 import { type Geometry, totalAreaOf } from '../mesh/geometry.ts'
 import type { Precision } from './draco.ts'
 
-/** What is known of a mesh in world coordinates. */
+/** What is known of a mesh that is in its place. */
 export interface MeshUse {
   /** The material that it will be drawn with. */
   material: Material | null

@@ -1,13 +1,15 @@
-import { serialize } from 'node:v8'
 import type { Document, Node, Scene } from '@gltf-transform/core'
-import type { ModelDetail } from '../../format/detail.ts'
-import { BAKED_KEY, type BakedNode, type BakedScene } from '../../format/extras.ts'
+import { type ModelDetail, refinablesOf } from '../../format/detail.ts'
+import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import type { AssetRef, ChunkError } from '../../format/manifest.ts'
-import { type Box, isEmpty } from '../../format/space.ts'
+import { type Box, isEmpty, moved, plus } from '../../format/space.ts'
+import { addBakedExtras } from '../baked-extras.ts'
+import { writeCaptureMesh } from '../blockout/capture-mesh.ts'
 import { generateBlockout, paintAndMerge } from '../blockout/generate.ts'
 import { type Measurement, measureBlockout } from '../blockout/measure.ts'
 import type { Painter } from '../blockout/paint.ts'
 import type { FeatureMeter } from '../blockout/texture-features.ts'
+import { meshesWithOtherMaterials } from '../detail/authored-levels.ts'
 import { type ClusterWriter, createClusterWriter, type PieceLevelCache } from '../detail/clusters.ts'
 import { modelImagesOf } from '../detail/model-images.ts'
 import type { FileStore } from '../file-store.ts'
@@ -15,11 +17,12 @@ import { groupBy } from '../group-by.ts'
 import type { StoredImage } from '../image/store-images.ts'
 import { type Geometry, joined, triangleCount } from '../mesh/geometry.ts'
 import type { Inventory } from '../zone/inventory.ts'
-import { boundsOfInstances, hasTriangles, isInCloseup, type MeshInstance } from '../zone/mesh-instance.ts'
+import type { LocalZone } from '../zone/local-zone.ts'
+import { boundsOfInstances, hasTriangles, isInCloseup, isSeenAtRest, type MeshInstance } from '../zone/mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable } from '../zone/placeables.ts'
 import { createBlockoutWriter } from './blockouts.ts'
 import { withColliders, writeColliders } from './colliders.ts'
-import { writeDraws } from './draws.ts'
+import { writeDraws, writeLevelled } from './draws.ts'
 import { createKeptWriter } from './kept.ts'
 import { writeMarkers } from './markers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
@@ -41,7 +44,7 @@ export interface WrittenModel {
   detail: ModelDetail
 }
 
-/** How a chunk's blockout compares with its close-up. */
+/** How a chunk's blockout compares with its close-up, in world coordinates. */
 export type MeasuredChunk = ChunkError & Pick<Measurement, 'lost'> & { name: string }
 
 export interface WrittenBlockout {
@@ -62,14 +65,15 @@ interface ChunkContents {
 /** Writes a zone with its own materials: a model of its chunks, their finer levels, and a model of its colliders. */
 export async function writeCloseup(
   context: FileContext,
-  { placeables, bounds, dormant }: { placeables: readonly Placeable[]; bounds: Box; dormant: ReadonlySet<Node> },
+  zone: LocalZone,
+  dormant: ReadonlySet<Node>,
   reused: Reused,
   measured: readonly MeasuredChunk[],
 ): Promise<WrittenModel & { draws: number }> {
   const { source, inventory, store, pieceLevels } = context
-  const writer = createModelWriter(store, bounds, source)
+  const writer = createModelWriter(store, zone, source)
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
-  const chunks = addChunks(writer, scene, placeables, bounds, measured)
+  const chunks = addChunks(writer, scene, zone, measured)
 
   const kept = createKeptWriter(writer, source, inventory.placement, reused, dormant)
   for (const chunk of chunks) {
@@ -77,27 +81,39 @@ export async function writeCloseup(
   }
   kept.finish()
 
-  const markerOf = writeMarkers(writer, scene, placeables, inventory, kept)
-  const clusters = createClusterWriter(writer, bounds, store, pieceLevels)
+  const markerOf = writeMarkers(writer, scene, zone.placeables, inventory, kept)
+  const clusters = createClusterWriter(writer, zone.bounds, store, pieceLevels)
   for (const { node, instances } of chunks) {
     const statics = instances.filter(({ drawn }) => drawn === 'static')
-    await writeDraws(clusters, node, statics, reused.geometries, markerOf)
+    // An app may wake a dormant object, which must then be one mesh.
+    const levelled = await writeLevelled(
+      clusters,
+      node,
+      statics.filter((each) => !dormant.has(each.node)),
+      markerOf,
+    )
+    await writeDraws(
+      clusters,
+      node,
+      statics.filter((each) => !levelled.has(each)),
+      reused.geometries,
+      markerOf,
+    )
   }
 
-  const drawn = meshInstancesOfAll(placeables).filter(isInCloseup)
-  const { asset, detail } = await finishModel(context, writer, clusters, drawn, bounds)
-  const colliders = await writeColliders(store, { placeables, bounds, dormant }, reused, kept.markerOfNode)
+  const objects = new Set(zone.instances.flatMap(({ levelled }) => levelled ?? []))
+  const drawn = [...zone.instances.filter(isInCloseup), ...[...objects].flatMap(meshesWithOtherMaterials)]
+  const { asset, detail } = await finishModel(context, writer, clusters, drawn, zone)
+  const colliders = await writeColliders(store, zone, dormant, reused, kept.markerOfNode)
   return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(scene) }
 }
 
 /** Writes what a zone is from afar, and the mesh that skyboxes and groups are made from. */
-export async function writeBlockout(
-  context: FileContext,
-  { placeables, bounds }: { placeables: readonly Placeable[]; bounds: Box },
-): Promise<WrittenBlockout> {
+export async function writeBlockout(context: FileContext, zone: LocalZone): Promise<WrittenBlockout> {
   const { store, source, paint, pieceLevels } = context
-  const writer = createModelWriter(store, bounds, source)
-  const clusters = createClusterWriter(writer, bounds, store, pieceLevels)
+  const { origin } = zone
+  const writer = createModelWriter(store, zone, source)
+  const clusters = createClusterWriter(writer, zone.bounds, store, pieceLevels)
   const addGenerated = createBlockoutWriter(writer)
   const isAuthoredMesh = (instance: MeshInstance): boolean => instance.drawn === 'blockout' && hasTriangles(instance)
 
@@ -109,9 +125,9 @@ export async function writeBlockout(
 
   const all: Geometry[] = []
   const chunks: MeasuredChunk[] = []
-  for (const chunk of addChunks(writer, writer.document.createScene(), placeables, bounds)) {
+  for (const chunk of addChunks(writer, writer.document.createScene(), zone)) {
     const { name, node } = chunk
-    const closeup = chunk.instances.filter(isInCloseup).filter(hasTriangles)
+    const closeup = chunk.instances.filter(isSeenAtRest)
     const painted = isAuthored(name)
       ? await addAuthored(chunk)
       : addGenerated(node, generateBlockout(closeup, chunk.bounds, paint))
@@ -121,18 +137,17 @@ export async function writeBlockout(
       context,
     )
     // An authored blockout has materials of its own, which are as its artist meant them.
-    chunks.push({ name, bounds: chunk.bounds, error: Math.max(shapeError, isAuthored(name) ? 0 : colourError), lost })
+    const error = Math.max(shapeError, isAuthored(name) ? 0 : colourError)
+    for (const point of lost) point.position = plus(origin, point.position)
+    chunks.push({ name, bounds: moved(chunk.bounds, origin), error, lost })
     all.push(...painted)
   }
   if (all.length === 0) return { model: null, chunks }
 
-  const mesh = joined(all)
-  const drawn = meshInstancesOfAll(placeables).filter(isAuthoredMesh)
-  const model = await finishModel(context, writer, clusters, drawn, bounds)
-  return {
-    model: { ...model, captureMesh: store.put(serialize(mesh), 'mesh'), triangles: triangleCount(mesh) },
-    chunks,
-  }
+  const geometry = joined(all)
+  const model = await finishModel(context, writer, clusters, zone.instances.filter(isAuthoredMesh), zone)
+  const captureMesh = writeCaptureMesh(store, { origin, geometry })
+  return { model: { ...model, captureMesh, triangles: triangleCount(geometry) }, chunks }
 }
 
 /** Tells a model what it can be refined with, and stores it. `drawn` are the meshes that have their own materials in it. */
@@ -141,12 +156,13 @@ async function finishModel(
   writer: ModelWriter,
   { clusters }: ClusterWriter,
   drawn: readonly MeshInstance[],
-  bounds: Box,
+  { origin, bounds }: LocalZone,
 ): Promise<WrittenModel> {
   const detail: ModelDetail = { clusters, images: modelImagesOf(writer.document, drawn, bounds, images) }
+  for (const patch of refinablesOf(detail).flatMap(({ patches }) => patches)) patch.box = moved(patch.box, origin)
   const [scene] = writer.document.getRoot().listScenes()
   if (clusters.length + detail.images.length > 0) {
-    scene.setExtras({ ...scene.getExtras(), [BAKED_KEY]: { detail } satisfies BakedScene })
+    addBakedExtras(scene, { detail })
   }
   const used = detail.images.flatMap(({ file }) => images.get(file) ?? [])
   const asset = await writer.finish(used.filter(({ preview }) => !preview).map(({ full }) => full))
@@ -158,17 +174,16 @@ async function finishModel(
 function addChunks(
   writer: ModelWriter,
   scene: Scene,
-  all: readonly Placeable[],
-  zoneBounds: Box,
+  zone: LocalZone,
   measured: readonly MeasuredChunk[] = [],
 ): ChunkContents[] {
   const chunks: ChunkContents[] = []
-  for (const [name, placeables] of groupBy(all, (placeable) => placeable.chunk)) {
+  for (const [name, placeables] of groupBy(zone.placeables, (placeable) => placeable.chunk)) {
     const instances = meshInstancesOfAll(placeables)
     const ownBounds = boundsOfInstances(instances)
-    const bounds = isEmpty(ownBounds) ? zoneBounds : ownBounds
+    const bounds = isEmpty(ownBounds) ? zone.bounds : ownBounds
     const error = measured.find((chunk) => chunk.name === name)?.error || undefined
-    const node = writer.group(scene, '', { chunk: { name, bounds, error } })
+    const node = writer.group(scene, '', { chunk: { name, bounds: moved(bounds, zone.origin), error } })
     chunks.push({ node, name, bounds, placeables, instances })
   }
   return chunks

@@ -1,6 +1,9 @@
 import type { Node } from '@gltf-transform/core'
+import type { Visibility } from '@gltf-transform/extensions'
 import { suggestion } from '../bake-error.ts'
-import { type CollisionTag, parseTags, TAG_WORDS, type Tags } from './tags.ts'
+import { impliedOf } from '../extensions/implied.ts'
+import { findLevels, type Level } from './authored-levels.ts'
+import { applyRule, type CollisionTag, parseTags, TAG_WORDS, type Tags } from './tags.ts'
 
 /** What a node is, once tags have passed to children and found their partners. */
 export interface Annotation {
@@ -10,6 +13,10 @@ export interface Annotation {
   path?: string
   /** The authored chunk that it belongs to. */
   chunk?: { name: string; side: 'cl' | 'bl' }
+  /** The authored level that it is, or is below. */
+  level?: Level
+  /** It is exported as invisible, or is below a node that is. */
+  isHidden: boolean
   /** It is tagged `keep`, or carries custom properties. */
   keep: boolean
 }
@@ -24,8 +31,15 @@ export interface Annotations {
 
 export function tagsOf(node: Node): Tags {
   const property = Object.entries(node.getExtras()).find(([key]) => key.toLowerCase() === 'seamwalk')
-  return parseTags(node.getName(), property?.[1])
+  const tags = parseTags(node.getName(), property?.[1])
+  const { isSpawn, rules = [] } = impliedOf(node)
+  if (isSpawn) tags.role ??= 'spawn'
+  for (const rule of rules) applyRule(tags, rule)
+  return tags
 }
+
+export const isInvisible = (node: Node): boolean =>
+  node.getExtension<Visibility>('KHR_node_visibility')?.getVisible() === false
 
 const hasProperties = (extras: object): boolean => Object.keys(extras).some((key) => key.toLowerCase() !== 'seamwalk')
 
@@ -37,20 +51,25 @@ export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): A
   const tagged = readTags(roots, result)
   const replaced = namesReplacedByHulls(tagged, result)
   const pairedChunks = namesOfPairedChunks([...tagged.values()])
+  const levels = findLevels(tagged)
 
-  function visit(node: Node, inherited: Pick<Annotation, 'collision' | 'chunk'>): void {
+  function visit(node: Node, inherited: Pick<Annotation, 'collision' | 'chunk' | 'level' | 'isHidden'>): void {
     const tags = tagged.get(node)
     if (!tags) return
     const link = pairedLinkOf(node, tags, paired, result)
     const role = (link?.kind ?? tags.role) as Annotation['role']
-    for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, role, tags.keep]) {
+    for (const tag of [tags.collisionFor ? 'UCX' : tags.collision, role, tags.keep, levels.has(node) && 'LOD']) {
       if (tag) recordTag(result, tag, node)
     }
     const passed = {
       collision: tags.collisionFor ? 'convcolonly' : (tags.collision ?? inherited.collision),
       chunk: chunkOf(node, tags, pairedChunks, result) ?? inherited.chunk,
+      // The levels of a part of a coarser level are no finer than that.
+      level: inherited.level?.rank ? inherited.level : (levels.get(node) ?? inherited.level),
+      isHidden: inherited.isHidden || isInvisible(node),
     }
-    const isReplaced = replaced.has(fullName(tags)) && !tags.collisionFor
+    const hasColliders = impliedOf(node).hasColliders && !tags.collision
+    const isReplaced = hasColliders || (replaced.has(fullName(tags)) && !tags.collisionFor)
     const own = isReplaced ? { ...passed, collision: 'nocol' as const } : passed
     const keep =
       Boolean(tags.keep) || hasProperties(node.getExtras()) || hasProperties(node.getMesh()?.getExtras() ?? {})
@@ -58,7 +77,7 @@ export function annotate(roots: readonly Node[], paired: ReadonlySet<string>): A
     // An empty stands for its children, so a hull that replaces its collision replaces theirs.
     for (const child of node.listChildren()) visit(child, node.getMesh() ? passed : own)
   }
-  for (const root of roots) visit(root, {})
+  for (const root of roots) visit(root, { isHidden: false })
   return result
 }
 

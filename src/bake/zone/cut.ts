@@ -1,9 +1,10 @@
-import { centreOf, union } from '../../format/space.ts'
+import { Matrix4 } from 'three'
+import { centreOf, originNear, union, type Vec3 } from '../../format/space.ts'
 import { addToGroup, groupBy } from '../group-by.ts'
 import { cutPolygon, geometryOfPolygons, type Polygon, polygonOf } from '../mesh/clip.ts'
-import { centroidsOf, type Geometry, joined, triangleCount, withTriangles } from '../mesh/geometry.ts'
+import { centroidsOf, type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
 import { type Grid, leafAt, type Quad, widthIn } from './grid.ts'
-import { boundsOf, IDENTITY, type MeshInstance, placed } from './mesh-instance.ts'
+import { boundsOf, type MeshInstance, measuredFrom } from './mesh-instance.ts'
 import { isAuthored, type Placeable } from './placeables.ts'
 
 /** A triangle wider than this share of a cell is clipped. Smaller ones go whole, and overhang their cell a little. */
@@ -30,10 +31,13 @@ export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map
     const hulls = instances.filter(({ solid }) => solid === 'hull').map((hull) => ({ ...hull, drawn: null }))
     addToGroup(byLeaf, centreLeaf, { ...placeable, copies: [hulls] })
     for (const instance of instances) {
-      for (const [leaf, geometry] of cutGeometry(placed(instance), grid)) {
-        const bounds = boundsOf(geometry)
+      const origin = originNear(centreOf(instance.bounds))
+      const matrix = new Matrix4().makeTranslation(...origin)
+      const local = transformed(instance.geometry, measuredFrom(origin, instance.matrix))
+      for (const [leaf, geometry] of cutGeometry(local, grid, origin)) {
+        const bounds = boundsOf(geometry, matrix)
         const solid = instance.solid === 'hull' ? null : instance.solid
-        const cut: MeshInstance = { ...instance, geometry, hash: null, matrix: IDENTITY, bounds, solid }
+        const cut: MeshInstance = { ...instance, geometry, hash: null, matrix, bounds, solid, levelled: undefined }
         addToGroup(byLeaf, leaf, { ...placeable, marker: null, bounds, copies: [[cut]] })
       }
     }
@@ -41,13 +45,19 @@ export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map
   return byLeaf
 }
 
+/** The leaf that holds the point at an offset in some packed points. */
+type LeafOf = (points: Float32Array, at: number) => Quad
+
 interface LeafTriangles {
   whole: number[]
   clipped: Polygon[]
 }
 
-function cutGeometry(geometry: Geometry, grid: Grid): Map<Quad, Geometry> {
+/** The geometry is measured from `origin`. */
+function cutGeometry(geometry: Geometry, grid: Grid, origin: Vec3): Map<Quad, Geometry> {
   const centroids = centroidsOf(geometry)
+  const leafOf: LeafOf = (points, at) =>
+    leafAt(grid, origin[0] + points[at], origin[grid.axis] + points[at + grid.axis])
   const byLeaf = new Map<Quad, LeafTriangles>()
   function trianglesIn(leaf: Quad): LeafTriangles {
     const triangles = byLeaf.get(leaf) ?? { whole: [], clipped: [] }
@@ -61,15 +71,19 @@ function cutGeometry(geometry: Geometry, grid: Grid): Map<Quad, Geometry> {
       trianglesIn(quad).clipped.push(polygon)
       return
     }
-    for (const [i, half] of cutPolygon(polygon, 0, (x + span / 2) * grid.cell).entries()) {
-      for (const [j, quarter] of cutPolygon(half, grid.axis, (z + span / 2) * grid.cell).entries()) {
+    for (const [i, half] of cutPolygon(polygon, 0, (x + span / 2) * grid.cell - origin[0]).entries()) {
+      for (const [j, quarter] of cutPolygon(
+        half,
+        grid.axis,
+        (z + span / 2) * grid.cell - origin[grid.axis],
+      ).entries()) {
         clip(quarter, children[i + 2 * j])
       }
     }
   }
   for (let triangle = 0; triangle < triangleCount(geometry); triangle++) {
-    const leaf = leafAt(grid, centroids[triangle * 3], centroids[triangle * 3 + grid.axis])
-    if (needsClipping(geometry, triangle, grid, leaf)) clip(polygonOf(geometry, triangle), grid.root)
+    const leaf = leafOf(centroids, triangle * 3)
+    if (needsClipping(geometry, triangle, grid, leaf, leafOf)) clip(polygonOf(geometry, triangle), grid.root)
     else trianglesIn(leaf).whole.push(triangle)
   }
   const result = new Map<Quad, Geometry>()
@@ -80,7 +94,13 @@ function cutGeometry(geometry: Geometry, grid: Grid): Map<Quad, Geometry> {
 }
 
 /** Whether a triangle is wide, and has a corner outside `leaf`. */
-function needsClipping({ attributes, indices }: Geometry, triangle: number, grid: Grid, leaf: Quad): boolean {
+function needsClipping(
+  { attributes, indices }: Geometry,
+  triangle: number,
+  grid: Grid,
+  leaf: Quad,
+  leafOf: LeafOf,
+): boolean {
   const { values } = attributes.POSITION
   const a = indices[triangle * 3] * 3
   const b = indices[triangle * 3 + 1] * 3
@@ -88,7 +108,7 @@ function needsClipping({ attributes, indices }: Geometry, triangle: number, grid
   const spanAlong = (axis: number): number =>
     Math.max(values[a + axis], values[b + axis], values[c + axis]) -
     Math.min(values[a + axis], values[b + axis], values[c + axis])
-  const isOutside = (corner: number): boolean => leafAt(grid, values[corner], values[corner + grid.axis]) !== leaf
+  const isOutside = (corner: number): boolean => leafOf(values, corner) !== leaf
   const isWide = Math.max(spanAlong(0), spanAlong(grid.axis)) > grid.cell * CLIP_SHARE
   return isWide && (isOutside(a) || isOutside(b) || isOutside(c))
 }

@@ -1,5 +1,6 @@
 import type { Animation, Document, Node } from '@gltf-transform/core'
-import { BAKED_KEY, type BakedClip, type BakedNode } from '../../format/extras.ts'
+import type { BakedClip, BakedNode } from '../../format/extras.ts'
+import { addBakedExtras } from '../baked-extras.ts'
 import { foldName } from '../read/resolve-uri.ts'
 import { tagsOf } from './annotate.ts'
 
@@ -30,7 +31,7 @@ export function markCutscenes(document: Document, roots: readonly Node[]): Map<s
     const played = camera ? clips.filter((clip) => isNamed(clip) || moves(clip, camera)) : []
     if (!camera || played.length === 0) continue
     const mark: BakedNode & BakedClip = { cutscene: link.name }
-    for (const each of [camera, ...played]) each.setExtras({ ...each.getExtras(), [BAKED_KEY]: mark })
+    for (const each of [camera, ...played]) addBakedExtras(each, mark)
     found.set(link.name, camera)
   }
   return found

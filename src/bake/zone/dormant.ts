@@ -10,7 +10,7 @@ const MOST_OWN_DRAWS = 16
 /** Such an object could not be drawn merged, or could not be taken out of a merged draw again. */
 function needsOwnDraw(source: SourceNode): boolean {
   const { node, matrix, unmergeable } = source
-  if (unmergeable || tagsOf(node).keep || instancingOf(node)) return true
+  if (unmergeable || source.annotation.isHidden || tagsOf(node).keep || instancingOf(node)) return true
   return matrix.determinant() === 0 || !meshInstancesOf(source).every(hasTriangles)
 }
 

@@ -1,6 +1,7 @@
 import type { Document, Material, Texture } from '@gltf-transform/core'
 import { BAKED_KEY, type BakedMaterial, type Ground } from '../../format/extras.ts'
 import { withoutDuplicateSuffix } from '../../format/names.ts'
+import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
 import type { GroundSource } from '../media.ts'
 import { foldName } from '../read/resolve-uri.ts'
@@ -40,10 +41,9 @@ export function addGroundImages(
 export function applyGrounds(grounds: readonly GroundMaterial[]): void {
   for (const { material, textures, tile } of grounds) {
     const layers = [0, 1, 2, 3].map((i) => ({ file: (textures[i] ?? textures[0]).getURI() }))
-    const baked: BakedMaterial = { ground: { layers, tile } }
     // Whatever colour it had was the artist's preview. The vertex alpha is shade, so it must not be see-through.
     material.setBaseColorTexture(null).setBaseColorFactor([1, 1, 1, 1]).setAlphaMode('OPAQUE')
-    material.setExtras({ ...material.getExtras(), [BAKED_KEY]: baked })
+    addBakedExtras(material, { ground: { layers, tile } })
   }
 }
 

@@ -3,17 +3,16 @@ import { MathUtils, Matrix4, Vector3 } from 'three'
 import { cornersOf, grow, pointBox, type Vec3 } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
 import { LIMITS } from '../limits.ts'
-import { transformPoints, triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { type Annotation, type Annotations, annotate } from './annotate.ts'
 import { markCutscenes } from './cutscenes.ts'
+import { takeCoarserLevels } from './levelled-objects.ts'
 import {
   boundsOf,
   createGeometryReader,
   type GeometryReader,
-  IDENTITY,
   instanceMatricesOf,
-  instancingOf,
+  type LevelledObject,
   type MeshInstance,
   posed,
 } from './mesh-instance.ts'
@@ -27,6 +26,7 @@ import {
   rootsOf,
   type SourceNode,
 } from './source-node.ts'
+import { vectorsOf } from './triggers.ts'
 
 /** Where a player stands, and which way they face. */
 export interface StandingPoint {
@@ -45,12 +45,14 @@ export interface Inventory extends Pick<Annotations, 'applied' | 'warnings'> {
   clips: Animation[]
   /** From world.json. */
   placement: Matrix4
+  /** The objects that have authored levels. Only the nodes of their finest are in `nodes`. */
+  levelled: LevelledObject[]
   /** The points of each authored trigger. */
-  triggers: Float32Array[]
+  triggers: number[][]
   spawns: Named<StandingPoint>[]
-  exits: Named<{ path: string; points: Float32Array }>[]
+  exits: Named<{ path: string; points: number[] }>[]
   entrances: Named<StandingPoint & { path: string }>[]
-  cutscenes: { name: string; points: Float32Array; camera: Node }[]
+  cutscenes: { name: string; points: number[]; camera: Node }[]
 }
 
 type TaggedObjects = Pick<Inventory, 'triggers' | 'spawns' | 'exits' | 'entrances' | 'cutscenes'>
@@ -73,9 +75,10 @@ export function takeInventory(
   const { nodes: annotations, applied, warnings } = annotate(roots, new Set([...paired, ...cutsceneTags]))
   const readGeometry = createGeometryReader()
   const nodes = placeNodes(document, annotations, readGeometry, settings, label)
+  const levelled = takeCoarserLevels(nodes)
   const tagged = listTaggedObjects(nodes.values(), cameras, readGeometry)
   const clips = document.getRoot().listAnimations()
-  return { nodes, roots, clips, placement: placementOf(settings), applied, warnings, ...tagged }
+  return { nodes, roots, clips, levelled, placement: placementOf(settings), applied, warnings, ...tagged }
 }
 
 function placementOf({ position = [0, 0, 0], rotationY = 0, scale = 1 }: FileSettings): Matrix4 {
@@ -112,7 +115,6 @@ function placeNodes(
   const joints = jointsOf(document)
   const moving = new Set<Node | null>()
   const nodes = new Map<Node, SourceNode>()
-  let triangles = 0
 
   for (const [node, annotation] of annotations) {
     if (animated.has(node) || node.getSkin() || moving.has(node.getParentNode())) moving.add(node)
@@ -121,23 +123,11 @@ function placeNodes(
     nodes.set(node, source)
     if (isVolume(annotation)) continue
 
-    triangles += trianglesPlacedBy(node, readGeometry)
-    if (triangles > LIMITS.triangles) {
-      throw new BakeError(
-        `${label} places over ${LIMITS.triangles} triangles, which is the limit. Export it as several files.`,
-      )
-    }
     const solid = solidityOf(annotation, settings.collide === 'all' && !moving.has(node))
     source.copies = placeMesh(source, solid, readGeometry, worldMatrixOf)
     refuseIfTooFar(source, label)
   }
   return nodes
-}
-
-function trianglesPlacedBy(node: Node, readGeometry: GeometryReader): number {
-  const primitives = node.getMesh()?.listPrimitives() ?? []
-  const copies = instancingOf(node)?.listAttributes()[0]?.getCount() ?? 1
-  return copies * primitives.reduce((sum, primitive) => sum + triangleCount(readGeometry(primitive).geometry), 0)
 }
 
 function solidityOf({ collision, chunk }: Annotation, byDefault: boolean): MeshInstance['solid'] {
@@ -161,15 +151,14 @@ function placeMesh(
   const primitives = node.getMesh()?.listPrimitives() ?? []
   if (primitives.length === 0) return []
   const drawn = drawingOf(source.annotation)
+  const { isHidden } = source.annotation
   return instanceMatricesOf(node).map((local) =>
     primitives.map((primitive): MeshInstance => {
       const read = readGeometry(primitive)
       const atRest = posed(node, primitive, read.geometry, worldMatrixOf)
-      const { geometry, hash, matrix } = atRest
-        ? { geometry: atRest, hash: null, matrix: IDENTITY }
-        : { ...read, matrix: source.matrix.clone().multiply(local) }
+      const { geometry, hash, matrix } = atRest ?? { ...read, matrix: source.matrix.clone().multiply(local) }
       const bounds = boundsOf(geometry, matrix)
-      return { node, geometry, hash, matrix, bounds, material: primitive.getMaterial(), drawn, solid }
+      return { node, geometry, hash, matrix, bounds, material: primitive.getMaterial(), drawn, solid, isHidden }
     }),
   )
 }
@@ -204,10 +193,10 @@ function listTaggedObjects(
   return tagged
 }
 
-function pointsOfVolume({ node, matrix }: SourceNode, readGeometry: GeometryReader): Float32Array {
+function pointsOfVolume({ node, matrix }: SourceNode, readGeometry: GeometryReader): number[] {
   const primitives = node.getMesh()?.listPrimitives() ?? []
   const points = primitives.flatMap((primitive) => [...readGeometry(primitive).geometry.attributes.POSITION.values])
-  return transformPoints(Float32Array.from(points.length > 0 ? points : UNIT_CUBE), matrix)
+  return vectorsOf(points.length > 0 ? points : UNIT_CUBE).flatMap((point) => point.applyMatrix4(matrix).toArray())
 }
 
 function standingPointOf(source: SourceNode): StandingPoint {

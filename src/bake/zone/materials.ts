@@ -1,5 +1,6 @@
 import { type Material, Primitive } from '@gltf-transform/core'
 import { withoutDuplicateSuffix } from '../../format/names.ts'
+import { tracksOf } from '../extensions/pointers.ts'
 import { addToGroup, groupBy } from '../group-by.ts'
 import type { StoredImage } from '../image/store-images.ts'
 import type { MeshInstance } from './mesh-instance.ts'
@@ -22,6 +23,7 @@ function hidesAllBehind(
   const tints = [...new Set(uses.map(({ geometry }) => geometry.attributes.COLOR_0))]
   return (
     material.getAlpha() === 1 &&
+    tracksOf(material).length === 0 &&
     (!image || isFullAlpha(image.thumbnail.data, 255)) &&
     tints.every((tint) => tint?.size !== 4 || isFullAlpha(tint.values, 1))
   )

@@ -1,7 +1,7 @@
 import type { Accessor, Material, Node, Primitive } from '@gltf-transform/core'
 import type { InstancedMesh } from '@gltf-transform/extensions'
 import { Matrix4, Quaternion, Vector3 } from 'three'
-import { type Box, boxOfPoints, union } from '../../format/space.ts'
+import { type Box, emptyBox, minus, originNear, union, type Vec3, ZERO } from '../../format/space.ts'
 import {
   floatsOf,
   type Geometry,
@@ -9,7 +9,6 @@ import {
   hashOf,
   positionsOnly,
   transformed,
-  transformPoints,
   triangleCount,
   vertexCount,
 } from '../mesh/geometry.ts'
@@ -30,22 +29,57 @@ export interface MeshInstance {
    */
   drawn: 'static' | 'kept' | 'blockout' | null
   solid: 'mesh' | 'hull' | null
+  /** It is exported as invisible. */
+  isHidden?: boolean
+  /** Set if it is a part of the finest level of an object that has coarser ones. */
+  levelled?: LevelledObject
+}
+
+/** An object with authored levels. */
+export interface LevelledObject {
+  /** The finest level, as it is placed. */
+  finest: MeshInstance[]
+  /** All levels, finest first, with matrices that are relative to that of the first of `finest`. */
+  levels: MeshInstance[][]
 }
 
 export const IDENTITY = new Matrix4()
 
-/** An instance's geometry in world coordinates. */
+/** The matrix that places things as `matrix` does, but measured from `origin`. */
+export const measuredFrom = (origin: Vec3, matrix: Matrix4): Matrix4 =>
+  origin.some(Boolean) ? new Matrix4().makeTranslation(...minus(ZERO, origin)).multiply(matrix) : matrix
+
+/** An instance's geometry, where its matrix puts it. */
 export const placed = ({ geometry, matrix }: MeshInstance): Geometry =>
   matrix === IDENTITY ? geometry : transformed(geometry, matrix)
 
-export const boundsOf = (geometry: Geometry, matrix: Matrix4 = IDENTITY): Box =>
-  boxOfPoints(transformPoints(geometry.attributes.POSITION.values, matrix))
+/** It stores no placed point, which far from the origin a 32-bit float would round. */
+export function boundsOf({ attributes }: Geometry, { elements: m }: Matrix4 = IDENTITY): Box {
+  const { values } = attributes.POSITION
+  const box = emptyBox()
+  for (let axis = 0; axis < 3; axis++) {
+    let low = Infinity
+    let high = -Infinity
+    for (let i = 0; i < values.length; i += 3) {
+      const value = m[axis] * values[i] + m[axis + 4] * values[i + 1] + m[axis + 8] * values[i + 2]
+      if (value < low) low = value
+      if (value > high) high = value
+    }
+    box.min[axis] = low + m[axis + 12]
+    box.max[axis] = high + m[axis + 12]
+  }
+  return box
+}
 
-/** An instance's triangles in world coordinates, with no attribute but positions. */
+/** An instance's triangles, where its matrix puts them, with no attribute but positions. */
 export const placedPositions = ({ geometry, matrix }: MeshInstance): Geometry =>
   transformed(positionsOnly(geometry), matrix)
 
 export const isInCloseup = ({ drawn }: MeshInstance): boolean => drawn === 'static' || drawn === 'kept'
+
+/** Blockouts and probes are made from these. */
+export const isSeenAtRest = (instance: MeshInstance): boolean =>
+  isInCloseup(instance) && !instance.isHidden && hasTriangles(instance)
 
 export const hasTriangles = ({ geometry }: MeshInstance): boolean => triangleCount(geometry) > 0
 
@@ -92,20 +126,21 @@ export function createGeometryReader(): GeometryReader {
   }
 }
 
-/** A skinned primitive where its joints put it at rest, in world coordinates, or null if it is not skinned. */
+/** A skinned primitive where its joints put it at rest, measured from near them. Null if it is not skinned. */
 export function posed(
   node: Node,
   primitive: Primitive,
   geometry: Geometry,
   worldOf: (node: Node) => Matrix4,
-): Geometry | null {
+): Pick<MeshInstance, 'geometry' | 'hash' | 'matrix'> | null {
   const skin = node.getSkin()
   const joints = primitive.getAttribute('JOINTS_0')
   const weights = primitive.getAttribute('WEIGHTS_0')
   if (!skin || !joints || !weights) return null
   const binds: Accessor | null = skin.getInverseBindMatrices()
+  const origin = originNear(new Vector3().setFromMatrixPosition(worldOf(skin.listJoints()[0] ?? node)).toArray())
   const bones = skin.listJoints().map((joint, i) =>
-    worldOf(joint)
+    measuredFrom(origin, worldOf(joint))
       .clone()
       .multiply(binds ? new Matrix4().fromArray(binds.getElement(i, [])) : IDENTITY),
   )
@@ -126,5 +161,6 @@ export function posed(
     position.toArray(values, vertex * 3)
   }
   const { NORMAL: _normal, TANGENT: _tangent, ...rest } = geometry.attributes
-  return { attributes: { ...rest, POSITION: { values, size: 3 } }, indices: geometry.indices }
+  const attributes = { ...rest, POSITION: { values, size: 3 } }
+  return { geometry: { ...geometry, attributes }, hash: null, matrix: new Matrix4().makeTranslation(...origin) }
 }

@@ -85,11 +85,18 @@ function keep(kept: SourceNode[], chunk: string): Placeable {
   return { kept, marker: null, copies: kept.flatMap((source) => source.copies), bounds: boundsOfNodes(kept), chunk }
 }
 
+/** Nothing can show a static object again, so it is left out, unless a tag has made it solid. */
+function hiddenCopiesOf(source: SourceNode): MeshInstance[][] {
+  for (const instance of meshInstancesOf(source)) instance.drawn = null
+  return source.annotation.collision ? source.copies.filter(([{ solid }]) => solid) : []
+}
+
 /** One for each copy of the node's mesh, or one for an empty. The first has the marker. */
 function staticPlaceablesOf(source: SourceNode, chunk: string): Placeable[] {
   const marker = source.annotation.chunk?.side === 'bl' ? null : source
-  if (source.copies.length === 0) return [{ kept: [], marker, copies: [], bounds: boundsOfNode(source), chunk }]
-  return source.copies.map((instances, i) => ({
+  const copies = source.annotation.isHidden ? hiddenCopiesOf(source) : source.copies
+  if (copies.length === 0) return [{ kept: [], marker, copies: [], bounds: boundsOfNode(source), chunk }]
+  return copies.map((instances, i) => ({
     kept: [],
     marker: i === 0 ? marker : null,
     copies: [instances],

@@ -4,7 +4,7 @@ import type { Vec3 } from '../../format/space.ts'
 import { paintAndMerge } from '../blockout/generate.ts'
 import type { Painter } from '../blockout/paint.ts'
 import { bvhOf } from '../mesh/bvh.ts'
-import { hasTriangles, isInCloseup, type MeshInstance } from './mesh-instance.ts'
+import { isSeenAtRest, type MeshInstance } from './mesh-instance.ts'
 
 const EYE = 1.5
 /** The light is gathered at up to this many places, each a stride from an earlier one. */
@@ -43,9 +43,7 @@ function placesAround(start: Vec3, cast: Cast): Vector3[] {
 
 /** Gathers what is seen around a zone's start, from its own geometry. A surface is as lit as the place is open. */
 export function bakeProbe(instances: readonly MeshInstance[], start: Vec3, paint: Painter): Probe | undefined {
-  const opaque = instances.filter(
-    (each) => isInCloseup(each) && hasTriangles(each) && each.material?.getAlphaMode() !== 'BLEND',
-  )
+  const opaque = instances.filter((each) => isSeenAtRest(each) && each.material?.getAlphaMode() !== 'BLEND')
   if (opaque.length === 0) return undefined
   const merged = paintAndMerge(opaque, paint)
   const tree = bvhOf(merged)

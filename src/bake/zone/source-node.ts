@@ -1,6 +1,7 @@
 import type { Document, Node } from '@gltf-transform/core'
 import type { Matrix4 } from 'three'
 import { type Box, pointBox, type Vec3 } from '../../format/space.ts'
+import { tracksOf } from '../extensions/pointers.ts'
 import { isSurface } from '../mesh/geometry.ts'
 import type { Annotation } from './annotate.ts'
 import { boundsOfInstances, instancingOf, type MeshInstance } from './mesh-instance.ts'
@@ -28,6 +29,7 @@ export function boundsOfNode(source: SourceNode): Box {
 /** Whether a node holds something that a merged mesh would lose. */
 export function hasUnmergeableContent(node: Node): boolean {
   if (node.getSkin() || node.getCamera() || node.getExtension('KHR_lights_punctual')) return true
+  if (tracksOf(node).length > 0) return true
   const instanceAttributes = instancingOf(node)?.listSemantics() ?? []
   if (instanceAttributes.some((name) => name.startsWith('_'))) return true
   const primitives = node.getMesh()?.listPrimitives() ?? []

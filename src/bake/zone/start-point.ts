@@ -2,11 +2,12 @@ import { DoubleSide, Ray, Vector3 } from 'three'
 import type { MeshBVH } from 'three-mesh-bvh'
 import { CHARACTER } from '../../format/body.ts'
 import type { Start } from '../../format/manifest.ts'
-import { type Box, boxOfPoints, centreOf, extentOf, union } from '../../format/space.ts'
+import { type Box, boxOfPoints, centreOf, extentOf, plus, union } from '../../format/space.ts'
 import { bvhOf } from '../mesh/bvh.ts'
 import { centroidsOf, type Geometry, joined } from '../mesh/geometry.ts'
 import type { StandingPoint } from './inventory.ts'
-import { type MeshInstance, placedPositions } from './mesh-instance.ts'
+import type { LocalZone } from './local-zone.ts'
+import { placedPositions } from './mesh-instance.ts'
 
 /** A place on the sample grid where a person could stand. */
 interface StartCandidate {
@@ -39,7 +40,7 @@ const COMPASS = Array.from(
 )
 
 /** Finds open, walkable ground near the middle of things, or null if there is nowhere to stand. */
-export function findStart(instances: readonly MeshInstance[]): StandingPoint | null {
+export function findStart({ instances, origin }: LocalZone): StandingPoint | null {
   const solids = instances.filter((instance) => instance.solid)
   if (solids.length === 0) return null
   // Water and glass are solid by default, but are a last resort as ground.
@@ -54,7 +55,7 @@ export function findStart(instances: readonly MeshInstance[]): StandingPoint | n
     const patches = connectedPatches(findCandidates(bvh, area, eitherSide), area)
     for (const patch of patches.slice(0, 24)) {
       const best = bestOfPatch(bvh, patch)
-      if (best) return { position: best.point.toArray(), yaw: yawAt(bvh, best.point, area) }
+      if (best) return { position: plus(origin, best.point.toArray()), yaw: yawAt(bvh, best.point, area) }
     }
   }
   return null

@@ -54,6 +54,17 @@ export function parseTags(name: string, property?: unknown): Tags {
   return tags
 }
 
+/** Lays a rule's tags over an object's own. Each takes the place only of the one in its category. */
+export function applyRule(tags: Tags, text: string): void {
+  const { link, ...given } = parseTags('', text)
+  for (const category of new Set(CATEGORIES.values())) {
+    const word = given[category]
+    if (word) setTag(tags, word)
+  }
+  if (given.collision) tags.collisionFor = undefined
+  tags.link = link ?? tags.link
+}
+
 function setTag(tags: Partial<Record<Category, string>>, word: string): void {
   tags[CATEGORIES.get(word) as Category] = word
 }

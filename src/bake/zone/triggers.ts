@@ -5,7 +5,7 @@ import { boxDistance, boxOfPoints, cornersOf } from '../../format/space.ts'
 
 const pointsOf = (trigger: Trigger): number[] => ('box' in trigger ? cornersOf(trigger.box) : trigger.hull)
 
-const vectorsOf = (points: ArrayLike<number>): Vector3[] =>
+export const vectorsOf = (points: ArrayLike<number>): Vector3[] =>
   Array.from({ length: points.length / 3 }, (_, i) => new Vector3().fromArray(points, i * 3))
 
 /** The corners of the convex hull of some points, or null if they are flat and enclose nothing. */
@@ -28,7 +28,7 @@ export function hullOf(points: ArrayLike<number>): number[] | null {
 }
 
 /** An authored trigger from its points. A flat one is thickened, since nothing can be inside a plane. */
-export function triggerOf(points: Float32Array): Trigger {
+export function triggerOf(points: readonly number[]): Trigger {
   const box = boxOfPoints(points)
   const hull = hullOf(points)
   if (hull) {
@@ -39,7 +39,7 @@ export function triggerOf(points: Float32Array): Trigger {
   const thick = vectorsOf(points).flatMap((point) =>
     cornersOf({ min: point.clone().subScalar(0.5).toArray(), max: point.clone().addScalar(0.5).toArray() }),
   )
-  return triggerOf(Float32Array.from(thick))
+  return triggerOf(thick)
 }
 
 /** Triggers this near count as touching, so that rounding cannot part two that an artist snapped together. */

@@ -1,16 +1,18 @@
 import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Vector3 } from 'three'
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
 import { modeSceneId, type SpawnPoint, type Trigger } from '../../format/manifest.ts'
-import { cornersOf, type Vec3 } from '../../format/space.ts'
+import { cornersOf, minus, type Vec3 } from '../../format/space.ts'
 import type { FeatureContext } from '../../three/feature.ts'
 
 type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'physics' | 'match'>
 
 export type OutlineKind = 'triggers' | 'colliders' | 'spawns'
 
-function edgesOf(trigger: Trigger): number[] {
+function edgesOf(trigger: Trigger, origin: Vec3): number[] {
   const numbers = 'box' in trigger ? cornersOf(trigger.box) : trigger.hull
-  const points = Array.from({ length: numbers.length / 3 }, (_, i) => new Vector3().fromArray(numbers, i * 3))
+  const points = Array.from({ length: numbers.length / 3 }, (_, i) =>
+    new Vector3().fromArray(numbers, i * 3).sub(new Vector3(...origin)),
+  )
   return [...new EdgesGeometry(new ConvexGeometry(points)).attributes.position.array]
 }
 
@@ -22,17 +24,22 @@ const ring = ([x, y, z]: Vec3, radius: number): number[] =>
   ])
 
 /** A post with a pointer the way it faces, a ring at its foot, and another at its enemy radius. */
-function linesOfSpawn({ position, yaw, enemyRadius }: SpawnPoint): number[] {
+function linesOfSpawn({ position: inWorld, yaw, enemyRadius }: SpawnPoint, origin: Vec3): number[] {
+  const position = minus(inWorld, origin)
   const [x, y, z] = position
   const pointer = [x, y + 2, z, x - Math.sin(yaw), y + 2, z - Math.cos(yaw)]
   return [...position, x, y + 2, z, ...pointer, ...ring(position, 0.5), ...ring(position, enemyRadius)]
 }
 
-const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(parts: Parts): Float32Array }> = {
+/** The lines are measured from `origin`. */
+const KINDS: Record<
+  OutlineKind,
+  { colour: string; depthTest: boolean; lines(parts: Parts, origin: Vec3): Float32Array }
+> = {
   triggers: {
     colour: '#ffd23c',
     depthTest: false,
-    lines({ travel, store }) {
+    lines({ travel, store }, origin) {
       const { streamer } = travel.current
       const modeScene = streamer?.graph.manifest.game?.scenes.find(
         ({ name }) => modeSceneId(name) === store.getState().scene,
@@ -40,13 +47,19 @@ const KINDS: Record<OutlineKind, { colour: string; depthTest: boolean; lines(par
       const areas = modeScene?.volumes.map(({ bounds }) => ({ box: bounds })) ?? []
       const zones = [...store.getState().zones.keys()].flatMap((id) => streamer?.graph.zones.get(id) ?? [])
       const volumes = zones.flatMap(({ triggers, exits = [] }) => [...triggers, ...exits.map(({ volume }) => volume)])
-      return Float32Array.from([...volumes, ...areas].flatMap(edgesOf))
+      return Float32Array.from([...volumes, ...areas].flatMap((each) => edgesOf(each, origin)))
     },
   },
   spawns: {
     colour: '#3cf0ff',
     depthTest: false,
-    lines: ({ match }) => Float32Array.from(match.getState().handle?.spawns().flatMap(linesOfSpawn) ?? []),
+    lines: ({ match }, origin) =>
+      Float32Array.from(
+        match
+          .getState()
+          .handle?.spawns()
+          .flatMap((spawn) => linesOfSpawn(spawn, origin)) ?? [],
+      ),
   },
   colliders: {
     colour: '#ff3cc8',
@@ -64,8 +77,10 @@ export function showOutlines(parts: Parts, kind: OutlineKind): () => void {
   object.frustumCulled = false
   object.renderOrder = 1
   function redraw(): void {
+    const { origin } = parts.store.getState()
+    object.position.fromArray(origin)
     object.geometry.dispose()
-    object.geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(lines(parts), 3))
+    object.geometry = new BufferGeometry().setAttribute('position', new BufferAttribute(lines(parts, origin), 3))
     parts.host.invalidate()
   }
   redraw()
@@ -77,7 +92,7 @@ export function showOutlines(parts: Parts, kind: OutlineKind): () => void {
     }),
     parts.events.on('spawn', redraw),
     parts.store.subscribe((now, before) => {
-      if (now.scene !== before.scene) redraw()
+      if (now.scene !== before.scene || now.origin !== before.origin) redraw()
     }),
   ]
   return () => {

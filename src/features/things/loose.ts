@@ -1,7 +1,7 @@
 import type { RigidBody } from '@dimforge/rapier3d-compat'
 import type { Json } from '../../format/json.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
-import { distance, distanceXZ, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
+import { distance, distanceXZ, minus, plus, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
 import type { FeatureContext } from '../../three/feature.ts'
 import { createFreezer } from '../../three/rigid-body.ts'
 
@@ -36,7 +36,7 @@ function ownerAt(position: Vec3, zones: ZoneEntry[]): ZoneEntry | undefined {
 
 /** The record is kept under `key` in the state of zone `origin`. */
 export function trackLooseBody(
-  { ground, values, travel }: Pick<FeatureContext, 'ground' | 'values' | 'travel'>,
+  { ground, values, travel, store }: Pick<FeatureContext, 'ground' | 'values' | 'travel' | 'store'>,
   { origin, key }: { origin: string; key: string },
   first: LooseRecord,
 ): LooseBodyTracker {
@@ -53,7 +53,7 @@ export function trackLooseBody(
   }
 
   function returnHome(body: RigidBody): void {
-    const [x, y, z] = record.home
+    const [x, y, z] = minus(record.home, store.getState().origin)
     record = { ...record, zone: origin, position: record.home }
     body.setTranslation({ x, y, z }, true)
     freezer.stop(body)
@@ -64,7 +64,7 @@ export function trackLooseBody(
     step(body) {
       const { x, y, z } = body.translation()
       const turn = body.rotation()
-      const position: Vec3 = [x, y, z]
+      const position = plus(store.getState().origin, [x, y, z])
       let below = ground.underLooseBody(position, record.zone)
       const zone = ownerAt(position, below.zones)?.id ?? record.zone
       record = { ...record, zone, position, quaternion: [turn.x, turn.y, turn.z, turn.w] }

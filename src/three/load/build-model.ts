@@ -28,6 +28,7 @@ import { objectRunsByVertex } from './build-geometries.ts'
 import { createMeshBuilder } from './build-meshes.ts'
 import type { DisposeScope } from './dispose-scope.ts'
 import type { MaterialFactory } from './materials.ts'
+import { addPropertyTracks } from './property-tracks.ts'
 import type { Task } from './scheduler.ts'
 
 /** A part of a model that fades as one. */
@@ -163,6 +164,7 @@ export function* buildModel(
   const chunks: Chunk[] = []
   const isDormant: boolean[] = []
   const skins = new Map<Object3D, number>()
+  const animated: Object3D[] = []
   const withParts = new Map<Object3D, { index: number; parts: number }>()
 
   function createObject(node: PackedNode, chunk: Chunk): Object3D {
@@ -186,6 +188,8 @@ export function* buildModel(
       freezeMatrices(object)
       limitRaycasts(object, () => object.visible)
     }
+    if (baked.hidden) object.visible = false
+    if (baked.tracks) animated.push(object)
     list(model, object, node, payload.buffer)
     if (node.marker?.parts) withParts.set(object, node.marker)
     if (node.skeleton !== undefined) skins.set(object, node.skeleton)
@@ -201,5 +205,6 @@ export function* buildModel(
   }
   if (model.chunks.length === 0) model.chunks.push(wholeModel)
   bindSkeletons(payload, objects, skins, scope)
+  yield* addPropertyTracks(model.root, clips, [...animated, ...materials.animated])
   return model
 }

@@ -1,7 +1,7 @@
 import type { BufferGeometry } from 'three'
 import { arrayAt, type CollidersPayload, type PackedCollider, unbatch } from '../../decode/payload.ts'
 import { markerAt } from '../../format/extras.ts'
-import type { Vec3 } from '../../format/space.ts'
+import { plus, type Vec3 } from '../../format/space.ts'
 
 /** One collider, small enough to be built in a slice. */
 export interface ColliderShape {
@@ -73,7 +73,8 @@ function joinShapes(shapes: ShapeArrays[]): Omit<ColliderShape, 'isHull'> {
 
 /** Works out each collider only when it is asked for. */
 export function* colliderShapesOf({ list, buffer }: CollidersPayload, pieces: Pieces): Iterable<ColliderShape> {
-  for (const { hull, shapes } of unbatch(list)) {
-    yield { isHull: hull, ...joinShapes(shapes.map((shape) => arraysOf(shape, buffer, pieces))) }
+  for (const { hull, origin, shapes } of unbatch(list)) {
+    const joined = joinShapes(shapes.map((shape) => arraysOf(shape, buffer, pieces)))
+    yield { ...joined, isHull: hull, origin: plus(origin, joined.origin) }
   }
 }

@@ -12,6 +12,7 @@ import {
 import type { PackedMaterial, PackedTexture } from '../../decode/payload.ts'
 import { applyProperties } from '../../decode/properties.ts'
 import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import type { Vec3 } from '../../format/space.ts'
 import type { MaterialUse, Plugin } from '../plugin.ts'
 import { deriveMaterial, installPatches, type ShaderPatch, takePatch } from '../webgl/material-patches.ts'
 import { addBakedShader, addFade } from '../webgl/shaders.ts'
@@ -30,6 +31,8 @@ const MATERIALS: Record<string, new () => Material> = {
 export interface MaterialFactory {
   /** Each texture that has been made, with the file of its image. None shows it yet. */
   readonly textures: ReadonlyMap<Texture, string>
+  /** Each material that has been made, and that a clip changes. */
+  readonly animated: readonly Material[]
   /** `fadeRange` says which pixels the material draws: see `addFade`. */
   create(packed: PackedMaterial, fadeRange: { value: Vector2 }): Material
   /** The same for a material of the app's, which no plugin is asked about. */
@@ -40,6 +43,8 @@ export interface MaterialFactoryOptions {
   plugins: Iterable<Plugin>
   use: MaterialUse
   scope: DisposeScope
+  /** The point from which the scene is drawn now. */
+  origin(): Vec3
 }
 
 export const bakedInfoOf = ({ properties }: PackedMaterial): BakedMaterial =>
@@ -74,9 +79,11 @@ export function createMaterialFactory(options: MaterialFactoryOptions): Material
   const { scope } = options
   const textures = new Map<Texture, string>()
   const texturesByValue = new Map<string, Texture>()
+  const animated: Material[] = []
 
-  function textureOf(packed: PackedTexture): Texture {
-    const key = JSON.stringify(packed)
+  /** Materials share a texture, unless it belongs to `owner`, whose clips may move it. */
+  function textureOf(packed: PackedTexture, owner?: Material): Texture {
+    const key = JSON.stringify([packed, owner?.uuid])
     const known = texturesByValue.get(key)
     if (known) return known
     const texture = applyProperties(new StreamedTexture(), packed.properties)
@@ -91,9 +98,10 @@ export function createMaterialFactory(options: MaterialFactoryOptions): Material
     const original = applyProperties(new MATERIALS[packed.type](), packed.properties)
     const maps: Record<string, Texture> = {}
     for (const [name, texture] of Object.entries(packed.textures)) {
-      maps[name] = textureOf(texture)
+      maps[name] = textureOf(texture, baked.tracks && original)
       Reflect.set(original, name, maps[name])
     }
+    if (baked.tracks) animated.push(original)
     const { material, patches } = applyPlugins(original, options)
     scope.add(() => material.dispose())
     if (baked.shader) {
@@ -105,7 +113,7 @@ export function createMaterialFactory(options: MaterialFactoryOptions): Material
     // The bake's shader comes first, while three's chunks are all there. The fade comes last, so that nothing undoes it.
     const bakedKey = baked.ground ? 'ground' : (baked.shader ?? '')
     installPatches(material, [
-      { apply: (shader) => addBakedShader(shader, material, baked, maps), key: () => bakedKey },
+      { apply: (shader) => addBakedShader(shader, material, baked, maps, options.origin), key: () => bakedKey },
       ...patches,
       fadePatch(fadeRange),
     ])
@@ -120,5 +128,5 @@ export function createMaterialFactory(options: MaterialFactoryOptions): Material
     return material
   }
 
-  return { textures, create, adopt }
+  return { textures, animated, create, adopt }
 }

@@ -1,6 +1,6 @@
 import { AnimationMixer, type Intersection, type Object3D } from 'three'
 import { type ImageRef, unbatch } from '../../decode/payload.ts'
-import type { Box } from '../../format/space.ts'
+import type { Box, Vec3 } from '../../format/space.ts'
 import type { LoadedAsset, Loader, LoadJob } from '../../streaming/life-cycle.ts'
 import type { AssetKind } from '../../streaming/plan.ts'
 import type { ClusterStore } from '../detail/cluster-store.ts'
@@ -60,6 +60,7 @@ export interface ZoneLoaderOptions {
   physics: Physics | null
   /** Changes whenever the same materials need other programs. */
   settings(): string
+  origin(): Vec3
   boundsOf(zone: string): Box
 }
 
@@ -185,7 +186,7 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     const { scope } = load
     const { kind, id } = load.job.request
     const use: MaterialUse = { zone: kind === 'sky' || kind === 'group' ? null : id, level: LEVELS[kind] }
-    const materials = createMaterialFactory({ plugins: plugins.all, use, scope })
+    const materials = createMaterialFactory({ plugins: plugins.all, use, scope, origin: options.origin })
     const model = yield* buildModel(files.payload, files.pieces, materials, scope)
     // With a space, which no node's name has: a track would otherwise take the root for a node named like the zone.
     model.root.name = `${kind === 'modeScene' ? 'scene' : kind} ${id}`

@@ -6,7 +6,7 @@ import { compileAlone, type NewProgram } from './programs.ts'
 import { createGpuTexture, type GpuTexture, type TextureLayout } from './textures.ts'
 
 /** All that Seamwalk asks of a renderer. Another kind of renderer needs another implementation of this. */
-export interface Gpu extends Pick<PassWatcher, 'settings' | 'hideInPasses'> {
+export interface Gpu extends Pick<PassWatcher, 'settings' | 'hideInPasses' | 'origin' | 'setOrigin'> {
   readonly queue: GpuQueue
   readonly isLost: boolean
   readonly maxTextureSize: number
@@ -44,6 +44,8 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
     queue,
     settings: passes.settings,
     hideInPasses: passes.hideInPasses,
+    origin: passes.origin,
+    setOrigin: passes.setOrigin,
     get isLost() {
       return gl.isContextLost()
     },

@@ -1,4 +1,6 @@
 import { type Camera, type Object3D, type Scene, type WebGLRenderer, WebGLRenderTarget } from 'three'
+import { type Vec3, ZERO } from '../../format/space.ts'
+import { shiftScene } from './shift.ts'
 
 /** One drawing of the scene, of which an app with post-processing or a second camera has several in a frame. */
 export interface Pass {
@@ -15,6 +17,10 @@ export interface PassWatcher {
   settings(): string
   /** Hides in each pass the objects that `choose` gives for it. Returns the cancel. */
   hideInPasses(choose: (pass: Pass) => Iterable<Object3D>): () => void
+  /** The point in the world that shaders take for zero. */
+  origin(): Vec3
+  /** Call in each frame, outside any drawing. */
+  setOrigin(origin: Vec3): void
   dispose(): void
 }
 
@@ -38,6 +44,8 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
   const overrides = new Set<string>()
   /** For each pass that is under way: a mirror draws the scene in the middle of another pass. */
   const hidden: Object3D[][] = []
+  let origin = ZERO
+  let undoShift: (() => void) | null = null
   // Not the app's own, which it may have disposed of.
   const anyTarget = new WebGLRenderTarget(1, 1, { depthBuffer: false })
 
@@ -56,10 +64,18 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
     const objects = [...choosers].flatMap((choose) => [...choose(pass)]).filter(({ visible }) => visible)
     for (const object of objects) object.visible = false
     hidden.push(objects)
+    if (hidden.length === 1 && origin.some(Boolean)) undoShift = shiftScene(scene, camera, origin)
+  }
+
+  function endPass(): void {
+    for (const object of hidden.pop() ?? []) object.visible = true
+    if (hidden.length > 0) return
+    undoShift?.()
+    undoShift = null
   }
 
   function onAfterRender(this: Scene, ...args: Parameters<Scene['onAfterRender']>): void {
-    for (const object of hidden.pop() ?? []) object.visible = true
+    endPass()
     earlierAfter.apply(this, args)
   }
 
@@ -74,6 +90,12 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
       return () => {
         choosers.delete(choose)
       }
+    },
+    origin: () => origin,
+    setOrigin(next) {
+      // A drawing that has thrown never came to its end.
+      while (hidden.length > 0) endPass()
+      origin = next
     },
     dispose() {
       anyTarget.dispose()

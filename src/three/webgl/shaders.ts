@@ -1,5 +1,6 @@
 import { type Material, REVISION, type Texture, type Vector2, type WebGLProgramParametersWithUniforms } from 'three'
 import type { BakedMaterial } from '../../format/extras.ts'
+import { type Vec3, ZERO } from '../../format/space.ts'
 
 export type Shader = WebGLProgramParametersWithUniforms
 type ShaderStage = 'vertexShader' | 'fragmentShader'
@@ -97,16 +98,26 @@ function addSky(shader: Shader, material: Material, atlas: Texture): void {
 }
 
 /** Mixes four layers by vertex colour. They are projected along each face's main axis, so it needs no UVs. */
-function addGround(shader: Shader, layers: Texture[], tile: number): void {
+function addGround(shader: Shader, layers: Texture[], tile: number, origin: () => Vec3): void {
+  // So that the pattern stays where it is when the origin moves.
+  shader.uniforms.seamwalkPhase = {
+    get value() {
+      return origin().map((metres) => metres % tile)
+    },
+  }
   shader.uniforms.seamwalkTile = { value: tile }
   shader.uniforms.seamwalkLayers = { value: layers }
-  declare(shader, 'vertexShader', 'uniform float seamwalkTile; varying vec3 seamwalkGround;')
+  declare(
+    shader,
+    'vertexShader',
+    'uniform float seamwalkTile; uniform vec3 seamwalkPhase; varying vec3 seamwalkGround;',
+  )
   const placeOnGround = `{
       vec4 point = vec4(transformed, 1.0);
       #ifdef USE_INSTANCING
         point = instanceMatrix * point;
       #endif
-      seamwalkGround = (modelMatrix * point).xyz / seamwalkTile;
+      seamwalkGround = ((modelMatrix * point).xyz + seamwalkPhase) / seamwalkTile;
     }`
   after(shader, 'vertexShader', 'project_vertex', placeOnGround)
   declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkLayers[4]; varying vec3 seamwalkGround;')
@@ -139,6 +150,7 @@ export function addBakedShader(
   material: Material,
   { shader: kind, ground }: BakedMaterial,
   textures: Record<string, Texture>,
+  origin = (): Vec3 => ZERO,
 ): void {
   if (!SURFACE_MATERIALS.some((flag) => flag in material)) return
   if (kind === 'blockout') addBlockout(shader, material)
@@ -148,5 +160,6 @@ export function addBakedShader(
       shader,
       ground.layers.map((_, i) => textures[`layer${i}`]),
       ground.tile,
+      origin,
     )
 }

@@ -45,6 +45,7 @@ export async function audit(
   const ofSources = world.sources.flatMap(({ source, baked }) =>
     baked.findings.map((finding): Finding => ({ ...finding, severity: 'warning', zone: source.id })),
   )
+  const ofWorld = world.warnings.map((warning): Finding => ({ ...warning, severity: 'warning' }))
   const found = [unreachableZones, lateArrivals, overBudget, reducedDetail, brokenPaths, heavyZones].map((check) =>
     check(context),
   )
@@ -66,6 +67,6 @@ export async function audit(
   const { ignore, zones } = world.settings
   const isIgnored = ({ code, zone }: Finding): boolean =>
     ignore.includes(code) || zones.get(context.zones.get(zone)?.source ?? zone)?.ignore?.includes(code) === true
-  const findings = [...found.flat(), ...ofSources].filter((finding) => !isIgnored(finding))
+  const findings = [...found.flat(), ...ofSources, ...ofWorld].filter((finding) => !isIgnored(finding))
   return findings.sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'))
 }

@@ -1,12 +1,11 @@
 // The bake has noted the points of each close-up that its blockout lacks. This looks at them from where one can stand.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { deserialize } from 'node:v8'
 import { DoubleSide, Ray, Vector3 } from 'three'
 import type { MeshBVH } from 'three-mesh-bvh'
+import { type CaptureMesh, parseCaptureMesh } from '../../bake/blockout/capture-mesh.ts'
 import type { LostPoint } from '../../bake/blockout/measure.ts'
 import { bvhOf } from '../../bake/mesh/bvh.ts'
-import type { Geometry } from '../../bake/mesh/geometry.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import type { MeasuredChunk } from '../../bake/write/zone-models.ts'
 import { isAuthored } from '../../bake/zone/placeables.ts'
@@ -32,22 +31,25 @@ const STANDPOINTS = { side: 5, most: 96 }
 
 /** Returns the metres along a ray to the first blockout that is drawn there, up to `far`. */
 function createBlockoutCaster({ world, zonesWithin }: CheckContext): (ray: Ray, far: number) => number {
-  const trees = new Map<string, { mesh: Geometry; tree: MeshBVH }>()
-  function treeOf(file: string): { mesh: Geometry; tree: MeshBVH } {
+  const trees = new Map<string, CaptureMesh & { tree: MeshBVH }>()
+  function treeOf(file: string): CaptureMesh & { tree: MeshBVH } {
     const known = trees.get(file)
     if (known) return known
-    const mesh: Geometry = deserialize(readFileSync(join(world.store, file)))
-    return trees.set(file, { mesh, tree: bvhOf(mesh) }).get(file) as { mesh: Geometry; tree: MeshBVH }
+    const mesh = parseCaptureMesh(readFileSync(join(world.store, file)))
+    const withTree = { ...mesh, tree: bvhOf(mesh.geometry) }
+    trees.set(file, withTree)
+    return withTree
   }
   return (ray, far) => {
     const ends = union([ray.origin, ray.at(far, new Vector3())].map((point) => pointBox(point.toArray())))
     let nearest = far
     for (const { captureMesh, bounds } of zonesWithin(ends, 0)) {
       if (!captureMesh || boxDistance(ends, bounds) > 0) continue
-      const { mesh, tree } = treeOf(captureMesh)
-      for (const { face, distance: metres } of tree.raycast(ray, DoubleSide, 0, nearest)) {
+      const { origin, geometry, tree } = treeOf(captureMesh)
+      const local = new Ray(ray.origin.clone().sub(new Vector3(...origin)), ray.direction)
+      for (const { face, distance: metres } of tree.raycast(local, DoubleSide, 0, nearest)) {
         const isDrawn =
-          face && (face.normal.dot(ray.direction) < 0 || mesh.attributes._SURFACE.values[face.a * 4 + 3] > 0.5)
+          face && (face.normal.dot(ray.direction) < 0 || geometry.attributes._SURFACE.values[face.a * 4 + 3] > 0.5)
         if (isDrawn) nearest = Math.min(nearest, metres)
       }
     }

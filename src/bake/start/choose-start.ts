@@ -1,0 +1,68 @@
+import type { Start } from '../../format/manifest.ts'
+import { type Box, centreOf, distanceXZ, grow, pointBox, union, type Vec3 } from '../../format/space.ts'
+import type { BakedSource } from '../bake-files.ts'
+import type { BakedZone } from '../bake-zone.ts'
+import type { Cache } from '../cache.ts'
+import { digest } from '../file-store.ts'
+import { indexBoxes } from '../world/box-index.ts'
+import { findPlace, type SearchedZone } from './find-place.ts'
+
+/** The search covers this many metres to each side of a point, so that its cost does not grow with the world. */
+const REACH = 160
+/** It stays around the first file's own start, if that has this share of the triangles of the busiest place. */
+const BUSY_ENOUGH = 0.5
+/** The busiest place is looked for at the heaviest zones. */
+const MOST_CENTRES = 200
+
+function intersection(a: Box, b: Box): Box {
+  return {
+    min: a.min.map((value, axis) => Math.max(value, b.min[axis])) as Vec3,
+    max: a.max.map((value, axis) => Math.min(value, b.max[axis])) as Vec3,
+  }
+}
+
+/** The square of the map around `near`, or around a place that has far more in it, and the zones that reach into it. */
+export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: Box; zones: BakedZone[] } {
+  const zonesWithin = indexBoxes(zones, ({ bounds }) => bounds)
+  const squareAt = (centre: Vec3): Box => grow(pointBox(centre), REACH)
+  const trianglesAt = (centre: Vec3): number =>
+    zonesWithin(squareAt(centre), 0)
+      .filter(({ bounds }) => distanceXZ(pointBox(centreOf(bounds)), squareAt(centre)) === 0)
+      .reduce((sum, { triangles }) => sum + triangles, 0)
+  const heaviest = zones.filter(({ solid }) => solid).sort((a, b) => b.triangles - a.triangles)
+  const busiest = heaviest
+    .slice(0, MOST_CENTRES)
+    .map(({ bounds }) => ({ centre: centreOf(bounds), triangles: trianglesAt(centreOf(bounds)) }))
+    .reduce((a, b) => (b.triangles > a.triangles ? b : a))
+  const square = squareAt(trianglesAt(near) >= busiest.triangles * BUSY_ENOUGH ? near : busiest.centre)
+  const inside = zonesWithin(square, 0).sort((a, b) => (a.id < b.id ? -1 : 1))
+  const solid = union(inside.flatMap((zone) => zone.solid ?? []))
+  const { min, max } = intersection(square, solid)
+  return { area: { min: min.with(1, solid.min[1]) as Vec3, max: max.with(1, solid.max[1]) as Vec3 }, zones: inside }
+}
+
+async function search(all: readonly BakedZone[], usual: Start, cache: Cache): Promise<Start> {
+  const { area, zones } = searchAreaOf(all, usual.position)
+  const searched = zones.map(
+    ({ id, closeup, captureMesh, triggerBounds, triangles }): SearchedZone => ({ id, closeup, captureMesh, triggerBounds, triangles }),
+  )
+  const key = digest(JSON.stringify([searched, area, usual]))
+  if (cache.start?.key !== key) cache.start = { key, start: await findPlace(searched, area, usual, cache.store) }
+  return cache.start.start
+}
+
+/** The file or cell that world.json names; else the first file with a spawn; else the best place to stand; else the first file. */
+export async function chooseStart(
+  { sources, zones, named }: { sources: readonly BakedSource[]; zones: readonly BakedZone[]; named?: string },
+  cache: Cache,
+): Promise<Start | null> {
+  const files = sources.map(({ baked }) => baked)
+  const chosen =
+    sources.find(({ source }) => source.id === named)?.baked ??
+    zones.find(({ id }) => id === named) ??
+    files.find((file) => file.zones.some((zone) => zone.spawns.length > 0))
+  if (chosen) return chosen.start
+  const withGround = files.find((file) => !file.start.flyTowards)
+  const isSolid = zones.some(({ solid }) => solid)
+  return withGround && isSolid ? search(zones, withGround.start, cache) : ((withGround ?? files[0])?.start ?? null)
+}

@@ -1,0 +1,139 @@
+// The start of a world that has no spawn: on large, connected ground, where there is most to see.
+import type { Start } from '../../format/manifest.ts'
+import {
+  type Box,
+  centreOf,
+  containsBox,
+  minus,
+  moved,
+  originNear,
+  plus,
+  pointBox,
+  type Vec3,
+  ZERO,
+} from '../../format/space.ts'
+import type { BakedZone } from '../bake-zone.ts'
+import { geometryFrom, parseCaptureMesh } from '../blockout/capture-mesh.ts'
+import type { FileStore } from '../file-store.ts'
+import { type Geometry, joined, range, triangleCount, withTriangles } from '../mesh/geometry.ts'
+import { readColliders } from '../read/read-colliders.ts'
+import { createHeightField, type HeightField, rasterise } from './height-field.ts'
+import { createSightMeter, type Sight } from './sight.ts'
+import { type Floor, type Walkable, walkableOf } from './walkable.ts'
+
+export type SearchedZone = Pick<BakedZone, 'id' | 'closeup' | 'captureMesh' | 'triggerBounds' | 'triangles'>
+
+/** The grid has this many cells for each triangle, within limits, so that a simple world is searched at once. */
+const CELLS = { perTriangle: 10, least: 3000, most: 400_000 }
+/** Metres. A cell this small passes through any door. */
+const FINEST_CELL = 0.25
+/** Grounds are tried, largest first, down to this share of the largest. */
+const GROUNDS = { most: 8, leastShare: 0.03 }
+const PLACES_ON_A_GROUND = 80
+/** Metres around it that a start should have. */
+const ENOUGH_ROOM = 1.5
+/** Ground that lies this many metres or less under something flat and see-through is water, which counts for this share. */
+const WATER = { depth: 2, share: 0.05 }
+/** The start that a file has by itself stays, if it is on the chosen ground and this share as much is seen from it. */
+const GOOD_ENOUGH = 0.6
+
+/** The ground of some zones, on a grid over `area`. Floors are owned by the zones' numbers, and measured from `origin`. */
+export async function heightFieldOf(
+  zones: readonly SearchedZone[],
+  area: Box,
+  origin: Vec3,
+  store: FileStore,
+): Promise<HeightField> {
+  const triangles = zones.reduce((sum, zone) => sum + zone.triangles, 0)
+  const cells = Math.min(CELLS.most, Math.max(CELLS.least, triangles * CELLS.perTriangle))
+  const cell = Math.max(FINEST_CELL, Math.sqrt(((area.max[0] - area.min[0]) * (area.max[2] - area.min[2])) / cells))
+  const field = createHeightField(moved(area, minus(ZERO, origin)), cell)
+  for (const [owner, { closeup }] of zones.entries()) {
+    const colliders = closeup.colliders && (await readColliders(async (file) => store.get(file), closeup, origin))
+    if (colliders) rasterise(field, colliders, owner)
+  }
+  return field
+}
+
+function trianglesWhere(painted: Geometry, isWanted: (alpha: number) => boolean): Geometry {
+  const colours = painted.attributes.COLOR_0.values
+  const triangles = range(triangleCount(painted)).filter((triangle) =>
+    isWanted(colours[painted.indices[triangle * 3] * 4 + 3]),
+  )
+  return withTriangles(painted, triangles)
+}
+
+function createWaterTest(painted: Geometry, { area, cell }: HeightField): (floor: Floor) => boolean {
+  const surfaces = createHeightField(area, cell)
+  rasterise(
+    surfaces,
+    trianglesWhere(painted, (alpha) => alpha < 0.99),
+    0,
+  )
+  return ({ column, y }) =>
+    surfaces.columns[column]?.some(({ top, isFloor }) => isFloor && top > y - 0.1 && top < y + WATER.depth) ?? false
+}
+
+/** Evenly spread over those of `floors` that have room. */
+function placesAmong(floors: readonly Floor[], cell: number): Floor[] {
+  const most = floors.reduce((room, floor) => Math.max(room, floor.room), 0)
+  const roomy = floors.filter(({ room }) => room >= Math.min(most, ENOUGH_ROOM / cell))
+  // By the golden ratio, since an even stride may keep to one line of the grid.
+  const shares = Array.from({ length: PLACES_ON_A_GROUND }, (_, i) => (0.5 + i * 0.618034) % 1)
+  return [...new Set(shares.flatMap((share) => roomy[Math.floor(share * roomy.length)] ?? []))]
+}
+
+interface Place extends Sight {
+  floor: Floor
+  /** Its ground's size, times what is seen from it. */
+  worth: number
+}
+
+function bestPlaceIn(
+  { grounds }: Walkable,
+  cell: number,
+  tests: { isWater(floor: Floor): boolean; isInZone(floor: Floor): boolean; sightFrom(floor: Floor): Sight },
+): Place | undefined {
+  const large = grounds.slice(0, GROUNDS.most).filter(({ length }) => length >= grounds[0].length * GROUNDS.leastShare)
+  const places = large.flatMap((ground) => {
+    const dry = ground.filter((floor) => !tests.isWater(floor))
+    const size = dry.length + (ground.length - dry.length) * WATER.share
+    return placesAmong(dry.length > 0 ? dry : ground, cell)
+      .filter(tests.isInZone)
+      .map((floor): Place => {
+        const sight = tests.sightFrom(floor)
+        return { ...sight, floor, worth: size * sight.amount }
+      })
+  })
+  return places.filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth)[0]
+}
+
+/** Searches `area`. Returns `usual` if that is nearly as good, or if there is nothing to see. */
+export async function findPlace(
+  zones: readonly SearchedZone[],
+  area: Box,
+  usual: Start,
+  store: FileStore,
+): Promise<Start> {
+  const origin = originNear(centreOf(area))
+  const meshes = zones.flatMap(({ captureMesh }) =>
+    captureMesh ? geometryFrom(origin, parseCaptureMesh(store.get(captureMesh))) : [],
+  )
+  if (meshes.length === 0) return usual
+  const painted = joined(meshes)
+  const field = await heightFieldOf(zones, area, origin, store)
+  const walkable = walkableOf(field)
+  const sightFrom = createSightMeter(painted)
+  const inWorld = (floor: Floor): Vec3 => plus(origin, walkable.positionOf(floor))
+  const best = bestPlaceIn(walkable, field.cell, {
+    isWater: createWaterTest(painted, field),
+    isInZone: (floor) => containsBox(zones[floor.owner].triggerBounds, pointBox(plus(inWorld(floor), [0, 0.1, 0]))),
+    sightFrom: (floor) => sightFrom(walkable.positionOf(floor)),
+  })
+  if (!best) return usual
+
+  const usualPlace = minus(usual.position, origin)
+  const usualSight = walkable.floorAt(usualPlace)?.ground === best.floor.ground ? sightFrom(usualPlace) : null
+  if (usualSight && usualSight.amount >= best.amount * GOOD_ENOUGH) return { ...usual, yaw: usualSight.yaw }
+  return { zone: zones[best.floor.owner].id, position: inWorld(best.floor), yaw: best.yaw }
+}
