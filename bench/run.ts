@@ -6,6 +6,7 @@ import { build } from 'vite'
 import { air } from './air.ts'
 import { bundle } from './bundle.ts'
 import { bake, type Row, SITE } from './harness.ts'
+import { instancing } from './instancing.ts'
 import { ktx2, memory } from './memory.ts'
 import { bistro, bistroHitch, dracoSize, firstStep } from './real-worlds.ts'
 import { relay } from './relay.ts'
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   dracoSize,
   ktx2,
   baking,
+  instancing,
   size,
   bundle,
   relay,

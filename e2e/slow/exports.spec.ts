@@ -3,14 +3,30 @@ import { join } from 'node:path'
 import { difference } from '../support/pictures.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
 
-const KINDS = ['far-origin', 'hidden-node', 'lod-names', 'collider-names', 'lightmap', 'mask-in-alpha', 'khr-meshopt', 'animation-pointer', 'lift']
+const KINDS = [
+  'far-origin',
+  'hidden-node',
+  'lod-names',
+  'collider-names',
+  'lightmap',
+  'mask-in-alpha',
+  'khr-meshopt',
+  'animation-pointer',
+  'lift',
+]
 
 test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
 
 for (const kind of KINDS) {
   test(`${kind} looks like its plain twin, and is walked as its case says`, async ({ publish, world }) => {
     const folder = join(CORPUS, 'exports')
-    const { camera, target, offset = [0, 0, 0], walkTo, result } = JSON.parse(readFileSync(join(folder, 'cases.json'), 'utf8'))[kind]
+    const {
+      camera,
+      target,
+      offset = [0, 0, 0],
+      walkTo,
+      result,
+    } = JSON.parse(readFileSync(join(folder, 'cases.json'), 'utf8'))[kind]
     const moved = (point) => point.map((value, axis) => value + offset[axis])
     // With shadows, which are the first to suffer far from the origin.
     const query = kind === 'far-origin' ? 'ui=0' : undefined

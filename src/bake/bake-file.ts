@@ -15,6 +15,7 @@ import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 import { createPieceWriter } from './write/pieces.ts'
 import type { FileContext } from './write/zone-models.ts'
+import { markCrowds } from './zone/crowds.ts'
 import { addGroundImages, applyGrounds } from './zone/grounds.ts'
 import { meshInstancesIn, takeInventory } from './zone/inventory.ts'
 import { unifyMaterials } from './zone/materials.ts'
@@ -74,6 +75,7 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   const { inventory, images } = context
 
   unifyMaterials([...meshInstancesIn(inventory), ...inventory.levelled.flatMap(({ levels }) => levels.flat())], images)
+  markCrowds(meshInstancesIn(inventory))
   const split = splitFile(inventory, settings)
   const cells = assignToZones(split.cells, inventory, source.id, settings)
 

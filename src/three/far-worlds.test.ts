@@ -1,5 +1,15 @@
 import rapier from '@dimforge/rapier3d-compat'
-import { Bone, BoxGeometry, Matrix4, PerspectiveCamera, Scene, Skeleton, SkinnedMesh, SphereGeometry, Vector3 } from 'three'
+import {
+  Bone,
+  BoxGeometry,
+  Matrix4,
+  PerspectiveCamera,
+  Scene,
+  Skeleton,
+  SkinnedMesh,
+  SphereGeometry,
+  Vector3,
+} from 'three'
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { addBody, openWorld } from '../../fixtures/headless.ts'
@@ -30,7 +40,10 @@ function verticesOf({ scene }, from) {
   const meshes = scene.getObjectsByProperty('isMesh', true).filter(({ material }) => material.name !== 'blockout')
   return meshes.flatMap(({ geometry: { attributes }, matrixWorld }) =>
     Array.from({ length: attributes.position.count }, (_, i) =>
-      new Vector3().fromBufferAttribute(attributes.position, i).applyMatrix4(matrixWorld).sub(new Vector3(...from)),
+      new Vector3()
+        .fromBufferAttribute(attributes.position, i)
+        .applyMatrix4(matrixWorld)
+        .sub(new Vector3(...from)),
     ),
   )
 }
@@ -98,7 +111,10 @@ test('a walk goes on evenly over the place where the origin moves', async () => 
   expect(await page.walkTo([32_772, 0, 12], 2)).toBe('arrived')
   const steps = trail.slice(20, 80).map(([x], i) => x - trail[i + 19][0])
   expect(Math.max(...steps) - Math.min(...steps)).toBeLessThan(0.01)
-  expect([page.world.store.getState().origin, Math.max(...trail.map(([, y]) => Math.abs(y)))]).toEqual([[32_768, 0, 0], expect.closeTo(0)])
+  expect([page.world.store.getState().origin, Math.max(...trail.map(([, y]) => Math.abs(y)))]).toEqual([
+    [32_768, 0, 0],
+    expect.closeTo(0),
+  ])
 })
 
 test('while the scene is drawn, all is near zero and looks the same, skins too; and afterwards it is as it was', () => {

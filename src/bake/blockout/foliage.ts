@@ -1,7 +1,11 @@
-import { boxOfPoints, extentOf } from '../../format/space.ts'
+import { Matrix4 } from 'three'
+import { boxOfPoints, centreOf, extentOf } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
 import { type Component, componentsOf, scaled } from '../mesh/components.ts'
-import { type Geometry, joined, withTriangles } from '../mesh/geometry.ts'
+import { type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
+import { boundsOf, type MeshInstance } from '../zone/mesh-instance.ts'
+import { copyCountOf, forEachCopy } from '../zone/scatter.ts'
+import type { Painter } from './paint.ts'
 
 /** A component of at most this many triangles is a card: a leaf, a blade of grass. */
 const CARD_TRIANGLES = 24
@@ -46,4 +50,34 @@ export function thinFoliage(
     }
   }
   return { foliage: joined(foliage), rest }
+}
+
+const sizeOfCopy = ({ geometry, matrix }: MeshInstance): number => extentOf(boundsOf(geometry, matrix))
+
+/** Whether it is a scatter of enough cards to be thinned before they are placed. */
+export const isThickScatter = (instance: MeshInstance): boolean =>
+  copyCountOf(instance) >= 2 * CLUMP.least &&
+  triangleCount(instance.geometry) <= CARD_TRIANGLES &&
+  sizeOfCopy(instance) <= CLUMP.size
+
+/** Does for scatters what `thinFoliage` does for cards that are already placed. */
+export function thinScatters(
+  scatters: readonly MeshInstance[],
+  paint: Painter,
+  share: number,
+  cutOut: boolean,
+): Geometry[] {
+  return scatters.map((instance) => {
+    const { geometry, material, matrix, bounds } = instance
+    const card = paint(geometry, material, matrix.getMaxScaleOnAxis())
+    const stride = Math.floor(Math.min(1 / share, copyCountOf(instance) / 2))
+    const shrink = cutOut ? Math.sqrt(componentsOf(card)[0].coverage) : 1
+    const growth =
+      shrink * Math.min(Math.sqrt(stride), 1 + Math.min(CLUMP.size, extentOf(bounds)) / (sizeOfCopy(instance) || 1))
+    const [x, y, z] = centreOf(boundsOf(card)).map((value) => value * (1 - growth))
+    const grown = transformed(card, new Matrix4().makeScale(growth, growth, growth).setPosition(x, y, z))
+    const staying: Geometry[] = []
+    forEachCopy(instance, (copy) => staying.push(transformed(grown, copy)), stride)
+    return joined(staying)
+  })
 }

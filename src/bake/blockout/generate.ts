@@ -4,8 +4,10 @@ import { groupBy } from '../group-by.ts'
 import { borderLocks } from '../mesh/borders.ts'
 import { type Component, componentsOf } from '../mesh/components.ts'
 import { type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
+import { powerOfTwoBelow } from '../write/precision.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
-import { thinFoliage } from './foliage.ts'
+import { withCopiesApart } from '../zone/scatter.ts'
+import { isThickScatter, thinFoliage, thinScatters } from './foliage.ts'
 import type { Painter } from './paint.ts'
 import { simplify } from './simplify.ts'
 
@@ -26,7 +28,7 @@ const GIRTH_SHARE = 0.1
 /** Faces wider than this many metres are few and much seen, so the error halves each time that they double. */
 const BROAD_FACE = 1.2
 /** A geometry that is placed often enough to add up to this many triangles is thinned once, before it is multiplied. */
-const CROWD_TRIANGLES = 50_000
+const MANY_TRIANGLES = 50_000
 
 function layerOf({ material }: MeshInstance): 'opaque' | 'cutOut' | 'seeThrough' {
   const mode = material?.getAlphaMode()
@@ -58,17 +60,33 @@ function reduce(merged: Geometry, components: readonly Component[], error: numbe
 /** Paints, places and joins meshes. If `error` is given, those that are repeated very often are simplified first. */
 export function paintAndMerge(instances: readonly MeshInstance[], paint: Painter, error?: number): Geometry {
   const placed: Geometry[] = []
-  for (const [material, withMaterial] of groupBy(instances, (instance) => instance.material)) {
+  for (const [material, withMaterial] of groupBy(withCopiesApart(instances), (instance) => instance.material)) {
     for (const [geometry, uses] of groupBy(withMaterial, (instance) => instance.geometry)) {
       const scale = uses.reduce((most, { matrix }) => Math.max(most, matrix.getMaxScaleOnAxis()), 1e-9)
-      let painted = paint(geometry, material, scale)
-      if (error && uses.length > 3 && uses.length * triangleCount(geometry) > CROWD_TRIANGLES) {
-        painted = reduceAtScale(painted, scale, Math.min(error, extentOf(uses[0].bounds) / 32))
-      }
+      const isMany = uses[0].crowd || (uses.length > 3 && uses.length * triangleCount(geometry) > MANY_TRIANGLES)
+      const painted = error && isMany ? paintReduced(uses[0], paint, scale, error) : paint(geometry, material, scale)
       for (const { matrix } of uses) placed.push(transformed(painted, matrix))
     }
   }
   return joined(placed)
+}
+
+/** A crowd's is kept for its other zones, and so is made for a rounded scale and error. */
+function paintReduced(
+  { geometry, material, bounds, crowd }: MeshInstance,
+  paint: Painter,
+  scale: number,
+  most: number,
+): Geometry {
+  const error = extentOf(bounds) / 32
+  if (!crowd) return reduceAtScale(paint(geometry, material, scale), scale, Math.min(most, error))
+  const roundScale = powerOfTwoBelow(scale)
+  const roundError = powerOfTwoBelow((error * roundScale) / scale)
+  const byMaterial = crowd.painted.get(material) ?? new Map<string, Geometry>()
+  const key = `${roundScale} ${roundError}`
+  const painted = byMaterial.get(key) ?? reduceAtScale(paint(geometry, material, roundScale), roundScale, roundError)
+  crowd.painted.set(material, byMaterial.set(key, painted))
+  return painted
 }
 
 /** Thins and simplifies a geometry that will be drawn at `scale`, to within `error` metres. */
@@ -109,8 +127,11 @@ export function generateBlockout(instances: readonly MeshInstance[], bounds: Box
   const budget = Math.max(trianglesOfInstances(surfaces) * SHARE, FEW.least, Math.min(FEW.most, area * FEW.density))
   const width = Math.min(256, Math.max(widthOf(bounds), extentOf(bounds) / 4))
   const layers = [...groupBy(surfaces, layerOf)].map(([layer, members]) => {
-    const merged = paintAndMerge(members, paint, width * ERRORS[3])
-    const { foliage, rest } = thinFoliage(merged, SHARE, layer === 'cutOut')
+    const scattered = thinScatters(members.filter(isThickScatter), paint, SHARE, layer === 'cutOut')
+    const others = members.filter((member) => !isThickScatter(member))
+    const merged = others.length > 0 ? paintAndMerge(others, paint, width * ERRORS[3]) : withTriangles(scattered[0], [])
+    const { foliage: cards, rest } = thinFoliage(merged, SHARE, layer === 'cutOut')
+    const foliage = joined([cards, ...scattered])
     // The search below starts from this, which is much less to simplify each time.
     const fine = reduce(merged, rest, width * ERRORS[0], bounds)
     return { seeThrough: layer === 'seeThrough', foliage, fine, components: componentsOf(fine) }

@@ -6,7 +6,9 @@ import type { Vec3 } from '../../format/space.ts'
 import { bvhOf } from '../mesh/bvh.ts'
 import { type Geometry, joined, triangleCount, withTriangles } from '../mesh/geometry.ts'
 import { pointOf, type Sample, sampleSurfaces, valueAt } from '../mesh/sample.ts'
+import { roughly } from '../zone/crowds.ts'
 import { IDENTITY, type MeshInstance, placedPositions, trianglesOfInstances } from '../zone/mesh-instance.ts'
+import { withCopiesApart } from '../zone/scatter.ts'
 import type { Painter } from './paint.ts'
 import type { FeatureMeter } from './texture-features.ts'
 
@@ -94,12 +96,18 @@ function lostPointOf(sample: Sample<MeshInstance>, gap: number): LostPoint {
 
 /** Compares one chunk's painted blockout, or null if it has none, with the meshes of its close-up. */
 export function measureBlockout(
-  closeup: readonly MeshInstance[],
+  instances: readonly MeshInstance[],
   blockout: Geometry | null,
   { paint, featureAt }: { paint: Painter; featureAt: FeatureMeter },
 ): Measurement {
-  const triangles = trianglesOfInstances(closeup)
-  const count = Math.min(SAMPLES.most, SAMPLES.least + Math.floor(triangles / SAMPLES.trianglesEach))
+  const triangles = trianglesOfInstances(instances)
+  const closeup = withCopiesApart(instances, SAMPLES.most)
+  // The copies of a crowd are all off alike.
+  const distinct = instances.reduce(
+    (sum, { geometry, crowd }) => sum + triangleCount(geometry) / (crowd?.copies ?? 1),
+    0,
+  )
+  const count = Math.min(SAMPLES.most, SAMPLES.least + Math.floor(distinct / SAMPLES.trianglesEach))
   const { samples, area } = sampleSurfaces(closeup, count)
   const points = samples.map(pointOf)
   const search = blockout && samples.length > 0 ? searchOf(blockout) : null
@@ -112,7 +120,7 @@ export function measureBlockout(
   })
   const colourError = colourErrors.sort((a, b) => a - b)[Math.floor(samples.length * COLOUR_SHARE)] ?? 0
   const swelling =
-    blockout && search && triangleCount(blockout) !== triangles ? swellingOf(blockout, closeup, count) : 0
+    blockout && search && triangleCount(blockout) !== triangles ? swellingOf(blockout, closeup.map(roughly), count) : 0
 
   const hidesAll = ({ on }: Sample<MeshInstance>): boolean => (on.material?.getAlphaMode() ?? 'OPAQUE') === 'OPAQUE'
   const lost = samples.flatMap((sample, i) => (gaps[i] > LOST.metres && hidesAll(sample) ? i : []))

@@ -20,9 +20,14 @@ test("an opaque material's blockout has its colour, whatever the alpha of its im
 test('a texture transform scales before it turns', async () => {
   const model = createModel()
   // (0.4, 0.2) is scaled to (0.8, 0.1), and turned to (0.1, -0.8). The other way round it would end at (0.4, -0.2).
-  const material = model.material('white', await imageOf(64, (u, v) => (u < 0.25 && v < 0.5 ? [0, 255, 0] : [255, 0, 0])))
+  const material = model.material(
+    'white',
+    await imageOf(64, (u, v) => (u < 0.25 && v < 0.5 ? [0, 255, 0] : [255, 0, 0])),
+  )
   const transform = model.document.createExtension(KHRTextureTransform).createTransform()
-  material.getBaseColorTextureInfo().setExtension('KHR_texture_transform', transform.setScale([2, 0.5]).setRotation(Math.PI / 2))
+  material
+    .getBaseColorTextureInfo()
+    .setExtension('KHR_texture_transform', transform.setScale([2, 0.5]).setRotation(Math.PI / 2))
   const geometry = new PlaneGeometry(9, 9)
   geometry.attributes.uv.array.set(Array(4).fill([0.4, 0.2]).flat())
   model.add('Wall', model.mesh(geometry, material))

@@ -6,7 +6,9 @@ import { createModel } from '../../../scripts/art/model.ts'
 
 /** Adds a ball for each name, each coarser than the last and with a material of its own. */
 function addLevels(model, names, placement) {
-  model.levels ??= [32, 12, 5].map((segments, i) => model.mesh(new SphereGeometry(1, segments, segments), model.material('red').setName(`level ${i}`)))
+  model.levels ??= [32, 12, 5].map((segments, i) =>
+    model.mesh(new SphereGeometry(1, segments, segments), model.material('red').setName(`level ${i}`)),
+  )
   for (const [i, name] of names.entries()) model.add(name, model.levels[i], placement)
   return model
 }
@@ -17,7 +19,9 @@ const FINEST = 12.5
 /** The materials of the balls that have any area, from a camera at some distance. */
 async function shownFrom(page, metres) {
   await page.moveCamera([0, 1, metres])
-  const meshes = page.scene.getObjectsByProperty('isMesh', true).filter(({ material }) => material.name.startsWith('level'))
+  const meshes = page.scene
+    .getObjectsByProperty('isMesh', true)
+    .filter(({ material }) => material.name.startsWith('level'))
   return [...new Set(meshes.filter(({ geometry }) => geometry.index.count > 3).map(({ material }) => material.name))]
 }
 
@@ -25,13 +29,21 @@ const SETTINGS = { margin: 2000, closeUpRange: 2000 }
 
 test.each([
   ['names', () => addLevels(createModel(), ['Ball_LOD0.001', 'ball_lod1.001', 'BALL_Lod2.001']).toBytes(), 'a.glb'],
-  ['names that begin at 1, with other suffixes', () => addLevels(createModel(), ['Ball_LOD1', 'Ball_LOD2.001', 'Ball_LOD4.007']).toBytes(), 'a.glb'],
+  [
+    'names that begin at 1, with other suffixes',
+    () => addLevels(createModel(), ['Ball_LOD1', 'Ball_LOD2.001', 'Ball_LOD4.007']).toBytes(),
+    'a.glb',
+  ],
   [
     'MSFT_lod',
     () =>
       edited(addLevels(createModel(), ['High', 'Medium', 'Low']), ({ scenes }, named) => {
         scenes[0].nodes = [0]
-        Object.assign(named('High'), { translation: [3, 0, 0], extensions: { MSFT_lod: { ids: [1, 2] } }, extras: { MSFT_screencoverage: [0.5, 0.2, 0] } })
+        Object.assign(named('High'), {
+          translation: [3, 0, 0],
+          extensions: { MSFT_lod: { ids: [1, 2] } },
+          extras: { MSFT_screencoverage: [0.5, 0.2, 0] },
+        })
       }),
     'a.gltf',
   ],
@@ -43,7 +55,12 @@ test.each([
   const shown = []
   for (const metres of [4, 20, 40, 70, 120, 250, 1500, 4]) shown.push(await shownFrom(page, metres))
   expect(shown.every(({ length }) => length === 1)).toBe(true)
-  expect(shown.flat().filter((name, i, all) => name !== all[i - 1])).toEqual(['level 0', 'level 1', 'level 2', 'level 0'])
+  expect(shown.flat().filter((name, i, all) => name !== all[i - 1])).toEqual([
+    'level 0',
+    'level 1',
+    'level 2',
+    'level 0',
+  ])
 })
 
 test('a lone level, and levels under different parents, are ordinary objects', async () => {

@@ -1,10 +1,11 @@
 // An artist's own levels, as a cluster. They say nothing of how far they are off, so that is measured.
 import type { Material } from '@gltf-transform/core'
 import { extentOf } from '../../format/space.ts'
+import type { Painter } from '../blockout/paint.ts'
 import { groupBy } from '../group-by.ts'
 import { bvhOf } from '../mesh/bvh.ts'
 import { type Geometry, joined, layoutOf, withIndices } from '../mesh/geometry.ts'
-import { pointOf, sampleSurfaces } from '../mesh/sample.ts'
+import { pointOf, sampleSurfaces, valueAt } from '../mesh/sample.ts'
 import {
   boundsOf,
   IDENTITY,
@@ -26,10 +27,11 @@ const SAMPLES = 300
 /** So much of the surface lies within the error. */
 const SHARE_WITHIN = 0.98
 /**
- * The first coarser level is off by at least this share of the object's size, and each next by twice as much. Its
- * normals, or its other materials, show even where its shape is right.
+ * A coarser level is off by at least this share of the object's size, and by twice as much as the one before. Its
+ * normals, its other materials or its other colour show even where its shape is right.
  */
-const LEAST_ERROR = { sameMaterials: 1 / 512, otherMaterials: 1 / 96 }
+const LEAST_ERROR = { sameMaterials: 1 / 512, otherMaterials: 1 / 96, otherColour: 1 / 16 }
+const VISIBLE_COLOUR = 0.15
 /** One that is off by more stands somewhere else, as levels do that were laid out side by side. */
 const MOST_ERROR = 1 / 2
 /** Each kind of object has draws and files of its own. The lightest past this many are merged at their finest instead. */
@@ -42,7 +44,21 @@ function distanceFrom(from: Geometry, to: Geometry): number {
   return distances.sort((a, b) => a - b)[Math.floor(distances.length * SHARE_WITHIN)] ?? 0
 }
 
-function withErrors([finest, ...coarser]: LevelledObject['levels']): { error: number; meshes: MeshInstance[] }[] {
+/** As the eye judges it, which is by something near the square root. */
+function meanColourOf(meshes: readonly MeshInstance[], paint: Painter): number[] {
+  const painted = meshes.map(({ geometry, material, matrix }) => ({ geometry: paint(geometry, material, 1), matrix }))
+  const colours = sampleSurfaces(painted, SAMPLES).samples.map((sample) => valueAt(sample, 'COLOR_0'))
+  const coverage = colours.reduce((sum, colour) => sum + colour[3], 0)
+  return [0, 1, 2].map((c) => Math.sqrt(colours.reduce((sum, colour) => sum + colour[c] * colour[3], 0) / coverage))
+}
+
+function leastErrorOf(meshes: readonly MeshInstance[], finest: readonly MeshInstance[], paint: Painter): number {
+  if (meshes.every(({ material }) => finest.some((each) => each.material === material))) return LEAST_ERROR.sameMaterials
+  const [own, theirs] = [meanColourOf(meshes, paint), meanColourOf(finest, paint)]
+  return own.some((value, c) => Math.abs(value - theirs[c]) > VISIBLE_COLOUR) ? LEAST_ERROR.otherColour : LEAST_ERROR.otherMaterials
+}
+
+function withErrors([finest, ...coarser]: LevelledObject['levels'], paint: Painter): { error: number; meshes: MeshInstance[] }[] {
   const shape = joined(finest.map(placedPositions))
   const size = extentOf(boundsOf(shape))
   const result = [{ error: 0, meshes: finest }]
@@ -50,8 +66,7 @@ function withErrors([finest, ...coarser]: LevelledObject['levels']): { error: nu
     const own = joined(meshes.map(placedPositions))
     const measured = Math.max(distanceFrom(shape, own), distanceFrom(own, shape))
     if (measured > size * MOST_ERROR) continue
-    const isAlike = meshes.every(({ material }) => finest.some((each) => each.material === material))
-    const least = size * (isAlike ? LEAST_ERROR.sameMaterials : LEAST_ERROR.otherMaterials)
+    const least = size * leastErrorOf(meshes, finest, paint)
     const error = Math.max(measured, least, 2 * result[result.length - 1].error)
     result.push({ error: Number(error.toPrecision(2)), meshes })
   }
@@ -59,8 +74,8 @@ function withErrors([finest, ...coarser]: LevelledObject['levels']): { error: nu
 }
 
 /** A level that lacks a material has a triangle of no size in its place. */
-export function authoredLevelsOf(object: LevelledObject): AuthoredLevels {
-  const measured = withErrors(object.levels)
+export function authoredLevelsOf(object: LevelledObject, paint: Painter): AuthoredLevels {
+  const measured = withErrors(object.levels, paint)
   const isAlike = (a: MeshInstance, b: MeshInstance): boolean =>
     a.material === b.material && layoutOf(a.geometry) === layoutOf(b.geometry)
   const all = measured.flatMap(({ meshes }) => meshes)

@@ -11,7 +11,7 @@ import { writePiece } from '../write/pieces.ts'
 import type { SharedFile } from '../write/store-model.ts'
 import { boundsOf } from '../zone/mesh-instance.ts'
 import type { AuthoredLevels } from './authored-levels.ts'
-import { levelsOf, type Reducible, withLocks, withoutLocks } from './levels.ts'
+import { LEAST_TRIANGLES, levelsOf, type Reducible, withLocks, withoutLocks } from './levels.ts'
 import { fewerPatches } from './patches.ts'
 
 /** A placement, with the bounds that the mesh has there. */
@@ -38,8 +38,6 @@ interface PieceLevels {
 /** Remembers the levels of a source file's instanced geometries, which several of its zones may place. */
 export type PieceLevelCache = Map<Geometry, Map<Material | null, PieceLevels | null>>
 
-/** A mesh with fewer triangles, or a cluster with fewer in all, gains less than a request costs. */
-const LEAST_TRIANGLES = { mesh: 96, piece: 200, cluster: 2000 }
 const MOST_TRIANGLES = 14_000
 /** The instances of one geometry are split into at most about this many draws, so that the far ones can be coarser. */
 const MOST_INSTANCED_DRAWS = 6

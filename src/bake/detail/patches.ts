@@ -4,6 +4,7 @@ import { type Box, centreOf, emptyBox, extentOf, union, type Vec3 } from '../../
 import { areaIn, type Geometry, totalAreaOf, transformPoints, triangleCount } from '../mesh/geometry.ts'
 import { partition } from '../mesh/partition.ts'
 import type { MeshInstance } from '../zone/mesh-instance.ts'
+import { copyCountOf } from '../zone/scatter.ts'
 
 /** A texture is sharp enough on this share of a patch's area. The rest is slivers, on which it is stretched. */
 const SHARP_SHARE = 0.9
@@ -76,11 +77,13 @@ export function patchesOf(instances: readonly MeshInstance[], zoneBounds: Box, s
     addScale(cube.scales, scale, area)
   }
 
-  function addWhole({ geometry, matrix, bounds }: MeshInstance): void {
+  function addWhole(instance: MeshInstance): void {
+    const { geometry, matrix, bounds } = instance
     const { area, scale } = summaries.get(geometry) ?? summaryOf(geometry, semantic)
     summaries.set(geometry, { area, scale })
     const size = matrix.getMaxScaleOnAxis()
-    if (size > 0) add([...bounds.min, ...bounds.max], [0, 3], area * size ** 2, semantic ? scale * size : 1)
+    if (size > 0)
+      add([...bounds.min, ...bounds.max], [0, 3], area * size ** 2 * copyCountOf(instance), semantic ? scale * size : 1)
   }
 
   function addByTriangle({ geometry, matrix }: MeshInstance): void {
@@ -94,7 +97,8 @@ export function patchesOf(instances: readonly MeshInstance[], zoneBounds: Box, s
   }
 
   for (const instance of instances) {
-    if (extentOf(instance.bounds) <= side || triangleCount(instance.geometry) === 0) addWhole(instance)
+    const { bounds, geometry, crowd, scatter } = instance
+    if (crowd || scatter || extentOf(bounds) <= side || triangleCount(geometry) === 0) addWhole(instance)
     else addByTriangle(instance)
   }
   return [...cubes.values()].map(({ box, area, scales }) => ({ box, area, scale: typicalScaleOf(scales) }))

@@ -15,20 +15,31 @@ function withCrate() {
   return model
 }
 
-const meshesOf = (page, name) => page.scene.getObjectsByProperty('isMesh', true).filter(({ material }) => material.name === name)
+const meshesOf = (page, name) =>
+  page.scene.getObjectsByProperty('isMesh', true).filter(({ material }) => material.name === name)
 
 /** The bounds of what is solid above the ground. */
 async function solidAboveGround(world) {
-  const points = (await collidersOf(world, world.zones[0].closeup)).flat().flatMap((each) => [...each.attributes.POSITION.values])
+  const points = (await collidersOf(world, world.zones[0].closeup))
+    .flat()
+    .flatMap((each) => [...each.attributes.POSITION.values])
   const { min, max } = boxOfPoints(points.filter((_, i) => points[i - (i % 3) + 1] > 0.01))
   return [...min, ...max].map((value) => Math.round(value * 10) / 10 + 0)
 }
 
 const box = { type: 'box', box: { size: [4, 1, 6] } }
 test.each([
-  ['OMI_collider, with extents', { OMI_collider: { colliders: [{ type: 'box', extents: [2, 0.5, 3] }] } }, { OMI_collider: { collider: 0 } }],
+  [
+    'OMI_collider, with extents',
+    { OMI_collider: { colliders: [{ type: 'box', extents: [2, 0.5, 3] }] } },
+    { OMI_collider: { collider: 0 } },
+  ],
   ['OMI_physics_body', { OMI_physics_shape: { shapes: [box] } }, { OMI_physics_body: { collider: { shape: 0 } } }],
-  ['KHR_physics_rigid_bodies', { KHR_implicit_shapes: { shapes: [box] } }, { KHR_physics_rigid_bodies: { collider: { geometry: { shape: 0 } } } }],
+  [
+    'KHR_physics_rigid_bodies',
+    { KHR_implicit_shapes: { shapes: [box] } },
+    { KHR_physics_rigid_bodies: { collider: { geometry: { shape: 0 } } } },
+  ],
 ])('%s gives a collider in place of the mesh, which is not drawn', async (_, ofRoot, ofNode) => {
   const gltf = await edited(withCrate(), (json, named) => {
     json.extensions = ofRoot
@@ -77,7 +88,11 @@ test.each(['OMI_spawn_point', 'MX_spawn_point'])('%s is a spawn', async (name) =
   const model = ground()
   model.add('Here', null, { at: [7, 0, -9], turn: 1 })
   const gltf = await edited(model, (_, named) => Object.assign(named('Here'), { extensions: { [name]: {} } }))
-  expect((await bake({ 'a.gltf': gltf })).manifest.start).toEqual({ zone: 'a', position: [7, 0, -9], yaw: expect.closeTo(1) })
+  expect((await bake({ 'a.gltf': gltf })).manifest.start).toEqual({
+    zone: 'a',
+    position: [7, 0, -9],
+    yaw: expect.closeTo(1),
+  })
 })
 
 const INVISIBLE = { KHR_node_visibility: { visible: false } }
@@ -86,7 +101,9 @@ test('an invisible object and its children are neither drawn nor solid, unless a
   const model = ground()
   const parent = model.add('Parent', null)
   parent.addChild(model.box('Crate', [2, 2, 2], [0, 1, 0])).addChild(model.box('Fence-col', [1, 1, 1], [9, 1, 0]))
-  const world = await bake({ 'a.gltf': await edited(model, (_, named) => Object.assign(named('Parent'), { extensions: INVISIBLE })) })
+  const world = await bake({
+    'a.gltf': await edited(model, (_, named) => Object.assign(named('Parent'), { extensions: INVISIBLE })),
+  })
   expect(await surfaceOf(world)).toBeCloseTo(GROUND, 0)
   expect(await solidAboveGround(world)).toEqual([8.5, 0.5, -0.5, 9.5, 1.5, 0.5])
 })
@@ -94,8 +111,12 @@ test('an invisible object and its children are neither drawn nor solid, unless a
 test('an invisible object that an app can address waits to be shown, and is in no blockout', async () => {
   const model = ground()
   model.box('Door-keep', [2, 2, 2], [0, 1, 0])
-  const world = await bake({ 'a.gltf': await edited(model, (_, named) => Object.assign(named('Door-keep'), { extensions: INVISIBLE })) })
-  const heights = (await drawsOf(world, world.zones[0].blockout)).flat().map((each) => boxOfPoints(each.attributes.POSITION.values).max[1])
+  const world = await bake({
+    'a.gltf': await edited(model, (_, named) => Object.assign(named('Door-keep'), { extensions: INVISIBLE })),
+  })
+  const heights = (await drawsOf(world, world.zones[0].blockout))
+    .flat()
+    .map((each) => boxOfPoints(each.attributes.POSITION.values).max[1])
   expect(Math.max(...heights)).toBeCloseTo(0)
   const page = await openWorld(world, { with: 'physics' })
   await page.settled()
@@ -109,12 +130,18 @@ test('an invisible object that an app can address waits to be shown, and is in n
 /** Adds a clip of 2 s, in which each pointer goes from its first value to its second. */
 function withPointers(model, pointers) {
   const [buffer] = model.document.getRoot().listBuffers()
-  const accessorOf = (values, type) => model.document.createAccessor().setBuffer(buffer).setType(type).setArray(Float32Array.from(values))
+  const accessorOf = (values, type) =>
+    model.document.createAccessor().setBuffer(buffer).setType(type).setArray(Float32Array.from(values))
   const clip = model.document.createAnimation()
   for (const [from, to, interpolation = 'LINEAR'] of Object.values(pointers)) {
     const output = accessorOf([...from, ...to], from.length === 1 ? 'SCALAR' : `VEC${from.length}`)
-    const sampler = model.document.createAnimationSampler().setInput(accessorOf([0, 2], 'SCALAR')).setOutput(output)
-    clip.addSampler(sampler.setInterpolation(interpolation)).addChannel(model.document.createAnimationChannel().setSampler(sampler))
+    const sampler = model.document
+      .createAnimationSampler()
+      .setInput(accessorOf([0, 2], 'SCALAR'))
+      .setOutput(output)
+    clip
+      .addSampler(sampler.setInterpolation(interpolation))
+      .addChannel(model.document.createAnimationChannel().setSampler(sampler))
   }
   return edited(model, ({ animations }) => {
     for (const [i, pointer] of Object.keys(pointers).entries()) {
@@ -130,15 +157,26 @@ test('animation pointers move nodes, and change materials, texture transforms, l
   model.add('Sign', model.mesh(new BoxGeometry(), water.clone().setName('Sign')), { at: [4, 0, 0] })
   model.light('Lamp', [0, 3, 0], 'white', 1)
   const gltf = await withPointers(model, {
-    '/nodes/1/translation': [[0, 1, 0], [8, 1, 0]],
+    '/nodes/1/translation': [
+      [0, 1, 0],
+      [8, 1, 0],
+    ],
     '/nodes/3/extensions/KHR_node_visibility/visible': [[0], [1], 'STEP'],
-    '/materials/2/pbrMetallicRoughness/baseColorFactor': [[1, 1, 1, 1], [0, 1, 1, 1]],
-    '/materials/2/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset': [[0, 0], [1, 0]],
+    '/materials/2/pbrMetallicRoughness/baseColorFactor': [
+      [1, 1, 1, 1],
+      [0, 1, 1, 1],
+    ],
+    '/materials/2/pbrMetallicRoughness/baseColorTexture/extensions/KHR_texture_transform/offset': [
+      [0, 0],
+      [1, 0],
+    ],
     '/extensions/KHR_lights_punctual/lights/0/intensity': [[0], [100]],
     '/materials/2/normalTexture/scale': [[0], [1]],
   })
   const world = await bake({ 'a.gltf': gltf })
-  expect(world.warnings.map(({ message }) => message)).toEqual([expect.stringMatching(/KHR_animation_pointer.*animation of scale/)])
+  expect(world.warnings.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/KHR_animation_pointer.*animation of scale/),
+  ])
 
   const page = await openWorld(world)
   await page.settled()
@@ -165,16 +203,26 @@ test('bump and diffuse roughness reach the material, with their textures and tra
   const page = await openWorld(await bake({ 'a.gltf': gltf }))
   await page.settled()
   const [{ material }] = meshesOf(page, 'Wall')
-  expect([material.bumpScale, material.bumpMap.offset.x, material.diffuseRoughness, material.diffuseRoughnessMap.isTexture]).toEqual([3, 0.5, 0.7, true])
+  expect([
+    material.bumpScale,
+    material.bumpMap.offset.x,
+    material.diffuseRoughness,
+    material.diffuseRoughnessMap.isTexture,
+  ]).toEqual([3, 0.5, 0.7, true])
 })
 
 test('an extension that is left out is named once for the whole world, by the bake and by check', async () => {
-  const gltf = await edited(ground(), (json) => Object.assign(json, { extensionsUsed: ['OMI_audio_emitter', 'constructor'] }))
+  const gltf = await edited(ground(), (json) =>
+    Object.assign(json, { extensionsUsed: ['OMI_audio_emitter', 'constructor'] }),
+  )
   const { bake: run } = await project({ 'a.gltf': gltf, 'b.gltf': gltf })
   await run()
   // The second bake is all from the cache.
   const world = await run()
-  const expected = [/a\.gltf and 1 more use OMI_audio_emitter\. The world lacks its sounds/, /use constructor\. The world lacks whatever/].map((each) => expect.stringMatching(each))
+  const expected = [
+    /a\.gltf and 1 more use OMI_audio_emitter\. The world lacks its sounds/,
+    /use constructor\. The world lacks whatever/,
+  ].map((each) => expect.stringMatching(each))
   expect(summarise(world).filter((line) => line.startsWith('warning'))).toEqual(expected)
   const findings = await audit(world, { mbps: 20, speed: 6 })
   expect(findings.filter(({ code }) => code === 'left-out-extension').map(({ message }) => message)).toEqual(expected)

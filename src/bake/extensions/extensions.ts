@@ -1,6 +1,6 @@
 // The extensions that the bake reads by itself. Each is turned into what the rest of the bake already knows.
 import type { GLTF } from '@gltf-transform/core'
-import { NODE_LIGHTMAP, RADIANCE_TEXTURE, readLightmaps, preferRadianceImages } from '../lightmap/from-extensions.ts'
+import { NODE_LIGHTMAP, preferRadianceImages, RADIANCE_TEXTURE, readLightmaps } from '../lightmap/from-extensions.ts'
 import { IO_EXTENSIONS } from '../read/io.ts'
 import { applyRules, type Rule } from '../zone/rules.ts'
 import { addColliders, PHYSICS_EXTENSIONS } from './colliders.ts'

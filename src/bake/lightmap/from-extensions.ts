@@ -5,7 +5,7 @@ import { textureUsesOf } from '../image/texture-uses.ts'
 import { createPlainPrimitive } from '../mesh/create-mesh.ts'
 import { floatsOf, geometryOf, isSurface, joined, transformed, withAttribute } from '../mesh/geometry.ts'
 import { createAccessor } from '../write/primitive.ts'
-import { instanceMatricesOf, instancingOf } from '../zone/mesh-instance.ts'
+import { instanceMatricesOf, instancingOf } from '../zone/instances.ts'
 import { convertRadiance, convertRgbm } from './high-range.ts'
 
 export const NODE_LIGHTMAP = 'MX_lightmap'

@@ -2,7 +2,7 @@
 import type { Texture } from '@gltf-transform/core'
 import { FloatType } from 'three'
 import { HDRLoader } from 'three/addons/loaders/HDRLoader.js'
-import { fromLight } from '../../format/mipmaps.ts'
+import { fromLight, hasAlpha } from '../../format/mipmaps.ts'
 import { decodeImage } from '../image/sizes.ts'
 import { fromPixels } from '../read/pixels.ts'
 
@@ -46,9 +46,10 @@ export async function convertRadiance(texture: Texture): Promise<number> {
   return store(texture, new HDRLoader().setDataType(FloatType).parse(Uint8Array.from(bytes).buffer) as Light)
 }
 
-/** Converts a texture whose alpha multiplies its colour, and returns its factor. */
+/** Converts a texture whose alpha multiplies its colour, and returns its factor. One with no alpha is an ordinary image. */
 export async function convertRgbm(texture: Texture): Promise<number> {
   const { pixels } = await decodeImage(texture.getImage() ?? new Uint8Array())
+  if (!hasAlpha(pixels)) return 1
   const multipliers = Array.from({ length: 256 }, (_, alpha) => (RGBM.range * (alpha / 255) ** RGBM.gamma) / 255)
   const data = Float32Array.from(pixels.data).map((value, i) => value * multipliers[pixels.data[i | 3]])
   return store(texture, { ...pixels, data })

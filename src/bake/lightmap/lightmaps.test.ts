@@ -26,7 +26,9 @@ function withoutBaseTexture(material) {
 async function floorMaterialsOf(world) {
   const page = await openWorld(world)
   await page.settled()
-  return page.scene.getObjectsByProperty('isMesh', true).flatMap(({ material }) => (material.name === 'Floor' ? material : []))
+  return page.scene
+    .getObjectsByProperty('isMesh', true)
+    .flatMap(({ material }) => (material.name === 'Floor' ? material : []))
 }
 
 /** The red and the glow of the blockout's vertex that is nearest to an x. */
@@ -41,13 +43,23 @@ const halves = (u) => (u < 0.5 ? [0, 0, 0] : [188, 188, 188])
 
 test('MOZ_lightmap multiplies an unlit material, shades its blockout, and is streamed', async () => {
   const gltf = await edited(room(await imageOf(512, halves)), ({ materials }) => {
-    withoutBaseTexture(materials[0]).extensions = { KHR_materials_unlit: {}, MOZ_lightmap: { index: 0, intensity: 1.5 } }
+    withoutBaseTexture(materials[0]).extensions = {
+      KHR_materials_unlit: {},
+      MOZ_lightmap: { index: 0, intensity: 1.5 },
+    }
   })
   const world = await bake({ 'a.gltf': gltf })
   const [material] = await floorMaterialsOf(world)
-  expect([material.type, material.lightMap.channel, material.lightMap.colorSpace]).toEqual(['MeshBasicMaterial', 1, 'srgb'])
+  expect([material.type, material.lightMap.channel, material.lightMap.colorSpace]).toEqual([
+    'MeshBasicMaterial',
+    1,
+    'srgb',
+  ])
   expect(material.lightMapIntensity).toBeCloseTo(1.5 * Math.PI)
-  expect([await blockoutAt(world, -10), await blockoutAt(world, 10)]).toEqual([[expect.closeTo(0, 1), 1], [expect.closeTo(0.75, 1), 1]])
+  expect([await blockoutAt(world, -10), await blockoutAt(world, 10)]).toEqual([
+    [expect.closeTo(0, 1), 1],
+    [expect.closeTo(0.75, 1), 1],
+  ])
   const [image] = detailOf(await readBaked(world, world.zones[0].closeup)).images
   expect(image.streamed.patches[0].scale).toBeGreaterThan(19)
 })
@@ -59,7 +71,9 @@ test('on a lit material it adds light, which a blockout has as glow, in each cel
   })
   const world = await bake({ 'a.gltf': gltf, 'world.json': { zones: { a: { split: 10 } } } })
   const materials = await floorMaterialsOf(world)
-  expect(materials.map(({ lightMap, lightMapIntensity }) => [lightMap.channel, lightMapIntensity])).toEqual(Array(4).fill([1, Math.PI]))
+  expect(materials.map(({ lightMap, lightMapIntensity }) => [lightMap.channel, lightMapIntensity])).toEqual(
+    Array(4).fill([1, Math.PI]),
+  )
   expect(await blockoutAt(world, 0)).toEqual([expect.closeTo(0.4, 1), expect.closeTo(0.5, 1)])
 })
 
@@ -68,14 +82,24 @@ test('MX_lightmap gives each node and each instance its own region of the atlas,
   const [floor] = model.document.getRoot().listNodes()
   model.add('Copies', floor.getMesh())
   const [buffer] = model.document.getRoot().listBuffers()
-  const data = { TRANSLATION: [10, 0, 0, 20, 0, 0], _LIGHTMAP_SCALE: [0.25, 0.25, 0.25, 0.25], _LIGHTMAP_OFFSET: [0.5, 0, 0.75, 0] }
+  const data = {
+    TRANSLATION: [10, 0, 0, 20, 0, 0],
+    _LIGHTMAP_SCALE: [0.25, 0.25, 0.25, 0.25],
+    _LIGHTMAP_OFFSET: [0.5, 0, 0.75, 0],
+  }
   for (const [name, values] of Object.entries(data)) {
-    model.document.createAccessor(name).setBuffer(buffer).setType(`VEC${values.length / 2}`).setArray(Float32Array.from(values))
+    model.document
+      .createAccessor(name)
+      .setBuffer(buffer)
+      .setType(`VEC${values.length / 2}`)
+      .setArray(Float32Array.from(values))
   }
   const gltf = await edited(model, ({ materials, accessors }, named) => {
     withoutBaseTexture(materials[0])
     const lightMapTexture = { index: 0 }
-    const attributes = Object.fromEntries(Object.keys(data).map((key) => [key, accessors.findIndex(({ name }) => name === key)]))
+    const attributes = Object.fromEntries(
+      Object.keys(data).map((key) => [key, accessors.findIndex(({ name }) => name === key)]),
+    )
     named('Floor').extensions = { MX_lightmap: { lightMapTexture, scale: [0.25, 0.25], offset: [0.25, 0] } }
     named('Copies').extensions = { MX_lightmap: { lightMapTexture }, EXT_mesh_gpu_instancing: { attributes } }
   })
@@ -93,7 +117,10 @@ test('MX_lightmap gives each node and each instance its own region of the atlas,
 
 test('world.json names a lightmap for a material, also as a Radiance file', async () => {
   // Four texels of 3: 192 / 256 times 2 to the power of 2.
-  const hdr = Buffer.concat([Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n'), Buffer.from(Array(4).fill([192, 192, 192, 130]).flat())])
+  const hdr = Buffer.concat([
+    Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n'),
+    Buffer.from(Array(4).fill([192, 192, 192, 130]).flat()),
+  ])
   const lightmaps = { floor: { texture: 'Baked Light.HDR', unlit: true, intensity: 2 } }
   const world = await bake({ 'a.glb': room(), 'baked light.hdr': hdr, 'world.json': { zones: { a: { lightmaps } } } })
   const [material] = await floorMaterialsOf(world)

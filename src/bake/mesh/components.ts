@@ -1,7 +1,7 @@
 import { Triangle } from 'three'
 import { boxOfPoints, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, mapAttributes, positionRemapOf, range, triangleCount, withTriangles } from './geometry.ts'
+import { type Geometry, mapAttributes, positionRemapOf, range, readVector, triangleCount, withTriangles, writeVector } from './geometry.ts'
 
 /** A connected set of triangles of a geometry. */
 export interface Component {
@@ -39,7 +39,7 @@ export function componentsOf(geometry: Geometry): Component[] {
     triangles.forEach((triangle, i) => {
       for (let k = 0; k < 3; k++) {
         const vertex = indices[triangle * 3 + k]
-        corners[k].fromArray(attributes.POSITION.values, vertex * 3).toArray(points, i * 9 + k * 3)
+        writeVector(readVector(attributes.POSITION.values, vertex * 3, corners[k]), points, i * 9 + k * 3)
         coverage += (attributes.COLOR_0?.values[vertex * 4 + 3] ?? 1) / (triangles.length * 3)
       }
       area += face.getArea()

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { type Accessor, Primitive } from '@gltf-transform/core'
 import { MeshoptSimplifier } from 'meshoptimizer'
-import { Matrix3, type Matrix4, Vector3 } from 'three'
+import { Matrix3, type Matrix4, Vector3, type Vector3Like } from 'three'
 
 export interface Attribute {
   values: Float32Array
@@ -86,15 +86,29 @@ export function hashOf(geometry: Geometry): string {
   return hash.digest('base64').slice(0, 16)
 }
 
-export function transformPoints(points: Float32Array, { elements: m }: Matrix4): Float32Array {
-  const out = new Float32Array(points.length)
+// three's own `fromArray` and `toArray` see so many kinds of array that the engine cannot optimise them.
+export const readVector = (values: Float32Array, at: number, out: Vector3): Vector3 =>
+  out.set(values[at], values[at + 1], values[at + 2])
+
+export function writeVector({ x, y, z }: Vector3Like, values: Float32Array, at: number): void {
+  values[at] = x
+  values[at + 1] = y
+  values[at + 2] = z
+}
+
+export function transformPoints(
+  points: Float32Array,
+  { elements: m }: Matrix4,
+  out = new Float32Array(points.length),
+  at = 0,
+): Float32Array {
   for (let i = 0; i < points.length; i += 3) {
     const x = points[i]
     const y = points[i + 1]
     const z = points[i + 2]
-    out[i] = m[0] * x + m[4] * y + m[8] * z + m[12]
-    out[i + 1] = m[1] * x + m[5] * y + m[9] * z + m[13]
-    out[i + 2] = m[2] * x + m[6] * y + m[10] * z + m[14]
+    out[at + i] = m[0] * x + m[4] * y + m[8] * z + m[12]
+    out[at + i + 1] = m[1] * x + m[5] * y + m[9] * z + m[13]
+    out[at + i + 2] = m[2] * x + m[6] * y + m[10] * z + m[14]
   }
   return out
 }
@@ -108,15 +122,8 @@ export function transformed(geometry: Geometry, matrix: Matrix4): Geometry {
     if (name !== 'NORMAL' && name !== 'TANGENT') return values
     const turn = name === 'NORMAL' ? new Matrix3().getNormalMatrix(matrix) : new Matrix3().setFromMatrix4(matrix)
     const out = values.slice()
-    // Not `fromArray` and `toArray`, which see so many kinds of array that the engine cannot optimise them.
     for (let i = 0; i < out.length; i += size) {
-      const { x, y, z } = direction
-        .set(values[i], values[i + 1], values[i + 2])
-        .applyMatrix3(turn)
-        .normalize()
-      out[i] = x
-      out[i + 1] = y
-      out[i + 2] = z
+      writeVector(readVector(values, i, direction).applyMatrix3(turn).normalize(), out, i)
       if (size === 4 && isMirrored) out[i + 3] = -values[i + 3]
     }
     return out

@@ -3,7 +3,7 @@ import { BakeError } from '../bake-error.ts'
 import { LIMITS } from '../limits.ts'
 import { isSurface } from '../mesh/geometry.ts'
 import { tagsOf } from '../zone/annotate.ts'
-import { instancingOf } from '../zone/mesh-instance.ts'
+import { instancingOf } from '../zone/instances.ts'
 import { rootsOf } from '../zone/source-node.ts'
 
 const KINDS = ['nodes', 'meshes', 'triangles'] as const

@@ -4,7 +4,7 @@ import { groupBy } from '../group-by.ts'
 import { createMesh } from '../mesh/create-mesh.ts'
 import { geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
 import { type Annotation, annotate, tagsOf } from '../zone/annotate.ts'
-import { instancingOf } from '../zone/mesh-instance.ts'
+import { instancingOf } from '../zone/instances.ts'
 import { animatedNodesOf, hasUnmergeableContent, jointsOf, rootsOf } from '../zone/source-node.ts'
 
 /**

@@ -18,14 +18,18 @@ test('with no spawn, the start is on the large ground, near what there is to see
   expect([zone, position[1]]).toEqual(['street', 0])
   const [x, z] = [28 - position[0], 28 - position[2]]
   expect(Math.hypot(x, z)).toBeLessThan(25)
-  const pillarsAhead = Array.from({ length: 25 }, (_, i) => [20 + (i % 5) * 4 - position[0], 20 + Math.floor(i / 5) * 4 - position[2]]).filter(
-    ([dx, dz]) => (-Math.sin(yaw) * dx - Math.cos(yaw) * dz) / Math.hypot(dx, dz) > 0.7,
-  )
+  const pillarsAhead = Array.from({ length: 25 }, (_, i) => [
+    20 + (i % 5) * 4 - position[0],
+    20 + Math.floor(i / 5) * 4 - position[2],
+  ]).filter(([dx, dz]) => (-Math.sin(yaw) * dx - Math.cos(yaw) * dz) / Math.hypot(dx, dz) > 0.7)
   expect(pillarsAhead.length).toBeGreaterThan(8)
 })
 
 test('a start that world.json names, and a spawn, stay as they are', async () => {
-  expect((await bake({ ...square(), 'world.json': { start: 'a-kiosk' } })).manifest.start).toMatchObject({ zone: 'a-kiosk', position: { 1: 5 } })
+  expect((await bake({ ...square(), 'world.json': { start: 'a-kiosk' } })).manifest.start).toMatchObject({
+    zone: 'a-kiosk',
+    position: { 1: 5 },
+  })
   const files = square()
   files['a-kiosk.glb'].add('Spawn', null, { at: [-20, 5, -20] })
   expect((await bake(files)).manifest.start).toEqual({ zone: 'a-kiosk', position: [-20, 5, -20], yaw: 0 })
@@ -42,7 +46,8 @@ test('it is in a hall, and not on its roof or in the larger, sealed space around
   }
   wall([30, 0.2, 30], [0, 6, 0])
   const pillar = model.mesh(new CylinderGeometry(0.4, 0.4, 6, 12), model.material('white'))
-  for (let i = 0; i < 20; i++) model.add('Pillar', pillar, { at: [7.5 * Math.sin(i * 0.314), 3, 7.5 * Math.cos(i * 0.314)] })
+  for (let i = 0; i < 20; i++)
+    model.add('Pillar', pillar, { at: [7.5 * Math.sin(i * 0.314), 3, 7.5 * Math.cos(i * 0.314)] })
   const { position } = (await bake({ 'hall.glb': model })).manifest.start
   expect([Math.abs(position[0]) < 9, position[1], Math.abs(position[2]) < 9]).toEqual([true, 0, true])
 })
@@ -52,5 +57,8 @@ test('it is on the land, and not on the water around it', async () => {
   const sea = createModel()
   const [water] = sea.box('Sea', [240, 0.1, 240], [0, -0.3, 0]).getMesh().listPrimitives()
   water.getMaterial().setAlphaMode('BLEND').setAlpha(0.5)
-  expect((await bake({ ...files, '0-sea.glb': sea })).manifest.start).toMatchObject({ zone: 'street', position: { 1: 0 } })
+  expect((await bake({ ...files, '0-sea.glb': sea })).manifest.start).toMatchObject({
+    zone: 'street',
+    position: { 1: 0 },
+  })
 })

@@ -44,7 +44,13 @@ export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: B
 async function search(all: readonly BakedZone[], usual: Start, cache: Cache): Promise<Start> {
   const { area, zones } = searchAreaOf(all, usual.position)
   const searched = zones.map(
-    ({ id, closeup, captureMesh, triggerBounds, triangles }): SearchedZone => ({ id, closeup, captureMesh, triggerBounds, triangles }),
+    ({ id, closeup, captureMesh, triggerBounds, triangles }): SearchedZone => ({
+      id,
+      closeup,
+      captureMesh,
+      triggerBounds,
+      triangles,
+    }),
   )
   const key = digest(JSON.stringify([searched, area, usual]))
   if (cache.start?.key !== key) cache.start = { key, start: await findPlace(searched, area, usual, cache.store) }

@@ -16,7 +16,9 @@ import type { BakedZone } from '../bake-zone.ts'
 import { geometryFrom, parseCaptureMesh } from '../blockout/capture-mesh.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, joined, range, triangleCount, withTriangles } from '../mesh/geometry.ts'
-import { readColliders } from '../read/read-colliders.ts'
+import { FACING } from '../mesh/slope.ts'
+import { createColliderReader } from '../read/read-colliders.ts'
+import { roughShapeOf } from '../zone/crowds.ts'
 import { createHeightField, type HeightField, rasterise } from './height-field.ts'
 import { createSightMeter, type Sight } from './sight.ts'
 import { type Floor, type Walkable, walkableOf } from './walkable.ts'
@@ -24,12 +26,13 @@ import { type Floor, type Walkable, walkableOf } from './walkable.ts'
 export type SearchedZone = Pick<BakedZone, 'id' | 'closeup' | 'captureMesh' | 'triggerBounds' | 'triangles'>
 
 /** The grid has this many cells for each triangle, within limits, so that a simple world is searched at once. */
-const CELLS = { perTriangle: 10, least: 3000, most: 400_000 }
+const CELLS = { perTriangle: 10, least: 3000, most: 160_000 }
 /** Metres. A cell this small passes through any door. */
 const FINEST_CELL = 0.25
 /** Grounds are tried, largest first, down to this share of the largest. */
 const GROUNDS = { most: 8, leastShare: 0.03 }
-const PLACES_ON_A_GROUND = 80
+/** So many places are tried on the largest, and fewer on the others. */
+const PLACES = { most: 80, least: 12 }
 /** Metres around it that a start should have. */
 const ENOUGH_ROOM = 1.5
 /** Ground that lies this many metres or less under something flat and see-through is water, which counts for this share. */
@@ -48,8 +51,9 @@ export async function heightFieldOf(
   const cells = Math.min(CELLS.most, Math.max(CELLS.least, triangles * CELLS.perTriangle))
   const cell = Math.max(FINEST_CELL, Math.sqrt(((area.max[0] - area.min[0]) * (area.max[2] - area.min[2])) / cells))
   const field = createHeightField(moved(area, minus(ZERO, origin)), cell)
+  const readColliders = createColliderReader(async (file) => store.get(file), roughShapeOf)
   for (const [owner, { closeup }] of zones.entries()) {
-    const colliders = closeup.colliders && (await readColliders(async (file) => store.get(file), closeup, origin))
+    const colliders = closeup.colliders && (await readColliders(closeup, origin))
     if (colliders) rasterise(field, colliders, owner)
   }
   return field
@@ -71,15 +75,15 @@ function createWaterTest(painted: Geometry, { area, cell }: HeightField): (floor
     0,
   )
   return ({ column, y }) =>
-    surfaces.columns[column]?.some(({ top, isFloor }) => isFloor && top > y - 0.1 && top < y + WATER.depth) ?? false
+    surfaces.columns[column]?.some(({ top, facing }) => facing !== FACING.steep && top > y - 0.1 && top < y + WATER.depth) ?? false
 }
 
 /** Evenly spread over those of `floors` that have room. */
-function placesAmong(floors: readonly Floor[], cell: number): Floor[] {
+function placesAmong(floors: readonly Floor[], cell: number, count: number): Floor[] {
   const most = floors.reduce((room, floor) => Math.max(room, floor.room), 0)
   const roomy = floors.filter(({ room }) => room >= Math.min(most, ENOUGH_ROOM / cell))
   // By the golden ratio, since an even stride may keep to one line of the grid.
-  const shares = Array.from({ length: PLACES_ON_A_GROUND }, (_, i) => (0.5 + i * 0.618034) % 1)
+  const shares = Array.from({ length: count }, (_, i) => (0.5 + i * 0.618034) % 1)
   return [...new Set(shares.flatMap((share) => roomy[Math.floor(share * roomy.length)] ?? []))]
 }
 
@@ -98,7 +102,8 @@ function bestPlaceIn(
   const places = large.flatMap((ground) => {
     const dry = ground.filter((floor) => !tests.isWater(floor))
     const size = dry.length + (ground.length - dry.length) * WATER.share
-    return placesAmong(dry.length > 0 ? dry : ground, cell)
+    const count = Math.max(PLACES.least, (PLACES.most * ground.length) / grounds[0].length)
+    return placesAmong(dry.length > 0 ? dry : ground, cell, count)
       .filter(tests.isInZone)
       .map((floor): Place => {
         const sight = tests.sightFrom(floor)

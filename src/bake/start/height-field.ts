@@ -1,13 +1,14 @@
-import { CHARACTER, WALKABLE_NORMAL_Y } from '../../format/body.ts'
+import { CHARACTER } from '../../format/body.ts'
 import type { Box } from '../../format/space.ts'
 import type { Geometry } from '../mesh/geometry.ts'
+import { FACING, facingOf } from '../mesh/slope.ts'
 
 /** A run of heights that is solid somewhere in a column. */
 export interface Span {
   bottom: number
   top: number
-  /** Its top is flat enough to walk on. */
-  isFloor: boolean
+  /** Of its top: see `FACING`. */
+  facing: number
   /** The number of the mesh that its top belongs to. */
   owner: number
 }
@@ -20,7 +21,7 @@ export interface HeightField {
   columns: (Span[] | undefined)[]
 }
 
-/** Tops that are this near count as one surface, which is a floor if either is. */
+/** Tops that are this near count as one surface, which faces up if either does. */
 const SAME_TOP = CHARACTER.step / 2
 
 export function createHeightField(area: Box, cell: number): HeightField {
@@ -39,8 +40,8 @@ function addSpan({ columns }: HeightField, index: number, span: Span): void {
   let end = first
   for (; end < spans.length && spans[end].bottom <= span.top + 0.01; end++) {
     const other = spans[end]
-    if (Math.abs(other.top - span.top) <= SAME_TOP) span.isFloor ||= other.isFloor
-    else if (other.top > span.top) span.isFloor = other.isFloor
+    if (Math.abs(other.top - span.top) <= SAME_TOP) span.facing = Math.max(span.facing, other.facing)
+    else if (other.top > span.top) span.facing = other.facing
     if (other.top > span.top) span.owner = other.owner
     span.top = Math.max(span.top, other.top)
     span.bottom = Math.min(span.bottom, other.bottom)
@@ -102,30 +103,35 @@ function forEachStrip(
   }
 }
 
-/** Either side of a face counts, as it does underfoot. */
-function isFlat(values: Float32Array, a: number, b: number, c: number): boolean {
-  const ux = values[b] - values[a]
-  const uy = values[b + 1] - values[a + 1]
-  const uz = values[b + 2] - values[a + 2]
-  const vx = values[c] - values[a]
-  const vy = values[c + 1] - values[a + 1]
-  const vz = values[c + 2] - values[a + 2]
-  const up = (uz * vx - ux * vz) ** 2
-  return up > WALKABLE_NORMAL_Y ** 2 * ((uy * vz - uz * vy) ** 2 + up + (ux * vy - uy * vx) ** 2)
-}
-
 /** Makes each column solid wherever a triangle passes through it, so that the thinnest wall still bars the way. */
 export function rasterise(field: HeightField, { attributes, indices }: Geometry, owner: number): void {
   const { values } = attributes.POSITION
   const { area, cell, across, columns } = field
-  let isFloor = false
+  const down = columns.length / across
+  let facing = FACING.steep
   let rowStart = 0
   function addPiece(column: number, part: Polygon): void {
-    addSpan(field, rowStart + column, { bottom: lowestOf(part, 1), top: highestOf(part, 1), isFloor, owner })
+    addSpan(field, rowStart + column, { bottom: lowestOf(part, 1), top: highestOf(part, 1), facing, owner })
   }
   function addRow(index: number, part: Polygon): void {
     rowStart = index * across
     forEachStrip(part, 0, across, piece, addPiece)
+  }
+
+  /** A triangle that is narrower than a cell is not clipped: it fills the columns that its corners are in. */
+  function addIfSmall(): boolean {
+    const { points } = triangle
+    const isSmall = highestOf(triangle, 0) - lowestOf(triangle, 0) < 1 && highestOf(triangle, 2) - lowestOf(triangle, 2) < 1
+    let last = -1
+    for (let i = 0; isSmall && i < 9; i += 3) {
+      const x = Math.floor(points[i])
+      const z = Math.floor(points[i + 2])
+      if (x < 0 || z < 0 || x >= across || z >= down || z * across + x === last) continue
+      rowStart = z * across
+      last = rowStart + x
+      addPiece(x, triangle)
+    }
+    return isSmall
   }
 
   triangle.length = 9
@@ -136,7 +142,7 @@ export function rasterise(field: HeightField, { attributes, indices }: Geometry,
       triangle.points[corner * 3 + 1] = values[at + 1]
       triangle.points[corner * 3 + 2] = (values[at + 2] - area.min[2]) / cell
     }
-    isFloor = isFlat(values, indices[i] * 3, indices[i + 1] * 3, indices[i + 2] * 3)
-    forEachStrip(triangle, 2, columns.length / across, row, addRow)
+    facing = facingOf(values, indices, i)
+    if (!addIfSmall()) forEachStrip(triangle, 2, down, row, addRow)
   }
 }

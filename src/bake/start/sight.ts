@@ -9,12 +9,20 @@ export interface Sight {
   yaw: number
 }
 
+/** A triangle that a ray has met. */
+interface Seen {
+  colour: number
+  worth: number
+}
+
 const EYE = 1.6
 const BEARINGS = 24
 /** Radians above the horizon. */
 const ELEVATIONS = [-0.12, 0.02, 0.14, 0.3, 0.55]
 /** What is nearer fills the view and shows little. What is farther is small. */
 const WELL_SEEN = { from: 6, to: 50 }
+/** The backs of faces are all that one sees from inside a wall. They count for this much where they are drawn at all. */
+const BACK_WORTH = 0.1
 /** The bearings to each side that are in view. */
 const IN_VIEW = 3
 /** The metres that must be free ahead, and behind for a camera that follows. */
@@ -24,37 +32,44 @@ const yawOf = (bearing: number): number => (2 * Math.PI * bearing) / BEARINGS
 const directionOf = (bearing: number, elevation: number): Vector3 =>
   new Vector3().setFromSphericalCoords(1, Math.PI / 2 - elevation, yawOf(bearing) + Math.PI)
 
-/**
- * Counts the different triangles of a painted mesh that rays meet: so detail counts, and a bare wall or the sky does not.
- * Nor does the back of a face that has one side, which is all that one sees from inside a wall.
- */
+/** Things of several colours are more to see than as many of one, such as the facets of a cliff. */
+function amountOf(all: readonly Seen[]): number {
+  const byColour = new Map<number, number>()
+  for (const { colour, worth } of all) byColour.set(colour, (byColour.get(colour) ?? 0) + worth)
+  return [...byColour.values()].reduce((sum, worth) => sum + Math.sqrt(worth), 0) ** 2
+}
+
+/** Counts the different triangles of a painted mesh that rays meet: so detail counts, and a bare wall or the sky does not. */
 export function createSightMeter(painted: Geometry): (feet: Vec3) => Sight {
   const tree = bvhOf(painted)
-  const surfaces = painted.attributes._SURFACE.values
+  const { _SURFACE: surfaces, COLOR_0: colours } = painted.attributes
+  const colourAt = (vertex: number): number =>
+    colours.values.subarray(vertex * 4, vertex * 4 + 3).reduce((key, value) => key * 5 + Math.round(Math.sqrt(value) * 4), 0)
 
   return ([x, y, z]) => {
     const eye = new Vector3(x, y + EYE, z)
-    const seen = new Set<number | null | undefined>()
-    function amountAlong(direction: Vector3): number {
+    const faces = new Set<number | null | undefined>()
+    function seenAlong(direction: Vector3): Seen[] {
       const hit = tree.raycastFirst(new Ray(eye, direction), DoubleSide)
-      if (!hit?.face || seen.has(hit.faceIndex)) return 0
-      seen.add(hit.faceIndex)
-      const isDrawn = hit.face.normal.dot(direction) < 0 || surfaces[hit.face.a * 4 + 3] > 0.5
-      return isDrawn ? Math.min(1, (hit.distance / WELL_SEEN.from) ** 2, WELL_SEEN.to / hit.distance) : 0
+      if (!hit?.face || faces.has(hit.faceIndex)) return []
+      faces.add(hit.faceIndex)
+      const { distance, face } = hit
+      const side = face.normal.dot(direction) < 0 ? 1 : BACK_WORTH * surfaces.values[face.a * 4 + 3]
+      return [{ colour: colourAt(face.a), worth: side * Math.min(1, (distance / WELL_SEEN.from) ** 2, WELL_SEEN.to / distance) }]
     }
     const bearings = Array.from({ length: BEARINGS }, (_, bearing) => ({
-      amount: ELEVATIONS.reduce((sum, elevation) => sum + amountAlong(directionOf(bearing, elevation)), 0),
-      free: tree.raycastFirst(new Ray(eye, directionOf(bearing, 0)), DoubleSide)?.distance ?? Infinity,
+      seen: ELEVATIONS.flatMap((elevation) => seenAlong(directionOf(bearing, elevation))),
+      free: tree.raycastFirst(new Ray(eye, directionOf(bearing, 0)), DoubleSide, 0, FREE.ahead)?.distance ?? Infinity,
     }))
     const at = (bearing: number): (typeof bearings)[0] => bearings[(bearing + BEARINGS) % BEARINGS]
     const views = bearings.map(({ free }, bearing) => {
-      // The little that it begins with lets free space decide where there is nothing to see.
-      let amount = 0.01
-      for (let off = -IN_VIEW; off <= IN_VIEW; off++)
-        amount += at(bearing + off).amount * (1 - Math.abs(off) / (2 * IN_VIEW))
-      return amount * Math.min(1, free / FREE.ahead) * Math.min(1, at(bearing + BEARINGS / 2).free / FREE.behind)
+      const inView = Array.from({ length: 2 * IN_VIEW + 1 }, (_, i) => i - IN_VIEW).flatMap((off) =>
+        at(bearing + off).seen.map(({ colour, worth }) => ({ colour, worth: worth * (1 - Math.abs(off) / (2 * IN_VIEW)) })),
+      )
+      const room = Math.min(1, free / FREE.ahead) * Math.min(1, at(bearing + BEARINGS / 2).free / FREE.behind)
+      // The little that is added lets the room decide where there is nothing to see.
+      return (amountOf(inView) + 0.01) * room
     })
-    const amount = bearings.reduce((sum, bearing) => sum + bearing.amount, 0)
-    return { amount, yaw: yawOf(views.indexOf(Math.max(...views))) }
+    return { amount: amountOf(bearings.flatMap(({ seen }) => seen)), yaw: yawOf(views.indexOf(Math.max(...views))) }
   }
 }

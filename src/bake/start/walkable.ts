@@ -1,5 +1,6 @@
 import { CHARACTER } from '../../format/body.ts'
 import type { Vec3 } from '../../format/space.ts'
+import { FACING } from '../mesh/slope.ts'
 import type { HeightField } from './height-field.ts'
 
 /** A cell of a height field where a person can stand. */
@@ -30,8 +31,10 @@ function floorsOf({ columns }: HeightField): Floor[][] {
   return columns.map((spans = [], column) => {
     const floors: Floor[] = []
     for (let i = 0; i < spans.length; i++) {
-      const { top, isFloor, owner } = spans[i]
+      const { top, facing, owner } = spans[i]
       const ceiling = i + 1 < spans.length ? spans[i + 1].bottom : Infinity
+      // A face that looks down is an underside, unless nothing is above it: some ground is modelled upside down.
+      const isFloor = facing === FACING.up || (facing === FACING.down && ceiling === Infinity)
       if (isFloor && ceiling - top >= CHARACTER.height)
         floors.push({ column, y: top, ceiling, owner, room: 0, ground: null })
     }
@@ -42,6 +45,7 @@ function floorsOf({ columns }: HeightField): Floor[][] {
 export function walkableOf(field: HeightField): Walkable {
   const { area, cell, across } = field
   const byColumn = floorsOf(field)
+  const sides = [-1, 1, -across, across]
   // Over a wide cell, a slope rises by more than a jump or a step.
   const jump = Math.max(JUMP, cell)
   const step = Math.max(CHARACTER.step, cell / 2)
@@ -50,8 +54,10 @@ export function walkableOf(field: HeightField): Walkable {
   function forEachNeighbour(from: Floor, rise: number, visit?: (to: Floor) => void): number {
     const x = from.column % across
     let count = 0
-    for (const offset of [x > 0 ? -1 : 0, x < across - 1 ? 1 : 0, -across, across]) {
-      for (const to of (offset !== 0 && byColumn[from.column + offset]) || NONE) {
+    for (const offset of sides) {
+      const column = from.column + offset
+      const isOutside = column < 0 || column >= byColumn.length || (offset === -1 && x === 0) || (offset === 1 && x === across - 1)
+      for (const to of isOutside ? NONE : byColumn[column]) {
         const opening = Math.min(from.ceiling, to.ceiling) - Math.max(from.y, to.y)
         if (Math.abs(to.y - from.y) > rise || opening < CHARACTER.height) continue
         count++

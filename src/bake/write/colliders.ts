@@ -19,6 +19,7 @@ import { partition, splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
 import type { LocalZone } from '../zone/local-zone.ts'
 import { boundsOf, hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
+import { copyCountOf, splitScatter } from '../zone/scatter.ts'
 import { hullOf } from '../zone/triggers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
 import type { ColliderPart, Reused } from './pieces.ts'
@@ -47,8 +48,16 @@ function simplified(geometry: Geometry, error: number): Geometry {
   return withIndices(welded, indices)
 }
 
-const splitForColliders = (geometry: Geometry): Geometry[] =>
-  splitIntoBatches(simplified(geometry, extentOf(boundsOf(geometry)) * REPEATED_ERROR), COLLIDER_TRIANGLES)
+/** Each cell that places a geometry asks for its parts. */
+const knownParts = new WeakMap<Geometry, Geometry[]>()
+
+function splitForColliders(geometry: Geometry): Geometry[] {
+  const parts =
+    knownParts.get(geometry) ??
+    splitIntoBatches(simplified(geometry, extentOf(boundsOf(geometry)) * REPEATED_ERROR), COLLIDER_TRIANGLES)
+  knownParts.set(geometry, parts)
+  return parts
+}
 
 /** The collider parts of a piece. None if it is small enough to be one collider, or has too many to share. */
 export function colliderPartsToShare(geometry: Geometry): Geometry[] {
@@ -140,7 +149,8 @@ function sortSolids(
     }
     // A flat hull has no volume, so it too is solid as triangles.
     for (const instance of solids) {
-      if (reused.geometries.has(instance.geometry) && isUnsheared(instance.matrix)) repeated.push(instance)
+      if (instance.scatter || (reused.geometries.has(instance.geometry) && isUnsheared(instance.matrix)))
+        repeated.push(instance)
       else merged.push(instance)
     }
   }
@@ -173,7 +183,10 @@ function addRepeated(
   for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
     for (const part of colliderPartsOf(geometry, reused)) {
       const mesh = writer.mesh(positionsOnly(part.geometry), null, part.piece)
-      for (const instance of uses) placements.push({ mesh, instance, triangles: triangleCount(part.geometry) })
+      const triangles = triangleCount(part.geometry)
+      for (const instance of uses.flatMap((each) => splitScatter(each, Math.floor(COLLIDER_TRIANGLES / triangles)))) {
+        placements.push({ mesh, instance, triangles: triangles * copyCountOf(instance) })
+      }
     }
   }
   const centres = placements.flatMap(({ instance }) => centreOf(instance.bounds))
@@ -183,7 +196,11 @@ function addRepeated(
     const collider = writer.group(scene, '')
     const members = Array.from(group, (i) => placements[i])
     for (const [mesh, uses] of groupBy(members, (placement) => placement.mesh)) {
-      const where = uses.map(({ instance }) => ({ matrix: instance.matrix, marker: markerOf(instance.node) }))
+      const where = uses.map(({ instance }) => ({
+        matrix: instance.matrix,
+        scatter: instance.scatter,
+        marker: markerOf(instance.node),
+      }))
       writer.addInstances(collider, mesh, where)
     }
   }

@@ -1,5 +1,6 @@
 import type { Material, Node } from '@gltf-transform/core'
 import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import type { Painter } from '../blockout/paint.ts'
 import { authoredLevelsOf, levelledKindsIn } from '../detail/authored-levels.ts'
 import type { ClusterWriter } from '../detail/clusters.ts'
 import type { Reducible } from '../detail/levels.ts'
@@ -28,10 +29,11 @@ export async function writeLevelled(
   parent: Node,
   instances: readonly MeshInstance[],
   markerOf: MarkerOf,
+  paint: Painter,
 ): Promise<Set<MeshInstance>> {
   const written: MeshInstance[][] = []
   for (const objects of levelledKindsIn(instances)) {
-    const authored = authoredLevelsOf(objects[0])
+    const authored = authoredLevelsOf(objects[0], paint)
     if (authored.levels.length < 2) continue
     const placements = objects.map(({ finest }) => ({
       matrix: finest[0].matrix,
@@ -64,12 +66,14 @@ export async function writeDraws(
     for (const [geometry, uses] of groupBy(withMaterial, (instance) => instance.geometry)) {
       const toInstance: MeshInstance[] = []
       for (const instance of uses) {
-        if ((needsOwnNode || reused.has(geometry)) && canBeInstanced(instance)) toInstance.push(instance)
+        if (instance.scatter || ((needsOwnNode || reused.has(geometry)) && canBeInstanced(instance)))
+          toInstance.push(instance)
         else toMerge.push(instance)
       }
       if (toInstance.length === 0) continue
       const placements = toInstance.map((each) => ({
         matrix: each.matrix,
+        scatter: each.scatter,
         bounds: each.bounds,
         marker: markerOf?.(each),
       }))

@@ -1,20 +1,20 @@
 import { Document, type Material, type Mesh, type Node, type Property, type Scene } from '@gltf-transform/core'
 import { EXTMeshGPUInstancing, type InstancedMesh, type KHRMeshQuantization } from '@gltf-transform/extensions'
 import { copyToDocument, createDefaultPropertyResolver } from '@gltf-transform/functions'
-import { Matrix4 } from 'three'
+import { Matrix4, Quaternion, Vector3 } from 'three'
 import { BAKED_KEY, type BakedNode, type BakedPrimitive, objectRunsOf } from '../../format/extras.ts'
 import type { AssetRef } from '../../format/manifest.ts'
 import { type Box, centreOf, plus, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
-import { type Geometry, mapAttributes, withTriangles } from '../mesh/geometry.ts'
-import { decompose, setTransform } from '../mesh/transform.ts'
+import { type Geometry, mapAttributes, withTriangles, writeVector } from '../mesh/geometry.ts'
+import { setTransform } from '../mesh/transform.ts'
+import { copyCountOf, forEachCopy, type Scattered } from '../zone/scatter.ts'
 import { type MeshUse, ownPrecisionOf, worldPrecisionOf } from './precision.ts'
 import { createAccessor, createPrimitive } from './primitive.ts'
 import { type SharedFile, storeModel } from './store-model.ts'
 
 /** Where a mesh is drawn. In a close-up, also the marker of the object that it is there. */
-export interface MeshPlacement {
-  matrix: Matrix4
+export interface MeshPlacement extends Scattered {
   marker?: number
 }
 
@@ -82,7 +82,7 @@ export function createModelWriter(store: FileStore, space: LocalSpace, source = 
   }
 
   function addInstances(parent: Node, instanced: Mesh, placements: readonly MeshPlacement[]): Node[] {
-    if (placements.length === 1) {
+    if (placements.length === 1 && !placements[0].scatter) {
       return [inWorld(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)]
     }
     const nodes: Node[] = []
@@ -107,7 +107,9 @@ export function createModelWriter(store: FileStore, space: LocalSpace, source = 
 const isMirrored = (matrix: Matrix4): boolean => matrix.determinant() < 0
 
 function extrasOf(placements: readonly MeshPlacement[]): BakedNode | undefined {
-  const markers = placements.flatMap(({ marker }) => marker ?? [])
+  const markers = placements.flatMap((each) =>
+    each.marker === undefined ? [] : new Array(copyCountOf(each)).fill(each.marker),
+  )
   return markers.length > 0 ? { objectRuns: objectRunsOf(markers) } : undefined
 }
 
@@ -137,10 +139,19 @@ function createCopier(document: Document, source: Document): ModelWriter['copy']
 /** Instances at `placements`, for a node that is itself placed by `frame`. */
 function createInstancing(document: Document, placements: readonly MeshPlacement[], frame: Matrix4): InstancedMesh {
   const inverse = frame.clone().invert()
-  const local = placements.map(({ matrix }) => decompose(matrix.clone().premultiply(inverse)))
-  const translations = Float32Array.from(local.flatMap(({ translation }) => translation.toArray()))
-  const rotations = Float32Array.from(local.flatMap(({ rotation }) => rotation.toArray()))
-  const scales = Float32Array.from(local.flatMap(({ scale }) => scale.toArray()))
+  const count = placements.reduce((sum, placement) => sum + copyCountOf(placement), 0)
+  const [translations, rotations, scales] = [3, 4, 3].map((size) => new Float32Array(count * size))
+  const [local, translation, rotation, scale] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()]
+  let at = 0
+  function add(matrix: Matrix4): void {
+    local.multiplyMatrices(inverse, matrix).decompose(translation, rotation, scale)
+    writeVector(translation, translations, at * 3)
+    writeVector(rotation.normalize(), rotations, at * 4)
+    rotations[at * 4 + 3] = rotation.w
+    writeVector(scale, scales, at * 3)
+    at++
+  }
+  for (const placement of placements) forEachCopy(placement, add)
   return document
     .createExtension(EXTMeshGPUInstancing)
     .setRequired(true)

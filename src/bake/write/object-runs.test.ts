@@ -7,7 +7,7 @@ import { createModel } from '../../../scripts/art/model.ts'
 import { seeded } from '../../../scripts/art/nature.ts'
 import { objectRunsOf } from '../../format/extras.ts'
 import { geometryOf, transformed } from '../mesh/geometry.ts'
-import { instanceMatricesOf } from '../zone/mesh-instance.ts'
+import { instanceMatricesOf } from '../zone/instances.ts'
 
 const baked = (property) => property.getExtras().seamwalkBaked ?? {}
 const split = (size) => ({ 'world.json': { horizon: 5000, zones: { a: { split: size } } } })

@@ -2,7 +2,7 @@ import { ZERO } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { duplicatesIn, groupBy } from '../group-by.ts'
 import { type Geometry, triangleCount } from '../mesh/geometry.ts'
-import { boundsOf, type MeshInstance } from '../zone/mesh-instance.ts'
+import { boundsOf, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import { colliderPartsToShare } from './colliders.ts'
 import { createModelWriter } from './model-writer.ts'
 import type { SharedFile } from './store-model.ts'
@@ -81,7 +81,7 @@ function chooseReused(
     const triangles = triangleCount(geometry)
     const isDrawn = uses.some((instance) => instance.drawn)
     const isPiece = isDrawn && triangles >= MIN_PIECE_TRIANGLES && sharedHashes.has(uses[0].hash)
-    return { geometry, isPiece, saves: (uses.length - 1) * triangles }
+    return { geometry, isPiece, saves: trianglesOfInstances(uses) - triangles }
   })
   candidates.sort((a, b) => b.saves - a.saves)
   const isKit = candidates.filter(({ isPiece }) => isPiece).length <= MOST_PIECES

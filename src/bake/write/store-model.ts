@@ -13,7 +13,7 @@ import type { FileStore } from '../file-store.ts'
 import { packGlb } from '../read/container.ts'
 import { io } from '../read/io.ts'
 import { groundOf } from '../zone/grounds.ts'
-import { instancingOf } from '../zone/mesh-instance.ts'
+import { instancingOf } from '../zone/instances.ts'
 import type { DracoPrimitive } from './draco.ts'
 import { dracoOf } from './primitive.ts'
 
@@ -33,7 +33,7 @@ export async function storeModel(
   root.setDefaultScene(root.listScenes()[0])
   prepareAccessors(document)
   declareExtensions(document)
-  const bytes = gzipSync(await glbOf(document), { level: 9 })
+  const bytes = gzipSync(await glbOf(document))
 
   const file = store.put(bytes, MODEL_EXTENSION)
   const asset: AssetRef = { file, bytes: bytes.length, memory: memoryOf(document), shared: {} }

@@ -86,12 +86,8 @@ export async function writeCloseup(
   for (const { node, instances } of chunks) {
     const statics = instances.filter(({ drawn }) => drawn === 'static')
     // An app may wake a dormant object, which must then be one mesh.
-    const levelled = await writeLevelled(
-      clusters,
-      node,
-      statics.filter((each) => !dormant.has(each.node)),
-      markerOf,
-    )
+    const neverWoken = statics.filter((each) => !dormant.has(each.node))
+    const levelled = await writeLevelled(clusters, node, neverWoken, markerOf, context.paint)
     await writeDraws(
       clusters,
       node,

@@ -1,6 +1,7 @@
 import type { Node } from '@gltf-transform/core'
 import { tagsOf } from './annotate.ts'
-import { hasTriangles, instancingOf } from './mesh-instance.ts'
+import { instancingOf } from './instances.ts'
+import { hasTriangles } from './mesh-instance.ts'
 import type { Placeable } from './placeables.ts'
 import { meshInstancesOf, type SourceNode } from './source-node.ts'
 

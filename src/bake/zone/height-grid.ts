@@ -1,5 +1,6 @@
 import { type Box, distanceXZ, widthOf } from '../../format/space.ts'
 import { transformPoints } from '../mesh/geometry.ts'
+import { roughly } from './crowds.ts'
 import type { MeshInstance } from './mesh-instance.ts'
 
 /** How high a zone's ground lies, on a coarse square grid over its bounds: the lowest solid of each cell. */
@@ -15,7 +16,7 @@ export function heightGridOf(instances: readonly MeshInstance[], bounds: Box): H
     const share = (value - bounds.min[axis]) / (bounds.max[axis] - bounds.min[axis] || 1)
     return Math.max(0, Math.min(side - 1, Math.floor(share * side)))
   }
-  for (const { geometry, matrix } of instances.filter((instance) => instance.solid)) {
+  for (const { geometry, matrix } of instances.filter((instance) => instance.solid).map(roughly)) {
     const points = transformPoints(geometry.attributes.POSITION.values, matrix)
     const { indices } = geometry
     for (let i = 0; i + 2 < indices.length; i += 3) {

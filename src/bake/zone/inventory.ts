@@ -1,21 +1,24 @@
-import type { Animation, Document, Node } from '@gltf-transform/core'
+import type { Animation, Document, Node, Primitive } from '@gltf-transform/core'
 import { MathUtils, Matrix4, Vector3 } from 'three'
 import { cornersOf, grow, pointBox, type Vec3 } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
+import { LEAST_TRIANGLES } from '../detail/levels.ts'
 import { LIMITS } from '../limits.ts'
+import { triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { type Annotation, type Annotations, annotate } from './annotate.ts'
 import { markCutscenes } from './cutscenes.ts'
+import { instanceMatricesOf, instancingOf } from './instances.ts'
 import { takeCoarserLevels } from './levelled-objects.ts'
 import {
   boundsOf,
   createGeometryReader,
   type GeometryReader,
-  instanceMatricesOf,
   type LevelledObject,
   type MeshInstance,
   posed,
 } from './mesh-instance.ts'
+import { boundsOfCopies, type Scattered, scattersOf } from './scatter.ts'
 import {
   animatedNodesOf,
   boundsOfNode,
@@ -141,6 +144,15 @@ function drawingOf({ collision, chunk }: Annotation): MeshInstance['drawn'] {
   return chunk?.side === 'bl' ? 'blockout' : 'static'
 }
 
+/** A heavier mesh gets levels, a hull is a collider of its own, and a volume needs a node for its scale. */
+function mayScatter(node: Node, solid: MeshInstance['solid'], readGeometry: GeometryReader): boolean {
+  const isLight = (primitive: Primitive): boolean =>
+    triangleCount(readGeometry(primitive).geometry) < LEAST_TRIANGLES.piece &&
+    !primitive.getMaterial()?.getExtension('KHR_materials_volume')
+  if (!instancingOf(node) || solid === 'hull' || node.getSkin()) return false
+  return node.getMesh()?.listPrimitives().every(isLight) === true
+}
+
 function placeMesh(
   source: SourceNode,
   solid: MeshInstance['solid'],
@@ -152,13 +164,27 @@ function placeMesh(
   if (primitives.length === 0) return []
   const drawn = drawingOf(source.annotation)
   const { isHidden } = source.annotation
-  return instanceMatricesOf(node).map((local) =>
+  const placements =
+    (mayScatter(node, solid, readGeometry) && scattersOf(node, source.matrix)) ||
+    instanceMatricesOf(node).map((local): Scattered => ({ matrix: source.matrix.clone().multiply(local) }))
+  return placements.map(({ scatter, ...placement }) =>
     primitives.map((primitive): MeshInstance => {
       const read = readGeometry(primitive)
       const atRest = posed(node, primitive, read.geometry, worldMatrixOf)
-      const { geometry, hash, matrix } = atRest ?? { ...read, matrix: source.matrix.clone().multiply(local) }
-      const bounds = boundsOf(geometry, matrix)
-      return { node, geometry, hash, matrix, bounds, material: primitive.getMaterial(), drawn, solid, isHidden }
+      const { geometry, hash, matrix } = atRest ?? { ...read, ...placement }
+      const bounds = scatter ? boundsOfCopies(geometry, { matrix, scatter }) : boundsOf(geometry, matrix)
+      return {
+        node,
+        geometry,
+        hash,
+        matrix,
+        bounds,
+        material: primitive.getMaterial(),
+        drawn,
+        solid,
+        isHidden,
+        scatter,
+      }
     }),
   )
 }

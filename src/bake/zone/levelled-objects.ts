@@ -1,12 +1,13 @@
 import type { Node } from '@gltf-transform/core'
 import { groupBy } from '../group-by.ts'
 import { isUnsheared } from '../mesh/transform.ts'
+import { instancingOf } from './instances.ts'
 import { hasTriangles, type LevelledObject, type MeshInstance } from './mesh-instance.ts'
 import { meshInstancesOf, type SourceNode } from './source-node.ts'
 
 /** Null for an object whose levels cannot be swapped as one mesh for another. Levels are then made from its finest. */
 function levelledObjectOf(sources: readonly SourceNode[]): LevelledObject | null {
-  if (sources.some(({ unmergeable, copies }) => unmergeable || copies.length > 1)) return null
+  if (sources.some(({ unmergeable, node }) => unmergeable || instancingOf(node))) return null
   const isDrawn = (instance: MeshInstance): boolean =>
     instance.drawn === 'static' && !instance.isHidden && hasTriangles(instance)
   const byRank = [...groupBy(sources, ({ annotation }) => annotation.level?.rank ?? 0)].sort(([a], [b]) => a - b)

@@ -1,6 +1,5 @@
 import type { Accessor, Material, Node, Primitive } from '@gltf-transform/core'
-import type { InstancedMesh } from '@gltf-transform/extensions'
-import { Matrix4, Quaternion, Vector3 } from 'three'
+import { Matrix4, Vector3 } from 'three'
 import { type Box, emptyBox, minus, originNear, union, type Vec3, ZERO } from '../../format/space.ts'
 import {
   floatsOf,
@@ -12,6 +11,8 @@ import {
   triangleCount,
   vertexCount,
 } from '../mesh/geometry.ts'
+import type { Crowd } from './crowds.ts'
+import type { Scatter } from './scatter.ts'
 
 /** One primitive at one place in the world. */
 export interface MeshInstance {
@@ -33,6 +34,11 @@ export interface MeshInstance {
   isHidden?: boolean
   /** Set if it is a part of the finest level of an object that has coarser ones. */
   levelled?: LevelledObject
+  /** Set if it stands for many copies. Its bounds are then those of them all. */
+  scatter?: Scatter
+  /** Set on a sample of a scatter: how many copies it stands for. */
+  weight?: number
+  crowd?: Crowd
 }
 
 /** An object with authored levels. */
@@ -87,26 +93,7 @@ export const boundsOfInstances = (instances: readonly MeshInstance[]): Box =>
   union(instances.map(({ bounds }) => bounds))
 
 export const trianglesOfInstances = (instances: readonly MeshInstance[]): number =>
-  instances.reduce((sum, { geometry }) => sum + triangleCount(geometry), 0)
-
-export const instancingOf = (node: Node): InstancedMesh | null =>
-  node.getExtension<InstancedMesh>('EXT_mesh_gpu_instancing')
-
-/** The transforms, relative to the node, at which it draws its mesh. */
-export function instanceMatricesOf(node: Node): Matrix4[] {
-  const batch = instancingOf(node)
-  const count = batch?.listAttributes()[0]?.getCount()
-  if (!batch || count === undefined) return [IDENTITY]
-  const read = (name: string, i: number, fallback: number[]): number[] =>
-    batch.getAttribute(name)?.getElement(i, []) ?? fallback
-  return Array.from({ length: count }, (_, i) =>
-    new Matrix4().compose(
-      new Vector3().fromArray(read('TRANSLATION', i, [0, 0, 0])),
-      new Quaternion().fromArray(read('ROTATION', i, [0, 0, 0, 1])),
-      new Vector3().fromArray(read('SCALE', i, [1, 1, 1])),
-    ),
-  )
-}
+  instances.reduce((sum, { geometry, scatter }) => sum + triangleCount(geometry) * (scatter?.members.length ?? 1), 0)
 
 export type GeometryReader = (primitive: Primitive) => { geometry: Geometry; hash: string }
 

@@ -11,14 +11,21 @@ function cubes(...names) {
   return model
 }
 
-const countsOf = async (world) => [await surfaceOf(world), await surfaceOf(world, collidersOf)].map((area) => Math.round(area / 6))
+const countsOf = async (world) =>
+  [await surfaceOf(world), await surfaceOf(world, collidersOf)].map((area) => Math.round(area / 6))
 
 test.each([
   [[{ name: 'ifcspace*', tags: 'noimp' }], [2, 1]],
   [[{ name: 'Wall', tags: 'nocol' }], [4, 2]],
   [[{ name: '*a*[1]', tags: 'colonly' }], [3, 3]],
   [[{ name: 'Curtain*', tags: 'col' }], [4, 4]],
-  [[{ name: '*', tags: 'nocol' }, { name: 'Wall', tags: 'col' }], [4, 1]],
+  [
+    [
+      { name: '*', tags: 'nocol' },
+      { name: 'Wall', tags: 'col' },
+    ],
+    [4, 1],
+  ],
   [[{ name: 'Curtain*', tags: 'keep' }], [4, 3]],
 ])('the rules %j leave so many cubes drawn and solid', async (rules, counts) => {
   const model = cubes('IfcSpace/Hall', 'IfcSpace [1]', 'Wall.001', 'Curtain-nocol')
@@ -29,12 +36,20 @@ test.each([
 test("a rule on a material tags only that material's faces, and no children", async () => {
   const model = cubes('Pond')
   const [pond] = model.document.getRoot().listNodes()
-  const [water] = model.mesh(new BoxGeometry().translate(0, 3, 0), model.material('blue').setName('Water.002')).listPrimitives()
+  const [water] = model
+    .mesh(new BoxGeometry().translate(0, 3, 0), model.material('blue').setName('Water.002'))
+    .listPrimitives()
   pond.getMesh().addPrimitive(water)
   pond.addChild(model.box('Duck', [1, 1, 1], [0, 6, 0]))
-  const { bake: run, write } = await project({ 'a.glb': model, 'world.json': { rules: [{ material: 'Water', tags: 'nocol keep' }] } })
+  const { bake: run, write } = await project({
+    'a.glb': model,
+    'world.json': { rules: [{ material: 'Water', tags: 'nocol keep' }] },
+  })
   const world = await run()
-  expect([await countsOf(world), world.sources[0].baked.tags]).toEqual([[3, 2], { nocol: ['Water.002'], keep: ['Water.002'] }])
+  expect([await countsOf(world), world.sources[0].baked.tags]).toEqual([
+    [3, 2],
+    { nocol: ['Water.002'], keep: ['Water.002'] },
+  ])
   await write({ 'world.json': { rules: [{ material: 'Water', name: 'Pond', tags: 'noimp' }] } })
   expect(await countsOf(await run())).toEqual([2, 2])
 })
@@ -42,9 +57,28 @@ test("a rule on a material tags only that material's faces, and no children", as
 test("a zone's rules reach its prefabs and no other zone, and one that matches nothing is a warning", async () => {
   const site = createModel()
   site.add('house-prefab', null)
-  const zones = { a: { rules: [{ name: 'Room', tags: 'noimp' }, { name: 'Ground', tags: 'nocol' }] } }
-  const settings = { rules: [{ material: 'Lava', tags: 'nocol' }, { name: 'Wall', tags: 'col' }], zones }
-  const world = await bake({ 'a.glb': site, 'b.glb': cubes('Room'), 'c.glb': ground(), 'prefabs/house.glb': cubes('Room', 'Wall'), 'world.json': settings })
+  const zones = {
+    a: {
+      rules: [
+        { name: 'Room', tags: 'noimp' },
+        { name: 'Ground', tags: 'nocol' },
+      ],
+    },
+  }
+  const settings = {
+    rules: [
+      { material: 'Lava', tags: 'nocol' },
+      { name: 'Wall', tags: 'col' },
+    ],
+    zones,
+  }
+  const world = await bake({
+    'a.glb': site,
+    'b.glb': cubes('Room'),
+    'c.glb': ground(),
+    'prefabs/house.glb': cubes('Room', 'Wall'),
+    'world.json': settings,
+  })
   expect(world.zones.map(({ triangles }) => triangles)).toEqual([12, 12, 12])
   expect(world.warnings.map(({ message }) => message)).toEqual([
     expect.stringMatching(/"Lava".* matches nothing in any file/),

@@ -3,7 +3,7 @@ import { withoutDuplicateSuffix } from '../../format/names.ts'
 import { impliedOf, imply } from '../extensions/implied.ts'
 import { groupBy } from '../group-by.ts'
 import { foldName } from '../read/resolve-uri.ts'
-import { instancingOf } from './mesh-instance.ts'
+import { instancingOf } from './instances.ts'
 
 /** Tags that world.json gives to the objects with a name, to the faces with a material, or to what has both. */
 export interface Rule {

@@ -4,7 +4,8 @@ import { type Box, pointBox, type Vec3 } from '../../format/space.ts'
 import { tracksOf } from '../extensions/pointers.ts'
 import { isSurface } from '../mesh/geometry.ts'
 import type { Annotation } from './annotate.ts'
-import { boundsOfInstances, instancingOf, type MeshInstance } from './mesh-instance.ts'
+import { instancingOf } from './instances.ts'
+import { boundsOfInstances, type MeshInstance } from './mesh-instance.ts'
 
 /** One node of the source, placed in the world. */
 export interface SourceNode {

@@ -1,4 +1,6 @@
+import type { Matrix4 } from 'three'
 import { type Box, boxDistance, centreOf, extentOf, pointBox, type Vec3, widthOf } from '../../format/space.ts'
+import { groupBy } from '../group-by.ts'
 import { centroidsOf, transformPoints } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { cutPlaceables } from './cut.ts'
@@ -6,6 +8,7 @@ import { type Grid, type GridOptions, layGrid, widthIn } from './grid.ts'
 import { type Inventory, meshInstancesIn } from './inventory.ts'
 import { boundsOfInstances, type MeshInstance, trianglesOfInstances } from './mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable, placeablesOf } from './placeables.ts'
+import { forEachCopy } from './scatter.ts'
 
 /** The share of a file that becomes one zone. */
 export interface Cell {
@@ -94,9 +97,12 @@ function gridOptionsFor(split: FileSettings['split'], axis: number, bounds: Box,
 function gridFor(instances: readonly MeshInstance[], options: GridOptions): Grid {
   const stride = Math.ceil(trianglesOfInstances(instances) / SAMPLE)
   const sample: number[] = []
-  for (const { geometry, matrix } of instances) {
-    const centroids = transformPoints(centroidsOf(geometry), matrix)
-    for (let i = 0; i < centroids.length; i += 3 * stride) sample.push(centroids[i], centroids[i + 1], centroids[i + 2])
+  for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
+    const centroids = centroidsOf(geometry).filter((_, i) => Math.floor(i / 3) % stride === 0)
+    function add(matrix: Matrix4): void {
+      for (const value of transformPoints(centroids, matrix)) sample.push(value)
+    }
+    for (const instance of uses) forEachCopy(instance, add, stride)
   }
   return layGrid(boundsOfInstances(instances), Float32Array.from(sample), options)
 }

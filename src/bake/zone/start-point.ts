@@ -5,9 +5,12 @@ import type { Start } from '../../format/manifest.ts'
 import { type Box, boxOfPoints, centreOf, extentOf, plus, union } from '../../format/space.ts'
 import { bvhOf } from '../mesh/bvh.ts'
 import { centroidsOf, type Geometry, joined } from '../mesh/geometry.ts'
+import { FACING, facingOf } from '../mesh/slope.ts'
+import { roughly } from './crowds.ts'
 import type { StandingPoint } from './inventory.ts'
 import type { LocalZone } from './local-zone.ts'
-import { placedPositions } from './mesh-instance.ts'
+import { type MeshInstance, placedPositions } from './mesh-instance.ts'
+import { withCopiesApart } from './scatter.ts'
 
 /** A place on the sample grid where a person could stand. */
 interface StartCandidate {
@@ -39,9 +42,26 @@ const COMPASS = Array.from(
   (_, i) => new Vector3(-Math.sin((i * Math.PI) / 4), 0, -Math.cos((i * Math.PI) / 4)),
 )
 
+/** Of scattered copies that are no ground, this many are enough to tell where they stand thick. */
+const MOST_OBSTACLES = 2000
+
+function isGround(instance: MeshInstance): boolean {
+  const { attributes, indices } = placedPositions(instance)
+  return indices.some((_, i) => i % 3 === 0 && facingOf(attributes.POSITION.values, indices, i) !== FACING.steep)
+}
+
+function solidShapesOf(instances: readonly MeshInstance[]): MeshInstance[] {
+  const solids = instances.filter((instance) => instance.solid).map(roughly)
+  const obstacles = new Set(solids.filter((instance) => instance.scatter && !isGround(instance)))
+  return [
+    ...withCopiesApart(solids.filter((each) => !obstacles.has(each))),
+    ...withCopiesApart([...obstacles], MOST_OBSTACLES),
+  ]
+}
+
 /** Finds open, walkable ground near the middle of things, or null if there is nowhere to stand. */
 export function findStart({ instances, origin }: LocalZone): StandingPoint | null {
-  const solids = instances.filter((instance) => instance.solid)
+  const solids = solidShapesOf(instances)
   if (solids.length === 0) return null
   // Water and glass are solid by default, but are a last resort as ground.
   const opaque = solids.filter(({ material }) => material?.getAlphaMode() !== 'BLEND')

@@ -1,7 +1,7 @@
 import { DoubleSide, Ray, Vector3 } from 'three'
 import type { MeshBVH } from 'three-mesh-bvh'
 import { bvhOf } from '../../bake/mesh/bvh.ts'
-import { type ReadFile, readColliders } from '../../bake/read/read-colliders.ts'
+import { createColliderReader, type ReadFile } from '../../bake/read/read-colliders.ts'
 import { WALKABLE_NORMAL_Y } from '../../format/body.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import {
@@ -92,13 +92,15 @@ function terrainOf(solids: ZoneColliders[]): Terrain {
 export function createTerrainReader(read: ReadFile): (zones: readonly SolidZone[]) => Promise<Terrain> {
   const trees = new Map<string, MeshBVH | null>()
   const sizeOf = (tree: MeshBVH | null): number => (tree?.geometry.index?.count ?? 0) / 3
+  const readColliders = createColliderReader(read)
   let kept = 0
   return async (zones) => {
     const solids: ZoneColliders[] = []
     for (const { id, solid, closeup } of zones) {
       if (!solid) continue
       const origin = originNear(centreOf(solid))
-      const tree = trees.get(id) ?? (await readColliders(read, closeup, origin).then((mesh) => (mesh ? bvhOf(mesh) : null)))
+      const colliders = trees.has(id) ? null : await readColliders(closeup, origin)
+      const tree = colliders ? bvhOf(colliders) : (trees.get(id) ?? null)
       if (!trees.has(id)) kept += sizeOf(tree)
       // Deleting it first moves it to the end of the map's order.
       trees.delete(id)

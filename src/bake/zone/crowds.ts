@@ -1,0 +1,46 @@
+import type { Material } from '@gltf-transform/core'
+import { MeshoptSimplifier } from 'meshoptimizer'
+import { groupBy } from '../group-by.ts'
+import { type Geometry, triangleCount, weldedPositions, withIndices } from '../mesh/geometry.ts'
+import type { MeshInstance } from './mesh-instance.ts'
+
+/** A heavy geometry that one file places so often that no step of the bake may walk all the triangles of all its copies. */
+export interface Crowd {
+  copies: number
+  /** Its positions, simplified. */
+  rough: Geometry
+  /** Its blockouts, by material, and then by scale and error. */
+  painted: Map<Material | null, Map<string, Geometry>>
+}
+
+const LEAST = { copies: 8, triangles: 500_000 }
+/** `error` is a share of its size. */
+const ROUGH = { triangles: 200, error: 1 / 50 }
+
+export function roughShapeOf(geometry: Geometry): Geometry {
+  if (triangleCount(geometry) <= ROUGH.triangles) return geometry
+  const welded = weldedPositions(geometry)
+  const wanted = Math.min(welded.indices.length, ROUGH.triangles * 3)
+  const [indices] = MeshoptSimplifier.simplify(
+    welded.indices,
+    welded.attributes.POSITION.values,
+    3,
+    wanted,
+    ROUGH.error,
+  )
+  return indices.length > 0 ? withIndices(welded, indices) : welded
+}
+
+export function markCrowds(instances: readonly MeshInstance[]): void {
+  for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
+    const triangles = triangleCount(geometry)
+    if (triangles <= ROUGH.triangles || uses.length < LEAST.copies || uses.length * triangles < LEAST.triangles)
+      continue
+    const crowd: Crowd = { copies: uses.length, rough: roughShapeOf(geometry), painted: new Map() }
+    for (const instance of uses) instance.crowd = crowd
+  }
+}
+
+/** For a step that needs only shapes, and those only roughly. */
+export const roughly = (instance: MeshInstance): MeshInstance =>
+  instance.crowd ? { ...instance, geometry: instance.crowd.rough } : instance
