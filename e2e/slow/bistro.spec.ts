@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { COUNTERS } from '../../bench/counters.ts'
 import { isSky, shareOf } from '../support/pictures.ts'
+import { groundAtStart } from '../support/start.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
 
 test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
@@ -8,6 +9,7 @@ test.use({ viewport: { width: 960, height: 540 } })
 
 test('Bistro is walked from end to end within 64 MB, counted from outside', async ({ page, publish, world }) => {
   const site = await publish(join(CORPUS, 'worlds/bistro'))
+  expect(await groundAtStart(site)).toBe(1)
   // The probe decides what is painted.
   await page.addInitScript(`${COUNTERS}; counters.paints = true`)
   await world.open(site, 'quality=low&ui=0&memoryMB=64')

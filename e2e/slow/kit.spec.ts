@@ -47,12 +47,13 @@ test('a town built from a kit downloads and uploads each piece and texture once'
 
   const files = site.requests.map(({ file }) => file)
   expect(files.filter((file) => file.endsWith('.png'))).toHaveLength(1)
-  expect(files.filter((file, i) => files.indexOf(file) < i)).toEqual([])
+  // A street's own layout is no piece. It is asked for again if a change of speed has cancelled its prefetch.
+  const layoutOf = ({ closeup }) => [closeup.file, closeup.colliders].map((file) => `world/files/${file}`)
+  const own = Object.values(entriesOf(site)).flatMap(layoutOf)
+  expect(files.filter((file, i) => files.indexOf(file) < i && !own.includes(file))).toEqual([])
   // The two further streets bring their own layout, drawn and solid, and nothing else.
   const { c, d } = entriesOf(site)
-  const layouts = [c, d]
-    .flatMap(({ closeup }) => [closeup.file, closeup.colliders])
-    .map((file) => `world/files/${file}`)
+  const layouts = [c, d].flatMap(layoutOf)
   expect(files).toEqual(expect.arrayContaining(layouts))
   expect(files.slice(fetchedAtStart).filter((file) => !layouts.includes(file))).toEqual([])
   const atEnd = await uploaded()

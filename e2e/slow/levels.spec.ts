@@ -3,6 +3,7 @@ import { landscape, slab, stillLevel } from '../../fixtures/worlds.ts'
 import { difference, isSky, shareOf } from '../support/pictures.ts'
 import { compareWithReference } from '../support/reference.ts'
 import { entriesOf } from '../support/sites.ts'
+import { groundAtStart } from '../support/start.ts'
 import { CORPUS, expect, statesOf, test } from '../support/test.ts'
 
 const LEVELS = [
@@ -23,8 +24,10 @@ test.describe('the corpus', () => {
   test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
 
   for (const level of LEVELS) {
-    test(`${level} opens with the player standing on its ground`, async ({ publish, world }) => {
-      const { player } = await world.open(await publish(join(CORPUS, 'levels', level)))
+    test(`${level} opens with the player standing on its main ground`, async ({ publish, world }) => {
+      const site = await publish(join(CORPUS, 'levels', level))
+      expect(await groundAtStart(site)).toBeGreaterThan(0.75)
+      const { player } = await world.open(site)
       expect(player).toMatchObject({ grounded: true, held: false, falls: 0 })
       expect(await shareOf(await world.picture(), isSky)).toBeLessThan(0.8)
       const [x, y, z] = player.position

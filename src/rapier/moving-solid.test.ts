@@ -225,3 +225,14 @@ test
     expect(Math.max(...heights) - Math.min(...heights)).toBeGreaterThan(4)
   },
 )
+
+test('a lift that starts to move wakes a body that floats above it, as a controller on a ray does', async () => {
+  const page = await openWorld(await bake({ 'a.glb': yard('Deck-keep') }), { with: 'physics' })
+  await page.settled()
+  const floating = addBody(page, rapier.ColliderDesc.ball(0.3), [0, 2.7, 0])
+  floating.setGravityScale(0, false)
+  await page.until(() => floating.isSleeping())
+  objectNamed(page, 'Deck-keep').position.y -= 0.05
+  await page.frame()
+  expect(floating.isSleeping()).toBe(false)
+})

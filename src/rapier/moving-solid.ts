@@ -29,6 +29,9 @@ interface Pose {
 
 /** Its colliders are built again once its size has changed by this share. */
 const RESCALE_SHARE = 0.05
+/** Metres from it within which a body may be riding it. */
+const RIDER_GAP = 1
+const reach = new Box3()
 const UNIT = new Vector3(1, 1, 1)
 const AT_REST = new Vector3()
 const matrix = new Matrix4()
@@ -93,6 +96,22 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     applyBodyType()
   }
 
+  /** Rapier wakes only what touches it. A controller that floats on a ray would be left asleep in the air. */
+  function wakeRiders(): void {
+    const { min, max } = reach
+      .copy(bounds)
+      .applyMatrix4(matrix.compose(pose.position, pose.rotation, builtScale))
+      .expandByScalar(RIDER_GAP)
+    const centre = toRapier(engine, reach.getCenter(vector))
+    const riders: RigidBody[] = []
+    world.collidersWithAabbIntersectingAabb(centre, vector.subVectors(max, min).divideScalar(2), (collider) => {
+      const other = collider.parent()
+      if (other?.isDynamic()) riders.push(other)
+      return true
+    })
+    for (const other of riders) other.wakeUp()
+  }
+
   function readPose(): void {
     lastMatrix.copy(object.matrixWorld)
     pose.position.setFromMatrixPosition(lastMatrix)
@@ -142,6 +161,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     rewind(seconds) {
       const isStill = before.position.equals(pose.position) && before.rotation.equals(pose.rotation)
       if (isStill || !isEnabled || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
+      wakeRiders()
       isDrifting = true
       setPose(before)
       body.setLinvel(vector.subVectors(pose.position, before.position).divideScalar(seconds), true)

@@ -53,12 +53,18 @@ function meanColourOf(meshes: readonly MeshInstance[], paint: Painter): number[]
 }
 
 function leastErrorOf(meshes: readonly MeshInstance[], finest: readonly MeshInstance[], paint: Painter): number {
-  if (meshes.every(({ material }) => finest.some((each) => each.material === material))) return LEAST_ERROR.sameMaterials
+  if (meshes.every(({ material }) => finest.some((each) => each.material === material)))
+    return LEAST_ERROR.sameMaterials
   const [own, theirs] = [meanColourOf(meshes, paint), meanColourOf(finest, paint)]
-  return own.some((value, c) => Math.abs(value - theirs[c]) > VISIBLE_COLOUR) ? LEAST_ERROR.otherColour : LEAST_ERROR.otherMaterials
+  return own.some((value, c) => Math.abs(value - theirs[c]) > VISIBLE_COLOUR)
+    ? LEAST_ERROR.otherColour
+    : LEAST_ERROR.otherMaterials
 }
 
-function withErrors([finest, ...coarser]: LevelledObject['levels'], paint: Painter): { error: number; meshes: MeshInstance[] }[] {
+function withErrors(
+  [finest, ...coarser]: LevelledObject['levels'],
+  paint: Painter,
+): { error: number; meshes: MeshInstance[] }[] {
   const shape = joined(finest.map(placedPositions))
   const size = extentOf(boundsOf(shape))
   const result = [{ error: 0, meshes: finest }]

@@ -31,6 +31,8 @@ export interface ClusterWriter {
 /** The levels of an instanced geometry, in its own units. */
 interface PieceLevels {
   base: Geometry
+  /** The file of `base`, once a zone has shared it. */
+  basePiece?: SharedFile
   baseError: number
   levels: Level[]
 }
@@ -171,7 +173,8 @@ export function createClusterWriter(
       return
     }
     const { base, baseError, levels } = reduced
-    const mesh = writer.mesh(base, copyOf(material), piece && (await writePiece([base], store)))
+    if (piece) reduced.basePiece ??= await writePiece([base], store)
+    const mesh = writer.mesh(base, copyOf(material), piece && reduced.basePiece)
     addInstancedClusters(parent, { meshes: [mesh], finest: [geometry], baseError, levels }, draws)
   }
 

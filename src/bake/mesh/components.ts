@@ -1,7 +1,16 @@
 import { Triangle } from 'three'
 import { boxOfPoints, centreOf, extentOf, type Vec3 } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
-import { type Geometry, mapAttributes, positionRemapOf, range, readVector, triangleCount, withTriangles, writeVector } from './geometry.ts'
+import {
+  type Geometry,
+  mapAttributes,
+  positionRemapOf,
+  range,
+  readVector,
+  triangleCount,
+  withTriangles,
+  writeVector,
+} from './geometry.ts'
 
 /** A connected set of triangles of a geometry. */
 export interface Component {

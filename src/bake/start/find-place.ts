@@ -75,7 +75,9 @@ function createWaterTest(painted: Geometry, { area, cell }: HeightField): (floor
     0,
   )
   return ({ column, y }) =>
-    surfaces.columns[column]?.some(({ top, facing }) => facing !== FACING.steep && top > y - 0.1 && top < y + WATER.depth) ?? false
+    surfaces.columns[column]?.some(
+      ({ top, facing }) => facing !== FACING.steep && top > y - 0.1 && top < y + WATER.depth,
+    ) ?? false
 }
 
 /** Evenly spread over those of `floors` that have room. */

@@ -121,7 +121,8 @@ export function rasterise(field: HeightField, { attributes, indices }: Geometry,
   /** A triangle that is narrower than a cell is not clipped: it fills the columns that its corners are in. */
   function addIfSmall(): boolean {
     const { points } = triangle
-    const isSmall = highestOf(triangle, 0) - lowestOf(triangle, 0) < 1 && highestOf(triangle, 2) - lowestOf(triangle, 2) < 1
+    const isSmall =
+      highestOf(triangle, 0) - lowestOf(triangle, 0) < 1 && highestOf(triangle, 2) - lowestOf(triangle, 2) < 1
     let last = -1
     for (let i = 0; isSmall && i < 9; i += 3) {
       const x = Math.floor(points[i])

@@ -44,7 +44,9 @@ export function createSightMeter(painted: Geometry): (feet: Vec3) => Sight {
   const tree = bvhOf(painted)
   const { _SURFACE: surfaces, COLOR_0: colours } = painted.attributes
   const colourAt = (vertex: number): number =>
-    colours.values.subarray(vertex * 4, vertex * 4 + 3).reduce((key, value) => key * 5 + Math.round(Math.sqrt(value) * 4), 0)
+    colours.values
+      .subarray(vertex * 4, vertex * 4 + 3)
+      .reduce((key, value) => key * 5 + Math.round(Math.sqrt(value) * 4), 0)
 
   return ([x, y, z]) => {
     const eye = new Vector3(x, y + EYE, z)
@@ -55,7 +57,12 @@ export function createSightMeter(painted: Geometry): (feet: Vec3) => Sight {
       faces.add(hit.faceIndex)
       const { distance, face } = hit
       const side = face.normal.dot(direction) < 0 ? 1 : BACK_WORTH * surfaces.values[face.a * 4 + 3]
-      return [{ colour: colourAt(face.a), worth: side * Math.min(1, (distance / WELL_SEEN.from) ** 2, WELL_SEEN.to / distance) }]
+      return [
+        {
+          colour: colourAt(face.a),
+          worth: side * Math.min(1, (distance / WELL_SEEN.from) ** 2, WELL_SEEN.to / distance),
+        },
+      ]
     }
     const bearings = Array.from({ length: BEARINGS }, (_, bearing) => ({
       seen: ELEVATIONS.flatMap((elevation) => seenAlong(directionOf(bearing, elevation))),
@@ -64,7 +71,10 @@ export function createSightMeter(painted: Geometry): (feet: Vec3) => Sight {
     const at = (bearing: number): (typeof bearings)[0] => bearings[(bearing + BEARINGS) % BEARINGS]
     const views = bearings.map(({ free }, bearing) => {
       const inView = Array.from({ length: 2 * IN_VIEW + 1 }, (_, i) => i - IN_VIEW).flatMap((off) =>
-        at(bearing + off).seen.map(({ colour, worth }) => ({ colour, worth: worth * (1 - Math.abs(off) / (2 * IN_VIEW)) })),
+        at(bearing + off).seen.map(({ colour, worth }) => ({
+          colour,
+          worth: worth * (1 - Math.abs(off) / (2 * IN_VIEW)),
+        })),
       )
       const room = Math.min(1, free / FREE.ahead) * Math.min(1, at(bearing + BEARINGS / 2).free / FREE.behind)
       // The little that is added lets the room decide where there is nothing to see.

@@ -56,7 +56,8 @@ export function walkableOf(field: HeightField): Walkable {
     let count = 0
     for (const offset of sides) {
       const column = from.column + offset
-      const isOutside = column < 0 || column >= byColumn.length || (offset === -1 && x === 0) || (offset === 1 && x === across - 1)
+      const isOutside =
+        column < 0 || column >= byColumn.length || (offset === -1 && x === 0) || (offset === 1 && x === across - 1)
       for (const to of isOutside ? NONE : byColumn[column]) {
         const opening = Math.min(from.ceiling, to.ceiling) - Math.max(from.y, to.y)
         if (Math.abs(to.y - from.y) > rise || opening < CHARACTER.height) continue
