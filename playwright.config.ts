@@ -4,10 +4,9 @@ import { CHROMIUM_ARGS, findChromium } from './scripts/chromium.js'
 export default defineConfig({
   testDir: 'e2e',
   projects: [
-    // `npm test`. The demo's tests are the longest file. They start first, so that no worker is left alone with them.
-    { name: 'demo', testMatch: 'demo.spec.ts' },
-    { name: 'library', testMatch: '*.spec.ts', testIgnore: ['demo.spec.ts', 'slow/*'] },
-    // `npm run test:slow`: third-party models, installs, other versions and other browsers.
+    // `npm test`.
+    { name: 'library', testMatch: '*.spec.ts', testIgnore: 'slow/*' },
+    // `npm run test:slow`: the demo, the examples, third-party models, installs, other versions and other browsers.
     { name: 'slow', testMatch: 'slow/*.spec.ts' },
   ],
   // One more than two cores, since many tests wait out delays and walks.

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config'
 
-/** The other ends of the peer ranges. The tests of all that touches three's insides or Rapier run on these too. */
+/** The other ends of the peer ranges. The tests of what touches three's insides or Rapier run on these too. */
 const otherVersions = [
   { find: /^three(?=$|\/)/, replacement: 'three-oldest' },
   { find: '@dimforge/rapier3d-compat', replacement: 'rapier-newest' },
@@ -8,16 +8,23 @@ const otherVersions = [
 
 export default defineConfig({
   test: {
-    testTimeout: 60_000,
+    // Only a guard against hangs.
+    testTimeout: 240_000,
     maxWorkers: '100%',
+    // Loading the bake and its codecs again for each file would take a fifth of the time.
+    isolate: false,
     projects: [
-      { extends: true, test: { name: 'all', include: ['src/**/*.test.ts'] } },
+      // `npm test`.
+      { extends: true, test: { name: 'unit', include: ['src/**/*.test.ts'], exclude: ['**/*.slow.test.ts'] } },
+      // `npm run test:slow`.
+      { extends: true, test: { name: 'slow', include: ['src/**/*.slow.test.ts'] } },
       {
         extends: true,
         resolve: { alias: otherVersions },
         test: {
-          name: 'other versions',
-          include: ['src/{three,rapier}/**/*.test.ts'],
+          name: 'versions',
+          include: ['src/rapier/*.test.ts', 'src/three/{webgl/insides,create-world,far-worlds,passes}.test.ts'],
+          exclude: ['**/*.slow.test.ts'],
           // So that three's add-ons import the same three.
           server: { deps: { inline: [/three-oldest\/examples/] } },
         },

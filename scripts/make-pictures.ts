@@ -1,6 +1,6 @@
-// Takes the pictures in docs/images from the demo and the viewer.
+// Takes the pictures in docs/images from the demo, the viewer and Blender. `npm run pictures -- tutorial` takes one set.
 import { execFileSync } from 'node:child_process'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { chromium } from '@playwright/test'
@@ -21,11 +21,12 @@ const seamwalk = (...args: string[]): string =>
 const browser = await chromium.launch({ executablePath: await findChromium(), args: CHROMIUM_ARGS })
 const site = await serve(folder)
 
-async function shoot(path: string, from: Vec3, to: Vec3): Promise<Buffer> {
+async function shoot(path: string, from: Vec3, to: Vec3, key?: string): Promise<Buffer> {
   const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } })
   page.setDefaultTimeout(180_000)
   await page.goto(site.url + path)
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  if (key) await page.keyboard.press(key)
   await page.evaluate(([position, target]) => window.seamwalk?.look(position, target), [from, to])
   await page.evaluate(() => window.seamwalk?.settled())
   return page.screenshot().finally(() => page.close())
@@ -37,47 +38,74 @@ const savePair = (name: string, left: Buffer, right: Buffer): Promise<unknown> =
     .png({ palette: true })
     .toFile(`docs/images/${name}.png`)
 
-await build({ logLevel: 'error', build: { outDir: join(folder, 'demo') } })
-await filmWalk(browser, `${site.url}demo/index.html`, 'docs/images/walk.webp')
-const demo = (query: string, from: Vec3, to: Vec3): Promise<Buffer> => shoot(`demo/index.html?ui=0&${query}`, from, to)
-const island: [Vec3, Vec3] = [
-  [-108, 22, 232],
-  [-20, 20, 40],
-]
-await savePair('streamed', await demo('', ...island), await demo('stream=off', ...island))
-const farm: [Vec3, Vec3] = [
-  [-150, 30, 60],
-  [-212, 14, -8],
-]
-await savePair('blockout', await demo('stream=off', ...farm), await demo('', ...farm))
-
-const model = createModel()
-const hills = {
-  height: (x: number, z: number) => 90 * noise(x / 130, z / 130) ** 2 + 9 * noise(x / 25, z / 25),
-  colour: (_: number, y: number) => new Color('#5f9a48').lerp(new Color('#d8cfbd'), y / 80),
-}
-model.add('Land', model.mesh(terrain(hills, 0, 0, 512, 160), model.material('#fff')))
-const source = join(folder, 'land.glb')
-await model.save(source)
-seamwalk('build', source, '--out', join(folder, 'land'))
-const { zones }: { zones: { id: string; bounds: Box }[] } = JSON.parse(
-  seamwalk('bake', source, '--json', '--out', join(folder, 'cells')),
-)
-const scale = (HEIGHT - 16) / 512
-const cells = zones.map(({ id, bounds: { min, max } }) => {
-  const [x, y, width, height] = [
-    WIDTH / 2 + min[0] * scale,
-    HEIGHT / 2 + min[2] * scale,
-    (max[0] - min[0]) * scale,
-    (max[2] - min[2]) * scale,
+async function island(): Promise<void> {
+  await build({ logLevel: 'error', build: { outDir: join(folder, 'demo') } })
+  await filmWalk(browser, `${site.url}demo/index.html`, 'docs/images/walk.webp')
+  const demo = (query: string, from: Vec3, to: Vec3): Promise<Buffer> =>
+    shoot(`demo/index.html?ui=0&${query}`, from, to)
+  const harbour: [Vec3, Vec3] = [
+    [-108, 22, 232],
+    [-20, 20, 40],
   ]
-  return `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="#e4efd9" stroke="#46603a"/>
+  await savePair('streamed', await demo('', ...harbour), await demo('stream=off', ...harbour))
+  const farm: [Vec3, Vec3] = [
+    [-150, 30, 60],
+    [-212, 14, -8],
+  ]
+  await savePair('blockout', await demo('stream=off', ...farm), await demo('', ...farm))
+}
+
+async function split(): Promise<void> {
+  const model = createModel()
+  const hills = {
+    height: (x: number, z: number) => 90 * noise(x / 130, z / 130) ** 2 + 9 * noise(x / 25, z / 25),
+    colour: (_: number, y: number) => new Color('#5f9a48').lerp(new Color('#d8cfbd'), y / 80),
+  }
+  model.add('Land', model.mesh(terrain(hills, 0, 0, 512, 160), model.material('#fff')))
+  const source = join(folder, 'land.glb')
+  await model.save(source)
+  seamwalk('build', source, '--out', join(folder, 'land'))
+  const { zones }: { zones: { id: string; bounds: Box }[] } = JSON.parse(
+    seamwalk('bake', source, '--json', '--out', join(folder, 'cells')),
+  )
+  const scale = (HEIGHT - 16) / 512
+  const cells = zones.map(({ id, bounds: { min, max } }) => {
+    const [x, y, width, height] = [
+      WIDTH / 2 + min[0] * scale,
+      HEIGHT / 2 + min[2] * scale,
+      (max[0] - min[0]) * scale,
+      (max[2] - min[2]) * scale,
+    ]
+    return `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="#e4efd9" stroke="#46603a"/>
     <text x="${x + width / 2}" y="${y + height / 2}" text-anchor="middle" font-family="sans-serif" font-size="12">${id}</text>`
-})
-const map = Buffer.from(
-  `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${cells.join('')}</svg>`,
-)
-await savePair('split', await shoot('land/index.html?ui=0&stream=off', [0, 330, 400], [0, -30, 40]), map)
+  })
+  const map = Buffer.from(
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${cells.join('')}</svg>`,
+  )
+  await savePair('split', await shoot('land/index.html?ui=0&stream=off', [0, 330, 400], [0, -30, 40]), map)
+}
+
+async function tutorial(): Promise<void> {
+  const zones = join(folder, 'zones')
+  const window = join(folder, 'blender.png')
+  mkdirSync(zones)
+  const blender = ['blender', '--factory-startup', '--python', 'scripts/blender/tutorial.py', '--', zones, window]
+  execFileSync('xvfb-run', ['--auto-servernum', '--server-args', '-screen 0 1288x720x24', ...blender])
+  await sharp(window).png({ palette: true }).toFile('docs/images/tutorial-blender.png')
+  seamwalk('build', zones, '--out', join(folder, 'yard'))
+  const view: [Vec3, Vec3] = [
+    [1.5, 3, 9],
+    [0, 1, -4],
+  ]
+  await savePair(
+    'tutorial-viewer',
+    await shoot('yard/index.html', ...view),
+    await shoot('yard/index.html', ...view, 'KeyI'),
+  )
+}
+
+const SETS: Record<string, () => Promise<void>> = { island, split, tutorial }
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SETS)) await SETS[name]()
 
 await browser.close()
 site.close()

@@ -49,6 +49,7 @@ test('the tour: a click locks the pointer, names an exhibit, and opens the door 
   await world.walkTo([0, 0, -6], 4)
   await clickWhileLocked(page)
   await expect(page.locator('output')).toHaveCount(0)
+  await page.evaluate(() => document.exitPointerLock())
   await expect.poll(() => world.walkTo([0, 0, -10], 4)).toBe('arrived')
   await world.settled()
   const frames = await recordFrames(page, () => world.walkTo([0, 0, -22], 4))

@@ -37,8 +37,10 @@ const PLACES = { most: 80, least: 12 }
 const ENOUGH_ROOM = 1.5
 /** Ground that lies this many metres or less under something flat and see-through is water, which counts for this share. */
 const WATER = { depth: 2, share: 0.05 }
-/** The start that a file has by itself stays, if it is on the chosen ground and this share as much is seen from it. */
+/** The start that a file has by itself stays, if it is worth this share of the best. */
 const GOOD_ENOUGH = 0.6
+/** Every place counts as having this much to see, so that size decides between bare grounds. */
+const LEAST_SIGHT = 8
 
 /** The ground of some zones, on a grid over `area`. Floors are owned by the zones' numbers, and measured from `origin`. */
 export async function heightFieldOf(
@@ -95,27 +97,28 @@ interface Place extends Sight {
   worth: number
 }
 
-function bestPlaceIn(
+/** Scores places on the larger grounds, and `usual` if it is on one of them. */
+function scorePlaces(
   { grounds }: Walkable,
   cell: number,
+  usual: Floor | undefined,
   tests: { isWater(floor: Floor): boolean; isInZone(floor: Floor): boolean; sightFrom(floor: Floor): Sight },
-): Place | undefined {
+): Place[] {
   const large = grounds.slice(0, GROUNDS.most).filter(({ length }) => length >= grounds[0].length * GROUNDS.leastShare)
-  const places = large.flatMap((ground) => {
+  return large.flatMap((ground) => {
     const dry = ground.filter((floor) => !tests.isWater(floor))
     const size = dry.length + (ground.length - dry.length) * WATER.share
     const count = Math.max(PLACES.least, (PLACES.most * ground.length) / grounds[0].length)
-    return placesAmong(dry.length > 0 ? dry : ground, cell, count)
-      .filter(tests.isInZone)
-      .map((floor): Place => {
-        const sight = tests.sightFrom(floor)
-        return { ...sight, floor, worth: size * sight.amount }
-      })
+    const floors = placesAmong(dry.length > 0 ? dry : ground, cell, count).filter(tests.isInZone)
+    if (usual?.ground === ground && !tests.isWater(usual)) floors.push(usual)
+    return floors.map((floor): Place => {
+      const sight = tests.sightFrom(floor)
+      return { ...sight, floor, worth: size * (sight.amount + LEAST_SIGHT) }
+    })
   })
-  return places.filter(({ worth }) => worth > 0).sort((a, b) => b.worth - a.worth)[0]
 }
 
-/** Searches `area`. Returns `usual` if that is nearly as good, or if there is nothing to see. */
+/** Searches `area`. Returns `usual` if that is nearly as good as any place. */
 export async function findPlace(
   zones: readonly SearchedZone[],
   area: Box,
@@ -132,15 +135,16 @@ export async function findPlace(
   const walkable = walkableOf(field)
   const sightFrom = createSightMeter(painted)
   const inWorld = (floor: Floor): Vec3 => plus(origin, walkable.positionOf(floor))
-  const best = bestPlaceIn(walkable, field.cell, {
+  const usualFloor = walkable.floorAt(minus(usual.position, origin))
+  const places = scorePlaces(walkable, field.cell, usualFloor, {
     isWater: createWaterTest(painted, field),
     isInZone: (floor) => containsBox(zones[floor.owner].triggerBounds, pointBox(plus(inWorld(floor), [0, 0.1, 0]))),
     sightFrom: (floor) => sightFrom(walkable.positionOf(floor)),
   })
+  const [best] = places.sort((a, b) => b.worth - a.worth)
   if (!best) return usual
 
-  const usualPlace = minus(usual.position, origin)
-  const usualSight = walkable.floorAt(usualPlace)?.ground === best.floor.ground ? sightFrom(usualPlace) : null
-  if (usualSight && usualSight.amount >= best.amount * GOOD_ENOUGH) return { ...usual, yaw: usualSight.yaw }
+  const kept = places.find(({ floor, worth }) => floor === usualFloor && worth >= best.worth * GOOD_ENOUGH)
+  if (kept) return kept.amount > LEAST_SIGHT ? { ...usual, yaw: kept.yaw } : usual
   return { zone: zones[best.floor.owner].id, position: inWorld(best.floor), yaw: best.yaw }
 }

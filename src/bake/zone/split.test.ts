@@ -1,8 +1,6 @@
-import { cpSync } from 'node:fs'
-import { join } from 'node:path'
 import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
-import { bake, collidersOf, drawsOf, ground, project, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
+import { bake, collidersOf, drawsOf, ground, readBaked, surfaceOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { summarise } from '../summary.ts'
 
@@ -64,23 +62,4 @@ test('a model in millimetres makes few zones, and earns a hint', async () => {
   const world = await bake({ 'a.glb': model, 'world.json': { horizon: 100_000 } })
   expect(world.zones.length).toBeLessThanOrEqual(100)
   expect(summarise(world).join('\n')).toMatch(/warning: .*millimetres, set "scale": 0\.001/)
-})
-
-const CORPUS = process.env.SEAMWALK_CORPUS
-test.skipIf(!CORPUS).each([
-  ['racing-track', 'track-draco', 100],
-  ['proto-level', 'proto-level', 32],
-  ['zdm2', 'zdm2', 16],
-  ['truck-town', 'town_model', 64],
-])('%s keeps its surface when it is split', async (level, id, size) => {
-  const { bake, write, source } = await project()
-  cpSync(join(CORPUS, 'levels', level), source, { recursive: true })
-  const surfaces = []
-  for (const each of [false, size]) {
-    await write({ 'world.json': { horizon: 5000, zones: { [id]: { split: each } } } })
-    const world = await bake()
-    expect(world.zones.length > 4 && world.zones.length < 150).toBe(Boolean(each))
-    surfaces.push([await surfaceOf(world), await surfaceOf(world, collidersOf)])
-  }
-  for (const i of [0, 1]) expect(surfaces[1][i] / surfaces[0][i]).toBeCloseTo(1, 3)
 })

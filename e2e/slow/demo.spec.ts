@@ -1,5 +1,5 @@
-import { test } from './support/demo.ts'
-import { expect, seamwalk } from './support/test.ts'
+import { test } from '../support/demo.ts'
+import { expect, seamwalk } from '../support/test.ts'
 
 test('the demo passes `seamwalk check`', async ({ demo: _baked }) => {
   const { status, stdout } = await seamwalk(['check', '--json'])
