@@ -58,6 +58,22 @@ test('things live with their zone; a loose one freezes off solid ground, changes
   expect(await ball()).toMatchObject({ x: expect.closeTo(150, 0), y: expect.closeTo(0.4, 1) })
 })
 
+test('far from zero, a loose thing rests on the ground, and is drawn there', async ({ page, openApp, publish }) => {
+  const model = slab()
+  model.box('Ball', [1, 1, 1], [2, 1.4, 6]).setExtras({ bouncy: 1 })
+  await openApp(
+    await publish({ 'a.glb': model, 'world.json': { zones: { a: { position: [652_000.3, 210, -5_411_000.8] } } } }),
+    { player: true },
+  )
+  const drawnAt = () =>
+    page.evaluate(() => {
+      const { scene } = window.app.three
+      scene.updateMatrixWorld()
+      return scene.getObjectByName('body of Ball').matrixWorld.elements.slice(12, 15)
+    })
+  await expect.poll(drawnAt).toEqual([652_002.3, 210.4, -5_410_994.8].map((value) => expect.closeTo(value, 1)))
+})
+
 test('ambience blends over a border, a roofed zone is dark but for its torch, and nothing is compiled', async ({
   page,
   openApp,

@@ -98,7 +98,7 @@ function Thing(thing) {
   return (
     thing.body && (
       <RigidBody {...thing.body} colliders="ball">
-        <mesh>
+        <mesh name={`body of ${thing.id}`}>
           <sphereGeometry args={[0.4]} />
         </mesh>
       </RigidBody>

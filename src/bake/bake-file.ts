@@ -44,6 +44,8 @@ interface FileReport {
   matchedRules: number[]
   /** The keys of `lightmaps` that named one of its materials. */
   matchedLightmaps: string[]
+  /** The names of the materials that could not be given theirs. */
+  withoutSecondUvs: string[]
 }
 
 export interface BakedFile extends FileReport {
@@ -108,7 +110,7 @@ async function loadFile(task: FileTask): Promise<{ context: FileContext; report:
   applyGrounds(grounds)
 
   const inventory = takeInventory(document, settings, source.label, task.paired)
-  inventory.warnings.push(...warnings, ...lightmaps.warnings)
+  inventory.warnings.push(...warnings)
   if (lightmaps.applied.length > 0) inventory.applied.lightmap = lightmaps.applied
   if (prefabSites.length > 0) inventory.applied.prefab = prefabSites
   if (grounds.length > 0) inventory.applied.ground = grounds.map(({ material }) => material.getName())
@@ -121,5 +123,13 @@ async function loadFile(task: FileTask): Promise<{ context: FileContext; report:
     featureAt: createFeatureMeter(images),
     pieceLevels: new Map(),
   }
-  return { context, report: { leftOut, matchedRules, matchedLightmaps: lightmaps.matched } }
+  return {
+    context,
+    report: {
+      leftOut,
+      matchedRules,
+      matchedLightmaps: lightmaps.matched,
+      withoutSecondUvs: lightmaps.withoutSecondUvs,
+    },
+  }
 }

@@ -1,7 +1,7 @@
 import type { Collider, Vector } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
 import type { Character, CharacterShape } from '../three/physics.ts'
-import { type Engine, toRapier, UPRIGHT } from './engine.ts'
+import { type Engine, toRapier } from './engine.ts'
 
 export interface Ground {
   y: number
@@ -27,6 +27,7 @@ export interface Capsule
 export const CHARACTER_MASS = 70
 /** The gap that it keeps to all that it meets, in metres. */
 const SKIN = 0.02
+const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 }
 
 export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   const { rapier, world, origin, isAlive } = engine

@@ -37,6 +37,9 @@ export function createSolids(engine: Engine): Solids {
       else attached.delete(zone)
       body.setEnabled(isEnabled && !isSuperseded(zone))
     },
+    cutOut(zone, bounds) {
+      if (engine.isAlive()) built.get(zone)?.cutOut(bounds)
+    },
     *remove(zone) {
       const body = built.get(zone)
       built.delete(zone)

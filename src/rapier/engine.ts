@@ -13,8 +13,6 @@ export interface Engine {
   isAlive(): boolean
 }
 
-export const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 }
-
 const BALLAST_Y = -1e5
 
 const isBallast = (collider: Collider): boolean => collider.isSensor() && collider.translation().y === BALLAST_Y

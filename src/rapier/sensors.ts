@@ -1,9 +1,10 @@
 import type { Collider, ColliderDesc } from '@dimforge/rapier3d-compat'
+import { Vector3 } from 'three'
 import { BODY_LINE } from '../format/body.ts'
 import { boundsOfTrigger, type Trigger, type ZoneEntry } from '../format/manifest.ts'
 import { centreOf, distanceXZ, minus, pointBox } from '../format/space.ts'
 import type { Triggers } from '../streaming/streamer.ts'
-import { type Engine, removeCollider, toRapier, UPRIGHT } from './engine.ts'
+import { type Engine, removeCollider, toRapier } from './engine.ts'
 
 function describeTrigger({ rapier, origin }: Engine, trigger: Trigger): ColliderDesc | null {
   const { min, max } = boundsOfTrigger(trigger)
@@ -23,8 +24,15 @@ export function createSensors(engine: Engine): Triggers {
   const sensors = new Map<ZoneEntry, Collider[]>()
   /** The origin that they were made for. */
   const origin = engine.origin.clone()
-  // A shape, since Rapier 0.21 lets a ray hit some hulls that it passes by.
-  const bodyLine = new engine.rapier.Capsule((BODY_LINE.below + BODY_LINE.above) / 2, 1e-4)
+  const bodyLine = new engine.rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: 1, z: 0 })
+
+  function touchesBody(sensor: Collider): boolean {
+    const metres = sensor.castRay(bodyLine, BODY_LINE.below + BODY_LINE.above, true)
+    if (metres <= 0) return metres === 0
+    // Rapier 0.21 lets a ray hit some hulls that it passes by.
+    const hit = new Vector3().copy(bodyLine.pointAt(metres))
+    return hit.distanceTo(sensor.projectPoint(hit, true)?.point ?? hit) < 0.005
+  }
 
   function createSensor(trigger: Trigger): Collider[] {
     const description = describeTrigger(engine, trigger)
@@ -55,8 +63,7 @@ export function createSensors(engine: Engine): Triggers {
       const [x, y, z] = position
       const point = pointBox(position)
       const inside: ZoneEntry[] = []
-      const centre = toRapier(engine, { x, y: y + (BODY_LINE.above - BODY_LINE.below) / 2, z })
-      const touchesBody = (sensor: Collider): boolean => sensor.intersectsShape(bodyLine, centre, UPRIGHT)
+      bodyLine.origin = toRapier(engine, { x, y: y - BODY_LINE.below, z })
       for (const [zone, colliders] of sensors) {
         if (distanceXZ(point, zone.triggerBounds) === 0 && colliders.some(touchesBody)) inside.push(zone)
       }

@@ -1,7 +1,7 @@
 // Rapier's triangles are either two-sided, and then bodies hop on their inner edges, or smooth, and then one-sided.
 // So a surface is both: all of it two-sided and a little sunk, under a smooth skin of its ground, wound upwards.
 import type { Collider, ColliderDesc, RigidBody } from '@dimforge/rapier3d-compat'
-import { Triangle, Vector3 } from 'three'
+import { Box3, Triangle, Vector3 } from 'three'
 import { WALKABLE_NORMAL_Y } from '../format/body.ts'
 import type { Vec3 } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
@@ -13,6 +13,8 @@ export interface Surface {
   readonly colliders: readonly Collider[]
   /** Gives it fewer or other triangles, at the same origin. Queries go on seeing it. */
   reshape(shape: ColliderShape): void
+  /** Its shape, as Rapier has it now, if that reaches into `bounds`. */
+  shapeNear(bounds: Box3): ColliderShape | null
 }
 
 /** Metres by which the two-sided triangles lie below the skin. */
@@ -73,12 +75,28 @@ export function* buildSurface(
     }
   }
 
+  const { origin, isHull } = shape
+  const ownBounds = new Box3().setFromArray(shape.vertices).translate(new Vector3(...origin))
+
+  function shapeNear(bounds: Box3): ColliderShape | null {
+    const whole = built.get(describeWhole)
+    if (!whole || !bounds.intersectsBox(ownBounds)) return null
+    return {
+      origin,
+      isHull,
+      vertices: whole.vertices(),
+      indices: whole.indices() ?? new Uint32Array(),
+      objectRuns: null,
+    }
+  }
+
   // At once, so that its owner removes what there is of it if the load ends early.
   onBuilt({
     get colliders() {
       return [...built.values()]
     },
     reshape,
+    shapeNear,
   })
   for (const describe of [describeWhole, describeSkin]) {
     const description = engine.isAlive() && describe(engine, shape)

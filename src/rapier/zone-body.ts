@@ -1,9 +1,10 @@
 import type { Collider, RigidBody, Vector } from '@dimforge/rapier3d-compat'
-import { Vector3 } from 'three'
+import { type Box3, Vector3 } from 'three'
 import { cornersWhere, markersIn } from '../format/extras.ts'
 import { originNear, type Vec3, ZERO } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
 import type { SolidZone } from '../three/physics.ts'
+import { withoutPartsIn } from './cut-out.ts'
 import { type Engine, removeCollider, toRapier } from './engine.ts'
 import { createMovingSolid, type MovingSolid } from './moving-solid.ts'
 import { buildSurface, type Surface } from './surface.ts'
@@ -20,6 +21,8 @@ export interface ZoneBody {
   placeAgain(): void
   /** Readies them for the steps that follow this frame. */
   prepareSteps(seconds: number): void
+  /** Takes the static objects that lie within some bounds out of its colliders, for good. */
+  cutOut(bounds: Box3): void
   /** Whether an object that has moved is within `range` of a place. */
   isMovingNear(position: Vec3, range: number): boolean
   remove(): Generator<undefined>
@@ -127,6 +130,19 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
     }
   }
 
+  function cutOut(bounds: Box3): void {
+    for (const surface of surfaces.filter((each) => !shared.has(each))) {
+      const shape = surface.shapeNear(bounds)
+      const rest = shape && withoutPartsIn(shape, bounds)
+      if (!rest) continue
+      if (witness && surface.colliders.includes(witness.collider)) {
+        witness = createWitness(witness.corner)
+        witness.collider.setEnabled(state !== 'disabled')
+      }
+      surface.reshape(rest)
+    }
+  }
+
   function follow(): boolean {
     let hasMoved = false
     for (const solid of solids.values()) if (solid.follow()) hasMoved = true
@@ -165,6 +181,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
       enableSolids()
     },
     follow,
+    cutOut,
     placeAgain() {
       for (const solid of solids.values()) solid.placeAgain()
     },

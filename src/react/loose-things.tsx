@@ -11,11 +11,11 @@ import {
 } from 'react'
 import { Quaternion } from 'three'
 import { useStore } from 'zustand'
-import { catalogueOf, type FoundObject, matches, type Selector } from '../features/things/find.ts'
+import { type FoundObject, matches, type Selector } from '../features/things/find.ts'
+import { hideAuthored } from '../features/things/hide-authored.ts'
 import { LOOSE_PREFIX, type LooseRecord, trackLooseBody } from '../features/things/loose.ts'
 import { minus, type Vec3 } from '../format/space.ts'
-import type { LoadedZone } from '../three/plugin.ts'
-import type { WorldApi, ZoneId } from '../three/world-api.ts'
+import type { ZoneId } from '../three/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
 import { FromOrigin } from './from-origin.tsx'
 import { useThings } from './things.tsx'
@@ -69,27 +69,6 @@ function Loose({ component: Component, origin, id, record }: LooseProps): ReactN
   )
 }
 
-/** In the very frame in which a zone attaches, or a body that is at home would begin inside the authored collider. */
-function hideAuthored(world: WorldApi, selector: Selector): () => void {
-  const cancels = new Map<LoadedZone, (() => void)[]>()
-  return world.addPlugin({
-    attach(zone) {
-      const found = catalogueOf(zone.object).filter((each) => matches(selector, each))
-      const hide = ({ name, object }: FoundObject): (() => void) =>
-        world.overrideObject({ zone: zone.id, name, object }, { visible: false })
-      if (!cancels.has(zone)) cancels.set(zone, found.map(hide))
-    },
-    // Not on detach: a neighbour is still drawn, and the body still lives.
-    release(zone) {
-      for (const cancel of cancels.get(zone) ?? []) cancel()
-      cancels.delete(zone)
-    },
-    dispose() {
-      for (const cancel of [...cancels.values()].flat()) cancel()
-    },
-  })
-}
-
 /**
  * Like `<Things>`, for what can be carried or kicked out of its zone. The authored object only says where it begins, and
  * is hidden. The component lives while the zone that the body is in is attached or ready.
@@ -102,7 +81,10 @@ export function LooseThings({ component, ...selector }: LooseThingsProps): React
   const entries = useSyncExternalStore(values.subscribe, values.entries)
 
   const { name: wantedName, property } = selector
-  useLayoutEffect(() => hideAuthored(world, { name: wantedName, property }), [world, wantedName, property])
+  useLayoutEffect(
+    () => hideAuthored({ world, physics }, { name: wantedName, property }),
+    [world, physics, wantedName, property],
+  )
 
   useLayoutEffect(() => {
     for (const { object, id, name, properties, position, zone } of things) {

@@ -1,4 +1,4 @@
-import type { Vector3 } from 'three'
+import type { Box3, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { Triggers } from '../streaming/streamer.ts'
 import type { ColliderShape } from './load/collider-shapes.ts'
@@ -57,6 +57,8 @@ export interface SolidZone {
 export interface ZoneColliders {
   build(zone: SolidZone): Task
   setEnabled(zone: SolidZone, isEnabled: boolean): void
+  /** Takes the merged objects that lie within some bounds out of a zone's colliders, until those are built again. */
+  cutOut(zone: SolidZone, bounds: Box3): void
   remove(zone: SolidZone): Task
 }
 

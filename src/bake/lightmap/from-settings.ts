@@ -13,7 +13,8 @@ export interface NamedLightmaps {
   matched: string[]
   /** The names of the materials that were given one. */
   applied: string[]
-  warnings: string[]
+  /** The names of those that could not be. */
+  withoutSecondUvs: string[]
 }
 
 const hasSecondUvSet = (material: Material): boolean =>
@@ -25,7 +26,7 @@ export async function applyLightmaps(
   lightmaps: readonly LightmapSource[],
   store: FileStore,
 ): Promise<NamedLightmaps> {
-  const result: NamedLightmaps = { matched: [], applied: [], warnings: [] }
+  const result: NamedLightmaps = { matched: [], applied: [], withoutSecondUvs: [] }
   const images = new Map<string, { texture: Texture; white: number }>()
   const named = (name: string): LightmapSource | undefined =>
     lightmaps.findLast(({ material }) => foldName(material) === foldName(name))
@@ -44,9 +45,7 @@ export async function applyLightmaps(
     if (!lightmap) continue
     result.matched.push(lightmap.material)
     if (!hasSecondUvSet(material)) {
-      result.warnings.push(
-        `"${name}" gets no lightmap, since a mesh that uses it has no second UV map. Add one, and export again.`,
-      )
+      result.withoutSecondUvs.push(name)
       continue
     }
     const image = images.get(lightmap.image.file) ?? (await imageOf(lightmap.image))

@@ -145,6 +145,9 @@ export async function findPlace(
   if (!best) return usual
 
   const kept = places.find(({ floor, worth }) => floor === usualFloor && worth >= best.worth * GOOD_ENOUGH)
-  if (kept) return kept.amount > LEAST_SIGHT ? { ...usual, yaw: kept.yaw } : usual
+  // It may lie just under another zone's floor, as a sea does under its shore.
+  const isCovered =
+    kept && zones[kept.floor.owner].id !== usual.zone && inWorld(kept.floor)[1] > usual.position[1] + 0.05
+  if (kept && !isCovered) return kept.amount > LEAST_SIGHT ? { ...usual, yaw: kept.yaw } : usual
   return { zone: zones[best.floor.owner].id, position: inWorld(best.floor), yaw: best.yaw }
 }

@@ -48,7 +48,15 @@ function unusedSettings(sources: readonly BakedSource[], settings: WorldSettings
   return [...ofWorld, ...ofFiles]
 }
 
+const lightmapsWithoutUvs = ({ source, baked }: BakedSource): WorldWarning[] =>
+  baked.withoutSecondUvs.map((material) => ({
+    code: 'unused-setting',
+    zone: source.id,
+    message: `${source.label}: "${material}" gets no lightmap, since a mesh that uses it has no second UV map. Add one, and export again.`,
+  }))
+
 export const worldWarningsOf = (sources: readonly BakedSource[], settings: WorldSettings): WorldWarning[] => [
   ...leftOutExtensions(sources),
   ...unusedSettings(sources, settings),
+  ...sources.flatMap(lightmapsWithoutUvs),
 ]

@@ -1,4 +1,4 @@
-import { BufferGeometry, Float32BufferAttribute, InstancedMesh, Matrix4, type Mesh } from 'three'
+import { Box3, BufferGeometry, Float32BufferAttribute, InstancedMesh, Matrix4, type Mesh, Vector3 } from 'three'
 import { cornersWhere, markerAt, markersIn } from '../../format/extras.ts'
 import { objectRunsByVertex, withCorners } from '../load/build-geometries.ts'
 import type { Model } from '../load/build-model.ts'
@@ -60,6 +60,19 @@ export function extractGeometry(parts: readonly Part[], frame: Matrix4): BufferG
   geometry.setIndex(frame.determinant() < 0 ? corners.reverse() : corners)
   // All the merged meshes of a model stand at the same origin.
   return geometry.applyMatrix4(frame.clone().invert().multiply(parts[0].mesh.matrixWorld))
+}
+
+/** In world coordinates. */
+export function boundsOfParts(parts: readonly Part[]): Box3 {
+  const bounds = new Box3()
+  const point = new Vector3()
+  for (const { mesh, geometry, corners = geometry.index?.array ?? [], instances = [new Matrix4()] } of parts) {
+    for (const matrix of instances.map((instance) => instance.clone().premultiply(mesh.matrixWorld))) {
+      for (const vertex of corners)
+        bounds.expandByPoint(point.fromBufferAttribute(geometry.attributes.position, vertex).applyMatrix4(matrix))
+    }
+  }
+  return bounds
 }
 
 export function createMergedDraws(model: Model): MergedDraws {

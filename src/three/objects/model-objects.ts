@@ -1,4 +1,5 @@
 import {
+  type Box3,
   type ColorRepresentation,
   type InstancedMesh,
   type Intersection,
@@ -12,7 +13,7 @@ import { createDisposeScope, type DisposeScope, disposeNow } from '../load/dispo
 import type { Task } from '../load/scheduler.ts'
 import { raycastIfVisible } from '../webgl/raycast.ts'
 import { createDormantObjects, isShownIn } from './dormant-objects.ts'
-import { createMergedDraws, runsOf } from './merged-draws.ts'
+import { boundsOfParts, createMergedDraws, runsOf } from './merged-draws.ts'
 import { drawTinted, tintObject } from './tint.ts'
 
 /** What an app lays over an exported object. */
@@ -33,6 +34,8 @@ export interface ModelObjects {
   /** The object or the marker that a ray has hit. */
   objectOf(hit: Intersection): Object3D | null
   isSolid(object: Object3D): boolean
+  /** The bounds of the merged object that a marker stands for, at its present level. Null for any other object. */
+  boundsOfMerged(marker: Object3D): Box3 | null
   /** Takes the place of the last ones. */
   setOverrides(overrides: ReadonlyMap<Object3D, ObjectOverride>): void
   /** Call in each frame in which the model is drawn, after levels have been swapped. */
@@ -155,6 +158,10 @@ export function* createModelObjects(model: Model, scope: DisposeScope): Task<Mod
     spares: dormant.samples,
     objectOf: (hit) => (traced.has(hit.object) ? (markers[hit.index ?? -1] ?? null) : hit.object),
     isSolid,
+    boundsOfMerged(object) {
+      const marker = markerOf.get(object) ?? -1
+      return marker >= firstStaticMarker ? boundsOfParts(draws.partsOf(marker)) : null
+    },
     setOverrides,
     update() {
       dormant.update()

@@ -3,6 +3,7 @@ import { join, relative, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { glob } from 'tinyglobby'
 import { BakeError } from '../../bake/bake-error.ts'
+import { writeZoneTypes } from '../vite/zone-types.ts'
 
 const PACKAGE = fileURLToPath(new URL('../../..', import.meta.url))
 const TEMPLATE = join(PACKAGE, 'dist', 'template')
@@ -54,6 +55,9 @@ export async function init(folder: string): Promise<void> {
     if (isTaken(name)) console.log(`Kept your own ${name}. Seamwalk's is ${relative('.', join(TEMPLATE, name))}.`)
     else cpSync(join(TEMPLATE, name), join(folder, name))
   }
+  // With no ids yet, so that `tsc` passes before Vite has run.
+  const types = join(folder, 'src', 'seamwalk-env.d.ts')
+  if (!existsSync(types)) writeZoneTypes(types, { zones: [] })
   if (!existsSync(join(folder, '.gitignore'))) writeFileSync(join(folder, '.gitignore'), 'node_modules/\ndist/\n')
   writeFileSync(manifest, `${JSON.stringify(json, null, 2)}\n`)
   console.log(`The app is in ${resolve(folder)}. There, run \`npm install\` and then \`npx vite\`.`)

@@ -19,7 +19,7 @@ export function zoneTypes({ zones }: Pick<BakedWorld, 'zones'>): string {
 }
 
 /** An unchanged file is left alone, so that editors and watchers stay quiet. */
-export function writeZoneTypes(path: string, world: BakedWorld): void {
+export function writeZoneTypes(path: string, world: Pick<BakedWorld, 'zones'>): void {
   const text = zoneTypes(world)
   if (!existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== text) writeFileSync(path, text)
 }

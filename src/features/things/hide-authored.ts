@@ -1,0 +1,47 @@
+import { Vector3 } from 'three'
+import type { FeatureContext } from '../../three/feature.ts'
+import type { BuiltZone } from '../../three/load/zone-loader.ts'
+import { catalogueOf, type FoundObject, matches, type Selector } from './find.ts'
+
+/** A collider may stand out from a coarse level by this share of the object's size, and by these metres. */
+const SLACK = { share: 0.2, metres: 0.02 }
+
+/**
+ * Hides the objects that mark where loose things begin, and takes away their colliders. It does so in the very frame in
+ * which a zone attaches, or a body that is at home would begin inside one. Returns the cancel.
+ */
+export function hideAuthored(
+  { world, physics }: Pick<FeatureContext, 'world' | 'physics'>,
+  selector: Selector,
+): () => void {
+  const cancels = new Map<BuiltZone, (() => void)[]>()
+
+  function hide(zone: BuiltZone, { name, object }: FoundObject): () => void {
+    // An addressable object is not solid while it is hidden, but a merged one would be.
+    const bounds = zone.objects.boundsOfMerged(object)
+    if (bounds && !bounds.isEmpty()) {
+      const slack = SLACK.metres + SLACK.share * Math.max(...bounds.getSize(new Vector3()))
+      physics?.colliders.cutOut(zone, bounds.expandByScalar(slack))
+    }
+    return world.overrideObject({ zone: zone.id, name, object }, { visible: false })
+  }
+
+  return world.addPlugin({
+    attach(zone: BuiltZone) {
+      if (cancels.has(zone)) return
+      const found = catalogueOf(zone.object).filter((each) => matches(selector, each))
+      cancels.set(
+        zone,
+        found.map((each) => hide(zone, each)),
+      )
+    },
+    // Not on detach: a neighbour is still drawn, and the body still lives.
+    release(zone: BuiltZone) {
+      for (const cancel of cancels.get(zone) ?? []) cancel()
+      cancels.delete(zone)
+    },
+    dispose() {
+      for (const cancel of [...cancels.values()].flat()) cancel()
+    },
+  })
+}
