@@ -1,13 +1,17 @@
 import { defineConfig } from '@playwright/test'
 import { CHROMIUM_ARGS, findChromium } from './scripts/chromium.js'
 
+const LONGEST = ['slow/demo.spec.ts', 'slow/levels.spec.ts', 'slow/install.spec.ts']
+
 export default defineConfig({
   testDir: 'e2e',
   projects: [
     // `npm test`.
     { name: 'library', testMatch: '*.spec.ts', testIgnore: 'slow/*' },
     // `npm run test:slow`: the demo, the examples, third-party models, installs, other versions and other browsers.
-    { name: 'slow', testMatch: 'slow/*.spec.ts' },
+    // The longest files start first, so that no worker is left alone with one.
+    { name: 'slow-longest', testMatch: LONGEST },
+    { name: 'slow', testMatch: 'slow/*.spec.ts', testIgnore: LONGEST },
   ],
   // One more than two cores, since many tests wait out delays and walks.
   workers: 3,

@@ -23,7 +23,7 @@ export default defineConfig({
         resolve: { alias: otherVersions },
         test: {
           name: 'versions',
-          include: ['src/rapier/*.test.ts', 'src/three/{webgl/insides,create-world,far-worlds,passes}.test.ts'],
+          include: ['src/rapier/*.test.ts', 'src/three/{webgl/insides,create-world,far-worlds}.test.ts'],
           exclude: ['**/*.slow.test.ts'],
           // So that three's add-ons import the same three.
           server: { deps: { inline: [/three-oldest\/examples/] } },

@@ -19,6 +19,20 @@ test.use({ viewport: { width: 480, height: 270 } })
 const until = (page, condition) =>
   page.waitForFunction(`(([x, y, z]) => ${condition})(window.seamwalk.snapshot().player.position)`)
 const keepPicture = async (page, name) => writeFileSync(test.info().outputPath(`${name}.png`), await screenshot(page))
+/** A headless Chromium crawls while the pointer is locked. So once the lock is granted, the page is only told that it lasts. */
+async function lockPointerWithClick(page) {
+  await page.evaluate(() => {
+    function keepOnlyInName() {
+      const locked = document.pointerLockElement
+      document.exitPointerLock()
+      Object.defineProperty(document, 'pointerLockElement', { value: locked })
+      window.wasLocked = locked?.tagName
+    }
+    document.addEventListener('pointerlockchange', keepOnlyInName, { once: true })
+  })
+  await page.mouse.click(240, 20)
+  await page.waitForFunction(() => window.wasLocked)
+}
 /** Under pointer lock, Playwright's own mouse also reports a move as long as its position, which turns the view. */
 async function clickWhileLocked(page) {
   for (const type of ['pointerdown', 'pointerup', 'click']) {
@@ -35,8 +49,7 @@ test('the tour: a click locks the pointer, names an exhibit, and opens the door 
   await openExample('tour')
   await keepPicture(page, 'hall')
   await world.travel([-2.4, 0, 0])
-  await page.mouse.click(240, 20)
-  await page.waitForFunction(() => document.pointerLockElement)
+  await lockPointerWithClick(page)
   await expect(page.locator('output')).toHaveText(/Ceiling|End wall|Lamp/)
   // The pointer is still up there, and the middle of the picture is now what counts.
   await world.travel([2.4, 0, 0])
@@ -49,7 +62,6 @@ test('the tour: a click locks the pointer, names an exhibit, and opens the door 
   await world.walkTo([0, 0, -6], 4)
   await clickWhileLocked(page)
   await expect(page.locator('output')).toHaveCount(0)
-  await page.evaluate(() => document.exitPointerLock())
   await expect.poll(() => world.walkTo([0, 0, -10], 4)).toBe('arrived')
   await world.settled()
   const frames = await recordFrames(page, () => world.walkTo([0, 0, -22], 4))

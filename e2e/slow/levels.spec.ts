@@ -20,12 +20,16 @@ const LEVELS = [
   'zdm2',
 ]
 
+/** Two tests share it, since its skyboxes take long to bake. */
+const publishTrack = (publish) =>
+  publish(async () => ({ 'track-draco.glb': await stillLevel('racing-track') }), 'track')
+
 test.describe('the corpus', () => {
   test.skip(!CORPUS, 'needs SEAMWALK_CORPUS')
 
   for (const level of LEVELS) {
     test(`${level} opens with the player standing on its main ground`, async ({ publish, world }) => {
-      const site = await publish(join(CORPUS, 'levels', level))
+      const site = await (level === 'racing-track' ? publishTrack(publish) : publish(join(CORPUS, 'levels', level)))
       expect(await groundAtStart(site)).toBeGreaterThan(0.75)
       const { player } = await world.open(site)
       expect(player).toMatchObject({ grounded: true, held: false, falls: 0 })
@@ -57,7 +61,6 @@ test.describe('the corpus', () => {
   })
 
   for (const [level, cell, margin] of [
-    ['racing-track', 100, 12],
     ['proto-level', 24, 12],
     ['zdm2', 16, 3],
     ['truck-town', 64, 12],
@@ -141,7 +144,7 @@ test('racing-track looks whole', async ({ page, world, publish }) => {
     [[-27, 3, 180], ...around],
     [[50, 3, -5], ...around],
   ]
-  const site = await publish({ 'track-draco.glb': await stillLevel('racing-track') })
+  const site = await publishTrack(publish)
   expect((await compareWithReference({ page, world }, site, places)).worst).toBeLessThan(0.015)
 })
 

@@ -34,6 +34,7 @@ export async function followsChanges({ page, world }, folder) {
 
   const walled = slab()
   walled.box('Wall', [1, 4, 80], [15, 2, 0])
+  walled.add('Spawn', null)
   const uploads = await page.evaluate(() => window.probe.total.bufferUploads)
   await writeFiles(folder, { 'zones/a.glb': walled })
   await page.waitForFunction((before) => window.probe.total.bufferUploads > before, uploads)

@@ -2,6 +2,7 @@ import rapier from '@dimforge/rapier3d-compat'
 import {
   Bone,
   BoxGeometry,
+  HemisphereLight,
   Matrix4,
   PerspectiveCamera,
   Scene,
@@ -125,7 +126,8 @@ test('while the scene is drawn, all is near zero and looks the same, skins too; 
   mesh.position.fromArray(SURVEY)
   camera.position.fromArray(plus(SURVEY, [1, 2, 3]))
   bone.position.set(0.1, 0.2, 0.3)
-  const scene = new Scene().add(mesh, camera)
+  const sky = new HemisphereLight()
+  const scene = new Scene().add(mesh, camera, sky)
   scene.updateMatrixWorld()
   const matrices = [camera.matrixWorldInverse, mesh.matrixWorld, mesh.bindMatrixInverse, bone.matrixWorld]
   const before = matrices.map((matrix) => matrix.clone())
@@ -134,6 +136,7 @@ test('while the scene is drawn, all is near zero and looks the same, skins too; 
   const asOnGpu = matrices.map(({ elements }) => new Matrix4().fromArray(Float32Array.from(elements)))
   const seen = asOnGpu.reduce((all, matrix) => all.multiply(matrix))
   expect(new Vector3().applyMatrix4(seen).toArray()).toEqual(near([-0.9, -1.8, -2.7], 3))
+  expect(new Vector3().setFromMatrixPosition(sky.matrixWorld)).toEqual(sky.position)
   undo()
   expect(matrices).toEqual(before)
 })

@@ -38,7 +38,7 @@ const ENOUGH_ROOM = 1.5
 /** Ground that lies this many metres or less under something flat and see-through is water, which counts for this share. */
 const WATER = { depth: 2, share: 0.05 }
 /** The start that a file has by itself stays, if it is worth this share of the best. */
-const GOOD_ENOUGH = 0.6
+const GOOD_ENOUGH = 0.8
 /** Every place counts as having this much to see, so that size decides between bare grounds. */
 const LEAST_SIGHT = 8
 
@@ -93,7 +93,7 @@ function placesAmong(floors: readonly Floor[], cell: number, count: number): Flo
 
 interface Place extends Sight {
   floor: Floor
-  /** Its ground's size, times what is seen from it. */
+  /** Rises with its ground's size, and more slowly with what is seen from it. */
   worth: number
 }
 
@@ -113,7 +113,7 @@ function scorePlaces(
     if (usual?.ground === ground && !tests.isWater(usual)) floors.push(usual)
     return floors.map((floor): Place => {
       const sight = tests.sightFrom(floor)
-      return { ...sight, floor, worth: size * (sight.amount + LEAST_SIGHT) }
+      return { ...sight, floor, worth: size * Math.sqrt(sight.amount + LEAST_SIGHT) }
     })
   })
 }

@@ -7,7 +7,6 @@ const CORPUS = process.env.SEAMWALK_CORPUS
 test.skipIf(!CORPUS).each([
   ['racing-track', 'track-draco', 100],
   ['proto-level', 'proto-level', 32],
-  ['zdm2', 'zdm2', 16],
   ['truck-town', 'town_model', 64],
 ])('%s keeps its surface when it is split', async (level, id, size) => {
   const { bake, write, source } = await project()

@@ -28,6 +28,9 @@ export interface LooseBodyTracker {
   save(): void
 }
 
+/** Farther than this from the origin, as it is before a long travel has arrived, Rapier would round a body's position. */
+const FAR_FROM_ORIGIN = 65_536
+
 /** The smallest of `zones` that has colliders right above or below `position`. */
 function ownerAt(position: Vec3, zones: ZoneEntry[]): ZoneEntry | undefined {
   const over = zones.filter(({ solid }) => solid && distanceXZ(pointBox(position), solid) === 0)
@@ -44,6 +47,8 @@ export function trackLooseBody(
   let record = first
   let saved = first
   const freezer = createFreezer()
+  const isFar = (): boolean => distance(record.position, store.getState().origin) > FAR_FROM_ORIGIN
+  let wasFar = isFar()
 
   function save(): void {
     const hasMoved = record.zone !== saved.zone || distance(record.position, saved.position) > 0.01
@@ -52,16 +57,26 @@ export function trackLooseBody(
     values.set(origin, key, record)
   }
 
-  function returnHome(body: RigidBody): void {
-    const [x, y, z] = minus(record.home, store.getState().origin)
-    record = { ...record, zone: origin, position: record.home }
+  function placeAsRecorded(body: RigidBody): void {
+    const [x, y, z] = minus(record.position, store.getState().origin)
     body.setTranslation({ x, y, z }, true)
+  }
+
+  function returnHome(body: RigidBody): void {
+    record = { ...record, zone: origin, position: record.home }
+    placeAsRecorded(body)
     freezer.stop(body)
   }
 
   return {
     save,
     step(body) {
+      if (wasFar) placeAsRecorded(body)
+      wasFar = isFar()
+      if (wasFar) {
+        freezer.freeze(body)
+        return
+      }
       const { x, y, z } = body.translation()
       const turn = body.rotation()
       const position = plus(store.getState().origin, [x, y, z])

@@ -32,7 +32,8 @@ export function shiftScene(scene: Scene, camera: Camera, [x, y, z]: Vec3): () =>
   }
 
   scene.traverseVisible((object) => {
-    shift(object)
+    // Its position is a direction.
+    if (!('isHemisphereLight' in object)) shift(object)
     const { target } = object as DirectionalLight
     if ('isLight' in object && target) shift(target)
     const { skeleton, bindMatrixInverse } = object as SkinnedMesh

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { relative, resolve } from 'node:path'
+import { dirname, relative, resolve } from 'node:path'
 import type { Plugin, ResolvedConfig } from 'vite'
 import { BakeError } from '../../bake/bake-error.ts'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
@@ -37,6 +37,12 @@ function isInstalledIn(root: string, specifier: string): boolean {
   return folders.some((folder) => existsSync(resolve(folder, name)))
 }
 
+/** The cache lies in the nearest package, as Vite's own does, so that apps which show the same zones bake them once. */
+function packageFolderOf(folder: string): string | undefined {
+  if (existsSync(resolve(folder, 'package.json'))) return folder
+  return dirname(folder) === folder ? undefined : packageFolderOf(dirname(folder))
+}
+
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
 export function seamwalk({ zones = 'zones', modes, path = 'world', types }: SeamwalkOptions = {}): Plugin {
   const folder = path.replace(/^\.?\/|\/$/g, '')
@@ -49,7 +55,7 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
   const bakeOptions = (): BakeOptions => ({
     source: relative(process.cwd(), resolve(config.root, zones)) || '.',
     modes: modes && relative(process.cwd(), resolve(config.root, modes)),
-    cache: resolve(config.root, DEFAULT_CACHE),
+    cache: resolve(packageFolderOf(config.root) ?? config.root, DEFAULT_CACHE),
     skip: [resolve(config.root, config.build.outDir)],
     onProgress: createProgress(),
   })

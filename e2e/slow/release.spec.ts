@@ -3,10 +3,10 @@ import { execFile } from 'node:child_process'
 import { cpSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { promisify } from 'node:util'
-import { drive } from '../fixtures/release-0.1/program/drive.ts'
-import { start, stopServers } from './support/child-servers.ts'
-import { isRed, shareOf } from './support/pictures.ts'
-import { BIN, test as base, expect, seamwalk, serveViteBuild } from './support/test.ts'
+import { drive } from '../../fixtures/release-0.1/program/drive.ts'
+import { start, stopServers } from '../support/child-servers.ts'
+import { isRed, shareOf } from '../support/pictures.ts'
+import { BIN, test as base, expect, seamwalk, serveViteBuild } from '../support/test.ts'
 
 const RELEASE = resolve('fixtures/release-0.1')
 const read = (name) => readFileSync(join(RELEASE, name), 'utf8')
@@ -152,7 +152,7 @@ test('the match server hosts the baked world, and a second observer occupies its
 })
 
 test('the Playwright fixture drives the baked world', async ({ page, program, network }) => {
-  const { createDriver } = await import('../dist/testing/driver.js')
+  const { createDriver } = await import('../../dist/testing/driver.js')
   await page.addInitScript((text) => localStorage.setItem('pinned', text), read('save.json'))
   expect(await drive(createDriver(page), network, `${program.url}?source=baked`)).toEqual([])
 })

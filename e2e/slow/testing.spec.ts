@@ -1,5 +1,5 @@
-import { slab } from '../fixtures/worlds.ts'
-import { expect, test } from './support/test.ts'
+import { slab } from '../../fixtures/worlds.ts'
+import { expect, test } from '../support/test.ts'
 
 const kindsOf = ({ problems }) => [...new Set(problems.map(({ kind }) => kind))]
 

@@ -1,11 +1,11 @@
 import { ConeGeometry } from 'three'
-import { idOf, longRow, slab } from '../fixtures/worlds.ts'
-import { createModel } from '../scripts/art/model.ts'
-import { difference, isBlue, isRed, isSky, shareOf } from './support/pictures.ts'
-import { recordFrames } from './support/probe.ts'
-import { compareWithReference, EYE } from './support/reference.ts'
-import { entriesOf } from './support/sites.ts'
-import { expect, test } from './support/test.ts'
+import { idOf, longRow, slab } from '../../fixtures/worlds.ts'
+import { createModel } from '../../scripts/art/model.ts'
+import { difference, isBlue, isRed, isSky, shareOf } from '../support/pictures.ts'
+import { recordFrames } from '../support/probe.ts'
+import { compareWithReference, EYE } from '../support/reference.ts'
+import { entriesOf } from '../support/sites.ts'
+import { expect, test } from '../support/test.ts'
 
 test('a row of 20 zones looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
   const places = [
