@@ -6,6 +6,9 @@ import { entriesOf } from '../support/sites.ts'
 import { groundAtStart } from '../support/start.ts'
 import { CORPUS, expect, statesOf, test } from '../support/test.ts'
 
+/** Adds tests that take minutes, and that others of their kind stand for in a usual run. */
+const THOROUGH = process.env.SEAMWALK_THOROUGH
+
 const LEVELS = [
   'bridges',
   'dive-arena',
@@ -61,11 +64,13 @@ test.describe('the corpus', () => {
   })
 
   for (const [level, cell, margin] of [
+    ['racing-track', 100, 12],
     ['proto-level', 24, 12],
     ['zdm2', 16, 3],
     ['truck-town', 64, 12],
   ]) {
     test(`${level}, split, looks like the uncut file and is walked like it`, async ({ publish, world }) => {
+      test.skip(!THOROUGH && level !== 'zdm2', 'needs SEAMWALK_THOROUGH')
       const model = await stillLevel(level)
       const [whole, cut] = await Promise.all(
         [false, cell].map((split) =>
@@ -149,6 +154,7 @@ test('racing-track looks whole', async ({ page, world, publish }) => {
 })
 
 test('a landscape in one file looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
+  test.skip(!THOROUGH, 'needs SEAMWALK_THOROUGH')
   const places = [
     [
       [60, 9, 60],

@@ -37,8 +37,8 @@ const PLACES = { most: 80, least: 12 }
 const ENOUGH_ROOM = 1.5
 /** Ground that lies this many metres or less under something flat and see-through is water, which counts for this share. */
 const WATER = { depth: 2, share: 0.05 }
-/** The start that a file has by itself stays, if it is worth this share of the best. */
-const GOOD_ENOUGH = 0.8
+/** The start that a file has by itself stays, if it has these shares of the best place's worth, and of the size of its ground. */
+const GOOD_ENOUGH = { worth: 0.6, size: 0.9 }
 /** Every place counts as having this much to see, so that size decides between bare grounds. */
 const LEAST_SIGHT = 8
 
@@ -93,7 +93,9 @@ function placesAmong(floors: readonly Floor[], cell: number, count: number): Flo
 
 interface Place extends Sight {
   floor: Floor
-  /** Rises with its ground's size, and more slowly with what is seen from it. */
+  /** Of its ground, in cells. */
+  size: number
+  /** That, times what is seen from it. */
   worth: number
 }
 
@@ -113,7 +115,7 @@ function scorePlaces(
     if (usual?.ground === ground && !tests.isWater(usual)) floors.push(usual)
     return floors.map((floor): Place => {
       const sight = tests.sightFrom(floor)
-      return { ...sight, floor, worth: size * Math.sqrt(sight.amount + LEAST_SIGHT) }
+      return { ...sight, floor, size, worth: size * (sight.amount + LEAST_SIGHT) }
     })
   })
 }
@@ -144,7 +146,9 @@ export async function findPlace(
   const [best] = places.sort((a, b) => b.worth - a.worth)
   if (!best) return usual
 
-  const kept = places.find(({ floor, worth }) => floor === usualFloor && worth >= best.worth * GOOD_ENOUGH)
+  const isGoodEnough = ({ worth, size }: Place): boolean =>
+    worth >= best.worth * GOOD_ENOUGH.worth && size >= best.size * GOOD_ENOUGH.size
+  const kept = places.find((place) => place.floor === usualFloor && isGoodEnough(place))
   // It may lie just under another zone's floor, as a sea does under its shore.
   const isCovered =
     kept && zones[kept.floor.owner].id !== usual.zone && inWorld(kept.floor)[1] > usual.position[1] + 0.05
