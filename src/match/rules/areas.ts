@@ -14,7 +14,7 @@ export function meets({ planes }: Pick<Volume, 'planes'>, from: Vec3, to: Vec3):
   return entryAlong(planes.map(expandForBody), from, to) !== null
 }
 
-export type MovingPlayer = Player & { previousPosition: Vec3 | null }
+export type MovingPlayer = Player & { previousPosition: Vec3 | null; hasJustJoined: boolean }
 
 export interface AreaWatcher {
   area: Area
@@ -26,7 +26,8 @@ export function watchArea(volume: Volume, players: () => readonly MovingPlayer[]
   const listeners: ((player: Player) => void)[] = []
   const isInside = (position: Vec3): boolean => meets(volume, position, position)
 
-  function hasEntered({ previousPosition, position }: MovingPlayer): boolean {
+  function hasEntered({ previousPosition, position, hasJustJoined }: MovingPlayer): boolean {
+    if (hasJustJoined) return isInside(position)
     if (previousPosition === null || isInside(previousPosition)) return false
     const isTeleport = distance(previousPosition, position) > TELEPORT_DISTANCE
     return isTeleport ? isInside(position) : meets(volume, previousPosition, position)

@@ -18,6 +18,7 @@ export function teleport(slot: PlayerSlot, { position, yaw }: SpawnTarget): void
   slot.position = position ?? slot.position
   slot.yaw = yaw ?? slot.yaw
   slot.previousPosition = null
+  slot.hasJustJoined = false
   slot.moveBudget = initialMoveBudget()
 }
 
@@ -33,11 +34,13 @@ export const awaitsLoadReport = (slot: PlayerSlot, sequence: number): boolean =>
   sequence === slot.spawnCommand.sequence && slot.status !== 'synced' && slot.connected
 
 /**
- * The ready barrier waits for every human, dropped ones too, except those whose load has failed. Past the deadline, one
- * synced human opens it. It never opens for bots alone.
+ * The ready barrier waits for every connected human, except those whose load has failed. Past the deadline, one synced
+ * human opens it. It never opens for bots alone.
  */
 export function barrierState(slots: readonly PlayerSlot[], isPastDeadline: boolean): 'waiting' | 'open' | 'failed' {
-  const awaited = slots.filter(({ isBot, status }) => !isBot && status !== 'failed')
+  const present = slots.filter(({ isBot, connected }) => !isBot && connected)
+  if (present.length === 0) return 'waiting'
+  const awaited = present.filter(({ status }) => status !== 'failed')
   if (awaited.length === 0) return 'failed'
   const synced = awaited.filter(({ status }) => status === 'synced')
   const needed = isPastDeadline ? 1 : awaited.length

@@ -44,7 +44,7 @@ test('every round is played, and then the tied alone play on until one leads or 
   fc.assert(property, { seed: 5, numRuns: 200 })
 })
 
-test('under any order of events, play waits for all until the deadline, and only a current report makes a player ready', () => {
+test('under any order of events, play waits for all who are connected until the deadline, and only a current report makes a player ready', () => {
   const verbs = fc.constantFrom(
     'join',
     'leave',
@@ -82,8 +82,10 @@ test('under any order of events, play waits for all until the deadline, and only
         const [id, { match }, { phase }] = [`p${who}`, manager, manager.match]
         const people = () => manager.slots.filter(({ isBot }) => !isBot)
         const loading = people().filter(({ status }) => status !== 'synced')
-        const awaited = loading.filter((each) => said.failed.get(each.id) !== each.spawnCommand.sequence)
-        const ready = people().length - loading.length
+        const failed = loading.filter((each) => said.failed.get(each.id) === each.spawnCommand.sequence)
+        const awaited = loading.filter((each) => each.connected && !failed.includes(each))
+        const ready = people().filter(({ status, connected }) => status === 'synced' && connected).length
+        const haveAllFailed = ready + awaited.length === 0 && people().some(({ connected }) => connected)
         const sequences = new Map(loading.map((each) => [each, each.spawnCommand.sequence]))
         if (verb === 'tick') manager.tick(seconds)
         else if (!slot(id)) verb === 'join' && manager.join(id, id)
@@ -98,7 +100,7 @@ test('under any order of events, play waits for all until the deadline, and only
         if (phase === 'loading' && verb === 'tick') {
           waited += seconds
           const goes = ready > 0 && (awaited.length === 0 || waited >= 30)
-          expect(manager.match.phase).toBe(goes ? 'intro' : ready + awaited.length === 0 ? 'lobby' : 'loading')
+          expect(manager.match.phase).toBe(goes ? 'intro' : haveAllFailed ? 'lobby' : 'loading')
         } else if (phase === 'loading' && manager.match === match)
           expect(['loading', 'finished']).toContain(match.phase)
         if (manager.match !== match || phase !== 'loading') waited = 0

@@ -4,7 +4,7 @@ import { LOBBY } from './lobby.ts'
 import { createMatchFlow, type MatchFlow, type MatchFlowOptions } from './match-flow.ts'
 import type { Phase } from './mode.ts'
 import { applyMove, type PathExit, refillMoveBudget, tryChargeMove } from './moves.ts'
-import { notify, type PlayerSlot } from './player-slot.ts'
+import { notify, oldestConnected, type PlayerSlot } from './player-slot.ts'
 import { createRoster } from './roster.ts'
 
 export interface ManagerOptions extends Omit<MatchFlowOptions, 'deadline'> {
@@ -39,14 +39,19 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
   const roster = createRoster(options.random)
   const flow = createMatchFlow(roster, { ...options, deadline })
 
+  function fillVacancy(slot: PlayerSlot): void {
+    if (!flow.inLobby() && flow.match.next.kind !== 'over') roster.fillVacancy(slot, flow.match.rules)
+  }
+
   function join(id: string, name: string): void {
     const slot = roster.addHuman(id, name)
     if (flow.inLobby()) {
       // A newcomer stays where their page has started them.
       spawnWithTransition(slot, { position: null })
+      slot.hasJustJoined = true
       return
     }
-    if (flow.match.next.kind !== 'over') roster.fillVacancy(slot, flow.match.rules)
+    fillVacancy(slot)
     spawnWithTransition(slot, flow.reserveSpawn(slot) ?? { position: null })
   }
 
@@ -65,11 +70,15 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
     if (wasLastRival && flow.match.next.kind !== 'over') flow.endByForfeit()
   }
 
-  function setConnected(id: string, connected: boolean): void {
-    const slot = roster.findHuman(id)
-    if (!slot) return
-    slot.connected = connected
-    if (!connected) return
+  function rejoin(slot: PlayerSlot): void {
+    if (slot.team === null) {
+      // The match may have begun without them.
+      fillVacancy(slot)
+      if (slot.team !== null) {
+        spawnWithTransition(slot, flow.reserveSpawn(slot) ?? { position: null })
+        return
+      }
+    }
     if (slot.status !== 'synced') {
       spawnWithTransition(slot, slot.spawnCommand)
       return
@@ -79,6 +88,16 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
     spawnWithTransition(slot, { position: flow.inLobby() ? null : slot.position })
     slot.moveBudget = moveBudget
     slot.reservedSpawn = null
+  }
+
+  function setConnected(id: string, connected: boolean): void {
+    const slot = roster.findHuman(id)
+    if (!slot) return
+    slot.connected = connected
+    if (!connected) return
+    rejoin(slot)
+    // One who is being put back on the pad that started the last match must not start it again.
+    slot.hasJustJoined = flow.inLobby() && slot.spawnCommand.position === null
   }
 
   function reportLoad(id: string, sequence: number, outcome: 'synced' | 'failed'): void {
@@ -112,13 +131,22 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
     else refuseMove(slot)
   }
 
+  function replaceMatch(requester: PlayerSlot, mode: string): void {
+    const before = flow.match
+    flow.startMode(mode, [requester])
+    if (flow.match === before) return
+    for (const slot of roster.humans) {
+      if (slot !== requester) notify(slot, `${requester.name} ended the match.`)
+    }
+  }
+
   function start(id: string, mode: string): void {
     const slot = roster.findHuman(id)
     if (!slot) return
-    const oldestConnected = roster.humans.find(({ connected }) => connected)
     // Asking for the lobby from the lobby disturbs nobody else, but the page still needs a command to answer.
     if (flow.inLobby() && mode === LOBBY) spawnWithTransition(slot, { position: null })
-    else if (flow.inLobby() || slot === oldestConnected) flow.startMode(mode, [slot])
+    else if (flow.inLobby()) flow.startMode(mode, [slot])
+    else if (slot === oldestConnected(roster.slots)) replaceMatch(slot, mode)
     else notify(slot, 'Only the player who has been here longest can end a match.')
   }
 

@@ -137,7 +137,7 @@ export function createMatchFlow(roster: Roster, { rulebook, random, deadline, on
     match.tiedTeams = next.kind === 'tie-breaker' ? next.teams : null
     if (!inLobby()) {
       enterPhase('loading')
-      const spectators = roster.humans.filter(({ team }) => team === null)
+      const spectators = roster.connectedHumans.filter(({ team }) => team === null)
       for (const slot of spectators) roster.fillVacancy(slot, rules)
     }
     spawnEveryone()
@@ -172,7 +172,7 @@ export function createMatchFlow(roster: Roster, { rulebook, random, deadline, on
 
   function startMode(name: string, requesters: readonly PlayerSlot[]): void {
     const rules = rulebook.get(name)
-    if (rules && (rules === lobby || playerCountFor(rules, roster.humans.length))) {
+    if (rules && (rules === lobby || playerCountFor(rules, roster.connectedHumans.length))) {
       beginMatch(rules)
       return
     }
@@ -198,8 +198,8 @@ export function createMatchFlow(roster: Roster, { rulebook, random, deadline, on
 
   function checkBarrier(): void {
     const { rules, secondsInPhase } = match
-    // If only bots take part, the spectators are waited for.
-    const awaited = participants().some(({ isBot }) => !isBot) ? participants() : roster.slots
+    // If no connected human takes part, the spectators are waited for.
+    const awaited = roster.connectedHumans.some(isParticipant) ? participants() : roster.slots
     const state = barrierState(awaited, secondsInPhase >= deadline)
     if (state === 'open') enterPhase('intro')
     if (state === 'failed') {

@@ -33,7 +33,10 @@ export interface Area {
   readonly foot: Vec3
   /** The players who are in it now. */
   players(): Player[]
-  /** Calls `listener` for each player who walks into or through it. Being spawned in it does not count. */
+  /**
+   * Calls `listener` for each player who walks into or through it, or who joins the lobby while standing in it. Being
+   * spawned in it does not count.
+   */
   onEnter(listener: (player: Player) => void): void
 }
 

@@ -24,6 +24,8 @@ export interface PlayerSlot {
   readonly id: string
   readonly name: string
   readonly isBot: boolean
+  /** The lowest that was free when they joined. It is theirs until they leave. */
+  readonly colourIndex: number
   team: string | null
   connected: boolean
   /** How their page's load stands. A page that has `failed` tries again, so it may still become `synced`. */
@@ -39,6 +41,8 @@ export interface PlayerSlot {
   time: number
   /** Their position at the last tick of play, or null if they have been teleported since. */
   previousPosition: Vec3 | null
+  /** They have joined or rejoined the lobby, and have yet to enter the areas that they stand in. */
+  hasJustJoined: boolean
   moveBudget: MoveBudget
   /** Where they stood when they last left the lobby. */
   lobbyPosition: Vec3 | null
@@ -58,10 +62,11 @@ export function displayNameFor(typed: string, taken: readonly string[]): string 
   return name
 }
 
-export const createPlayerSlot = (id: string, name: string, isBot: boolean): PlayerSlot => ({
+export const createPlayerSlot = (id: string, name: string, isBot: boolean, colourIndex: number): PlayerSlot => ({
   id,
   name,
   isBot,
+  colourIndex,
   team: null,
   connected: true,
   status: 'loading',
@@ -71,6 +76,7 @@ export const createPlayerSlot = (id: string, name: string, isBot: boolean): Play
   yaw: 0,
   time: 0,
   previousPosition: null,
+  hasJustJoined: false,
   moveBudget: { metres: 0, highestY: null },
   lobbyPosition: null,
   history: new Map(),
@@ -80,4 +86,11 @@ export const createPlayerSlot = (id: string, name: string, isBot: boolean): Play
 /** Shows a player a message, in place of the last. */
 export function notify(slot: PlayerSlot, text: string): void {
   slot.notice = { serial: (slot.notice?.serial ?? 0) + 1, text }
+}
+
+/** Of players listed oldest first, the one who may end a match. */
+export function oldestConnected<Each extends Pick<PlayerSlot, 'isBot' | 'connected'>>(
+  players: readonly Each[],
+): Each | undefined {
+  return players.find(({ isBot, connected }) => !isBot && connected)
 }

@@ -9,6 +9,7 @@ export interface Roster {
   /** Oldest first. */
   readonly slots: readonly PlayerSlot[]
   readonly humans: readonly PlayerSlot[]
+  readonly connectedHumans: readonly PlayerSlot[]
   /** Undefined for a bot's id, and for that of a player who has left. */
   findHuman(id: string): PlayerSlot | undefined
   addHuman(id: string, name: string): PlayerSlot
@@ -16,7 +17,7 @@ export interface Roster {
   remove(slot: PlayerSlot, rules: Rules): PlayerSlot | null
   /** Removes the bots, and takes everyone off their team. */
   clearTeams(): void
-  /** Adds bots and makes teams. */
+  /** Adds bots and makes teams. A player who has dropped gets none, since they may never come back. */
   formTeams(rules: Rules): void
   /** Gives a team to a player who has none, if there is room. */
   fillVacancy(slot: PlayerSlot, rules: Rules): void
@@ -35,10 +36,18 @@ export function createRoster(random: () => number): Roster {
   let botsAdded = 0
 
   const humans = (): PlayerSlot[] => slots.filter(({ isBot }) => !isBot)
+  const connectedHumans = (): PlayerSlot[] => humans().filter(({ connected }) => connected)
+
+  function freeColourIndex(): number {
+    const taken = new Set(slots.map(({ colourIndex }) => colourIndex))
+    let index = 0
+    while (taken.has(index)) index++
+    return index
+  }
 
   function add(id: string, name: string, isBot: boolean): PlayerSlot {
     const taken = slots.map((each) => each.name)
-    const slot = createPlayerSlot(id, displayNameFor(name, taken), isBot)
+    const slot = createPlayerSlot(id, displayNameFor(name, taken), isBot, freeColourIndex())
     slots = [...slots, slot]
     return slot
   }
@@ -59,6 +68,9 @@ export function createRoster(random: () => number): Roster {
     get humans() {
       return humans()
     },
+    get connectedHumans() {
+      return connectedHumans()
+    },
     findHuman: (id) => slots.find((slot) => slot.id === id && !slot.isBot),
     addHuman: (id, name) => add(id, name, false),
     remove(slot, rules) {
@@ -75,9 +87,10 @@ export function createRoster(random: () => number): Roster {
       for (const slot of slots) slot.team = null
     },
     formTeams(rules) {
-      const count = playerCountFor(rules, slots.length) ?? 0
-      while (slots.length < count) addBot()
-      assignTeams(rules, slots.slice(0, count), random)
+      const players = connectedHumans()
+      const count = playerCountFor(rules, players.length) ?? 0
+      while (players.length < count) players.push(addBot())
+      assignTeams(rules, players.slice(0, count), random)
     },
     fillVacancy(slot, rules) {
       const vacancy = findVacancy(rules, slots, slot.name)

@@ -1,4 +1,5 @@
 import { type MovingPlayer, watchArea } from './areas.ts'
+import { readSteering } from './hook-results.ts'
 import type { Player, Round, RoundRules } from './mode.ts'
 import { applyMove, moveTowards } from './moves.ts'
 import type { PlayerSlot } from './player-slot.ts'
@@ -99,7 +100,7 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
 
   function steerBots(seconds: number, clock: number): void {
     for (const bot of players().filter(({ isBot }) => isBot)) {
-      const steering = hooks.steer?.(bot)
+      const steering = readSteering(hooks.steer?.(bot))
       const to = steering ? moveTowards(bot.position, steering.to, steering.speed * seconds) : bot.position
       applyMove(bot, to, clock)
     }
@@ -130,7 +131,10 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
       elapsed += seconds
       steerBots(seconds, clock)
       for (const watcher of watchers) watcher.emitEntries()
-      for (const slot of players()) slot.previousPosition = slot.position
+      for (const slot of players()) {
+        slot.previousPosition = slot.position
+        slot.hasJustJoined = false
+      }
       hooks.update?.(seconds)
       fireTimers()
       if (elapsed >= rules.seconds.playing) round.end()

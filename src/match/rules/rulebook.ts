@@ -101,8 +101,16 @@ function checkEveryTeamCanSpawn(teams: readonly Team[], spawns: readonly SpawnPo
   }
 }
 
+/** The HUD draws these as they are, and an object among them would stop the page from rendering. */
+function checkTexts({ title, goal }: Mode, teams: readonly Team[]): void {
+  const isObject = (value: unknown): boolean => typeof value === 'object' && value !== null
+  if (isObject(title)) throw new Error('has a `title` that is not text.')
+  if (isObject(goal) || teams.some((team) => isObject(team.goal))) throw new Error('has a `goal` that is not text.')
+}
+
 function rulesOf(name: string, mode: Mode, modeScene: ModeScene | undefined, distributors: DistributorsByName): Rules {
   const teams = teamsOf(mode)
+  checkTexts(mode, teams ?? [])
   const playerCounts = playerCountsOf(mode, teams)
   const distributor = distributorOf(mode, distributors)
   const spawns = spawnsOf(mode, modeScene, teams)

@@ -1,5 +1,6 @@
 import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
+import { readCamera, readHint, readMarker } from './hook-results.ts'
 import type { Manager } from './manager.ts'
 import type { Match } from './match-flow.ts'
 import type { Phase, Player } from './mode.ts'
@@ -90,8 +91,9 @@ function resultOf({ phase, next, outcomes }: Readonly<Match>): MatchView['result
 function teamViewOf({ match, slots }: Manager, name: string): TeamView {
   const { rules, activeRound, outcomes } = match
   const declared = rules.teams?.find((team) => team.name === name)
-  // With a team for each player, a team takes the colour of its player's place in the roster.
-  const index = rules.teams && declared ? rules.teams.indexOf(declared) : slots.findIndex(({ team }) => team === name)
+  // With a team for each player, a team has its player's colour.
+  const player = slots.find(({ team }) => team === name)
+  const index = rules.teams && declared ? rules.teams.indexOf(declared) : (player?.colourIndex ?? 0)
   return {
     name,
     goal: declared?.goal ?? rules.goal,
@@ -102,12 +104,12 @@ function teamViewOf({ match, slots }: Manager, name: string): TeamView {
 }
 
 function playerViewsOf(manager: Manager, teams: readonly TeamView[]): PlayerView[] {
-  return manager.slots.map((slot, index) => ({
+  return manager.slots.map((slot) => ({
     id: slot.id,
     name: slot.name,
     isBot: slot.isBot,
     team: slot.team,
-    colour: teams.find(({ name }) => name === slot.team)?.colour ?? colourAt(index),
+    colour: teams.find(({ name }) => name === slot.team)?.colour ?? colourAt(slot.colourIndex),
     status: slot.status === 'synced' ? 'synced' : 'loading',
     connected: slot.connected,
     inPlay: manager.isInPlay(slot),
@@ -120,9 +122,9 @@ function runPlayerHooks(manager: Manager, slot: PlayerSlot): Pick<FullView, 'cam
   const { hooks } = manager.match.activeRound
   const player = slot as Player
   return manager.runModeCode(() => ({
-    camera: hooks.camera?.(player) ?? null,
-    hint: hooks.hint?.(player) ?? null,
-    marker: hooks.marker?.(player) ?? null,
+    camera: readCamera(hooks.camera?.(player)),
+    hint: readHint(hooks.hint?.(player)),
+    marker: readMarker(hooks.marker?.(player)),
   }))
 }
 
