@@ -72,7 +72,7 @@ describe('is refused, with the file, the cause and the mend', () => {
           .png()
           .toBuffer(),
       }),
-      /16385 × 1 pixels, and the limit is 16384/,
+      /image "sign\.jpg" cannot be used: it is 16385 × 1 pixels, and the limit is 16384\. Resize it\.$/,
     ],
     [
       'a short buffer',
@@ -99,6 +99,12 @@ describe('is refused, with the file, the cause and the mend', () => {
       () => loose(({ accessors }) => Object.assign(accessors[0], { count: 1e6 })),
       /accessor 0 is out of range/,
     ],
+    [
+      'a name that is not text',
+      () => loose(({ nodes }) => Object.assign(nodes[1], { name: { en: 'Sign' } })),
+      /a\.gltf: the name of nodes\[1\] is not text\. Rename/,
+    ],
+    ['a name with escape codes', () => ({ 'a\x1b[2J.glb': '' }), /a\\u001b\[2J\.glb is empty/],
     ['NaN positions', () => loose((_, files) => files['a.bin'].fill(255)), /NaN or infinite positions/],
     [
       'a remote URI',
@@ -147,6 +153,13 @@ describe('gives the same world as a clean file', () => {
       (json, files) =>
         Object.assign(files, { 'a.gltf': `\uFEFF${JSON.stringify(json, null, 1).replaceAll('\n', '\r\n')}` }),
     ],
+    [
+      'null for what is left out',
+      ({ nodes, materials, scenes }) => {
+        for (const each of [...nodes, ...materials, ...scenes]) Object.assign(each, { extras: null, extensions: null })
+        for (const node of nodes) Object.assign(node, { children: null, camera: null, skin: null, matrix: null })
+      },
+    ],
     ['backslashes and another letter case', moved('Maps/Sign.JPG', 'maps\\sign.jpg')],
     ['an encoded URI', moved('знак #1.jpg', encodeURIComponent('знак #1.jpg'))],
     ['a URI that should have been encoded', moved('100% a%20b.jpg', '100% a%20b.jpg')],
@@ -157,6 +170,17 @@ describe('gives the same world as a clean file', () => {
   ])('%s', async (_, edit) => {
     expect((await bake(await loose(edit))).manifest).toEqual((await bake(await loose())).manifest)
   })
+})
+
+test.each([
+  [null, undefined],
+  [7, '7'],
+])('a name of %s is read as %s', async (given, meant) => {
+  const named = (name) =>
+    loose(({ nodes, meshes, materials, scenes }) => {
+      for (const each of [...nodes, ...meshes, ...materials, ...scenes]) each.name = name
+    })
+  expect((await bake(await named(given))).manifest).toEqual((await bake(await named(meant))).manifest)
 })
 
 test('a file that is too large is refused unread, and so are too many files', async () => {

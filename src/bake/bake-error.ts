@@ -1,8 +1,13 @@
 import { closest, distance } from 'fastest-levenshtein'
+import { printableLines } from './printable.ts'
 
 /** A fault in the user's input. Its message names the file, the cause and the mend, and is shown without a stack. */
 export class BakeError extends Error {
   override name = 'BakeError'
+
+  constructor(message: string, options?: ErrorOptions) {
+    super(printableLines(message), options)
+  }
 }
 
 /** ` Did you mean "x"?`, or nothing if no candidate is near. */

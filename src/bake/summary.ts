@@ -1,5 +1,6 @@
 import type { BakedWorld } from './bake-world.ts'
 import { groupBy } from './group-by.ts'
+import { printable } from './printable.ts'
 
 export const count = (amount: number, noun: string): string =>
   `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`
@@ -33,5 +34,5 @@ export function summarise(
     ...lines,
     ...warnings.map(({ message }) => `warning: ${message}`),
     `Baked ${count(zones.length, 'zone')} with ${count(triangles, 'triangle')}, from ${count(sources.length, 'file')} (${cached} cached).`,
-  ]
+  ].map(printable)
 }

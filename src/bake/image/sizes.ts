@@ -8,6 +8,9 @@ import { openImage, pixelsOf } from '../read/pixels.ts'
 import { type Encoded, encodeClosely, encodeExactly, encodePreview } from './encode.ts'
 import { encodeKtx2, withoutFirstMipmaps } from './ktx2.ts'
 
+/** Its mend is another than that of an image that cannot be read. */
+export class ImageTooLarge extends Error {}
+
 export interface SizeOptions extends MipmapOptions {
   asKtx2: boolean
 }
@@ -48,7 +51,7 @@ export async function decodeImage(bytes: Uint8Array): Promise<{ pixels: Pixels; 
     ? { width: ktx2Size[0], height: ktx2Size[1], format: 'ktx2' }
     : await openImage(bytes).metadata()
   if (Math.max(width, height) > LIMITS.textureSize) {
-    throw new Error(`it is ${width} × ${height} pixels, and the limit is ${LIMITS.textureSize}`)
+    throw new ImageTooLarge(`it is ${width} × ${height} pixels, and the limit is ${LIMITS.textureSize}`)
   }
   if (ktx2Size) return { pixels: await decodeKtx2(bytes, LIMITS.textureSize), extension: 'ktx2' }
   return { pixels: await pixelsOf(openImage(bytes)), extension: EXTENSIONS[format] }

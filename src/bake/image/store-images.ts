@@ -7,7 +7,7 @@ import { BakeError } from '../bake-error.ts'
 import { BAKER_VERSION } from '../baker-version.ts'
 import { digest, type FileStore, writeAtomically } from '../file-store.ts'
 import type { FileSettings } from '../settings.ts'
-import { type ImageSizes, type SizeOptions, writeSizes } from './sizes.ts'
+import { type ImageSizes, ImageTooLarge, type SizeOptions, writeSizes } from './sizes.ts'
 
 /** An image in the store. */
 export interface StoredImage extends ImageSizes {
@@ -65,9 +65,8 @@ export async function storeImages(
   for (const [index, texture] of document.getRoot().listTextures().entries()) {
     const image = await storeImage(texture, settings, store).catch((error: Error) => {
       const cause = error.message.split('\n')[0]
-      throw new BakeError(
-        `${label}: image "${texture.getName() || index}" cannot be used: ${cause}. Save it again as PNG or JPEG.`,
-      )
+      const mend = error instanceof ImageTooLarge ? 'Resize it.' : 'Save it again as PNG or JPEG.'
+      throw new BakeError(`${label}: image "${texture.getName() || index}" cannot be used: ${cause}. ${mend}`)
     })
     images.set(image.full.file, image)
   }

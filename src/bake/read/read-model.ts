@@ -11,6 +11,7 @@ import type { Rule } from '../zone/rules.ts'
 import { checkStructure, checkVersion } from './check-structure.ts'
 import { openContainer } from './container.ts'
 import { io } from './io.ts'
+import { normaliseJson } from './normalise-json.ts'
 import { resolveUri } from './resolve-uri.ts'
 
 export interface SourceModel {
@@ -84,6 +85,7 @@ export async function readModel(source: SourceFile, rules: readonly Rule[]): Pro
 
   const opened = openContainer(await read(source.path, source.label), source.label)
   const { json, resources } = opened
+  normaliseJson(json, source.label)
   checkVersion(json, source.label)
   json.asset.version = '2.0'
   prepareJson(json)

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { type BakedWorld, bakeWorld } from '../../bake/bake-world.ts'
+import { printable } from '../../bake/printable.ts'
 import { outputOf, publish } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
 import { createProgress } from '../progress-bar.ts'
@@ -34,5 +35,5 @@ export async function bake(source: string, options: WriteOptions & { json?: bool
       blockout: blockout && { triangles: blockoutTriangles, bytes: blockout.bytes },
     }),
   )
-  console.log(JSON.stringify({ zones }))
+  console.log(printable(JSON.stringify({ zones })))
 }

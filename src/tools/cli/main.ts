@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import { BakeError } from '../../bake/bake-error.ts'
+import { printableLines } from '../../bake/printable.ts'
 import { MOST_PLAYERS } from '../../match/rules/rulebook.ts'
 
 const { version }: { version: string } = createRequire(import.meta.url)('../../../package.json')
@@ -88,7 +89,7 @@ try {
   const isSystemError = error instanceof Error && 'syscall' in error
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
   else if (error instanceof BakeError || isSystemError) {
-    console.error(error.message)
+    console.error(printableLines(error.message))
     process.exitCode = 1
   } else throw error
 }

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import sirv from 'sirv'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
+import { printableLines } from '../../bake/printable.ts'
 import { summarise } from '../../bake/summary.ts'
 import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { writeManifest } from '../../format/manifest-file.ts'
@@ -50,7 +51,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     onChange() {
       baking = baking.then(bake)
     },
-    onError: (error) => log(`warning: changes cannot be followed: ${error.message}`),
+    onError: (error) => log(`warning: changes cannot be followed: ${printableLines(error.message)}`),
   })
   const opened = watcher.ready.then(bake)
   let baking = opened
@@ -70,7 +71,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     } catch (error) {
       faults = [(error as Error).message]
     }
-    for (const fault of faults) log(`error: ${fault}`)
+    for (const fault of faults) log(`error: ${printableLines(fault)}`)
     listeners.forEach(notify)
   }
 
