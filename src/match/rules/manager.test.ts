@@ -87,6 +87,8 @@ test('under any order of events, play waits for all who are connected until the 
         const ready = people().filter(({ status, connected }) => status === 'synced' && connected).length
         const haveAllFailed = ready + awaited.length === 0 && people().some(({ connected }) => connected)
         const sequences = new Map(loading.map((each) => [each, each.spawnCommand.sequence]))
+        // Whoever joins under this id later has reported nothing.
+        if (verb === 'leave') said.failed.delete(id)
         if (verb === 'tick') manager.tick(seconds)
         else if (!slot(id)) verb === 'join' && manager.join(id, id)
         else if (verb === 'leave') manager.leave(id)
