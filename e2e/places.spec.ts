@@ -144,3 +144,32 @@ test('a ground mixes four textures by vertex colour, close up and as a blockout'
     await world.travel('b')
   }
 })
+
+test("two tabs see each other's values, and lose none that they write at the same time", async ({
+  page,
+  context,
+  app,
+  openApp,
+  publish,
+}) => {
+  const [site, props] = [await publish({ 'a.glb': slab() }), { save: { key: 'tabs', version: 1 } }]
+  await openApp(site, props)
+  const other = await context.newPage()
+  await other.goto(app.url)
+  await other.evaluate((all) => window.show(all), { source: `${site.url}world`, ...props })
+  await other.waitForFunction(() => window.seamwalk?.snapshot().ready)
+
+  const write = (tab, name) =>
+    tab.evaluate(async (prefix) => {
+      for (let i = 0; i < 200; i++) {
+        window.app.world.state.set('a', `${prefix} ${i}`, i)
+        if (i % 20 === 0) await new Promise((done) => setTimeout(done))
+      }
+    }, name)
+  const countIn = (tab) => tab.evaluate(() => window.app.world.state.entries().length)
+  await Promise.all([write(page, 'first'), write(other, 'second')])
+  await expect.poll(() => Promise.all([countIn(page), countIn(other)])).toEqual([400, 400])
+  await other.close()
+  await openApp(site, props)
+  expect(await countIn(page)).toBe(400)
+})

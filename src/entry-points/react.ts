@@ -1,4 +1,4 @@
-export type { SaveOptions } from '../features/save/save-file.ts'
+export type { SaveOptions } from '../features/save/save-format.ts'
 export type { Json } from '../format/json.ts'
 export type { Vec3 } from '../format/space.ts'
 export { Ambience, type AmbienceProps, Sound, type SoundProps } from '../react/ambience.ts'

@@ -9,16 +9,15 @@ import {
   useState,
   useSyncExternalStore,
 } from 'react'
-import { Quaternion } from 'three'
 import { useStore } from 'zustand'
-import { type FoundObject, matches, type Selector } from '../features/things/find.ts'
+import type { FoundObject, Selector } from '../features/things/find.ts'
 import { hideAuthored } from '../features/things/hide-authored.ts'
-import { LOOSE_PREFIX, type LooseRecord, trackLooseBody } from '../features/things/loose.ts'
+import { trackLooseBody } from '../features/things/loose.ts'
+import { isLoaded, keepLooseRecords, type LooseEntry, looseEntriesOf } from '../features/things/loose-records.ts'
 import { minus, type Vec3 } from '../format/space.ts'
 import type { ZoneId } from '../three/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
 import { FromOrigin } from './from-origin.tsx'
-import { useThings } from './things.tsx'
 import { Awaited } from './zone.tsx'
 
 /** What the component of a loose thing is given. */
@@ -34,17 +33,16 @@ export interface LooseThingsProps extends Selector {
 }
 
 interface LooseProps extends Pick<LooseThingsProps, 'component'> {
-  origin: string
-  id: string
-  record: LooseRecord
+  entry: LooseEntry
 }
 
-function Loose({ component: Component, origin, id, record }: LooseProps): ReactNode {
+function Loose({ component: Component, entry }: LooseProps): ReactNode {
+  const { id, record } = entry
   const context = useEnclosingWorld('<LooseThings>')
   const ref = useRef<RapierRigidBody>(null)
   // Taken once: from then on the record follows the body.
   const [{ tracker, body }] = useState(() => ({
-    tracker: trackLooseBody(context, { origin, key: LOOSE_PREFIX + id }, record),
+    tracker: trackLooseBody(context, entry),
     body: {
       ref,
       position: minus(record.position, context.store.getState().origin),
@@ -74,44 +72,21 @@ function Loose({ component: Component, origin, id, record }: LooseProps): ReactN
  * is hidden. The component lives while the zone that the body is in is attached or ready.
  */
 export function LooseThings({ component, ...selector }: LooseThingsProps): ReactNode {
-  const { world, store, values, travel, physics } = useEnclosingWorld('<LooseThings>')
+  const context = useEnclosingWorld('<LooseThings>')
+  const { store, values, travel, physics } = context
+  const { name, property } = selector
   if (!physics) throw new Error('<LooseThings> needs its <World> to be inside <Physics>.')
-  const things = useThings('<LooseThings>', selector)
+  if (name === undefined && property === undefined) throw new Error('<LooseThings> needs a `name` or a `property`.')
   const zones = useStore(store, (state) => state.zones)
   const entries = useSyncExternalStore(values.subscribe, values.entries)
+  useLayoutEffect(() => hideAuthored(context, { name, property }), [context, name, property])
+  useLayoutEffect(() => keepLooseRecords(context, { name, property }), [context, name, property])
 
-  const { name: wantedName, property } = selector
-  useLayoutEffect(
-    () => hideAuthored({ world, physics }, { name: wantedName, property }),
-    [world, physics, wantedName, property],
-  )
-
-  useLayoutEffect(() => {
-    for (const { object, id, name, properties, position, zone } of things) {
-      const key = LOOSE_PREFIX + id
-      const known = values.get(zone, key) as LooseRecord | undefined
-      // One that its artist has moved or changed since begins again.
-      if (known && JSON.stringify([known.home, known.properties]) === JSON.stringify([position, properties])) continue
-      const quaternion = object.getWorldQuaternion(new Quaternion()).toArray()
-      values.set(zone, key, {
-        name,
-        properties,
-        home: position,
-        zone,
-        position,
-        quaternion,
-      } satisfies LooseRecord)
-    }
-  }, [values, things])
-
-  return entries.flatMap(({ zone: origin, key, value }) => {
-    const record = value as LooseRecord
-    if (!key.startsWith(LOOSE_PREFIX) || !matches(selector, record)) return []
-    if (zones.get(record.zone) !== 'attached' && zones.get(record.zone) !== 'ready') return []
-    return (
-      <Awaited key={JSON.stringify([travel.current.url, origin, key, record.home])}>
-        <Loose component={component} origin={origin} id={key.slice(LOOSE_PREFIX.length)} record={record} />
+  return looseEntriesOf(entries, selector)
+    .filter(({ record }) => isLoaded(zones, record.zone))
+    .map((entry) => (
+      <Awaited key={JSON.stringify([travel.current.url, entry.origin, entry.key, entry.record.home])}>
+        <Loose component={component} entry={entry} />
       </Awaited>
-    )
-  })
+    ))
 }

@@ -31,6 +31,10 @@ export interface ValueStorage {
 export interface StoredZoneValues extends ZoneValues {
   /** Takes in the values of `storage`, and tells it of every change from now on. */
   setStorage(storage: ValueStorage): void
+  /** Takes in a value that another tab has saved or removed. */
+  receive(id: string, entry: StateEntry | undefined): void
+  /** Takes in the whole save, by id, in place of all that it had. */
+  receiveAll(entries: ReadonlyMap<string, StateEntry>): void
 }
 
 export const idOfEntry = ({ world, zone, key }: Omit<StateEntry, 'value'>): string => JSON.stringify([world, zone, key])
@@ -46,17 +50,23 @@ export function createZoneValues(worldName: () => string): StoredZoneValues {
     for (const listener of [...listeners]) listener()
   }
 
+  /** Says whether that changed it. An equal value stays the same object, so that React does not render for it. */
+  function put(id: string, entry: StateEntry | undefined): boolean {
+    if (JSON.stringify(entry?.value) === JSON.stringify(entries.get(id)?.value)) return false
+    if (entry) entries.set(id, entry)
+    else entries.delete(id)
+    return true
+  }
+
   return {
     get: (zone, key) => entries.get(idOfEntry({ world: worldName(), zone, key }))?.value,
     set(zone, key, value) {
       const world = worldName()
       const id = idOfEntry({ world, zone, key })
       const text = JSON.stringify(value)
-      if (text === JSON.stringify(entries.get(id)?.value)) return
       // Through JSON at once, so that a value is the same before and after a reload.
       const entry = text === undefined ? undefined : { world, zone, key, value: JSON.parse(text) }
-      if (entry) entries.set(id, entry)
-      else entries.delete(id)
+      if (!put(id, entry)) return
       storage?.write(id, entry)
       notify()
     },
@@ -77,6 +87,13 @@ export function createZoneValues(worldName: () => string): StoredZoneValues {
       return () => {
         listeners.delete(listener)
       }
+    },
+    receive(id, entry) {
+      if (put(id, entry)) notify()
+    },
+    receiveAll(all) {
+      for (const id of new Set([...entries.keys(), ...all.keys()])) put(id, all.get(id))
+      notify()
     },
     setStorage(next) {
       storage = next

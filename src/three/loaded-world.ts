@@ -13,7 +13,7 @@ import type { DetailStreamer } from './detail/detail-streamer.ts'
 import type { GpuMemory } from './load/gpu-memory.ts'
 import type { ZoneLoader } from './load/zone-loader.ts'
 import type { LodFader } from './lod-fader.ts'
-import { openManifestSource } from './manifest-source.ts'
+import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import type { Physics } from './physics.ts'
 import type { Host } from './plugin.ts'
 import type { PluginRunner } from './plugin-runner.ts'
@@ -37,7 +37,7 @@ export interface LoadedWorldOptions {
 
 /** One baked world that is open. A `World` has one, or two while it changes worlds. */
 export interface LoadedWorld extends TravelWorld {
-  readonly zones: Pick<ZoneLoader, 'attached' | 'objectAt'>
+  readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'objectAt'>
   readonly detail: Pick<DetailStreamer, 'coarsenessByZone'>
   readonly triggers: Triggers
   readonly isRetrying: boolean
@@ -48,6 +48,7 @@ export interface LoadedWorld extends TravelWorld {
   bytesReceived(file: string): number
   pin(zone: string): () => void
   retry(): void
+  checkForUpdate: ManifestSource['checkForUpdate']
   /** Loads again what a lost context has taken. */
   restore(): void
   memoryUse(): Pick<WorldState, 'memoryMB' | 'coarseness'>
@@ -164,6 +165,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     shown: fader.shown,
     hasBareColliders: zones.hasBareColliders,
     urlOf: source.urlOf,
+    checkForUpdate: source.checkForUpdate,
     bytesReceived: pipeline.bytesReceived,
     publish: output.publish,
     locate,

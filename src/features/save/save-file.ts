@@ -1,105 +1,111 @@
 import { asError } from '../../streaming/retry.ts'
-import { idOfEntry, type StateEntry, type ValueStorage } from '../../streaming/zone-values.ts'
+import type { StoredZoneValues, ValueStorage } from '../../streaming/zone-values.ts'
+import { itemLayout } from './item-layout.ts'
+import { applyChanges, type Changes, type Entries, type SaveLayout, type SaveOptions } from './save-format.ts'
+import { textLayout } from './text-layout.ts'
 
-/** Where and how zone state is saved. */
-export interface SaveOptions {
-  /** The name of the save in `storage`. */
-  key: string
-  /** The version of the app's own values. Raise it when their meaning changes. */
-  version: number
-  /** Brings a save of an earlier version up to date. Without it, such a save is kept as it is, and not used. */
-  migrate?(entries: StateEntry[], from: number): StateEntry[]
-  /** Default: `localStorage`. */
-  storage?: { getItem(key: string): string | null; setItem(key: string, text: string): void }
+/** A save in a storage that other tabs may write too. */
+export interface SaveFile extends ValueStorage {
+  /** Takes in another tab's write to an item of the storage, or with null to any of them. */
+  refresh(item: string | null): void
+  /** Writes now all that is waiting to be written. */
+  flush(): void
+  /** While the page is closing, no write waits. */
+  setClosing(isClosing: boolean): void
 }
 
-/** The version of the save's own layout. */
-const SAVE_FORMAT = 1
-
-const isEntry = (entry: Partial<StateEntry> | null): boolean =>
-  [entry?.world, entry?.zone, entry?.key].every((part) => typeof part === 'string') && entry?.value !== undefined
-
-function parseSave(text: string | null, { key, version, migrate }: SaveOptions): StateEntry[] {
-  if (text === null) return []
-  function refuse(why: string, cause?: unknown): never {
-    throw new Error(`The save "${key}" ${why}. It is kept as it is, and nothing new is saved.`, { cause })
-  }
-  function checked(list: unknown): StateEntry[] {
-    return Array.isArray(list) && list.every(isEntry) ? list : refuse('is damaged')
-  }
-  let json: { seamwalk?: unknown; version?: unknown; entries?: unknown } | null
-  try {
-    json = JSON.parse(text)
-  } catch (cause) {
-    refuse('is damaged', cause)
-  }
-  const { seamwalk: format, version: savedVersion } = json ?? {}
-  if (typeof format !== 'number' || typeof savedVersion !== 'number') refuse('is damaged')
-  if (format > SAVE_FORMAT || savedVersion > version) refuse('is from a newer version')
-  const entries = checked(json?.entries)
-  if (savedVersion === version) return entries
-  try {
-    return checked(migrate?.(entries, savedVersion))
-  } catch (cause) {
-    refuse(`is of version ${savedVersion}, and could not be migrated to ${version}`, cause)
-  }
+export interface SaveListener extends Pick<StoredZoneValues, 'receive' | 'receiveAll'> {
+  /** Told after each use of the storage what went wrong, or null. */
+  onError(error: Error | null): void
 }
 
-/** A save as one text in a storage. After each use, `onError` is told what went wrong, or null. */
-export function openSaveFile(options: SaveOptions, onError: (error: Error | null) => void): ValueStorage {
-  const { key, version } = options
+/** Where each write is slow, the changes of this long are written as one. */
+const WRITE_DELAY_MS = 1000
+
+const canListItems = (storage: object): storage is Storage =>
+  ['length', 'key', 'removeItem'].every((member) => member in storage)
+
+export function openSaveFile(options: SaveOptions, { receive, receiveAll, onError }: SaveListener): SaveFile {
   /** What the storage lacks so far. */
-  const unsaved = new Map<string, StateEntry | undefined>()
+  const unsaved: Changes = new Map()
+  let opened: SaveLayout | null = null
+  let timer: ReturnType<typeof setTimeout> | undefined
+  let isClosing = false
+
   // Asked for at each use, since a browser that denies storage throws as soon as `localStorage` is named.
   const storage = (): NonNullable<SaveOptions['storage']> => options.storage ?? localStorage
-  const readEntries = (): StateEntry[] => parseSave(storage().getItem(key), options)
-  const writeEntries = (entries: StateEntry[]): void =>
-    storage().setItem(key, JSON.stringify({ seamwalk: SAVE_FORMAT, version, entries }))
+
+  function layout(): SaveLayout {
+    const given = storage()
+    opened ??= canListItems(given) ? itemLayout(given, options) : textLayout(given, options)
+    return opened
+  }
 
   function attempt<Result>(use: () => Result): Result | undefined {
     try {
       const result = use()
-      onError(null)
+      if (unsaved.size === 0) onError(null)
       return result
     } catch (error) {
       onError(asError(error))
     }
   }
 
+  const withUnsaved = (stored: Entries): Entries => applyChanges(new Map(stored), unsaved)
+
   function flush(): void {
-    // Read again before each write: another tab may have saved since, perhaps with a newer app.
-    const stored = new Map(readEntries().map((entry) => [idOfEntry(entry), entry]))
-    for (const [id, entry] of unsaved) {
-      if (entry) stored.set(id, entry)
-      else stored.delete(id)
-    }
-    writeEntries([...stored.values()])
-    unsaved.clear()
+    clearTimeout(timer)
+    timer = undefined
+    if (unsaved.size === 0) return
+    const all = attempt(() => {
+      const read = layout().write(unsaved)
+      unsaved.clear()
+      return read
+    })
+    if (all) receiveAll(all)
+  }
+
+  function refresh(item: string | null): void {
+    const changes = item === null ? 'all' : layout().changesBy(item)
+    if (changes === 'all') receiveAll(withUnsaved(layout().read()))
+    else for (const [id, entry] of changes) if (!unsaved.has(id)) receive(id, entry)
   }
 
   function keepIfUnreadable(): void {
-    const text = storage().getItem(key)
     try {
-      parseSave(text, options)
+      layout().read()
     } catch {
       let copy = 1
-      while (storage().getItem(`${key}.kept-${copy}`) !== null) copy++
-      storage().setItem(`${key}.kept-${copy}`, text ?? '')
+      while (storage().getItem(`${options.key}.kept-${copy}`) !== null) copy++
+      layout().copyTo(`${options.key}.kept-${copy}`)
     }
   }
 
   return {
-    read: () => attempt(readEntries) ?? [],
+    read: () => [...(attempt(() => layout().read())?.values() ?? [])],
     write(id, entry) {
       unsaved.set(id, entry)
-      attempt(flush)
+      if (opened?.isSlow && !isClosing) timer ??= setTimeout(flush, WRITE_DELAY_MS)
+      else flush()
     },
     clear() {
       unsaved.clear()
       attempt(() => {
         keepIfUnreadable()
-        writeEntries([])
+        layout().clear()
       })
+    },
+    refresh(item) {
+      try {
+        refresh(item)
+      } catch (error) {
+        onError(asError(error))
+      }
+    },
+    flush,
+    setClosing(next) {
+      isClosing = next
+      flush()
     },
   }
 }

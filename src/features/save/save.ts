@@ -1,14 +1,36 @@
 import type { FeatureContext } from '../../three/feature.ts'
 import type { Plugin } from '../../three/plugin.ts'
-import { openSaveFile, type SaveOptions } from './save-file.ts'
+import { openSaveFile } from './save-file.ts'
+import type { SaveOptions } from './save-format.ts'
 
-/** Keeps zone state over page reloads. */
+/** Keeps zone state over page reloads, and shares it with the app's other tabs. */
 export const save = (options: SaveOptions): Plugin => ({
   setup({ values, store }: FeatureContext) {
     function onError(saveError: Error | null): void {
       if (saveError?.message !== store.getState().saveError?.message) store.setState({ saveError })
     }
-    // It stays after the world is disposed of, since what lived in the zones writes its last values then.
-    values.setStorage(openSaveFile(options, onError))
+
+    /** A page that comes back from the browser's history has missed what other tabs wrote meanwhile. */
+    function onShown({ persisted }: PageTransitionEvent): void {
+      file.setClosing(false)
+      if (persisted) file.refresh(null)
+    }
+
+    const file = openSaveFile(options, { receive: values.receive, receiveAll: values.receiveAll, onError })
+    const lifetime = new AbortController()
+    const { signal } = lifetime
+    values.setStorage(file)
+    window.addEventListener('storage', ({ key }) => file.refresh(key), { signal })
+    window.addEventListener('pageshow', onShown, { signal })
+    window.addEventListener('pagehide', () => file.setClosing(true), { signal })
+    // A phone may end a hidden page with no further event.
+    document.addEventListener('visibilitychange', file.flush, { signal })
+    return {
+      dispose() {
+        lifetime.abort()
+        // The file stays in use, since what lived in the zones writes its last values after this.
+        file.setClosing(true)
+      },
+    }
   },
 })

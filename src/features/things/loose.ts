@@ -1,24 +1,10 @@
 import type { RigidBody } from '@dimforge/rapier3d-compat'
-import type { Json } from '../../format/json.ts'
+import { Quaternion } from 'three'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { distance, distanceXZ, minus, plus, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
 import type { FeatureContext } from '../../three/feature.ts'
 import { createFreezer } from '../../three/rigid-body.ts'
-
-/** What is remembered of a loose thing, in the state of the zone that it was authored in. */
-export type LooseRecord = {
-  name: string
-  properties: Record<string, Json>
-  /** Where it was authored. It returns there if it falls out of the world. */
-  home: Vec3
-  /** The zone that it belongs to now. */
-  zone: string
-  position: Vec3
-  quaternion: number[]
-}
-
-/** In a zone's saved state, this and a loose thing's id are the key of its record. */
-export const LOOSE_PREFIX = 'seamwalk loose '
+import type { LooseEntry, LooseRecord } from './loose-records.ts'
 
 /** Freezes a loose body while its ground is not solid, and hands it to whichever zone it is in. */
 export interface LooseBodyTracker {
@@ -37,24 +23,24 @@ function ownerAt(position: Vec3, zones: ZoneEntry[]): ZoneEntry | undefined {
   return over.sort((a, b) => volumeOf(a.triggerBounds) - volumeOf(b.triggerBounds))[0]
 }
 
-/** The record is kept under `key` in the state of zone `origin`. */
 export function trackLooseBody(
   { ground, values, travel, store }: Pick<FeatureContext, 'ground' | 'values' | 'travel' | 'store'>,
-  { origin, key }: { origin: string; key: string },
-  first: LooseRecord,
+  { origin, key, record: first }: LooseEntry,
 ): LooseBodyTracker {
   const { url } = travel.current
   let record = first
   let saved = first
   const freezer = createFreezer()
   const isFar = (): boolean => distance(record.position, store.getState().origin) > FAR_FROM_ORIGIN
+  const stored = (): LooseRecord | undefined =>
+    travel.current.url === url ? (values.get(origin, key) as LooseRecord | undefined) : undefined
   let wasFar = isFar()
 
   function save(): void {
     const hasMoved = record.zone !== saved.zone || distance(record.position, saved.position) > 0.01
-    if (!hasMoved || travel.current.url !== url) return
-    saved = record
+    if (!hasMoved || stored() !== saved) return
     values.set(origin, key, record)
+    saved = stored() ?? record
   }
 
   function placeAsRecorded(body: RigidBody): void {
@@ -68,9 +54,21 @@ export function trackLooseBody(
     freezer.stop(body)
   }
 
+  /** Another tab may have moved it, or the state was cleared. */
+  function followRecord(body: RigidBody): void {
+    const latest = stored()
+    if (!latest || latest === saved) return
+    record = latest
+    saved = latest
+    placeAsRecorded(body)
+    body.setRotation(new Quaternion().fromArray(latest.quaternion), true)
+    freezer.stop(body)
+  }
+
   return {
     save,
     step(body) {
+      followRecord(body)
       if (wasFar) placeAsRecorded(body)
       wasFar = isFar()
       if (wasFar) {

@@ -34,6 +34,8 @@ export interface ZoneLoader {
   readonly load: Loader
   /** The close-ups, and the mode's scene, by id. */
   readonly attached: ReadonlyMap<string, BuiltZone>
+  /** The newest close-up of a zone that is warm, attached or not. */
+  warmCloseupOf(zone: string): BuiltZone | undefined
   /** Some asset has been released, and its memory is still to come back. */
   readonly isReleasing: boolean
   /** Whether a zone has been attached since the last call. */
@@ -281,6 +283,8 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
   return {
     load: loadAsset,
     attached,
+    warmCloseupOf: (id) =>
+      [...loads].findLast(({ job, warm }) => warm && job.request.kind === 'closeup' && job.request.id === id)?.zone,
     get isReleasing() {
       return releasing.size > 0
     },

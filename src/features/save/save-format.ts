@@ -1,0 +1,93 @@
+import { idOfEntry, type StateEntry } from '../../streaming/zone-values.ts'
+
+/** Where and how zone state is saved. */
+export interface SaveOptions {
+  /** The name of the save in `storage`. */
+  key: string
+  /** The version of the app's own values. Raise it when their meaning changes. */
+  version: number
+  /** Brings a save of an earlier version up to date. Without it, such a save is kept as it is, and not used. */
+  migrate?(entries: StateEntry[], from: number): StateEntry[]
+  /** Default: `localStorage`. */
+  storage?: { getItem(key: string): string | null; setItem(key: string, text: string): void }
+}
+
+/** What is stored under a save's key. Format 1 is the whole save. In format 2, later changes are items of their own. */
+export interface SaveHeader {
+  seamwalk: number
+  version: number
+  /** In format 2: only the items with this number count, so one write of the header discards them all. */
+  generation?: number
+  entries: StateEntry[]
+}
+
+/** Entries by `idOfEntry`. */
+export type Entries = Map<string, StateEntry>
+/** The same, where no entry means that the value was removed. */
+export type Changes = Map<string, StateEntry | undefined>
+
+/** How a save lies in its storage. Each method throws if the storage fails or the save cannot be used. */
+export interface SaveLayout {
+  read(): Entries
+  /** Returns all entries if it had to read them, since the save was not as this page last saw it. */
+  write(changes: Changes): Entries | null
+  /** What another tab's write to an item has changed: some values, or perhaps all. */
+  changesBy(item: string): Changes | 'all'
+  /** Whether a write takes so long that several should be made as one. */
+  readonly isSlow: boolean
+  /** Copies the save, as it is, to another key. */
+  copyTo(key: string): void
+  clear(): void
+}
+
+const NEWEST_FORMAT = 2
+
+export function refuse({ key }: SaveOptions, why: string, cause?: unknown): never {
+  throw new Error(`The save "${key}" ${why}. It is kept as it is, and nothing new is saved.`, { cause })
+}
+
+const isEntry = (entry: Partial<StateEntry> | null): boolean =>
+  [entry?.world, entry?.zone, entry?.key].every((part) => typeof part === 'string') && entry?.value !== undefined
+
+const areEntries = (list: unknown): list is StateEntry[] => Array.isArray(list) && list.every(isEntry)
+
+export const byId = (list: readonly StateEntry[]): Entries => new Map(list.map((entry) => [idOfEntry(entry), entry]))
+
+export function applyChanges(entries: Entries, changes: Changes): Entries {
+  for (const [id, entry] of changes) {
+    if (entry) entries.set(id, entry)
+    else entries.delete(id)
+  }
+  return entries
+}
+
+export function parseJson(text: string, options: SaveOptions): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (cause) {
+    refuse(options, 'is damaged', cause)
+  }
+}
+
+/** With no text, that of an empty save. */
+export function parseHeader(text: string | null, options: SaveOptions): SaveHeader {
+  if (text === null) return { seamwalk: 1, version: options.version, entries: [] }
+  const { seamwalk, version, generation, entries } = (parseJson(text, options) ?? {}) as Partial<SaveHeader>
+  if (typeof seamwalk !== 'number' || typeof version !== 'number') refuse(options, 'is damaged')
+  if (seamwalk > NEWEST_FORMAT || version > options.version) refuse(options, 'is from a newer version')
+  if (!areEntries(entries) || (seamwalk === 2 && !Number.isInteger(generation))) refuse(options, 'is damaged')
+  return { seamwalk, version, generation, entries }
+}
+
+/** Brings entries of version `from` to the app's version. */
+export function migrated(entries: Entries, from: number, options: SaveOptions): Entries {
+  if (from === options.version) return entries
+  const why = `is of version ${from}, and could not be migrated to ${options.version}`
+  let result: unknown
+  try {
+    result = options.migrate?.([...entries.values()], from)
+  } catch (cause) {
+    refuse(options, why, cause)
+  }
+  return areEntries(result) ? byId(result) : refuse(options, why)
+}
