@@ -242,16 +242,18 @@ test("publishing removes its own stale files, and never the user's", async () =>
   const { bake, write, root } = await project({ 'a.glb': ground() })
   const out = join(root, 'out')
   const first = await bake()
-  publish(outputOf(first), out)
+  await publish(outputOf(first), out)
   writeFileSync(join(out, 'files', 'mine.txt'), 'mine')
   await write({ 'a.glb': ground(5) })
   const second = await bake()
-  publish(outputOf(second), out)
+  await publish(outputOf(second), out)
   expect(readdirSync(join(out, 'files')).sort()).toEqual([...second.files, 'mine.txt'].sort())
   expect(existsSync(join(out, 'files', first.zones[0].closeup.file))).toBe(false)
 
   writeFileSync(join(out, 'index.html'), 'mine')
-  expect(() => publish([{ name: 'index.html', text: 'ours' }], out)).toThrow(/index\.html was not written by Seamwalk/)
+  await expect(publish([{ name: 'index.html', text: 'ours' }], out)).rejects.toThrow(
+    /index\.html was not written by Seamwalk/,
+  )
   expect(readFileSync(join(out, 'index.html'), 'utf8')).toBe('mine')
 })
 

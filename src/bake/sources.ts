@@ -1,7 +1,10 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { glob } from 'tinyglobby'
+import { FILES_FOLDER, HASH_LENGTH, MANIFEST_FILE } from '../format/manifest.ts'
 import { BakeError } from './bake-error.ts'
+import { digest } from './file-store.ts'
 import { LIMITS } from './limits.ts'
 
 /** A model that an artist saved. */
@@ -28,6 +31,16 @@ export const isInside = (folder: string, path: string): boolean => {
   return route.split(sep)[0] !== '..' && !isAbsolute(route)
 }
 
+export const isNamedByContent = (path: string, bytes: Uint8Array): boolean => basename(path).startsWith(digest(bytes))
+
+const BAKED_NAME = new RegExp(`^[0-9a-f]{${HASH_LENGTH}}\\.glb$`)
+
+/** Whether a model is part of a baked world or a cache. Those of format 1 are plain .glb files, as zones are. */
+function isBaked(path: string): boolean {
+  if (!BAKED_NAME.test(basename(path)) || basename(dirname(path)) !== FILES_FOLDER) return false
+  return existsSync(join(path, '../..', MANIFEST_FILE)) || isNamedByContent(path, readFileSync(path))
+}
+
 /** Ids sort alike on every machine, whatever its locale. */
 export function byId(a: { id: string }, b: { id: string }): number {
   if (a.id === b.id) return 0
@@ -40,7 +53,7 @@ function projectOf(folder: string): string {
   return basename(folder) === 'zones' ? dirname(folder) : folder
 }
 
-/** Lists the models of `source`, a folder or one file. Folders in `skip` hold output, not zones. */
+/** Lists the models of `source`, a folder or one file. Baked models are left out, and so are the folders in `skip`. */
 export async function listSources(source: string, skip: readonly string[] = []): Promise<Sources> {
   const info = await stat(source).catch(() => null)
   if (!info) throw new BakeError(`${source} does not exist. Make that folder and put .glb or .gltf files in it.`)
@@ -59,6 +72,7 @@ export async function listSources(source: string, skip: readonly string[] = []):
     : [basename(source)]
   const skipped = skip.filter((each) => isInside(folder, each) && resolve(each) !== folder)
   const found = names
+    .filter((name) => !(info.isDirectory() && isBaked(join(folder, name))))
     .sort()
     .map((name) => ({
       id: name.replace(MODEL, '').normalize(),

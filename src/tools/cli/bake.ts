@@ -1,4 +1,3 @@
-import { resolve } from 'node:path'
 import { type BakedWorld, bakeWorld } from '../../bake/bake-world.ts'
 import { printable } from '../../bake/printable.ts'
 import { outputOf, publish } from '../../bake/publish.ts'
@@ -11,12 +10,12 @@ export interface WriteOptions {
   modes?: string
 }
 
-export const bakeFor = (source: string, { out, cache, modes }: WriteOptions): Promise<BakedWorld> =>
-  bakeWorld({ source, cache, modes, skip: [resolve(out), resolve(out, 'files')], onProgress: createProgress() })
+export const bakeFor = (source: string, { cache, modes }: WriteOptions): Promise<BakedWorld> =>
+  bakeWorld({ source, cache, modes, onProgress: createProgress() })
 
 export async function bake(source: string, options: WriteOptions & { json?: boolean }): Promise<void> {
   const world = await bakeFor(source, options)
-  publish(outputOf(world), options.out)
+  await publish(outputOf(world), options.out)
   const summary = summarise(world).join('\n')
   if (!options.json) {
     console.log(summary)

@@ -1,15 +1,16 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, relative, resolve } from 'node:path'
 import type { Plugin, ResolvedConfig } from 'vite'
 import { BakeError } from '../../bake/bake-error.ts'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
 import { DEFAULT_CACHE } from '../../bake/cache.ts'
-import { outputOf } from '../../bake/publish.ts'
+import { contentOf, outputOf } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
 import { MANIFEST_FILE } from '../../format/manifest.ts'
 import { createLiveWorld, type LiveWorld } from '../dev-server/live-world.ts'
 import { createProgress } from '../progress-bar.ts'
+import { checkModelsInOutDir, createOutDirLock, refuseInputsInOutDir } from './out-dir.ts'
 import { writeZoneTypes } from './zone-types.ts'
 
 export interface SeamwalkOptions {
@@ -49,6 +50,7 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
   let config: ResolvedConfig
   let live: LiveWorld | undefined
   let manifestRef = ''
+  const outDirLock = createOutDirLock()
 
   const log = (line: string): void =>
     config.logger[/^(error|warning):/.test(line) ? 'warn' : 'info'](`[seamwalk] ${line}`)
@@ -62,6 +64,13 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
   function onBaked(world: BakedWorld): void {
     const home = existsSync(resolve(config.root, 'src')) ? 'src' : '.'
     if (types !== false) writeZoneTypes(resolve(config.root, types ?? `${home}/seamwalk-env.d.ts`), world)
+  }
+  async function bakeForBuild(): Promise<BakedWorld> {
+    const options = bakeOptions()
+    for (const line of await checkModelsInOutDir(options.source, `${folder}/${MANIFEST_FILE}`, config)) log(line)
+    const world = await bakeWorld(options)
+    refuseInputsInOutDir(world.inputs, config)
+    return world
   }
 
   return {
@@ -83,7 +92,7 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
     },
     async buildStart() {
       if (config.command !== 'build') return
-      const world = await bakeWorld(bakeOptions()).catch((error: unknown) => {
+      const world = await bakeForBuild().catch((error: unknown) => {
         throw error instanceof BakeError ? Object.assign(error, { stack: error.message }) : error
       })
       summarise(world).forEach(log)
@@ -93,7 +102,7 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
         const ref = this.emitFile({
           type: 'asset',
           fileName: file.name,
-          source: 'text' in file ? file.text : readFileSync(file.from),
+          source: contentOf(file),
         })
         if ('text' in file) manifestRef = ref
       }
@@ -104,6 +113,12 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
       const served = JSON.stringify(`${config.base}${folder}/${MANIFEST_FILE}`)
       return `export default ${config.command === 'build' ? `import.meta.ROLLUP_FILE_URL_${manifestRef}` : served}`
     },
-    closeBundle: () => live?.dispose(),
+    buildEnd: (error) => (error ? undefined : outDirLock.take(config)),
+    renderError: outDirLock.release,
+    writeBundle: outDirLock.release,
+    closeBundle() {
+      outDirLock.release()
+      return live?.dispose()
+    },
   }
 }

@@ -1,0 +1,95 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { build, createLogger } from 'vite'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { ground, project } from '../../../fixtures/bake.ts'
+import { seamwalk } from './plugin.ts'
+
+/** An app, whose root is the folder that `files` are written to. */
+async function app(files) {
+  // Vite sets it to `production`, which later tests would inherit.
+  vi.stubEnv('NODE_ENV', process.env.NODE_ENV)
+  onTestFinished(() => vi.unstubAllEnvs())
+  const { source: root, write } = await project({ 'index.html': '<p>App</p>', 'package.json': {}, ...files })
+  const warnings = []
+  const customLogger = { ...createLogger('silent'), warn: (line) => warnings.push(line) }
+  const run = (zones, options = {}, plugin = null) =>
+    build({
+      root,
+      configFile: false,
+      logLevel: 'silent',
+      customLogger,
+      plugins: [seamwalk({ zones, types: false }), plugin],
+      build: options,
+    })
+  return { root, write, run, warnings }
+}
+
+function zonesIn(out) {
+  const read = (file) => JSON.parse(readFileSync(join(out, 'world', file), 'utf8'))
+  return read('seamwalk.json').pages.flatMap(({ file }) => read(`files/${file}`).zones.map(({ id }) => id))
+}
+
+test('two builds into one outDir take turns, and one that fails lets the next in', async () => {
+  const { root, run } = await app({ 'one/a.glb': ground(), 'two/b.glb': ground(5) })
+  const steps = []
+  let second = null
+  let isBundled = null
+  const bundled = new Promise((done) => {
+    isBundled = done
+  })
+  const noting = {
+    name: 'noting',
+    buildEnd: { order: 'pre', handler: () => isBundled() },
+    renderStart: () => void steps.push('second begins'),
+  }
+  await run(
+    'one',
+    {},
+    {
+      name: 'slow',
+      async generateBundle() {
+        second = run('two', {}, noting)
+        await bundled
+        await sleep(200)
+        steps.push('first writes')
+      },
+    },
+  )
+  await second
+  expect(steps).toEqual(['first writes', 'second begins'])
+  expect(zonesIn(join(root, 'dist'))).toEqual(['b'])
+  const files = readdirSync(join(root, 'dist/world/files'))
+
+  for (const hook of ['buildEnd', 'renderStart', 'generateBundle', 'writeBundle']) {
+    const failing = { name: 'failing', [hook]: () => Promise.reject(new Error('Broken')) }
+    await expect(run('one', {}, failing)).rejects.toThrow('Broken')
+  }
+  await run('two')
+  expect(readdirSync(join(root, 'dist/world/files'))).toEqual(files)
+})
+
+test('an outDir that holds zones is refused before Vite empties it, and keeps them if it is not emptied', async () => {
+  const { root, run } = await app({ 'art/zones/a.glb': ground(), 'art/zones/town/b.glb': ground(80) })
+  for (const outDir of ['art', 'art/zones', 'art/zones/town']) {
+    await expect(run('art/zones', { outDir })).rejects.toThrow(/\.glb lies in .*outDir/)
+    expect(existsSync(join(root, 'art/zones/town/b.glb'))).toBe(true)
+  }
+  for (const outDir of ['art/zones', 'art/zones', 'art']) {
+    await run('art/zones', { outDir, emptyOutDir: false })
+    expect(zonesIn(join(root, outDir))).toEqual(['a', 'town/b'])
+  }
+})
+
+test("in an outDir within the zones, Vite's copies are not zones, and any other model is named", async () => {
+  const { root, run, write, warnings } = await app({ 'a.glb': ground(), 'public/b.glb': ground(80) })
+  for (const _ of [1, 2]) await run('.')
+  expect(zonesIn(join(root, 'dist'))).toEqual(['a', 'public/b'])
+  expect(warnings).toEqual([])
+  await write({ 'dist/c.glb': ground(160) })
+  await run('.', { emptyOutDir: false })
+  expect(warnings).toEqual([expect.stringMatching(/c\.glb lies in .*outDir/)])
+  rmSync(join(root, 'dist/world'), { recursive: true })
+  await expect(run('.')).rejects.toThrow(/c\.glb lies in .*outDir/)
+})
