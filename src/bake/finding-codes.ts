@@ -6,6 +6,7 @@ export const FINDING_CODES = [
   'broken-path',
   'bad-spawn',
   'outside-trigger',
+  'no-way-on-foot',
   'seam-gap',
   'seam-step',
   'see-through',

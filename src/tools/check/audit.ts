@@ -16,6 +16,7 @@ import { seamFlaws } from './seams.ts'
 import { createSeeThroughCheck } from './see-through.ts'
 import { badSpawns } from './spawns.ts'
 import { createTerrainReader } from './terrain.ts'
+import { zonesBeyondVoids } from './voids.ts'
 import { heavyZones } from './weight.ts'
 
 function contextOf(world: BakedWorld, player: PlayerProfile): CheckContext {
@@ -49,6 +50,7 @@ export async function audit(
   const found = [unreachableZones, lateArrivals, overBudget, reducedDetail, brokenPaths, heavyZones].map((check) =>
     check(context),
   )
+  found.push(await zonesBeyondVoids(context))
   // Neighbours follow one another, so that the colliders of each are read about once.
   const inOrder = clustersOf(world.zones, (zone) => zone.bounds, 8).flatMap(({ members }) => members)
   const seeThrough = createSeeThroughCheck(context)

@@ -1,14 +1,21 @@
 import { boxDistance, centreOf } from '../../format/space.ts'
 import { type CheckContext, type Finding, placeOf } from './finding.ts'
 
-/** Zones that no chain of overlaps and paths leads to. One with nothing solid is scenery, and need not be reached. */
-export function unreachableZones({ world, zones }: CheckContext): Finding[] {
-  const start = world.manifest.start?.zone ?? ''
-  const reached = new Set([start])
+/** The ids of the zones that a chain of overlaps and paths leads to from the start. */
+export function linkedToStart({ world, zones }: CheckContext): Set<string> {
+  const reached = new Set([world.manifest.start?.zone ?? ''])
   for (const id of reached) {
     const { neighbours = [], exits = [] } = zones.get(id) ?? {}
     for (const next of [...neighbours, ...exits.map(({ to }) => to.zone)]) reached.add(next)
   }
+  return reached
+}
+
+/** Zones that no chain of overlaps and paths leads to. One with nothing solid is scenery, and need not be reached. */
+export function unreachableZones(context: CheckContext): Finding[] {
+  const { world } = context
+  const start = world.manifest.start?.zone ?? ''
+  const reached = linkedToStart(context)
   const reachable = world.zones.filter(({ id }) => reached.has(id))
   return world.zones
     .filter(({ id, solid }) => solid && !reached.has(id))

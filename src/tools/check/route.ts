@@ -43,6 +43,28 @@ function straighten(terrain: Terrain, cells: Vec3[]): Vec3[] {
   return corners
 }
 
+/** Names the cells of a grid that has one at `start`, and each storey's apart. */
+const keysFrom =
+  (start: Vec3) =>
+  (x: number, y: number, z: number): string =>
+    `${Math.round((x - start[0]) / CELL)},${Math.round(y / 1.5)},${Math.round((z - start[2]) / CELL)}`
+
+/** The places that can be walked to from `start`, with no jump, nearest first. None if one cannot stand there. */
+export function* placesAround(terrain: Terrain, start: Vec3): Generator<Vec3> {
+  const keyOf = keysFrom(start)
+  const first = stepTo(terrain, ...start)
+  const places = new Map(first ? [[keyOf(...first), first]] : [])
+  // The loop also visits the places that it adds.
+  for (const [x, y, z] of places.values()) {
+    yield [x, y, z]
+    for (const [dx, dz] of MOVES) {
+      const next: Vec3 = [x + dx * CELL, y, z + dz * CELL]
+      const at = places.has(keyOf(...next)) ? null : stepTo(terrain, ...next)
+      if (at && !places.has(keyOf(...at))) places.set(keyOf(...at), at)
+    }
+  }
+}
+
 interface RouteNode {
   at: Vec3
   walked: number
@@ -51,8 +73,7 @@ interface RouteNode {
 
 /** Places to walk straight between, with no jump, from `start` to within `near` of `goal`. Null if none were found. */
 export function findRoute(terrain: Terrain, start: Vec3, goal: Vec3, near = 1.5): Vec3[] | null {
-  const keyOf = (x: number, y: number, z: number): string =>
-    `${Math.round((x - start[0]) / CELL)},${Math.round(y / 1.5)},${Math.round((z - start[2]) / CELL)}`
+  const keyOf = keysFrom(start)
   const seen = new Set<string>()
   // A bucket for each whole metre of cost stands in for a heap.
   const buckets: RouteNode[][] = [[{ at: start, walked: 0, before: null }]]
