@@ -16,15 +16,28 @@ test('`seamwalk dev` follows added, changed, broken and deleted files without a 
   await followsChanges({ page, world }, folder)
 })
 
-test('`seamwalk dev` opens on an empty folder, and starts the player once there is ground', async ({
+test('`seamwalk dev` opens on an empty folder, flies until there is ground, and says when it has stopped', async ({
   page,
   scratch,
 }) => {
-  const folder = await writeFiles(scratch(), { 'zones/notes.txt': '' })
-  await page.goto(`${(await start([BIN, 'dev', '--port', '0'], folder)).url}?quality=low`)
-  await expect(page.getByRole('alert')).toContainText('holds no .glb or .gltf file')
-  await writeFiles(folder, { 'zones/a.glb': slab() })
+  const folder = await writeFiles(scratch(), { 'zones/yard.blend': '' })
+  const { url, child } = await start([BIN, 'dev', '--port', '0'], folder)
+  await page.goto(`${url}?quality=low`)
+  await expect(page.getByRole('alert')).toContainText(/holds no .glb or .gltf file.*yard.blend is not read/s)
+  await expect(page.locator('.seamwalk-overlay')).toContainText('It has no zones yet')
+
+  await writeFiles(folder, { 'zones/a.glb': slab(0, 0, 0.3) })
+  await expect(page.locator('.help')).toContainText('WASD to fly')
+  await page.getByRole('button', { name: 'Dismiss' }).click()
+  await expect(page.getByRole('alert')).toHaveCount(0)
+  await writeFiles(folder, { 'zones/b.glb': slab() })
   await page.waitForFunction(() => window.seamwalk.snapshot().ready && window.seamwalk.snapshot().player.grounded)
+  await expect(page.locator('.help')).toContainText('WASD to walk')
+
+  child.kill()
+  await expect(page.getByRole('alert')).toContainText('The dev server has stopped')
+  await start([BIN, 'dev', '--port', new URL(url).port], folder)
+  await expect(page.getByRole('alert')).toHaveCount(0)
 })
 
 test('`seamwalk bake` prints JSON alone; a broken file exits 1 and a wrong call 2', async ({ scratch }) => {

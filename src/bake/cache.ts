@@ -56,10 +56,13 @@ function readRecords(path: string): CacheRecords {
   return { surveys: new Map(), results: new Map(), sky: { captureMeshes: [], skies: {} }, groups: new Map() }
 }
 
+/** The files in the cache of one source. */
+export const openCacheStore = (root: string, source: string): FileStore =>
+  openFileStore(resolve(root, digest(resolve(source)), 'files'))
+
 export function openCache(root: string, source: string): Cache {
-  const folder = resolve(root, digest(resolve(source)))
-  const store = openFileStore(join(folder, 'files'))
-  const path = join(folder, 'records')
+  const store = openCacheStore(root, source)
+  const path = join(store.folder, '..', 'records')
   const { surveys, results, sky, groups, start } = readRecords(path)
 
   const present = new Set(readdirSync(store.folder))

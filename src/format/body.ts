@@ -1,6 +1,9 @@
 /** The built-in character, in metres and degrees. The bake and `check` judge ground by the same limits that it walks by. */
 export const CHARACTER = { radius: 0.3, height: 1.75, step: 0.45, slope: 50 }
 
+/** Rapier's collision groups of a body that is in every group, and meets every group. */
+export const ALL_GROUPS = 0xffffffff
+
 /** The least Y of the normal of a slope of at most so many degrees, and half a degree for rounding. */
 export const walkableNormalY = (degrees: number): number => Math.cos(((degrees + 0.5) * Math.PI) / 180)
 

@@ -1,5 +1,6 @@
-import type { Collider, Vector } from '@dimforge/rapier3d-compat'
+import type { Collider, Shape, Vector } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
+import { minus, type Vec3 } from '../format/space.ts'
 import type { Character, CharacterShape } from '../three/physics.ts'
 import { type Engine, toRapier } from './engine.ts'
 
@@ -29,6 +30,30 @@ export const CHARACTER_MASS = 70
 const SKIN = 0.02
 const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 }
 
+/** The body floats a step above the feet. */
+const centreHeightOf = ({ height, stepHeight }: CharacterShape): number => (height + stepHeight) / 2
+
+function bodyOf({ rapier }: Engine, { height, stepHeight, radius }: CharacterShape): Shape {
+  const half = (height - stepHeight) / 2
+  // A capsule cannot be wider than it is tall.
+  return radius < half ? new rapier.Capsule(half - radius, radius) : new rapier.Cylinder(half, radius)
+}
+
+/** Whether a character's body gets from one place to another past all that `counts`, and begins outside it. */
+export function isWayClear(
+  engine: Engine,
+  { from, to, shape }: { from: Vec3; to: Vec3; shape: CharacterShape },
+  counts: (collider: Collider) => boolean,
+): boolean {
+  const { rapier, world } = engine
+  const centre = toRapier(engine, { x: from[0], y: from[1] + centreHeightOf(shape), z: from[2] })
+  const way = new Vector3(...minus(to, from))
+  const body = bodyOf(engine, shape)
+  const filter = [rapier.QueryFilterFlags.EXCLUDE_SENSORS, shape.collisionGroups, undefined, undefined, counts] as const
+  if (way.lengthSq() === 0) return !world.intersectionWithShape(centre, UPRIGHT, body, ...filter)
+  return !world.castShape(centre, UPRIGHT, way, body, 0, 1, true, ...filter)
+}
+
 export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   const { rapier, world, origin, isAlive } = engine
   const { EXCLUDE_SENSORS, EXCLUDE_DYNAMIC, EXCLUDE_KINEMATIC, ONLY_KINEMATIC } = rapier.QueryFilterFlags
@@ -44,21 +69,17 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   const centre = new Vector3()
   let shape = first
 
-  const centreHeight = (): number => (shape.height + shape.stepHeight) / 2
   /** As Rapier has it. */
   const centreNow = (): Vector3 =>
     centre
       .copy(position)
-      .setY(position.y + centreHeight())
+      .setY(position.y + centreHeightOf(shape))
       .sub(origin)
 
   function setShape(next: CharacterShape): void {
     shape = next
-    const { height, stepHeight, radius } = shape
-    const half = (height - stepHeight) / 2
-    // A capsule cannot be wider than it is tall.
-    collider.setShape(radius < half ? new rapier.Capsule(half - radius, radius) : new rapier.Cylinder(half, radius))
-    collider.setTranslationWrtParent({ x: 0, y: centreHeight(), z: 0 })
+    collider.setShape(bodyOf(engine, shape))
+    collider.setTranslationWrtParent({ x: 0, y: centreHeightOf(shape), z: 0 })
     collider.setCollisionGroups(shape.collisionGroups)
   }
 

@@ -3,6 +3,7 @@ import type { Collider, World } from '@dimforge/rapier3d-compat'
 import type { Vec3 } from '../format/space.ts'
 import type { Physics } from '../three/physics.ts'
 import type { Plugin } from '../three/plugin.ts'
+import { isWayClear } from './capsule.ts'
 import { createCharacter } from './character.ts'
 import { createSolids } from './colliders.ts'
 import { type Engine, engineOf, moveOrigin, stepNoTime, toRapier } from './engine.ts'
@@ -85,6 +86,7 @@ export function createPhysics(rapier: typeof Rapier, { world: appWorld }: Physic
     createCharacter: (shape) => createCharacter(engine, shape),
     fixedGroundBelow: (point, depth) => groundBelow(engine, point, depth, isFixed),
     groundBelow: (point, depth) => groundBelow(engine, point, depth, isOfZone),
+    isWayClear: (from, to, shape) => isWayClear(engine, { from, to, shape }, isOfZone),
     colliderEdges: () => colliderEdges(engine, isOfZone),
     counts: () => ({ colliders: world.colliders.len(), bodies: world.bodies.len() }),
     dispose() {

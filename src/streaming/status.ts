@@ -14,11 +14,13 @@ interface DownloadingWorld extends TravelWorld {
 }
 
 const NO_BYTES = { loaded: 0, total: 0 }
+/** Only a dev server serves such a world, and the page opens it as soon as a zone has been baked. */
+const NO_ZONES = new Error('It has no zones yet. Export a .glb or .gltf file into its folder.')
 
 /** What the primary observer is waiting for, if anything. */
 export function statusOf(
   travel: Pick<TravelController<DownloadingWorld>, 'active' | 'isTravelling' | 'transition' | 'isArrivalDelayed'>,
-  primary: { observer: Observer | null; isHeld: boolean },
+  primary: { observer: Observer | null; isHeld: boolean; error: Error | null },
   before: Status,
 ): Status {
   const { isTravelling, transition } = travel
@@ -31,7 +33,8 @@ export function statusOf(
   const closeups = zones.flatMap((id) => streamer.closeupOf(id) ?? [])
   const hasGround = observer !== null && zones.some(isSolid) && canStand(streamer, observer, isSolid, true)
   const ready = before.ready || (hasGround && !isTravelling && !travel.isArrivalDelayed)
-  const error = (closeups.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
+  const loadError = (closeups.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
+  const error = streamer.graph.manifest.start ? (loadError ?? primary.error) : NO_ZONES
   if (ready && !held) return { ready, held, transition, progress: 1, bytes: NO_BYTES, error }
 
   // A travel waits for the distant view too. The first step does not, and nor does a player who is held.

@@ -12,6 +12,8 @@ export interface WorldState {
   ready: boolean
   /** The player waits for ground, or a travel is under way. */
   held: boolean
+  /** The player flies, since the zone that it was started in has no ground. */
+  flying: boolean
   /** The step of a travel's or a change of world's transition, or null outside one. */
   transition: Transition | null
   /** From 0 to 1: the share of `bytes` that has come. It never falls during one wait. */
@@ -84,6 +86,7 @@ export const createWorldStore = (): WorldStore =>
   createStore<WorldState>(() => ({
     ready: false,
     held: false,
+    flying: false,
     progress: 0,
     transition: null,
     bytes: { loaded: 0, total: 0 },

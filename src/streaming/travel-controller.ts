@@ -122,6 +122,8 @@ export function createTravelController<World extends TravelWorld>(
   let state: TravelState<World> = { is: 'idle' }
   /** For whom the latest travel was asked. A player who is someone else has still to be started. */
   let lastTraveller: Traveller | null = null
+  /** The traveller was put in the air, since the world's own start had no ground. */
+  let isAwaitingGround = false
   let messageSecondsLeft = 0
   current.publish()
 
@@ -152,6 +154,7 @@ export function createTravelController<World extends TravelWorld>(
     const earlier = running()
     if (earlier) finish(earlier, 'superseded')
     lastTraveller = traveller()
+    isAwaitingGround = false
     options.onRequest()
     const changesWorld = url !== current.url
     return new Promise((resolve, reject) => {
@@ -175,8 +178,10 @@ export function createTravelController<World extends TravelWorld>(
     const needsStart = traveller().spawns
       ? traveller() !== lastTraveller
       : options.start !== undefined && !lastTraveller
-    if (!needsStart || !current.streamer?.graph.manifest.start) return
-    startAt((current.url === options.url && options.start) || null)
+    const start = current.streamer?.graph.manifest.start
+    if (!start) return
+    if (needsStart) startAt((current.url === options.url && options.start) || null)
+    else if (isAwaitingGround && !start.flyTowards) startAt(null)
   }
 
   /** The old world is released only once the new one has loaded, so that a failure has somewhere to return to. */
@@ -243,6 +248,8 @@ export function createTravelController<World extends TravelWorld>(
     const zone = destination.zone ?? travel.world.streamer?.destination?.zones[0]
     // Finished first, since whoever hears of the arrival may start another travel.
     finish(travel, 'arrived')
+    const isAllInTheAir = [destination, current.streamer?.graph.manifest.start].every((start) => start?.flyTowards)
+    isAwaitingGround = isAllInTheAir && traveller().spawns === true
     traveller().place({ ...destination, zone })
     const position = traveller().position() ?? destination.position
     events.emit('spawn', {

@@ -1,3 +1,4 @@
+import { ALL_GROUPS, CHARACTER } from '../format/body.ts'
 import type { Vec3 } from '../format/space.ts'
 import type { GroundState } from '../streaming/ground-readiness.ts'
 import type { Destination } from '../streaming/travel-controller.ts'
@@ -11,6 +12,8 @@ import {
   positionOf,
 } from './observer-target.ts'
 import type { Body } from './observers.ts'
+import type { CharacterShape } from './physics.ts'
+import { createPlaceKeeper } from './place/place-keeper.ts'
 import { createFreezer } from './rigid-body.ts'
 
 /** `spawn` and `collidersOnly` are read when the observer is added, and the others whenever they are needed. */
@@ -21,7 +24,7 @@ export interface ObserverOptions {
   hold?: boolean
   /** Puts it at the world's start, as the player is put there. */
   spawn?: boolean
-  /** Puts it back on safe ground if it falls out of the world. */
+  /** Puts it back on safe ground if it falls out of the world, or if a new export shuts it in. */
   catchFalls?: boolean
   /** Metres above the ground at which its origin is put down. Default 0. */
   originHeight?: number
@@ -50,6 +53,14 @@ const SHORTEST_FRAME = 1 / 30
 const GROUND_RANGE = { above: 1, below: 3 }
 /** Ground is safe where there is more of it this far to every side. It is looked at again after a move of as much. */
 const SAFE_RADIUS = 0.7
+/** An app's body is taken to need as much room as the built-in character. */
+const USUAL_SHAPE: CharacterShape = {
+  height: CHARACTER.height,
+  radius: CHARACTER.radius,
+  stepHeight: CHARACTER.step,
+  maxSlope: CHARACTER.slope,
+  collisionGroups: ALL_GROUPS,
+}
 
 /** `target` is asked in each frame, and may give null while there is nothing yet. */
 export function addAppObserver(
@@ -62,6 +73,7 @@ export function addAppObserver(
   if (spawn && collidersOnly) throw new Error('An observer with `collidersOnly` cannot `spawn`. Give it a position.')
   if (collidersOnly && !physics) throw new Error('An observer with `collidersOnly` needs a world with physics.')
   const freezer = createFreezer()
+  const keeper = physics && createPlaceKeeper(parts, physics, () => USUAL_SHAPE)
   let isPlaced = !spawn
   let isFrozen = false
   /** The app asks whether it is held, so it means to stay on the ground. */
@@ -98,7 +110,7 @@ export function addAppObserver(
   function isWaiting(): boolean {
     const at = observers.placeOf(body)
     if (!at || (!collidersOnly && !store.getState().ready)) return true
-    if (isPrimary() && travel.isTravelling) return true
+    if (keeper?.isHolding || (isPrimary() && travel.isTravelling)) return true
     return stateAt(at) === 'coming' || isOverHole(at)
   }
 
@@ -155,6 +167,7 @@ export function addAppObserver(
     const found = live()
     if (!found) return
     const at = body.position()
+    keeper?.update(options.catchFalls && isPrimary() ? at : null, seconds)
     const isAway = !at || (isPrimary() && travel.isTravelling)
     if (!isAway && lastFirm && (options.hold || isAsked) && isOverHole(at)) put(found, lastFirm)
     else if (!isAway && stateAt(at) === 'firm') lastFirm = at
@@ -175,6 +188,7 @@ export function addAppObserver(
     place,
     flatAlong: () => AXES[options.ignoreAxis ?? ''] ?? null,
     isHeld: () => isFrozen,
+    error: () => keeper?.error ?? null,
   }
   const removals = [observers.add(body), world.addPlugin({ update })]
 

@@ -52,9 +52,11 @@ export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop 
 
   function publishStatus(): void {
     const before = store.getState()
-    const isHeld = observers.primaryBody.isHeld?.() ?? false
+    const { primaryBody: body, primaryObserver: observer } = observers
+    const primary = { observer, isHeld: body.isHeld?.() ?? false, error: body.error?.() ?? null }
     const status = {
-      ...statusOf(travel, { observer: observers.primaryObserver, isHeld }, before),
+      ...statusOf(travel, primary, before),
+      flying: body.isFlying?.() ?? false,
       ...travel.current.memoryUse(),
     }
     if (Object.entries(status).some(([key, value]) => Reflect.get(before, key) !== value)) store.setState(status)

@@ -24,6 +24,9 @@ export interface Body extends Traveller {
   flatAlong?(): Vec3 | null
   /** Set on a body that Seamwalk keeps still while its ground is not there. */
   isHeld?(): boolean
+  /** Why it is held, if no load will end that. */
+  error?(): Error | null
+  isFlying?(): boolean
   player?: {
     status(): PlayerStatus
     walkTo(to: Vec3, speed?: number): Promise<WalkResult>

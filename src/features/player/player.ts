@@ -3,7 +3,9 @@ import { shallow } from 'zustand/vanilla/shallow'
 import { distance } from '../../format/space.ts'
 import type { Destination } from '../../streaming/travel-controller.ts'
 import type { FeatureContext } from '../../three/feature.ts'
-import type { Character } from '../../three/physics.ts'
+import type { PlayerStatus } from '../../three/observers.ts'
+import type { Character, Physics } from '../../three/physics.ts'
+import { createPlaceKeeper } from '../../three/place/place-keeper.ts'
 import type { Plugin } from '../../three/plugin.ts'
 import { createDefaultAvatar } from './avatar.ts'
 import { createFollowCamera, RESTING_PITCH } from './follow-camera.ts'
@@ -37,8 +39,10 @@ function followFeet(avatar: Object3D, { position, grounded }: Character, seconds
   if (Math.abs(lag) >= 1e-3) avatar.position.y += lag
 }
 
-function startPlayer(parts: Parts, character: Character, avatar: Object3D, options: PlayerOptions): Plugin {
+function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: PlayerOptions): Plugin {
   const { host, events, travel, observers, ground, cameraControllers, inputLocks } = parts
+  const character = physics.createCharacter(shapeOf(options))
+  const keeper = createPlaceKeeper(parts, physics, () => character.shape)
   const lifetime = new AbortController()
   let tuning = tuningOf(options)
   const inputs = [
@@ -86,16 +90,21 @@ function startPlayer(parts: Parts, character: Character, avatar: Object3D, optio
     avatar.visible = mode === 'walking' && !cameraControllers.has('fixed') && followCamera.distance > NEAREST_CAMERA
   }
 
+  const status = (): PlayerStatus =>
+    keeper.isHolding ? { ...motion.status(), held: true, landing: false } : motion.status()
+
   const removals = [
     events.on('shake', shake.start),
     cameraControllers.set('player', placeCamera),
     observers.add({
       spawns: true,
-      isHeld: () => motion.status().held,
+      isHeld: () => status().held,
+      error: () => keeper.error,
+      isFlying: () => motion.mode.is === 'flying',
       position: () => (motion.mode.is === 'nowhere' ? null : character.position.toArray()),
       place,
       player: {
-        status: motion.status,
+        status,
         walkTo: (to, speed = tuning.walkSpeed) => motion.walkTo(to, speed),
         orbit: () => (motion.mode.is === 'walking' ? followCamera.orbit() : null),
       },
@@ -111,7 +120,8 @@ function startPlayer(parts: Parts, character: Character, avatar: Object3D, optio
       const { rise, turn } = motion.ride(seconds)
       avatar.position.y += rise
       followCamera.yaw += turn
-      if (!travel.isTravelling && seconds > 0) motion.move(intent, followCamera, tuning, seconds)
+      keeper.update(motion.mode.is === 'walking' ? character.position.toArray() : null, seconds)
+      if (!travel.isTravelling && !keeper.isHolding && seconds > 0) motion.move(intent, followCamera, tuning, seconds)
       followFeet(avatar, character, seconds)
       avatar.rotation.y = motion.facing
       host.invalidate()
@@ -135,7 +145,7 @@ export const player = (options: PlayerOptions = {}): Plugin => ({
     const { object, dispose: disposeAvatar } = options.avatar ? { object: options.avatar } : createDefaultAvatar(shape)
     const needsParent = object.parent === null
     if (needsParent) host.scene.add(object)
-    const hooks = startPlayer(context, physics.createCharacter(shape), object, options)
+    const hooks = startPlayer(context, physics, object, options)
     return {
       update: hooks.update,
       dispose() {

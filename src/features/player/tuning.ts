@@ -1,4 +1,4 @@
-import { CHARACTER } from '../../format/body.ts'
+import { ALL_GROUPS, CHARACTER } from '../../format/body.ts'
 import type { CharacterShape } from '../../three/physics.ts'
 import type { Speeds } from './motion.ts'
 
@@ -11,7 +11,6 @@ export interface PlayerTuning extends Speeds, CharacterShape {
   controls: boolean
 }
 
-const ALL_GROUPS = 0xffffffff
 /** The feet need this much room under the capsule, in metres, or it would drag on the ground. */
 const LEAST_STEP = 0.05
 

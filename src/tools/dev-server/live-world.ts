@@ -1,10 +1,14 @@
+import { existsSync } from 'node:fs'
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { join } from 'node:path'
 import sirv from 'sirv'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
+import { DEFAULT_CACHE, openCacheStore } from '../../bake/cache.ts'
 import { printableLines } from '../../bake/printable.ts'
 import { summarise } from '../../bake/summary.ts'
 import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { writeManifest } from '../../format/manifest-file.ts'
+import { noticesOfUnreadFiles } from './unread-files.ts'
 import { watchSources } from './watch-sources.ts'
 
 export interface LiveWorldOptions extends Omit<BakeOptions, 'tolerant'> {
@@ -22,6 +26,7 @@ export interface LiveWorld {
 }
 
 const EVENTS = 'events'
+const ALL_HELD_BACK = 'Until that is mended, no other export or change is shown.'
 
 /** What a page gets while no bake has ever succeeded: it opens, shows the faults, and waits until they are fixed. */
 const EMPTY: Manifest = {
@@ -44,8 +49,12 @@ function serveStore(folder: string): ReturnType<typeof sirv> {
 
 export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions): LiveWorld {
   const listeners = new Set<ServerResponse>()
-  let world: { manifest: Manifest; serve?: ReturnType<typeof sirv> } = { manifest: EMPTY }
+  let world: { manifest: Manifest; files?: { names: Set<string>; folder: string; serve: ReturnType<typeof sirv> } } = {
+    manifest: EMPTY,
+  }
   let faults: string[] = []
+  let notices: string[] = []
+  let restoring: Promise<void> | null = null
 
   const watcher = watchSources(options, {
     onChange() {
@@ -57,22 +66,48 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
   let baking = opened
 
   function notify(response: ServerResponse): void {
-    response.write(`data: ${JSON.stringify({ faults })}\n\n`)
+    response.write(`data: ${JSON.stringify({ faults, notices })}\n\n`)
+  }
+
+  /** A bake whose cache was deleted under it has failed or lacks files, through no fault of the source. */
+  async function bakeWhole(): Promise<BakedWorld> {
+    const store = openCacheStore(options.cache ?? DEFAULT_CACHE, options.source)
+    const marker = store.put('', 'memo')
+    const attempt = bakeWorld({ ...options, tolerant: true })
+    await Promise.allSettled([attempt])
+    return store.has(marker) ? attempt : bakeWhole()
   }
 
   async function bake(): Promise<void> {
+    const earlierNotices = notices
     try {
-      const baked = await bakeWorld({ ...options, tolerant: true })
-      for (const line of summarise(baked, { onlyChanged: world.serve !== undefined })) log(line)
-      world = { manifest: baked.manifest, serve: serveStore(baked.store) }
+      notices = await noticesOfUnreadFiles(options.source)
+      const baked = await bakeWhole()
+      const { manifest, store: folder } = baked
+      for (const line of summarise(baked, { onlyChanged: world.files !== undefined })) log(line)
+      world = { manifest, files: { names: new Set(baked.files), folder, serve: serveStore(folder) } }
       faults = baked.faults
       watcher.setInputs(baked.inputs)
       onBaked?.(baked)
     } catch (error) {
-      faults = [(error as Error).message]
+      faults = [`${(error as Error).message}\n${ALL_HELD_BACK}`]
     }
-    for (const fault of faults) log(`error: ${printableLines(fault)}`)
+    for (const notice of notices) if (!earlierNotices.includes(notice)) log(`warning: ${notice}`)
+    for (const fault of faults) log(`error: ${fault}`)
     listeners.forEach(notify)
+  }
+
+  /** The cache may be deleted at any time. A bake writes the same files again, under the same names. */
+  async function restoreIfMissing(file: string): Promise<void> {
+    const { files } = world
+    if (!files?.names.has(file) || existsSync(join(files.folder, file))) return
+    if (!restoring) {
+      baking = baking.then(bake)
+      restoring = baking.finally(() => {
+        restoring = null
+      })
+    }
+    await restoring
   }
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -86,9 +121,10 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
       response.on('close', () => listeners.delete(response))
       listeners.add(response)
       notify(response)
-    } else if (world.serve && path.startsWith(`/${FILES_FOLDER}/`)) {
+    } else if (world.files && path.startsWith(`/${FILES_FOLDER}/`)) {
       request.url = path.slice(FILES_FOLDER.length + 1)
-      world.serve(request, response)
+      await restoreIfMissing(request.url.slice(1))
+      world.files.serve(request, response)
     } else response.writeHead(404).end()
   }
 

@@ -1,0 +1,161 @@
+import rapier from '@dimforge/rapier3d-compat'
+import { expect, test } from 'vitest'
+import { bake } from '../../../fixtures/bake.ts'
+import { addBody, openWorld } from '../../../fixtures/headless.ts'
+import { slab } from '../../../fixtures/worlds.ts'
+import { createModel } from '../../../scripts/art/model.ts'
+
+/** A model of boxes, each given as its size and its centre. */
+function boxes(...all) {
+  const model = createModel()
+  for (const [i, [size, at]] of all.entries()) model.box(`Box.00${i}`, size, at)
+  return model
+}
+
+const floorAt = (top, thickness = 1) => [
+  [80, thickness, 80],
+  [0, top - thickness / 2, 0],
+]
+
+/** Four walls around (10, 5), 8 m apart. The last leaves a gap of `door` metres. */
+const walls = (door = 0) => [
+  [
+    [0.2, 3, 8],
+    [6, 1.5, 5],
+  ],
+  [
+    [0.2, 3, 8],
+    [14, 1.5, 5],
+  ],
+  [
+    [8, 3, 0.2],
+    [10, 1.5, 1],
+  ],
+  [
+    [8 - door, 3, 0.2],
+    [10 + door / 2, 1.5, 9],
+  ],
+]
+const roof = [
+  [8.4, 0.2, 8.4],
+  [10, 3.1, 5],
+]
+
+async function standAt(files, place = [11, 0, 5]) {
+  const page = await openWorld(await bake(files), { with: 'player' })
+  await page.settled()
+  await page.travel(place)
+  return page
+}
+
+async function exportAgain(page, files) {
+  await page.redeploy(await bake(files))
+  await page.settled()
+  await page.wait(1)
+  return page.handle.snapshot().player
+}
+
+const standing = (position) => ({
+  position: position.map((value) => expect.closeTo(value, 1)),
+  grounded: true,
+  held: false,
+  falls: 0,
+})
+
+test.each([
+  [1.5, 1],
+  [3, 6],
+  [20, 1],
+  [-30, 1],
+])('ground that is exported %d m higher, %d m thick, and back again keeps the player on it', async (top, thickness) => {
+  const page = await standAt({ 'a.glb': boxes(floorAt(0, thickness)) })
+  expect(await exportAgain(page, { 'a.glb': boxes(floorAt(top, thickness)) })).toEqual(standing([11, top, 5]))
+  expect(await exportAgain(page, { 'a.glb': boxes(floorAt(0, thickness)) })).toEqual(standing([11, 0, 5]))
+  expect(await page.walkTo([20, 0, 5])).toBe('arrived')
+})
+
+test.each([
+  [
+    'a solid block',
+    [
+      [
+        [8, 4, 8],
+        [10, 2, 5],
+      ],
+    ],
+  ],
+  ['walls and a roof', [...walls(), roof]],
+  ['walls alone', walls()],
+])('a house of %s that is exported onto the player puts them outside its nearest wall', async (_, house) => {
+  const page = await standAt({ 'a.glb': slab() })
+  const player = await exportAgain(page, { 'a.glb': slab(), 'house.glb': boxes(...house) })
+  expect(player).toEqual(standing([14.6, 0, 5]))
+  expect(await page.walkTo([30, 0, 5])).toBe('arrived')
+})
+
+test('a house with a door, or a sealed room that was there before, leaves the player where they are', async () => {
+  const page = await standAt({ 'a.glb': slab() })
+  expect(await exportAgain(page, { 'a.glb': boxes(floorAt(0), ...walls(1.2), roof) })).toEqual(standing([11, 0, 5]))
+
+  const room = [floorAt(0), ...walls(), roof]
+  const inside = await standAt({ 'a.glb': boxes(...room) })
+  const table = [
+    [1, 1, 1],
+    [8, 0.5, 3],
+  ]
+  expect(await exportAgain(inside, { 'a.glb': boxes(...room, table) })).toEqual(standing([11, 0, 5]))
+  const { position } = await exportAgain(inside, {
+    'a.glb': boxes(...room, [
+      [0.5, 3, 0.5],
+      [11, 1.5, 5],
+    ]),
+  })
+  expect(Math.hypot(position[0] - 11, position[1], position[2] - 5)).toBeCloseTo(0.8, 1)
+})
+
+test('the place in a deleted zone is kept until it is back, and returned to if that takes long', async () => {
+  const both = { 'a.glb': slab(), 'b.glb': slab(80) }
+  const page = await standAt(both)
+  const errorOf = () => page.world.store.getState().error?.message
+  await page.redeploy(await bake({ 'b.glb': slab(80) }))
+  await page.wait(4)
+  expect(page.handle.snapshot().player).toMatchObject({ ...standing([11, 0, 5]), held: true })
+  expect(errorOf()).toContain('The ground here was removed')
+  expect([await exportAgain(page, both), errorOf()]).toEqual([standing([11, 0, 5]), undefined])
+
+  const travels = []
+  page.world.on('travel', ({ to }) => travels.push(to))
+  await page.redeploy(await bake({ 'b.glb': slab(80) }))
+  await page.until(() => travels.length > 0)
+  expect([travels, await page.settled()]).toMatchObject([['b'], { occupied: ['b'], player: { held: false, falls: 0 } }])
+  expect(await exportAgain(page, both)).toEqual(standing([11, 0, 5]))
+})
+
+test("an app's body that catches its falls is held and freed in the same way", async () => {
+  const page = await openWorld(await bake({ 'a.glb': slab(), 'b.glb': slab(80) }), { with: 'physics' })
+  const body = addBody(page, rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5), [11, 0.5, 5])
+  page.world.addObserver(body, { hold: true, catchFalls: true, originHeight: 0.5 })
+  await page.settled()
+  await page.redeploy(await bake({ 'b.glb': slab(80) }))
+  await page.wait(4)
+  await exportAgain(page, { 'a.glb': boxes(floorAt(4)), 'b.glb': slab(80) })
+  expect(page.world.position()).toEqual(standing([11, 4, 5]).position)
+})
+
+test('a world with no zones says so, and a player who flew around its first prop walks once there is ground', async () => {
+  const prop = boxes([
+    [0.3, 0.3, 0.3],
+    [0, 0.15, 0],
+  ])
+  const empty = await bake({ 'prop.glb': prop })
+  Object.assign(empty.manifest, { start: null, pages: [] })
+  const page = await openWorld(empty, { with: 'player' })
+  await page.until(() => page.context.travel.current.streamer)
+  await page.frame()
+  expect(page.world.store.getState().error.message).toContain('no zones')
+
+  await exportAgain(page, { 'prop.glb': prop })
+  expect(page.world.store.getState()).toMatchObject({ ready: true, flying: true, error: null })
+  expect(await exportAgain(page, { 'prop.glb': prop, 'yard.glb': slab() })).toMatchObject({ grounded: true })
+  expect(page.world.store.getState().flying).toBe(false)
+})
