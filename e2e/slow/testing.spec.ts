@@ -1,4 +1,5 @@
 import { slab } from '../../fixtures/worlds.ts'
+import { shareOf } from '../support/pictures.ts'
 import { expect, test } from '../support/test.ts'
 
 const kindsOf = ({ problems }) => [...new Set(problems.map(({ kind }) => kind))]
@@ -68,4 +69,36 @@ test('the inspector opens on a key, says why each zone is loaded, and draws trig
   await page.keyboard.press('i')
   await expect(panel).toHaveCount(0)
   expect(await geometries()).toBe(before)
+})
+
+test('the inspector draws triggers against the sky, and names the cells of a split file readably', async ({
+  page,
+  publish,
+  world,
+}) => {
+  await page.setViewportSize({ width: 640, height: 560 })
+  const name = 'a_town_with_a_long_name'
+  await page.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype
+    window.labels = new Set()
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y, most = Infinity) {
+      window.labels.add(this.measureText(text).width > most ? 'squeezed' : text)
+      fillText.call(this, text, x, y, most)
+    }
+  })
+  const files = { [`${name}.glb`]: slab(0, 0, 100), 'world.json': { zones: { [name]: { split: 64 } } } }
+  await world.open(await publish(files), 'quality=low')
+  await page.keyboard.press('i')
+  const panel = page.getByRole('region', { name: 'Seamwalk inspector' })
+  const rows = panel.getByRole('row')
+  await expect.soft(rows).toHaveText([name, ...Array(4).fill(/^@-?\d_-?\d(attached|ready).* KB$/)])
+  const heights = await rows.evaluateAll((all) => all.map((row) => row.offsetHeight))
+  expect.soft(Math.max(...heights)).toBeLessThan(24)
+  expect.soft(await page.evaluate(() => [...window.labels].sort())).toEqual(['@-1_-1', '@-1_0', '@0_-1', '@0_0'])
+
+  await panel.getByLabel('Show triggers').check()
+  await page.addStyleTag({ content: '.seamwalk-inspector{display:none}' })
+  const isYellow = (r, g, b) => r > 200 && g > 170 && b < 150
+  // From above the ground and looking up, there is only sky behind the lines.
+  expect(await shareOf(await world.picture([30, 2, 30], [0, 40, 0]), isYellow)).toBeGreaterThan(0.001)
 })

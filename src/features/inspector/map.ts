@@ -1,8 +1,10 @@
 import { Vector3 } from 'three'
+import { shortIdOf } from '../../format/labels.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { boxDistance, centreOf, grow, pointBox, union, type Vec3, widthOf } from '../../format/space.ts'
 import { entriesOf, type ZoneGraph } from '../../streaming/zone-graph.ts'
 import type { FeatureContext } from '../../three/feature.ts'
+import { drawLabels, type Label } from './map-labels.ts'
 import { COLOURS } from './palette.ts'
 
 type Parts = Pick<FeatureContext, 'host' | 'store' | 'travel' | 'observers' | 'match'>
@@ -33,9 +35,10 @@ function drawZone({ pen, toPixels }: MapCanvas, { bounds }: ZoneEntry, colour: s
   pen.strokeRect(...rect)
 }
 
-function drawLabel({ pen, toPixels }: MapCanvas, { id, bounds }: ZoneEntry): void {
-  const width = toPixels(bounds.max)[0] - toPixels(bounds.min)[0]
-  if (width > 28) pen.fillText(id, ...toPixels(centreOf(bounds)), width - 4)
+function labelOf({ toPixels }: MapCanvas, zone: ZoneEntry): Label {
+  const [left, top] = toPixels(zone.bounds.min)
+  const [right, bottom] = toPixels(zone.bounds.max)
+  return { text: shortIdOf(zone), area: { left, top, right, bottom } }
 }
 
 function drawLinks(
@@ -78,17 +81,16 @@ export function drawMap(
   const map: MapCanvas = { pen, toPixels: projectionAround(here, graph, size) }
   const shown = travel.current.shown()
   const largestFirst = [...graph.zones.values()].sort((a, b) => widthOf(b.bounds) - widthOf(a.bounds))
-  pen.font = '10px system-ui, sans-serif'
-  pen.textAlign = 'center'
-  pen.textBaseline = 'middle'
 
   for (const zone of largestFirst) {
     const state = streamer.stateOf(zone.id)
     drawZone(map, zone, COLOURS[state === 'unloaded' && shown.get(zone.id) === 'blockout' ? 'blockout' : state])
   }
-  for (const zone of entriesOf(graph.zones, store.getState().occupied)) drawLinks(map, zone, graph)
+  const occupied = entriesOf(graph.zones, store.getState().occupied)
+  for (const zone of occupied) drawLinks(map, zone, graph)
   pen.fillStyle = '#eef3f6'
-  for (const zone of largestFirst) drawLabel(map, zone)
+  const labels = [...new Set([...occupied, ...largestFirst])].map((zone) => labelOf(map, zone))
+  drawLabels(pen, size, labels)
   for (const { position, colour } of match.getState().handle?.spawns() ?? []) {
     pen.strokeStyle = colour
     pen.stroke(new Path2D(`M${map.toPixels(position)} m-2,-2 l4,4 m0,-4 l-4,4`))

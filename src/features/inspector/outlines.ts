@@ -71,7 +71,8 @@ const KINDS: Record<
 /** Draws the triggers of loaded zones, the colliders of attached ones, or a mode's spawn points, until the returned cancel is called. */
 export function showOutlines(parts: Parts, kind: OutlineKind): () => void {
   const { colour, depthTest, lines } = KINDS[kind]
-  const material = new LineBasicMaterial({ color: colour, depthTest, fog: false, toneMapped: false })
+  // The sky is drawn last of what is opaque, over all that left no depth. What is transparent comes after it.
+  const material = new LineBasicMaterial({ color: colour, depthTest, transparent: true, fog: false, toneMapped: false })
   const object = new LineSegments(new BufferGeometry(), material)
   object.name = `seamwalk ${kind}`
   object.frustumCulled = false

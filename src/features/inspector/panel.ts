@@ -1,12 +1,10 @@
-import { memoryOf } from '../../format/manifest.ts'
-import type { AssetStatus } from '../../streaming/life-cycle.ts'
-import { MB } from '../../streaming/plan.ts'
 import type { FeatureContext } from '../../three/feature.ts'
 import { element } from '../dom.ts'
 import { createFrameGraph } from './frame-graph.ts'
 import { drawMap } from './map.ts'
 import { type OutlineKind, showOutlines } from './outlines.ts'
 import { COLOURS } from './palette.ts'
+import { zoneRows } from './zone-list.ts'
 
 type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'>
 
@@ -19,42 +17,14 @@ const STYLE = `
   padding:12px;overflow:hidden auto;border-radius:12px;font:12px/1.4 system-ui,sans-serif;color:#eef3f6;background:#14202be6}
 :where(.seamwalk-inspector canvas,.seamwalk-inspector meter,.seamwalk-inspector table){display:block;width:100%}
 :where(.seamwalk-inspector canvas){border-radius:6px;background:#0004}
-:where(.seamwalk-inspector table){display:table;border-spacing:0}
-:where(.seamwalk-inspector td){padding:1px 6px 1px 0;vertical-align:top;overflow-wrap:anywhere}
-:where(.seamwalk-inspector td:nth-child(even)){white-space:nowrap}
+:where(.seamwalk-inspector table){display:table;border-spacing:0;font-size:11px}
+:where(.seamwalk-inspector td,.seamwalk-inspector th){padding:1px 6px 1px 0;text-align:left;white-space:nowrap;overflow:hidden;text-overflow:ellipsis}
+:where(.seamwalk-inspector th){max-width:0;padding-top:4px}
+:where(.seamwalk-inspector td:first-child){max-width:76px}
+:where(.seamwalk-inspector td:nth-child(3)){width:100%;max-width:0}
+:where(.seamwalk-inspector td:nth-child(4)){padding-right:0;text-align:right}
+:where(.seamwalk-inspector td[colspan]){padding-left:10px;white-space:normal;overflow-wrap:anywhere;opacity:.8}
 :where(.seamwalk-inspector p){display:flex;flex-wrap:wrap;gap:0 10px;margin:0}`
-
-function reasonOf({ request, error }: AssetStatus, { travel, store }: Parts): string {
-  if (error) return error.message
-  if (request.kind === 'modeScene') return 'the mode’s scene'
-  const { occupied } = store.getState()
-  if (request.reason === 'occupied') return occupied.includes(request.id) ? 'occupied' : 'just left'
-  if (request.reason !== 'neighbour') return request.reason
-  const next = occupied.filter((id) => travel.current.streamer?.graph.zones.get(id)?.neighbours.includes(request.id))
-  return next.length > 0 ? `next to ${next.join(', ')}` : 'next to a zone just left'
-}
-
-const describeCoarseness = (times = 1): string => (times >= 1.05 ? `${times.toFixed(1)} × coarse` : '')
-
-function rowsOf(parts: Parts): HTMLElement[] {
-  const closeups = [...(parts.travel.current.streamer?.assets.values() ?? [])].filter(({ request }) =>
-    ['closeup', 'likeness', 'modeScene'].includes(request.kind),
-  )
-  const coarseness = parts.travel.current.detail.coarsenessByZone()
-  return closeups
-    .sort((a, b) => a.request.priority - b.request.priority)
-    .map((asset) => {
-      const cells = [
-        asset.request.id,
-        asset.request.kind === 'likeness' && asset.state === 'ready' ? 'drawn' : asset.state,
-        reasonOf(asset, parts),
-        `${(memoryOf(asset.request.asset) / MB).toFixed(1)} MB`,
-        describeCoarseness(coarseness.get(asset.request.id)),
-      ].map((text) => element('td', {}, text))
-      cells[1].style.color = COLOURS[asset.state]
-      return element('tr', {}, ...cells)
-    })
-}
 
 function canvasOf(ariaLabel: string, height: number): CanvasRenderingContext2D {
   const canvas = element('canvas', {
@@ -124,7 +94,7 @@ export function openPanel(parts: Parts): () => void {
     memory.textContent = `Memory ${value.toFixed(1)} of ${max} MB`
     if (coarseness > 1) memory.textContent += `, so textures are up to ${coarseness} times too coarse`
     timing.textContent = frames.summary()
-    const rows = rowsOf(parts)
+    const rows = zoneRows(parts)
     // Left alone while nothing changes, so that its text can be selected.
     if (rows.map((row) => row.textContent).join('') !== table.textContent) table.replaceChildren(...rows)
   }

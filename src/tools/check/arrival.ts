@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { addToGroup } from '../../bake/group-by.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { filesOf } from '../../bake/world/write-index.ts'
+import { formatBytes } from '../../format/labels.ts'
 import { boundsOfTrigger, type Start } from '../../format/manifest.ts'
 import { type Box, boxDistance, centreOf, distanceXZ, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
-import { type CheckContext, type Finding, megabytes, placeOf } from './finding.ts'
+import { type CheckContext, type Finding, placeOf } from './finding.ts'
 
 /** A way to come upon a zone: where the player is when its download begins, and what is in memory by then. */
 interface Approach {
@@ -93,7 +94,7 @@ export function lateArrivals(context: CheckContext): Finding[] {
     const position = nearestIn(solid, centreOf(from))
     const message =
       `${how} at ${speed} m/s, the player reaches the ground of "${id}" at ${placeOf(position)} ${late.toFixed(1)} seconds ` +
-      `before its files: ${megabytes(bytes)} at ${mbps} Mbit/s, with ${metres.toFixed(0)} m of warning. ` +
+      `before its files: ${formatBytes(bytes)} at ${mbps} Mbit/s, with ${metres.toFixed(0)} m of warning. ` +
       'Make the zone lighter, split it, or raise "margin".'
     return [{ code: 'late-arrival', severity: 'error', zone: id, position, message }]
   })

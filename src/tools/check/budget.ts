@@ -1,9 +1,10 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
+import { formatBytes } from '../../format/labels.ts'
 import { memoryOf } from '../../format/manifest.ts'
 import { type Box, centreOf, cornersOf, nearestIn, type Vec3 } from '../../format/space.ts'
 import { DEFAULT_MEMORY_MB } from '../../streaming/device-budget.ts'
 import { MB } from '../../streaming/plan.ts'
-import { type CheckContext, type Finding, megabytes, placeOf } from './finding.ts'
+import { type CheckContext, type Finding, placeOf } from './finding.ts'
 import { createPlanner, occupiedAt } from './planner.ts'
 
 /** The most triggers meet at a corner of where two of them overlap. */
@@ -56,7 +57,7 @@ export function overBudget(context: CheckContext): Finding[] {
     .map((id) => ({ id, bytes: memoryOf((zones.get(id) as LinkedZone).closeup) }))
     .sort((a, b) => b.bytes - a.bytes)
   const message =
-    `At ${placeOf(position)} in "${zone}", the zones nearby and the distance need ${megabytes(memory)} at their coarsest, and "memoryMB" is ${memoryMB}. ` +
-    `The heaviest is "${heaviest.id}", with ${megabytes(heaviest.bytes)}. Keep fewer heavy objects apart, share meshes, or raise "memoryMB".`
+    `At ${placeOf(position)} in "${zone}", the zones nearby and the distance need ${formatBytes(memory)} at their coarsest, and "memoryMB" is ${memoryMB}. ` +
+    `The heaviest is "${heaviest.id}", with ${formatBytes(heaviest.bytes)}. Keep fewer heavy objects apart, share meshes, or raise "memoryMB".`
   return [{ code: 'over-budget', severity: 'error', zone, position, message }]
 }

@@ -34,5 +34,3 @@ export interface CheckContext extends PlayerProfile {
 }
 
 export const placeOf = (position: Vec3): string => `[${position.map((value) => Number(value.toFixed(1))).join(', ')}]`
-
-export const megabytes = (bytes: number): string => `${Number((bytes / 2 ** 20).toPrecision(3))} MB`

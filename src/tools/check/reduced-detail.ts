@@ -5,11 +5,12 @@ import { openContainer } from '../../bake/read/container.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import type { ModelDetail, Refinable } from '../../format/detail.ts'
 import { BAKED_KEY, type BakedScene } from '../../format/extras.ts'
+import { formatBytes } from '../../format/labels.ts'
 import { type DetailItem, magnificationOf, planDetail, ROOM_SHARE } from '../../streaming/detail-plan.ts'
 import { DEFAULT_MEMORY_MB } from '../../streaming/device-budget.ts'
 import { MB } from '../../streaming/plan.ts'
 import type { Viewpoint } from '../../streaming/viewpoint.ts'
-import { type CheckContext, type Finding, megabytes, placeOf } from './finding.ts'
+import { type CheckContext, type Finding, placeOf } from './finding.ts'
 import { createPlanner, occupiedAt, SCREEN_HEIGHT, viewpointOver } from './planner.ts'
 
 /** A texel of up to this many pixels is hardly seen. */
@@ -65,7 +66,7 @@ export function reducedDetail(context: CheckContext): Finding[] {
     if (coarseness <= TOLERATED || (flyTowards && world.zones.length > 1) || memory > memoryMB * MB) return []
     const needed = memory + planDetail(items, Infinity).memory / ROOM_SHARE
     const message =
-      `At ${placeOf(position)} in "${zone.id}", full detail on a screen ${SCREEN_HEIGHT} pixels high needs ${megabytes(needed)}, and ${budget}. ` +
+      `At ${placeOf(position)} in "${zone.id}", full detail on a screen ${SCREEN_HEIGHT} pixels high needs ${formatBytes(needed)}, and ${budget}. ` +
       `So a texel is up to ${coarseness.toFixed(1)} pixels wide there. Share textures, set "textures": "ktx2", or raise "memoryMB".`
     const finding: Finding = { code: 'reduced-detail', severity: 'warning', zone: zone.id, position, message }
     return [{ finding, coarseness }]
