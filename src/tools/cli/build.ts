@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { glob } from 'tinyglobby'
+import { printable } from '../../bake/printable.ts'
 import { type OutputFile, outputOf, publish } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
 import { bakeFor, type WriteOptions } from './bake.ts'
@@ -15,5 +16,5 @@ export async function build(source: string, options: WriteOptions): Promise<void
     }),
   )
   const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer], options.out)
-  console.log([...summarise(world), ...notes, `Wrote the site to ${options.out}.`].join('\n'))
+  console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`].join('\n'))
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { BakeError } from '../../bake/bake-error.ts'
 import { bakeWorld } from '../../bake/bake-world.ts'
 import { importRules } from '../../bake/modes/bundle-rules.ts'
+import { printable } from '../../bake/printable.ts'
 import { boundsOfTrigger, FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { buildOf, readManifest } from '../../format/manifest-file.ts'
 import { readPage } from '../../format/read-page.ts'
@@ -59,5 +60,5 @@ export async function serve(source: string, options: ServeOptions): Promise<void
     if (error instanceof StartError) throw new BakeError(error.message)
     return explain(error)
   })
-  console.log(`Serving ${[...hosted.rulebook.keys()].join(', ')} at ${url}`)
+  console.log(`Serving ${printable([...hosted.rulebook.keys()].join(', '))} at ${url}`)
 }
