@@ -8,7 +8,21 @@ import { attachHeadlessClient, joinHeadless } from './support/clients.ts'
 import { siege, siegeScene } from './support/modes.ts'
 import { BIN, expect, seamwalk, test, writeFiles } from './support/test.ts'
 
-test.afterEach(stopServers)
+const redisServers = []
+test.afterEach(() => {
+  stopServers()
+  for (const redis of redisServers.splice(0)) redis.kill()
+})
+
+/** Starts an empty Redis on a socket in `folder`. */
+async function startRedis(folder) {
+  test.skip(spawnSync('redis-server', ['--version']).status !== 0, 'needs redis-server')
+  const socket = join(folder, 'redis.sock')
+  const child = spawn('redis-server', ['--port', '0', '--unixsocket', socket, '--save', ''], { cwd: folder })
+  redisServers.push(child)
+  await new Promise((ready) => child.stdout.on('data', (text) => /ready to accept/i.test(text) && ready()))
+  return { socket, stop: () => child.kill() && once(child, 'exit') }
+}
 
 const project = (scratch) => writeFiles(scratch(), { 'modes/siege.ts': siege(), 'modes/siege.glb': siegeScene() })
 const serve = (folder, ...args) => start([BIN, 'serve', '--port', '0', ...args], folder)
@@ -112,32 +126,60 @@ test('the deadline lets a match begin, a dropped slot is kept, and a room refuse
 test('clients of two processes meet through Redis, and killing one leaves the other’s rooms playing', async ({
   scratch,
 }) => {
-  test.skip(spawnSync('redis-server', ['--version']).status !== 0, 'needs redis-server')
   const folder = await project(scratch)
-  const socket = join(folder, 'redis.sock')
-  const redis = spawn('redis-server', ['--port', '0', '--unixsocket', socket, '--save', ''], { cwd: folder })
-  try {
-    await new Promise((ready) => redis.stdout.on('data', (text) => /ready to accept/i.test(text) && ready()))
-    const servers = [await serve(folder, '--redis', socket), await serve(folder, '--redis', socket)]
-    const meet = async (room) => [
-      await joinHeadless(servers[0].url, { room }),
-      await joinHeadless(servers[1].url, { room }),
-    ]
-    const homeOf = ([{ room }]) => servers.find(({ url }) => room.connection.url.includes(new URL(url).host))
-    // A new room goes to the process with the fewest, by a count that is shared once a second.
-    const rooms = [await meet('0')]
-    while (homeOf(rooms.at(-1)) === homeOf(rooms[0])) rooms.push(await meet(String(rooms.length)))
-    const [doomed, safe] = [rooms[0], rooms.at(-1)]
-    await play(doomed)
-    const [attacker] = await play(safe)
+  const { socket } = await startRedis(folder)
+  const servers = [await serve(folder, '--redis', socket), await serve(folder, '--redis', socket)]
+  const meet = async (room) => [
+    await joinHeadless(servers[0].url, { room }),
+    await joinHeadless(servers[1].url, { room }),
+  ]
+  const homeOf = ([{ room }]) => servers.find(({ url }) => room.connection.url.includes(new URL(url).host))
+  // A new room goes to the process with the fewest, by a count that is shared once a second.
+  const rooms = [await meet('0')]
+  while (homeOf(rooms.at(-1)) === homeOf(rooms[0])) rooms.push(await meet(String(rooms.length)))
+  const [doomed, safe] = [rooms[0], rooms.at(-1)]
+  await play(doomed)
+  const [attacker] = await play(safe)
 
-    homeOf(doomed).child.kill('SIGKILL')
-    await until(() => doomed[1].closed).not.toBeNull()
-    await win(attacker)
-    const again = await joinHeadless(homeOf(safe).url, { room: '0' })
-    await until(() => again.view.phase).toBe('lobby')
-    homeOf(safe).child.kill('SIGKILL')
-  } finally {
-    redis.kill()
-  }
+  homeOf(doomed).child.kill('SIGKILL')
+  await until(() => doomed[1].closed).not.toBeNull()
+  await win(attacker)
+  const again = await joinHeadless(homeOf(safe).url, { room: '0' })
+  await until(() => again.view.phase).toBe('lobby')
+  homeOf(safe).child.kill('SIGKILL')
+})
+
+test('matches play on while Redis is down, and their rooms are found again when it is back, empty', async ({
+  scratch,
+}) => {
+  const folder = await project(scratch)
+  const redis = await startRedis(folder)
+  const home = await serve(folder, '--redis', redis.socket)
+  const clients = [await joinHeadless(home.url, {}), await joinHeadless(home.url, {}), await joinHeadless(home.url, {})]
+  const other = await serve(folder, '--redis', redis.socket)
+  const [attacker, defender] = await play(clients)
+  const third = clients.find((client) => client !== attacker && client !== defender)
+
+  await redis.stop()
+  // A leave makes the server write to Redis.
+  third.room.leave()
+  await until(() => attacker.view.players).toHaveLength(2)
+  // It is only a wait: by default, Redis's client fails its commands after 20 tries, which take 10.5 s.
+  await new Promise((resolve) => setTimeout(resolve, 12_000))
+  expect([home.child.exitCode, attacker.closed]).toEqual([null, null])
+  await expect(joinHeadless(other.url, {})).rejects.toThrow('cannot take new players just now')
+  await defender.room.leave(false)
+  const back = attachHeadlessClient(await new Client(home.url).reconnect(defender.room.reconnectionToken))
+  await until(() => back.view.you).toBe(defender.view.you)
+  await win(attacker)
+
+  const restarted = await startRedis(folder)
+  const joinLate = () => joinHeadless(other.url, {}).catch(() => null)
+  await expect.poll(async () => (await joinLate())?.room.roomId, { intervals: [200] }).toBeDefined()
+  await until(() => attacker.view.players).toHaveLength(3)
+
+  await restarted.stop()
+  stopServers()
+  await until(() => attacker.closed).toBe(CloseCode.SERVER_SHUTDOWN)
+  await until(() => [home, other].map(({ child }) => child.exitCode)).not.toContain(null)
 })

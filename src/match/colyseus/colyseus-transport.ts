@@ -1,120 +1,119 @@
-import { Client, CloseCode, type Room } from '@colyseus/sdk'
+import { CloseCode, type Room } from '@colyseus/sdk'
 import { buildOf } from '../../format/manifest-file.ts'
 import type { ConnectionState, Transport, TransportOptions } from '../client/transport.ts'
 import type { PlayerRequest } from '../rules/protocol.ts'
+import { type Heartbeat, startHeartbeat } from './heartbeat.ts'
+import { disconnect, type JoinedRoom, joinRoom, type RoomAddress, reconnect, type Timing } from './join-room.ts'
+import { carryTokenOverReload, tokenKeyOf } from './reload-token.ts'
 import {
   DELTA_MESSAGE,
   deltaFromWire,
-  type JoinOptions,
-  PROTOCOL,
+  RECONNECT_SECONDS,
   REQUEST_MESSAGE,
-  ROOM_TYPE,
   requestToWire,
   type WireDelta,
 } from './wire.ts'
 
-/** Which room to join, and under which name. */
-export interface RoomAddress {
-  server: string
-  room: string
-  name: string
+const TIMING: Timing = {
+  pingMs: 1000,
+  joinMs: 10_000,
+  attemptMs: 5000,
+  retryMs: 1000,
+  reconnectMs: 1000 * RECONNECT_SECONDS,
 }
-
-/** Accepts a server as people type it: a bare `host:port` takes this page's protocol. */
-const urlOf = (server: string): string => (/^(\w+:\/\/|\/)/.test(server) ? server : `${location.protocol}//${server}`)
+const CONNECTION_LOST = 'The connection to the server was lost.'
 
 export function sendRequest(room: Room, request: PlayerRequest): void {
   const json = JSON.stringify(requestToWire(request))
   room.sendBytes(REQUEST_MESSAGE, new TextEncoder().encode(json))
 }
 
-/** Release 0.1 stores its token under this key too, so a reload into a newer site keeps the player's slot. */
-const tokenKeyOf = ({ server, room }: RoomAddress, build: string): string => `seamwalk seat ${server} ${room} ${build}`
-
-/**
- * Lets a reloaded page reconnect to its slot. Returns the token that was stored before the reload, and stores the
- * current one as this page unloads. None is stored in between, so a duplicated tab does not take the slot.
- */
-function carryTokenOverReload(key: string, currentToken: () => string | undefined, signal: AbortSignal): string | null {
-  try {
-    const storage = sessionStorage
-    window.addEventListener('pagehide', () => storage.setItem(key, currentToken() ?? ''), { signal })
-    const stored = storage.getItem(key)
-    storage.removeItem(key)
-    return stored
-  } catch {
-    // A page that is denied storage joins as a newcomer.
-    return null
-  }
-}
-
-async function reconnectOrJoin(
-  { server, room, name }: RoomAddress,
-  build: string,
-  token: string | null,
-): Promise<Room> {
-  const client = new Client(urlOf(server.trim()))
-  const reconnected = token ? await client.reconnect(token).catch(() => null) : null
-  if (reconnected) return reconnected
-  const options: JoinOptions = { room: room.trim().normalize(), name: name.slice(0, 128), build, protocol: PROTOCOL }
-  return client.joinOrCreate(ROOM_TYPE, options)
-}
-
-function closeMessageFor(code: number, reason: string | undefined): string {
+/** Why the server has ended a connection for good. Null if the page should try to reconnect. */
+function finalMessageFor(code: number, reason: string | undefined): string | null {
   if (code === CloseCode.SERVER_SHUTDOWN) return 'The server has shut down.'
-  return code === CloseCode.WITH_ERROR && reason ? reason : 'The connection to the server was lost.'
+  return code === CloseCode.WITH_ERROR && reason ? reason : null
 }
 
-/** Joins a room of a `seamwalk serve`, and comes back to the same slot after a drop. */
-export function openColyseusTransport(address: RoomAddress, options: TransportOptions): Transport {
+/** Joins a room of a `seamwalk serve`, and comes back to the same slot after a drop or a reload. */
+export function openColyseusTransport(
+  address: RoomAddress,
+  options: TransportOptions,
+  timing: Timing = TIMING,
+): Transport {
   const build = buildOf(options.manifest)
   const lifetime = new AbortController()
-  const isOpen = (): boolean => !lifetime.signal.aborted
-  let room: Room | null = null
-  const token = carryTokenOverReload(tokenKeyOf(address, build), () => room?.reconnectionToken, lifetime.signal)
+  const context = { timing, signal: lifetime.signal }
+  let current: { room: Room; heartbeat: Heartbeat } | null = null
+  /** It outlasts each socket, so that a reload during a reconnection keeps the slot too. */
+  let token: string | null = carryTokenOverReload(tokenKeyOf(address, build), () => token, lifetime.signal)
 
   function reportState(state: ConnectionState, error?: Error): void {
-    if (isOpen()) options.onConnectionState(state, error)
+    if (!lifetime.signal.aborted) options.onConnectionState(state, error)
   }
 
-  function onJoined(joined: Room): void {
-    if (!isOpen()) {
-      joined.leave()
+  function takeRoom(): Room | undefined {
+    const room = current?.room
+    current?.heartbeat.dispose()
+    current = null
+    return room
+  }
+
+  /** Asks the room's own process, which can answer while Redis is down. */
+  async function recover({ room, server }: JoinedRoom): Promise<void> {
+    takeRoom()
+    disconnect(room)
+    reportState('reconnecting')
+    const rejoined = await reconnect(server, room.reconnectionToken, context).catch(() => null)
+    if (rejoined) onJoined(rejoined)
+    else reportState('closed', new Error(CONNECTION_LOST))
+  }
+
+  function onJoined(joined: JoinedRoom): void {
+    const { room } = joined
+    if (lifetime.signal.aborted) {
+      room.leave()
       return
     }
-    room = joined
-    // Retries go on for about as long as the server keeps the slot.
-    joined.reconnection.minUptime = 0
-    joined.reconnection.maxDelay = 2000
-    joined.reconnection.maxRetries = 18
-    joined.onMessage(DELTA_MESSAGE, (delta: WireDelta) => {
-      if (isOpen()) options.onDelta(deltaFromWire(delta))
+    const heartbeat = startHeartbeat(room, timing.pingMs, {
+      // The socket is kept for now, so that a line which has only stalled costs the player no new spawn.
+      onSilent: () => reportState('reconnecting'),
+      onHeard: () => reportState('connected'),
+      onLost: () => recover(joined),
     })
-    joined.onDrop(() => reportState('reconnecting'))
-    joined.onReconnect(() => {
-      // A retry that was already under way can succeed after `close`.
-      if (isOpen()) reportState('connected')
-      else queueMicrotask(() => joined.leave())
+    current = { room, heartbeat }
+    token = room.reconnectionToken
+    room.onMessage(DELTA_MESSAGE, (delta: WireDelta) => {
+      if (current?.room !== room) return
+      heartbeat.hear()
+      options.onDelta(deltaFromWire(delta))
     })
-    joined.onLeave((code, reason) => reportState('closed', new Error(closeMessageFor(code, reason))))
+    room.onLeave((code, reason) => {
+      if (current?.room !== room) return
+      takeRoom()
+      const message = finalMessageFor(code, reason)
+      if (message) reportState('closed', new Error(message))
+      else recover(joined)
+    })
     reportState('connected')
   }
 
-  reconnectOrJoin(address, build, token)
-    .then(onJoined)
-    .catch((error: Error) => {
-      reportState('closed', new Error(`Could not join ${address.server}: ${error.message || 'it did not answer.'}`))
-    })
+  async function reconnectOrJoin(): Promise<JoinedRoom> {
+    const rejoined = token ? await reconnect(address.server, token, context) : null
+    return rejoined ?? joinRoom(address, build, context)
+  }
+
+  reconnectOrJoin().then(onJoined, (error: Error) => {
+    reportState('closed', new Error(`Could not join ${address.server}. ${error.message}`))
+  })
   return {
     isLocal: false,
     send(request) {
-      if (room?.connection.isOpen) sendRequest(room, request)
+      if (current?.room.connection.isOpen) sendRequest(current.room, request)
     },
     close() {
       lifetime.abort()
-      if (!room) return
-      room.reconnection.enabled = false
-      if (room.connection.isOpen) room.leave()
+      const room = takeRoom()
+      if (room?.connection.isOpen) room.leave()
     },
   }
 }

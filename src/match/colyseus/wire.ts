@@ -12,6 +12,8 @@ export const ROOM_TYPE = 'seamwalk'
 export const REQUEST_MESSAGE = 0
 /** The Colyseus message type of a state delta. */
 export const DELTA_MESSAGE = 'news'
+/** Seconds for which a server keeps a dropped player's slot, and a page tries to get back to it. */
+export const RECONNECT_SECONDS = 30
 
 /** What a page sends when it asks to join a room. */
 export interface JoinOptions {

@@ -1,5 +1,12 @@
 import { type Client, ClientState, CloseCode, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
-import { DELTA_MESSAGE, deltaToWire, type JoinOptions, PROTOCOL, REQUEST_MESSAGE } from '../colyseus/wire.ts'
+import {
+  DELTA_MESSAGE,
+  deltaToWire,
+  type JoinOptions,
+  PROTOCOL,
+  RECONNECT_SECONDS,
+  REQUEST_MESSAGE,
+} from '../colyseus/wire.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
 import type { PathExit } from '../rules/moves.ts'
 import { notify } from '../rules/player-slot.ts'
@@ -38,6 +45,9 @@ export interface RoomOptions {
 interface Peer {
   nextDelta(): StateDelta | null
   limiter: RateLimiter
+  /** The one that the page was given when it joined. */
+  readonly reconnectionToken: string
+  hasReconnected: boolean
 }
 
 /** The part of a `ws` socket that Colyseus's types leave out. */
@@ -48,8 +58,6 @@ interface Socket {
 
 type FrameHandler = (client: Client, frame: Buffer) => void
 
-/** Seconds for which a dropped player's slot is kept. */
-const RECONNECT_SECONDS = 30
 const MAX_ROOMS = 500
 /** A page that lets more than this queue up on its socket is not reading, and is kicked. */
 const MAX_BUFFERED_BYTES = 2 ** 20
@@ -152,26 +160,36 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
       }
     }
 
-    override onJoin({ sessionId }: Client, { name, build }: JoinOptions): void {
+    override onJoin({ sessionId, reconnectionToken }: Client, { name, build }: JoinOptions): void {
       if (build !== this.#build) throw refusal(WRONG_BUILD)
       // `maxClients` is not used, because past it Colyseus would quietly open a second room of this name.
       if (this.#peers.size >= players) throw refusal(`This room is full: it holds ${players}.`)
       this.#manager.join(sessionId, name)
       const nextDelta = createDeltaTracker(this.#manager, sessionId)
-      this.#peers.set(sessionId, { nextDelta, limiter: createRateLimiter(MESSAGE_LIMIT) })
+      const limiter = createRateLimiter(MESSAGE_LIMIT)
+      this.#peers.set(sessionId, { nextDelta, limiter, reconnectionToken, hasReconnected: false })
     }
 
     override onDrop(client: Client): void {
-      if (!this.#peers.has(client.sessionId)) return
+      const peer = this.#peers.get(client.sessionId)
+      if (!peer) return
       this.#manager.setConnected(client.sessionId, false)
+      // While a client has this queue it has not confirmed its join, and Colyseus would keep no slot for it. That is
+      // right for a newcomer, who has no token yet, but not for a page that is reloaded in the middle of reconnecting.
+      if (peer.hasReconnected) Reflect.deleteProperty(client, '_enqueuedMessages')
       // When the time is up, Colyseus calls `onLeave`.
       this.allowReconnection(client, RECONNECT_SECONDS).catch(() => {})
     }
 
-    override onReconnect({ sessionId }: Client): void {
+    override onReconnect(client: Client): void {
+      const { sessionId } = client
       const peer = this.#peers.get(sessionId)
+      if (!peer) return
+      // Colyseus has made a new token, which a page that drops again before this answer arrives would never learn.
+      client.reconnectionToken = peer.reconnectionToken
+      peer.hasReconnected = true
       // The page may have missed deltas or been reloaded, so it is sent the whole state again.
-      if (peer) peer.nextDelta = createDeltaTracker(this.#manager, sessionId)
+      peer.nextDelta = createDeltaTracker(this.#manager, sessionId)
       this.#manager.setConnected(sessionId, true)
     }
 

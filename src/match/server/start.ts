@@ -2,24 +2,29 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { type AddressInfo, isIPv6 } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type ServerOptions as ColyseusOptions, Server } from '@colyseus/core'
+import { CloseCode, type ServerOptions as ColyseusOptions, matchMaker, Server } from '@colyseus/core'
 import { WebSocketTransport } from '@colyseus/ws-transport'
 import { ROOM_TYPE } from '../colyseus/wire.ts'
 import { guardRequests } from './http-guard.ts'
 import { MAX_MESSAGE_BYTES } from './messages.ts'
+import { readProxies } from './proxies.ts'
 import { defineMatchRoom, type RoomOptions } from './room.ts'
+import { StartError } from './start-error.ts'
 
 export interface ServerOptions extends RoomOptions {
   port: number
   host: string
   redis?: string
   publicAddress?: string
+  /** The addresses and subnets whose `X-Forwarded-For` is believed. */
+  trustProxy?: string[]
 }
 
-/** A server could not start. The message is written for its user. */
-export class StartError extends Error {}
+export { StartError }
 
-const REDIS_TIMEOUT_MS = 5000
+const SHUTDOWN_TIMEOUT_MS = 2000
+/** Time for the closing frames to go out. */
+const CLOSING_MS = 500
 
 /** Attaches to an HTTP server that is already listening, so that the port is known before Colyseus announces it. */
 class AttachedTransport extends WebSocketTransport {
@@ -29,27 +34,12 @@ class AttachedTransport extends WebSocketTransport {
   }
 }
 
-async function connectRedis(url: string): Promise<Pick<ColyseusOptions, 'presence' | 'driver'>> {
-  const isSocket = url.startsWith('/')
-  const isRedisUrl = /^rediss?:\/\//.test(url) && URL.canParse(url)
-  if (!isSocket && !isRedisUrl)
-    throw new StartError('--redis takes a URL such as redis://127.0.0.1:6379, or the path of a socket.')
-  const [{ RedisPresence }, { RedisDriver }] = await Promise.all([
-    import('@colyseus/redis-presence'),
-    import('@colyseus/redis-driver'),
-  ])
-  const presence = new RedisPresence(url)
-  const probe = presence.exists('seamwalk').then(
-    () => true,
-    () => false,
-  )
-  const hasAnswered = await Promise.race([probe, sleep(REDIS_TIMEOUT_MS, false, { ref: false })])
-  if (hasAnswered) return { presence, driver: new RedisDriver(url) }
-  // Its connections would otherwise retry for ever, and keep the process alive.
-  for (const connection of ['pub', 'sub']) Reflect.get(presence, connection).disconnect()
-  throw new StartError(
-    `Redis does not answer at ${isSocket ? url : new URL(url).host}. Start it, or leave out --redis.`,
-  )
+/** Colyseus's shutdown begins with a write to Redis, which waits for as long as Redis is down. */
+async function exitIfShutdownHangs(): Promise<void> {
+  await sleep(SHUTDOWN_TIMEOUT_MS)
+  matchMaker.disconnectAll(CloseCode.SERVER_SHUTDOWN)
+  await sleep(CLOSING_MS)
+  process.exit(1)
 }
 
 /** The options by which Colyseus finds its other processes, and sends players to this one. */
@@ -60,6 +50,7 @@ async function clusterOptionsOf(
   if (redis === undefined) return { publicAddress }
   if (!publicAddress && ['0.0.0.0', '::'].includes(host))
     throw new StartError(`Players cannot be sent to ${host}. Say where they reach this process, with --public-address.`)
+  const { connectRedis } = await import('./redis.ts')
   const { presence, driver } = await connectRedis(redis)
   return { presence, driver, publicAddress: publicAddress ?? listeningAt }
 }
@@ -67,6 +58,7 @@ async function clusterOptionsOf(
 /** Runs a match server until the process is told to stop. Resolves with its URL. */
 export async function startServer(options: ServerOptions): Promise<string> {
   const { port, host } = options
+  const proxies = readProxies(options.trustProxy ?? [])
   // On a reconnection Colyseus reads `WebSocket.OPEN`, and Node 20 has no such global.
   if (!('WebSocket' in globalThis)) Object.assign(globalThis, { WebSocket: { OPEN: 1 } })
   const http = createServer({ requestTimeout: 10_000, headersTimeout: 10_000 })
@@ -84,11 +76,12 @@ export async function startServer(options: ServerOptions): Promise<string> {
     }).attachToServer(http)
     const server = new Server({ ...cluster, transport, greet: false })
     server.define(ROOM_TYPE, defineMatchRoom(options)).filterBy(['room'])
+    if (options.redis !== undefined) server.onBeforeShutdown(() => void exitIfShutdownHangs())
     await server.listen(port, host)
   } catch (error) {
     http.close()
     throw error
   }
-  guardRequests(http)
+  guardRequests(http, proxies)
   return `http://${listeningAt}`
 }

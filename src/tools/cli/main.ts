@@ -64,6 +64,9 @@ verb('serve', 'run the match server for the modes in modes/; src may also be a b
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .option('--deadline <seconds>', 'how long a match waits for slow players', asPositive, 30)
   .option('--players <n>', 'the most people in a room', asPlayers, 8)
+  .option('--trust-proxy <addresses>', 'the IP addresses or subnets of your proxies, with commas', (text) =>
+    text.split(','),
+  )
   .option('--redis <url>', 'share rooms with other processes through this Redis')
   .option(
     '--public-address <host:port>',

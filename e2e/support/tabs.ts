@@ -1,0 +1,45 @@
+import { openColyseusTransport } from '../../src/match/colyseus/colyseus-transport.ts'
+
+const transports = []
+export function closeTabs() {
+  for (const transport of transports.splice(0)) transport.close()
+}
+
+/** A page's own transport, run in Node. It answers each spawn command at once. */
+export function openTab(server, { name = 'Ann', room = 'main', timing, stored = new Map() } = {}) {
+  const window = new EventTarget()
+  const sessionStorage = {
+    getItem: (key) => stored.get(key) ?? null,
+    setItem: (key, value) => stored.set(key, value),
+    removeItem: (key) => stored.delete(key),
+  }
+  const tab = {
+    view: {},
+    states: [],
+    error: null,
+    /** Unloads it. A browser would also close its socket, which is left to the test. */
+    unload() {
+      window.dispatchEvent(new Event('pagehide'))
+      transport.close()
+    },
+    reopen: () => openTab(server, { name, room, timing, stored }),
+  }
+  const options = {
+    manifest: {},
+    onDelta({ view }) {
+      Object.assign(tab.view, view)
+      if (view?.spawnCommand) transport.send({ type: 'synced', sequence: view.spawnCommand.sequence })
+    },
+    onConnectionState(state, error) {
+      tab.states.push(state)
+      tab.error = error?.message ?? null
+    },
+  }
+  // Only for this call, since other tests run in the same process.
+  Object.assign(globalThis, { window, sessionStorage })
+  const transport = openColyseusTransport({ server, room, name }, options, timing)
+  delete globalThis.window
+  delete globalThis.sessionStorage
+  transports.push(transport)
+  return tab
+}
