@@ -11,6 +11,7 @@ import { buildHeights, DECK_LEVEL } from './island/places/heights.ts'
 import { buildVillage } from './island/places/village.ts'
 import { DECK, ZONES } from './island/plan.ts'
 import { makePrefabs } from './island/prefabs.ts'
+import { buildRides } from './island/rides/index.ts'
 import { scatter } from './island/scatter.ts'
 import { writeScenes } from './island/scenes.ts'
 import { join, lump, move, polar, times } from './island/shapes.ts'
@@ -29,7 +30,7 @@ for (const { id, at, facing } of ZONES) {
   })
   site.clear(at, 3)
 }
-for (const build of [buildVillage, buildCountry, buildCoast, buildHeights, scatter, layGround]) build(site)
+for (const build of [buildVillage, buildCountry, buildRides, buildCoast, buildHeights, scatter, layGround]) build(site)
 rmSync('zones/prefabs', { recursive: true, force: true })
 for (const [id, studio] of site.zones) await studio.save(`zones/${id}.glb`)
 for (const [name, studio] of makePrefabs()) await studio.save(`zones/prefabs/${name}.glb`)
