@@ -12,6 +12,7 @@ import { bistro, bistroHitch, dracoSize, firstStep } from './real-worlds.ts'
 import { relay } from './relay.ts'
 import { baking, size } from './scale.ts'
 import { gaps, hitch, waiting } from './smoothness.ts'
+import { soak } from './soak.ts'
 import { uploads } from './uploads.ts'
 import { writeHeavyRow, writeOptimisedRow } from './worlds.ts'
 
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   air,
   uploads,
   memory,
+  soak,
   dracoSize,
   ktx2,
   baking,

@@ -27,7 +27,6 @@ export function createDefaultAvatar(size: { radius: number; height: number } = C
   return {
     object,
     dispose() {
-      object.removeFromParent()
       for (const { geometry, material } of meshes) {
         geometry.dispose()
         material.dispose()

@@ -37,6 +37,7 @@ export function* uploadTexture(
   // The sizes alone, so that the texture does not keep the texels alive.
   const mipmaps = image.mipmaps.map(({ width, height }) => ({ width, height }))
   for (;;) {
+    if (gpu.isLost) yield { until: () => !gpu.isLost }
     const texture = gpu.createTexture({ mipmaps, compression: image.compression, colorSpace })
     scope.add(texture.dispose)
     yield* uploadMipmaps(texture, image)
