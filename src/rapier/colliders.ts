@@ -6,7 +6,7 @@ import type { Engine } from './engine.ts'
 import { createZoneBody, type ZoneBody } from './zone-body.ts'
 
 export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid' | 'zonesMovingNear'> {
-  isOfZone(collider: Collider): boolean
+  zoneOf(collider: Collider): string | undefined
   /** After the origin has moved: a body that was far from the old one is not exactly where it belongs. */
   placeAgain(): void
 }
@@ -15,7 +15,7 @@ export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid'
 export function createSolids(engine: Engine): Solids {
   const built = new Map<SolidZone, ZoneBody>()
   const attached = new Map<SolidZone, ZoneBody>()
-  const bodies = new Set<number>()
+  const bodies = new Map<number, string>()
 
   /** While a zone's close-up is solid, its bare colliders would only be in the way of what has moved. */
   function isSuperseded(zone: SolidZone): boolean {
@@ -76,6 +76,6 @@ export function createSolids(engine: Engine): Solids {
     placeAgain() {
       for (const body of built.values()) body.placeAgain()
     },
-    isOfZone: (collider) => bodies.has(collider.parent()?.handle ?? -1),
+    zoneOf: (collider) => bodies.get(collider.parent()?.handle ?? -1),
   }
 }

@@ -42,18 +42,18 @@ function withStepping(plugin: Plugin, world: World): Plugin {
   }
 }
 
-function groundBelow(
+function hitBelow(
   engine: Engine,
   [x, y, z]: Vec3,
   depth: number,
   isGround: (collider: Collider) => boolean,
-): number | null {
+): { height: number; collider: Collider } | null {
   const { rapier, world } = engine
   const { EXCLUDE_DYNAMIC, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
   const ray = new rapier.Ray(toRapier(engine, { x, y, z }), DOWN)
   const flags = EXCLUDE_DYNAMIC | EXCLUDE_SENSORS
   const hit = world.castRay(ray, Math.min(depth, DEEPEST), true, flags, undefined, undefined, undefined, isGround)
-  return hit && y - hit.timeOfImpact
+  return hit && { height: y - hit.timeOfImpact, collider: hit.collider }
 }
 
 const isFixed = (collider: Collider): boolean => collider.parent()?.isFixed() ?? true
@@ -68,7 +68,8 @@ function colliderEdges({ world, isAlive }: Engine, isOfZone: (collider: Collider
 export function createPhysics(rapier: typeof Rapier, { world: appWorld }: PhysicsOptions = {}): RapierPhysics {
   const world = appWorld ?? new rapier.World(GRAVITY)
   const engine = engineOf({ rapier, world })
-  const { plugin, colliders, isSolid, zonesMovingNear, isOfZone, placeAgain } = createSolids(engine)
+  const { plugin, colliders, isSolid, zonesMovingNear, zoneOf, placeAgain } = createSolids(engine)
+  const isOfZone = (collider: Collider): boolean => zoneOf(collider) !== undefined
   return {
     world,
     plugin: appWorld ? plugin : withStepping(plugin, world),
@@ -84,8 +85,12 @@ export function createPhysics(rapier: typeof Rapier, { world: appWorld }: Physic
     zonesMovingNear,
     createTriggers: () => createSensors(engine),
     createCharacter: (shape) => createCharacter(engine, shape),
-    fixedGroundBelow: (point, depth) => groundBelow(engine, point, depth, isFixed),
-    groundBelow: (point, depth) => groundBelow(engine, point, depth, isOfZone),
+    fixedGroundBelow: (point, depth) => hitBelow(engine, point, depth, isFixed)?.height ?? null,
+    groundBelow: (point, depth) => hitBelow(engine, point, depth, isOfZone)?.height ?? null,
+    zoneBelow(point, depth) {
+      const hit = hitBelow(engine, point, depth, isOfZone)
+      return hit && (zoneOf(hit.collider) ?? null)
+    },
     isWayClear: (from, to, shape) => isWayClear(engine, { from, to, shape }, isOfZone),
     colliderEdges: () => colliderEdges(engine, isOfZone),
     counts: () => ({ colliders: world.colliders.len(), bodies: world.bodies.len() }),

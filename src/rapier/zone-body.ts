@@ -52,8 +52,8 @@ function withMarkers(shape: ColliderShape, isWanted: (marker: number) => boolean
   return { ...shape, indices: Uint32Array.from(cornersWhere(shape.indices, shape.objectRuns ?? [], isWanted)) }
 }
 
-/** `bodies` is told the handle of each body that is made here, for as long as that exists. */
-export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<number>): ZoneBody {
+/** `bodies` is told the zone of each body that is made here, by its handle, for as long as that exists. */
+export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Map<number, string>): ZoneBody {
   const { rapier, world } = engine
   const { objects } = zone
   // Controllers such as ecctrl take a collider for ground only if it has a body.
@@ -69,14 +69,14 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Set<numb
   /** A collider that is never moved or removed. When it is seen, so are the others. */
   let witness: { collider: Collider; corner: Vector } | null = null
   let state: 'disabled' | 'enabled' | 'seen' = 'disabled'
-  bodies.add(fixedBody.handle)
+  bodies.set(fixedBody.handle, zone.id)
 
   function solidOf(marker: number): MovingSolid | null {
     const movable = objects?.movable.get(marker)
     if (!movable) return null
     const solid = solids.get(marker) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
     solids.set(marker, solid)
-    bodies.add(solid.body.handle)
+    bodies.set(solid.body.handle, zone.id)
     return solid
   }
 

@@ -21,6 +21,8 @@ export interface WorldState {
   /** The download that is being waited for. */
   bytes: { loaded: number; total: number }
   occupied: readonly string[]
+  /** The one zone that the player is in, where several are occupied. For a cell, it is the id of its file. */
+  place: string | null
   /** The state of each zone's close-up. A zone that is missing is `unloaded`. */
   zones: ReadonlyMap<string, ZoneState>
   /** The id of the mode's scene that is attached. */
@@ -95,6 +97,7 @@ export const createWorldStore = (): WorldStore =>
     cutscene: null,
     origin: ZERO,
     occupied: [],
+    place: null,
     zones: new Map(),
     scene: null,
     memoryMB: 0,

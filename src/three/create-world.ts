@@ -27,6 +27,7 @@ import { animation } from './plugins/animation.ts'
 import { lights } from './plugins/lights.ts'
 import { music } from './plugins/music.ts'
 import { paths } from './plugins/paths.ts'
+import { place } from './plugins/place.ts'
 import { createGpu, type Gpu } from './webgl/gpu.ts'
 import type { World, ZoneId } from './world-api.ts'
 import { createWorldMethods } from './world-methods.ts'
@@ -176,6 +177,7 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
     options.physics?.plugin ?? {},
     lights(),
     paths(),
+    place(),
     music(),
   ]
   if (options.expose) builtIn.push(context.createPageHandle())

@@ -81,6 +81,8 @@ export interface Physics {
   fixedGroundBelow(point: Vec3, depth: number): number | null
   /** The height of the first collider of a zone below a point, within `depth`. */
   groundBelow(point: Vec3, depth: number): number | null
+  /** The zone that this collider is of. */
+  zoneBelow(point: Vec3, depth: number): string | null
   /** Whether a character's body, with its feet at `from`, gets to `to` without touching a collider of a zone. */
   isWayClear(from: Vec3, to: Vec3, shape: CharacterShape): boolean
   /** The edges of the zones' enabled colliders, as pairs of packed xyz triples, measured from the origin. */

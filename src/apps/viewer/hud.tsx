@@ -15,7 +15,7 @@ const NOTICE_MS = 8000
 
 /** Where the player is, the controls, and the latest error for a while. */
 export function Hud({ world }: { world: WorldApi }): ReactNode {
-  const occupied = useStore(world.store, (state) => state.occupied)
+  const place = useStore(world.store, (state) => state.place)
   const help = useStore(world.store, ({ flying }) => (flying ? HELP.flying : HELP.walking))
   const [notice, setNotice] = useState('')
   const [muted, setMuted] = useState(false)
@@ -28,7 +28,7 @@ export function Hud({ world }: { world: WorldApi }): ReactNode {
   }, [notice])
   return (
     <>
-      <p className="note place">{occupied.join(' · ')}</p>
+      <p className="note place">{place}</p>
       <p className="note help">{notice || help}</p>
       {hasMusic && <Sound muted={muted} />}
       {hasMusic && (

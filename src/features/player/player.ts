@@ -55,14 +55,16 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
   const followCamera = createFollowCamera(character, () => tuning.cameraDistance)
   const nearPlane = createNearPlane(character)
   const shake = createShake()
+  let isBacking = false
 
   function place(destination: Destination): void {
-    const { position, yaw, flyTowards } = destination
+    const { position, yaw, flyTowards, through } = destination
     motion.place(destination)
     followCamera.cut()
     avatar.position.copy(character.position)
     if (yaw === undefined) return
-    followCamera.yaw = yaw
+    // With the camera behind, the key that has backed the player through a door would back them out again.
+    followCamera.yaw = through && isBacking ? yaw + Math.PI : yaw
     followCamera.pitch = tuning.firstPerson ? 0 : RESTING_PITCH
     if (flyTowards) followCamera.pitch = Math.asin((position[1] - flyTowards[1]) / distance(position, flyTowards))
   }
@@ -116,6 +118,7 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
       retune()
       const intent = readIntent(seconds)
       if (intent.right || intent.forward || intent.turn || intent.tilt) cameraControllers.clear('fixed')
+      isBacking = intent.forward < 0
       followCamera.steer(intent)
       const { rise, turn } = motion.ride(seconds)
       avatar.position.y += rise
@@ -145,11 +148,15 @@ export const player = (options: PlayerOptions = {}): Plugin => ({
     const { object, dispose: disposeAvatar } = options.avatar ? { object: options.avatar } : createDefaultAvatar(shape)
     const needsParent = object.parent === null
     if (needsParent) host.scene.add(object)
+    // three would otherwise keep, on the geometry, a listener and all the programs of each context that was lost.
+    const onContextLost = (): void => disposeAvatar?.()
+    host.renderer.domElement.addEventListener('webglcontextlost', onContextLost)
     const hooks = startPlayer(context, physics, object, options)
     return {
       update: hooks.update,
       dispose() {
         hooks.dispose?.()
+        host.renderer.domElement.removeEventListener('webglcontextlost', onContextLost)
         disposeAvatar?.()
         if (needsParent) object.removeFromParent()
       },

@@ -1,0 +1,31 @@
+import { distance, type Vec3 } from '../../format/space.ts'
+import { placeAmong } from '../../streaming/place.ts'
+import { type FeatureContext, primaryPlaceOf } from '../feature.ts'
+import type { Plugin } from '../plugin.ts'
+
+/** It is worked out again after a move of this many metres, so that it does not flicker along a border. */
+const STRIDE = 1
+/** Ground counts as underfoot from this far above the feet to this far below them, so also during a jump. */
+const UNDERFOOT = { above: 0.5, below: 20 }
+
+function followPlace(parts: Pick<FeatureContext, 'store' | 'observers' | 'travel' | 'physics'>): Plugin {
+  const { store, physics, travel } = parts
+  let last: { position: Vec3; zones: string } | null = null
+  return {
+    lateUpdate() {
+      const now = primaryPlaceOf(parts)
+      if (!now) return
+      const { position } = now
+      const zones = now.zones.map(({ id }) => `${travel.current.isSolid(id)} ${id}`).join()
+      if (last?.zones === zones && distance(position, last.position) < STRIDE) return
+      last = { position, zones }
+      const from: Vec3 = [position[0], position[1] + UNDERFOOT.above, position[2]]
+      const underfoot = physics?.zoneBelow(from, UNDERFOOT.above + UNDERFOOT.below) ?? null
+      const place = placeAmong(now.zones, position, underfoot)?.source ?? null
+      if (place !== store.getState().place) store.setState({ place })
+    },
+  }
+}
+
+/** Keeps `place` in the store. */
+export const place = (): Plugin => ({ setup: (context: FeatureContext) => followPlace(context) })
