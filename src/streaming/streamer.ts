@@ -125,7 +125,12 @@ export function createStreamer({
   /** What the triggers were last worked out for. */
   let surveyed: { graph: ZoneGraph; revision: number; occupants: Observer[] } | null = null
   /** The outcome of the last plan. */
-  let planned: { areas: Box[] } & Pick<Plan, 'memory' | 'detailed'> = { areas: [], memory: 0, detailed: new Set() }
+  let planned: { areas: Box[]; budget: number } & Pick<Plan, 'memory' | 'detailed'> = {
+    areas: [],
+    budget: 0,
+    memory: 0,
+    detailed: new Set(),
+  }
   let isPlanStale = true
   let published: StreamState = { occupied: [], zones: new Map(), scene: null }
 
@@ -211,9 +216,9 @@ export function createStreamer({
     // Cleared first: a plugin that hears of an attachment may pin a zone, which makes the plan stale again.
     isPlanStale = false
     lifeCycle.apply(requests)
-    const hasGoneOverBudget = memory > budget * MB && planned.memory <= budget * MB
+    const hasGoneOverBudget = memory > budget * MB && planned.memory <= planned.budget * MB
     if (stream && hasGoneOverBudget) outbox.push(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
-    planned = { areas, memory, detailed }
+    planned = { areas, budget, memory, detailed }
   }
 
   function publish(): void {
@@ -301,7 +306,7 @@ export function createStreamer({
         distantView.swap(now)
         isPlanStale = true
       }
-      if (isPlanStale) replan(occupants)
+      if (isPlanStale || planned.budget !== streamer.memoryMB) replan(occupants)
       lifeCycle.tick(now)
       publish()
       sendEvents()

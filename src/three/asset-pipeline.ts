@@ -2,7 +2,7 @@ import { grow, pointBox } from '../format/space.ts'
 import { MB } from '../streaming/plan.ts'
 import type { Retrier } from '../streaming/retry.ts'
 import type { Streamer } from '../streaming/streamer.ts'
-import { createClusterStore } from './detail/cluster-store.ts'
+import { type ClusterStore, createClusterStore } from './detail/cluster-store.ts'
 import { createDetailStreamer, type DetailStreamer } from './detail/detail-streamer.ts'
 import { createTextureStore } from './detail/texture-store.ts'
 import type { FadeView } from './fades.ts'
@@ -19,6 +19,7 @@ import { createLodFader, type LodFader } from './lod-fader.ts'
 export interface AssetPipeline extends Pick<LoadedWorld, 'fade' | 'scheduleWork'>, Pick<Downloads, 'bytesReceived'> {
   readonly zones: ZoneLoader
   readonly detail: DetailStreamer
+  readonly clusters: ClusterStore
   readonly fader: LodFader
   /** Moves images and clusters towards the levels that the screen calls for. */
   refine(now: number, isAwaited: boolean): void
@@ -53,10 +54,10 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   const warmUp = createWarmUp(gpu, scheduler, reserve)
   const isFormat1 = (): boolean => streamer()?.graph.manifest.seamwalk === 1
   const textures = createTextureStore({ gpu, scheduler, downloads, reserve, isFormat1 })
+  const clusters = createClusterStore(downloads, scheduler, warmUp)
   const fader = createLodFader()
   const zones = createZoneLoader({
-    ...{ scheduler, downloads, warmUp, textures, detail, fader, plugins },
-    clusters: createClusterStore(downloads, scheduler, warmUp),
+    ...{ scheduler, downloads, warmUp, textures, clusters, detail, fader, plugins },
     physics,
     settings: gpu.settings,
     origin: gpu.origin,
@@ -96,6 +97,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   return {
     zones,
     detail,
+    clusters,
     fader,
     bytesReceived: downloads.bytesReceived,
     refine(now, isAwaited) {

@@ -69,12 +69,12 @@ function hostOf({ renderer, scene, camera, invalidate }: WorldOptions): Host {
   }
 }
 
-/** The app's budget, or else the world's, or else one that suits the device. */
-function budgetOf(options: WorldOptions): (settings: StreamSettings) => number {
+/** The inspector's budget, or else the app's, or else the world's, or else one that suits the device. */
+function budgetOf(options: WorldOptions, chosen: Parts['chosenBudget']): (settings: StreamSettings) => number {
   if (!((options.memoryMB ?? 1) > 0)) throw new Error(`memoryMB must be a number above 0, and is ${options.memoryMB}.`)
   const memoryGB = (navigator as { deviceMemory?: number }).deviceMemory
   const forDevice = memoryMBFor({ memoryGB, isTouch: matchMedia('(pointer: coarse)').matches })
-  return (settings) => options.memoryMB ?? settings.memoryMB ?? forDevice
+  return (settings) => chosen.memoryMB ?? options.memoryMB ?? settings.memoryMB ?? forDevice
 }
 
 function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: PluginRunner): Parts {
@@ -99,7 +99,8 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
     },
   })
   const memory = createGpuMemory()
-  const memoryMB = budgetOf(options)
+  const chosenBudget = { memoryMB: null }
+  const memoryMB = budgetOf(options, chosenBudget)
   const travel = createTravelController({
     url: manifestUrlOf(options.source),
     start: options.start,
@@ -121,6 +122,7 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
     values: createZoneValues(() => travel.current.streamer?.graph.manifest.name ?? ''),
     ground: createGroundReadiness(() => travel.current),
     cameraControllers: createCameraControllers(),
+    chosenBudget,
     inputLocks: createLocks(),
     match: createStore(() => ({ handle: null })) as Parts['match'],
   }

@@ -31,6 +31,8 @@ export interface FeatureContext extends PluginContext {
   ground: GroundReadiness
   physics: Physics | null
   cameraControllers: CameraControllers
+  /** Once it is set, it overrules the app's budget and the world's. */
+  chosenBudget: { memoryMB: number | null }
   /** While it is locked, the player ignores the controls. */
   inputLocks: Locks
   /** Has a handle while a game is played in the world. */

@@ -9,6 +9,7 @@ import { createStreamer, type Streamer, type StreamerOptions, type Triggers } fr
 import type { TravelWorld } from '../streaming/travel-controller.ts'
 import { createZoneGraph } from '../streaming/zone-graph.ts'
 import { createAssetPipeline } from './asset-pipeline.ts'
+import type { ClusterStore } from './detail/cluster-store.ts'
 import type { DetailStreamer } from './detail/detail-streamer.ts'
 import type { GpuMemory } from './load/gpu-memory.ts'
 import type { ZoneLoader } from './load/zone-loader.ts'
@@ -37,7 +38,8 @@ export interface LoadedWorldOptions {
 
 /** One baked world that is open. A `World` has one, or two while it changes worlds. */
 export interface LoadedWorld extends TravelWorld {
-  readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'objectAt'>
+  readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'drawnModels' | 'objectAt'>
+  readonly clusters: Pick<ClusterStore, 'levelsDownOf'>
   readonly detail: Pick<DetailStreamer, 'coarsenessByZone'>
   readonly triggers: Triggers
   readonly isRetrying: boolean
@@ -152,6 +154,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     url,
     zones,
     detail,
+    clusters: pipeline.clusters,
     triggers,
     get streamer() {
       return streamer

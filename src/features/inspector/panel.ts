@@ -1,12 +1,16 @@
 import type { FeatureContext } from '../../three/feature.ts'
 import { element } from '../dom.ts'
+import { createBudgetSlider, createColouringChoice, legendOf } from './detail-controls.ts'
 import { createFrameGraph } from './frame-graph.ts'
 import { drawMap } from './map.ts'
 import { type OutlineKind, showOutlines } from './outlines.ts'
 import { COLOURS } from './palette.ts'
 import { zoneRows } from './zone-list.ts'
 
-type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'>
+type Parts = Pick<
+  FeatureContext,
+  'world' | 'chosenBudget' | 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'
+>
 
 const WIDTH = 280
 const GRAPH_HEIGHT = 40
@@ -24,6 +28,9 @@ const STYLE = `
 :where(.seamwalk-inspector td:nth-child(3)){width:100%;max-width:0}
 :where(.seamwalk-inspector td:nth-child(4)){padding-right:0;text-align:right}
 :where(.seamwalk-inspector td[colspan]){padding-left:10px;white-space:normal;overflow-wrap:anywhere;opacity:.8}
+:where(.seamwalk-inspector .seamwalk-control){display:grid;grid-template-columns:60px 1fr;gap:8px;align-items:center}
+:where(.seamwalk-inspector .seamwalk-control > *){min-width:0;margin:0;font:inherit;accent-color:#f2a03c}
+@media (pointer:coarse){:where(.seamwalk-inspector .seamwalk-control > *){min-height:44px}}
 :where(.seamwalk-inspector p){display:flex;flex-wrap:wrap;gap:0 10px;margin:0}`
 
 function canvasOf(ariaLabel: string, height: number): CanvasRenderingContext2D {
@@ -60,18 +67,17 @@ export function openPanel(parts: Parts): () => void {
     }
     return element('label', {}, box, ` Show ${kind}`)
   }
-  const legend = Object.entries(COLOURS).map(([state, colour]) => {
-    const swatch = element('span', {}, '■ ')
-    swatch.style.color = colour
-    return element('span', {}, swatch, state)
-  })
+  const budget = createBudgetSlider(parts)
+  const colouring = createColouringChoice(parts)
   const panel = element(
     'section',
     { className: 'seamwalk-inspector', ariaLabel: 'Seamwalk inspector' },
     element('style', {}, STYLE),
     map.canvas,
-    element('p', {}, ...legend),
+    element('p', {}, ...legendOf(COLOURS)),
     element('label', {}, memory, meter),
+    budget.element,
+    colouring.element,
     element('div', {}, timing, graph.canvas),
     element(
       'p',
@@ -88,6 +94,7 @@ export function openPanel(parts: Parts): () => void {
     const max = parts.travel.current.streamer?.memoryMB ?? 1
     drawMap(map, WIDTH, parts)
     frames.draw(graph, WIDTH, GRAPH_HEIGHT)
+    budget.redraw()
     meter.max = max
     meter.high = max * 0.9
     meter.value = value
@@ -113,6 +120,7 @@ export function openPanel(parts: Parts): () => void {
   return () => {
     cancelAnimationFrame(request)
     for (const hide of outlines.values()) hide()
+    colouring.dispose()
     panel.remove()
   }
 }

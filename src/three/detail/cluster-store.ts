@@ -13,12 +13,15 @@ import type { DetailTarget } from './detail-streamer.ts'
 export interface ClusterStore {
   /** Has the meshes of a cluster show whichever level it has, until `scope` ends. */
   take(key: string, cluster: Cluster, members: Model['clusters'][number], scope: DisposeScope): DetailTarget
+  /** By how many levels a mesh is coarser than it was exported. */
+  levelsDownOf(mesh: Mesh): number
 }
 
 interface SharedCluster extends DetailTarget {
   meshes: Map<Mesh, { slot: number; base: BufferGeometry }>
   /** By slot. Null at the base. */
   geometries: BufferGeometry[] | null
+  levelsDown: number
 }
 
 /** Its own sphere is that of the coarsest level, which finer ones may stick out of. */
@@ -30,10 +33,12 @@ function boundByPatches(mesh: InstancedMesh, { patches }: Cluster): void {
 
 export function createClusterStore(downloads: Downloads, scheduler: Scheduler, warmUp: WarmUp): ClusterStore {
   const clusters = createSharedValues<SharedCluster>(() => {})
+  const clusterOf = new WeakMap<Mesh, SharedCluster>()
 
   function share({ baseError, levels }: Cluster): SharedCluster {
-    function show(geometries: BufferGeometry[] | null): void {
+    function show(geometries: BufferGeometry[] | null, file?: string): void {
       shared.geometries = geometries
+      shared.levelsDown = levels.length - 1 - levels.findLastIndex((level) => level.file === file)
       for (const [mesh, { slot, base }] of shared.meshes) mesh.geometry = geometries?.[slot] ?? base
     }
     const shared: SharedCluster = {
@@ -42,10 +47,11 @@ export function createClusterStore(downloads: Downloads, scheduler: Scheduler, w
       levels: levels.map((level) => ({ ...level, key: level.file })),
       meshes: new Map(),
       geometries: null,
+      levelsDown: levels.length,
       async load({ file }, scope, options) {
         const geometries = await unlessAborted(downloads.fetchGeometries(file, scope, options.priority), options.signal)
         await scheduler.run(warmUp.upload(geometries, scope), options)
-        return () => show(geometries)
+        return () => show(geometries, file)
       },
       showBase: () => show(null),
     }
@@ -58,10 +64,12 @@ export function createClusterStore(downloads: Downloads, scheduler: Scheduler, w
       for (const { mesh, slot } of members) {
         if (mesh instanceof InstancedMesh) boundByPatches(mesh, cluster)
         shared.meshes.set(mesh, { slot, base: mesh.geometry })
+        clusterOf.set(mesh, shared)
         mesh.geometry = shared.geometries?.[slot] ?? mesh.geometry
         scope.add(() => shared.meshes.delete(mesh))
       }
       return shared
     },
+    levelsDownOf: (mesh) => clusterOf.get(mesh)?.levelsDown ?? 0,
   }
 }

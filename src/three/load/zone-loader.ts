@@ -36,6 +36,8 @@ export interface ZoneLoader {
   readonly attached: ReadonlyMap<string, BuiltZone>
   /** The newest close-up of a zone that is warm, attached or not. */
   warmCloseupOf(zone: string): BuiltZone | undefined
+  /** The roots of the models that are in the scene. */
+  drawnModels(): { kind: AssetKind; root: Object3D }[]
   /** Some asset has been released, and its memory is still to come back. */
   readonly isReleasing: boolean
   /** Whether a zone has been attached since the last call. */
@@ -285,6 +287,10 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     attached,
     warmCloseupOf: (id) =>
       [...loads].findLast(({ job, warm }) => warm && job.request.kind === 'closeup' && job.request.id === id)?.zone,
+    drawnModels: () =>
+      [...loads].flatMap(({ job, warm }) =>
+        warm?.model.root.parent === fader.root ? { kind: job.request.kind, root: warm.model.root } : [],
+      ),
     get isReleasing() {
       return releasing.size > 0
     },

@@ -1,6 +1,6 @@
 // three has one `onBeforeCompile` for each material, and one key to tell its programs apart. These let many share them.
-import { Material, type WebGLRenderer } from 'three'
-import type { Shader } from './shaders.ts'
+import { type Color, Material, type WebGLRenderer } from 'three'
+import { addTint, type Shader } from './shaders.ts'
 
 /** A change to a shader. Two with the same key must make the same change. */
 export interface ShaderPatch {
@@ -73,5 +73,17 @@ export function installPatches(material: Material, patches: readonly ShaderPatch
         customProgramCacheKey = () => commonKey() + laterKey.call(material)
       },
     },
+  })
+}
+
+/** A material that draws as `material` does, and then mixes `tint` into each pixel. It keeps some of the shading. */
+export function deriveTinted(material: Material, tint: { value: Color }): Material {
+  function onBeforeCompile(shader: Shader, renderer: WebGLRenderer): void {
+    material.onBeforeCompile(shader, renderer)
+    addTint(shader, tint)
+  }
+  return Object.defineProperties(deriveMaterial(material), {
+    onBeforeCompile: { value: onBeforeCompile },
+    customProgramCacheKey: { value: () => `${material.customProgramCacheKey()} seamwalk tint` },
   })
 }

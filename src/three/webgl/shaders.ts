@@ -1,4 +1,11 @@
-import { type Material, REVISION, type Texture, type Vector2, type WebGLProgramParametersWithUniforms } from 'three'
+import {
+  type Color,
+  type Material,
+  REVISION,
+  type Texture,
+  type Vector2,
+  type WebGLProgramParametersWithUniforms,
+} from 'three'
 import type { BakedMaterial } from '../../format/extras.ts'
 import { type Vec3, ZERO } from '../../format/space.ts'
 
@@ -38,6 +45,15 @@ export function addFade(shader: Shader, range: { value: Vector2 }): void {
     if (seamwalkPixel < seamwalkRange.x || seamwalkPixel >= seamwalkRange.y) discard;
   }`
   insert(shader, 'fragmentShader', MAIN, 'uniform highp vec2 seamwalkRange;', discard)
+}
+
+/** Mixes a colour, which is in the output's colour space, into the finished pixel. An app's own shader is left as it is. */
+export function addTint(shader: Shader, tint: { value: Color }): void {
+  if (!shader.fragmentShader.includes('#include <dithering_fragment>')) return
+  shader.uniforms = { ...shader.uniforms, seamwalkTint: tint }
+  declare(shader, 'fragmentShader', 'uniform vec3 seamwalkTint;')
+  const mix = 'gl_FragColor.rgb = seamwalkTint * (0.4 + 0.9 * dot(gl_FragColor.rgb, vec3(0.3, 0.6, 0.1)));'
+  after(shader, 'fragmentShader', 'dithering_fragment', mix)
 }
 
 /** Reads roughness, metalness and glow from a `seamwalkSurface` that the caller declares. */

@@ -1,0 +1,100 @@
+import { Color, LinearSRGBColorSpace, type Material, Mesh, type Texture } from 'three'
+import type { AssetKind } from '../../streaming/plan.ts'
+import type { FeatureContext } from '../../three/feature.ts'
+import { deriveTinted } from '../../three/webgl/material-patches.ts'
+
+type Parts = Pick<FeatureContext, 'world' | 'host' | 'travel'>
+
+/** What the scene can be coloured by, with each legend, from fine to coarse. */
+export const LEGENDS = {
+  'mesh level': {
+    exported: '#f25c54',
+    reduced: '#f2a03c',
+    'reduced more': '#f2e14c',
+    blockout: '#4cd08a',
+    group: '#4aa8f0',
+    skybox: '#b58cf0',
+  },
+  'texture size': {
+    '2048 px or more': '#f25c54',
+    '1024 px': '#f2a03c',
+    '512 px': '#f2e14c',
+    '256 px': '#4cd08a',
+    '128 px or less': '#4aa8f0',
+    none: '#8797a5',
+  },
+}
+
+export type Colouring = keyof typeof LEGENDS
+
+const STAND_INS: Partial<Record<AssetKind, string>> = {
+  blockout: LEGENDS['mesh level'].blockout,
+  group: LEGENDS['mesh level'].group,
+  sky: LEGENDS['mesh level'].skybox,
+}
+
+function colourOfLevel(kind: AssetKind, levelsDown: number): string {
+  const legend = LEGENDS['mesh level']
+  return STAND_INS[kind] ?? [legend.exported, legend.reduced][levelsDown] ?? legend['reduced more']
+}
+
+function colourOfTexture(kind: AssetKind, material: Material): string {
+  const legend = LEGENDS['texture size']
+  const image = (material as { map?: Texture<{ width: number; height: number }> | null }).map?.image
+  if (!image || kind === 'sky') return legend.none
+  const side = Math.max(image.width, image.height)
+  if (side > 1024) return legend['2048 px or more']
+  if (side > 512) return legend['1024 px']
+  if (side > 256) return legend['512 px']
+  return side > 128 ? legend['256 px'] : legend['128 px or less']
+}
+
+/** Colours all that is streamed, until the returned cancel is called. It links programs of its own, so it may stutter. */
+export function showLevelColours({ world, host, travel }: Parts, by: Colouring): () => void {
+  /** Meshes share materials, and differ in level, so each gets one of its own. */
+  const tinted = new Map<Mesh, { original: Material; material: Material; tint: { value: Color } }>()
+
+  function restore(mesh: Mesh): void {
+    const entry = tinted.get(mesh)
+    if (mesh.material === entry?.material) mesh.material = entry.original
+    entry?.material.dispose()
+    tinted.delete(mesh)
+  }
+
+  function paint(mesh: Mesh, kind: AssetKind): void {
+    // The app may have given it another material.
+    if (tinted.get(mesh)?.material !== mesh.material) restore(mesh)
+    if (Array.isArray(mesh.material)) return
+    const tint = tinted.get(mesh)?.tint ?? { value: new Color() }
+    const entry = tinted.get(mesh) ?? { original: mesh.material, material: deriveTinted(mesh.material, tint), tint }
+    tinted.set(mesh, entry)
+    mesh.material = entry.material
+    const colour =
+      by === 'mesh level'
+        ? colourOfLevel(kind, travel.current.clusters.levelsDownOf(mesh))
+        : colourOfTexture(kind, entry.original)
+    // Not converted, since it is mixed in after the output's own conversion.
+    tint.value.setStyle(colour, LinearSRGBColorSpace)
+  }
+
+  function paintAll(): void {
+    const unseen = new Set(tinted.keys())
+    for (const { kind, root } of travel.current.zones.drawnModels()) {
+      root.traverseVisible((object) => {
+        if (!(object instanceof Mesh)) return
+        unseen.delete(object)
+        paint(object, kind)
+      })
+    }
+    unseen.forEach(restore)
+  }
+
+  host.invalidate()
+  return world.addPlugin({
+    lateUpdate: paintAll,
+    dispose() {
+      for (const mesh of tinted.keys()) restore(mesh)
+      host.invalidate()
+    },
+  })
+}
