@@ -1,10 +1,11 @@
-// Four loops and a few sounds, synthesised and written as Ogg Vorbis.
+// Four loops and a few sounds, synthesised. They are WAV, which every browser plays: older Safari has no Ogg, and
+// MP3 and AAC pad both ends with silence, which is a gap in a loop.
 import { mkdirSync, writeFileSync } from 'node:fs'
-import { createOggEncoder } from 'wasm-media-encoders'
 import { hash, seeded } from '../art/nature.ts'
 import { TAU } from './shapes.ts'
 
-const RATE = 22_050
+/** These voices have next to nothing above half of this. */
+const RATE = 16_000
 
 /** A sample of a note, from its phase in radians and its age in seconds. */
 type Voice = (phase: number, age: number, length: number) => number
@@ -86,23 +87,35 @@ const SOUNDS: Record<string, [voice: Voice, notes: number[], gap: number]> = {
   bubbles: [bubble, [55, 62, 57, 66, 59, 69, 64], 0.11],
 }
 
-async function save(path: string, samples: Float32Array): Promise<void> {
-  const encoder = await createOggEncoder()
-  encoder.configure({ sampleRate: RATE, channels: 1, vbrQuality: 2, oggSerialNo: 1 })
-  // The encoder lends its own memory, so each part is copied.
-  writeFileSync(path, Buffer.concat([Buffer.from(encoder.encode([samples])), Buffer.from(encoder.finalize())]))
+/** Mono, 16-bit PCM. */
+function save(path: string, samples: Float32Array): void {
+  const file = Buffer.alloc(44 + 2 * samples.length)
+  file.write('RIFF', 0)
+  file.writeUInt32LE(file.length - 8, 4)
+  file.write('WAVEfmt ', 8)
+  file.writeUInt32LE(16, 16) // Bytes of format.
+  file.writeUInt16LE(1, 20) // PCM.
+  file.writeUInt16LE(1, 22) // Channels.
+  file.writeUInt32LE(RATE, 24)
+  file.writeUInt32LE(2 * RATE, 28) // Bytes a second.
+  file.writeUInt16LE(2, 32) // Bytes a sample.
+  file.writeUInt16LE(16, 34) // Bits a sample.
+  file.write('data', 36)
+  file.writeUInt32LE(2 * samples.length, 40)
+  for (const [i, sample] of samples.entries()) file.writeInt16LE(Math.round(32_767 * sample), 44 + 2 * i)
+  writeFileSync(path, file)
 }
 
-export async function writeMusic(folder: string): Promise<void> {
+export function writeMusic(folder: string): void {
   mkdirSync(folder, { recursive: true })
-  for (const [name, piece] of Object.entries(PIECES)) await save(`${folder}/${name}.ogg`, compose(piece))
+  for (const [name, piece] of Object.entries(PIECES)) save(`${folder}/${name}.wav`, compose(piece))
 }
 
-export async function writeSounds(folder: string): Promise<void> {
+export function writeSounds(folder: string): void {
   for (const [name, [voice, notes, gap]] of Object.entries(SOUNDS)) {
     const length = voice === bell ? 1.2 : 0.35
     const track = new Float32Array(Math.ceil((length + gap * notes.length) * RATE))
     for (const [i, note] of notes.entries()) play(track, voice, note, i * gap, length, 0.3)
-    await save(`${folder}/${name}.ogg`, track)
+    save(`${folder}/${name}.wav`, track)
   }
 }

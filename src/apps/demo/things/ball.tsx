@@ -3,7 +3,7 @@ import { BallCollider, RigidBody } from '@react-three/rapier'
 import { type ReactNode, useRef } from 'react'
 import { type LooseThing, useWorld } from 'seamwalk/react'
 import { Vector3 } from 'three'
-import kick from '../assets/kick.ogg'
+import kick from '../assets/kick.wav'
 
 const KICK = { reach: 0.75, speed: 15, lift: 4 }
 const PANELS = ['#e2432f', '#fff', '#f0c04f', '#fff', '#2f86b4', '#fff']

@@ -3,7 +3,7 @@ import { useRapier } from '@react-three/rapier'
 import { useRef } from 'react'
 import { type Thing, useWorld } from 'seamwalk/react'
 import { Vector3 } from 'three'
-import hit from '../assets/hit.ogg'
+import hit from '../assets/hit.wav'
 import { distanceBetween } from './near.ts'
 
 const CRAB = { speed: 3.2, reach: 1.5, restSeconds: 1.4 }

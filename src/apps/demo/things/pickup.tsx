@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect } from 'react'
 import { type StateEntry, type Thing, useWorld, useZoneState } from 'seamwalk/react'
-import chime from '../assets/chime.ogg'
+import chime from '../assets/chime.wav'
 import { useNear } from './near.ts'
 
 /** How many of a kind have been picked up, in all zones, loaded or not. */

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect } from 'react'
 import { type Thing, useWorld, useZoneState } from 'seamwalk/react'
-import bubbles from '../assets/bubbles.ogg'
+import bubbles from '../assets/bubbles.wav'
 import { useNear } from './near.ts'
 import { countOf } from './pickup.tsx'
 

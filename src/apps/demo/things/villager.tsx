@@ -2,7 +2,7 @@ import { useFrame } from '@react-three/fiber'
 import { useEffect, useMemo } from 'react'
 import { type Thing, useWorld } from 'seamwalk/react'
 import { Object3D, Quaternion } from 'three'
-import talk from '../assets/talk.ogg'
+import talk from '../assets/talk.wav'
 import { useNear } from './near.ts'
 
 /** Turns to a player who comes near, and says the lines of its `says` property. */
