@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import { serve } from '../fixtures/static-site.ts'
 import { slab } from '../fixtures/worlds.ts'
 import { start, stopServers } from './support/child-servers.ts'
-import { joinAsGuest } from './support/clients.ts'
+import { joinHeadless } from './support/clients.ts'
 import { siege, siegeProject, siegeScene } from './support/modes.ts'
 import { recordFrames } from './support/probe.ts'
 import { holdBack } from './support/sites.ts'
@@ -108,7 +108,7 @@ test('a page whose load fails joins late, keeps its seat over a reload, and is r
   await expect.poll(() => statuses(page)).toEqual(['synced'])
   const { buildOf } = await import('../dist/format/manifest-file.js')
   const { checksum: _, ...manifest } = manifestOf(site)
-  const other = await joinAsGuest(server.url, { build: buildOf(manifest) })
+  const other = await joinHeadless(server.url, { build: buildOf(manifest) })
   site.intercept = (file, response) =>
     file.endsWith(sceneFileOf(site, 'siege')) && Boolean(response.writeHead(500).end())
   other.send({ type: 'start', mode: 'siege' })
@@ -117,6 +117,8 @@ test('a page whose load fails joins late, keeps its seat over a reload, and is r
   expect((await snapshotOf(page)).player.position[0]).toBeCloseTo(0)
   await expect(page.getByRole('button', { name: 'Retry' })).toBeVisible()
   site.intercept = null
+  // It has missed the intro.
+  await expect(page.getByText(/Reach the flag|Keep them out/)).toBeVisible()
   await expect.poll(() => statuses(page)).toEqual(['synced', 'synced'])
 
   const [x] = (await snapshotOf(page)).player.position
@@ -154,6 +156,7 @@ test('`seamwalk new mode` writes a mode that the viewer plays against a bot, and
   await page.getByRole('button', { name: 'Zoë dash' }).click()
   await expect(page.getByRole('heading', { name: 'Zoë dash' })).toBeVisible()
   await expect(page.getByText('Bot 1 wins the match')).toBeVisible()
+  await expect(page.getByRole('listitem').filter({ hasText: 'Bot 1' })).toHaveText('Bot 1 1')
 
   await writeFiles(folder, { 'modes/siege.ts': siege(), 'modes/siege.glb': siegeScene(100) })
   await page.getByRole('button', { name: 'Siege' }).click()

@@ -50,6 +50,3 @@ export async function joinHeadless(url: string, options: object): Promise<Headle
   const room = await new Client(url).joinOrCreate(ROOM_TYPE, { ...defaults, ...options })
   return attachHeadlessClient(room)
 }
-
-/** The name under which game.spec.ts imports `joinHeadless`. */
-export const joinAsGuest = joinHeadless

@@ -62,8 +62,9 @@ function colouredSpawnsOf(view: FullView | null): ReturnType<MatchHandle['spawns
 }
 
 function shouldLockInput(view: FullView, connection: ConnectionState): boolean {
-  if (WAITING_PHASES.includes(view.phase) && selfIn(view)?.inPlay) return true
-  return view.phase !== 'lobby' && connection === 'reconnecting'
+  // The view is stale, and the wait may be long. The server puts the player back when they have reconnected.
+  if (connection === 'reconnecting') return false
+  return WAITING_PHASES.includes(view.phase) && Boolean(selfIn(view)?.inPlay)
 }
 
 /** Whether `mode` has started, and this player has spawned in it, since `before`. It throws if the start has failed. */
@@ -226,13 +227,16 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
 
   async function start(mode: string): Promise<void> {
     const before = await waitForView(() => true)
+    if (store.getState().connection === 'reconnecting') throw new Error('The server does not answer just now.')
     joined?.transport?.send({ type: 'start', mode })
     await waitForView((view) => hasStarted(mode, before, view))
   }
 
   const removeCameraController = cameraControllers.set('mode', (camera, seconds) => {
-    const { view } = store.getState()
-    if (view) modeCamera.update(camera, view.camera, seconds, travel.screenFade.state === 'covered')
+    const { view, connection } = store.getState()
+    if (!view) return
+    const shot = connection === 'reconnecting' ? null : view.camera
+    modeCamera.update(camera, shot, seconds, travel.screenFade.state === 'covered')
   })
 
   function dispose(): void {

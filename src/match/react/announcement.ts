@@ -14,7 +14,8 @@ function roundTextOf({ isTieBreaker, round, rounds }: MatchView): string {
 }
 
 function announceLoading({ title, players, secondsLeft }: MatchView, self: PlayerView): Announcement | null {
-  const loading = players.filter(({ status, id }) => status === 'loading' && id !== self.id).map(({ name }) => name)
+  const awaited = players.filter(({ connected, id }) => connected && id !== self.id)
+  const loading = awaited.filter(({ status }) => status === 'loading').map(({ name }) => name)
   if (self.status !== 'synced' || loading.length === 0) return null
   return { heading: title, lines: [`Waiting for ${listOf(loading)} (${secondsLeft} s)`] }
 }
@@ -36,7 +37,8 @@ function announceResult({ winners, isFinal }: NonNullable<MatchView['result']>, 
   return { heading: winner === self.team ? `You win the ${contest}!` : `${winner} wins the ${contest}`, lines: [] }
 }
 
-export function announcementOf(match: MatchView, self: PlayerView): Announcement | null {
+export function announcementOf(match: MatchView, self: PlayerView, hasMissedIntro: boolean): Announcement | null {
+  if (match.phase === 'playing' && hasMissedIntro) return announceIntro(match, self)
   if (match.phase === 'loading') return announceLoading(match, self)
   if (match.phase === 'intro') return announceIntro(match, self)
   if (match.phase === 'countdown') return { heading: String(Math.max(1, match.secondsLeft ?? 1)), lines: [match.goal] }

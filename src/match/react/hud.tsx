@@ -20,6 +20,7 @@ const STYLE = `
 :where(.seamwalk-match button){padding:4px 12px;border:0;border-radius:8px;font:inherit;color:#14202b;background:#f2a03c;pointer-events:auto;cursor:pointer}`
 
 const NOTICE_MS = 6000
+const LATE_INTRO_MS = 6000
 
 const clockOf = (seconds: number): string => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
 
@@ -52,18 +53,35 @@ function useRecentNotice(match: MatchView | null): string | undefined {
   return serial === expiredSerial ? undefined : match?.notice?.text
 }
 
+/** True for a few seconds after a player has spawned in a round that began without them. */
+function useMissedIntro({ match, self }: GameStatus): boolean {
+  const isPastIntro = match?.phase === 'countdown' || match?.phase === 'playing'
+  const isLoadingLate = isPastIntro && self?.status === 'loading'
+  const [wasLate, setWasLate] = useState(false)
+  useEffect(() => {
+    if (isLoadingLate) {
+      setWasLate(true)
+      return
+    }
+    const timer = setTimeout(() => setWasLate(false), LATE_INTRO_MS)
+    return () => clearTimeout(timer)
+  }, [isLoadingLate])
+  return wasLate && !isLoadingLate
+}
+
 function connectionTextOf({ connection, error }: GameStatus): string | undefined {
   if (connection === 'connecting') return 'Connecting…'
   if (connection === 'reconnecting') return 'Reconnecting…'
   return connection === 'closed' ? error?.message : undefined
 }
 
-function menuItemsOf({ phase, modes }: MatchView): MatchView['modes'] {
-  return phase === 'lobby' ? modes : [{ name: 'lobby', title: 'End the match' }]
+function menuItemsOf({ match, canEndMatch }: GameStatus): MatchView['modes'] {
+  if (match?.phase === 'lobby') return match.modes
+  return canEndMatch ? [{ name: 'lobby', title: 'End the match' }] : []
 }
 
 export interface MatchHudProps extends WorldChoice {
-  /** Shows a button for each mode in the lobby, and one to end a match. */
+  /** Shows a button for each mode in the lobby, and one to end a match for the player who may. */
   menu?: boolean
   /** Added to its own class, `seamwalk-match`. */
   className?: string
@@ -75,8 +93,11 @@ export function MatchHud({ world, menu = false, className = '' }: MatchHudProps)
   const { match, self, start } = game
   const notice = useRecentNotice(match)
   const alertText = connectionTextOf(game) ?? notice
-  const announcement = match && self ? announcementOf(match, self) : null
-  const menuItems = menu && match ? menuItemsOf(match) : []
+  const hasMissedIntro = useMissedIntro(game)
+  // Without the server, a countdown or a hint would stand still, and a button would do nothing.
+  const isLive = game.connection !== 'reconnecting'
+  const announcement = isLive && match && self ? announcementOf(match, self, hasMissedIntro) : null
+  const menuItems = isLive && menu ? menuItemsOf(game) : []
   return (
     <div className={`seamwalk-match ${className}`.trim()} data-phase={match?.phase}>
       <style>{STYLE}</style>
@@ -94,7 +115,7 @@ export function MatchHud({ world, menu = false, className = '' }: MatchHudProps)
           </button>
         ))}
       </nav>
-      <div>{match?.hint}</div>
+      <div>{isLive && match?.hint}</div>
       {alertText && <div role="alert">{alertText}</div>}
       <section aria-live="polite">
         {announcement?.heading && <h2>{announcement.heading}</h2>}

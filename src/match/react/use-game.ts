@@ -4,6 +4,7 @@ import { createStore } from 'zustand/vanilla'
 import { useCandidateWorlds, type WorldChoice } from '../../react/context.ts'
 import { type ClientState, type GameClient, selfIn } from '../client/client.ts'
 import type { ConnectionState } from '../client/transport.ts'
+import { oldestConnected } from '../rules/player-slot.ts'
 import type { MatchView, PlayerView } from '../rules/view.ts'
 
 const NO_GAME = createStore<ClientState>(() => ({ view: null, connection: 'local', error: null }))
@@ -16,6 +17,8 @@ export interface GameStatus {
   connection: ConnectionState
   /** Why the connection is `closed`. */
   error: Error | null
+  /** A match is on, and this player may end it: of those who are connected, they have been in the room longest. */
+  canEndMatch: boolean
   /** Starts a mode; `lobby` ends the match. It resolves once this page's player has spawned, and rejects if refused. */
   start(mode: string): Promise<void>
 }
@@ -47,6 +50,7 @@ export function useGame(world?: WorldChoice['world']): GameStatus {
   return useMemo(() => {
     const start = client?.start ?? (() => Promise.reject(new Error('There is no <Game> in the <World>.')))
     const self = view ? selfIn(view) : null
-    return { match: view, self: self ?? null, connection, error, start }
+    const canEndMatch = view !== null && view.phase !== 'lobby' && oldestConnected(view.players)?.id === view.you
+    return { match: view, self: self ?? null, connection, error, canEndMatch, start }
   }, [client, view, connection, error])
 }

@@ -21,7 +21,10 @@ export default defineMode({
   seconds: { playing: 60 },
   round(round) {
     const goal = round.area('Goal')
-    goal.onEnter((player) => round.end(player))
+    goal.onEnter((player) => {
+      round.score(player, 1)
+      round.end(player)
+    })
     return {
       marker: () => goal.foot,
       steer: () => ({ to: goal.foot, speed: 2 }),

@@ -35,9 +35,10 @@ function Join({ session, onJoin }: Omit<PlayProps, 'onClose'>): ReactNode {
 
 /** Starts and ends modes, and joins and leaves a server. */
 export function Play({ session, onJoin, onClose }: PlayProps): ReactNode {
-  const { match, connection, error, start } = useGame()
+  const { match, connection, error, canEndMatch, start } = useGame()
   const isOnline = session.server !== '' && connection !== 'closed'
-  const choices = !match ? [] : match.phase === 'lobby' ? match.modes : [{ name: 'lobby', title: 'End the match' }]
+  const modes = match?.phase === 'lobby' ? match.modes : []
+  const choices = canEndMatch ? [{ name: 'lobby', title: 'End the match' }] : modes
   function choose(mode: string): void {
     // The HUD shows a refusal.
     start(mode).catch(() => {})
@@ -52,7 +53,7 @@ export function Play({ session, onJoin, onClose }: PlayProps): ReactNode {
     <Sheet title="Play" onClose={onClose}>
       <div className="choices">
         {choices.map(({ name, title }) => (
-          <button key={name} type="button" onClick={() => choose(name)}>
+          <button key={name} type="button" disabled={connection === 'reconnecting'} onClick={() => choose(name)}>
             {title}
           </button>
         ))}
