@@ -42,6 +42,31 @@ test('an install from a git URL gives a working `npx seamwalk build`', async ({ 
   await expectSiteToOpen(world, join(folder, 'site'), { attached: ['a'] })
 })
 
+test('`npm pack` in a fresh clone installs what the build needs, and keeps its own output clean', async ({
+  scratch,
+}) => {
+  // The real prepare script and npm, around a stand-in for tsx: the test above has the real build.
+  const manifest = { name: 'clone', version: '1.0.0', type: 'module', files: ['dist'] }
+  const folder = await writeFiles(scratch(), {
+    'package.json': {
+      ...manifest,
+      scripts: { prepare: 'node scripts/prepare.js' },
+      devDependencies: { tsx: 'file:tsx' },
+    },
+    'scripts/prepare.js': readFileSync('scripts/prepare.js'),
+    'tsx/package.json': { name: 'tsx', version: '1.0.0', bin: 'cli.js' },
+    'tsx/cli.js': "#!/usr/bin/env node\nrequire('fs').cpSync('src/a.json', 'dist/world.schema.json')",
+    ...Object.fromEntries(['src', 'workers', 'examples', 'public'].map((name) => [`${name}/a.json`, {}])),
+  })
+  await install(folder, '--package-lock-only', '--ignore-scripts')
+  // npm hands its flags down to the install.
+  for (const flags of [[], ['--dry-run', '--omit=dev']]) {
+    for (const name of ['node_modules', 'dist']) rmSync(join(folder, name), { recursive: true, force: true })
+    const [{ files }] = JSON.parse((await run(folder, 'npm', 'pack', '--json', ...flags)).stdout)
+    expect(files.map(({ path }) => path)).toContain('dist/world.schema.json')
+  }
+})
+
 /** Installs the package into `folder` from a tarball, which is made in `packed`. */
 async function installTarball(folder, packed) {
   // A copy with no scripts, since packing would rebuild the dist/ that other tests are using.
@@ -71,6 +96,8 @@ test("from the tarball: `build` works, and `init` sets up the README's example f
   await expectSiteToOpen(world, join(folder, 'site'), { attached: ['field'], ready: ['grove'] })
 
   await install(folder)
+  // Before Vite has run, and so before it has written the zones' types.
+  await run(folder, 'npx', '--no', 'tsc')
   expect(readFileSync('README.md', 'utf8')).toContain(readFileSync(join(folder, 'src/app.tsx'), 'utf8'))
   rmSync(join(folder, 'zones'), { recursive: true })
   await writeFiles(folder, { 'zones/a.glb': slab(), "zones/it's `b`.glb": slab(80) })
