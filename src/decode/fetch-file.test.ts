@@ -3,9 +3,12 @@ import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
 import draco from 'draco3dgltf'
 import fc from 'fast-check'
+import sharp from 'sharp'
 import { afterEach, expect, test, vi } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { serve } from '../../fixtures/static-site.ts'
+import { noisyImage } from '../../fixtures/worlds.ts'
+import { digest } from '../bake/file-store.ts'
 import { readManifest, writeManifest } from '../format/manifest-file.ts'
 import { createModelParser } from './decode-model.ts'
 import { download } from './fetch-file.ts'
@@ -89,4 +92,44 @@ test('a download that stalls or is reset part-way fails with the cause', async (
   await expect(download(url, signal, 'default', () => open.destroy())).rejects.toThrow(`Could not fetch ${url}`)
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
   await expect(download(url, signal, 'default', () => vi.advanceTimersByTime(15_000))).rejects.toThrow('stalled')
+})
+
+test('a 404 that a CDN keeps, whatever a request says, is passed on the next try', async (context) => {
+  const { site, url } = await served(context)
+  const service = createDecodeService(draco.createDecoderModule())
+  const cached = new Set()
+  let isUploaded = false
+  site.intercept = (_, response) => {
+    if (!isUploaded) cached.add(response.req.url)
+    return cached.has(response.req.url) && Boolean(response.writeHead(404, { 'Cache-Control': 'immutable' }).end())
+  }
+  for (const _ of [1, 2, 3]) await expect(service.model(0, url)).rejects.toThrow(`${url}: the server answered 404`)
+  isUploaded = true
+  expect((await service.model(0, url)).buffer.byteLength).toBeGreaterThan(0)
+})
+
+test('a server that is failing gets one request a try', async (context) => {
+  const { site, url } = await served(context)
+  const service = createDecodeService(draco.createDecoderModule())
+  site.intercept = (_, response) => Boolean(response.writeHead(503).end())
+  for (const _ of [1, 2, 3]) await expect(service.model(0, url)).rejects.toThrow('answered 503')
+  expect(site.requests).toHaveLength(3)
+})
+
+test('an image that the host has recompressed is reported with the mend', async (context) => {
+  const { site } = await served(context)
+  const image = await noisyImage(16, 1)
+  const webp = await sharp(image).webp().toBuffer()
+  site.intercept = (_, response) => Boolean(response.writeHead(200, { 'Content-Type': 'image/webp' }).end(webp))
+  const service = createDecodeService(draco.createDecoderModule())
+  await expect(service.image(0, `${site.url}${digest(image)}.jpg`, {})).rejects.toThrow(/recompress.*no-transform/)
+})
+
+test("a signed URL's query is sent as it is, and is left out of messages", async (context) => {
+  const { site, url } = await served(context)
+  const query = '?key=a/b%2Bc~'
+  site.intercept = (_, response) => !response.req.url.endsWith(query) && Boolean(response.writeHead(403).end())
+  const service = createDecodeService(draco.createDecoderModule())
+  expect((await service.model(0, url + query)).buffer.byteLength).toBeGreaterThan(0)
+  await expect(service.model(0, `${url}?key=old`)).rejects.toThrow(`Could not fetch ${url}: the server answered 403.`)
 })

@@ -1,9 +1,18 @@
 import { sha256 } from '@noble/hashes/sha2'
 import { bytesToHex } from '@noble/hashes/utils'
 import { HASH_LENGTH } from '../format/manifest.ts'
+import { retryUrlOf, withoutQuery } from '../format/urls.ts'
 
 /** A download that has delivered nothing for this long is given up, and so retried. */
 const STALL_MS = 15_000
+
+const IMAGE = /\.(png|jpe?g|webp|avif)$/
+
+/** Fetches a baked file, and checks it against the hash in its name. */
+export type FileFetcher = (url: string, signal: AbortSignal, onBytes?: (count: number) => void) => Promise<Blob>
+
+/** The server or the line is in trouble, which no cache is to blame for. */
+class OutageError extends Error {}
 
 /** Downloads `url`, passing each chunk to `onChunk` as it comes. */
 export async function download(
@@ -18,10 +27,12 @@ export async function download(
   const abort = (): void => request.abort(signal.reason)
   signal.addEventListener('abort', abort)
   const arm = (): ReturnType<typeof setTimeout> =>
-    setTimeout(() => request.abort(new Error('the connection stalled')), STALL_MS)
+    setTimeout(() => request.abort(new OutageError('the connection stalled')), STALL_MS)
   let timer = arm()
   try {
     const response = await fetch(url, { signal: request.signal, cache })
+    if (response.status >= 500 || response.status === 429)
+      throw new OutageError(`the server answered ${response.status}`)
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
     const chunks: Uint8Array<ArrayBuffer>[] = []
     const reader = response.body.getReader()
@@ -34,29 +45,70 @@ export async function download(
     return new Blob(chunks)
   } catch (error) {
     signal.throwIfAborted()
-    throw new Error(`Could not fetch ${url}: ${(error as Error).message}.`, { cause: error })
+    throw new Error(`Could not fetch ${withoutQuery(url)}: ${(error as Error).message}.`, { cause: error })
   } finally {
     signal.removeEventListener('abort', abort)
     clearTimeout(timer)
   }
 }
 
-/** Fetches a baked file, and checks it against the hash in its name. */
-export async function fetchFile(url: string, signal: AbortSignal, onBytes?: (count: number) => void): Promise<Blob> {
-  const expected = url.slice(url.lastIndexOf('/') + 1).slice(0, HASH_LENGTH)
-  // Baked files may be cached for ever, so a bad copy must be replaced in the cache, not just asked for again.
-  for (const cache of ['default', 'reload'] as const) {
-    // Not crypto.subtle: that is missing on plain HTTP, which is how a phone reaches a developer's machine.
-    const hash = sha256.create()
-    let count = 0
-    const blob = await download(url, signal, cache, (chunk) => {
-      hash.update(chunk)
-      count += chunk.length
-      onBytes?.(count)
-    })
-    if (bytesToHex(hash.digest()).startsWith(expected)) return blob
+function mismatchOf(url: string): Error {
+  const path = withoutQuery(url)
+  const cause = IMAGE.test(path)
+    ? 'the host recompresses images. Turn that off for this folder, or send `Cache-Control: no-transform`'
+    : 'the server sent a page in its place'
+  return new Error(`${path} is not the file that was baked: it is damaged, or ${cause}.`)
+}
+
+/**
+ * Baked files may be cached for ever, and so may a bad copy or a 404. So a file that has failed is fetched past the
+ * browser's cache, which replaces the copy there, and then under a new URL, since a CDN ignores a request to reload.
+ */
+export function createFileFetcher(): FileFetcher {
+  const failed = new Set<string>()
+  return async (url, signal, onBytes) => {
+    const path = withoutQuery(url)
+    const expected = path.slice(path.lastIndexOf('/') + 1).slice(0, HASH_LENGTH)
+
+    /** Null if what came is not the file. */
+    async function fetchFrom(from: string, cache: RequestCache): Promise<Blob | null> {
+      // Not crypto.subtle: that is missing on plain HTTP, which is how a phone reaches a developer's machine.
+      const hash = sha256.create()
+      let count = 0
+      const blob = await download(from, signal, cache, (chunk) => {
+        hash.update(chunk)
+        count += chunk.length
+        onBytes?.(count)
+      })
+      return bytesToHex(hash.digest()).startsWith(expected) ? blob : null
+    }
+
+    const fetchFirst = async (): Promise<Blob | null> => (await fetchFrom(url, 'default')) ?? fetchFrom(url, 'reload')
+
+    async function fetchAgain(): Promise<Blob | null> {
+      // Its own failure is not reported: a host may refuse the parameter, which would hide the first cause.
+      const fetchPastCdn = (): Promise<Blob | null> =>
+        fetchFrom(retryUrlOf(url, Math.random()), 'no-store').catch(() => null)
+      try {
+        return (await fetchFrom(url, 'reload')) ?? (await fetchPastCdn())
+      } catch (error) {
+        const blob = (error as Error).cause instanceof OutageError ? null : await fetchPastCdn()
+        if (!blob) throw error
+        return blob
+      }
+    }
+
+    try {
+      const blob = await (failed.has(url) ? fetchAgain() : fetchFirst())
+      if (!blob) throw mismatchOf(url)
+      failed.delete(url)
+      return blob
+    } catch (error) {
+      signal.throwIfAborted()
+      failed.add(url)
+      throw error
+    }
   }
-  throw new Error(`${url} is not the file that was baked: it is damaged, or the server sent a page in its place.`)
 }
 
 export const gunzip = (blob: Blob): Promise<ArrayBuffer> =>

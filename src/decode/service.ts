@@ -1,10 +1,12 @@
 import { transfer } from 'comlink'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
 import { MODEL_EXTENSION } from '../format/manifest.ts'
+import { withoutQuery } from '../format/urls.ts'
 import type { DracoModule } from './decode-draco.ts'
 import { decodeImage, type ImageOptions } from './decode-image.ts'
+import { createKtx2Decoder } from './decode-ktx2.ts'
 import { createModelParser } from './decode-model.ts'
-import { fetchFile, gunzip } from './fetch-file.ts'
+import { createFileFetcher, gunzip } from './fetch-file.ts'
 import { packColliders } from './pack-colliders.ts'
 import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
@@ -30,6 +32,8 @@ const transferImage = (image: ImagePayload): ImagePayload =>
 
 export function createDecodeService(draco: Promise<DracoModule>): DecodeService {
   const parseModel = createModelParser(draco)
+  const fetchFile = createFileFetcher()
+  const decodeKtx2 = createKtx2Decoder(fetchFile)
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
@@ -44,8 +48,9 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
 
   async function fetchAndDecode<Payload>(id: number, url: string, pack: (gltf: GLTF) => Payload): Promise<Payload> {
     const blob = await fetchBlob(id, url)
+    const isZipped = withoutQuery(url).endsWith(MODEL_EXTENSION)
     try {
-      return pack(await parseModel(await (url.endsWith(MODEL_EXTENSION) ? gunzip(blob) : blob.arrayBuffer())))
+      return pack(await parseModel(await (isZipped ? gunzip(blob) : blob.arrayBuffer())))
     } catch (error) {
       // After a trap the decoder's memory cannot be trusted. An uncaught error has the page replace this worker.
       if (error instanceof WebAssembly.RuntimeError) reportError(error)
@@ -65,11 +70,12 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
     async image(id, url, options) {
       const blob = await fetchBlob(id, url)
       // One at a time: the browser would give each a thread, and leave none for the page's frames.
-      const decoded = decoding.then(() => decodeImage(blob, options))
+      const decoded = decoding.then(() => decodeImage(blob, options, decodeKtx2))
       decoding = decoded.catch(() => {})
       return transferImage(await decoded)
     },
-    preview: async (base64, options) => transferImage(await decodeImage(new Blob([bytesOfBase64(base64)]), options)),
+    preview: async (base64, options) =>
+      transferImage(await decodeImage(new Blob([bytesOfBase64(base64)]), options, decodeKtx2)),
     cancel: (id) => downloads.get(id)?.abort(),
     received: () => received,
     ping() {},

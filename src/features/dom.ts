@@ -9,4 +9,14 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return made
 }
 
+/** Adds CSS to the page, and returns its removal. Not a `<style>`, which a Content Security Policy would block. */
+export function addStyles(css: string, root: Document | ShadowRoot = document): () => void {
+  const sheet = new CSSStyleSheet()
+  sheet.replaceSync(css)
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet]
+  return () => {
+    root.adoptedStyleSheets = root.adoptedStyleSheets.filter((each) => each !== sheet)
+  }
+}
+
 export const prefersReducedMotion = (): boolean => matchMedia('(prefers-reduced-motion: reduce)').matches

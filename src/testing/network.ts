@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page, Route } from '@playwright/test'
 import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
+import { withoutQuery } from '../format/urls.ts'
 import { readWholeIndex } from './whole-index.ts'
 
 /** A status to answer with; a web page with status 200; half of the body; changed bytes; a reset; or no answer. */
@@ -34,7 +35,7 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
   let routing: Promise<unknown> | null = null
 
   async function answer(route: Route): Promise<void> {
-    const url = route.request().url()
+    const url = withoutQuery(route.request().url())
     const rule = rules.find(({ files, times }) => times > 0 && (files?.some((file) => url.endsWith(file)) ?? true))
     const fault = rule?.fault
     // `restore` may clear `line` while this request waits.

@@ -1,7 +1,8 @@
 import type { Page } from '@playwright/test'
-import { type DirectoryEntry, FILES_FOLDER, type Start, type ZoneEntry } from '../format/manifest.ts'
+import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
 import { readPage } from '../format/read-page.ts'
+import { fileUrlOf } from '../format/urls.ts'
 
 /**
  * The whole index of the world that a page has open. It is fetched outside the page, so `Network` does not affect it.
@@ -19,7 +20,7 @@ export async function readWholeIndex(page: Page): Promise<WholeIndex> {
     throw new Error('The page has no open world. Call `world.open()` first, on a page with a <World expose>.')
   }
   const get = async (url: string): Promise<Buffer> => (await page.request.get(url, { failOnStatusCode: true })).body()
-  const read = (file: string): Promise<Buffer> => get(new URL(`${FILES_FOLDER}/${file}`, source).href)
+  const read = (file: string): Promise<Buffer> => get(fileUrlOf(source, file))
   const readAll = <Json>(files: string[]): Promise<Json[]> =>
     Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
 

@@ -1,6 +1,7 @@
-import { download, fetchFile } from '../decode/fetch-file.ts'
-import { FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../format/manifest.ts'
+import { createFileFetcher, download } from '../decode/fetch-file.ts'
+import { MANIFEST_FILE, type Manifest } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
+import { fileUrlOf, withoutQuery } from '../format/urls.ts'
 import { hasLasted, type Retrier } from '../streaming/retry.ts'
 
 /** A baked world on its server: it fetches the manifest, and follows it to each new deployment. */
@@ -33,7 +34,7 @@ export function openManifestSource(
   url: string,
   { signal, retrier, onManifest, onFailure }: ManifestSourceOptions,
 ): ManifestSource {
-  const folder = new URL(`${FILES_FOLDER}/`, url).href
+  const fetchFile = createFileFetcher()
   let latest: { text: string; manifest: Manifest } | null = null
   let failure: Error | null = null
   let lastCheck = Promise.resolve()
@@ -42,7 +43,7 @@ export function openManifestSource(
   async function fetchManifest(): Promise<void> {
     const text = await (await download(url, signal, 'no-cache')).text()
     if (text === latest?.text || signal.aborted) return
-    latest = { text, manifest: readManifest(text, url) }
+    latest = { text, manifest: readManifest(text, withoutQuery(url)) }
     failure = null
     onManifest(latest.manifest)
   }
@@ -75,8 +76,8 @@ export function openManifestSource(
     get failure() {
       return failure
     },
-    urlOf: (file) => folder + file,
-    readJson: async (file, abort) => JSON.parse(await (await fetchFile(folder + file, abort)).text()),
+    urlOf: (file) => fileUrlOf(url, file),
+    readJson: async (file, abort) => JSON.parse(await (await fetchFile(fileUrlOf(url, file), abort)).text()),
     checkForUpdate,
   }
 }

@@ -1,3 +1,4 @@
+import { retryUrlOf, withoutQuery } from '../../format/urls.ts'
 import { asError } from '../../streaming/retry.ts'
 import type { WorldCues } from '../../streaming/store.ts'
 
@@ -9,6 +10,15 @@ export interface Speaker {
 
 const CROSS_FADE_SECONDS = 2
 const GESTURES = ['keydown', 'pointerup', 'touchend']
+
+/** A cache may keep a 404 as long as it would the file: the browser's, which a reload replaces, or a CDN's. */
+async function fetchSound(src: string): Promise<ArrayBuffer> {
+  let response = await fetch(src)
+  if (!response.ok) response = await fetch(src, { cache: 'reload' })
+  if (!response.ok) response = await fetch(retryUrlOf(src, Math.random()), { cache: 'no-store' })
+  if (!response.ok) throw new Error(`the server answered ${response.status}.`)
+  return response.arrayBuffer()
+}
 
 /** Plays audio cues. A browser lets a page sound only after a gesture, so until then the music waits and sounds are dropped. */
 export function createSpeaker(onError: (error: Error) => void): Speaker {
@@ -60,7 +70,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
         // The next cue or gesture tries again.
         if (playing?.element === element) playing = null
         stop(element)
-        onError(new Error(`Could not play ${src}: it did not come, or this browser cannot decode it.`))
+        onError(new Error(`Could not play ${withoutQuery(src)}: it did not come, or this browser cannot decode it.`))
       }
       tracks.add(element)
       playing = { src, element, gain }
@@ -75,7 +85,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
     if (!sounds.has(src))
       sounds.set(
         src,
-        fetch(src).then(async (response) => context.decodeAudioData(await response.arrayBuffer())),
+        fetchSound(src).then((bytes) => context.decodeAudioData(bytes)),
       )
     const source = new AudioBufferSourceNode(context, { buffer: await sounds.get(src) })
     source.connect(new GainNode(context, { gain })).connect(to)
@@ -104,7 +114,8 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
       } else if (src && out && volume > 0) {
         playSound(src, gain, out).catch((error: unknown) => {
           sounds.delete(src)
-          if (!lifetime.signal.aborted) onError(new Error(`Could not play ${src}: ${asError(error).message}`))
+          if (!lifetime.signal.aborted)
+            onError(new Error(`Could not play ${withoutQuery(src)}: ${asError(error).message}`))
         })
       }
     },

@@ -1,7 +1,7 @@
 import type { FeatureContext } from '../../three/feature.ts'
 import type { Plugin } from '../../three/plugin.ts'
 import type { WorldApi } from '../../three/world-api.ts'
-import { element } from '../dom.ts'
+import { addStyles, element } from '../dom.ts'
 import { isStartPressed } from '../player/gamepad.ts'
 import { isForThePage } from '../player/keyboard.ts'
 import { createCutscenePlayer } from './cutscene-player.ts'
@@ -21,11 +21,16 @@ const STYLE = `
 /** The black bars and the button, while a cutscene plays. */
 function showBars(store: WorldApi['store'], skipLabel: string, skip: () => void): () => void {
   const button = element('button', { type: 'button', onclick: skip }, skipLabel)
-  const bars = element('div', { className: 'seamwalk-cutscene' }, element('style', {}, STYLE), button)
-  return store.subscribe(({ cutscene }) => {
+  const bars = element('div', { className: 'seamwalk-cutscene' }, button)
+  const removeStyles = addStyles(STYLE)
+  const unsubscribe = store.subscribe(({ cutscene }) => {
     if (!cutscene) bars.remove()
     else if (!bars.isConnected) document.body.append(bars)
   })
+  return () => {
+    unsubscribe()
+    removeStyles()
+  }
 }
 
 /** Plays the cutscenes that zones hold. Escape, Enter, its button or a gamepad's Start skips one. */

@@ -1,5 +1,5 @@
 import type { FeatureContext } from '../../three/feature.ts'
-import { element } from '../dom.ts'
+import { addStyles, element } from '../dom.ts'
 import { createBudgetSlider, createColouringChoice, legendOf } from './detail-controls.ts'
 import { createFrameGraph } from './frame-graph.ts'
 import { drawMap } from './map.ts'
@@ -72,7 +72,6 @@ export function openPanel(parts: Parts): () => void {
   const panel = element(
     'section',
     { className: 'seamwalk-inspector', ariaLabel: 'Seamwalk inspector' },
-    element('style', {}, STYLE),
     map.canvas,
     element('p', {}, ...legendOf(COLOURS)),
     element('label', {}, memory, meter),
@@ -116,11 +115,13 @@ export function openPanel(parts: Parts): () => void {
     }
     request = requestAnimationFrame(onFrame)
   })
+  const removeStyles = addStyles(STYLE)
   document.body.append(panel)
   return () => {
     cancelAnimationFrame(request)
     for (const hide of outlines.values()) hide()
     colouring.dispose()
     panel.remove()
+    removeStyles()
   }
 }

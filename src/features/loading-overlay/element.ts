@@ -1,5 +1,5 @@
 import type { WorldState } from '../../streaming/store.ts'
-import { element } from '../dom.ts'
+import { addStyles, element } from '../dom.ts'
 
 /** `:where` has no specificity, so any rule of the app's wins. A wait that ends at once shows no words. */
 const STYLE = `
@@ -59,7 +59,6 @@ export function createOverlayElement(
   { label = 'Loading…', className = '', fade = DEFAULT_FADE }: LoadingOverlayOptions,
   retry: () => void,
 ): { show(world: Partial<WorldState>): void; dispose(): void } {
-  const style = element('style', {}, STYLE)
   const text = element('span')
   const bar = element('progress', { ariaLabel: label })
   const cause = element('small')
@@ -81,14 +80,15 @@ export function createOverlayElement(
 
   overlay.append(text, bar, cause, button)
   overlay.style.setProperty('--seamwalk-fade', `${fade}s`)
-  document.head.prepend(style)
+  // In a layer, since these come after the app's sheets, and would otherwise win over its `:where` rules.
+  const removeStyles = addStyles(`@layer seamwalk{${STYLE}}`)
   document.body.append(overlay)
   show({})
   return {
     show,
     dispose() {
       overlay.remove()
-      style.remove()
+      removeStyles()
     },
   }
 }

@@ -1,4 +1,4 @@
-import { FILES_FOLDER } from '../../format/manifest.ts'
+import { fileUrlOf, retryUrlOf } from '../../format/urls.ts'
 import { backOff } from '../../streaming/retry.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
 import { createDeltaTracker, handleRequest, type StateDelta } from '../rules/protocol.ts'
@@ -12,7 +12,7 @@ export function openLocalTransport(playerName: string, options: TransportOptions
   const { manifest, manifestUrl, onDelta, onConnectionState } = options
   if (!manifest.game) return null
   const modeScenes = manifest.game.scenes
-  const rulesUrl = new URL(`${FILES_FOLDER}/${manifest.game.rules}`, manifestUrl).href
+  const rulesUrl = fileUrlOf(manifestUrl, manifest.game.rules)
   /** Null until the modes' code has loaded. */
   let running: { manager: Manager; nextDelta(): StateDelta | null } | null = null
   let retryTimer: ReturnType<typeof setTimeout> | undefined
@@ -34,8 +34,8 @@ export function openLocalTransport(playerName: string, options: TransportOptions
   }
 
   function loadRules(failures: number): void {
-    // A browser remembers a failed import by its URL, so each retry needs another.
-    const url = failures > 0 ? `${rulesUrl}?${failures}` : rulesUrl
+    // A browser remembers a failed import by its URL, and a cache may too, so each retry needs another.
+    const url = failures > 0 ? retryUrlOf(rulesUrl, Math.random()) : rulesUrl
     import(/* @vite-ignore */ /* webpackIgnore: true */ url).then(run, () => retryLater(failures + 1))
   }
 

@@ -35,7 +35,10 @@ const RETRY_SECONDS = 4
 function worldUrlOf({ world }: FullView, lobbyUrl: string): string {
   if (world === null) return lobbyUrl
   const parentFolder = new URL('..', lobbyUrl)
-  return manifestUrlOf(new URL(world, parentFolder).href)
+  const url = new URL(world, parentFolder)
+  // The lobby's query may be a signature, which no other host is to see.
+  if (url.origin === parentFolder.origin) url.search ||= new URL(lobbyUrl).search
+  return manifestUrlOf(url.href)
 }
 
 export function createSpawner(

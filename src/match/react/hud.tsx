@@ -1,4 +1,5 @@
 import { type CSSProperties, type ReactNode, useEffect, useState } from 'react'
+import { addStyles } from '../../features/dom.ts'
 import type { WorldChoice } from '../../react/context.ts'
 import type { MatchView, PlayerView } from '../rules/view.ts'
 import { announcementOf } from './announcement.ts'
@@ -7,7 +8,7 @@ import { type GameStatus, useGame } from './use-game.ts'
 const STYLE = `
 :where(.seamwalk-match){position:fixed;inset:12px;z-index:997;display:flex;flex-direction:column;align-items:center;gap:8px;
   font:500 15px/1.4 system-ui,sans-serif;text-align:center;overflow-wrap:anywhere;color:#fff;pointer-events:none}
-:where(.seamwalk-match > :not(style)){max-width:min(100%,560px);box-sizing:border-box;margin:0;padding:6px 14px;border-radius:12px;background:#14202bcc}
+:where(.seamwalk-match > *){max-width:min(100%,560px);box-sizing:border-box;margin:0;padding:6px 14px;border-radius:12px;background:#14202bcc}
 :where(.seamwalk-match) > :empty{display:none}
 :where(.seamwalk-match ul){display:flex;flex-wrap:wrap;justify-content:center;gap:2px 16px;list-style:none}
 :where(.seamwalk-match li[style]){border-bottom:3px solid var(--team)}
@@ -18,6 +19,11 @@ const STYLE = `
 :where(.seamwalk-match[data-phase=countdown] h2){font-size:64px}
 :where(.seamwalk-match nav){display:flex;flex-wrap:wrap;justify-content:center;gap:6px;padding:6px}
 :where(.seamwalk-match button){padding:4px 12px;border:0;border-radius:8px;font:inherit;color:#14202b;background:#f2a03c;pointer-events:auto;cursor:pointer}`
+
+function styleHud(hud: HTMLDivElement): () => void {
+  const root = hud.getRootNode()
+  return addStyles(STYLE, root instanceof ShadowRoot ? root : document)
+}
 
 const NOTICE_MS = 6000
 const LATE_INTRO_MS = 6000
@@ -99,8 +105,7 @@ export function MatchHud({ world, menu = false, className = '' }: MatchHudProps)
   const announcement = isLive && match && self ? announcementOf(match, self, hasMissedIntro) : null
   const menuItems = isLive && menu ? menuItemsOf(game) : []
   return (
-    <div className={`seamwalk-match ${className}`.trim()} data-phase={match?.phase}>
-      <style>{STYLE}</style>
+    <div className={`seamwalk-match ${className}`.trim()} data-phase={match?.phase} ref={styleHud}>
       {match && self && match.phase !== 'lobby' && <Scores match={match} self={self} />}
       <nav>
         {menuItems.map(({ name, title }) => (

@@ -1,5 +1,6 @@
 import { type Remote, wrap } from 'comlink'
-import type { ImageOptions, Ktx2Support } from '../../decode/decode-image.ts'
+import type { ImageOptions } from '../../decode/decode-image.ts'
+import type { Ktx2Support } from '../../decode/decode-ktx2.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
 import type { DecodeService } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'

@@ -23,11 +23,6 @@ export function compressedFormatsOf({ extensions }: WebGLRenderer): CompressedFo
   }
 }
 
-/** Does what `detectSupport` does, in a worker that has no renderer to ask. */
-export function setCompressedFormats(loader: KTX2Loader, formats: CompressedFormats): void {
-  loader.workerConfig = formats
-}
-
 /**
  * GLTFLoader fits a material to its mesh, and fits it again if that mesh is instanced. With no tangents, each fitting
  * makes a copy and turns its normal map upside down, so an instance would be lit unlike the object that it came from.
