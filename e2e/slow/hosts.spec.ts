@@ -4,17 +4,20 @@ import { gunzipSync } from 'node:zlib'
 import { BoxGeometry, SphereGeometry } from 'three'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
 import { siege, siegeScene } from '../support/modes.ts'
-import { expect, statesOf, test } from '../support/test.ts'
+import { expect, seamwalk, statesOf, test, writeFiles } from '../support/test.ts'
 
 const [POLICY, KTX2_POLICY] = readFileSync('docs/deploying.md', 'utf8').match(/(?<=^Content-Security-Policy: ).+/gm)
 
-/** A zone with Draco, meshopt and a texture, and a mode. */
+/** A zone with Draco, meshopt and a texture and a cutscene; and a mode. */
 async function yard(settings) {
   const model = slab()
   model.add('Ball', model.mesh(new SphereGeometry(2, 32, 16), model.material('#c33')), { at: [-4, 2, -9] })
   const material = model.material('#fff', await noisyImage(256, 1, [40, 60, 200]))
   model.add('Crate', model.mesh(new BoxGeometry(4, 4, 4), material), { at: [4, 2, -9] })
   model.add('Spawn', null)
+  const camera = model.add('Camera', null, { at: [0, 3, 6] }).setCamera(model.document.createCamera().setZFar(100))
+  model.animate('intro', 600, 2, [[camera, 'translation', (share) => [share, 3, 6]]])
+  model.add('intro-cutscene', null, { at: [0, 1, 6], scale: 2 })
   return { 'a.glb': model, 'world.json': settings, '../modes/siege.ts': siege(), '../modes/siege.glb': siegeScene() }
 }
 const plainYard = (publish) => publish(() => yard({}), 'yard')
@@ -30,7 +33,7 @@ async function expectViewerToWork({ page, world }, site) {
   page.on('console', (message) => /Content Security Policy/i.test(message.text()) && violations.push(message.text()))
   await page.setViewportSize({ width: 640, height: 360 })
   await page.goto(`${site.url}?quality=low`)
-  await expect(page.locator('.seamwalk-overlay')).toHaveCSS('position', 'fixed', { timeout: 20_000 })
+  await expect(page.locator('.seamwalk-overlay')).toHaveCSS('position', 'fixed')
   await expect.poll(() => page.evaluate(() => window.seamwalk?.snapshot().ready)).toBe(true)
   expect(statesOf(await world.settled()).attached).toEqual(['a'])
   await page.keyboard.press('i')
@@ -38,6 +41,9 @@ async function expectViewerToWork({ page, world }, site) {
   await expect(page.locator('.seamwalk-match')).toHaveCSS('position', 'fixed')
   await expect(page.locator('.note.help')).toHaveCSS('position', 'fixed')
   await expect(page.locator('.note.help')).toContainText('WASD')
+  await world.travel([0, 0, 6])
+  await expect(page.locator('.seamwalk-cutscene')).toHaveCSS('position', 'fixed')
+  await page.keyboard.press('Escape')
   await page.getByRole('button', { name: 'Siege' }).dispatchEvent('click')
   await expect(page.getByRole('list', { name: 'Scores' })).toBeVisible()
   expect(violations).toEqual([])
@@ -84,16 +90,12 @@ for (const [what, policy] of [
   })
 }
 
-test('a signed URL opens a world with KTX2 and a mode, from a host that refuses all else', async ({
-  page,
-  publish,
-  world,
-}) => {
-  const site = await ktx2Yard(publish)
+/** Has the host refuse all of its worlds' files but to a signed URL. Returns the list of those that it refuses. */
+async function requireSignature(page, site) {
   const query = '?Expires=9&Signature=a/b%2Bc~.wasm'
   const unsigned = []
   site.intercept = (file, response) => {
-    if (!file.startsWith('world/') || response.req.url.endsWith(query)) return false
+    if (!/^(world|arena)\//.test(file) || response.req.url.endsWith(query)) return false
     unsigned.push(file)
     return Boolean(response.writeHead(403).end())
   }
@@ -102,8 +104,30 @@ test('a signed URL opens a world with KTX2 and a mode, from a host that refuses 
     const body = (await (await route.fetch()).text()).replace(/(["'`])world\/\1/, `"world/${query}"`)
     await route.fulfill({ body, contentType: 'text/javascript' })
   })
+  return unsigned
+}
+
+test('a signed URL opens a world with KTX2 and a mode', async ({ page, publish, world }) => {
+  const site = await ktx2Yard(publish)
+  const unsigned = await requireSignature(page, site)
   await expectViewerToWork({ page, world }, site)
   expect(unsigned).toEqual([])
+})
+
+test("a signed URL leads on to a mode's world beside it", async ({ page, publish, world }) => {
+  const site = await publish({
+    'home.glb': slab(),
+    '../modes/siege.ts': siege("world: 'arena'"),
+    '../modes/siege.glb': siegeScene(500),
+  })
+  await writeFiles(site.folder, { 'arena/pit.glb': slab(500) })
+  await seamwalk(['bake', 'arena', '--modes', 'modes', '--out', 'site/arena'], site.folder)
+  const unsigned = await requireSignature(page, site)
+  await world.open(site, 'quality=low')
+  await page.getByRole('button', { name: 'Siege' }).dispatchEvent('click')
+  await expect.poll(() => site.requests.some(({ file }) => file.startsWith('arena/'))).toBe(true)
+  expect(unsigned).toEqual([])
+  await expect.poll(async () => (await world.snapshot()).occupied).toEqual(['pit'])
 })
 
 test("a 404 that the browser has cached for ever heals, for each kind of a world's files", async ({
