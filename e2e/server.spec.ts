@@ -156,6 +156,8 @@ test('matches play on while Redis is down, and their rooms are found again when 
   const redis = await startRedis(folder)
   const home = await serve(folder, '--redis', redis.socket)
   const clients = [await joinHeadless(home.url, {}), await joinHeadless(home.url, {}), await joinHeadless(home.url, {})]
+  // Nothing is written about this room during the outage, which would list it again by the way.
+  const idle = await joinHeadless(home.url, { room: 'idle' })
   const other = await serve(folder, '--redis', redis.socket)
   const [attacker, defender] = await play(clients)
   const third = clients.find((client) => client !== attacker && client !== defender)
@@ -174,9 +176,9 @@ test('matches play on while Redis is down, and their rooms are found again when 
   await win(attacker)
 
   const restarted = await startRedis(folder)
-  const joinLate = () => joinHeadless(other.url, {}).catch(() => null)
-  await expect.poll(async () => (await joinLate())?.room.roomId, { intervals: [200] }).toBeDefined()
-  await until(() => attacker.view.players).toHaveLength(3)
+  const joinLate = () => joinHeadless(other.url, { room: 'idle' }).catch(() => null)
+  await expect.poll(joinLate, { intervals: [200] }).not.toBeNull()
+  await until(() => idle.view.players).toHaveLength(2)
 
   await restarted.stop()
   stopServers()
