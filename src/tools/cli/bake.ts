@@ -15,8 +15,8 @@ export const bakeFor = (source: string, { cache, modes }: WriteOptions): Promise
 
 export async function bake(source: string, options: WriteOptions & { json?: boolean }): Promise<void> {
   const world = await bakeFor(source, options)
-  await publish(outputOf(world), options.out)
-  const summary = summarise(world).join('\n')
+  const notes = await publish(outputOf(world), options.out)
+  const summary = [...summarise(world), ...notes.map(printable)].join('\n')
   if (!options.json) {
     console.log(summary)
     return
