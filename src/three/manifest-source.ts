@@ -39,6 +39,8 @@ export function openManifestSource(
   let failure: Error | null = null
   let lastCheck = Promise.resolve()
   let isCheckQueued = false
+  /** What the files' URLs are made from. */
+  let base = url
 
   async function fetchManifest(): Promise<void> {
     const text = await (await download(url, signal, 'no-cache')).text()
@@ -56,6 +58,20 @@ export function openManifestSource(
       isCheckQueued = false
       return fetchManifest().catch(() => {})
     })
+  }
+
+  /** A signature may be good for the manifest alone, on a host that serves the other files to anyone. */
+  async function fetchIndexFile(file: string, abort: AbortSignal): Promise<Blob> {
+    const tried = base
+    const unsigned = withoutQuery(url)
+    try {
+      return await fetchFile(fileUrlOf(tried, file), abort)
+    } catch (error) {
+      const blob = tried === unsigned ? null : await fetchFile(fileUrlOf(unsigned, file), abort).catch(() => null)
+      if (!blob) throw error
+      base = unsigned
+      return blob
+    }
   }
 
   async function open(): Promise<void> {
@@ -76,8 +92,8 @@ export function openManifestSource(
     get failure() {
       return failure
     },
-    urlOf: (file) => fileUrlOf(url, file),
-    readJson: async (file, abort) => JSON.parse(await (await fetchFile(fileUrlOf(url, file), abort)).text()),
+    urlOf: (file) => fileUrlOf(base, file),
+    readJson: async (file, abort) => JSON.parse(await (await fetchIndexFile(file, abort)).text()),
     checkForUpdate,
   }
 }
