@@ -32,6 +32,7 @@ export const EXTENT = [-520, -320, 1040, 640]
 
 export const SQUARE = { x: -95, z: 190, level: 1.8 }
 export const PIER = { x: -95, from: 214, to: 246 }
+export const JETTY = { x: -230, from: 228, to: 257 }
 export const PEAK: Spot = [100, -160]
 export const CAVE_MOUTH: Spot = [122, -42]
 export const BRIDGES: Spot[] = [

@@ -3,7 +3,7 @@ import { BufferAttribute, BufferGeometry, MathUtils } from 'three'
 import type { Vec3 } from '../../src/format/space.ts'
 import { noise } from '../art/nature.ts'
 import { around, CELL, inland, river, slopeAt, trail, vertexHeight } from './land.ts'
-import { CAVE_MOUTH, EXTENT, PIER, SITES, type Spot, SQUARE, ZONES, zoneAt } from './plan.ts'
+import { CAVE_MOUTH, EXTENT, JETTY, PIER, SITES, type Spot, SQUARE, ZONES, zoneAt } from './plan.ts'
 import type { Site } from './site.ts'
 
 const { smoothstep } = MathUtils
@@ -48,7 +48,7 @@ function geometryOf(corners: Vec3[], paint?: (corner: Vec3) => number[]): Buffer
   return bytes ? geometry.setAttribute('color', new BufferAttribute(bytes, 4, true)) : geometry
 }
 
-/** An upright strip where a triangle crosses the wading depth. It stays under the pier. */
+/** An upright strip where a triangle crosses the wading depth. It stays under the pier and the jetty. */
 function wallIn(triangle: Vec3[]): Vec3[] {
   const ends = triangle.flatMap(([x, y, z], i): Spot[] => {
     const [nx, ny, nz] = triangle[(i + 1) % 3]
@@ -57,7 +57,7 @@ function wallIn(triangle: Vec3[]): Vec3[] {
   })
   if (ends.length === 0) return []
   const [[ax, az], [bx, bz]] = ends
-  const top = Math.abs((ax + bx) / 2 - PIER.x) < 2.6 && az > PIER.from ? 1.2 : 30
+  const top = [PIER, JETTY].some(({ x, from }) => Math.abs((ax + bx) / 2 - x) < 2.6 && az > from) ? 1.2 : 30
   const [a, b, c, d]: Vec3[] = [
     [ax, SEABED, az],
     [bx, SEABED, bz],

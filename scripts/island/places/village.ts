@@ -146,14 +146,10 @@ function pier(site: Site): void {
       beam([side * 1.75, 0.75, 0], [side * 1.75, 0.75, length], 0.06, '#dcc596'),
       beam([side * 1.5, -0.25, 0], [side * 1.5, -0.25, length], 0.24, timber),
     ]),
-    beam([-1.75, 0.75, length], [1.75, 0.75, length], 0.06, '#dcc596'),
   ]
   const [foot, y]: [Spot, number] = [[PIER.x, PIER.from], SQUARE.level]
   site.build('Pier', deck, foot, { y })
-  const rails = [
-    bothSides((side) => box([0.1, 2.2, length - 3], wood, [side * 1.8, 0, length / 2 + 1.5])),
-    box([3.6, 2.2, 0.1], wood, [0, 0, length]),
-  ]
+  const rails = bothSides((side) => box([0.1, 2.2, length - 3], wood, [side * 1.8, 0, length / 2 + 1.5]))
   site.build('Rails-colonly', rails, foot, { y })
   for (const [i, spot] of spots('-99.5,236 -90.5,240 -116,243 -72,238').entries())
     site.place(i === 1 ? 'rowboat' : 'sailboat', spot, { y: -0.35, turn: i * i * 0.3, scale: i === 2 ? 1.6 : 1.1 })

@@ -15,6 +15,7 @@ import {
 } from 'seamwalk/react'
 import { NeutralToneMapping } from 'three'
 import { Players } from './players.tsx'
+import { Rides } from './rides/rides.tsx'
 import { Scenery } from './scenery/scenery.tsx'
 import { type Session, sessionInUrl, urlOf } from './session.ts'
 import { Ball } from './things/ball.tsx'
@@ -63,6 +64,7 @@ export function App(): ReactNode {
               <Things property="pickup" component={Pickup} />
               <Things property="pot" component={Pot} />
               <Things property="enemy" component={Crab} />
+              <Rides />
               <LooseThings property="ball" component={Ball} />
             </World>
           </Physics>

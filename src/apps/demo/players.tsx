@@ -1,13 +1,14 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 import { type AvatarProps, Game, useGame } from 'seamwalk/game/react'
 import { Player } from 'seamwalk/react'
+import { useVehicle } from './rides/rides.tsx'
 import { Hero } from './scenery/hero.tsx'
 import type { Session } from './session.ts'
 
 const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).OnlineGame }))
 
 const Avatar = ({ player }: AvatarProps): ReactNode => <Hero colour={player.colour} />
-const OwnAvatar = (): ReactNode => <Hero colour={useGame().self?.colour} />
+const OwnAvatar = (): ReactNode => <Hero colour={useGame().self?.colour} vehicle={useVehicle()} />
 
 /** The player, and the game that brings bots or friends. Each of `joins` is a new try. */
 export const Players = ({ server, room, name, joins }: Session & { joins: number }): ReactNode => (

@@ -31,12 +31,18 @@ function clipFor({ x, y, z }: Vector3): string {
   return speed > 0.4 ? 'Walk' : 'Idle'
 }
 
-/** It chooses its clips by how it is being moved, so it needs to be told nothing. */
-function Figure({ colour }: { colour: string }): ReactNode {
+interface HeroProps {
+  colour?: string
+  /** What it rides, whose movement is not its own. */
+  vehicle?: Object3D | null
+}
+
+/** It chooses its clips by how it is being moved. */
+function Figure({ colour = '#e8603c', vehicle }: HeroProps): ReactNode {
   const { scene, animations } = useGLTF(heroUrl, ...NO_DECODERS)
   const { object, coat, dispose } = useMemo(() => copyOf(scene), [scene])
   const { actions, names } = useAnimations(animations, object)
-  const last = useMemo(() => new Vector3(), [])
+  const last = useMemo(() => ({ position: new Vector3(), vehicle: null as HeroProps['vehicle'] }), [])
   useEffect(() => dispose, [dispose])
   useEffect(() => void coat.color.set(colour), [coat, colour])
   useEffect(() => {
@@ -45,8 +51,10 @@ function Figure({ colour }: { colour: string }): ReactNode {
   useFrame((_, seconds) => {
     if (seconds === 0) return
     const now = object.getWorldPosition(new Vector3())
-    const wanted = clipFor(now.clone().sub(last).divideScalar(seconds))
-    last.copy(now)
+    vehicle?.worldToLocal(now)
+    const wanted = vehicle === last.vehicle ? clipFor(now.clone().sub(last.position).divideScalar(seconds)) : 'Idle'
+    last.position.copy(now)
+    last.vehicle = vehicle
     for (const [name, action] of Object.entries(actions)) {
       if (action) action.weight = MathUtils.damp(action.weight, Number(name === wanted), 10, seconds)
     }
@@ -54,8 +62,8 @@ function Figure({ colour }: { colour: string }): ReactNode {
   return <primitive object={object} />
 }
 
-export const Hero = ({ colour = '#e8603c' }: { colour?: string }): ReactNode => (
+export const Hero = (props: HeroProps): ReactNode => (
   <Essential>
-    <Figure colour={colour} />
+    <Figure {...props} />
   </Essential>
 )
