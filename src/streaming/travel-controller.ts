@@ -52,8 +52,8 @@ export interface Traveller {
 
 export interface TravelControllerOptions<World extends TravelWorld> {
   url: string
-  /** The zone to start in, in place of the first world's own start. */
-  start?: string
+  /** The zone or the place to start at, rather than the first world's own start. */
+  start?: string | Vec3
   openWorld(url: string): World
   traveller(): Traveller
   /** Hears of each request, since a travel goes on only in `tick`. */
@@ -169,11 +169,11 @@ export function createTravelController<World extends TravelWorld>(
     })
   }
 
-  function startAt(goal: string | null): void {
+  function startAt(goal: string | Vec3 | null): void {
     request(goal, { quiet: true }).catch((error: unknown) => events.emit('error', failureOf(null, asError(error), 1)))
   }
 
-  /** A player is started as soon as the world has a start. Any other observer is moved only if the app names a zone. */
+  /** A player is started as soon as the world has a start. Any other observer is moved only if the app names a start. */
   function startIfNeeded(): void {
     const needsStart = traveller().spawns
       ? traveller() !== lastTraveller

@@ -135,3 +135,15 @@ test('update refuses what is not a number of seconds', async () => {
   const { world } = await openWorld(await bake(slabs(1)))
   expect(() => world.update()).toThrow('world.update needs the seconds since the last frame')
 })
+
+test('a start at a place loads nothing of the world’s own start, and one over a void ends on ground', async () => {
+  const baked = await bake({ ...slabs(5), 'world.json': { start: 'z0' } })
+  const page = await openWorld(baked, { with: 'player', start: [310, 0, 7] })
+  const { player, occupied } = await page.settled()
+  expect([player.position.map(Math.round).map(Math.abs), occupied]).toEqual([[310, 0, 7], ['z4']])
+  expect(page.site.requests).not.toContain(baked.zones.find(({ id }) => id === 'z0').closeup.file)
+
+  const lost = await openWorld(baked, { with: 'player', start: [0, 0, 900] })
+  await lost.until(() => lost.handle.snapshot().player?.grounded)
+  expect((await lost.settled()).occupied).not.toEqual([])
+})

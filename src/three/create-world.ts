@@ -42,8 +42,8 @@ export interface WorldOptions {
   /** From `seamwalk/rapier`. With it, zones are solid. */
   physics?: Physics
   plugins?: readonly Plugin[]
-  /** The zone to start in, in place of the world's own start. */
-  start?: ZoneId
+  /** The zone or the place to start at, rather than the world's own start. */
+  start?: ZoneId | Vec3
   /** Puts the page handle on `window.seamwalk`. */
   expose?: boolean
   /** False attaches every zone at once: the picture to compare streaming with. */
