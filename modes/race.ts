@@ -3,7 +3,7 @@ import { defineMode, type Player, type Vec3 } from 'seamwalk/game'
 export default defineMode({
   title: 'Race',
   teams: 'each',
-  goal: 'Run through every gate, over the river to the forest camp. Hold Shift to run.',
+  goal: 'Run through every gate, over the river to the forest camp.',
   bots: 4,
   seconds: { playing: 120 },
   round(round) {

@@ -1,15 +1,37 @@
 import { writeFileSync } from 'node:fs'
 import sharp from 'sharp'
+import releasedSave from '../../fixtures/island-save.json' with { type: 'json' }
+import { start, stopServers } from '../support/child-servers.ts'
 import { test } from '../support/demo.ts'
+import { openLine } from '../support/line.ts'
+import { expectFitsPhones, PHONES, pauseAtPhase } from '../support/phone.ts'
 import { difference } from '../support/pictures.ts'
-import { expect, seamwalk } from '../support/test.ts'
+import { entriesOf } from '../support/sites.ts'
+import { BIN, expect, seamwalk } from '../support/test.ts'
+
+const buttonOf = (page, name) => page.getByRole('button', { name, exact: true })
+const feetOf = async (world) => (await world.snapshot()).player.position
+const lastPositionOf = (page) => page.evaluate(() => JSON.parse(localStorage.getItem('seamwalk island position')))
+const near = (position) => position.map((value) => expect.closeTo(value, -0.5))
+
+const waitFrames = (page, count) =>
+  page.evaluate(async (frames) => {
+    for (let i = 0; i < frames; i++) await new Promise(requestAnimationFrame)
+  }, count)
+
+test.afterEach(stopServers)
 
 test('the demo passes `seamwalk check`', async ({ demo: _baked }) => {
   const { status, stdout } = await seamwalk(['check', '--json'])
   expect({ status, ...JSON.parse(stdout) }).toEqual({ status: 0, findings: [] })
 })
 
-test('the inn’s door leads both ways, people talk, and a shell stays taken', async ({ page, play, world }) => {
+test('the inn’s door leads both ways, people talk, and a reload keeps a shell and the place', async ({
+  page,
+  play,
+  world,
+  demo,
+}) => {
   await play()
   await world.travel([-88, 2, 177])
   await world.walkTo([-88, 0, 171], 4)
@@ -18,7 +40,31 @@ test('the inn’s door leads both ways, people talk, and a shell stays taken', a
   expect((await world.settled()).occupied).toEqual(['harbour'])
 
   await world.travel([-98, 2, 207])
-  await expect(page.locator('.speech')).toBeVisible()
+  await expect(page.locator('.speech')).toContainText('Welcome ashore')
+
+  await test.step('after a click on More, Space jumps', async () => {
+    await buttonOf(page, 'More E').click()
+    const [, ground] = await feetOf(world)
+    const jumped = page.waitForFunction((y) => window.seamwalk.snapshot().player.position[1] > y + 0.2, ground, {
+      timeout: 30_000,
+    })
+    await waitFrames(page, 1)
+    await page.keyboard.press('Space')
+    await jumped
+    await expect(page.locator('.speech')).toContainText('Eight pink shells')
+  })
+
+  await test.step('the player stands still behind the map', async () => {
+    await page.keyboard.press('KeyM')
+    await expect(page.getByRole('dialog')).toBeVisible()
+    await waitFrames(page, 3)
+    const [x, , z] = await feetOf(world)
+    await page.keyboard.down('KeyS')
+    await waitFrames(page, 10)
+    await page.keyboard.up('KeyS')
+    expect(await feetOf(world)).toEqual([expect.closeTo(x), expect.any(Number), expect.closeTo(z)])
+    await page.keyboard.press('KeyM')
+  })
 
   const atThePier = async () => {
     await world.travel([-95, 2, 238])
@@ -29,12 +75,23 @@ test('the inn’s door leads both ways, people talk, and a shell stays taken', a
   await expect(page.getByText('You found a shell.')).toBeVisible()
   expect((await world.travel('pines')).zones.harbour?.state ?? 'unloaded').toBe('unloaded')
   await expect(page.getByText('You found a shell.')).toHaveCount(0)
-  for (const leave of [() => {}, play]) {
-    await leave()
+  async function expectShellGone() {
     await atThePier()
     expect(await page.getByText('You found a shell.').count()).toBe(0)
     await expect(page.getByText('Shells 1 of 8')).toBeVisible()
   }
+  await expectShellGone()
+
+  const [x, y, z] = (await world.travel('pines')).player.position
+  await world.walkTo([x, y, z + 8])
+  const { player } = await world.settled()
+  expect(player.position[2]).toBeGreaterThan(z + 4)
+  demo.requests.length = 0
+  expect((await play()).player.position).toEqual(near(player.position))
+  const wasFetched = (zone) =>
+    demo.requests.some(({ file }) => file.endsWith(entriesOf(demo, 'world')[zone].closeup.file))
+  expect({ pines: wasFetched('pines'), harbour: wasFetched('harbour') }).toEqual({ pines: true, harbour: false })
+  await expectShellGone()
 })
 
 test('the ruins have their own music and a cutscene, and of two travels the later wins', async ({
@@ -55,6 +112,7 @@ test('the ruins have their own music and a cutscene, and of two travels the late
   await page.keyboard.press('KeyM')
   await expect.poll(pieces).toBe(1)
   await page.getByRole('button', { name: 'Wreck Beach' }).dispatchEvent('click')
+  await buttonOf(page, 'Travel to Wreck Beach').dispatchEvent('click')
   expect((await world.travel('ruins')).occupied).toEqual(['ruins'])
   await expect.poll(pieces).toBe(2)
 
@@ -62,6 +120,8 @@ test('the ruins have their own music and a cutscene, and of two travels the late
   await world.travel([372, 20, 0])
   expect(await world.walkTo([383, 0, 0], 8)).toBe('arrived')
   await expect(skip).toBeVisible()
+  await page.keyboard.press('KeyM')
+  expect(await page.locator('dialog').count()).toBe(0)
   await page.keyboard.press('Escape')
   await expect(skip).toHaveCount(0)
   await world.travel([372, 20, 0])
@@ -70,19 +130,150 @@ test('the ruins have their own music and a cutscene, and of two travels the late
   expect(await skip.count()).toBe(0)
 })
 
-test('a travel into a cutscene’s volume plays it', async ({ page, play }) => {
-  await play('zone=ruins')
-  await page.evaluate(() => window.seamwalk.travel([383, 20, 0]))
-  await expect(page.getByRole('button', { name: 'Skip' })).toBeVisible()
-})
+test.describe('on a phone', () => {
+  test.use({ hasTouch: true, isMobile: true, viewport: PHONES[1] })
 
-test('the crab pinches, and the pot asks for mushrooms', async ({ page, play, world }) => {
-  await play('zone=beach')
-  await world.travel([-286, 3, 206])
-  await expect(page.getByText('Ouch!')).toBeVisible()
-  await world.travel('forest')
-  await world.walkTo([205, 0, 17.2], 8)
-  await expect(page.getByText(/The pot needs \d more mushrooms/)).toBeVisible()
+  test('an invited friend gives a name, and every state of the HUD fits', async ({ page, play, world, demo }) => {
+    const sheet = page.getByRole('dialog')
+    const server = await start([BIN, 'serve', demo.folder, '--port', '0'], '.')
+    const line = await openLine(server.url)
+    line.set('down')
+    await play(`server=${line.url}&room=pier`)
+
+    await test.step('the invitation outlasts a failure and a new name', async () => {
+      await expect(sheet.locator('.trouble')).toContainText(new URL(line.url).host)
+      await expectFitsPhones(page, 'a failed join')
+      line.set('up')
+      await buttonOf(page, 'Join').tap()
+      await expect(sheet).toContainText('Here: Player')
+      await page.getByLabel('Your name').fill('Ann <b>')
+      await buttonOf(page, 'Set name').tap()
+      await expect(sheet.getByText('Here:')).toHaveText('Here: Ann <b>')
+      const invitation = new URL(await page.getByLabel('Invite').inputValue()).searchParams
+      expect(Object.fromEntries(invitation)).toEqual({ quality: 'low', server: line.url, room: 'pier' })
+      await expectFitsPhones(page, 'a room')
+      await buttonOf(page, 'Play alone').tap()
+      line.close()
+      await expect(buttonOf(page, 'Race')).toBeVisible()
+      await expectFitsPhones(page, 'the form')
+      await page.touchscreen.tap(3, 170)
+      await expect(sheet).toHaveCount(0)
+    })
+
+    await test.step('hint and speech', async () => {
+      await expect(page.getByText('tap to jump')).toBeVisible()
+      await world.travel([-98, 2, 207])
+      await expect(page.locator('.speech')).toBeVisible()
+      await expectFitsPhones(page, 'speech')
+    })
+
+    await test.step('help and map', async () => {
+      await buttonOf(page, 'Help').tap()
+      await expectFitsPhones(page, 'the help')
+      await buttonOf(page, 'Close').tap()
+      await buttonOf(page, 'Map').tap()
+      await page.locator('.chart img').tap({ position: { x: 20, y: 100 } })
+      await expect(buttonOf(page, 'Travel to Standing Stones')).toBeVisible()
+      await buttonOf(page, 'Harbour').tap()
+      await expectFitsPhones(page, 'the map')
+      expect(await feetOf(world)).toEqual(near([-98, 2, 207]))
+      await buttonOf(page, 'Travel to Harbour').tap()
+      await expect.poll(() => feetOf(world)).toEqual(near([-95, 2, 211]))
+    })
+
+    await test.step('a race, in which no place is kept', async () => {
+      await buttonOf(page, 'Play').tap()
+      await buttonOf(page, 'Race').tap()
+      for (const phase of ['intro', 'countdown', 'playing']) {
+        const resume = await pauseAtPhase(page, phase)
+        await expectFitsPhones(page, `a race’s ${phase}`)
+        await resume()
+      }
+      await world.walkTo([-95, 0, 195])
+      expect(await lastPositionOf(page)).toBeNull()
+    })
+  })
+
+  test('a save of the first release is played to the end of the hunt, and begun again', async ({
+    page,
+    play,
+    world,
+  }) => {
+    const isKept = ({ zone, key }) =>
+      zone !== 'beach' && (zone !== 'forest' || key === 'mushroom-prefab') && key !== 'mushroom-prefab.001'
+    await page.addInitScript(
+      (save) => {
+        localStorage.setItem('seamwalk island', JSON.stringify(save))
+        localStorage.setItem('seamwalk island position', '[350, 20, 0]')
+      },
+      { ...releasedSave, entries: releasedSave.entries.filter(isKept) },
+    )
+    // A notice's timer never ends, so that it is still there to be measured on a slow machine.
+    await page.addInitScript(() => {
+      const { setTimeout } = window
+      window.setTimeout = (act, ms, ...rest) => (ms === 4000 ? 0 : setTimeout(act, ms, ...rest))
+    })
+    const sheet = page.getByRole('dialog')
+    expect((await play('zone=beach&memoryMB=1024')).occupied).toContain('beach')
+    await expect(page.getByText('Shells 7 of 8 · Mushrooms 2')).toBeVisible()
+
+    await test.step('the inspector shows the budget that was asked for, and leaves its button free', async () => {
+      await buttonOf(page, 'Inspector').tap()
+      await expect(page.getByLabel('Memory budget')).toHaveValue(String(Math.log2(1024)))
+      await buttonOf(page, 'Inspector').tap()
+    })
+
+    await test.step('the crab pinches, and the eighth shell ends the hunt', async () => {
+      await world.travel([-286, 3, 206])
+      await expect(page.getByText('Ouch!')).toBeVisible()
+      expect(await sheet.count()).toBe(0)
+      await world.travel([-297, 1.2, 213])
+      await expect(sheet.getByRole('heading')).toHaveText('All eight shells!')
+      await expect(sheet.getByRole('listitem')).toHaveCount(8)
+      await expectFitsPhones(page, 'the ending')
+      await buttonOf(page, 'Play on').tap()
+    })
+
+    await test.step('the cave has one name, and its shell stays taken', async () => {
+      expect((await world.travel([124.4, 24, -93])).occupied.length).toBeGreaterThan(1)
+      await expect(page.locator('.place')).toHaveText('Crystal Cave')
+      await expect(page.getByText('Shells 8 of 8')).toBeVisible()
+    })
+
+    await test.step('the cook follows the stew', async () => {
+      await world.travel([186, 17, 20])
+      await world.travel([205.6, 17.6, 17])
+      await expect(page.getByText('The pot needs 1 more mushroom.')).toBeVisible()
+      await expect(page.locator('.speech')).toContainText('needs 1 more')
+      await world.travel([199, 17.6, 2])
+      await world.travel([205.6, 17.6, 17])
+      await expect(page.locator('.speech')).toContainText('stew, thanks to you')
+      await expectFitsPhones(page, 'speech with a notice')
+      await expect(page.getByText('It smells wonderful.')).toBeVisible()
+      expect(await sheet.count()).toBe(0)
+    })
+
+    await test.step('a travel into a cutscene’s volume plays it', async () => {
+      await page.evaluate(() => window.seamwalk.travel([383, 20, 0]))
+      await expect(buttonOf(page, 'Skip')).toBeVisible()
+      await page.evaluate('probe.frozen = true')
+      await expectFitsPhones(page, 'a cutscene')
+      await buttonOf(page, 'Skip').tap()
+      await page.evaluate('probe.frozen = false')
+    })
+
+    await test.step('beginning again asks first', async () => {
+      for (const answer of ['Cancel', 'Erase and begin again']) {
+        await buttonOf(page, 'Help').tap()
+        await buttonOf(page, 'Begin again…').tap()
+        await expect(page.getByText('Shells 8 of 8')).toBeVisible()
+        await expectFitsPhones(page, 'the question')
+        await buttonOf(page, answer).tap()
+      }
+      await expect(page.getByText('Shells 0 of 8')).toBeVisible()
+      await expect.poll(() => lastPositionOf(page)).toEqual(near([-95, 2, 211]))
+    })
+  })
 })
 
 test('a pad starts king of the hill, and a race against bots is run over several zones', async ({

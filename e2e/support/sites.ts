@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /** A published site's zones, by id, as its index has them. */
-export function entriesOf({ folder }) {
-  const read = (file) => JSON.parse(readFileSync(join(folder, 'site/world', file), 'utf8'))
+export function entriesOf({ folder }, world = 'site/world') {
+  const read = (file) => JSON.parse(readFileSync(join(folder, world, file), 'utf8'))
   return Object.fromEntries(
     read('seamwalk.json')
       .pages.flatMap(({ file }) => read(`files/${file}`).zones)

@@ -14,6 +14,7 @@ import {
   type ZoneId,
 } from 'seamwalk/react'
 import { NeutralToneMapping } from 'three'
+import { LastPosition, readLastPosition } from './last-position.tsx'
 import { Players } from './players.tsx'
 import { Rides } from './rides/rides.tsx'
 import { Scenery } from './scenery/scenery.tsx'
@@ -23,17 +24,22 @@ import { Crab } from './things/crab.tsx'
 import { Pickup } from './things/pickup.tsx'
 import { Pot } from './things/pot.tsx'
 import { Villager } from './things/villager.tsx'
-import { Hud } from './ui/hud.tsx'
+import { Hud, type SheetName } from './ui/hud.tsx'
 
 const query = new URLSearchParams(location.search)
 const high = query.get('quality') !== 'low'
 const ui = query.get('ui') !== '0'
+const memoryMB = Number(query.get('memoryMB')) > 0 ? Number(query.get('memoryMB')) : undefined
+/** Tools ask for the canvas alone, and expect the same start each time. */
+const start = (query.get('zone') as ZoneId) || (ui ? readLastPosition() : undefined)
 const SAVE = { key: 'seamwalk island', version: 1 }
 
 export function App(): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
   const [isSlow, setSlow] = useState(false)
   const [session, setSession] = useState({ ...sessionInUrl(), joins: 0 })
+  const isInvited = ui && session.server !== '' && session.name === ''
+  const [sheet, setSheet] = useState<SheetName | null>(isInvited ? 'play' : null)
   function join(next: Session): void {
     history.replaceState(null, '', urlOf(next))
     setSession({ ...next, joins: session.joins + 1 })
@@ -52,14 +58,16 @@ export function App(): ReactNode {
             <World
               ref={setWorld}
               source={source}
-              start={(query.get('zone') as ZoneId) || undefined}
+              start={start}
+              memoryMB={memoryMB}
               stream={query.get('stream') !== 'off'}
               save={SAVE}
               expose
             >
               <Ambience shadowReach={48} />
               <Scenery />
-              <Players {...session} />
+              <Players {...session} controls={sheet === null} />
+              {ui && <LastPosition />}
               <Things property="villager" component={Villager} />
               <Things property="pickup" component={Pickup} />
               <Things property="pot" component={Pot} />
@@ -72,7 +80,7 @@ export function App(): ReactNode {
       </Canvas>
       <Cutscenes skipLabel={ui ? undefined : null} />
       {ui && <LoadingOverlay />}
-      {ui && world && <Hud world={world} session={session} onJoin={join} />}
+      {ui && world && <Hud world={world} sheet={sheet} onSheet={setSheet} session={session} onJoin={join} />}
     </>
   )
 }

@@ -10,15 +10,21 @@ const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).O
 const Avatar = ({ player }: AvatarProps): ReactNode => <Hero colour={player.colour} />
 const OwnAvatar = (): ReactNode => <Hero colour={useGame().self?.colour} vehicle={useVehicle()} />
 
-/** The player, and the game that brings bots or friends. Each of `joins` is a new try. */
-export const Players = ({ server, room, name, joins }: Session & { joins: number }): ReactNode => (
+interface PlayersProps extends Session {
+  /** Each is a new try. */
+  joins: number
+  controls: boolean
+}
+
+/** The player, and the game that brings bots or friends. */
+export const Players = ({ server, room, name, joins, controls }: PlayersProps): ReactNode => (
   <>
-    <Player runSpeed={9} cameraDistance={6}>
+    <Player runSpeed={9} cameraDistance={6} controls={controls}>
       <OwnAvatar />
     </Player>
     <Suspense key={joins}>
       {server ? (
-        <OnlineGame server={server} room={room || undefined} name={name} avatar={Avatar} />
+        <OnlineGame server={server} room={room || undefined} name={name || undefined} avatar={Avatar} />
       ) : (
         <Game avatar={Avatar} />
       )}

@@ -1,11 +1,8 @@
 import { useEffect, useLayoutEffect } from 'react'
-import { type StateEntry, type Thing, useWorld, useZoneState } from 'seamwalk/react'
+import { type Thing, useWorld, useZoneState } from 'seamwalk/react'
 import chime from '../assets/chime.wav'
+import { takenValueOf } from '../progress.ts'
 import { useNear } from './near.ts'
-
-/** How many of a kind have been picked up, in all zones, loaded or not. */
-export const countOf = (kind: string, entries: readonly StateEntry[]): number =>
-  entries.filter(({ value }) => value === `took a ${kind}`).length
 
 export function Pickup({ id, zone, object, position, properties }: Thing): null {
   const world = useWorld()
@@ -16,7 +13,7 @@ export function Pickup({ id, zone, object, position, properties }: Thing): null 
   }, [object, fate])
   useEffect(() => {
     if (!near || fate) return
-    setFate(`took a ${properties.pickup}`)
+    setFate(takenValueOf(String(properties.pickup)))
     world.emit('audio', { kind: 'sound', src: chime })
     world.emit('notice', { text: `You found a ${properties.pickup}.` })
   }, [world, near, fate, setFate, properties])

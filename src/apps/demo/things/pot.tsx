@@ -1,8 +1,8 @@
 import { useEffect, useLayoutEffect } from 'react'
 import { type Thing, useWorld, useZoneState } from 'seamwalk/react'
 import bubbles from '../assets/bubbles.wav'
+import { progressOf } from '../progress.ts'
 import { useNear } from './near.ts'
-import { countOf } from './pickup.tsx'
 
 /** Makes stew once it is brought as many mushrooms as its `pot` property says. */
 export function Pot({ id, zone, object, position, properties }: Thing): null {
@@ -15,7 +15,7 @@ export function Pot({ id, zone, object, position, properties }: Thing): null {
   }, [object, cooked])
   useEffect(() => {
     if (!near || cooked) return
-    const missing = Number(properties.pot) - countOf('mushroom', world.state.entries())
+    const missing = Number(properties.pot) - progressOf(world.state.entries()).mushrooms
     const text =
       missing > 0
         ? `The pot needs ${missing} more mushroom${missing > 1 ? 's' : ''}.`

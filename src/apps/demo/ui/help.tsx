@@ -1,47 +1,51 @@
 import type { ReactNode } from 'react'
-import type { WorldApi } from 'seamwalk/react'
 import { Sheet } from './sheet.tsx'
 
 const CONTROLS = [
-  ['Walk', 'WASD or arrows', 'Left stick', 'Drag on the left'],
-  ['Run', 'Shift', 'Right trigger', 'Drag farther'],
-  ['Jump', 'Space', 'A', 'Tap on the right'],
-  ['Look', 'Drag; wheel to zoom', 'Right stick', 'Drag on the right'],
+  { action: 'Walk', keyboard: 'WASD or arrows', touch: 'Drag on the left', gamepad: 'Left stick' },
+  { action: 'Run', keyboard: 'Shift', touch: 'Drag farther', gamepad: 'Right trigger' },
+  { action: 'Jump', keyboard: 'Space', touch: 'Tap on the right', gamepad: 'A' },
+  { action: 'Look', keyboard: 'Drag; wheel to zoom', touch: 'Drag on the right', gamepad: 'Right stick' },
 ]
 
-export function Help({ world, onClose }: { world: WorldApi; onClose(): void }): ReactNode {
-  function forget(): void {
-    world.state.clear()
-    onClose()
-  }
+interface HelpProps {
+  mayBeginAgain: boolean
+  onBeginAgain(): void
+  onClose(): void
+}
+
+export function Help({ mayBeginAgain, onBeginAgain, onClose }: HelpProps): ReactNode {
   return (
     <Sheet title="How to play" onClose={onClose}>
       <table>
         <thead>
           <tr>
             <td />
-            <th>Keyboard</th>
-            <th>Gamepad</th>
+            <th className="for-keyboard">Keyboard</th>
             <th>Touch</th>
+            <th>Gamepad</th>
           </tr>
         </thead>
         <tbody>
-          {CONTROLS.map(([action, ...ways]) => (
+          {CONTROLS.map(({ action, keyboard, touch, gamepad }) => (
             <tr key={action}>
               <th>{action}</th>
-              {ways.map((way) => (
-                <td key={way}>{way}</td>
-              ))}
+              <td className="for-keyboard">{keyboard}</td>
+              <td>{touch}</td>
+              <td>{gamepad}</td>
             </tr>
           ))}
         </tbody>
       </table>
       <p>
-        Walk up to people to hear them, and into things to take, kick or open them. M is the map, and I the inspector.
+        Find the eight shells. Walk up to people to hear them, and into things to take, kick or open them.{' '}
+        <span className="for-keyboard">M is the map, H this help, and I the inspector.</span>
       </p>
-      <button type="button" onClick={forget}>
-        Forget what I found
-      </button>
+      {mayBeginAgain && (
+        <button type="button" className="link" onClick={onBeginAgain}>
+          Begin again…
+        </button>
+      )}
     </Sheet>
   )
 }

@@ -1,4 +1,4 @@
-import { useEffect } from 'react'
+import { type MouseEvent, useEffect } from 'react'
 
 /** Calls `act` when a key is pressed, unless the player is typing or using a shortcut. */
 export function useKey(code: string, act: () => void): void {
@@ -11,3 +11,6 @@ export function useKey(code: string, act: () => void): void {
     return () => window.removeEventListener('keydown', onKey)
   }, [code, act])
 }
+
+/** For a button's `onMouseDown`. It would keep the focus, and take the next Space, which is meant for a jump. */
+export const refuseFocus = (event: MouseEvent): void => event.preventDefault()

@@ -9,26 +9,59 @@ export interface PlayProps {
   onClose(): void
 }
 
-function Join({ session, onJoin }: Omit<PlayProps, 'onClose'>): ReactNode {
+type FormProps = Omit<PlayProps, 'onClose'>
+
+const NameField = ({ name }: { name: string }): ReactNode => (
+  <label>
+    Your name <input name="name" defaultValue={name} maxLength={24} placeholder="Player" autoComplete="nickname" />
+  </label>
+)
+
+function Join({ session, onJoin, error }: FormProps & { error: Error | null }): ReactNode {
   function join(form: FormData): void {
     const [server, room, name] = ['server', 'room', 'name'].map((key) => String(form.get(key)).trim())
     onJoin({ server, room, name })
   }
   return (
     <form action={join}>
-      <p>
-        Run <code>npx seamwalk serve</code>, and give its address. Those who name the same room play together.
-      </p>
-      <label>
-        Server <input name="server" defaultValue={session.server || '127.0.0.1:2567'} required />
-      </label>
-      <label>
-        Room <input name="room" defaultValue={session.room || 'main'} maxLength={64} required />
-      </label>
-      <label>
-        Your name <input name="name" defaultValue={session.name} maxLength={24} placeholder="Player" />
-      </label>
-      <button type="submit">Join</button>
+      {error ? (
+        <p className="trouble">{error.message}</p>
+      ) : (
+        <p>
+          To play with friends, run <code>npx seamwalk serve</code>, and all give its address and the same room.
+        </p>
+      )}
+      <div className="fields">
+        <label>
+          Server <input name="server" defaultValue={session.server || '127.0.0.1:2567'} autoCapitalize="off" required />
+        </label>
+        <label>
+          Room <input name="room" defaultValue={session.room || 'main'} maxLength={64} autoCapitalize="off" required />
+        </label>
+        <NameField name={session.name} />
+        <button type="submit">Join</button>
+      </div>
+    </form>
+  )
+}
+
+/** Who is in the room, and its invitation. A new name joins the same room again. */
+function Room({ session, onJoin }: FormProps): ReactNode {
+  const { match } = useGame()
+  function rename(form: FormData): void {
+    const name = String(form.get('name')).trim()
+    if (name !== session.name) onJoin({ ...session, name })
+  }
+  return (
+    <form action={rename}>
+      <p>Here: {match?.players.map(({ name }) => name).join(', ') ?? 'connecting…'}</p>
+      <div className="fields">
+        <NameField name={session.name} />
+        <button type="submit">Set name</button>
+        <label>
+          Invite <input readOnly value={urlOf({ ...session, name: '' })} onFocus={({ target }) => target.select()} />
+        </label>
+      </div>
     </form>
   )
 }
@@ -44,11 +77,6 @@ export function Play({ session, onJoin, onClose }: PlayProps): ReactNode {
     start(mode).catch(() => {})
     onClose()
   }
-  const alone = (
-    <button type="button" onClick={() => onJoin({ ...session, server: '', room: '' })}>
-      Play alone
-    </button>
-  )
   return (
     <Sheet title="Play" onClose={onClose}>
       <div className="choices">
@@ -57,20 +85,13 @@ export function Play({ session, onJoin, onClose }: PlayProps): ReactNode {
             {title}
           </button>
         ))}
+        {session.server && (
+          <button type="button" className="quiet" onClick={() => onJoin({ ...session, server: '', room: '' })}>
+            Play alone
+          </button>
+        )}
       </div>
-      <h3>With friends</h3>
-      {error && <p className="trouble">{error.message}</p>}
-      {isOnline ? (
-        <>
-          <p>Here: {match?.players.map(({ name }) => name).join(', ') ?? 'connecting…'}</p>
-          <label>
-            Invite <input readOnly value={urlOf({ ...session, name: '' })} onFocus={({ target }) => target.select()} />
-          </label>
-        </>
-      ) : (
-        <Join session={session} onJoin={onJoin} />
-      )}
-      {session.server && alone}
+      {isOnline ? <Room session={session} onJoin={onJoin} /> : <Join session={session} onJoin={onJoin} error={error} />}
     </Sheet>
   )
 }

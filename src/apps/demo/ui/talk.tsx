@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import type { WorldApi } from 'seamwalk/react'
 import type { Speech } from '../channels.ts'
-import { useKey } from './keys.ts'
+import { refuseFocus, useKey } from './keys.ts'
 
 const NOTICE_MS = 4000
 
 /** What a villager says, a line at a time, and the latest notice for a while. */
-export function Talk({ world }: { world: WorldApi }): ReactNode {
+export function Talk({ world, isListening }: { world: WorldApi; isListening: boolean }): ReactNode {
   const [{ speaker, lines }, setSpeech] = useState<Speech>({ speaker: '', lines: [] })
   const [notice, setNotice] = useState<{ text: string } | null>(null)
   useEffect(() => world.on('speech', setSpeech), [world])
@@ -15,20 +15,22 @@ export function Talk({ world }: { world: WorldApi }): ReactNode {
     const timer = notice ? setTimeout(() => setNotice(null), NOTICE_MS) : undefined
     return () => clearTimeout(timer)
   }, [notice])
-  const next = (): void => setSpeech({ speaker, lines: lines.slice(1) })
+  function next(): void {
+    if (isListening) setSpeech({ speaker, lines: lines.slice(1) })
+  }
   useKey('KeyE', next)
   return (
     <div className="talk" aria-live="polite">
-      {notice && <p className="chip">{notice.text}</p>}
-      {lines.length > 0 && (
+      {isListening && lines.length > 0 && (
         <section className="speech" aria-label={speaker}>
           <strong>{speaker}</strong>
           <p>{lines[0]}</p>
-          <button type="button" onClick={next}>
-            {lines.length > 1 ? 'More' : 'Goodbye'} <kbd>E</kbd>
+          <button type="button" onClick={next} onMouseDown={refuseFocus}>
+            {lines.length > 1 ? 'More' : 'Goodbye'} <kbd className="for-keyboard">E</kbd>
           </button>
         </section>
       )}
+      {notice && <p className="chip notice">{notice.text}</p>}
     </div>
   )
 }

@@ -1,0 +1,63 @@
+import { useFrame } from '@react-three/fiber'
+import { type RapierContext, useRapier } from '@react-three/rapier'
+import { useEffect, useRef } from 'react'
+import { useGame } from 'seamwalk/game/react'
+import { useWorld, type Vec3 } from 'seamwalk/react'
+import { distanceBetween } from './things/near.ts'
+
+/** Apart from the save, since it is needed before the world opens. */
+const KEY = 'seamwalk island position'
+const METRES_BETWEEN_WRITES = 1
+/** Ground is looked for this far above and below the feet. The player's capsule begins higher. */
+const GROUND_REACH = 0.2
+
+/** Where the player last stood, if that is known. */
+export function readLastPosition(): Vec3 | undefined {
+  try {
+    const stored: unknown = JSON.parse(localStorage.getItem(KEY) ?? 'null')
+    return Array.isArray(stored) && stored.length === 3 && stored.every(Number.isFinite) ? (stored as Vec3) : undefined
+  } catch {
+    // The text is damaged, or the browser forbids storage.
+    return undefined
+  }
+}
+
+function writeLastPosition(position: Vec3 | null): void {
+  try {
+    localStorage.setItem(KEY, JSON.stringify(position))
+  } catch {
+    // Storage is full or forbidden, which the save reports.
+  }
+}
+
+/** A ride will be somewhere else after a reload, so only a fixed body counts. */
+function isOnFixedGround({ rapier, world }: RapierContext, [x, y, z]: Vec3): boolean {
+  const ray = new rapier.Ray({ x, y: y + GROUND_REACH, z }, { x: 0, y: -1, z: 0 })
+  const hit = world.castRay(ray, 2 * GROUND_REACH, true, rapier.QueryFilterFlags.EXCLUDE_SENSORS)
+  return hit?.collider.parent()?.isFixed() ?? false
+}
+
+/** Keeps where the player stands, for the next visit. */
+export function LastPosition(): null {
+  const world = useWorld()
+  const physics = useRapier()
+  const { match, self } = useGame()
+  const isInMatch = match !== null && match.phase !== 'lobby'
+  const isSpawning = self !== null && self.status !== 'synced'
+  const written = useRef<Vec3 | null>(null)
+  useEffect(() => {
+    if (!isInMatch) return
+    // The last place may be the pad that began the match, and a reload there would begin another.
+    written.current = null
+    writeLastPosition(null)
+  }, [isInMatch])
+  useFrame(() => {
+    const feet = world.position()
+    if (!feet || isInMatch || isSpawning || world.store.getState().held) return
+    if (written.current && distanceBetween(feet, written.current) < METRES_BETWEEN_WRITES) return
+    if (!isOnFixedGround(physics, feet)) return
+    written.current = feet
+    writeLastPosition(feet)
+  })
+  return null
+}
