@@ -8,114 +8,95 @@ import {
   gable,
   loft,
   lump,
-  move,
+  panel,
   polar,
   pole,
   type Shapes,
   TAU,
   times,
+  tube,
 } from './shapes.ts'
+import { finish } from './surfaces/finish.ts'
 
 const { wood, beam: timber, stone, iron, white, plaster } = COLOURS
 
+/** What is seen, and the few triangles that are solid in its place. A zone waits for its colliders, so they stay light. */
+export interface Prop {
+  seen: Shapes
+  solid: Shapes
+}
+
 export const door = (colour: string): Shapes => [
-  box([1.6, 2.4, 0.16], timber),
-  times(4, (i) => box([0.3, 2.2, 0.22], colour, [0.32 * i - 0.48, 0, 0])),
+  finish('Timber', box([1.6, 2.4, 0.16], timber)),
+  finish('Planks', box([1.26, 2.2, 0.22], colour)),
+  [0.4, 1.7].map((y) => panel(0.8, 0.08, iron, [-0.23, y, 0.12])),
   lump([0.06, 0.06, 0.06], COLOURS.gold, [0.42, 1.05, 0.15]),
 ]
 
-const casement = (shutter: string): Shapes => [
-  box([0.9, 1.1, 0.1], '#38506b'),
-  box([0.07, 1.1, 0.16], white),
-  box([0.9, 0.07, 0.15], white, [0, 0.52, 0]),
-  bothSides((side) => box([0.36, 1.14, 0.14], shutter, [side * 0.66, -0.02, 0])),
-  box([1.1, 0.2, 0.44], wood, [0, -0.22, 0.05]),
-  bothSides((side) => lump([0.26, 0.15, 0.16], side > 0 ? '#e8657a' : '#69a548', [side * 0.24, 0.02, 0.16])),
-]
-
-export interface HouseStyle {
-  width: number
-  depth: number
-  storeys: number
-  wall: string
-  roof: string
-  trim: string
-}
-
-export function house({ width, depth, storeys, wall, roof, trim }: HouseStyle): Shapes {
-  const [eaves, rise] = [0.4 + 2.8 * storeys, width * 0.46]
-  const [pitch, run] = [Math.atan2(rise, width / 2), Math.hypot(rise, width / 2) + 0.7]
-  const tiles = (side: number): Shapes =>
-    move(
-      times(5, (i) => box([run / 5 + 0.12, 0.16, depth + 1.1], roof, [((i + 0.5) * run) / 5, 0.03, 0], [0, 0, 0.09])),
-      [0, eaves + rise, 0],
-      [0, side > 0 ? 0 : Math.PI, -pitch],
-    )
-  const windows = (floor: number): Shapes =>
-    bothSides((side) => [
-      bothSides((end) =>
-        move(casement(trim), [side * width * 0.31, 1.35 + floor * 2.8, (end * depth) / 2], end > 0 ? 0 : Math.PI),
-      ),
-      move(casement(trim), [(side * width) / 2, 1.35 + floor * 2.8, 0], (side * TAU) / 4),
-    ])
-  return [
-    box([width + 0.24, 2.7, depth + 0.24], stone, [0, -2, 0]),
-    box([width, eaves, depth], wall),
-    gable([width, rise, depth], wall, [0, eaves, 0]),
-    times(storeys, (floor) => [
-      box([width + 0.16, 0.2, depth + 0.16], timber, [0, 3 + floor * 2.8, 0]),
-      windows(floor),
-    ]),
-    bothSides((side) => [
-      tiles(side),
-      bothSides((end) => [
-        box([0.26, eaves, 0.26], timber, [(side * width) / 2, 0, (end * depth) / 2]),
-        beam([side * width * 0.3, eaves, (end * depth) / 2], [0, eaves + rise * 0.8, (end * depth) / 2], 0.16, timber),
-      ]),
-    ]),
-    box([0.4, 0.24, depth + 1.2], timber, [0, eaves + rise + 0.02, 0]),
-    box([0.8, rise + 0.6, 0.8], stone, [width * 0.24, eaves + 0.4, -depth * 0.2]),
-    box([1, 0.2, 1], COLOURS.slate, [width * 0.24, eaves + rise + 1, -depth * 0.2]),
-    move(door(trim), [0, 0.12, depth / 2 + 0.1]),
-    box([2, 0.72, 1], stone, [0, -0.6, depth / 2 + 0.5]),
-    box([2.1, 0.1, 1], roof, [0, 2.62, depth / 2 + 0.45], [0.3, 0, 0]),
-  ]
-}
-
 export const barrel: Shapes = [
-  pole([0.36, 0.45, 0.5], 8, wood),
-  pole([0.45, 0.36, 0.5], 8, wood, [0, 0.5, 0]),
-  [0.2, 0.74].map((y) => pole([0.425, 0.425, 0.06], 8, iron, [0, y, 0])),
+  finish('Planks', tube([0.36, 0.45, 0.5], 10, wood), pole([0.45, 0.36, 0.5], 10, wood, [0, 0.5, 0])),
+  tube([0.402, 0.415, 0.07], 10, iron, [0, 0.18, 0]),
+  tube([0.415, 0.402, 0.07], 10, iron, [0, 0.75, 0]),
 ]
 
-export const crate: Shapes = [
-  box([0.84, 0.84, 0.84], '#c59a62', [0, 0.02, 0]),
+export const crate: Shapes = finish(
+  'Planks',
+  box([0.84, 0.84, 0.84], '#d5aa70', [0, 0.02, 0]),
   [0, 0.78].map((y) => box([0.92, 0.12, 0.92], wood, [0, y, 0])),
   times(4, (i) => box([0.12, 0.88, 0.12], wood, polar(((i + 0.5) * TAU) / 4, 0.56))),
-]
+)
 
-export const bench: Shapes = [
+export const bench: Shapes = finish(
+  'Planks',
   box([2, 0.1, 0.45], wood, [0, 0.42, 0]),
   bothSides((side) => box([0.12, 0.6, 0.4], timber, [side * 0.8, -0.15, 0])),
-]
+)
 
-export const stall = (stripe: string, goods: string[]): Shapes => [
-  box([2.8, 0.9, 1.1], wood),
-  bothSides((side) => bothSides((end) => box([0.1, 2.35 - end * 0.2, 0.1], timber, [side * 1.45, 0, end * 0.7]))),
-  times(7, (i) => [
-    box([0.46, 0.05, 2], i % 2 ? white : stripe, [0.46 * (i - 3), 2.35, 0.1], [0.28, 0, 0]),
-    box([0.46, 0.22, 0.04], i % 2 ? white : stripe, [0.46 * (i - 3), 1.9, 1.07]),
-  ]),
-  times(12, (i) => lump([0.17, 0.15, 0.17], goods[Math.floor(i / 4)], [0.21 * i - 1.15, 1.02, i % 2 ? 0.25 : -0.12])),
-]
+export const stall = (stripe: string, goods: string[]): Prop => ({
+  solid: box([2.8, 1.1, 1.1], wood),
+  seen: [
+    finish(
+      'Planks',
+      box([2.8, 0.9, 1.1], wood),
+      times(3, (i) => box([0.82, 0.1, 0.85], '#d5aa70', [0.9 * (i - 1), 0.9, 0.05])),
+      bothSides((side) => bothSides((end) => box([0.1, 2.35 - end * 0.2, 0.1], timber, [side * 1.45, 0, end * 0.7]))),
+    ),
+    times(7, (i) => [
+      box([0.46, 0.05, 2], i % 2 ? white : stripe, [0.46 * (i - 3), 2.35, 0.1], [0.28, 0, 0]),
+      box([0.46, 0.22, 0.04], i % 2 ? white : stripe, [0.46 * (i - 3), 1.9, 1.07]),
+    ]),
+    goods.map((colour, tray) =>
+      times(6, (i) =>
+        lump([0.13, 0.12, 0.15], colour, [0.9 * (tray - 1) + 0.25 * ((i % 3) - 1), 1.08, i < 3 ? 0.27 : -0.08]),
+      ),
+    ),
+  ],
+})
 
-export const well: Shapes = [
-  times(10, (i) => box([0.72, 0.85, 0.34], stone, polar((i * TAU) / 10, 1), [0, (i * TAU) / 10, 0])),
-  pole([0.95, 0.95, 0.5], 10, '#3d86a8'),
-  bothSides((side) => box([0.16, 2.4, 0.16], timber, [0, 0, side])),
-  beam([0, 1.8, -1.2], [0, 1.8, 1.2], 0.14, wood, 6),
-  gable([2.2, 0.8, 2.7], COLOURS.red, [0, 2.3, 0]),
-]
+export const well: Prop = {
+  solid: pole([1.2, 1.2, 2.4], 8, stone),
+  seen: [
+    finish(
+      'Masonry',
+      times(10, (i) =>
+        box([0.76, 0.85 + 0.01 * (i % 2), 0.34], COLOURS.sandstone, polar((i * TAU) / 10, 1), [0, (i * TAU) / 10, 0]),
+      ),
+    ),
+    pole([0.95, 0.95, 0.5], 10, '#3d86a8'),
+    beam([0, 1.3, 0], [0, 1.8, 0], 0.03, COLOURS.rope, 3),
+    finish(
+      'Timber',
+      bothSides((side) => box([0.16, 2.4, 0.16], timber, [0, 0, side])),
+      beam([0, 1.8, -1.2], [0, 1.8, 1.2], 0.14, wood, 6),
+      pole([0.14, 0.19, 0.28], 7, wood, [0, 1.02, 0]),
+      gable([1.9, 0.7, 2.4], wood, [0, 2.3, 0]),
+    ),
+    finish(
+      'Tiles',
+      bothSides((side) => box([1.5, 0.08, 2.8], COLOURS.red, [side * 0.56, 2.58, 0], [0, 0, -side * 0.63])),
+    ),
+  ],
+}
 
 /** An open hull along Z, with its keel at the origin. `holed` leaves out planks amidships. */
 export function hull(length: number, breadth: number, height: number, colours: string[], holed = false): Shapes {
@@ -134,7 +115,8 @@ export function hull(length: number, breadth: number, height: number, colours: s
       colours[strake % colours.length],
       true,
     )
-  return [
+  return finish(
+    'Planks',
     bothSides((side) => [
       times(4, (strake) =>
         holed && strake > 0
@@ -150,7 +132,7 @@ export function hull(length: number, breadth: number, height: number, colours: s
       colours[0],
       true,
     ),
-  ]
+  )
 }
 
 export const boat = (colour: string, sail: boolean): Shapes => [
@@ -178,13 +160,14 @@ export function bridge(span: number): Shapes {
   const underside = (i: number): number => -3.4 + 4.2 * Math.sqrt(Math.max(0, 1 - ((i / count - 0.5) / 0.3) ** 2))
   const row = (z: number, height: (i: number) => number): Vec3[] => times(count + 1, (i) => [deck(i)[0], height(i), z])
   const top = (lift: number) => (i: number) => deck(i)[1] + lift
-  return [
-    loft([row(2, top(0)), row(-2, top(0))], '#c4b59b'),
+  return finish(
+    'Masonry',
+    loft([row(2, top(0)), row(-2, top(0))], '#d4c5ab'),
     loft([row(-2.4, underside), row(2.4, underside)], COLOURS.slate),
     bothSides((side) => [
       loft(
         [row(side * 2.4, underside), row(side * 2.4, top(0.7)), row(side * 2, top(0.7)), row(side * 2, top(0))],
-        stone,
+        COLOURS.sandstone,
         true,
       ),
       times(count, (i) =>
@@ -204,9 +187,9 @@ export function bridge(span: number): Shapes {
         ),
       ),
       bothSides((end) => [
-        box([0.9, 3.4, 0.9], stone, [(end * span) / 2, -2, side * 2.3]),
+        box([0.9, 3.4, 0.9], COLOURS.sandstone, [(end * span) / 2, -2, side * 2.3]),
         pole([0.75, 0, 0.5], 4, COLOURS.marble, [(end * span) / 2, 1.4, side * 2.3], [0, TAU / 8, 0]),
       ]),
     ]),
-  ]
+  )
 }

@@ -2,7 +2,7 @@
 import { MathUtils } from 'three'
 import { hash, noise } from '../art/nature.ts'
 import { curveThrough, nearnessTo } from './lines.ts'
-import { BRIDGES, CAVE_MOUTH, PEAK, RIVER, SITES, type Spot, SQUARE, TRAILS } from './plan.ts'
+import { BRIDGES, CAVE_MOUTH, EXTENT, PEAK, RIVER, SITES, type Spot, SQUARE, TRAILS } from './plan.ts'
 
 const { lerp, smoothstep } = MathUtils
 
@@ -85,6 +85,13 @@ export const TRAIL_POINTS = TRAILS.map((spots) => {
 })
 export const trail = nearnessTo(TRAIL_POINTS.flat(), 12)
 
+/** Where the shallows would reach the edge of what is modelled, they drop away into the deep before it. */
+function shelfDrop(x: number, z: number): number {
+  const [west, north, width, depth] = EXTENT
+  const toEdge = Math.min(x - west, west + width - x, z - north, north + depth - z)
+  return 4 * (1 - smoothstep(toEdge - 6 * noise(x / 19, z / 19), 0, 22))
+}
+
 function sculpted(x: number, z: number): number {
   const [base, { away, y }] = [levelled(x, z), trail(x, z)]
   const isOverCave = z < CAVE_MOUTH[1] && around(x, z, CAVE_MOUTH, 12, 13) > 0
@@ -93,7 +100,7 @@ function sculpted(x: number, z: number): number {
   const isLevel = LEVELS.some(([spot, inner]) => around(x, z, spot, inner, inner + 1) > 0) || cutting(x, z) > 0.9
   const rough = isLevel ? 0 : 0.1 * smoothstep(base, 0.5, 3) + 1.3 * smoothstep(slope, 0.5, 1.3)
   const height = lerp(base + rough * (hash(x, z) - 0.5), y, trodden)
-  return lerp(Math.min(height, -0.75), height, smoothstep(river(x, z).away, 3.5, 9.5))
+  return lerp(Math.min(height, -0.75), height, smoothstep(river(x, z).away, 3.5, 9.5)) - shelfDrop(x, z)
 }
 
 const lattice = new Map<number, number>()

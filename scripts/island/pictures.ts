@@ -1,20 +1,12 @@
-// The ground's four textures, and the demo's map and shoreline.
-import { mkdirSync, writeFileSync } from 'node:fs'
+// The demo's map and shoreline.
+import { writeFileSync } from 'node:fs'
 import sharp, { type Sharp } from 'sharp'
 import { Color, MathUtils } from 'three'
-import { hash } from '../art/nature.ts'
 import { groundAt } from './land.ts'
 import { CAVE_MOUTH, EXTENT, ZONES } from './plan.ts'
 import type { Site } from './site.ts'
+import { GROUNDS } from './surfaces/grounds.ts'
 import { coverAt, isSnowy, SEABED } from './terrain.ts'
-
-/** Two shades of each, in the order of the vertex colour's channels: none, red, green and blue. */
-const GROUNDS = {
-  grass: ['#7fb04c', '#8cba52'],
-  trail: ['#cfb27c', '#d9be8a'],
-  sand: ['#ecd9a2', '#f2e1b0'],
-  rock: ['#96918e', '#a7a09a'],
-}
 
 function paint(width: number, height: number, colourAt: (x: number, y: number) => Color): Sharp {
   const bytes = new Uint8Array(width * height * 3)
@@ -23,27 +15,6 @@ function paint(width: number, height: number, colourAt: (x: number, y: number) =
     bytes.set([hex >> 16, (hex >> 8) & 255, hex & 255], i * 3)
   }
   return sharp(bytes, { raw: { width, height, channels: 3 } })
-}
-
-/** The shade of the nearest of some scattered points, which makes flat cells. It repeats when `u` or `v` gains 1. */
-function mosaic(u: number, v: number, cells: number): number {
-  let [nearest, shade] = [Infinity, 0]
-  for (let k = 0; k < 9; k++) {
-    const [i, j] = [Math.floor(u * cells) + (k % 3) - 1, Math.floor(v * cells) + Math.floor(k / 3) - 1]
-    const roll = (n: number): number => hash((i + cells) % cells, ((j + cells) % cells) + 100 * n)
-    const away = Math.hypot(i + roll(1) - u * cells, j + roll(2) - v * cells)
-    if (away < nearest) [nearest, shade] = [away, roll(3)]
-  }
-  return shade
-}
-
-export async function writeGrounds(folder: string): Promise<void> {
-  mkdirSync(folder, { recursive: true })
-  for (const [name, [dark, light]] of Object.entries(GROUNDS)) {
-    const cells = { grass: 11, trail: 18, sand: 9, rock: 4 }[name] as number
-    const tile = paint(256, 256, (x, y) => new Color(dark).lerp(new Color(light), mosaic(x / 256, y / 256, cells)))
-    await tile.png({ palette: true, dither: 0 }).toFile(`${folder}/${name}.png`)
-  }
 }
 
 export async function writeCharts(site: Site, folder: string): Promise<void> {
@@ -55,7 +26,7 @@ export async function writeCharts(site: Site, folder: string): Promise<void> {
   })
   await shoreline.toColourspace('b-w').png({ compressionLevel: 9 }).toFile(`${folder}/shoreline.png`)
 
-  const [grass, ...others] = Object.values(GROUNDS).map(([, light]) => new Color(light))
+  const [grass, ...others] = Object.values(GROUNDS).map(({ colour }) => new Color(colour))
   const map = paint(width, depth, (px, py) => {
     const [x, z] = [west + px, north + py]
     const y = groundAt(x, z)

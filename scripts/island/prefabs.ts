@@ -1,28 +1,58 @@
 // The files of zones/prefabs, by name.
-import { barrel, bench, boat, crate, house, stall } from './buildings.ts'
+import { barrel, bench, boat, crate, type Prop, stall } from './buildings.ts'
 import { crab, type Outfit, person, sheep } from './figures.ts'
+import { house } from './houses.ts'
 import { TREES, UNDERGROWTH } from './plants.ts'
+import { brokenWall, cart, column, fallenDrum, nets, planter, urn, wall, washing } from './props.ts'
 import { beam, bothSides, box, COLOURS, loft, lump, polar, pole, type Shapes, spike, TAU, times } from './shapes.ts'
 import { createStudio, type Studio } from './studio.ts'
+import { finish } from './surfaces/finish.ts'
 
 const { wood, beam: timber, stone, iron, plaster, red } = COLOURS
 
-const SOLID: Record<string, Shapes> = {
-  barrel,
-  crate,
-  bench,
-  cottage: house({ width: 6.4, depth: 7, storeys: 1, wall: plaster, roof: red, trim: '#3f7f9c' }),
-  townhouse: house({ width: 6.6, depth: 6.6, storeys: 2, wall: '#f3d9a4', roof: '#4f7396', trim: '#b8503c' }),
-  croft: house({ width: 7, depth: 8, storeys: 1, wall: '#f1cdb8', roof: '#d9ad55', trim: '#4e8a5f' }),
+const PROPS: Record<string, Prop> = {
+  barrel: { seen: barrel, solid: pole([0.43, 0.43, 1], 6, wood) },
+  crate: { seen: crate, solid: box([0.92, 0.9, 0.92], wood) },
+  cottage: house({ width: 6.4, depth: 7, storeys: 1, wall: plaster, roof: '#e2644a', trim: '#4a92b0' }),
+  townhouse: house({ width: 6.6, depth: 6.6, storeys: 2, wall: '#f8dfa8', roof: '#5f88b0', trim: '#c85a42' }),
+  croft: house({ width: 7, depth: 8, storeys: 1, wall: '#f6d4c0', roof: '#e8bc62', trim: '#58996a', isThatched: true }),
   'fruit-stall': stall(red, ['#e2432f', '#f2b53c', '#8cc258']),
   'fish-stall': stall('#3f7f9c', ['#a9c4d2', '#f08a54', '#7f9fb5']),
+  cart,
+  planter,
+  nets: nets(),
+  washing,
+  wall,
+  column: column(6),
+  'broken-column': column(3.5),
+  'column-stump': column(1.4),
+  'fallen-drum': fallenDrum,
+  'broken-wall': brokenWall(),
+  urn,
+}
+
+/** Light enough to be their own colliders. */
+const SOLID: Record<string, Shapes> = {
+  bench,
+  stump: [pole([0.55, 0.4, 0.8], 6, COLOURS.bark, [0, -0.3, 0]), spike(0.34, 0.03, 6, '#e0bc84', [0, 0.5, 0])],
+  driftwood: [
+    beam([-1.2, 0.05, 0], [1.2, 0.12, 0], 0.2, '#cdbba0', 5),
+    beam([0.1, 0.1, 0], [0.9, 0.4, 0.6], 0.1, '#cdbba0', 3),
+  ],
+  'fallen-tree': [
+    beam([-2.6, 0.2, 0], [2.6, 0.25, 0], 0.55, COLOURS.bark, 6),
+    lump([1.1, 0.2, 0.36], COLOURS.moss, [0.6, 0.52, 0]),
+  ],
   sailboat: boat('#3f7f9c', true),
   rowboat: boat(red, false),
   rock: [lump([1.2, 0.85, 1], stone, [0, 0.25, 0], 0, 0.45), lump([0.55, 0.4, 0.5], COLOURS.slate, [1.1, 0.05, 0.5])],
   crag: [lump([1, 1.35, 1], '#9b958e', [0, 0.35, 0], 1, 0.4), lump([0.7, 0.8, 0.7], '#8a8787', [0.8, 0, 0.3], 0, 0.4)],
   haystack: [
-    pole([1.25, 1.35, 1.5], 8, COLOURS.straw, [0, -0.4, 0]),
-    pole([1.5, 0.15, 1.4], 8, '#edcb70', [0, 1.1, 0]),
+    finish(
+      'Thatch',
+      pole([1.25, 1.35, 1.5], 8, COLOURS.straw, [0, -0.4, 0]),
+      pole([1.5, 0.15, 1.4], 8, '#f5d378', [0, 1.1, 0]),
+    ),
     pole([0.05, 0.05, 3], 4, timber),
   ],
   logs: times(6, (i) => {
@@ -124,15 +154,22 @@ const MADE: Record<string, (studio: Studio) => void> = {
 
 export function makePrefabs(): Map<string, Studio> {
   const prefabs = new Map<string, Studio>()
-  const studioFor = (name: string, paint?: string): Studio => prefabs.set(name, createStudio(paint)).get(name) as Studio
+  const studioFor = (name: string): Studio => prefabs.set(name, createStudio()).get(name) as Studio
   for (const [name, shapes] of Object.entries(SOLID)) studioFor(name).put(name, shapes)
-  for (const [name, shapes] of Object.entries(UNDERGROWTH)) studioFor(name, 'Foliage').put(`${name}-nocol`, shapes)
+  for (const [name, { seen, solid }] of Object.entries(PROPS)) {
+    const studio = studioFor(name)
+    studio.put(`${name}-nocol`, seen)
+    studio.put(`${name}-colonly`, solid)
+  }
+  // The demo's wind finds plants by these materials' names.
+  for (const [name, shapes] of Object.entries(UNDERGROWTH))
+    studioFor(name).put(`${name}-nocol`, shapes, { paint: 'Foliage' })
   for (const [name, make] of Object.entries(MADE)) make(studioFor(name))
   for (const [name, outfit] of Object.entries(VILLAGERS)) prefabs.set(name, person(outfit, ['Idle']))
   for (const [name, { trunk, crown, far }] of Object.entries(TREES)) {
     const near = studioFor(name)
     near.put('Trunk', trunk)
-    near.put('Crown-nocol', crown)
+    near.put('Crown-nocol', crown, { paint: 'Leaves' })
     studioFor(`far/${name}`).put(name, far)
   }
   return prefabs

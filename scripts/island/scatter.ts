@@ -2,9 +2,9 @@
 import type { Node } from '@gltf-transform/core'
 import { hash, noise } from '../art/nature.ts'
 import { around, groundAt, inland, river, slopeAt, trail } from './land.ts'
-import { EXTENT, type Spot, zoneAt } from './plan.ts'
-import { TAU } from './shapes.ts'
-import type { Site } from './site.ts'
+import { EXTENT, type Spot, ZONES, zoneAt } from './plan.ts'
+import { polar, TAU } from './shapes.ts'
+import { offset, type Site, towards } from './site.ts'
 import { coverAt } from './terrain.ts'
 
 const chunks = new Map<string, Node>()
@@ -16,11 +16,12 @@ function chunkAt(site: Site, spot: Spot, name: string): Node {
   return chunks.get(zone + name) as Node
 }
 
-export function plantTree(site: Site, kind: string, spot: Spot, scale = 1): void {
+/** `shade` scales the patch of dark ground under it. */
+export function plantTree(site: Site, kind: string, spot: Spot, scale = 1, shade = 1): void {
   const turn = Math.round(hash(Math.round(spot[0] * 9), Math.round(spot[1] * 9)) * 16) * (TAU / 16)
   site.place(kind, spot, { turn, scale, parent: chunkAt(site, spot, 'Trees-CL') })
   site.place(`far/${kind}`, spot, { turn, scale, parent: chunkAt(site, spot, 'Trees-BL') })
-  site.shade(spot, 4.2 * scale)
+  site.shade(spot, 4.2 * scale * shade)
 }
 
 /** Visits one spot in each square of a grid, with a number from 0 to 1 for each question about it. */
@@ -63,6 +64,30 @@ function woods(site: Site): void {
   })
 }
 
+const deepForest = (x: number, z: number): number => around(x, z, [212, 32], 62, 100)
+
+/** Tall trees between the others, until the crowns meet, and what lies under them. */
+function forest(site: Site): void {
+  const isFree = (x: number, z: number, fromTrail: number): boolean =>
+    trail(x, z).away > fromTrail && !site.isClear(x, z) && slopeAt(x, z) < 0.6
+  sow(5, 4, (x, z, roll) => {
+    // A glade lets the sun in at the camp. The zone's light is measured there, and under the crowns it would be dusk.
+    const glade = around(x, z, [193, 26], 21, 27)
+    if (roll(2) > 0.85 * deepForest(x, z) * (1 - glade) || !isFree(x, z, 5)) return
+    plantTree(site, roll(4) < 0.6 ? 'beech' : 'lime', [x, z], sizeOf(roll(3), 0.85, 1.25), 0.5)
+  })
+  sow(2.8, 5, (x, z, roll) => {
+    const shade = Math.max(deepForest(x, z), 0.4 * around(x, z, [290, -140], 40, 90))
+    if (shade === 0 || roll(2) > shade * (trail(x, z).away < 12 ? 0.75 : 0.14) || !isFree(x, z, 2.6)) return
+    const deadWood = roll(3) < 0.02 ? 'fallen-tree' : 'stump'
+    const isDead = roll(3) < 0.04 && isFree(x, z, 6) && slopeAt(x, z) < 0.15
+    site.place(isDead ? deadWood : 'fern', [x, z], {
+      turn: Math.round(roll(4) * 8) * (TAU / 8),
+      scale: sizeOf(roll(5), 0.8, 1.4),
+    })
+  })
+}
+
 function stones(site: Site): void {
   sow(13, 2, (x, z, roll) => {
     const [y, slope] = [groundAt(x, z), slopeAt(x, z)]
@@ -92,8 +117,43 @@ function undergrowth(site: Site): void {
   })
 }
 
+/** Trees beside the trails of the open country. */
+function wayside(site: Site): void {
+  sow(9, 6, (x, z, roll) => {
+    const { away } = trail(x, z)
+    if (x > 120 || x < -345 || away < 6 || away > 11.5 || roll(2) > 0.3 || site.isClear(x, z)) return
+    const y = groundAt(x, z)
+    if (y < 2.2 || y > 34 || Math.max(...coverAt(x, y, z)) > 0.4) return
+    plantTree(site, roll(4) < 0.15 ? 'maple' : roll(4) < 0.55 ? 'birch' : 'oak', [x, z], sizeOf(roll(3), 0.7, 1.05))
+  })
+}
+
+/** Drifts of flowers, or on sand of marram and driftwood, in the view that greets a traveller. */
+function arrivals(site: Site): void {
+  for (const [n, { id, at, facing }] of ZONES.entries()) {
+    if (['harbour', 'forest', 'mountain'].includes(id)) continue
+    for (let i = 0; i < 150; i++) {
+      const drift = Math.floor(i / 10)
+      const centre = offset(at, polar(towards(at, facing) + 2 * (hash(n, drift) - 0.5), 4 + 1.7 * drift))
+      const spot = offset(centre, polar(i * 2.4, 0.9 * Math.sqrt(i % 10)))
+      const y = groundAt(...spot)
+      const [dirt, sand, rock] = coverAt(spot[0], y, spot[1])
+      if (y < 0.7 || dirt + rock > 0.3 || (sand > 0.5 && i % 10 > 3) || site.isClear(...spot)) continue
+      const bloom = at[0] < -290 ? ['heather', 'daisies', 'heather'] : ['poppies', 'daisies', 'buttercups']
+      const onSand = i % 40 === 0 ? 'driftwood' : 'marram'
+      site.place(sand > 0.5 ? onSand : i % 4 ? bloom[drift % 3] : 'grass', spot, {
+        turn: (i % 8) * (TAU / 8),
+        scale: 1.2,
+      })
+    }
+  }
+}
+
 export function scatter(site: Site): void {
   woods(site)
+  forest(site)
+  wayside(site)
+  arrivals(site)
   stones(site)
   undergrowth(site)
 }

@@ -8,6 +8,7 @@ import {
   Euler,
   IcosahedronGeometry,
   Matrix4,
+  PlaneGeometry,
   Quaternion,
   Vector3,
 } from 'three'
@@ -24,6 +25,8 @@ export const COLOURS = {
   beam: '#6b4630',
   bark: '#7a5538',
   stone: '#a7a29a',
+  sandstone: '#cfc2ab',
+  rope: '#dcc596',
   slate: '#7c7f88',
   marble: '#ddd3bd',
   plaster: '#f6ead2',
@@ -63,6 +66,14 @@ export const box = ([width, height, depth]: Vec3, colour: string, at?: Vec3, tur
 /** A cylinder or a cone. */
 export const pole = ([foot, top, height]: Vec3, sides: number, colour: string, at?: Vec3, turn?: Vec3): Shape =>
   painted(new CylinderGeometry(top, foot, height, sides).translate(0, height / 2, 0), colour, at, turn)
+
+/** A pole with no ends. */
+export const tube = ([foot, top, height]: Vec3, sides: number, colour: string, at?: Vec3, turn?: Vec3): Shape =>
+  painted(new CylinderGeometry(top, foot, height, sides, 1, true).translate(0, height / 2, 0), colour, at, turn)
+
+/** An upright rectangle that faces +Z. */
+export const panel = (width: number, height: number, colour: string, at?: Vec3, turn?: Vec3): Shape =>
+  painted(new PlaneGeometry(width, height).translate(0, height / 2, 0), colour, at, turn)
 
 /** A cone with no base, for what is only seen from outside. */
 export const spike = (radius: number, height: number, sides: number, colour: string, at?: Vec3, turn?: Vec3): Shape =>
@@ -115,10 +126,18 @@ export const gable = ([width, height, depth]: Vec3, colour: string, at?: Vec3): 
     at,
   )
 
+/** Geometries merge only if they have the same attributes. A `finish` of zero is plain paint. */
+function withFinish(shape: Shape): Shape {
+  if (shape.attributes.finish) return shape
+  const zeros = new Float32Array(shape.attributes.position.count * 3)
+  return shape.clone().setAttribute('finish', new BufferAttribute(zeros, 3))
+}
+
 /** One geometry, without the triangles that have no area. */
 export function join(...shapes: Shapes[]): Shape {
   const flatten = (each: Shapes): Shape[] => (Array.isArray(each) ? each.flatMap(flatten) : [each])
-  const whole = mergeGeometries(flatten(shapes))
+  const parts = flatten(shapes)
+  const whole = mergeGeometries(parts.some((part) => part.attributes.finish) ? parts.map(withFinish) : parts)
   const { normal } = whole.attributes
   const kept = times(normal.count, (i) => i).filter(
     (i) => Math.hypot(normal.getX(i), normal.getY(i), normal.getZ(i)) > 0.5,

@@ -2,6 +2,7 @@
 import type { Node } from '@gltf-transform/core'
 import type { Vec3 } from '../../src/format/space.ts'
 import type { Placement } from '../art/model.ts'
+import type { Prop } from './buildings.ts'
 import { groundAt } from './land.ts'
 import { type Spot, zoneAt } from './plan.ts'
 import type { Shapes } from './shapes.ts'
@@ -20,6 +21,8 @@ export interface Site {
   readonly zones: ReadonlyMap<string, Studio>
   zone(id: string): Studio
   build(name: string, shapes: Shapes, spot: Spot, siting?: Siting): Node
+  /** Builds what is seen and what is solid as two objects, and returns the first. */
+  buildProp(name: string, prop: Prop, spot: Spot, siting?: Siting): Node
   place(prefab: string, spot: Spot, siting?: Siting): Node
   /** Keeps a circle free of plants. */
   clear(spot: Spot, radius: number): void
@@ -62,6 +65,10 @@ export function createSite(): Site {
     build(name, shapes, spot, siting = {}) {
       const [studio, unique, placement] = settle(name, spot, siting)
       return studio.put(unique, shapes, placement)
+    },
+    buildProp(name, { seen, solid }, spot, siting = {}) {
+      site.build(`${name}-colonly`, solid, spot, { ...siting, clear: 0 })
+      return site.build(`${name}-nocol`, seen, spot, siting)
     },
     place(prefab, spot, siting = {}) {
       const [studio, unique, placement] = settle(`${prefab}-prefab`, spot, siting)

@@ -58,6 +58,8 @@ function cove(site: Site): void {
   const turf = times(3, (i) => lump([2.8, 0.8, 2.4], COLOURS.moss, [i * 3.4 - 3.4, 18.5 - Math.abs(i - 1) * 0.6, 0]))
   site.build('Sea arch-nocol', [arch, turf], [292, 222], { y: 0, turn: 0.5 })
   site.place('croft', [272, 164], { turn: -0.3, clear: 7 })
+  site.place('nets', [273, 178], { turn: 3.9, clear: 2.5 })
+  site.place('cargo', [278, 172], { turn: 1, clear: 2.5 })
   site.place('rowboat', [270, 187], { turn: 0.5, clear: 3 })
   site.place('sailboat', [276, 206], { y: -0.35, turn: 2 })
   for (const spot of spots('256,182 282,176 250,196 300,174')) plantTree(site, 'palm', spot, 1.05)

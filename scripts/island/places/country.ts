@@ -1,15 +1,15 @@
-// Farmland, the river, the woods and the ruins.
-import { Matrix4, Quaternion, Vector3 } from 'three'
+// Farmland, the river and the woods.
 import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
 import { bridge, door } from '../buildings.ts'
-import { groundAt, trail } from '../land.ts'
+import { trail } from '../land.ts'
 import { BRIDGES, RIVER, SITES, type Spot, spots } from '../plan.ts'
 import { plantTree } from '../scatter.ts'
 import { beam, box, COLOURS, gable, loft, lump, move, polar, pole, type Shapes, TAU, times } from '../shapes.ts'
 import { offset, onGround, type Site } from '../site.ts'
+import { finish } from '../surfaces/finish.ts'
 
-const { wood, beam: timber, stone, plaster, red, marble, moss } = COLOURS
+const { wood, beam: timber, sandstone, plaster, red } = COLOURS
 
 /** A fence that follows the ground, and leaves a gap for any trail. */
 export function fence(site: Site, corners: Spot[]): void {
@@ -33,8 +33,8 @@ export function fence(site: Site, corners: Spot[]): void {
 }
 
 function farm(site: Site): void {
-  const tower = (sides: number): Shapes => [
-    pole([4.4, 4.2, 3.4], sides, stone, [0, -1, 0]),
+  const tower = (sides: number): Shapes[] => [
+    pole([4.4, 4.2, 3.4], sides, sandstone, [0, -1, 0]),
     pole([4, 2.7, 10], sides, plaster, [0, 2.4, 0]),
     pole([3.4, 0, 3.8], sides, red, [0, 12.4, 0]),
   ]
@@ -44,7 +44,9 @@ function farm(site: Site): void {
     times(5, (i) => box([0.7, 1, 0.5], '#38506b', polar(i * 1.26, 3.15, 7.2), [0, i * 1.26, 0])),
     beam([0, 12.2, 2], [0, 12.2, 5.2], 0.5, timber),
   ]
-  const mill = site.build('Mill-CL', [tower(10), details], SITES.mill, { clear: 8, turn: 0.5 })
+  const [base, body, cap] = tower(10)
+  const shell = [finish('Masonry', base), finish('Plaster', body), finish('Tiles', cap)]
+  const mill = site.build('Mill-CL', [shell, details], SITES.mill, { clear: 8, turn: 0.5 })
   const sail = [
     box([0.24, 9, 0.24], timber),
     box([1.8, 6.8, 0.06], COLOURS.white, [1, 2, 0]),
@@ -70,6 +72,7 @@ function farm(site: Site): void {
   }
   for (const spot of spots('-198,-16 -201,-21 -224,-2 -168,34 -164,30')) site.place('haystack', spot, { clear: 2.6 })
   site.place('croft', [-208, -30], { turn: 1.2, clear: 7 })
+  site.place('cart', [-199, -4], { turn: 2.2, clear: 2.5 })
   site.place('cargo', [-218, -2], { turn: 1 })
   site.place('farmer', [-205, 0], {
     turn: 0.5,
@@ -92,6 +95,7 @@ function orchard(site: Site): void {
     times(3, (i) => pole([0.46 - 0.04 * i * i, 0.44 - 0.08 * i * i, 0.26], 8, COLOURS.straw, [0, 0.4 + 0.26 * i, 0])),
   ]
   for (const spot of spots('108,174 110,175.5 112.5,176')) site.build('Hive', hive, spot)
+  site.place('cart', [99, 177], { turn: 1.2, clear: 2.5 })
   site.place('fruit-stall', [124, 176], { turn: -0.2 })
 }
 
@@ -156,67 +160,6 @@ function camp(site: Site): void {
   }
 }
 
-const column = (height: number): Shapes => [
-  box([1.7, 0.9, 1.7], stone, [0, -0.4, 0]),
-  times(Math.ceil(height / 1.5), (i) =>
-    pole([0.64 - 0.02 * i, 0.62 - 0.02 * i, 1.48], 8, marble, [0.03 * hash(i, 4), 0.5 + 1.5 * i, 0], [0, i * 0.1, 0]),
-  ),
-  height >= 6
-    ? box([1.6, 0.45, 1.6], marble, [0, 6.5, 0])
-    : lump([0.62, 0.28, 0.62], moss, [0, 0.5 + Math.ceil(height / 1.5) * 1.5, 0]),
-]
-
-function ruins(site: Site): void {
-  const heights = [6, 6, 6, 3, 6, 6, 1.5, 4.5, 6, 6, 3, 6]
-  const place = (i: number, y = 0): Vec3 => polar(((i + 0.5) * TAU) / 12, 13, y)
-  const temple = [
-    pole([16.5, 16.2, 1.2], 24, stone, [0, -1, 0]),
-    pole([10.5, 10.3, 0.4], 12, marble),
-    pole([4, 3.8, 0.6], 12, '#7fa6a3'),
-    pole([1.3, 1, 1.5], 6, marble),
-    heights.map((height, i) => [
-      move(column(height), place(i, 0.2), ((i + 0.5) * TAU) / 12),
-      height === 6 && heights[(i + 1) % 12] === 6
-        ? [beam(place(i, 7.7), place(i + 1, 7.7), 1.15, marble), lump([1.3, 0.5, 1.3], moss, place(i, 8.3))]
-        : [],
-    ]),
-    times(7, (i) =>
-      pole([0.6, 0.6, 1.5], 8, marble, polar(i * 0.75 + 5.4, 18 + 3 * hash(i, 2), 0.45), [TAU / 4, i * 2, 0]),
-    ),
-  ]
-  site.build('Temple', temple, SITES.temple)
-  site.clear(SITES.temple, 27)
-  for (const spot of spots('356,-4.5 356,4.5 365,-4.5 365,4.5'))
-    site.build('Column', column(spot[1] * (spot[0] - 360) > 0 ? 6 : 3), spot, { clear: 2 })
-  const studio = site.zone('ruins')
-  const [x, y, z] = onGround(SITES.temple)
-  const crystal = studio.glow(
-    'Crystal',
-    [pole([0.6, 0, 1.3], 5, '#fff'), pole([0.6, 0, 0.9], 5, '#bbb', [0, 0, 0], [Math.PI, 0, 0])],
-    '#35d6e0',
-    { at: [x, y + 1.4, z], scale: 0.5 },
-  )
-  const camera = studio
-    .add('Awakening', null)
-    .setCamera(studio.document.createCamera().setYFov(0.9).setZNear(0.3).setZFar(9000))
-  const ease = (t: number): number => t * t * (3 - 2 * t)
-  const risen = (t: number): Vector3 => new Vector3(x, y + 1.4 + 5 * ease(t), z)
-  const eye = (t: number): Vector3 =>
-    new Vector3(...polar(-1.9 + 3.6 * ease(t), 6 + 17 * t ** 3, 2.2 + 11 * t * t)).add({ x, y, z })
-  studio.animate('Awakening', 7, 43, [
-    [camera, 'translation', (t) => eye(t).toArray()],
-    [
-      camera,
-      'rotation',
-      (t) =>
-        new Quaternion().setFromRotationMatrix(new Matrix4().lookAt(eye(t), risen(t), new Vector3(0, 1, 0))).toArray(),
-    ],
-    [crystal, 'translation', (t) => risen(t).toArray()],
-    [crystal, 'scale', (t) => times(3, () => 0.5 + 1.3 * ease(t))],
-  ])
-  studio.add('Awakening-cutscene', null, { at: [x, groundAt(x, z) + 2, z], scale: [7, 3, 7] })
-}
-
 export function buildCountry(site: Site): void {
-  for (const build of [farm, orchard, riverside, camp, ruins]) build(site)
+  for (const build of [farm, orchard, riverside, camp]) build(site)
 }

@@ -20,7 +20,8 @@ import {
   TAU,
   times,
 } from '../shapes.ts'
-import { offset, type Site, towards } from '../site.ts'
+import { offset, onGround, type Site, towards } from '../site.ts'
+import { finish } from '../surfaces/finish.ts'
 import { fence } from './country.ts'
 
 const { wood, beam: timber, stone, slate, red, moss } = COLOURS
@@ -36,7 +37,22 @@ function circle(site: Site): void {
     lump([1.1, 0.35, 0.9], moss, polar(angle(i), 13.2, 0)),
     i % 4 === 0 ? beam(polar(angle(i - 0.18), 13.3, 5.4), polar(angle(i + 1.18), 13.3, 5.4), 1.15, stone) : [],
   ])
-  site.build('Circle', [stones, pole([2.6, 2.4, 0.22], 9, slate, [0, -0.1, 0])], SITES.circle)
+  const outliers = times(9, (i) => {
+    const spot = offset(SITES.circle, polar(2.05 + i * 0.665, 24))
+    const [x, y, z] = onGround(spot, -0.5 - groundAt(...SITES.circle))
+    return pole(
+      [0.75, 0.4, 2.2 + 1.2 * hash(i, 4)],
+      5,
+      stone,
+      [x - SITES.circle[0], y, z - SITES.circle[1]],
+      [0.2 * hash(i, 5), i, 0],
+    )
+  })
+  site.build(
+    'Circle',
+    [stones, outliers, finish('Paving', pole([2.6, 2.4, 0.22], 9, stone, [0, -0.1, 0]))],
+    SITES.circle,
+  )
   site.clear(SITES.circle, 5)
   for (let i = 0; i < 16; i++) site.clear(offset(SITES.circle, polar(i * 0.39, 14 + 8 * (i % 2))), 3)
 }
@@ -44,6 +60,8 @@ function circle(site: Site): void {
 function pasture(site: Site): void {
   site.place('croft', SITES.fold, { clear: 7 })
   site.place('haystack', offset(SITES.fold, [8, 0, -1]), { clear: 2.6 })
+  site.place('cart', offset(SITES.fold, [11, 0, 5]), { turn: 0.9, clear: 2.5 })
+  site.place('washing', offset(SITES.fold, [9, 0, -7]), { clear: 2.5 })
   fence(site, spots('-122,-171 -108,-173 -108,-196 -138,-198 -140,-172 -128,-171'))
   for (const [i, spot] of spots(
     '-116,-178 -124,-184 -131,-177 -119,-190 -133,-191 -121,-160 -108,-158 -92,-160',
@@ -63,9 +81,9 @@ function lookout(site: Site): void {
       box([4.8, 1, 0.1], wood, polar((i * TAU) / 4, 2.35, 14), [0, (i * TAU) / 4, 0]),
     ]),
     box([5, 0.24, 5], timber, [0, 13.8, 0]),
-    pole([4.2, 0, 2.2], 4, red, [0, 16.8, 0], [0, TAU / 8, 0]),
+    finish('Tiles', pole([4.2, 0, 2.2], 4, red, [0, 16.8, 0], [0, TAU / 8, 0])),
   ]
-  site.build('Lookout', tower, SITES.lookout)
+  site.build('Lookout', finish('Planks', tower), SITES.lookout)
   site.clear(offset(SITES.lookout, [2, 0, 6]), 17)
   site.place('cottage', offset(SITES.lookout, [11, 0, 3]), { turn: -0.9, clear: 6 })
   for (const at of [
@@ -90,7 +108,7 @@ function deck(site: Site): void {
     ]),
     beam([-1.5, 0.95, to], [1.5, 0.95, to], 0.1, timber),
   ]
-  site.build('Deck', parts, PEAK, { y: DECK_LEVEL, turn: towards(PEAK, DECK) })
+  site.build('Deck', finish('Planks', parts), PEAK, { y: DECK_LEVEL, turn: towards(PEAK, DECK) })
 }
 
 function summit(site: Site): void {

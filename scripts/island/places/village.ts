@@ -1,30 +1,17 @@
-// The harbour, and the inn's room, which lies far under it.
+// The harbour.
 import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
-import { door, house, well } from '../buildings.ts'
+import { well } from '../buildings.ts'
+import { house } from '../houses.ts'
 import { PIER, type Spot, SQUARE, spots } from '../plan.ts'
 import { plantTree } from '../scatter.ts'
-import {
-  beam,
-  bothSides,
-  box,
-  COLOURS,
-  loft,
-  lump,
-  move,
-  polar,
-  pole,
-  type Shapes,
-  spike,
-  TAU,
-  times,
-} from '../shapes.ts'
+import { beam, bothSides, box, COLOURS, loft, polar, pole, type Shapes, TAU, times, tube } from '../shapes.ts'
 import { offset, type Site, towards } from '../site.ts'
+import { finish } from '../surfaces/finish.ts'
 
-const { wood, beam: timber, stone, plaster, red, gold } = COLOURS
+const { wood, beam: timber, plaster, red, gold, rope } = COLOURS
 const CENTRE: Spot = [SQUARE.x, SQUARE.z]
 const INN: Spot = [-88, 166]
-const ROOM: Vec3 = [-95, -140, 150]
 
 function bunting(from: Vec3, to: Vec3): Shapes {
   const at = (t: number, drop = 0): Vec3 => [
@@ -47,24 +34,21 @@ function bunting(from: Vec3, to: Vec3): Shapes {
 }
 
 function square(site: Site): void {
-  const paving = times(16, (ring) =>
-    times(6 * ring + 1, (i) => {
-      const angle = (i * TAU) / (6 * ring + 1) + ring
-      const colour = ring % 5 === 4 ? '#c98f6b' : ['#cfc2aa', '#c2b6a2', '#d9cdb6'][Math.floor(hash(ring, i) * 3)]
-      const slab = loft(
-        bothSides((end) => bothSides((side): Vec3 => [side * (0.45 + 0.01 * hash(i, ring)), 0.03, -end * 0.44])),
-        colour,
-      )
-      return move(slab, polar(angle, ring), angle)
-    }),
-  )
-  site.build('Paving-nocol', paving, CENTRE)
+  const radii = [0, 3.6, 4.4, 9, 9.8, 18.6, 19.4]
+  const rings = radii.slice(1).map((outer, ring) => {
+    const edges = [outer, radii[ring]].map((radius) => times(41, (i) => polar((i * TAU) / 40, radius, 0.03)))
+    return loft(edges, ring % 2 ? '#d99a74' : '#e0d2b8')
+  })
+  site.build('Paving-nocol', finish('Paving', rings), CENTRE)
   site.clear(CENTRE, 23)
-  site.build('Well', well, offset(CENTRE, [-13, 0, -13]), { turn: 0.7 })
-  const masts = [-2.5, -1.1, 1.1, 2.5].map((angle) => polar(angle, 16.5))
+  site.buildProp('Well', well, offset(CENTRE, [-13, 0, -13]), { turn: 0.7 })
+  const masts = [-2.4, -1.1, 1.1, 2.3].map((angle) => polar(angle, 16.5))
   site.build(
     'Masts',
-    masts.map((at) => pole([0.12, 0.08, 6.2], 6, timber, at)),
+    finish(
+      'Timber',
+      masts.map((at) => tube([0.12, 0.08, 6.2], 6, timber, at)),
+    ),
     CENTRE,
   )
   site.build(
@@ -78,12 +62,12 @@ function square(site: Site): void {
   )
   for (const [prefab, angle] of [
     ['fruit-stall', -2.05],
-    ['fish-stall', 2.1],
+    ['fish-stall', 2.12],
     ['bench', 0.8],
     ['bench', -0.8],
     ['lamp', 0.3],
     ['lamp', -0.3],
-    ['lamp', 2.75],
+    ['lamp', -2.68],
     ['lamp', -1.85],
     ['lamp', 1.65],
   ] as const)
@@ -106,8 +90,10 @@ function houses(site: Site): void {
     box([0.08, 0.8, 1], '#2f5d4a', [2.2, 2.72, 5.5]),
     pole([0.2, 0.2, 0.45], 6, gold, [2.2, 2.9, 5.5]),
   ]
-  const style = { width: 10, depth: 9, storeys: 2, wall: plaster, roof: red, trim: '#2f7d5f' }
-  site.build('Inn-CL', [house(style), sign], INN, { clear: 8 })
+  const style = { width: 10, depth: 9, storeys: 2, wall: plaster, roof: '#e2644a', trim: '#35916c' }
+  const { seen, solid } = house(style)
+  site.build('Inn-CL-nocol', [seen, sign], INN, { clear: 8 })
+  site.build('Inn walls-colonly', solid, INN)
   const outline = [
     box([10, 6, 9], plaster),
     bothSides((side) => [
@@ -137,18 +123,28 @@ function houses(site: Site): void {
 function pier(site: Site): void {
   const length = PIER.to - PIER.from
   const posts = times(9, (i) => (i * length) / 8)
+  const swag = (side: number, z: number): Shapes =>
+    times(4, (i) => {
+      const at = (t: number): Vec3 => [side * 1.75, 0.8 - t * (1 - t), z + (t * length) / 8]
+      return beam(at(i / 4), at((i + 1) / 4), 0.06, rope, 3)
+    })
+  const boards = times(length * 2, (i) =>
+    box([3.6 + 0.2 * hash(i, 0), 0.12, 0.5], i % 3 ? '#b8875a' : '#c89a68', [0, -0.1, i / 2 + 0.25]),
+  )
   const deck = [
-    times(length * 2, (i) =>
-      box([3.6 + 0.2 * hash(i, 0), 0.12, 0.5], i % 3 ? wood : '#b98b58', [0, -0.1, i / 2 + 0.25]),
-    ),
+    finish('Planks', boards),
     bothSides((side) => [
-      posts.map((z) => pole([0.17, 0.15, 6], 6, timber, [side * 1.75, -5, z])),
-      beam([side * 1.75, 0.75, 0], [side * 1.75, 0.75, length], 0.06, '#dcc596'),
-      beam([side * 1.5, -0.25, 0], [side * 1.5, -0.25, length], 0.24, timber),
+      finish(
+        'Timber',
+        posts.map((z) => pole([0.17, 0.15, 6], 6, timber, [side * 1.75, -5, z])),
+        beam([side * 1.5, -0.25, 0], [side * 1.5, -0.25, length], 0.24, timber),
+      ),
+      posts.map((z) => tube([0.175, 0.175, 0.16], 6, rope, [side * 1.75, 0.72, z])),
+      posts.slice(0, -1).map((z) => swag(side, z)),
     ]),
   ]
   const [foot, y]: [Spot, number] = [[PIER.x, PIER.from], SQUARE.level]
-  site.build('Pier', deck, foot, { y })
+  site.buildProp('Pier', { seen: deck, solid: box([3.7, 0.3, length], wood, [0, -0.28, length / 2]) }, foot, { y })
   const rails = bothSides((side) => box([0.1, 2.2, length - 3], wood, [side * 1.8, 0, length / 2 + 1.5]))
   site.build('Rails-colonly', rails, foot, { y })
   for (const [i, spot] of spots('-99.5,236 -90.5,240 -116,243 -72,238').entries())
@@ -156,84 +152,25 @@ function pier(site: Site): void {
   for (const spot of spots('-101,211.5 -86,210 -113,210')) site.place('cargo', spot, { turn: spot[0], clear: 2.5 })
 }
 
-function room(site: Site): void {
-  const inn = site.zone('inn')
-  const [width, depth, height] = [13, 11, 4.4]
-  const table = [
-    pole([0.9, 0.9, 0.08], 9, wood, [0, 0.76, 0]),
-    pole([0.3, 0.12, 0.76], 6, timber),
-    times(3, (i) => [
-      pole([0.2, 0.25, 0.46], 6, timber, polar(i * 2.1, 1.3)),
-      pole([0.07, 0.08, 0.16], 6, gold, polar(i * 2.1, 0.55, 0.84)),
-    ]),
-  ]
-  const shell = [
-    times(width * 2, (i) =>
-      box([0.5, 0.3, depth], ['#a9784a', '#9a6c42', '#b38352'][i % 3], [i / 2 - width / 2 + 0.25, -0.3, 0]),
-    ),
-    box([width, 0.3, depth], timber, [0, height, 0]),
-    bothSides((side) => [
-      box([0.3, height, depth], plaster, [(side * width) / 2, 0, 0]),
-      box([width, height, 0.3], plaster, [0, 0, (side * depth) / 2]),
-      box([0.4, 1, depth], wood, [(side * width) / 2, 0, 0]),
-      box([width, 1, 0.36], wood, [0, 0, (side * depth) / 2]),
-    ]),
-    [-4.8, -1.6, 1.6, 4.8].map((x) => [
-      box([0.3, 0.3, depth], timber, [x, height - 0.3, 0]),
-      bothSides((side) => box([0.3, height, 0.5], timber, [x, 0, (side * depth) / 2])),
-    ]),
-    move(door('#2f7d5f'), [0, 0, depth / 2 - 0.2], Math.PI),
-    box([4.6, 1, 0.7], timber, [3.8, 0, -2.8]),
-    box([4.9, 0.1, 1], wood, [3.8, 1, -2.8]),
-    [1.6, 2.4].map((y) => [
-      box([2.8, 0.08, 0.4], timber, [3.2, y, -5.15]),
-      times(7, (i) =>
-        pole([0.1, 0.04, 0.42], 6, ['#4e8a5f', red, '#3f7f9c'][i % 3], [2.1 + i * 0.37, y + 0.08, -5.12]),
-      ),
-    ]),
-    bothSides((side) => box([0.5, 1.5, 1], stone, [-3.2 + side, 0, -4.9])),
-    box([2.7, 0.4, 1.2], stone, [-3.2, 1.5, -4.9]),
-    box([1.8, 2.6, 0.8], stone, [-3.2, 1.9, -5]),
-    box([1.5, 1.5, 0.2], '#2a2226', [-3.2, 0, -5.2]),
-    times(3, (i) =>
-      pole([2.1 - 0.45 * i, 2.1 - 0.45 * i, 0.01 + 0.01 * i], 12, i % 2 ? gold : '#a63d38', [-1.2, 0, -1.6]),
-    ),
-    spots('-4.2,2.4 4,2.4 -4.6,-1').map(([x, z]) => move(table, [x, 0, z], x)),
-  ]
-  inn.put('Room', shell, { at: ROOM })
-  inn.glow(
-    'Fire',
-    times(4, (i) => spike(0.22, 0.5 + 0.4 * hash(i, 1), 4, '#fff', [-3.55 + 0.24 * i, 0, -4.8])),
-    '#ff9426',
-    { at: ROOM },
-  )
-  inn.glow(
-    'Lamps',
-    bothSides((side) => lump([0.2, 0.26, 0.2], '#fff', [side * 1.6, height - 0.55, side * -1.5], 0, 0)),
-    '#ffd98a',
-    { at: ROOM },
-  )
-  const at = (x: number, y: number, z: number): Vec3 => [ROOM[0] + x, ROOM[1] + y, ROOM[2] + z]
-  inn.light('Hearth', at(-3.2, 0.9, -3.9), '#ff9a4a', 14)
-  for (const side of [-1, 1]) inn.light(`Lamp${side}`, at(side * 2, 2.9, side * -1.5), '#ffd9a6', 26)
-  for (const x of [5.6, 4.6]) site.place('barrel', [ROOM[0] + x, ROOM[2] - 4.7], { zone: 'inn', y: ROOM[1] })
-  const says =
-    'Come in, come in. It is bigger inside, everyone says so.\nThis room is really far under the harbour. The door does the rest.'
-  site.place('cook', [ROOM[0] + 3.2, ROOM[2] - 3.9], {
-    zone: 'inn',
-    y: ROOM[1],
-    extras: { villager: 'Innkeeper', says },
-  })
-  inn.add('inn-exit', null, { at: at(0, 1.2, depth / 2 - 0.6), scale: [0.8, 1.2, 0.5] })
-  inn.add('inn-entrance', null, { at: at(0, 0, 1.4) })
-  inn.add('Room-trigger', null, { at: at(0, height / 2, 0), scale: [width, height, depth] })
+/** The gear of the shore and the square, and the gardens behind the houses. */
+function clutter(site: Site): void {
+  for (const spot of spots('-107,213 -81,212.5'))
+    site.place('nets', spot, { turn: (0.2 * (spot[0] + 94)) / 13, clear: 2.5 })
+  for (const angle of [-2.3, -1.25, -0.55, 0.55, 1.05, 1.9, 3.2])
+    site.place('planter', offset(CENTRE, polar(angle, 18.4)), { turn: angle })
+  site.place('cart', [-115, 185], { turn: 0.6 })
+  site.place('bench', [-91.5, 171.4])
+  for (const spot of spots('-84.2,171.3 -83.2,171.6')) site.place('barrel', spot)
+  for (const spot of spots('-131,211 -62,175.5 -124,154')) site.place('washing', spot, { turn: spot[0], clear: 2 })
+  for (const spot of spots('-118,196.5 -128,197.5 -132,197.5 -66,191 -62,191 -58,200.5 -62,200.5'))
+    site.place('wall', spot, { clear: 1 })
 }
 
 export function buildVillage(site: Site): void {
   square(site)
   houses(site)
   pier(site)
-  room(site)
+  clutter(site)
   const villagers: [string, Spot, string, string][] = [
     [
       'fisher',

@@ -17,6 +17,7 @@ import { NeutralToneMapping } from 'three'
 import { LastPosition, readLastPosition } from './last-position.tsx'
 import { Players } from './players.tsx'
 import { Rides } from './rides/rides.tsx'
+import { SCENERY_PLUGINS } from './scenery/plugins.ts'
 import { Scenery } from './scenery/scenery.tsx'
 import { type Session, sessionInUrl, urlOf } from './session.ts'
 import { Ball } from './things/ball.tsx'
@@ -62,6 +63,7 @@ export function App(): ReactNode {
               memoryMB={memoryMB}
               stream={query.get('stream') !== 'off'}
               save={SAVE}
+              plugins={SCENERY_PLUGINS}
               expose
             >
               <Ambience shadowReach={48} />

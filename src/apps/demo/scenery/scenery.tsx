@@ -1,8 +1,8 @@
 import { useGLTF } from '@react-three/drei'
 import { useFrame } from '@react-three/fiber'
-import { type ReactNode, Suspense, useRef } from 'react'
+import { type ReactNode, Suspense, useMemo, useRef } from 'react'
 import { useContentReady, useWorld } from 'seamwalk/react'
-import type { Mesh } from 'three'
+import type { InstancedMesh, Mesh } from 'three'
 import { useStore } from 'zustand'
 import cloudsUrl from '../assets/clouds.glb?url'
 import { titleOf } from '../ui/places.ts'
@@ -22,13 +22,15 @@ export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
 )
 
 function Clouds(): ReactNode {
-  const { geometry } = useGLTF(cloudsUrl, ...NO_DECODERS).scene.children[0] as Mesh
-  const clouds = useRef<Mesh>(null)
+  const copies = useGLTF(cloudsUrl, ...NO_DECODERS).scene.children as Mesh[]
+  const matrices = useMemo(() => Float32Array.from(copies.flatMap(({ matrixWorld }) => matrixWorld.elements)), [copies])
+  const clouds = useRef<InstancedMesh>(null)
   useFrame((_, seconds) => clouds.current?.rotateY(seconds * 0.0015))
   return (
-    <mesh ref={clouds} geometry={geometry}>
+    <instancedMesh ref={clouds} args={[copies[0].geometry, undefined, copies.length]}>
+      <instancedBufferAttribute attach="instanceMatrix" args={[matrices, 16]} />
       <meshLambertMaterial emissive="#8e9bb4" flatShading />
-    </mesh>
+    </instancedMesh>
   )
 }
 

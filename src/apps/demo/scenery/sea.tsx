@@ -12,10 +12,14 @@ uniform vec3 shallow, deep;
 uniform float time;
 varying vec2 place;`
 
-/** The shoreline is a picture of the seabed's height, from 3 m under the sea to 1 m above it. */
+/**
+ * The shoreline is a picture of the seabed's height, from 3 m under the sea to 1 m above it. Beyond it the sea is deep:
+ * the edges of its mipmaps have land in them, and would be drawn out to the horizon.
+ */
 const WATER = `
 vec2 onChart = (place - extent.xy) / extent.zw;
-float depth = 3.0 - 4.0 * texture2D(shoreline, vec2(onChart.x, 1.0 - onChart.y)).r;
+float isCharted = float(onChart == clamp(onChart, 0.0, 1.0));
+float depth = 3.0 - 4.0 * isCharted * texture2D(shoreline, vec2(onChart.x, 1.0 - onChart.y)).r;
 vec2 drift = place + 1.6 * sin(place.yx * 0.21 + time * 0.5) + 0.5 * sin(place.yx * 0.67 - time * 0.7);
 float ripple = sin(drift.x * 0.55 + drift.y * 0.3) * sin(drift.y * 1.1 - drift.x * 0.23 + time * 0.6);
 float near = 1.0 - smoothstep(0.15, 1.6, length(fwidth(place)));
