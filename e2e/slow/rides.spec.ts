@@ -2,7 +2,11 @@
 import { test } from '../support/demo.ts'
 import { expect } from '../support/test.ts'
 
-test('a sign points to the lift, which takes the player up the lighthouse', async ({ page, play, world }) => {
+test('a sign points to the lift, which goes up the lighthouse, and a reload in it ends on the gallery', async ({
+  page,
+  play,
+  world,
+}) => {
   await play('zone=cliffs')
   await world.travel([-316, 32, -162])
   await world.walkTo([-327.4, 0, -162.4], 4)
@@ -10,6 +14,9 @@ test('a sign points to the lift, which takes the player up the lighthouse', asyn
   await world.walkTo([-326.45, 0, -166.3], 4)
   await expect(page.getByText('The gallery.')).toBeVisible({ timeout: 120_000 })
   expect(await world.walkTo([-325.75, 0, -169], 4)).toBe('arrived')
+  await world.walkTo([-326.45, 0, -166.3], 4)
+  await page.waitForFunction(() => window.seamwalk.snapshot().player.position[1] < 52)
+  await play()
   const { player } = await world.settled()
   expect(player).toMatchObject({ grounded: true, falls: 0 })
   expect(player.position[1]).toBeGreaterThan(55)
