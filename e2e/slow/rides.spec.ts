@@ -13,6 +13,10 @@ test('a sign points to the lift, which goes up the lighthouse, and a reload in i
   await expect(page.getByText('Lift to the gallery')).toBeVisible()
   await world.walkTo([-326.45, 0, -166.3], 4)
   await expect(page.getByText('The gallery.')).toBeVisible({ timeout: 120_000 })
+  // A reload would begin at the lift's foot, and outside it.
+  const [x, y, z] = await page.evaluate(() => JSON.parse(localStorage.getItem('seamwalk island position')))
+  expect(y).toBeLessThan(35)
+  expect(Math.hypot(x + 326.45, z + 166.3)).toBeGreaterThan(1.2)
   expect(await world.walkTo([-325.75, 0, -169], 4)).toBe('arrived')
   await world.walkTo([-326.45, 0, -166.3], 4)
   await page.waitForFunction(() => window.seamwalk.snapshot().player.position[1] < 52)

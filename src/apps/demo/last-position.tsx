@@ -30,7 +30,7 @@ function writeLastPosition(position: Vec3 | null): void {
   }
 }
 
-/** A ride will be somewhere else after a reload, so only a fixed body counts. */
+/** What moves will be somewhere else after a reload, so only a fixed body counts. */
 function isOnFixedGround({ rapier, world }: RapierContext, [x, y, z]: Vec3): boolean {
   const ray = new rapier.Ray({ x, y: y + GROUND_REACH, z }, { x: 0, y: -1, z: 0 })
   const hit = world.castRay(ray, 2 * GROUND_REACH, true, rapier.QueryFilterFlags.EXCLUDE_SENSORS)
@@ -45,6 +45,15 @@ export function LastPosition(): null {
   const isInMatch = match !== null && match.phase !== 'lobby'
   const isSpawning = self !== null && self.status !== 'synced'
   const written = useRef<Vec3 | null>(null)
+  /** A vehicle's body is fixed too, until it first moves. */
+  const isAtVehicle = useRef(false)
+  useEffect(
+    () =>
+      world.on('atVehicle', ({ isAt }) => {
+        isAtVehicle.current = isAt
+      }),
+    [world],
+  )
   useEffect(() => {
     if (!isInMatch) return
     // The last place may be the pad that began the match, and a reload there would begin another.
@@ -55,7 +64,7 @@ export function LastPosition(): null {
     const feet = world.position()
     if (!feet || isInMatch || isSpawning || world.store.getState().held) return
     if (written.current && distanceBetween(feet, written.current) < METRES_BETWEEN_WRITES) return
-    if (!isOnFixedGround(physics, feet)) return
+    if (isAtVehicle.current || !isOnFixedGround(physics, feet)) return
     written.current = feet
     writeLastPosition(feet)
   })

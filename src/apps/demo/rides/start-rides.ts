@@ -8,6 +8,8 @@ declare global {
   interface SeamwalkChannels {
     /** A vehicle has left with the player; or, with null, carries them no more. */
     ride: { vehicle: Object3D | null }
+    /** The player has come onto or right beside a vehicle, or has left it. */
+    atVehicle: { isAt: boolean }
   }
 }
 
@@ -33,6 +35,7 @@ export function startRides(world: WorldApi): RunningRides {
   const lifeguard = createLifeguard(world)
   const feet = new Vector3()
   let ridden: Object3D | null = null
+  let wasAtVehicle = false
   const tell = (text: string): void => world.emit('notice', { text })
 
   const allVehicles = (): Vehicle[] => [...zones.values()].flatMap((zone) => zone.vehicles)
@@ -46,6 +49,13 @@ export function startRides(world: WorldApi): RunningRides {
     if (vehicle === ridden) return
     ridden = vehicle
     world.emit('ride', { vehicle })
+  }
+
+  function announceNearness(): void {
+    const isAt = allVehicles().some((each) => each.isAt(feet))
+    if (isAt === wasAtVehicle) return
+    wasAtVehicle = isAt
+    world.emit('atVehicle', { isAt })
   }
 
   function add(zone: LoadedZone): void {
@@ -84,6 +94,7 @@ export function startRides(world: WorldApi): RunningRides {
         for (const fitting of rides.fittings) fitting(feet, seconds)
       }
       announceRide()
+      announceNearness()
     },
     dispose() {
       removePlugin()

@@ -7,6 +7,8 @@ export interface Vehicle {
   name: string
   object: Object3D
   isCarrying(): boolean
+  /** The feet are on its floor, or within a stride of it. */
+  isAt(feet: Vector3): boolean
   /** The stop at which it waits with its gates open, or null. */
   stop(): number | null
   /** Puts it at the stop that is nearest to a place, at once. */
@@ -24,6 +26,7 @@ type State =
 const BOARDING_SECONDS = 1.2
 /** A passenger has boarded once they are this far inside the floor's edge, and so clear of the gates. */
 const BOARDING_DEPTH = 0.5
+const STRIDE = 1
 /** An empty vehicle goes this many times as fast for a player within so many metres of its goal. */
 const HURRY = { times: 4, within: 45 }
 /** A passenger who jumps is still aboard this high above the floor. */
@@ -123,6 +126,7 @@ export function createVehicle(object: Object3D, tell: (text: string) => void): V
     name,
     object,
     isCarrying: () => state.is === 'carrying',
+    isAt: (feet) => isAboard(feet, -STRIDE),
     stop: () => (state.is === 'waiting' || state.is === 'arrived' ? stopHere() : null),
     reset(feet) {
       moveTo(endFor(feet))
