@@ -24,7 +24,7 @@ export async function writeCharts(site: Site, folder: string): Promise<void> {
     const level = MathUtils.clamp(MathUtils.inverseLerp(SEABED, 1, groundAt(west + x + 0.5, north + y + 0.5)), 0, 1)
     return new Color().setRGB(level, level, level, 'srgb')
   })
-  await shoreline.toColourspace('b-w').png({ compressionLevel: 9 }).toFile(`${folder}/shoreline.png`)
+  await shoreline.webp({ lossless: true, effort: 6 }).toFile(`${folder}/shoreline.webp`)
 
   const [grass, ...others] = Object.values(GROUNDS).map(({ colour }) => new Color(colour))
   const map = paint(width, depth, (px, py) => {

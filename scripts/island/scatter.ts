@@ -2,7 +2,7 @@
 import type { Node } from '@gltf-transform/core'
 import { hash, noise } from '../art/nature.ts'
 import { around, groundAt, inland, river, slopeAt, trail } from './land.ts'
-import { EXTENT, type Spot, ZONES, zoneAt } from './plan.ts'
+import { EXTENT, type Spot, spots, ZONES, zoneAt } from './plan.ts'
 import { polar, TAU } from './shapes.ts'
 import { offset, type Site, towards } from './site.ts'
 import { coverAt } from './terrain.ts'
@@ -128,6 +128,16 @@ function wayside(site: Site): void {
   })
 }
 
+/** Small woods on the downs of the west. */
+function groves(site: Site): void {
+  const centres = spots('-290,95 -225,122 -365,-62 -115,-40 -130,30 -385,80 -245,-170 -60,-85')
+  sow(7, 7, (x, z, roll) => {
+    const within = Math.max(...centres.map((centre) => around(x, z, centre, 8, 14 + 22 * noise(x / 20, z / 20))))
+    if (roll(2) >= 0.85 * within || trail(x, z).away < 6 || site.isClear(x, z)) return
+    plantTree(site, roll(4) < 0.1 ? 'maple' : roll(4) < 0.6 ? 'beech' : 'lime', [x, z], sizeOf(roll(3), 0.65, 1))
+  })
+}
+
 /** Drifts of flowers, or on sand of marram and driftwood, in the view that greets a traveller. */
 function arrivals(site: Site): void {
   for (const [n, { id, at, facing }] of ZONES.entries()) {
@@ -153,6 +163,7 @@ export function scatter(site: Site): void {
   woods(site)
   forest(site)
   wayside(site)
+  groves(site)
   arrivals(site)
   stones(site)
   undergrowth(site)

@@ -24,13 +24,13 @@ import { offset, onGround, type Site, towards } from '../site.ts'
 import { finish } from '../surfaces/finish.ts'
 import { fence } from './country.ts'
 
-const { wood, beam: timber, stone, slate, red, moss } = COLOURS
+const { wood, beam: timber, stone, sandstone, slate, red, moss } = COLOURS
 
 function circle(site: Site): void {
   const angle = (i: number): number => (i * TAU) / 12 + TAU / 24
   const stones = times(12, (i) => [
     move(
-      pole([1.15, 0.85, i % 4 < 2 ? 5.6 : 3 + 2 * hash(i, 1)], 5, i % 3 ? stone : slate).scale(1, 1, 0.7),
+      pole([1.15, 0.85, i % 4 < 2 ? 5.6 : 3 + 2 * hash(i, 1)], 5, i % 3 ? sandstone : stone).scale(1, 1, 0.7),
       polar(angle(i), 13, -0.6),
       [0.08 * (hash(i, 2) - 0.5), angle(i), 0],
     ),
@@ -50,7 +50,7 @@ function circle(site: Site): void {
   })
   site.build(
     'Circle',
-    [stones, outliers, finish('Paving', pole([2.6, 2.4, 0.22], 9, stone, [0, -0.1, 0]))],
+    [finish('Limestone', stones, outliers), finish('Paving', pole([2.6, 2.4, 0.22], 9, stone, [0, -0.1, 0]))],
     SITES.circle,
   )
   site.clear(SITES.circle, 5)
@@ -205,11 +205,25 @@ function cave(site: Site): void {
     studio.glow(`Crystals${n}`, cluster, colour, { at: [x, CAVE_FLOOR, z], scale: n ? 1 : 1.7 })
     if (n < 2) studio.light(`Gleam${n}`, [x + 0.8, CAVE_FLOOR + 2.4, z + 2], colour, 50)
   }
+  const shards = times(3, (i) =>
+    spike(0.11, 0.4 + 0.2 * i, 4, '#fff', polar(i * 2.1, 0.08), [0.45 - 0.2 * i, i * 2.1, 0]),
+  )
+  for (const [side, colour] of [
+    [-1, '#9a5cf0'],
+    [1, '#25b8dc'],
+  ] as const) {
+    const seam = times(last - 7, (n) => {
+      const [x, z] = beside(n + 5, side * (0.7 + 0.15 * hash(n, side)))
+      return move(shards, [x - CAVE_MOUTH[0], 0, z - CAVE_MOUTH[1]], n, 0.6 + hash(side, n))
+    })
+    studio.glow(`Shards${side}`, seam, colour, { at: [CAVE_MOUTH[0], CAVE_FLOOR, CAVE_MOUTH[1]] })
+  }
   const inside = { zone: 'cave', y: CAVE_FLOOR }
   for (const [i, share] of [
     [4, 0.7],
     [11, -0.7],
     [18, 0.6],
+    [15, 0.62],
   ])
     site.place('torch', beside(i, share), inside)
   for (const share of [-0.3, 0.35])

@@ -73,7 +73,7 @@ test('no lamp stands by the camera of a player who leaves the inn', () => {
 })
 
 test('the sea is deep all along the edge of what is modelled', async () => {
-  const shoreline = sharp('src/apps/demo/assets/shoreline.png').extractChannel(0)
+  const shoreline = sharp('src/apps/demo/assets/shoreline.webp').extractChannel(0)
   const { data, info } = await shoreline.raw().toBuffer({ resolveWithObject: true })
   const isOnEdge = (i) => i < info.width || i >= data.length - info.width || (i + 1) % info.width < 2
   expect(data.filter((level, i) => level > 0 && isOnEdge(i)).length).toBe(0)

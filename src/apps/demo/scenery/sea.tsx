@@ -3,7 +3,7 @@ import { useFrame } from '@react-three/fiber'
 import { type ReactNode, useEffect, useMemo } from 'react'
 import { Color, MeshLambertMaterial, type Texture, Vector4 } from 'three'
 import map from '../assets/map.json' with { type: 'json' }
-import shorelineUrl from '../assets/shoreline.png'
+import shorelineUrl from '../assets/shoreline.webp'
 
 const DECLARATIONS = `
 uniform sampler2D shoreline;
