@@ -7,6 +7,7 @@ import { air } from './air.ts'
 import { bundle } from './bundle.ts'
 import { bake, type Row, SITE } from './harness.ts'
 import { instancing } from './instancing.ts'
+import { island } from './island.ts'
 import { ktx2, memory } from './memory.ts'
 import { bistro, bistroHitch, dracoSize, firstStep } from './real-worlds.ts'
 import { relay } from './relay.ts'
@@ -20,6 +21,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   hitch,
   gaps,
   waiting,
+  island,
   bistro,
   firstStep,
   bistroHitch,
