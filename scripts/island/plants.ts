@@ -58,7 +58,10 @@ function beech([dark, light]: string[], height: number): Tree {
       lump([3.1, 2.5, 3.1], light, [0, height + 2.2, 0]),
       boughs.map((at) => [bough(height * 0.55, at, 0.24, '#86674a'), lump([2.3, 1.7, 2.3], dark, at)]),
     ],
-    far: [spike(0.45, height * 2, 3, '#86674a', [0, -0.7, 0]), lump([4.8, 3.7, 3.3], light, [0, height + 1.1, 0], 0, 0)],
+    far: [
+      spike(0.45, height * 2, 3, '#86674a', [0, -0.7, 0]),
+      lump([4.8, 3.7, 3.3], light, [0, height + 1.1, 0], 0, 0),
+    ],
   }
 }
 

@@ -19,6 +19,11 @@ export interface BakedSource {
   pathFaults: PathFault[]
 }
 
+export interface BakedFiles {
+  sources: BakedSource[]
+  modeScenes: BakedSource[]
+}
+
 /** What every step of one bake shares. */
 export interface BakeContext extends Pick<BakeOptions, 'onProgress'> {
   cache: Cache
@@ -31,14 +36,18 @@ const MODE_SCENE_SETTINGS = { isModeScene: true, split: false, probe: false } as
 /** Starting threads takes about as long as baking this many bytes, or this many small files. */
 const WORTH_THREADS = { bytes: 6 * 2 ** 20, files: 24 }
 
-/** Bakes each file, or takes it from the cache. Modes' scenes are never split, and take no part in paths. */
+/**
+ * Bakes each file, or takes it from the cache. Modes' scenes are never split, and take no part in paths. In a long bake,
+ * `onStartBaked` is given the file that world.json starts in, and the modes' scenes, while the rest goes on.
+ */
 export async function bakeFiles(
   context: BakeContext,
   zoneFiles: readonly SourceFile[],
   modeSceneFiles: readonly SourceFile[],
   worldSettings: WorldSettings,
   media: Media,
-): Promise<{ sources: BakedSource[]; modeScenes: BakedSource[] }> {
+  onStartBaked?: (first: BakedFiles) => void,
+): Promise<BakedFiles> {
   const { cache } = context
   const files = [...zoneFiles, ...modeSceneFiles]
   const unreadable = await surveyChangedFiles(context, files, worldSettings)
@@ -58,14 +67,27 @@ export async function bakeFiles(
       store: cache.store.folder,
     }
   }
-  const rebaked = await bakeStaleFiles(context, files.filter((file) => !unreadable.has(file)).map(taskFor))
-  forgetRemovedFiles(cache, files)
+  const start = zoneFiles.filter(({ id }) => id === worldSettings.start)
+  const first = [...modeSceneFiles, ...start]
+  const readable = [...new Set([...first, ...files])].filter((file) => !unreadable.has(file))
+  const stale = staleTasksOf(cache, readable.map(taskFor))
+  const awaited = new Set(first.filter((file) => stale.has(file)))
+  const isLong = start.some((file) => stale.has(file)) && (await isWorthThreads([...stale.keys()].slice(awaited.size)))
 
   function resultOf(source: SourceFile): BakedSource[] {
     const baked = cache.results.get(source.id)?.baked
-    return baked ? [{ source, baked, cached: !rebaked.has(source), pathFaults: paths.faults.get(source) ?? [] }] : []
+    return baked ? [{ source, baked, cached: !stale.has(source), pathFaults: paths.faults.get(source) ?? [] }] : []
   }
-  return { sources: zoneFiles.flatMap(resultOf), modeScenes: modeSceneFiles.flatMap(resultOf) }
+  const resultsOf = (some: readonly SourceFile[]): BakedFiles => ({
+    sources: some.flatMap(resultOf),
+    modeScenes: modeSceneFiles.flatMap(resultOf),
+  })
+
+  await bakeStaleFiles(context, stale, (file) => {
+    if (awaited.delete(file) && awaited.size === 0 && isLong) onStartBaked?.(resultsOf(start))
+  })
+  forgetRemovedFiles(cache, files)
+  return resultsOf(zoneFiles)
 }
 
 /** Whether the cache has a survey of the file, and nothing that was read for it has changed since. */
@@ -94,23 +116,29 @@ async function surveyChangedFiles(
   })
 }
 
-/** Runs the tasks whose results are not in the cache, and returns their files. */
-async function bakeStaleFiles(context: BakeContext, tasks: readonly FileTask[]): Promise<Set<SourceFile>> {
+const keyOf = (cache: Cache, { source, settings, shared, paired, grounds, lightmaps }: FileTask): string =>
+  digest(JSON.stringify([cache.surveys.get(source.path)?.hash, settings, shared, paired, grounds, lightmaps]))
+
+/** The tasks whose results are not in the cache. */
+function staleTasksOf(cache: Cache, tasks: readonly FileTask[]): Map<SourceFile, FileTask> {
+  const stale = tasks.filter((task) => cache.results.get(task.source.id)?.key !== keyOf(cache, task))
+  return new Map(stale.map((task) => [task.source, task]))
+}
+
+async function bakeStaleFiles(
+  context: BakeContext,
+  stale: ReadonlyMap<SourceFile, FileTask>,
+  onBaked: (file: SourceFile) => void,
+): Promise<void> {
   const { cache, run } = context
-  const keyOf = ({ source, settings, shared, paired, grounds, lightmaps }: FileTask): string =>
-    digest(JSON.stringify([cache.surveys.get(source.path)?.hash, settings, shared, paired, grounds, lightmaps]))
-  const stale = new Map<SourceFile, FileTask>()
-  for (const task of tasks) {
-    if (cache.results.get(task.source.id)?.key !== keyOf(task)) stale.set(task.source, task)
-  }
   await forEachFile(context, 'baking', [...stale.keys()], async (file, inThread) => {
     const task = stale.get(file) as FileTask
     const baked = await run('bakeFile', task, inThread)
     // A file that was saved again since its survey must not be remembered under the old content's key.
-    const key = (await isSurveyCurrent(cache, file)) ? keyOf(task) : ''
+    const key = (await isSurveyCurrent(cache, file)) ? keyOf(cache, task) : ''
     cache.results.set(file.id, { key, baked })
+    onBaked(file)
   })
-  return new Set(stale.keys())
 }
 
 function forgetRemovedFiles(cache: Cache, files: readonly SourceFile[]): void {

@@ -1,9 +1,9 @@
 import type { Manifest, Region } from '../format/manifest.ts'
 import type { Rulebook } from '../match/rules/rulebook.ts'
 import { createFaultLog, type FaultLog } from './bake-error.ts'
-import { type BakeContext, type BakedSource, bakeFiles } from './bake-files.ts'
-import { DEFAULT_CACHE, openCache } from './cache.ts'
-import { readMedia } from './media.ts'
+import { type BakeContext, type BakedFiles, type BakedSource, bakeFiles } from './bake-files.ts'
+import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
+import { type Media, readMedia } from './media.ts'
 import { bakeGame } from './modes/bake-game.ts'
 import { findModes, type ModeFiles } from './modes/find-modes.ts'
 import { readSettings, type WorldSettings } from './settings.ts'
@@ -31,6 +31,8 @@ export interface BakeOptions {
   threads?: number
   /** For a dev server: a faulty file is reported and keeps its last good bake, and the rest is baked. */
   tolerant?: boolean
+  /** For a dev server: early in a long bake, it is given a world of nothing but the file that world.json starts in. */
+  onPartial?(world: PartialWorld): void
   onProgress?(stage: 'reading' | 'baking' | 'skybox', done: number, total: number): void
 }
 
@@ -55,6 +57,8 @@ export interface BakedWorld {
   faults: string[]
 }
 
+export type PartialWorld = Pick<BakedWorld, 'manifest' | 'files' | 'store'>
+
 /** What the user has written. */
 interface Project {
   files: SourceFile[]
@@ -73,7 +77,7 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const { run, dispose } = createRunner(options.threads)
   let world: BakedWorld | undefined
   try {
-    world = await bakeProject(project, { cache, run, faults, onProgress: options.onProgress })
+    world = await bakeProject(project, { cache, run, faults, onProgress: options.onProgress }, options.onPartial)
     return world
   } finally {
     await dispose()
@@ -94,13 +98,39 @@ async function readProject(options: BakeOptions, faults: FaultLog): Promise<Proj
   return { files, modes, settings, settingsFile }
 }
 
-async function bakeProject(project: Project, context: BakeContext): Promise<BakedWorld> {
+/** It has no skybox and no groups, which are made from all zones. */
+async function partialWorldOf(
+  { modes, settings }: Project,
+  { sources, modeScenes }: BakedFiles,
+  media: Media,
+  cache: Cache,
+): Promise<PartialWorld> {
+  const game = modes && (await bakeGame(modes, modeScenes, cache.store))
+  const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
+  const start = await chooseStart({ sources, zones, named: settings.start }, cache)
+  const noDistance = { stacked: false, regions: [], groups: { root: undefined, files: [] } }
+  const { manifest, files } = writeIndex(
+    { zones, start, ...noDistance, sources, modeScenes, settings, media, game: game?.entry },
+    cache.store,
+  )
+  return { manifest: { ...manifest, partial: true }, files, store: cache.store.folder }
+}
+
+async function bakeProject(
+  project: Project,
+  context: BakeContext,
+  onPartial: BakeOptions['onPartial'],
+): Promise<BakedWorld> {
   const { files, modes, settings, settingsFile } = project
   const { cache, faults } = context
   const { store } = cache
 
   const media = readMedia(settings, settingsFile, store)
-  const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media)
+  let partial: Promise<void> | undefined
+  const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media, (first) => {
+    // Whatever is wrong with it is wrong with the whole world too, and is reported there.
+    if (onPartial) partial = partialWorldOf(project, first, media, cache).then(onPartial, () => {})
+  }).finally(() => partial)
   const game = modes && (await bakeGame(modes, modeScenes, store).catch(faults.tolerate))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
   checkZoneIds(project, sources, zones, faults)

@@ -210,6 +210,8 @@ export function createTravelController<World extends TravelWorld>(
     const { world } = travel
     if (world !== current && world.failure) throw world.failure
     if (!world.streamer) return
+    // Only its start is sure to be there yet.
+    if (world.streamer.graph.manifest.partial && travel.goal !== null && travel.isFirst) return
     // A camera or an observer that changes worlds stays where it is, as it does when the first one opens.
     const ownPlace = world !== current && !traveller().spawns ? traveller().position() : null
     const goal = travel.goal ?? ownPlace ?? world.streamer.graph.manifest.start

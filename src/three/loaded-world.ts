@@ -85,6 +85,8 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
   })
   const { zones, detail, fader } = pipeline
   const triggers = physics?.createTriggers() ?? createPlainTriggers()
+  /** Look-ups of zones that a partial world lacks. */
+  const awaitingWhole: (() => void)[] = []
   let streamer: Streamer | null = null
   root.add(fader.root)
 
@@ -127,8 +129,10 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
         if (givesUp(failures)) throw error
       },
     )
-    if (!entry) throw new Error(`This world has no zone "${id}".`)
-    return entry
+    if (entry) return entry
+    if (!streamer?.graph.manifest.partial) throw new Error(`This world has no zone "${id}".`)
+    await new Promise<void>((resume) => awaitingWhole.push(resume))
+    return locate(id, givesUp)
   }
 
   function pin(zone: string): () => void {
@@ -177,7 +181,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       const zone = zones.attached.get(id)
       return zone !== undefined && (physics?.isSolid(zone) ?? true)
     },
-    isSettled: () => streamer?.isSettled() === true && pipeline.isSettled(),
+    isSettled: () => streamer?.isSettled() === true && !streamer.graph.manifest.partial && pipeline.isSettled(),
     retry() {
       retrier.retryNow()
       streamer?.retry()
@@ -202,6 +206,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     tick(now, isAwaited) {
       retrier.tick(now)
       streamer?.tick(now)
+      if (!streamer?.graph.manifest.partial) for (const resume of awaitingWhole.splice(0)) resume()
       pipeline.refine(now, isAwaited)
     },
     fade: pipeline.fade,

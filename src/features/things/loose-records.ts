@@ -105,7 +105,7 @@ export function keepLooseRecords(
   /** A thing may be shown while the zone that it came from is not attached. After a new bake, that zone is asked once. */
   function checkUnattached({ zones }: WorldState): void {
     const { streamer, zones: closeups } = travel.current
-    if (!streamer) return
+    if (!streamer || streamer.graph.manifest.partial) return
     const shown = looseEntriesOf(values.entries(), selector).filter(({ record }) => isLoaded(zones, record.zone))
     const doubtful = shown.filter(({ origin }) => zones.get(origin) !== 'attached')
     const build = doubtful.length > 0 ? buildOf(streamer.graph.manifest) : ''

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import sirv from 'sirv'
-import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
+import { type BakedWorld, type BakeOptions, bakeWorld, type PartialWorld } from '../../bake/bake-world.ts'
 import { DEFAULT_CACHE, openCacheStore } from '../../bake/cache.ts'
 import { printableLines } from '../../bake/printable.ts'
 import { summarise } from '../../bake/summary.ts'
@@ -11,14 +11,14 @@ import { writeManifest } from '../../format/manifest-file.ts'
 import { noticesOfUnreadFiles } from './unread-files.ts'
 import { watchSources } from './watch-sources.ts'
 
-export interface LiveWorldOptions extends Omit<BakeOptions, 'tolerant'> {
+export interface LiveWorldOptions extends Omit<BakeOptions, 'tolerant' | 'onPartial'> {
   log(line: string): void
   onBaked?(world: BakedWorld): void
 }
 
 /** A source that is baked again whenever it changes, and served with a stream of those changes. */
 export interface LiveWorld {
-  /** Resolves after the first bake, whatever came of it. */
+  /** Resolves once there is something to serve: after the first bake, whatever came of it, or early in a long one. */
   readonly opened: Promise<void>
   /** Answers a request whose URL is relative to the world's folder. */
   handle(request: IncomingMessage, response: ServerResponse): void
@@ -26,6 +26,7 @@ export interface LiveWorld {
 }
 
 const EVENTS = 'events'
+const STILL_BAKING = 'The rest of the world is still being baked, and appears by itself.'
 const ALL_HELD_BACK = 'Until that is mended, no other export or change is shown.'
 
 /** What a page gets while no bake has ever succeeded: it opens, shows the faults, and waits until they are fixed. */
@@ -38,6 +39,11 @@ const EMPTY: Manifest = {
   directory: [],
 }
 
+const NOTHING: { manifest: Manifest; files?: { names: Set<string>; folder: string; serve: ReturnType<typeof sirv> } } =
+  {
+    manifest: EMPTY,
+  }
+
 /** Serves a store's files, which never change, since they are named by their content. */
 function serveStore(folder: string): ReturnType<typeof sirv> {
   return sirv(folder, {
@@ -49,9 +55,7 @@ function serveStore(folder: string): ReturnType<typeof sirv> {
 
 export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions): LiveWorld {
   const listeners = new Set<ServerResponse>()
-  let world: { manifest: Manifest; files?: { names: Set<string>; folder: string; serve: ReturnType<typeof sirv> } } = {
-    manifest: EMPTY,
-  }
+  let world = NOTHING
   let faults: string[] = []
   let notices: string[] = []
   let restoring: Promise<void> | null = null
@@ -62,18 +66,33 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     },
     onError: (error) => log(`warning: changes cannot be followed: ${printableLines(error.message)}`),
   })
-  const opened = watcher.ready.then(bake)
-  let baking = opened
+  let baking = watcher.ready.then(bake)
+  let onServed = (): void => {}
+  const opened = new Promise<void>((resolve) => {
+    onServed = resolve
+  })
+
+  function serve({ manifest, files, store: folder }: PartialWorld): void {
+    world = { manifest, files: { names: new Set(files), folder, serve: serveStore(folder) } }
+  }
+
+  /** A page that has a world keeps that until the next is whole. */
+  function onPartial(partial: PartialWorld): void {
+    if (world !== NOTHING) return
+    serve(partial)
+    onServed()
+  }
 
   function notify(response: ServerResponse): void {
-    response.write(`data: ${JSON.stringify({ faults, notices })}\n\n`)
+    const progress = world.manifest.partial && faults.length === 0 ? [STILL_BAKING] : []
+    response.write(`data: ${JSON.stringify({ faults, notices: [...progress, ...notices] })}\n\n`)
   }
 
   /** A bake whose cache was deleted under it has failed or lacks files, through no fault of the source. */
   async function bakeWhole(): Promise<BakedWorld> {
     const store = openCacheStore(options.cache ?? DEFAULT_CACHE, options.source)
     const marker = store.put('', 'memo')
-    const attempt = bakeWorld({ ...options, tolerant: true })
+    const attempt = bakeWorld({ ...options, tolerant: true, onPartial })
     await Promise.allSettled([attempt])
     return store.has(marker) ? attempt : bakeWhole()
   }
@@ -83,9 +102,9 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     try {
       notices = await noticesOfUnreadFiles(options.source)
       const baked = await bakeWhole()
-      const { manifest, store: folder } = baked
-      for (const line of summarise(baked, { onlyChanged: world.files !== undefined })) log(line)
-      world = { manifest, files: { names: new Set(baked.files), folder, serve: serveStore(folder) } }
+      const onlyChanged = world !== NOTHING && !world.manifest.partial
+      for (const line of summarise(baked, { onlyChanged })) log(line)
+      serve(baked)
       faults = baked.faults
       watcher.setInputs(baked.inputs)
       onBaked?.(baked)
@@ -95,6 +114,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     for (const notice of notices) if (!earlierNotices.includes(notice)) log(`warning: ${notice}`)
     for (const fault of faults) log(`error: ${fault}`)
     listeners.forEach(notify)
+    onServed()
   }
 
   /** The cache may be deleted at any time. A bake writes the same files again, under the same names. */
