@@ -13,7 +13,7 @@ export async function soak(): Promise<Row[]> {
   const test = [
     'run',
     '--project=slow',
-    '--execArgv=--expose-gc',
+
     '--testTimeout=0',
     '--silent=true',
     'src/three/soak.slow.test.ts',

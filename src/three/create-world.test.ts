@@ -147,3 +147,17 @@ test('a start at a place loads nothing of the world’s own start, and one over 
   await lost.until(() => lost.handle.snapshot().player?.grounded)
   expect((await lost.settled()).occupied).not.toEqual([])
 })
+
+test('a geometry keeps no listener of a context that was lost', async () => {
+  const page = await openWorld(await bake({ 'a.glb': slab() }), { with: 'player' })
+  await page.settled()
+  const listeners = () =>
+    page.scene.getObjectsByProperty('isMesh', true).map(({ geometry }) => geometry._listeners?.dispose?.length ?? 0)
+  for (const _ of [1, 2]) {
+    page.gpu.lose()
+    await page.frame()
+    page.gpu.restore()
+    await page.settled()
+  }
+  expect(Math.max(...listeners())).toBe(1)
+})

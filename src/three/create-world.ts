@@ -77,11 +77,10 @@ function budgetOf(options: WorldOptions, chosen: Parts['chosenBudget']): (settin
   return (settings) => chosen.memoryMB ?? options.memoryMB ?? settings.memoryMB ?? forDevice
 }
 
-function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: PluginRunner): Parts {
+function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, plugins: PluginRunner): Parts {
   const { physics = null, stream = true, createWorker } = options
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
-  const root = new Group()
   const observers = createObservers({
     camera: host.camera,
     start: (): Vec3 | undefined => travel.active.streamer?.graph.manifest.start?.position,
@@ -131,9 +130,10 @@ function createParts(options: WorldOptions, host: Host, gpu: Gpu, plugins: Plugi
 /** A world with its parts, which the React layer needs too. `createPageHandle` makes the plugin behind `expose`. */
 export function assembleWorld(options: WorldOptions): FeatureContext & { world: World; createPageHandle(): Plugin } {
   const host = hostOf(options)
-  const gpu = createGpu({ ...host, onRestored: restore })
+  const root = new Group()
+  const gpu = createGpu({ ...host, root, onRestored: restore })
   const plugins = createPluginRunner(() => context, reportError)
-  const parts = createParts(options, host, gpu, plugins)
+  const parts = createParts(options, host, root, gpu, plugins)
   const frameLoop = createFrameLoop(parts, plugins)
   const objectsPlugin = objects(parts)
   let isDisposed = false

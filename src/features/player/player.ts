@@ -7,6 +7,7 @@ import type { PlayerStatus } from '../../three/observers.ts'
 import type { Character, Physics } from '../../three/physics.ts'
 import { createPlaceKeeper } from '../../three/place/place-keeper.ts'
 import type { Plugin } from '../../three/plugin.ts'
+import { forgetContext } from '../../three/webgl/gpu.ts'
 import { createDefaultAvatar } from './avatar.ts'
 import { createFollowCamera, RESTING_PITCH } from './follow-camera.ts'
 import { gamepadInput } from './gamepad.ts'
@@ -148,8 +149,7 @@ export const player = (options: PlayerOptions = {}): Plugin => ({
     const { object, dispose: disposeAvatar } = options.avatar ? { object: options.avatar } : createDefaultAvatar(shape)
     const needsParent = object.parent === null
     if (needsParent) host.scene.add(object)
-    // three would otherwise keep, on the geometry, a listener and all the programs of each context that was lost.
-    const onContextLost = (): void => disposeAvatar?.()
+    const onContextLost = (): void => forgetContext(object)
     host.renderer.domElement.addEventListener('webglcontextlost', onContextLost)
     const hooks = startPlayer(context, physics, object, options)
     return {

@@ -1,4 +1,4 @@
-import type { Camera, Object3D, Scene, WebGLRenderer } from 'three'
+import { type Camera, InstancedMesh, Mesh, type Object3D, type Scene, type WebGLRenderer } from 'three'
 import { createGpuQueue, type GpuQueue } from './gpu-queue.ts'
 import { type CompressedFormats, compressedFormatsOf } from './loaders.ts'
 import { type PassWatcher, watchPasses } from './passes.ts'
@@ -24,11 +24,24 @@ export interface GpuOptions {
   renderer: WebGLRenderer
   scene: Scene
   camera(): Camera
+  /** All that is streamed is below it. */
+  root: Object3D
   /** A lost context is back, with nothing in it. */
   onRestored(): void
 }
 
-export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): Gpu {
+/**
+ * three listens on each geometry once for every context that has drawn it, and so keeps a lost one's programs alive for
+ * as long as the geometry lives. Disposing of it ends that, and it is uploaded again when it is next drawn.
+ */
+export function forgetContext(root: Object3D): void {
+  root.traverse((object) => {
+    if (object instanceof Mesh) object.geometry.dispose()
+    if (object instanceof InstancedMesh) object.dispatchEvent({ type: 'dispose' })
+  })
+}
+
+export function createGpu({ renderer, scene, camera, root, onRestored }: GpuOptions): Gpu {
   const gl = renderer.getContext() as WebGL2RenderingContext
   const queue = createGpuQueue(gl)
   const passes = watchPasses(renderer, scene)
@@ -37,6 +50,7 @@ export function createGpu({ renderer, scene, camera, onRestored }: GpuOptions): 
   function onLost(): void {
     losses++
     queue.forget()
+    forgetContext(root)
   }
   renderer.domElement.addEventListener('webglcontextlost', onLost)
   renderer.domElement.addEventListener('webglcontextrestored', onRestored)

@@ -43,7 +43,7 @@ function stage(material = new MeshStandardMaterial()) {
   const scene = new Scene()
   const camera = new PerspectiveCamera().translateZ(5)
   const mesh = new Mesh(new BoxGeometry(), material)
-  const gpu = createGpu({ renderer, scene, camera: () => camera, onRestored() {} })
+  const gpu = createGpu({ renderer, scene, root: scene, camera: () => camera, onRestored() {} })
   return { gl, gpu, renderer, scene, mesh, render: () => renderer.render(scene, camera) }
 }
 
