@@ -7,7 +7,7 @@ import {
   type ModelPayload,
   unbatch,
 } from '../../decode/payload.ts'
-import type { AssetRef } from '../../format/manifest.ts'
+import { type AssetRef, MODEL_EXTENSION } from '../../format/manifest.ts'
 import { buildGeometries } from './build-geometries.ts'
 import type { DecodeWorkers } from './decode-workers.ts'
 import type { DisposeScope } from './dispose-scope.ts'
@@ -62,6 +62,10 @@ export function unlessAborted<Result>(shared: Promise<Result>, signal: AbortSign
   })
 }
 
+/** The pieces that the index names, which therefore need not wait for their model. Format 1 does not say which are drawn. */
+const drawnPiecesOf = ({ shared }: AssetRef): string[] =>
+  Object.keys(shared).filter((file) => file.endsWith(`.${MODEL_EXTENSION}`) && !shared[file].physicsOnly)
+
 export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): Downloads {
   const models = createSharedFiles<ModelPayload>()
   const colliderFiles = createSharedFiles<CollidersPayload>()
@@ -92,13 +96,11 @@ export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): D
     return { colliders, pieces: await fetchPieces(colliders.pieces, scope) }
   }
 
-  async function fetchAll(
-    { file, colliders: collidersFile }: AssetRef,
-    { scope, colliderScope }: FetchOptions,
-  ): Promise<ModelFiles> {
+  async function fetchAll(asset: AssetRef, { scope, colliderScope }: FetchOptions): Promise<ModelFiles> {
     const [payload, ownColliders] = await Promise.all([
-      takeModel(file, scope),
-      colliderScope && collidersFile ? takeColliders(collidersFile, colliderScope) : null,
+      takeModel(asset.file, scope),
+      colliderScope && asset.colliders ? takeColliders(asset.colliders, colliderScope) : null,
+      fetchPieces(drawnPiecesOf(asset), scope),
     ])
     const colliders = colliderScope && (ownColliders ?? payload.colliders)
     const pieceFiles = [...new Set([...payload.pieces, ...(colliders?.pieces ?? [])])]
