@@ -10,8 +10,7 @@ const ROUTE: Vec3[] = [
   [-95, 0, 190],
   [-104, 0, 160],
   [-100, 0, 125],
-  [-78, 0, 85],
-  [-56, 0, 57],
+  [-88, 0, 103],
 ]
 const STYLE = `#app{width:${WIDTH - PANEL}px} .hud,.seamwalk-inspector > :nth-child(n+5){display:none}
   .seamwalk-inspector{top:0;right:0;max-height:none;border-radius:0;background:none}`
@@ -36,10 +35,11 @@ const CAMERA = `{
 
 export async function filmWalk(browser: Browser, url: string, path: string): Promise<void> {
   const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } })
+  page.setDefaultTimeout(300_000)
   await page.addInitScript(CAMERA)
   await page.goto(url)
   await page.addStyleTag({ content: STYLE })
-  await page.waitForFunction(() => window.seamwalk?.snapshot().ready, null, { timeout: 120_000 })
+  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
   await page.evaluate(() => seamwalk.settled())
   await page.keyboard.press('KeyI')
   await page.evaluate(

@@ -1,13 +1,16 @@
 import type { GLTF } from '@gltf-transform/core'
 import { BakeError } from '../bake-error.ts'
 
-/** Extras are the user's own data, in which null means something. In an array, it stands for NaN, which is refused later. */
+/** Extras are the user's own data. In the size of a physics shape, null stands for NaN, and a default would hide that. */
+const KEEP_NULLS = new Set(['extras', 'OMI_collider', 'OMI_physics_shape', 'KHR_implicit_shapes'])
+
+/** In an array too, null stands for NaN, which is refused later. */
 function dropNulls(root: object): void {
   const pending = [root]
   for (let parent = pending.pop(); parent; parent = pending.pop()) {
     for (const [key, value] of Object.entries(parent)) {
       if (value === null && !Array.isArray(parent)) Reflect.deleteProperty(parent, key)
-      else if (value && typeof value === 'object' && key !== 'extras') pending.push(value)
+      else if (value && typeof value === 'object' && !KEEP_NULLS.has(key)) pending.push(value)
     }
   }
 }
