@@ -305,6 +305,8 @@ test('a pad starts king of the hill, and a race against bots is run over several
 })
 
 test('a tour of every link of the demo has no fall, hold or leak', async ({ play, world }) => {
+  // It loads the whole island several times over, and is the longest of all tests.
+  test.slow()
   await play('ui=0')
   const { links, problems } = await world.tour({ speed: 100 })
   expect(problems).toEqual([])

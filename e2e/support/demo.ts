@@ -8,7 +8,7 @@ export const test = base.extend({
       await use(site)
       site.close()
     },
-    { scope: 'worker', timeout: 200_000 },
+    { scope: 'worker', timeout: 600_000 },
   ],
   play: ({ world, demo }, use) => use((query = '') => world.open(demo, `quality=low&${query}`)),
 })
