@@ -27,6 +27,7 @@ export function createDefaultAvatar(size: { radius: number; height: number } = C
   return {
     object,
     dispose() {
+      object.removeFromParent()
       for (const { geometry, material } of meshes) {
         geometry.dispose()
         material.dispose()
