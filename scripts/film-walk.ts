@@ -18,12 +18,20 @@ const STYLE = `#app{width:${WIDTH - PANEL}px} .hud,.seamwalk-inspector > :nth-ch
 declare const seamwalk: Handle
 declare const film: { roll(): void; step(milliseconds: number): void; ended?: boolean }
 
-/** Once it rolls, the page's time passes only in steps, however long the software renderer takes over each. */
+/**
+ * Once it rolls, the page's time passes only in steps, however long the software renderer takes over each. Until then
+ * nothing is drawn, since loading takes hundreds of frames.
+ */
 const CAMERA = `{
   const [request, now] = [requestAnimationFrame, performance.now.bind(performance)]
   let [time, due] = [null, []]
   window.requestAnimationFrame = (callback) => (time === null ? request(callback) : due.push(callback))
   performance.now = () => time ?? now()
+  const gl = WebGL2RenderingContext.prototype
+  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced']) {
+    const draw = gl[name]
+    gl[name] = function (...args) { if (time !== null) draw.apply(this, args) }
+  }
   window.film = {
     roll: () => (time = now()),
     step(milliseconds) {
