@@ -19,9 +19,9 @@ export interface ThingsProps extends Selector {
 }
 
 /** The objects of attached zones, and of a mode's scene, that a selector picks. */
-export function useThings(user: string, { name, property }: Selector): Thing[] {
-  const { store, travel } = useEnclosingWorld(user)
-  if (name === undefined && property === undefined) throw new Error(`${user} needs a \`name\` or a \`property\`.`)
+function useThings({ name, property }: Selector): Thing[] {
+  const { store, travel } = useEnclosingWorld('<Things>')
+  if (name === undefined && property === undefined) throw new Error('<Things> needs a `name` or a `property`.')
   // The store changes whenever a zone attaches or detaches.
   const zones = useStore(
     store,
@@ -39,7 +39,7 @@ export function useThings(user: string, { name, property }: Selector): Thing[] {
 
 /** Mounts a component for each object with a name or a custom property, for as long as its zone is attached. */
 export const Things = ({ component: Component, ...selector }: ThingsProps): ReactNode =>
-  useThings('<Things>', selector).map((thing) => (
+  useThings(selector).map((thing) => (
     <Awaited key={thing.object.id}>
       <Component {...thing} />
     </Awaited>

@@ -39,10 +39,12 @@ const EMPTY: Manifest = {
   directory: [],
 }
 
-const NOTHING: { manifest: Manifest; files?: { names: Set<string>; folder: string; serve: ReturnType<typeof sirv> } } =
-  {
-    manifest: EMPTY,
-  }
+interface ServedWorld {
+  manifest: Manifest
+  files?: { names: Set<string>; folder: string; serve: ReturnType<typeof sirv> }
+}
+
+const NOT_BAKED: ServedWorld = { manifest: EMPTY }
 
 /** Serves a store's files, which never change, since they are named by their content. */
 function serveStore(folder: string): ReturnType<typeof sirv> {
@@ -55,7 +57,7 @@ function serveStore(folder: string): ReturnType<typeof sirv> {
 
 export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions): LiveWorld {
   const listeners = new Set<ServerResponse>()
-  let world = NOTHING
+  let world = NOT_BAKED
   let faults: string[] = []
   let notices: string[] = []
   let restoring: Promise<void> | null = null
@@ -78,7 +80,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
 
   /** A page that has a world keeps that until the next is whole. */
   function onPartial(partial: PartialWorld): void {
-    if (world !== NOTHING) return
+    if (world !== NOT_BAKED) return
     serve(partial)
     onServed()
   }
@@ -102,7 +104,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     try {
       notices = await noticesOfUnreadFiles(options.source)
       const baked = await bakeWhole()
-      const onlyChanged = world !== NOTHING && !world.manifest.partial
+      const onlyChanged = world !== NOT_BAKED && !world.manifest.partial
       for (const line of summarise(baked, { onlyChanged })) log(line)
       serve(baked)
       faults = baked.faults
