@@ -21,7 +21,7 @@ function OwnPlayer({ controls }: { controls: boolean }): ReactNode {
   )
 }
 
-interface PlayersProps extends Session {
+export interface PlayersProps extends Session {
   /** Each is a new try. */
   joins: number
   controls: boolean

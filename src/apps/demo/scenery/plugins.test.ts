@@ -11,13 +11,13 @@ function compiled(plugin, name) {
   return { ...shader, key: material.customProgramCacheKey() }
 }
 
-test('the wind edits the shaders of plants alone, in one program, and follows the clock', () => {
+test('the wind bends plants alone, in the program that all else has, and follows the clock', () => {
   const plugin = wind()
-  const [leaves, foliage, paint] = ['Leaves', 'Foliage', 'Paint'].map((name) => compiled(plugin, name))
+  const [leaves, foliage, paint] = ['Leaves', 'Foliage', 'constructor'].map((name) => compiled(plugin, name))
   expect(leaves.vertexShader).toMatch(/uniform float windTime;.*transformed \+= sway;\s*#include <project_vertex>/s)
   expect([foliage.vertexShader, foliage.key]).toEqual([leaves.vertexShader, leaves.key])
   expect(foliage.uniforms.windBend).not.toEqual(leaves.uniforms.windBend)
-  expect(paint.vertexShader).toBe(ShaderLib.physical.vertexShader)
+  expect([paint.key, paint.uniforms.windBend.value]).toEqual([leaves.key, [0, 0]])
   plugin.update(0.25)
   expect([leaves, foliage].map(({ uniforms }) => uniforms.windTime.value)).toEqual([0.25, 0.25])
 })

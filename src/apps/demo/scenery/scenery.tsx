@@ -1,8 +1,9 @@
 import { useGLTF } from '@react-three/drei'
 import { useFrame } from '@react-three/fiber'
-import { type ReactNode, Suspense, useMemo, useRef } from 'react'
+import { type ReactNode, Suspense, useEffect, useMemo, useRef } from 'react'
 import { useContentReady, useWorld } from 'seamwalk/react'
-import type { InstancedMesh, Mesh } from 'three'
+import type { Mesh } from 'three'
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { useStore } from 'zustand'
 import cloudsUrl from '../assets/clouds.glb?url'
 import { titleOf } from '../ui/places.ts'
@@ -21,27 +22,34 @@ export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
   <Suspense fallback={<Waiting />}>{children}</Suspense>
 )
 
-function Clouds(): ReactNode {
+/** One plain mesh, as the beach ball's are, so that the ball's program is linked whenever the ball appears. */
+function Clouds({ drawCount }: { drawCount: number }): ReactNode {
   const copies = useGLTF(cloudsUrl, ...NO_DECODERS).scene.children as Mesh[]
-  const matrices = useMemo(() => Float32Array.from(copies.flatMap(({ matrixWorld }) => matrixWorld.elements)), [copies])
-  const clouds = useRef<InstancedMesh>(null)
+  const geometry = useMemo(
+    () => mergeGeometries(copies.map((copy) => copy.geometry.clone().applyMatrix4(copy.matrixWorld))),
+    [copies],
+  )
+  const clouds = useRef<Mesh>(null)
+  useEffect(() => () => geometry.dispose(), [geometry])
   useFrame((_, seconds) => clouds.current?.rotateY(seconds * 0.0015))
   return (
-    <instancedMesh ref={clouds} args={[copies[0].geometry, undefined, copies.length]}>
-      <instancedBufferAttribute attach="instanceMatrix" args={[matrices, 16]} />
+    <mesh ref={clouds} geometry={geometry} geometry-drawRange-count={drawCount} frustumCulled={false}>
       <meshLambertMaterial emissive="#8e9bb4" flatShading />
-    </instancedMesh>
+    </mesh>
   )
 }
 
 /** What lies around the island. Other files in zones/ get none of it. */
 export function Scenery(): ReactNode {
-  const isIsland = useStore(useWorld().store, ({ zones }) => [...zones.keys()].some(titleOf))
+  const { store } = useWorld()
+  const isIsland = useStore(store, ({ zones }) => [...zones.keys()].some(titleOf))
+  // Behind the loading screen they are drawn with no triangles, which links their programs and costs no more.
+  const drawCount = useStore(store, ({ ready }) => (ready ? Infinity : 0))
   return (
     <Essential>
       <group visible={isIsland}>
-        <Sea />
-        <Clouds />
+        <Sea drawCount={drawCount} />
+        <Clouds drawCount={drawCount} />
       </group>
     </Essential>
   )

@@ -51,7 +51,7 @@ function createWater(shoreline: Texture): { material: MeshLambertMaterial; time:
   return { material, time }
 }
 
-export function Sea(): ReactNode {
+export function Sea({ drawCount }: { drawCount: number }): ReactNode {
   const shoreline = useTexture(shorelineUrl)
   const { material, time } = useMemo(() => createWater(shoreline), [shoreline])
   useEffect(() => () => material.dispose(), [material])
@@ -61,7 +61,7 @@ export function Sea(): ReactNode {
   // In rings, since depth is imprecise across one huge triangle.
   return (
     <mesh name="sea" rotation-x={-Math.PI / 2} material={material} receiveShadow>
-      <ringGeometry args={[0, 9000, 24, 24]} />
+      <ringGeometry args={[0, 9000, 24, 24]} drawRange-count={drawCount} />
     </mesh>
   )
 }

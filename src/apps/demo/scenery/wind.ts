@@ -1,10 +1,10 @@
 import type { Plugin } from 'seamwalk/three'
 
 /** By material: the height in metres under which a plant is stiff, and how far it leans for each metre above that. */
-const PLANTS: Record<string, [stiff: number, lean: number]> = {
-  Leaves: [2, 0.035],
-  Foliage: [0, 0.16],
-}
+const PLANTS = new Map<string, [stiff: number, lean: number]>([
+  ['Leaves', [2, 0.035]],
+  ['Foliage', [0, 0.16]],
+])
 
 /**
  * Plants are instances of prefabs, so `position.y` is the height above their roots. Gusts cross the island from the
@@ -13,24 +13,28 @@ const PLANTS: Record<string, [stiff: number, lean: number]> = {
 const SWAY = `
 vec3 sway = vec3(0.0);
 #ifdef USE_INSTANCING
+if (windBend.y > 0.0) {
   mat4 plant = modelMatrix * instanceMatrix;
   vec3 place = (plant * vec4(position, 1.0)).xyz;
   float gust = 0.35 + 0.65 * sin(windTime * 1.3 - place.x * 0.16 + 1.5 * sin(place.z * 0.07));
   vec3 flutter = 0.22 * sin(windTime * vec3(2.9, 3.7, 3.3) + place.zxy * 1.7);
   vec3 push = (vec3(0.95, 0.0, 0.3) * gust + flutter) * windBend.y * max(0.0, position.y - windBend.x);
   sway = push * mat3(plant) / length(plant[0].xyz);
+}
 #endif
 transformed += sway;
 #include <project_vertex>
 transformed -= sway;`
 
-/** Sways the trees, the crops and the grass. They differ only in uniforms, so they share a program. */
+/**
+ * Sways the trees, the crops and the grass. All else gets the same shader with no lean: plants then share their programs
+ * with other things, and the first step waits for two links fewer.
+ */
 export function wind(): Plugin {
   const windTime = { value: 0 }
   return {
     material(material) {
-      if (!Object.hasOwn(PLANTS, material.name)) return
-      const windBend = { value: PLANTS[material.name] }
+      const windBend = { value: PLANTS.get(material.name) ?? [0, 0] }
       material.onBeforeCompile = (shader) => {
         Object.assign(shader.uniforms, { windTime, windBend })
         shader.vertexShader = shader.vertexShader

@@ -2,12 +2,15 @@ import { useFrame } from '@react-three/fiber'
 import { BallCollider, RigidBody } from '@react-three/rapier'
 import { type ReactNode, useRef } from 'react'
 import { type LooseThing, useWorld } from 'seamwalk/react'
-import { Vector3 } from 'three'
+import { type BufferGeometry, Vector3 } from 'three'
 import kick from '../assets/kick.wav'
 
 const KICK = { reach: 0.75, speed: 15, lift: 4 }
 const PANELS = ['#e2432f', '#fff', '#f0c04f', '#fff', '#2f86b4', '#fff']
 const way = new Vector3()
+
+/** The clouds have none either, and the two share a program. */
+const dropNormals = (geometry: BufferGeometry): BufferGeometry => geometry.deleteAttribute('normal')
 
 /**
  * A beach ball, as large as its `ball` property says. Walking into it kicks it. It is never culled, so that a
@@ -34,7 +37,7 @@ export function Ball({ body, properties }: LooseThing): ReactNode {
       {PANELS.map((colour, i) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: the panels never change
         <mesh key={i} castShadow frustumCulled={false}>
-          <sphereGeometry args={[radius, 2, 8, (i * Math.PI) / 3, Math.PI / 3]} />
+          <sphereGeometry args={[radius, 2, 8, (i * Math.PI) / 3, Math.PI / 3]} onUpdate={dropNormals} />
           <meshLambertMaterial color={colour} flatShading />
         </mesh>
       ))}

@@ -15,7 +15,7 @@ import { Talk } from './talk.tsx'
 
 export type SheetName = 'map' | 'help' | 'play' | 'ending' | 'begin again'
 
-interface HudProps extends Omit<PlayProps, 'onClose'> {
+export interface HudProps extends Omit<PlayProps, 'onClose'> {
   world: WorldApi
   /** The sheet that is open. The app has it, since the player stands still meanwhile. */
   sheet: SheetName | null
