@@ -3,7 +3,7 @@ import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import type { Pixels } from '../format/mipmaps.ts'
 import { createKtx2Loader } from '../three/webgl/ktx2-loader.ts'
 import type { CompressedFormats } from '../three/webgl/loaders.ts'
-import type { FileFetcher } from './fetch-file.ts'
+import type { Bytes, FileFetcher } from './fetch-file.ts'
 import type { ImagePayload } from './payload.ts'
 
 /** What transcoding needs: the transcoder's URLs, and the formats that the page's GPU takes. */
@@ -14,7 +14,7 @@ export interface Ktx2Support {
 }
 
 /** Transcodes one image. A call must have ended before the next is made. */
-export type Ktx2Decoder = (blob: Blob, support: Ktx2Support) => Promise<ImagePayload>
+export type Ktx2Decoder = (bytes: Bytes, support: Ktx2Support) => Promise<ImagePayload>
 
 const transcoderErrorOf = (cause: string): Error =>
   new Error(
@@ -30,7 +30,7 @@ export function createKtx2Decoder(fetchFile: FileFetcher): Ktx2Decoder {
   let rejectCall: ((error: Error) => void) | null = null
 
   async function fetchOnce(url: string): Promise<Blob> {
-    const blob = files.get(url) ?? (await fetchFile(url, signal))
+    const blob = files.get(url) ?? new Blob([await fetchFile(url, signal)])
     files.set(url, blob)
     return blob
   }
@@ -46,12 +46,11 @@ export function createKtx2Decoder(fetchFile: FileFetcher): Ktx2Decoder {
     return createKtx2Loader({ script: await scriptFile.text(), wasm: await wasmFile.arrayBuffer(), formats, onFailure })
   }
 
-  return async (blob, support) => {
-    const bytes = await blob.arrayBuffer()
+  return async (bytes, support) => {
     loader ??= await start(support)
     const { mipmaps, format } = await new Promise<CompressedTexture>((resolve, reject) => {
       rejectCall = reject
-      loader?.parse(bytes, resolve, reject)
+      loader?.parse(bytes.buffer, resolve, reject)
     })
     return { mipmaps: mipmaps as Pixels[], compression: (format as number) === RGBAFormat ? null : format }
   }

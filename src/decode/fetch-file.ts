@@ -1,5 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2'
-import { bytesToHex } from '@noble/hashes/utils'
+import { bytesToHex, concatBytes } from '@noble/hashes/utils'
 import { HASH_LENGTH } from '../format/manifest.ts'
 import { retryUrlOf, withoutQuery } from '../format/urls.ts'
 
@@ -8,8 +8,11 @@ const STALL_MS = 15_000
 
 const IMAGE = /\.(png|jpe?g|webp|avif)$/
 
+/** Not a Blob: each read of one is a round trip to the browser's own process. */
+export type Bytes = Uint8Array<ArrayBuffer>
+
 /** Fetches a baked file, and checks it against the hash in its name. */
-export type FileFetcher = (url: string, signal: AbortSignal, onBytes?: (count: number) => void) => Promise<Blob>
+export type FileFetcher = (url: string, signal: AbortSignal, onBytes?: (count: number) => void) => Promise<Bytes>
 
 /** The server or the line is in trouble, which no cache is to blame for. */
 class OutageError extends Error {}
@@ -20,7 +23,7 @@ export async function download(
   signal: AbortSignal,
   cache: RequestCache,
   onChunk?: (chunk: Uint8Array) => void,
-): Promise<Blob> {
+): Promise<Bytes> {
   signal.throwIfAborted()
   // Not `AbortSignal.any`, which Safari has only from 17.4.
   const request = new AbortController()
@@ -34,7 +37,7 @@ export async function download(
     if (response.status >= 500 || response.status === 429)
       throw new OutageError(`the server answered ${response.status}`)
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
-    const chunks: Uint8Array<ArrayBuffer>[] = []
+    const chunks: Bytes[] = []
     const reader = response.body.getReader()
     for (let read = await reader.read(); !read.done; read = await reader.read()) {
       clearTimeout(timer)
@@ -42,7 +45,7 @@ export async function download(
       onChunk?.(read.value)
       chunks.push(read.value)
     }
-    return new Blob(chunks)
+    return concatBytes(...chunks) as Bytes
   } catch (error) {
     signal.throwIfAborted()
     throw new Error(`Could not fetch ${withoutQuery(url)}: ${(error as Error).message}.`, { cause: error })
@@ -71,38 +74,38 @@ export function createFileFetcher(): FileFetcher {
     const expected = path.slice(path.lastIndexOf('/') + 1).slice(0, HASH_LENGTH)
 
     /** Null if what came is not the file. */
-    async function fetchFrom(from: string, cache: RequestCache): Promise<Blob | null> {
+    async function fetchFrom(from: string, cache: RequestCache): Promise<Bytes | null> {
       // Not crypto.subtle: that is missing on plain HTTP, which is how a phone reaches a developer's machine.
       const hash = sha256.create()
       let count = 0
-      const blob = await download(from, signal, cache, (chunk) => {
+      const bytes = await download(from, signal, cache, (chunk) => {
         hash.update(chunk)
         count += chunk.length
         onBytes?.(count)
       })
-      return bytesToHex(hash.digest()).startsWith(expected) ? blob : null
+      return bytesToHex(hash.digest()).startsWith(expected) ? bytes : null
     }
 
-    const fetchFirst = async (): Promise<Blob | null> => (await fetchFrom(url, 'default')) ?? fetchFrom(url, 'reload')
+    const fetchFirst = async (): Promise<Bytes | null> => (await fetchFrom(url, 'default')) ?? fetchFrom(url, 'reload')
 
-    async function fetchAgain(): Promise<Blob | null> {
+    async function fetchAgain(): Promise<Bytes | null> {
       // Its own failure is not reported: a host may refuse the parameter, which would hide the first cause.
-      const fetchPastCdn = (): Promise<Blob | null> =>
+      const fetchPastCdn = (): Promise<Bytes | null> =>
         fetchFrom(retryUrlOf(url, Math.random()), 'no-store').catch(() => null)
       try {
         return (await fetchFrom(url, 'reload')) ?? (await fetchPastCdn())
       } catch (error) {
-        const blob = (error as Error).cause instanceof OutageError ? null : await fetchPastCdn()
-        if (!blob) throw error
-        return blob
+        const bytes = (error as Error).cause instanceof OutageError ? null : await fetchPastCdn()
+        if (!bytes) throw error
+        return bytes
       }
     }
 
     try {
-      const blob = await (failed.has(url) ? fetchAgain() : fetchFirst())
-      if (!blob) throw mismatchOf(url)
+      const bytes = await (failed.has(url) ? fetchAgain() : fetchFirst())
+      if (!bytes) throw mismatchOf(url)
       failed.delete(url)
-      return blob
+      return bytes
     } catch (error) {
       signal.throwIfAborted()
       failed.add(url)
@@ -111,5 +114,7 @@ export function createFileFetcher(): FileFetcher {
   }
 }
 
-export const gunzip = (blob: Blob): Promise<ArrayBuffer> =>
-  new Response(blob.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer()
+export const gunzip = (bytes: Bytes): Promise<ArrayBuffer> =>
+  new Response(
+    (new Response(bytes).body as ReadableStream<Bytes>).pipeThrough(new DecompressionStream('gzip')),
+  ).arrayBuffer()

@@ -6,7 +6,7 @@ import type { DracoModule } from './decode-draco.ts'
 import { decodeImage, type ImageOptions } from './decode-image.ts'
 import { createKtx2Decoder } from './decode-ktx2.ts'
 import { createModelParser } from './decode-model.ts'
-import { createFileFetcher, gunzip } from './fetch-file.ts'
+import { type Bytes, createFileFetcher, gunzip } from './fetch-file.ts'
 import { packColliders } from './pack-colliders.ts'
 import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
@@ -24,8 +24,7 @@ export interface DecodeService {
   ping(): void
 }
 
-export const bytesOfBase64 = (base64: string): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
+export const bytesOfBase64 = (base64: string): Bytes => Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
 
 const transferImage = (image: ImagePayload): ImagePayload =>
   transfer(image, [...new Set(image.mipmaps.map(({ data }) => data.buffer as ArrayBuffer))])
@@ -37,7 +36,7 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
-  function fetchBlob(id: number, url: string): Promise<Blob> {
+  function fetchBytes(id: number, url: string): Promise<Bytes> {
     const abort = new AbortController()
     downloads.set(id, abort)
     return fetchFile(url, abort.signal, (count) => received.set(url, count)).finally(() => {
@@ -47,10 +46,10 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
   }
 
   async function fetchAndDecode<Payload>(id: number, url: string, pack: (gltf: GLTF) => Payload): Promise<Payload> {
-    const blob = await fetchBlob(id, url)
+    const bytes = await fetchBytes(id, url)
     const isZipped = withoutQuery(url).endsWith(MODEL_EXTENSION)
     try {
-      return pack(await parseModel(await (isZipped ? gunzip(blob) : blob.arrayBuffer())))
+      return pack(await parseModel(isZipped ? await gunzip(bytes) : bytes.buffer))
     } catch (error) {
       // After a trap the decoder's memory cannot be trusted. An uncaught error has the page replace this worker.
       if (error instanceof WebAssembly.RuntimeError) reportError(error)
@@ -68,14 +67,13 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
       return transfer(payload, [payload.buffer])
     },
     async image(id, url, options) {
-      const blob = await fetchBlob(id, url)
+      const bytes = await fetchBytes(id, url)
       // One at a time: the browser would give each a thread, and leave none for the page's frames.
-      const decoded = decoding.then(() => decodeImage(blob, options, decodeKtx2))
+      const decoded = decoding.then(() => decodeImage(bytes, options, decodeKtx2))
       decoding = decoded.catch(() => {})
       return transferImage(await decoded)
     },
-    preview: async (base64, options) =>
-      transferImage(await decodeImage(new Blob([bytesOfBase64(base64)]), options, decodeKtx2)),
+    preview: async (base64, options) => transferImage(await decodeImage(bytesOfBase64(base64), options, decodeKtx2)),
     cancel: (id) => downloads.get(id)?.abort(),
     received: () => received,
     ping() {},

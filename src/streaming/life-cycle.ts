@@ -195,8 +195,16 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
     moveToTarget(slot)
   }
 
+  /** Nothing can be stood on yet. Decoding neighbours meanwhile would delay the first step. */
+  function isWarmingFirstGround(): boolean {
+    const underfoot = [...unfinished].filter(({ request }) => request.priority < TIER.occupied)
+    if (!underfoot.some(({ state }) => state === 'warming')) return false
+    return ![...slots.values()].some(({ state, request }) => state === 'attached' && request.kind === 'closeup')
+  }
+
   function startQueued(): void {
     const byPriority = [...unfinished].sort((a, b) => a.request.priority - b.request.priority)
+    const isStarting = isWarmingFirstGround()
     let downloads = byPriority.filter((slot) => slot.state === 'loading').length
     let bytesAhead = 0
     let isUnderfootLoading = false
@@ -205,6 +213,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       const isOccupied = slot.request.priority < TIER.distantView
       if (slot.state === 'queued') {
         const hasTurn = isOccupied ? isUnderfoot || !isUnderfootLoading : bytesAhead < MAX_BYTES_AHEAD
+        if (isStarting && slot.request.priority >= TIER.pinned) return
         if (!hasTurn || downloads >= MAX_DOWNLOADS * (isOccupied ? 2 : 1)) return
         start(slot)
         downloads++

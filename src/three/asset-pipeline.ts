@@ -7,6 +7,7 @@ import { createDetailStreamer, type DetailStreamer } from './detail/detail-strea
 import { createTextureStore } from './detail/texture-store.ts'
 import type { FadeView } from './fades.ts'
 import { createDecodeWorkers } from './load/decode-workers.ts'
+import { withScope } from './load/dispose-scope.ts'
 import { createDownloads, type Downloads } from './load/downloads.ts'
 import { reserverOf } from './load/gpu-memory.ts'
 import { createScheduler } from './load/scheduler.ts'
@@ -16,7 +17,9 @@ import type { LoadedWorld, LoadedWorldOptions } from './loaded-world.ts'
 import { createLodFader, type LodFader } from './lod-fader.ts'
 
 /** All that turns one world's files into pixels. The streamer decides what; this does it. */
-export interface AssetPipeline extends Pick<LoadedWorld, 'fade' | 'scheduleWork'>, Pick<Downloads, 'bytesReceived'> {
+export interface AssetPipeline
+  extends Pick<LoadedWorld, 'fade' | 'scheduleWork' | 'warm'>,
+    Pick<Downloads, 'bytesReceived'> {
   readonly zones: ZoneLoader
   readonly detail: DetailStreamer
   readonly clusters: ClusterStore
@@ -125,6 +128,11 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
       zones.keepWarm()
       scheduler.isHurried = isHurried
       scheduler.frame(seconds, zones.takeHasAttached() || gpu.isLost)
+    },
+    warm(meshes, signal) {
+      withScope((scope) => scheduler.run(warmUp.warmInPlace(meshes, scope), { signal })).catch((error: unknown) => {
+        if (!signal.aborted) reportError(error)
+      })
     },
     restore() {
       detail.reset()

@@ -1,4 +1,4 @@
-import type { Object3D } from 'three'
+import type { Mesh, Object3D } from 'three'
 import type { DirectoryEntry, Manifest } from '../format/manifest.ts'
 import { createDeferredOutput } from '../streaming/deferred-output.ts'
 import type { Emitter } from '../streaming/events.ts'
@@ -51,6 +51,8 @@ export interface LoadedWorld extends TravelWorld {
   pin(zone: string): () => void
   retry(): void
   checkForUpdate: ManifestSource['checkForUpdate']
+  /** Links and uploads what some meshes of the app's need, between frames. */
+  warm(meshes: readonly Mesh[], signal: AbortSignal): void
   /** Loads again what a lost context has taken. */
   restore(): void
   memoryUse(): Pick<WorldState, 'memoryMB' | 'coarseness'>
@@ -209,6 +211,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       if (!streamer?.graph.manifest.partial) for (const resume of awaitingWhole.splice(0)) resume()
       pipeline.refine(now, isAwaited)
     },
+    warm: pipeline.warm,
     fade: pipeline.fade,
     scheduleWork: pipeline.scheduleWork,
     dispose() {

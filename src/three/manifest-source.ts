@@ -1,4 +1,4 @@
-import { createFileFetcher, download } from '../decode/fetch-file.ts'
+import { type Bytes, createFileFetcher, download } from '../decode/fetch-file.ts'
 import { MANIFEST_FILE, type Manifest } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
 import { fileUrlOf, withoutQuery } from '../format/urls.ts'
@@ -23,6 +23,8 @@ export interface ManifestSourceOptions {
   onFailure(error: Error, failures: number): void
 }
 
+const textOf = (bytes: Bytes): string => new TextDecoder().decode(bytes)
+
 /** `source` is the URL of a baked world's folder, or of its manifest. */
 export function manifestUrlOf(source: string): string {
   const url = new URL(source, document.baseURI)
@@ -43,7 +45,7 @@ export function openManifestSource(
   let base = url
 
   async function fetchManifest(): Promise<void> {
-    const text = await (await download(url, signal, 'no-cache')).text()
+    const text = textOf(await download(url, signal, 'no-cache'))
     if (text === latest?.text || signal.aborted) return
     latest = { text, manifest: readManifest(text, withoutQuery(url)) }
     failure = null
@@ -61,16 +63,16 @@ export function openManifestSource(
   }
 
   /** A signature may be good for the manifest alone, on a host that serves the other files to anyone. */
-  async function fetchIndexFile(file: string, abort: AbortSignal): Promise<Blob> {
+  async function fetchIndexFile(file: string, abort: AbortSignal): Promise<Bytes> {
     const tried = base
     const unsigned = withoutQuery(url)
     try {
       return await fetchFile(fileUrlOf(tried, file), abort)
     } catch (error) {
-      const blob = tried === unsigned ? null : await fetchFile(fileUrlOf(unsigned, file), abort).catch(() => null)
-      if (!blob) throw error
+      const bytes = tried === unsigned ? null : await fetchFile(fileUrlOf(unsigned, file), abort).catch(() => null)
+      if (!bytes) throw error
       base = unsigned
-      return blob
+      return bytes
     }
   }
 
@@ -93,7 +95,7 @@ export function openManifestSource(
       return failure
     },
     urlOf: (file) => fileUrlOf(base, file),
-    readJson: async (file, abort) => JSON.parse(await (await fetchIndexFile(file, abort)).text()),
+    readJson: async (file, abort) => JSON.parse(textOf(await fetchIndexFile(file, abort))),
     checkForUpdate,
   }
 }

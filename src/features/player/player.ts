@@ -1,4 +1,4 @@
-import { type Camera, MathUtils, type Object3D } from 'three'
+import { type Camera, MathUtils, type Mesh, type Object3D } from 'three'
 import { shallow } from 'zustand/vanilla/shallow'
 import { distance } from '../../format/space.ts'
 import type { Destination } from '../../streaming/travel-controller.ts'
@@ -56,6 +56,7 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
   const followCamera = createFollowCamera(character, () => tuning.cameraDistance)
   const nearPlane = createNearPlane(character)
   const shake = createShake()
+  const warmed = new WeakSet<Mesh>()
   let isBacking = false
 
   function place(destination: Destination): void {
@@ -93,6 +94,15 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
     avatar.visible = mode === 'walking' && !cameraControllers.has('fixed') && followCamera.distance > NEAREST_CAMERA
   }
 
+  /** The avatar is hidden until the first step, which would otherwise wait for its programs. It may load meanwhile. */
+  function warmAvatar(): void {
+    // With a destination, the world's lights are in the scene.
+    if (motion.mode.is !== 'nowhere' || !travel.active.streamer?.destination) return
+    const meshes = (avatar.getObjectsByProperty('isMesh', true) as Mesh[]).filter((mesh) => !warmed.has(mesh))
+    for (const mesh of meshes) warmed.add(mesh)
+    if (meshes.length > 0) travel.active.warm(meshes, lifetime.signal)
+  }
+
   const status = (): PlayerStatus =>
     keeper.isHolding ? { ...motion.status(), held: true, landing: false } : motion.status()
 
@@ -117,6 +127,7 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
   return {
     update(seconds) {
       retune()
+      warmAvatar()
       const intent = readIntent(seconds)
       if (intent.right || intent.forward || intent.turn || intent.tilt) cameraControllers.clear('fixed')
       isBacking = intent.forward < 0

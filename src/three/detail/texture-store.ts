@@ -70,9 +70,9 @@ export function createTextureStore({
 
   /** The sizes that this GPU can hold. With no block format, KTX2 is unpacked to four times its size. */
   function levelsOf(key: string, { streamed }: ImageRef): DetailLevel[] {
-    const hasBlocks = Object.values(gpu.compressedFormats()).some(Boolean)
+    const hasBlocks = (): boolean => Object.values(gpu.compressedFormats()).some(Boolean)
     const all = (streamed?.levels ?? []).map((level, i) => {
-      const growth = level.file.endsWith('.ktx2') && !hasBlocks ? 4 : 1
+      const growth = level.file.endsWith('.ktx2') && !hasBlocks() ? 4 : 1
       return { ...level, key: `${key} ${i}`, memory: level.memory * growth }
     })
     return all.filter((level, i) => i === 0 || sideOf(level) <= gpu.maxTextureSize)

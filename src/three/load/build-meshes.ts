@@ -14,7 +14,7 @@ import {
 } from 'three'
 import { arrayAt, type ModelPayload, type PackedMaterial, type PackedNode, unbatch } from '../../decode/payload.ts'
 import { deriveMaterial } from '../webgl/material-patches.ts'
-import { LazyMesh } from '../webgl/objects.ts'
+import { ignoreMapUnlessCutOut, LazyMesh } from '../webgl/objects.ts'
 import { limitRaycasts, raycastBlockout, raycastIfVisible } from '../webgl/raycast.ts'
 import { buildGeometries, sphereOf } from './build-geometries.ts'
 import type { Chunk } from './build-model.ts'
@@ -80,6 +80,7 @@ export function* createMeshBuilder(
     // three's shared depth material would pick its program by whatever happened to be drawn before it.
     const set = { material, depth: new MeshDepthMaterial(), distance: new MeshDistanceMaterial() }
     for (const depthMaterial of [set.depth, set.distance]) {
+      ignoreMapUnlessCutOut(depthMaterial)
       chunk.depthMaterials.push(depthMaterial)
       scope.add(() => depthMaterial.dispose())
     }

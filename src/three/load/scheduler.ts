@@ -44,7 +44,7 @@ interface Budget {
 }
 
 const SMOOTH: Budget = { sliceMs: 1, frameShare: 0.2, leastMs: 3, backlog: 1.5 * MB, draws: 6, drawBytes: MB }
-const HURRIED: Budget = { sliceMs: 4, frameShare: 4, leastMs: 12, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB }
+const HURRIED: Budget = { sliceMs: 4, frameShare: 4, leastMs: 100, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB }
 
 interface RunningTask {
   task: Task<unknown>

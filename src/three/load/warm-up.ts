@@ -22,8 +22,12 @@ export interface WarmUp {
   readonly root: Group
   /** `memoryScope` counts its buffers, and must outlast `scope`. `spares` show how it may be drawn later. */
   warm(model: Model, scopes: { scope: DisposeScope; memoryScope: DisposeScope }, spares: readonly Mesh[]): Task
+  /** While the player is waiting, starts a model's links early, so that the driver works while its colliders are built. */
+  linkAhead(model: Model): Task
   /** Links the programs that a warm model needs once the app draws in another way. It stays where it is meanwhile. */
   warmAgain(model: Model, scope: DisposeScope, spares: readonly Mesh[]): Task
+  /** Warms meshes that stay where they are, and need not be visible. */
+  warmInPlace(meshes: readonly Mesh[], scope: DisposeScope): Task
   /** Uploads the geometries of a finer level, whose programs are linked already. */
   upload(geometries: readonly BufferGeometry[], scope: DisposeScope): Task
   dispose(): void
@@ -82,6 +86,18 @@ export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>, 
     }
   }
 
+  /** One for each material, and one for the uploads of finer levels. */
+  function meshesToLink({ clusters }: Model, meshes: readonly Mesh[]): Mesh[] {
+    const forUploads = clusters.length > 0 ? [new Mesh(meshes[0].geometry, uploadMaterial)] : []
+    return [...oneForEachMaterial(meshes), ...forUploads]
+  }
+
+  function* linkAll(meshes: readonly Mesh[]): Task {
+    for (const mesh of meshes) yield* link(mesh)
+    // A frame that draws with a program waits for its link, and no other load could work meanwhile.
+    yield { until: isLastLinkDone }
+  }
+
   function emptyDrawOf(mesh: Mesh): EmptyDraw {
     const { geometry } = mesh
     const geometryBytes = uploadedGeometries.has(geometry) ? 0 : bytesOf(geometry)
@@ -109,35 +125,40 @@ export function createWarmUp(gpu: Gpu, scheduler: Pick<Scheduler, 'isHurried'>, 
     carrier.removeFromParent()
   }
 
+  function* warmInPlace(meshes: readonly Mesh[], scope: DisposeScope): Task {
+    yield* linkAll(meshes)
+    yield* drawApart(meshes.map(deriveMesh), scope)
+  }
+
   return {
     root,
-    *warmAgain({ root: model, clusters }, scope, spares) {
-      const meshes = [...oneForEachMaterial(yield* findMeshes(model)), ...spares]
-      if (clusters.length > 0) meshes.push(new Mesh(meshes[0].geometry, uploadMaterial))
-      for (const mesh of meshes) yield* link(mesh)
-      yield* drawApart(meshes.map(deriveMesh), scope)
+    warmInPlace,
+    *linkAhead(model) {
+      if (!scheduler.isHurried) return
+      for (const mesh of meshesToLink(model, yield* findMeshes(model.root))) yield* link(mesh)
     },
-    *warm({ root: model, clusters }, { scope, memoryScope }, spares) {
-      const meshes = yield* findMeshes(model)
-      if (clusters.length > 0) yield* link(new Mesh(meshes[0].geometry, uploadMaterial))
+    *warmAgain(model, scope, spares) {
+      yield* warmInPlace([...meshesToLink(model, yield* findMeshes(model.root)), ...spares], scope)
+    },
+    *warm(model, { scope, memoryScope }, spares) {
+      const meshes = yield* findMeshes(model.root)
       for (const mesh of meshes) {
         yield* reserve(mesh.geometry, bytesOf(mesh.geometry), memoryScope)
         if (instanceBytesOf(mesh) > 0) yield* reserve(mesh, instanceBytesOf(mesh), memoryScope)
       }
-      for (const mesh of oneForEachMaterial(meshes)) yield* link(mesh)
+      yield* linkAll(meshesToLink(model, meshes))
 
       // On no layer, a mesh is left out of every pass until its turn comes.
       const layerMasks = meshes.map(({ layers }) => layers.mask)
       for (const { layers } of meshes) layers.disableAll()
-      root.add(model)
-      scope.add(() => model.removeFromParent())
+      root.add(model.root)
+      scope.add(() => model.root.removeFromParent())
       yield* drawAllEmpty(meshes)
       for (const [i, { layers }] of meshes.entries()) layers.mask = layerMasks[i]
-      model.removeFromParent()
+      model.root.removeFromParent()
       if (spares.length === 0) return
       for (const { geometry } of spares) yield* reserve(geometry, bytesOf(geometry), memoryScope)
-      for (const mesh of spares) yield* link(mesh)
-      yield* drawApart(spares.map(deriveMesh), scope)
+      yield* warmInPlace(spares, scope)
     },
     *upload(geometries, scope) {
       const meshes = geometries.map((geometry) => new Mesh(geometry, uploadMaterial))

@@ -203,6 +203,7 @@ export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
     const mixer = new AnimationMixer(model.root)
     const objects = yield* createModelObjects(model, scope)
     load.zone = { id, object: model.root, animations: model.clips, mixer, model, objects, colliderShapes }
+    yield* warmUp.linkAhead(model)
     if (canAttach(load.job)) yield* plugins.prepare(load.zone)
     load.zone.colliderShapes = []
     return { model, materials }

@@ -45,6 +45,8 @@ export function createGpu({ renderer, scene, camera, root, onRestored }: GpuOpti
   const gl = renderer.getContext() as WebGL2RenderingContext
   const queue = createGpuQueue(gl)
   const passes = watchPasses(renderer, scene)
+  // three keeps the answer. Asked for with the first texture, it would wait for every link before it.
+  renderer.capabilities.getMaxAnisotropy()
   let losses = 0
   let textures = 0
   function onLost(): void {

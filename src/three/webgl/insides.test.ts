@@ -33,7 +33,7 @@ import { setCubicSpline } from './cubic-spline.ts'
 import { createGpu } from './gpu.ts'
 import { compressedFormatsOf, propertyNamesOf } from './loaders.ts'
 import { deriveMaterial, installPatches } from './material-patches.ts'
-import { drawEmpty, freezeMatrices, hideFromRenderer, setCastsShadow } from './objects.ts'
+import { drawEmpty, freezeMatrices, hideFromRenderer, ignoreMapUnlessCutOut, setCastsShadow } from './objects.ts'
 import { limitRaycasts } from './raycast.ts'
 import { addBakedShader, addFade } from './shaders.ts'
 import { StreamedTexture } from './textures.ts'
@@ -114,6 +114,17 @@ describe('objects', () => {
     scene.add(Object.assign(new DirectionalLight(), { castShadow: true }), Object.assign(mesh, { castShadow: true }))
     render()
     expect(used).toMatchObject({ depthWrite: false, colorWrite: false })
+  })
+
+  test.each([0, 0.5])('a shadow reads its caster’s map only under an alpha test (%s)', (alphaTest) => {
+    const { gl, renderer, scene, mesh, render } = stage(new MeshStandardMaterial({ map: new Texture(), alphaTest }))
+    renderer.shadowMap.enabled = true
+    mesh.customDepthMaterial = new MeshDepthMaterial()
+    ignoreMapUnlessCutOut(mesh.customDepthMaterial)
+    scene.add(Object.assign(new DirectionalLight(), { castShadow: true }), Object.assign(mesh, { castShadow: true }))
+    render()
+    const depth = gl.programs.find(({ vertex }) => vertex.includes('MeshDepthMaterial'))
+    expect(depth.fragment.includes('#define USE_MAP')).toBe(alphaTest > 0)
   })
 
   test('a frame does not update frozen matrices', () => {

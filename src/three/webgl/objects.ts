@@ -1,4 +1,4 @@
-import { Group, Layers, type Light, type Material, Mesh, type Object3D } from 'three'
+import { Group, Layers, type Light, type Material, Mesh, type Object3D, type Texture } from 'three'
 
 /** Holds objects that other meshes draw. It is hidden so that the renderer skips it, which does not hide them. */
 export class DormantGroup extends Group {}
@@ -74,6 +74,20 @@ export function hideFromRenderer(light: Light): void {
 export function setCastsShadow(depthMaterial: Material, castsShadow: boolean): void {
   depthMaterial.depthWrite = castsShadow
   depthMaterial.colorWrite = castsShadow
+}
+
+/**
+ * three hands a depth material the `map` of what it draws, which matters only under an alpha test. Without one, it would
+ * cost a second program, and a texture read for each texel of a shadow.
+ */
+export function ignoreMapUnlessCutOut(depthMaterial: Material): void {
+  let map: Texture | null = null
+  Object.defineProperty(depthMaterial, 'map', {
+    get: () => (depthMaterial.alphaTest > 0 ? map : null),
+    set(given: Texture | null) {
+      map = given
+    },
+  })
 }
 
 /**
