@@ -7,6 +7,8 @@ import { chromium } from '@playwright/test'
 import sharp from 'sharp'
 import { Color } from 'three'
 import { build } from 'vite'
+import { COUNTERS } from '../bench/counters.ts'
+import { shootViews } from '../bench/views.ts'
 import { serve } from '../fixtures/static-site.ts'
 import type { Box, Vec3 } from '../src/format/space.ts'
 import { createModel } from './art/model.ts'
@@ -21,15 +23,16 @@ const seamwalk = (...args: string[]): string =>
 const browser = await chromium.launch({ executablePath: await findChromium(), args: CHROMIUM_ARGS })
 const site = await serve(folder)
 
-async function shoot(path: string, from: Vec3, to: Vec3, key?: string): Promise<Buffer> {
+async function pictureOf(path: string, from: Vec3, to: Vec3, key?: string): Promise<Buffer> {
   const page = await browser.newPage({ viewport: { width: WIDTH, height: HEIGHT } })
   page.setDefaultTimeout(180_000)
+  await page.addInitScript(COUNTERS)
   await page.goto(site.url + path)
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
   if (key) await page.keyboard.press(key)
-  await page.evaluate(([position, target]) => window.seamwalk?.look(position, target), [from, to])
-  await page.evaluate(() => window.seamwalk?.settled())
-  return page.screenshot().finally(() => page.close())
+  const [{ png }] = await shootViews(page, [{ from, to }])
+  await page.close()
+  return png
 }
 
 const savePair = (name: string, left: Buffer, right: Buffer): Promise<unknown> =>
@@ -38,11 +41,17 @@ const savePair = (name: string, left: Buffer, right: Buffer): Promise<unknown> =
     .png({ palette: true })
     .toFile(`docs/images/${name}.png`)
 
-async function island(): Promise<void> {
-  await build({ logLevel: 'error', build: { outDir: join(folder, 'demo') } })
+const buildDemo = (): Promise<unknown> => build({ logLevel: 'error', build: { outDir: join(folder, 'demo') } })
+
+async function film(): Promise<void> {
+  await buildDemo()
   await filmWalk(browser, `${site.url}demo/index.html`, 'docs/images/walk.webp')
+}
+
+async function island(): Promise<void> {
+  await buildDemo()
   const demo = (query: string, from: Vec3, to: Vec3): Promise<Buffer> =>
-    shoot(`demo/index.html?ui=0&${query}`, from, to)
+    pictureOf(`demo/index.html?ui=0&${query}`, from, to)
   const harbour: [Vec3, Vec3] = [
     [-108, 22, 232],
     [-20, 20, 40],
@@ -52,7 +61,8 @@ async function island(): Promise<void> {
     [-150, 30, 60],
     [-212, 14, -8],
   ]
-  await savePair('blockout', await demo('stream=off', ...farm), await demo('', ...farm))
+  // With no memory to spare, a zone that nobody is in stays a blockout however near the camera is.
+  await savePair('blockout', await demo('stream=off', ...farm), await demo('memoryMB=1', ...farm))
 }
 
 async function split(): Promise<void> {
@@ -82,7 +92,7 @@ async function split(): Promise<void> {
   const map = Buffer.from(
     `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${HEIGHT}">${cells.join('')}</svg>`,
   )
-  await savePair('split', await shoot('land/index.html?ui=0&stream=off', [0, 330, 400], [0, -30, 40]), map)
+  await savePair('split', await pictureOf('land/index.html?ui=0&stream=off', [0, 330, 400], [0, -30, 40]), map)
 }
 
 async function tutorial(): Promise<void> {
@@ -99,12 +109,12 @@ async function tutorial(): Promise<void> {
   ]
   await savePair(
     'tutorial-viewer',
-    await shoot('yard/index.html', ...view),
-    await shoot('yard/index.html', ...view, 'KeyI'),
+    await pictureOf('yard/index.html', ...view),
+    await pictureOf('yard/index.html', ...view, 'KeyI'),
   )
 }
 
-const SETS: Record<string, () => Promise<void>> = { island, split, tutorial }
+const SETS: Record<string, () => Promise<void>> = { film, island, split, tutorial }
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SETS)) await SETS[name]()
 
 await browser.close()
