@@ -10,6 +10,9 @@ test('colours follow the levels as the camera and the budget change, and leave n
   near.add('Dome', near.mesh(new SphereGeometry(3, 96, 48), near.material('#888').setName('Dome')), { at: [10, 3, 0] })
   const poster = near.material('#fff', await noisyImage(512, 1)).setName('Poster')
   near.add('Poster', near.mesh(new PlaneGeometry(4, 4), poster), { at: [0, 2, -1] })
+  const bumps = near.material('#fff', await noisyImage(128, 2)).setName('Bumps')
+  bumps.setNormalTexture(bumps.getBaseColorTexture()).setBaseColorTexture(null)
+  near.add('Bumps', near.mesh(new PlaneGeometry(1, 1), bumps), { at: [0.5, 2, -0.9] })
   const page = await openWorld(await bake({ 'near.glb': near, 'far.glb': slab(200) }), { at: [0, 2, -0.5] })
   await page.settled()
   const meshes = () => page.scene.getObjectsByProperty('isMesh', true)
@@ -27,7 +30,8 @@ test('colours follow the levels as the camera and the budget change, and leave n
 
   const hideSizes = showLevelColours(page.context, 'texture size')
   await page.settled()
-  expect([made('Poster'), made('Dome')].map((each) => nameOf('texture size', each))).toEqual(['512 px', 'none'])
+  const sizes = ['Poster', 'Bumps', 'Dome'].map((name) => nameOf('texture size', made(name)))
+  expect(sizes).toEqual(['512 px', '128 px or less', 'none'])
   page.context.chosenBudget.memoryMB = 0.8
   await page.settled()
   expect([nameOf('texture size', made('Poster')), page.gpu.bytes() < 0.8 * 2 ** 20]).toEqual(['256 px', true])

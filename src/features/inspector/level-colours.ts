@@ -38,11 +38,20 @@ function colourOfLevel(kind: AssetKind, levelsDown: number): string {
   return STAND_INS[kind] ?? [legend.exported, legend.reduced][levelsDown] ?? legend['reduced more']
 }
 
+/** Of all its textures, a ground's layers among them. A material that is derived from another inherits them. */
+function longestSideOf(material: Material): number {
+  let side = 0
+  for (const key in material) {
+    const texture = Reflect.get(material, key) as Texture<{ width: number; height: number } | null> | null
+    if (texture?.isTexture && texture.image) side = Math.max(side, texture.image.width, texture.image.height)
+  }
+  return side
+}
+
 function colourOfTexture(kind: AssetKind, material: Material): string {
   const legend = LEGENDS['texture size']
-  const image = (material as { map?: Texture<{ width: number; height: number }> | null }).map?.image
-  if (!image || kind === 'sky') return legend.none
-  const side = Math.max(image.width, image.height)
+  const side = kind === 'sky' ? 0 : longestSideOf(material)
+  if (!side) return legend.none
   if (side > 1024) return legend['2048 px or more']
   if (side > 512) return legend['1024 px']
   if (side > 256) return legend['512 px']
