@@ -2,7 +2,7 @@ import rapier from '@dimforge/rapier3d-compat'
 import fc from 'fast-check'
 import { Vector3 } from 'three'
 import { expect, test } from 'vitest'
-import { shapeOf } from '../features/player/tuning.ts'
+import { shapeOf } from '../three/character-shape.ts'
 import { createCharacter } from './character.ts'
 import { engineOf } from './engine.ts'
 

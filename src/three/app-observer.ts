@@ -1,7 +1,7 @@
-import { ALL_GROUPS, CHARACTER } from '../format/body.ts'
 import type { Vec3 } from '../format/space.ts'
 import type { GroundState } from '../streaming/ground-readiness.ts'
 import type { Destination } from '../streaming/travel-controller.ts'
+import { shapeOf } from './character-shape.ts'
 import type { FeatureContext } from './feature.ts'
 import {
   isHoldable,
@@ -12,8 +12,7 @@ import {
   positionOf,
 } from './observer-target.ts'
 import type { Body } from './observers.ts'
-import type { CharacterShape } from './physics.ts'
-import { createPlaceKeeper } from './place/place-keeper.ts'
+import { createPlaceKeeper } from './rebake/place-keeper.ts'
 import { createFreezer } from './rigid-body.ts'
 
 /** `spawn` and `collidersOnly` are read when the observer is added, and the others whenever they are needed. */
@@ -53,14 +52,6 @@ const SHORTEST_FRAME = 1 / 30
 const GROUND_RANGE = { above: 1, below: 3 }
 /** Ground is safe where there is more of it this far to every side. It is looked at again after a move of as much. */
 const SAFE_RADIUS = 0.7
-/** An app's body is taken to need as much room as the built-in character. */
-const USUAL_SHAPE: CharacterShape = {
-  height: CHARACTER.height,
-  radius: CHARACTER.radius,
-  stepHeight: CHARACTER.step,
-  maxSlope: CHARACTER.slope,
-  collisionGroups: ALL_GROUPS,
-}
 
 /** `target` is asked in each frame, and may give null while there is nothing yet. */
 export function addAppObserver(
@@ -73,7 +64,9 @@ export function addAppObserver(
   if (spawn && collidersOnly) throw new Error('An observer with `collidersOnly` cannot `spawn`. Give it a position.')
   if (collidersOnly && !physics) throw new Error('An observer with `collidersOnly` needs a world with physics.')
   const freezer = createFreezer()
-  const keeper = physics && createPlaceKeeper(parts, physics, () => USUAL_SHAPE)
+  // An app's body is taken to need as much room as the built-in character.
+  const shape = shapeOf({})
+  const keeper = physics && createPlaceKeeper(parts, physics, () => shape)
   let isPlaced = !spawn
   let isFrozen = false
   /** The app asks whether it is held, so it means to stay on the ground. */

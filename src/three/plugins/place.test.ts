@@ -26,16 +26,17 @@ test('the place is the one zone that the player stands on, among all that are oc
   expect(places).toEqual(['east', 'cave'])
 })
 
-test('with no physics, the place is the nearest zone', async () => {
+test('with no physics, the place is the nearest zone, and of two that it is in, the smaller', async () => {
   const page = await openWorld(await fields())
   const places = []
   for (const at of [
     [32, 2, 20],
     [45, 2, 20],
     [35, -4, 0],
+    [32, 2, 0],
   ]) {
     await page.moveCamera(at)
     places.push(page.world.store.getState().place)
   }
-  expect(places).toEqual(['west', 'east', 'cave'])
+  expect(places).toEqual(['west', 'east', 'cave', 'lamps'])
 })
