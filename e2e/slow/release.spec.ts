@@ -9,17 +9,19 @@ import { isRed, shareOf } from '../support/pictures.ts'
 import { BIN, test as base, expect, seamwalk, serveViteBuild } from '../support/test.ts'
 
 const RELEASE = resolve('fixtures/release-0.1')
-const read = (name) => readFileSync(join(RELEASE, name), 'utf8')
+const SECOND = resolve('fixtures/release-0.2')
+const read = (name, release = RELEASE) => readFileSync(join(release, name), 'utf8')
 const run = (script, ...args) =>
   promisify(execFile)(process.execPath, [resolve(script), ...args], { cwd: join(RELEASE, 'program') })
 
 const test = base.extend({
-  /** The program, with its world baked anew in `rebaked/`, and as the release baked it in `baked/`. */
+  /** The program, with its world baked anew in `rebaked/`, and as the releases baked it in `baked/` and `baked-0.2/`. */
   program: [
     async ({ scratch }, use) => {
       const folder = scratch()
       const site = await serveViteBuild(join(RELEASE, 'program'), folder)
       cpSync(join(RELEASE, 'baked'), join(folder, 'baked'), { recursive: true })
+      cpSync(join(SECOND, 'baked'), join(folder, 'baked-0.2'), { recursive: true })
       await use(site)
       site.close()
     },
@@ -32,16 +34,19 @@ const reportOf = (page, name) => page.evaluate((key) => JSON.parse(JSON.stringif
 const eventsOf = (page) => page.evaluate(() => window.seen.events)
 const rounded = ({ player }) => player.position.map((value) => Math.round(value) + 0)
 
-test('the program compiles, and every command still has its flags', async () => {
-  await run('node_modules/typescript/bin/tsc').catch(({ stdout }) => expect(stdout).toBe(''))
-  for (const [command, flags] of Object.entries(JSON.parse(read('commands.json')))) {
+test('the program compiles, no export is gone, and every command still has its flags', async () => {
+  for (const project of ['.', join(SECOND, 'exports')]) {
+    await run('node_modules/typescript/bin/tsc', '--project', project).catch(({ stdout }) => expect(stdout).toBe(''))
+  }
+  const commands = [RELEASE, SECOND].flatMap((release) => Object.entries(JSON.parse(read('commands.json', release))))
+  for (const [command, flags] of commands) {
     const { stdout } = await seamwalk([...command.split(' '), '--help'])
     expect(stdout).toContain(`Usage: seamwalk ${command}`)
     expect(stdout.match(/--[a-z-]+/g)).toEqual(expect.arrayContaining(flags))
   }
 })
 
-for (const source of ['baked', 'rebaked']) {
+for (const source of ['baked', 'baked-0.2', 'rebaked']) {
   test(`the ${source} world has its skybox, large texture, colliders, path and mode`, async ({
     page,
     program,
@@ -137,6 +142,23 @@ test('the save opens whole, and every hook, member and event does as it did', as
   await page.keyboard.press('o')
   await expect(page.getByRole('region', { name: 'Seamwalk inspector' })).toBeVisible()
   await expect(page.locator('.seamwalk-overlay.cover, .seamwalk-match.scores')).toHaveCount(2)
+})
+
+test('a save of layout 2 opens whole, with the values that changed after its header', async ({
+  page,
+  program,
+  world,
+}) => {
+  const items = JSON.parse(read('save.json', SECOND))
+  await page.addInitScript((saved) => Object.assign(localStorage, saved), items)
+  await world.open(program, 'source=baked-0.2')
+  const [ball, chest, ...others] = JSON.parse(items.pinned).entries
+  expect(await page.evaluate(() => window.seen.world.state.entries())).toEqual([
+    ball,
+    { ...chest, value: 9 },
+    ...others,
+    { world: 'pinned', zone: 'field', key: '門 "gate"', value: { open: true } },
+  ])
 })
 
 test('the match server hosts the baked world, and a second observer occupies its zone', async ({
