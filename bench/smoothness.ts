@@ -88,7 +88,7 @@ export async function gaps(): Promise<Row[]> {
     { what: 'Longest gap between frames: Seamwalk', figure: `${ms(ours.gap)}, in ${ours.frames} frames` },
     {
       what: 'Longest gap between frames: the ordinary way',
-      figure: `${ms(theirs.gap)}, in ${theirs.frames} frames; ${ratio.toFixed(1)} times Seamwalk's`,
+      figure: `${ms(theirs.gap)}, in ${theirs.frames} frames; ${ratio.toFixed(2)} times Seamwalk's`,
       target: '8 times or more',
       holds: ratio >= 8,
     },
