@@ -8,20 +8,20 @@ import { start, stopServers } from '../support/child-servers.ts'
 import { isRed, shareOf } from '../support/pictures.ts'
 import { BIN, test as base, expect, seamwalk, serveViteBuild } from '../support/test.ts'
 
-const RELEASE = resolve('fixtures/release-0.1')
-const SECOND = resolve('fixtures/release-0.2')
-const read = (name, release = RELEASE) => readFileSync(join(release, name), 'utf8')
+const RELEASE_0_1 = resolve('fixtures/release-0.1')
+const RELEASE_0_2 = resolve('fixtures/release-0.2')
+const read = (name, release = RELEASE_0_1) => readFileSync(join(release, name), 'utf8')
 const run = (script, ...args) =>
-  promisify(execFile)(process.execPath, [resolve(script), ...args], { cwd: join(RELEASE, 'program') })
+  promisify(execFile)(process.execPath, [resolve(script), ...args], { cwd: join(RELEASE_0_1, 'program') })
 
 const test = base.extend({
   /** The program, with its world baked anew in `rebaked/`, and as the releases baked it in `baked/` and `baked-0.2/`. */
   program: [
     async ({ scratch }, use) => {
       const folder = scratch()
-      const site = await serveViteBuild(join(RELEASE, 'program'), folder)
-      cpSync(join(RELEASE, 'baked'), join(folder, 'baked'), { recursive: true })
-      cpSync(join(SECOND, 'baked'), join(folder, 'baked-0.2'), { recursive: true })
+      const site = await serveViteBuild(join(RELEASE_0_1, 'program'), folder)
+      cpSync(join(RELEASE_0_1, 'baked'), join(folder, 'baked'), { recursive: true })
+      cpSync(join(RELEASE_0_2, 'baked'), join(folder, 'baked-0.2'), { recursive: true })
       await use(site)
       site.close()
     },
@@ -35,10 +35,12 @@ const eventsOf = (page) => page.evaluate(() => window.seen.events)
 const rounded = ({ player }) => player.position.map((value) => Math.round(value) + 0)
 
 test('the program compiles, no export is gone, and every command still has its flags', async () => {
-  for (const project of ['.', join(SECOND, 'exports')]) {
+  for (const project of ['.', join(RELEASE_0_2, 'exports')]) {
     await run('node_modules/typescript/bin/tsc', '--project', project).catch(({ stdout }) => expect(stdout).toBe(''))
   }
-  const commands = [RELEASE, SECOND].flatMap((release) => Object.entries(JSON.parse(read('commands.json', release))))
+  const commands = [RELEASE_0_1, RELEASE_0_2].flatMap((release) =>
+    Object.entries(JSON.parse(read('commands.json', release))),
+  )
   for (const [command, flags] of commands) {
     const { stdout } = await seamwalk([...command.split(' '), '--help'])
     expect(stdout).toContain(`Usage: seamwalk ${command}`)
@@ -149,7 +151,7 @@ test('a save of layout 2 opens whole, with the values that changed after its hea
   program,
   world,
 }) => {
-  const items = JSON.parse(read('save.json', SECOND))
+  const items = JSON.parse(read('save.json', RELEASE_0_2))
   await page.addInitScript((saved) => Object.assign(localStorage, saved), items)
   await world.open(program, 'source=baked-0.2')
   const [ball, chest, ...others] = JSON.parse(items.pinned).entries
@@ -166,7 +168,7 @@ test('the match server hosts the baked world, and a second observer occupies its
   program,
   world,
 }) => {
-  const server = await start([BIN, 'serve', 'baked', '--port', '0'], RELEASE)
+  const server = await start([BIN, 'serve', 'baked', '--port', '0'], RELEASE_0_1)
   expect((await world.open(program, `source=baked&drone&server=${server.url}`)).occupied).toEqual(['field', 'yard'])
   expect(await page.evaluate(() => window.seen.reports.isDroneHeld())).toBe(false)
   await page.evaluate(() => window.seamwalk.startMode('siege'))
