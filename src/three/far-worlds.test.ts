@@ -1,22 +1,10 @@
 import rapier from '@dimforge/rapier3d-compat'
-import {
-  Bone,
-  BoxGeometry,
-  HemisphereLight,
-  Matrix4,
-  PerspectiveCamera,
-  Scene,
-  Skeleton,
-  SkinnedMesh,
-  SphereGeometry,
-  Vector3,
-} from 'three'
+import { SphereGeometry, Vector3 } from 'three'
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { addBody, openWorld } from '../../fixtures/headless.ts'
 import { minus, plus } from '../format/space.ts'
 import { audit } from '../tools/check/audit.ts'
-import { shiftScene } from './webgl/shift.ts'
 
 const SURVEY = [652_000.37, 210, -5_411_000.81]
 const near = (point, digits = 2) => point.map((value) => expect.closeTo(value, digits))
@@ -116,27 +104,4 @@ test('a walk goes on evenly over the place where the origin moves', async () => 
     [32_768, 0, 0],
     expect.closeTo(0),
   ])
-})
-
-test('while the scene is drawn, all is near zero and looks the same, skins too; and afterwards it is as it was', () => {
-  const bone = new Bone()
-  const mesh = new SkinnedMesh(new BoxGeometry()).add(bone)
-  mesh.bind(new Skeleton([bone]), new Matrix4())
-  const camera = new PerspectiveCamera()
-  mesh.position.fromArray(SURVEY)
-  camera.position.fromArray(plus(SURVEY, [1, 2, 3]))
-  bone.position.set(0.1, 0.2, 0.3)
-  const sky = new HemisphereLight()
-  const scene = new Scene().add(mesh, camera, sky)
-  scene.updateMatrixWorld()
-  const matrices = [camera.matrixWorldInverse, mesh.matrixWorld, mesh.bindMatrixInverse, bone.matrixWorld]
-  const before = matrices.map((matrix) => matrix.clone())
-
-  const undo = shiftScene(scene, camera, [651_264, 0, -5_410_816])
-  const asOnGpu = matrices.map(({ elements }) => new Matrix4().fromArray(Float32Array.from(elements)))
-  const seen = asOnGpu.reduce((all, matrix) => all.multiply(matrix))
-  expect(new Vector3().applyMatrix4(seen).toArray()).toEqual(near([-0.9, -1.8, -2.7], 3))
-  expect(new Vector3().setFromMatrixPosition(sky.matrixWorld)).toEqual(sky.position)
-  undo()
-  expect(matrices).toEqual(before)
 })

@@ -61,6 +61,8 @@ export function freezeMatrices(object: Object3D): void {
   object.updateMatrixWorld = () => {}
 }
 
+export const hasFrozenMatrices = (object: Object3D): boolean => Object.hasOwn(object, 'updateMatrixWorld')
+
 export function thawMatrices(object: Object3D): void {
   Reflect.deleteProperty(object, 'updateMatrixWorld')
 }

@@ -1,6 +1,6 @@
 import { type Camera, type Object3D, type Scene, type WebGLRenderer, WebGLRenderTarget } from 'three'
 import { type Vec3, ZERO } from '../../format/space.ts'
-import { shiftScene } from './shift.ts'
+import { Shift } from './shift.ts'
 
 /** One drawing of the scene, of which an app with post-processing or a second camera has several in a frame. */
 export interface Pass {
@@ -43,9 +43,8 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
   const destinations = new Set<'canvas' | 'target'>()
   const overrides = new Set<string>()
   /** For each pass that is under way: a mirror draws the scene in the middle of another pass. */
-  const hidden: Object3D[][] = []
+  const underWay: { hidden: Object3D[]; shift: Shift | null }[] = []
   let origin = ZERO
-  let undoShift: (() => void) | null = null
   // Not the app's own, which it may have disposed of.
   const anyTarget = new WebGLRenderTarget(1, 1, { depthBuffer: false })
 
@@ -61,17 +60,26 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
       destinations.add(destination)
     }
     const pass = { camera, isOverridden: scene.overrideMaterial !== null }
-    const objects = [...choosers].flatMap((choose) => [...choose(pass)]).filter(({ visible }) => visible)
-    for (const object of objects) object.visible = false
-    hidden.push(objects)
-    if (hidden.length === 1 && origin.some(Boolean)) undoShift = shiftScene(scene, camera, origin)
+    const shift = origin.some(Boolean) ? shiftFor(camera) : null
+    const hidden = [...choosers].flatMap((choose) => [...choose(pass)]).filter(({ visible }) => visible)
+    for (const object of hidden) object.visible = false
+    underWay.push({ hidden, shift })
+  }
+
+  function shiftFor(camera: Camera): Shift {
+    const shift = new Shift(origin)
+    const isNested = underWay.length > 0
+    if (!isNested) shift.addScene(scene)
+    // A camera that was placed from shifted matrices, as a mirror's is, is near zero already.
+    if (!isNested || shift.isInWorldCoordinates(camera)) shift.addCamera(camera)
+    shift.addUniformsOf(scene.overrideMaterial)
+    return shift
   }
 
   function endPass(): void {
-    for (const object of hidden.pop() ?? []) object.visible = true
-    if (hidden.length > 0) return
-    undoShift?.()
-    undoShift = null
+    const { hidden = [], shift } = underWay.pop() ?? {}
+    for (const object of hidden) object.visible = true
+    shift?.undo()
   }
 
   function onAfterRender(this: Scene, ...args: Parameters<Scene['onAfterRender']>): void {
@@ -94,7 +102,7 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
     origin: () => origin,
     setOrigin(next) {
       // A drawing that has thrown never came to its end.
-      while (hidden.length > 0) endPass()
+      while (underWay.length > 0) endPass()
       origin = next
     },
     dispose() {
