@@ -1,4 +1,4 @@
-import { type Remote, wrap } from 'comlink'
+import { type Remote, releaseProxy, wrap } from 'comlink'
 import type { ImageOptions } from '../../decode/decode-image.ts'
 import type { Ktx2Support } from '../../decode/decode-ktx2.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
@@ -39,6 +39,8 @@ interface RunningWorker {
   calls: Set<(error: Error) => void>
   missedPings: number
   isAskedForProgress: boolean
+  /** Aborts when it is terminated, which removes its listeners. */
+  lifetime: AbortController
 }
 
 type Call<Result> = (service: Remote<DecodeService>, id: number) => Promise<Result>
@@ -52,6 +54,9 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
 
   function terminate(running: RunningWorker, reason: string): void {
     workers.delete(running)
+    // Comlink holds a worker until its proxy is collected, so neither a listener nor a call may lead back to that.
+    running.lifetime.abort()
+    running.service[releaseProxy]()
     running.worker.terminate()
     for (const reject of running.calls) reject(new Error(reason))
   }
@@ -64,11 +69,13 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
       calls: new Set(),
       missedPings: 0,
       isAskedForProgress: false,
+      lifetime: new AbortController(),
     }
-    worker.addEventListener('error', (event) => {
+    function onError(event: ErrorEvent): void {
       event.preventDefault()
       terminate(running, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
-    })
+    }
+    worker.addEventListener('error', onError, { signal: running.lifetime.signal })
     workers.add(running)
     return running
   }
@@ -92,14 +99,14 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
       const [leastBusy] = [...workers].sort((a, b) => a.calls.size - b.calls.size)
-      const { service, calls } = leastBusy ?? spawn()
+      const { service, calls, lifetime } = leastBusy ?? spawn()
       const id = nextId++
       function abort(): void {
         void service.cancel(id)
         reject(signal.reason)
       }
       calls.add(reject)
-      signal.addEventListener('abort', abort)
+      signal.addEventListener('abort', abort, { signal: lifetime.signal })
       start(service, id)
         .then(resolve, reject)
         .finally(() => {
