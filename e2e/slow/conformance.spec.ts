@@ -1,6 +1,6 @@
 import { readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import { validateBytes } from 'gltf-validator'
 import { globSync } from 'tinyglobby'
 import { bakeWorld } from '../../dist/bake/bake-world.js'
@@ -28,7 +28,7 @@ test('every conformance model looks as it does through GLTFLoader', async ({ pag
     expect(baked.length).toBeGreaterThan(0)
     for (const file of baked) {
       const externalResourceFunction = async (name) => readFileSync(join(world.store, name))
-      const { issues } = await validateBytes(new Uint8Array(gunzipSync(readFileSync(join(world.store, file)))), {
+      const { issues } = await validateBytes(new Uint8Array(unzipSync(readFileSync(join(world.store, file)))), {
         externalResourceFunction,
       })
       // The source of ClearCoatTest lacks the tangent space too.

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import { BoxGeometry, SphereGeometry } from 'three'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
 import { siege, siegeScene } from '../support/modes.ts'
@@ -55,12 +55,26 @@ test('the viewer works under the documented policy, with Draco and meshopt', asy
   await expectViewerToWork({ page, world }, site)
   const models = site.requests
     .filter(({ file }) => file.endsWith('.glbz'))
-    .map(({ file }) => gunzipSync(readFileSync(join(site.folder, 'site', file))))
+    .map(({ file }) => unzipSync(readFileSync(join(site.folder, 'site', file))))
   for (const codec of ['KHR_draco_mesh_compression', 'EXT_meshopt_compression'])
     expect(
       models.some((model) => model.includes(codec)),
       codec,
     ).toBe(true)
+})
+
+test('a world opens on a host that, as itch.io does, sends whatever begins as gzip as an encoded body', async ({
+  page,
+  world,
+  publish,
+}) => {
+  const site = await plainYard(publish)
+  site.intercept = (file, response) => {
+    const isGzip = readFileSync(join(site.folder, 'site', file)).toString('hex', 0, 2) === '1f8b'
+    if (isGzip) response.setHeader('Content-Encoding', 'gzip')
+    return false
+  }
+  await expectViewerToWork({ page, world }, site)
 })
 
 for (const [where, policyOf] of [

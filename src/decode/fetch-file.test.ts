@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import draco from 'draco3dgltf'
 import fc from 'fast-check'
 import sharp from 'sharp'
@@ -49,7 +49,7 @@ test('no mutation of a baked file gets past its hash', async (context) => {
 })
 
 test('compressed data that is damaged behind a sound hash is refused or read, and the next is read whole', async (context) => {
-  const bytes = gunzipSync((await served(context)).bytes)
+  const bytes = unzipSync((await served(context)).bytes)
   const parse = createModelParser(draco.createDecoderModule())
   const decodeModel = (glb) => parse(glb).then(packModel)
   vi.spyOn(console, 'error').mockImplementation(() => {})
@@ -75,7 +75,7 @@ test('a mutated manifest is refused by name, and one that was only reformatted i
   const { manifest } = (await served(context)).world
   const text = writeManifest(manifest)
   expect(readManifest(JSON.stringify(JSON.parse(text), null, 2), 'url')).toEqual(manifest)
-  expect(() => readManifest(text.replace('"seamwalk":2', '"seamwalk":3'), 'url')).toThrow('Update Seamwalk')
+  expect(() => readManifest(text.replace('"seamwalk":3', '"seamwalk":4'), 'url')).toThrow('Update Seamwalk')
   const isRefused = fc.property(mutationsOf(Buffer.from(text)), (mutant) => {
     expect(() => readManifest(new TextDecoder().decode(mutant), 'the.url')).toThrow(/^the\.url /)
   })

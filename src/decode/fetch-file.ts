@@ -113,8 +113,3 @@ export function createFileFetcher(): FileFetcher {
     }
   }
 }
-
-export const gunzip = (bytes: Bytes): Promise<ArrayBuffer> =>
-  new Response(
-    (new Response(bytes).body as ReadableStream<Bytes>).pipeThrough(new DecompressionStream('gzip')),
-  ).arrayBuffer()

@@ -1,12 +1,11 @@
 import { transfer } from 'comlink'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
-import { MODEL_EXTENSION } from '../format/manifest.ts'
-import { withoutQuery } from '../format/urls.ts'
+import { decompress } from '../format/compression.ts'
 import type { DracoModule } from './decode-draco.ts'
 import { decodeImage, type ImageOptions } from './decode-image.ts'
 import { createKtx2Decoder } from './decode-ktx2.ts'
 import { createModelParser } from './decode-model.ts'
-import { type Bytes, createFileFetcher, gunzip } from './fetch-file.ts'
+import { type Bytes, createFileFetcher } from './fetch-file.ts'
 import { packColliders } from './pack-colliders.ts'
 import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
@@ -47,9 +46,8 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
 
   async function fetchAndDecode<Payload>(id: number, url: string, pack: (gltf: GLTF) => Payload): Promise<Payload> {
     const bytes = await fetchBytes(id, url)
-    const isZipped = withoutQuery(url).endsWith(MODEL_EXTENSION)
     try {
-      return pack(await parseModel(isZipped ? await gunzip(bytes) : bytes.buffer))
+      return pack(await parseModel(await decompress(bytes)))
     } catch (error) {
       // After a trap the decoder's memory cannot be trusted. An uncaught error has the page replace this worker.
       if (error instanceof WebAssembly.RuntimeError) reportError(error)

@@ -25,7 +25,7 @@ export function readManifest(text: string, url: string): Manifest {
     throw new Error(damaged, { cause })
   }
   const { checksum, ...manifest } = json
-  if (manifest.seamwalk !== 1 && manifest.seamwalk !== FORMAT_VERSION) {
+  if (![1, 2, FORMAT_VERSION].includes(manifest.seamwalk)) {
     throw new Error(
       `${url} was baked in format ${manifest.seamwalk}, and this Seamwalk reads formats 1 to ${FORMAT_VERSION}. Update Seamwalk.`,
     )

@@ -3,13 +3,13 @@ import type { Json } from './json.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
 /** The version of the baked world's layout. A change that an older reader would misread raises it. */
-export const FORMAT_VERSION = 2
+export const FORMAT_VERSION = 3
 /** The one file of a baked world that is not named by its content. */
 export const MANIFEST_FILE = 'seamwalk.json'
 export const FILES_FOLDER = 'files'
 /** How many hex digits of a file's SHA-256 make its name. */
 export const HASH_LENGTH = 16
-/** The extension of a gzipped GLB. It is not `gz`, which some servers would unpack on the way. Format 1 has plain GLBs. */
+/** The extension of a compressed GLB. */
 export const MODEL_EXTENSION = 'glbz'
 
 /** A file that a model needs besides its own: a small image, a piece or its colliders. Several models may use one. */
@@ -207,7 +207,7 @@ export const modeSceneId = (mode: string): string => `/modes/${mode}`
 
 export interface Manifest {
   /** The format that the world was baked in. */
-  seamwalk: 1 | typeof FORMAT_VERSION
+  seamwalk: 1 | 2 | typeof FORMAT_VERSION
   /** Keeps its zones' state apart from that of other worlds. */
   name?: string
   settings: StreamSettings

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import draco from 'draco3dgltf'
 import { Color, IcosahedronGeometry, PlaneGeometry } from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
@@ -18,7 +18,7 @@ const parse = createModelParser(draco.createDecoderModule())
 /** For each cluster, its levels from the base to the finest, each as its meshes, as a page decodes them. */
 async function levelsIn(world, { closeup }) {
   const read = async ({ file }) =>
-    (await parse(new Uint8Array(gunzipSync(readFileSync(join(world.store, file)))).buffer)).scene
+    (await parse(new Uint8Array(unzipSync(readFileSync(join(world.store, file)))).buffer)).scene
   const meshesIn = (scene) => scene.getObjectsByProperty('isMesh', true)
   const geometryOf = ({ geometry }) => ({
     indices: geometry.index.array,

@@ -1,4 +1,4 @@
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import { type Document, Logger, NodeIO, VertexLayout } from '@gltf-transform/core'
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions'
 import draco from 'draco3dgltf'
@@ -25,7 +25,7 @@ export const IO_EXTENSIONS: readonly string[] = EXTENSIONS.map((each) => each.EX
 
 /** Reads a baked model of any format. Its images are files of their own, and are left empty. */
 export function readBakedModel(file: string, bytes: Uint8Array): Promise<Document> {
-  const glb = file.endsWith('.glb') ? bytes : gunzipSync(bytes)
+  const glb = file.endsWith('.glb') ? bytes : unzipSync(bytes)
   const { json, resources } = openContainer(glb as Uint8Array<ArrayBuffer>, file)
   for (const { uri = '' } of json.images ?? []) resources[uri] = new Uint8Array(1)
   return io.readJSON({ json, resources })

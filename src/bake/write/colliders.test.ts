@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import { validateBytes } from 'gltf-validator'
 import { Color, SphereGeometry } from 'three'
 import { expect, test } from 'vitest'
@@ -32,7 +32,7 @@ test('colliders are a valid model of their own, and the close-up has none', asyn
   const scenes = (await readBaked(world, { file: closeup.colliders })).getRoot().listScenes()
   expect(scenes).toHaveLength(1)
   expect(scenes[0].listChildren().filter((node) => node.getExtras().seamwalkBaked?.hull)).toHaveLength(1)
-  const { issues } = await validateBytes(new Uint8Array(gunzipSync(readFileSync(join(world.store, closeup.colliders)))))
+  const { issues } = await validateBytes(new Uint8Array(unzipSync(readFileSync(join(world.store, closeup.colliders)))))
   expect(issues.messages.filter(({ severity }) => severity === 0)).toEqual([])
   expect(world.files).toContain(closeup.colliders)
 })

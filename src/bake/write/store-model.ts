@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib'
 import type { Document, GLTF } from '@gltf-transform/core'
 import {
   EXTMeshoptCompression,
@@ -7,6 +6,7 @@ import {
   KHRMeshQuantization,
   KHRTextureBasisu,
 } from '@gltf-transform/extensions'
+import { deflate } from 'pako'
 import { type AssetRef, MODEL_EXTENSION, type SharedRef } from '../../format/manifest.ts'
 import { paddedBytes } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
@@ -33,7 +33,8 @@ export async function storeModel(
   root.setDefaultScene(root.listScenes()[0])
   prepareAccessors(document)
   declareExtensions(document)
-  const bytes = gzipSync(await glbOf(document))
+  // Not Node's own zlib, whose output depends on its build and on the processor.
+  const bytes = deflate(await glbOf(document))
 
   const file = store.put(bytes, MODEL_EXTENSION)
   const asset: AssetRef = { file, bytes: bytes.length, memory: memoryOf(document), shared: {} }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { gunzipSync } from 'node:zlib'
+import { unzipSync } from 'node:zlib'
 import { openContainer } from '../../bake/read/container.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import type { ModelDetail, Refinable } from '../../format/detail.ts'
@@ -18,7 +18,7 @@ const TOLERATED = 1.5
 const MOST_FINDINGS = 5
 
 function readDetail(store: string, { closeup, detailFiles }: LinkedZone): ModelDetail {
-  const glb = detailFiles.length > 0 && gunzipSync(readFileSync(join(store, closeup.file)))
+  const glb = detailFiles.length > 0 && unzipSync(readFileSync(join(store, closeup.file)))
   const extras = glb ? openContainer(glb, closeup.file).json.scenes?.[0].extras : undefined
   return (extras?.[BAKED_KEY] as BakedScene | undefined)?.detail ?? { clusters: [], images: [] }
 }
