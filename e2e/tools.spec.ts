@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { slab } from '../fixtures/worlds.ts'
@@ -110,4 +111,18 @@ test("`seamwalk init` keeps the user's files, zones and versions", async ({ scra
     '1',
     'string',
   ])
+})
+
+test('a write that fails part of the way leaves package.json whole, and no other file', async ({ scratch }) => {
+  test.skip(process.platform === 'win32', 'It needs ulimit.')
+  const folder = scratch()
+  await seamwalk(['init'], folder)
+  const own = JSON.stringify({ description: 'Long. '.repeat(1000) })
+  await writeFiles(folder, { 'package.json': own })
+  const files = readdirSync(folder)
+  // A limit on the size of files cuts a write short, as a full disk does.
+  const command = ['-c', 'ulimit -f 2; exec "$@"', 'sh', process.execPath, BIN, 'init']
+  const { status, stderr } = spawnSync('sh', command, { cwd: folder, encoding: 'utf8' })
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^package\.json cannot be written \(EFBIG/)])
+  expect([readFileSync(join(folder, 'package.json'), 'utf8'), readdirSync(folder)]).toEqual([own, files])
 })

@@ -5,10 +5,11 @@ import type { Start } from '../format/manifest.ts'
 import type { BakedFile } from './bake-file.ts'
 import { BAKER_VERSION } from './baker-version.ts'
 import type { BakedGroup } from './blockout/bake-group.ts'
-import { digest, type FileStore, openFileStore, writeAtomically } from './file-store.ts'
+import { digest, type FileStore, openFileStore } from './file-store.ts'
 import type { Survey } from './survey-file.ts'
 import type { SkyCache } from './world/regions.ts'
 import { filesOf } from './world/write-index.ts'
+import { writeAtomically } from './write-file.ts'
 
 /** What one bake of a source leaves for the next. */
 export interface Cache {

@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { HASH_LENGTH } from '../format/manifest.ts'
+import { writeAtomically } from './write-file.ts'
 
 /** A folder of files named by their content. Several threads and processes may share it. */
 export interface FileStore {
@@ -14,13 +15,6 @@ export interface FileStore {
 
 export const digest = (data: Uint8Array | string): string =>
   createHash('sha256').update(data).digest('hex').slice(0, HASH_LENGTH)
-
-/** Writes through a rename, so that a reader never sees half a file. */
-export function writeAtomically(path: string, data: Uint8Array | string): void {
-  const draft = `${path}.${randomUUID()}.tmp`
-  writeFileSync(draft, data)
-  renameSync(draft, path)
-}
 
 export function openFileStore(folder: string): FileStore {
   mkdirSync(folder, { recursive: true })

@@ -1,59 +1,52 @@
-import { randomUUID } from 'node:crypto'
-import { readdirSync, rmSync, writeFileSync } from 'node:fs'
-import { hostname } from 'node:os'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { BakeError } from './bake-error.ts'
 import { digest } from './file-store.ts'
+import { realPathOf } from './real-path.ts'
 
-export interface LockOptions {
-  /** Where the lock files lie. */
-  folder: string
-  /** What their names begin with. */
-  name: string
-  /** The folder that is being written, for messages. */
-  guards: string
-}
+/** Frees the folders. Rejects if another build took one meanwhile, which it may if this process stalls for 10 s. */
+export type Unlock = () => Promise<void>
 
-const MOST_WAIT_MS = 60_000
-const MOST_PAUSE_MS = 100
-const HOST = digest(hostname())
+/** A minute in all. */
+const RETRIES = { retries: 600, factor: 1, minTimeout: 100 }
 
-/** Whether a lock file's process has ended. That cannot be known of one on another machine. */
-function isAbandoned(file: string): boolean {
-  const [host, pid] = file.split('.').slice(-3)
-  if (host !== HOST) return false
-  try {
-    process.kill(Number(pid), 0)
-    return false
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH'
+/**
+ * The lock is not in the folder, because Vite empties that. Its name ignores letter case, since a folder that does not
+ * exist yet has no spelling of its own.
+ */
+export const lockPathOf = (folder: string): string =>
+  join(tmpdir(), `seamwalk-${digest(realPathOf(folder).normalize().toLowerCase())}.lock`)
+
+async function lockFolder(folder: string, path: string): Promise<Unlock> {
+  // Imported late, because it handles signals, after which Ctrl+C has to wait for a busy bake to yield.
+  const { lock } = await import('proper-lockfile')
+  let isLost = false
+  const onCompromised = (): void => {
+    isLost = true
+  }
+  const release = await lock(path, { lockfilePath: path, realpath: false, retries: RETRIES, onCompromised }).catch(
+    (error: NodeJS.ErrnoException) => {
+      if (error.code !== 'ELOCKED') throw error
+      throw new BakeError(`Another build is writing to ${folder}. Run this again when it has ended.`)
+    },
+  )
+  return async () => {
+    if (isLost) throw new BakeError(`Another build may have written to ${folder} at the same time. Run this again.`)
+    await release()
   }
 }
 
 /**
- * Waits until no other build holds the lock, takes it, and returns its release. Each build writes a file of its own
- * and then looks for others. With one shared file, two builds could both take over that of a killed third.
+ * Waits until no other build, of the command line or of Vite, writes to a site or to the folder of its baked world,
+ * and locks both.
  */
-export async function lock({ folder, name, guards }: LockOptions): Promise<() => void> {
-  const own = `${name}.${HOST}.${process.pid}.${randomUUID()}`
-  const remove = (file: string): void => rmSync(join(folder, file), { force: true })
-  const deadline = performance.now() + MOST_WAIT_MS
-  for (;;) {
-    writeFileSync(join(folder, own), '')
-    const others = readdirSync(folder).filter((file) => file.startsWith(`${name}.`) && file !== own)
-    const holder = others.find((file) => !isAbandoned(file))
-    if (!holder) {
-      others.forEach(remove)
-      return () => remove(own)
-    }
-    remove(own)
-    if (performance.now() > deadline) {
-      throw new BakeError(
-        `Another build is writing to ${guards}. Run this again when it has ended. If there is none, delete ${join(folder, holder)}.`,
-      )
-    }
-    // At random, so that two which saw each other do not meet again.
-    await sleep(Math.random() * MOST_PAUSE_MS)
-  }
+export async function lockOutput(site: string, world: string): Promise<Unlock> {
+  const [sitePath, worldPath] = [site, world].map(lockPathOf)
+  const unlockSite = await lockFolder(site, sitePath)
+  if (worldPath === sitePath) return unlockSite
+  const unlockWorld = await lockFolder(world, worldPath).catch(async (error: unknown) => {
+    await unlockSite()
+    throw error
+  })
+  return () => unlockWorld().finally(unlockSite)
 }

@@ -1,11 +1,24 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { join, resolve } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { globSync } from 'tinyglobby'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { ground, project } from '../../fixtures/bake.ts'
 import { bakeFor } from '../tools/cli/bake.ts'
+import { lockOutput, lockPathOf } from './lock.ts'
 import { outputOf, publish } from './publish.ts'
 import { listSources } from './sources.ts'
 
@@ -75,25 +88,50 @@ test('two processes that publish into one folder at once leave one whole world',
   }
 })
 
-test('a build that keeps the folder locked has the next refused, and one that was killed does not', async () => {
-  const { out, siteOf } = await published()
-  const holder = await startProcess(`
-    import { lock } from './src/bake/lock.ts'
-    await lock({ folder: ${JSON.stringify(out)}, name: '.seamwalk-lock', guards: 'out' })
-    process.on('message', () => {}).send('locked')`)
-  const before = filesIn(out)
-  const now = vi.spyOn(performance, 'now')
-  onTestFinished(() => now.mockRestore())
-  now.mockImplementation(() => now.mock.calls.length * 20_000)
-  await expect(publish(siteOf('b'), out)).rejects.toThrow(
-    new RegExp(`Another build is writing to .*out.* delete .*seamwalk-lock.*${holder.pid}`),
-  )
-  expect(filesIn(out)).toEqual(before)
+test('a build waits for the lock on its folder by any name, and takes over that of one that was killed', async () => {
+  const { root, siteOf } = await published()
+  symlinkSync(root, join(root, 'link'))
+  const out = join(root, 'new/site')
+  for (const [site, world] of [
+    ['link/NEW/Site', 'link/NEW/Site'],
+    ['new/site/world', 'new/site/world'],
+  ]) {
+    const unlock = await lockOutput(join(root, site), join(root, world))
+    const waiting = publish(siteOf('b'), out)
+    await sleep(150)
+    expect(existsSync(out)).toBe(false)
+    await unlock()
+    await waiting
+    rmSync(join(root, 'new'), { recursive: true })
+  }
 
+  const holder = await startProcess(`
+    import { lockOutput } from './src/bake/lock.ts'
+    await lockOutput(${JSON.stringify(out)}, ${JSON.stringify(out)})
+    process.on('message', () => {}).send('locked')`)
   holder.kill('SIGKILL')
   await once(holder, 'exit')
+  const aWhileAgo = new Date(Date.now() - 20_000)
+  utimesSync(lockPathOf(out), aWhileAgo, aWhileAgo)
   await publish(siteOf('b'), out)
-  expect(filesIn(out)).toEqual(namesOf(siteOf('b')))
+  expect([filesIn(out), existsSync(lockPathOf(out))]).toEqual([namesOf(siteOf('b')), false])
+})
+
+test('a build gives up on a folder that stays locked, and leaves it as it is', async () => {
+  const { out, siteOf } = await published()
+  const before = filesIn(out)
+  mkdirSync(lockPathOf(out))
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
+  onTestFinished(() => {
+    vi.useRealTimers()
+    rmSync(lockPathOf(out), { recursive: true })
+  })
+  const inAnHour = new Date(Date.now() + 3600_000)
+  utimesSync(lockPathOf(out), inAnHour, inAnHour)
+  let failure = null
+  publish(siteOf('b'), out).catch((error) => (failure = error))
+  while (!failure) await vi.advanceTimersByTimeAsync(100)
+  expect([failure.message, filesIn(out)]).toEqual([expect.stringMatching(/^Another build is writing to .*out/), before])
 })
 
 test('a rebuild repairs each damaged or missing file, and writes no sound one again', async () => {
@@ -148,18 +186,85 @@ test('a page that was not edited follows the viewer, also after git has changed 
   expect(filesIn(out)).toEqual(namesOf(outputOf(world)))
 })
 
-test('a folder of release 0.1, whose list has names alone, is rebuilt; but not over an edited page', async () => {
-  const { out, siteOf } = await published()
-  rmSync(join(out, 'world'), { recursive: true })
+const PAGE_OF_0_1 = `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8" />
+    <meta name="viewport" content="width=device-width, initial-scale=1, viewport-fit=cover" />
+    <title>Seamwalk</title>
+    <link rel="icon" href="./icon.svg" />
+    <script type="module" crossorigin src="./assets/index-C0uUaD1I.js"></script>
+    <link rel="stylesheet" crossorigin href="./assets/index-CsC6uJH5.css">
+  </head>
+  <body>
+    <div id="app"></div>
+  </body>
+</html>
+`
+const ICON_OF_0_1 = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><title>Seamwalk</title><rect width="32" height="32" rx="7" fill="#14202b"/><path d="M3 26 13 9l6 10 3-4 7 11z" fill="#7fb069"/><path d="M16 29V3" stroke="#f2703c" stroke-width="2.5" stroke-dasharray="4 3"/></svg>
+`
+
+/** A site as release 0.1 built it, whose list has names alone. */
+function writeSiteOf01(out) {
+  rmSync(out, { recursive: true })
   cpSync(RELEASE, join(out, 'world'), { recursive: true })
+  writeFileSync(join(out, 'index.html'), PAGE_OF_0_1)
+  writeFileSync(join(out, 'icon.svg'), ICON_OF_0_1)
   writeFileSync(join(out, '.seamwalk-files'), globSync('**', { cwd: out }).join('\n'))
-  const page = read(out, 'index.html')
+}
+
+test('a site of release 0.1 is replaced whole, by a site or by a world alone', async () => {
+  const { world, out, siteOf } = await published()
+  for (const output of [siteOf('b'), outputOf(world)]) {
+    writeSiteOf01(out)
+    await publish(output, out)
+    expect(filesIn(out)).toEqual(namesOf(output))
+  }
+})
+
+test('the edited page and icon of a site of release 0.1 are neither replaced nor deleted', async () => {
+  const { world, out, siteOf } = await published()
+  writeSiteOf01(out)
   retitle(out)
+  writeFileSync(join(out, 'icon.svg'), '<svg/>')
   await expect(publish(siteOf('b'), out)).rejects.toThrow(/index\.html has been edited/)
-  writeFileSync(join(out, 'index.html'), page)
+  await publish(outputOf(world), out)
+  expect(filesIn(out)).toEqual([...namesOf(outputOf(world)), 'icon.svg', 'index.html'].sort())
+  expect([read(out, 'index.html'), read(out, 'icon.svg')]).toEqual([PAGE_OF_0_1.replace('Seamwalk', 'Mine'), '<svg/>'])
+})
+
+test.for(['0.1', '0.2'])('a world of release %s is replaced, also if its list was lost', async (release) => {
+  const { world, root } = await published()
+  const out = join(root, 'earlier')
+  cpSync(`fixtures/release-${release}/baked`, out, { recursive: true })
+  rmSync(join(out, '.seamwalk-files'), { force: true })
+  await publish(outputOf(world), out)
+  expect(read(out, 'seamwalk.json')).toBe(outputOf(world).at(-1).text)
+})
+
+test("a link to a file of the user's is neither written through nor deleted, whichever file it stands for", async () => {
+  const { world, root, out, siteOf } = await published()
+  const mine = join(root, 'mine.txt')
+  writeFileSync(mine, 'mine')
+  for (const name of ['world/seamwalk.json', `world/files/${world.files[0]}`, '.seamwalk-files']) {
+    rmSync(join(out, name))
+    symlinkSync(mine, join(out, name))
+    await expect(publish(siteOf('a'), out)).rejects.toThrow(`${join(out, name)} was not written by Seamwalk`)
+    rmSync(join(out, name))
+  }
+  await publish(siteOf('a'), out)
+  rmSync(join(out, 'assets/index-aaaaaaaa.js'))
+  symlinkSync(mine, join(out, 'assets/index-aaaaaaaa.js'))
   await publish(siteOf('b'), out)
-  expect(filesIn(out)).toEqual(namesOf(siteOf('b')))
-  expect(read(out, 'index.html')).toContain('index-bbbbbbbb.js')
+  expect(read(out, 'assets/index-aaaaaaaa.js')).toBe('mine')
+})
+
+test("a file of the user's with the name of a script stops the build before anything is written", async () => {
+  const { out, siteOf } = await published()
+  writeFileSync(join(out, 'assets/index-bbbbbbbb.js'), 'mine')
+  const before = filesIn(out)
+  await expect(publish(siteOf('b'), out)).rejects.toThrow('index-bbbbbbbb.js was not written by Seamwalk')
+  expect([filesIn(out), read(out, 'assets/index-bbbbbbbb.js')]).toEqual([before, 'mine'])
 })
 
 test('baked models are never zones, wherever in the source they lie', async () => {

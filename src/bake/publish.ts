@@ -1,13 +1,14 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join, posix } from 'node:path'
+import { existsSync, lstatSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { dirname, join, posix } from 'node:path'
+import { setImmediate as nextTask } from 'node:timers/promises'
 import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
 import { writeManifest } from '../format/manifest-file.ts'
 import { BakeError } from './bake-error.ts'
 import type { BakedWorld } from './bake-world.ts'
-import { digest } from './file-store.ts'
-import { lock } from './lock.ts'
-import { mergeReceipts, type Receipt, readReceipt, writeReceipt } from './receipt.ts'
+import { lockOutput } from './lock.ts'
+import { hasHash, hashOf, MOVE_IT, mergeReceipts, type Receipt, readReceipt, writeReceipt } from './receipt.ts'
 import { isInside, isNamedByContent } from './sources.ts'
+import { checkTarget, isLink, type Target, textOf, writeOutput } from './write-file.ts'
 
 /**
  * A file of the output: given as text, or copied from a path. A `baked` file is named by the hash of its content, an
@@ -35,70 +36,80 @@ export function contentOf(file: OutputFile): Buffer {
   return bytes
 }
 
-/** Git may change the line ends of a site that is kept in it. */
-const textOf = (bytes: Buffer): string => String(bytes).replaceAll('\r\n', '\n')
-const hashOf = (bytes: Buffer): string => digest(textOf(bytes))
-const withoutAssetHashes = (text: string): string => text.replace(/(assets\/[\w-]+)-[\w-]{8}\./g, '$1.')
+/** Whether a file is a baked world's manifest. Every format begins with its number. */
+export const isManifest = (bytes: Buffer): boolean => /^\{\s*"seamwalk":\s*\d/.test(textOf(bytes))
 
-/** Whether replacing `present` with `next` would lose the user's work. `hashes` are those of what was written. */
-function isEdited(present: Buffer, next: Buffer, hashes: readonly string[]): boolean {
-  if (hashes.includes(hashOf(present))) return false
-  const [theirs, ours] = [textOf(present), textOf(next)]
-  const isCutShort = ours.startsWith(theirs)
-  if (isCutShort) return false
-  // Release 0.1 noted no hashes. Its page differs from this one only in the names of the scripts and styles.
-  return withoutAssetHashes(theirs) !== withoutAssetHashes(ours)
+/** Whether the file that is listed as `name` is still Seamwalk's: the user has neither edited it nor put a link there. */
+function isListed(name: string, present: Buffer, out: string, receipt: Receipt): boolean {
+  const hashes = receipt.get(name)
+  if (!hashes || isLink(join(out, name))) return false
+  return hashes.length === 0 || hasHash(present, hashes)
 }
 
-/** Whether the user's edit of `file` stays in its place. Throws if it can neither stay nor be replaced. */
-function keepsEdit(file: OutputFile, out: string, earlier: Receipt): boolean {
+/** Whether a file shows by itself that it is Seamwalk's. Vite's builds have no receipt, and copies often lose it. */
+function isRecognised(file: OutputFile, path: string, present: Buffer): boolean {
+  if ('text' in file) return isManifest(present)
+  if (file.kind === 'baked') return isNamedByContent(path, present) || !isLink(path)
+  // It is the same text, or the start of it, as after a copy that was cut short.
+  return textOf(contentOf(file)).startsWith(textOf(present))
+}
+
+function targetOf(file: OutputFile, out: string, earlier: Receipt): Target {
   const path = join(out, file.name)
-  const kind = kindOf(file)
-  if (kind === 'baked' || kind === 'asset' || !existsSync(path)) return false
-  const hashes = earlier.get(file.name)
-  if (!hashes) {
-    throw new BakeError(`${path} was not written by Seamwalk, and would be lost. Move it, or choose another --out.`)
+  return {
+    path,
+    mayReplace: (present) => isListed(file.name, present, out, earlier) || isRecognised(file, path, present),
+    advice: MOVE_IT,
   }
-  const next = contentOf(file)
-  if (kind !== 'editable' || !isEdited(readFileSync(path), next, hashes)) return false
-  if (hashes.includes(hashOf(next))) return true
+}
+
+/** Whether the user's edit of `file` stays in its place. Throws if what is there can neither stay nor be replaced. */
+function keepsEdit(file: OutputFile, out: string, earlier: Receipt): boolean {
+  const target = targetOf(file, out, earlier)
+  const hashes = kindOf(file) === 'editable' && earlier.get(file.name)
+  if (!hashes || !existsSync(target.path) || target.mayReplace?.(readFileSync(target.path))) {
+    checkTarget(target)
+    return false
+  }
+  if (hashes.includes(hashOf(contentOf(file)))) return true
   throw new BakeError(
-    `${path} has been edited, and this version of Seamwalk needs a new one. Move it away, run this again, and make your changes in the new file.`,
+    `${target.path} has been edited, and this version of Seamwalk needs a new one. Move it away, run this again, and make your changes in the new file.`,
   )
 }
 
-/** Writes a file unless it is already there and sound, so that tools which upload what changed see no change. */
-function write(file: OutputFile, out: string): void {
-  const path = join(out, file.name)
-  const present = existsSync(path) ? readFileSync(path) : null
-  if (present && kindOf(file) === 'baked' && isNamedByContent(path, present)) return
-  const next = contentOf(file)
-  if (present?.equals(next)) return
-  mkdirSync(dirname(path), { recursive: true })
-  // One fixed name, so that the next run replaces what a killed one left.
-  const draft = join(dirname(path), `.${basename(path)}.part`)
-  writeFileSync(draft, next)
-  renameSync(draft, path)
+/** A sound baked file is not read from the cache again. */
+function write(file: OutputFile, target: Target): void {
+  const { path } = target
+  if (kindOf(file) === 'baked' && existsSync(path) && isNamedByContent(path, readFileSync(path))) return
+  writeOutput(target, contentOf(file))
 }
 
-/** Deletes a file that is no longer part of the output, unless the user has edited it. */
-function removeStale(path: string, hashes: readonly string[]): void {
-  if (hashes.length > 0 && existsSync(path) && !hashes.includes(hashOf(readFileSync(path)))) return
-  rmSync(path, { force: true })
+function removeStale(name: string, out: string, earlier: Receipt): void {
+  const path = join(out, name)
+  if (!isInside(out, path) || !lstatSync(path, { throwIfNoEntry: false })?.isFile()) return
+  if (isListed(name, readFileSync(path), out, earlier)) rmSync(path)
 }
 
-function replaceOutput(output: readonly OutputFile[], out: string): string[] {
+async function replaceOutput(output: readonly OutputFile[], out: string): Promise<string[]> {
   const earlier = readReceipt(out)
-  const kept = output.filter((file) => keepsEdit(file, out, earlier))
+  const kept: OutputFile[] = []
+  // Each loop yields after a file, because a timer keeps the lock.
+  for (const file of output) {
+    if (keepsEdit(file, out, earlier)) kept.push(file)
+    await nextTask()
+  }
   const receipt: Receipt = new Map(
     output.map((file) => [file.name, kindOf(file) === 'editable' ? [hashOf(contentOf(file))] : []]),
   )
   // Listed beforehand too, so that a run which is cut short leaves nothing that the next would take for the user's.
   writeReceipt(out, mergeReceipts(earlier, receipt))
-  for (const file of output) if (!kept.includes(file)) write(file, out)
-  for (const [name, hashes] of earlier) {
-    const path = join(out, name)
-    if (!receipt.has(name) && isInside(out, path)) removeStale(path, hashes)
+  for (const file of output) {
+    if (!kept.includes(file)) write(file, targetOf(file, out, earlier))
+    await nextTask()
+  }
+  for (const name of earlier.keys()) {
+    if (!receipt.has(name)) removeStale(name, out, earlier)
+    await nextTask()
   }
   writeReceipt(out, receipt)
   return kept.map(({ name }) => `Kept ${join(out, name)}, which has been edited. Delete it to have it written again.`)
@@ -110,11 +121,7 @@ function replaceOutput(output: readonly OutputFile[], out: string): string[] {
  */
 export async function publish(output: readonly OutputFile[], out: string): Promise<string[]> {
   if (statSync(out, { throwIfNoEntry: false })?.isFile()) throw new BakeError(`${out} is a file. Give --out a folder.`)
-  mkdirSync(out, { recursive: true })
-  const unlock = await lock({ folder: out, name: '.seamwalk-lock', guards: out })
-  try {
-    return replaceOutput(output, out)
-  } finally {
-    unlock()
-  }
+  const manifest = output.find((file) => 'text' in file)?.name ?? ''
+  const unlock = await lockOutput(out, join(out, dirname(manifest)))
+  return replaceOutput(output, out).finally(unlock)
 }

@@ -1,1 +1,1 @@
-export { type SeamwalkOptions, seamwalk, seamwalk as default } from '../tools/vite/plugin.ts'
+export { type SeamwalkOptions, seamwalk } from '../tools/vite/plugin.ts'

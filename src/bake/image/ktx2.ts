@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { read, write } from 'ktx-parse'
-import { digest, type FileStore, writeAtomically } from '../file-store.ts'
+import { digest, type FileStore } from '../file-store.ts'
 import { openImage, pixelsOf } from '../read/pixels.ts'
+import { writeAtomically } from '../write-file.ts'
 
 type Encode = typeof import('ktx2-encoder').encodeToKTX2
 let encoder: Promise<Encode> | undefined

@@ -5,8 +5,9 @@ import { getTextureColorSpace, listTextureSlots } from '@gltf-transform/function
 import type { Level } from '../../format/detail.ts'
 import { BakeError } from '../bake-error.ts'
 import { BAKER_VERSION } from '../baker-version.ts'
-import { digest, type FileStore, writeAtomically } from '../file-store.ts'
+import { digest, type FileStore } from '../file-store.ts'
 import type { FileSettings } from '../settings.ts'
+import { writeAtomically } from '../write-file.ts'
 import { type ImageSizes, ImageTooLarge, type SizeOptions, writeSizes } from './sizes.ts'
 
 /** An image in the store. */

@@ -26,6 +26,10 @@ export function verdictOf(findings: readonly Finding[], zones: number, { speed, 
   return `${count(errors, 'error')} and ${count(findings.length - errors, 'warning')} in ${count(zones, 'zone')}, at ${speed} m/s and ${mbps} Mbit/s.`
 }
 
+/** Whether a page is a report. Those of every release have this title. */
+export const isReport = (text: string): boolean =>
+  /^<!doctype html>/i.test(text) && text.includes('<title>Seamwalk check</title>')
+
 /** One page with no script and no link to any other file. */
 export function reportOf(world: BakedWorld, findings: readonly Finding[], player: PlayerProfile): string {
   const items = findings.map(

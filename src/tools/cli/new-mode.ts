@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { Document, NodeIO } from '@gltf-transform/core'
 import { CylinderGeometry } from 'three'
 import { BakeError } from '../../bake/bake-error.ts'
 import { bakeWorld } from '../../bake/bake-world.ts'
+import { writeOutput } from '../../bake/write-file.ts'
 import type { Start } from '../../format/manifest.ts'
 import { LOBBY } from '../../match/rules/lobby.ts'
 import { fold } from '../../match/rules/rulebook.ts'
@@ -75,8 +76,9 @@ export async function newMode(name: string): Promise<void> {
   const world = await bakeWorld({ source: 'zones', tolerant: true, onProgress: createProgress() }).catch(() => null)
   const script = join(FOLDER, `${name}.ts`)
   const modeScene = join(FOLDER, `${name}.glb`)
-  mkdirSync(FOLDER, { recursive: true })
-  writeFileSync(modeScene, await modeSceneAt(world?.manifest.start ?? { position: [0, 0, 0], yaw: 0 }))
-  writeFileSync(script, fold(name) === LOBBY ? LOBBY_TEXT : modeText(name))
+  const scene = await modeSceneAt(world?.manifest.start ?? { position: [0, 0, 0], yaw: 0 })
+  const advice = 'Fix that, or choose another name.'
+  writeOutput({ path: modeScene, advice }, scene)
+  writeOutput({ path: script, advice }, fold(name) === LOBBY ? LOBBY_TEXT : modeText(name))
   console.log(`Wrote ${script} and ${modeScene}. Run \`seamwalk dev\` to play it.`)
 }

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { build, createLogger } from 'vite'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { ground, project } from '../../../fixtures/bake.ts'
+import { publish } from '../../bake/publish.ts'
 import { seamwalk } from './plugin.ts'
 
 /** An app, whose root is the folder that `files` are written to. */
@@ -14,13 +15,13 @@ async function app(files) {
   const { source: root, write } = await project({ 'index.html': '<p>App</p>', 'package.json': {}, ...files })
   const warnings = []
   const customLogger = { ...createLogger('silent'), warn: (line) => warnings.push(line) }
-  const run = (zones, options = {}, plugin = null) =>
+  const run = (zones, options = {}, plugin = null, types = false) =>
     build({
       root,
       configFile: false,
       logLevel: 'silent',
       customLogger,
-      plugins: [seamwalk({ zones, types: false }), plugin],
+      plugins: [seamwalk({ zones, types }), plugin],
       build: options,
     })
   return { root, write, run, warnings }
@@ -92,4 +93,59 @@ test("in an outDir within the zones, Vite's copies are not zones, and any other 
   expect(warnings).toEqual([expect.stringMatching(/c\.glb lies in .*outDir/)])
   rmSync(join(root, 'dist/world'), { recursive: true })
   await expect(run('.')).rejects.toThrow(/c\.glb lies in .*outDir/)
+})
+
+test.for(['dist', 'dist/world'])('a build of the command line into %s waits for that of Vite', async (out) => {
+  const { root, run } = await app({ 'zones/a.glb': ground() })
+  let other = null
+  let hasWritten = null
+  await run(
+    'zones',
+    {},
+    {
+      name: 'slow',
+      async generateBundle() {
+        other = publish([{ name: 'note.txt', text: 'note' }], join(root, out))
+        await sleep(150)
+        hasWritten = existsSync(join(root, out, 'note.txt'))
+      },
+    },
+  )
+  await other
+  expect([hasWritten, existsSync(join(root, out, 'note.txt'))]).toEqual([false, true])
+})
+
+test('an outDir that holds the modes, or files among them or the zones that no bake reads, is refused', async () => {
+  const own = ['modes/_draft.ts', 'modes/lib/teams.ts', 'zones/blender/a.blend']
+  const { root, run } = await app({ 'zones/a.glb': ground(), ...Object.fromEntries(own.map((name) => [name, '//'])) })
+  symlinkSync(join(root, 'modes'), join(root, 'link'))
+  const outDirs = ['modes', 'link', 'modes/lib', 'zones/blender'].map((outDir) => ({ outDir }))
+  for (const options of [...outDirs, { rollupOptions: { output: { dir: join(root, 'zones') } } }]) {
+    await expect(run('zones', options)).rejects.toThrow(/lies in .*outDir, and would be deleted/)
+  }
+  expect(own.filter((name) => existsSync(join(root, name)))).toEqual(own)
+})
+
+test("in an outDir that is not emptied, the manifest replaces no file of the user's", async () => {
+  const { root, run } = await app({ 'zones/a.glb': ground(), 'dist/world/seamwalk.json': { mine: true } })
+  await expect(run('zones', { emptyOutDir: false })).rejects.toThrow('seamwalk.json was not written by Seamwalk')
+  expect(readFileSync(join(root, 'dist/world/seamwalk.json'), 'utf8')).toBe('{"mine":true}')
+})
+
+test("the types go into a new folder, or over those of an earlier release, and never over the user's", async () => {
+  const mine = '/// <reference types="vite/client" />\n'
+  const earlier = readFileSync('fixtures/release-0.1/program/seamwalk-env.d.ts', 'utf8')
+  const { root, run } = await app({
+    'zones/a.glb': ground(),
+    'src/vite-env.d.ts': mine,
+    'src/seamwalk-env.d.ts': `\uFEFF${earlier.replaceAll('\n', '\r\n')}`,
+  })
+  await expect(run('zones', {}, null, 'src/vite-env.d.ts')).rejects.toThrow(
+    /vite-env\.d\.ts was not written by Seamwalk.*"types"/,
+  )
+  expect(readFileSync(join(root, 'src/vite-env.d.ts'), 'utf8')).toBe(mine)
+  for (const types of ['new/folder/zones.d.ts', 'src/seamwalk-env.d.ts']) {
+    await run('zones', {}, null, types)
+    expect(readFileSync(join(root, types), 'utf8')).toContain('{\n  "a": true\n}')
+  }
 })

@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
-import { dirname, relative, resolve } from 'node:path'
+import { dirname, posix, relative, resolve } from 'node:path'
 import type { Plugin, ResolvedConfig } from 'vite'
 import { BakeError } from '../../bake/bake-error.ts'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
 import { DEFAULT_CACHE } from '../../bake/cache.ts'
+import { modesBeside } from '../../bake/modes/find-modes.ts'
 import { contentOf, outputOf } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
 import { MANIFEST_FILE } from '../../format/manifest.ts'
 import { createLiveWorld, type LiveWorld } from '../dev-server/live-world.ts'
 import { createProgress } from '../progress-bar.ts'
-import { checkModelsInOutDir, createOutDirLock, refuseInputsInOutDir } from './out-dir.ts'
+import { checkModelsInOutDir, createOutDirLock, outDirsOf, refuseLoss } from './out-dir.ts'
 import { writeZoneTypes } from './zone-types.ts'
 
 export interface SeamwalkOptions {
@@ -47,10 +48,11 @@ function packageFolderOf(folder: string): string | undefined {
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
 export function seamwalk({ zones = 'zones', modes, path = 'world', types }: SeamwalkOptions = {}): Plugin {
   const folder = path.replace(/^\.?\/|\/$/g, '')
+  const manifest = posix.join(folder, MANIFEST_FILE)
   let config: ResolvedConfig
   let live: LiveWorld | undefined
   let manifestRef = ''
-  const outDirLock = createOutDirLock()
+  const outDirLock = createOutDirLock(manifest)
 
   const log = (line: string): void =>
     config.logger[/^(error|warning):/.test(line) ? 'warn' : 'info'](`[seamwalk] ${line}`)
@@ -58,7 +60,7 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
     source: relative(process.cwd(), resolve(config.root, zones)) || '.',
     modes: modes && relative(process.cwd(), resolve(config.root, modes)),
     cache: resolve(packageFolderOf(config.root) ?? config.root, DEFAULT_CACHE),
-    skip: [resolve(config.root, config.build.outDir)],
+    skip: outDirsOf(config),
     onProgress: createProgress(),
   })
   function onBaked(world: BakedWorld): void {
@@ -67,9 +69,11 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
   }
   async function bakeForBuild(): Promise<BakedWorld> {
     const options = bakeOptions()
-    for (const line of await checkModelsInOutDir(options.source, `${folder}/${MANIFEST_FILE}`, config)) log(line)
+    for (const line of await checkModelsInOutDir(options.source, manifest, config)) log(line)
     const world = await bakeWorld(options)
-    refuseInputsInOutDir(world.inputs, config)
+    const folders = [options.source, options.modes ?? modesBeside(options.source) ?? []].flat()
+    refuseLoss({ folders, inputs: world.inputs }, manifest, config)
+    onBaked(world)
     return world
   }
 
@@ -96,7 +100,6 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
         throw error instanceof BakeError ? Object.assign(error, { stack: error.message }) : error
       })
       summarise(world).forEach(log)
-      onBaked(world)
       for (const input of world.inputs) this.addWatchFile(input)
       for (const file of outputOf(world, folder)) {
         const ref = this.emitFile({
@@ -116,9 +119,9 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
     buildEnd: (error) => (error ? undefined : outDirLock.take(config)),
     renderError: outDirLock.release,
     writeBundle: outDirLock.release,
-    closeBundle() {
-      outDirLock.release()
-      return live?.dispose()
+    async closeBundle() {
+      await outDirLock.release()
+      await live?.dispose()
     },
   }
 }

@@ -1,11 +1,14 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import type { BakedWorld } from '../../bake/bake-world.ts'
+import { checkTarget, type Target, textOf, writeOutput } from '../../bake/write-file.ts'
+
+/** Marks the file as Seamwalk's. Every release writes the same line. */
+const HEADER = "// Written by Seamwalk's Vite plugin from the files in the zones folder. Commit it, and do not edit it."
 
 /** The declarations that type `virtual:seamwalk` and the zone ids. */
 export function zoneTypes({ zones }: Pick<BakedWorld, 'zones'>): string {
   const ids = [...new Set(zones.flatMap(({ id, source }) => [source, id]))].sort()
   return [
-    "// Written by Seamwalk's Vite plugin from the files in the zones folder. Commit it, and do not edit it.",
+    HEADER,
     "declare module 'virtual:seamwalk' {",
     '  const source: string',
     '  export default source',
@@ -18,8 +21,14 @@ export function zoneTypes({ zones }: Pick<BakedWorld, 'zones'>): string {
   ].join('\n')
 }
 
-/** An unchanged file is left alone, so that editors and watchers stay quiet. */
+/** A file that differs only in its line ends is left alone, so that Git sees no change. */
 export function writeZoneTypes(path: string, world: Pick<BakedWorld, 'zones'>): void {
+  const target: Target = {
+    path,
+    mayReplace: (present) => textOf(present).startsWith(HEADER),
+    advice: 'Give the plugin\'s "types" option a file of its own.',
+  }
   const text = zoneTypes(world)
-  if (!existsSync(path) || readFileSync(path, 'utf8').replaceAll('\r\n', '\n') !== text) writeFileSync(path, text)
+  const present = checkTarget(target)
+  if (!present || textOf(present) !== text) writeOutput(target, text)
 }
