@@ -3,6 +3,7 @@ import { Matrix4 } from 'three'
 import { groupBy } from '../group-by.ts'
 import { createMesh } from '../mesh/create-mesh.ts'
 import { geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
+import { needsOwnNode } from '../write/draws.ts'
 import { type Annotation, annotate, tagsOf } from '../zone/annotate.ts'
 import { instancingOf } from '../zone/instances.ts'
 import { animatedNodesOf, hasUnmergeableContent, jointsOf, rootsOf } from '../zone/source-node.ts'
@@ -52,6 +53,5 @@ function hasPlainMesh(node: Node, { role, chunk, collision, level, isHidden }: A
   if (level || isHidden) return false
   if (!mesh || role || chunk || collision?.startsWith('conv') || tagsOf(node).link || instancingOf(node)) return false
   const isRepeated = mesh.listParents().filter(({ propertyType }) => propertyType === PropertyType.NODE).length > 1
-  const hasVolume = mesh.listPrimitives().some((each) => each.getMaterial()?.getExtension('KHR_materials_volume'))
-  return !isRepeated && !hasVolume
+  return !isRepeated && !mesh.listPrimitives().some((each) => needsOwnNode(each.getMaterial()))
 }

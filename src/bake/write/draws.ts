@@ -2,7 +2,7 @@ import type { Material, Node } from '@gltf-transform/core'
 import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
 import type { Painter } from '../blockout/paint.ts'
 import { authoredLevelsOf, levelledKindsIn } from '../detail/authored-levels.ts'
-import type { ClusterWriter } from '../detail/clusters.ts'
+import type { BoundedPlacement, ClusterWriter } from '../detail/clusters.ts'
 import type { Reducible } from '../detail/levels.ts'
 import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, layoutOf, vertexCount, withAttribute } from '../mesh/geometry.ts'
@@ -11,13 +11,17 @@ import { isUnsheared } from '../mesh/transform.ts'
 import { boundsOfInstances, hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
 import type { MarkerOf } from './markers.ts'
 import type { Reused } from './pieces.ts'
+import { isSeeThrough, sortedGroupsOf } from './see-through.ts'
 
 /** Merged geometry is cut at this size: 16-bit indices, a small upload, and something to cull or to draw coarsely. */
 const MERGED_TRIANGLES = 12_000
-/** Up to this many see-through meshes stay apart, so that the renderer can sort them. */
-const MOST_SORTED = 12
 
-const isSeeThrough = (material: Material | null): boolean => material?.getAlphaMode() === 'BLEND'
+const geometryOf = ({ geometry }: MeshInstance): Geometry => geometry
+
+/** The thickness of a volume scales with its node, so that scale cannot be applied to the vertices. */
+const hasVolume = (material: Material | null): boolean => Boolean(material?.getExtension('KHR_materials_volume'))
+
+export const needsOwnNode = (material: Material | null): boolean => hasVolume(material) || isSeeThrough(material)
 
 /** A renderer does not turn the sign of a mirrored instance's tangents, so that one is merged. */
 const canBeInstanced = ({ geometry, matrix }: MeshInstance): boolean =>
@@ -54,35 +58,42 @@ export async function writeDraws(
   reused: Reused['geometries'],
   markerOf?: MarkerOf,
 ): Promise<void> {
-  const canSort = instances.filter(({ material }) => isSeeThrough(material)).length <= MOST_SORTED
   const visible = instances.filter((instance) => hasTriangles(instance) && instance.matrix.getMaxScaleOnAxis() > 0)
-  const merged: Reducible[] = []
+  const groups = groupsOf(visible)
+  const isAlone = new Set(
+    groups.flatMap((group) => (group.length === 1 && needsOwnNode(group[0].material) ? group : [])),
+  )
+  const isInstanced = (each: MeshInstance): boolean =>
+    each.scatter !== undefined || ((isAlone.has(each) || reused.has(each.geometry)) && canBeInstanced(each))
+  const placementOf = (each: MeshInstance): BoundedPlacement => {
+    const { matrix, scatter, bounds } = each
+    return { matrix, scatter, bounds, marker: markerOf?.(each) }
+  }
 
-  for (const [material, withMaterial] of groupBy(visible, (instance) => instance.material)) {
-    // The thickness of a volume scales with its node, so that scale cannot be applied to the vertices.
-    const hasVolume = Boolean(material?.getExtension('KHR_materials_volume'))
-    const needsOwnNode = hasVolume || (canSort && isSeeThrough(material))
-    const toMerge: MeshInstance[] = []
-    for (const [geometry, uses] of groupBy(withMaterial, (instance) => instance.geometry)) {
-      const toInstance: MeshInstance[] = []
-      for (const instance of uses) {
-        if (instance.scatter || ((needsOwnNode || reused.has(geometry)) && canBeInstanced(instance)))
-          toInstance.push(instance)
-        else toMerge.push(instance)
-      }
-      if (toInstance.length === 0) continue
-      const placements = toInstance.map((each) => ({
-        matrix: each.matrix,
-        scatter: each.scatter,
-        bounds: each.bounds,
-        marker: markerOf?.(each),
-      }))
-      const draws = needsOwnNode ? placements.map((placement) => [placement]) : [placements]
-      await writer.addInstanced(parent, { geometry, material, piece: reused.get(geometry) }, draws)
+  const merged: Reducible[] = []
+  for (const [material, withMaterial] of groupBy(groups, ([first]) => first.material)) {
+    const draws = withMaterial.flatMap((group) => [...groupBy(group.filter(isInstanced), geometryOf).values()])
+    for (const [geometry, withGeometry] of groupBy(draws, ([first]) => first.geometry)) {
+      const placements = withGeometry.map((draw) => draw.map(placementOf))
+      await writer.addInstanced(parent, { geometry, material, piece: reused.get(geometry) }, placements)
     }
-    for (const geometry of mergedBatchesOf(toMerge, markerOf)) merged.push({ geometry, material })
+    for (const group of withMaterial) {
+      const toMerge = [...groupBy(group, geometryOf).values()].flat().filter((each) => !isInstanced(each))
+      for (const geometry of mergedBatchesOf(toMerge, markerOf)) merged.push({ geometry, material })
+    }
   }
   await writer.addMerged(parent, merged)
+}
+
+/** The meshes that may be drawn together. Each group has one material. */
+function groupsOf(instances: readonly MeshInstance[]): MeshInstance[][] {
+  const together = instances.filter(({ material }) => !needsOwnNode(material))
+  const seeThrough = instances.filter(({ material }) => isSeeThrough(material) && !hasVolume(material))
+  return [
+    ...groupBy(together, ({ material }) => material).values(),
+    ...instances.filter(({ material }) => hasVolume(material)).map((each) => [each]),
+    ...sortedGroupsOf(seeThrough),
+  ]
 }
 
 function mergedBatchesOf(instances: readonly MeshInstance[], markerOf: MarkerOf | undefined): Geometry[] {
