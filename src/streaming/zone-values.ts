@@ -15,7 +15,7 @@ export interface ZoneValues<Id extends string = string> {
   set(zone: Id, key: string, value: Json | undefined): void
   /** All values of the open world. The list is the same one until something changes. */
   entries(): readonly StateEntry[]
-  /** Starts afresh. A save that could not be read is first copied to a key of its own. */
+  /** Starts afresh, in all worlds. A save that could not be read is moved to a key of its own. */
   clear(): void
   subscribe(listener: () => void): () => void
 }
@@ -29,6 +29,8 @@ export interface ValueStorage {
 }
 
 export interface StoredZoneValues extends ZoneValues {
+  /** Call whenever the name of the open world may have changed, or become known. */
+  checkWorld(): void
   /** Takes in the values of `storage`, and tells it of every change from now on. */
   setStorage(storage: ValueStorage): void
   /** Takes in a value that another tab has saved or removed. */
@@ -39,11 +41,36 @@ export interface StoredZoneValues extends ZoneValues {
 
 export const idOfEntry = ({ world, zone, key }: Omit<StateEntry, 'value'>): string => JSON.stringify([world, zone, key])
 
-export function createZoneValues(worldName: () => string): StoredZoneValues {
+/** Operating systems and editors spell an accented name in NFC or in NFD. Both are one name, which is kept in NFC. */
+export const normalised = <Entry extends Pick<StateEntry, 'world' | 'zone'>>(entry: Entry): Entry => ({
+  ...entry,
+  world: entry.world.normalize(),
+  zone: entry.zone.normalize(),
+})
+
+const idOf = (world: string, zone: string, key: string): string => idOfEntry(normalised({ world, zone, key }))
+
+/** What `set` was given. */
+interface Change {
+  zone: string
+  key: string
+  value: Json | undefined
+}
+
+/**
+ * `worldName` is null until the first manifest has come. Until then, changes wait in memory, and reads assume the world
+ * that the save is of.
+ */
+export function createZoneValues(worldName: () => string | null): StoredZoneValues {
   const listeners = new Set<() => void>()
   const entries = new Map<string, StateEntry>()
+  /** Both by the id that the value would have in a world with no name. `earlyReads` holds the world that was assumed. */
+  const earlyChanges = new Map<string, Change>()
+  const earlyReads = new Map<string, string>()
   let storage: ValueStorage | null = null
-  let listed: { world: string; entries: StateEntry[] } | null = null
+  let listed: StateEntry[] | null = null
+  let world: string | null = null
+  let assumedWorld = ''
 
   function notify(): void {
     listed = null
@@ -58,27 +85,67 @@ export function createZoneValues(worldName: () => string): StoredZoneValues {
     return true
   }
 
+  function change(world: string, { zone, key, value }: Change): boolean {
+    const id = idOf(world, zone, key)
+    const entry = value === undefined ? undefined : normalised({ world, zone, key, value })
+    if (!put(id, entry)) return false
+    storage?.write(id, entry)
+    return true
+  }
+
+  function checkWorld(): void {
+    const name = worldName()?.normalize() ?? null
+    if (name === null || name === world) return
+    world = name
+    const waiting = [...earlyChanges]
+    earlyChanges.clear()
+    for (const [id, early] of waiting) {
+      // An app that was shown the wrong world's value would replace the saved one with a default.
+      const wasMisled = (earlyReads.get(id) ?? name) !== name && entries.has(idOf(name, early.zone, early.key))
+      if (!wasMisled) change(name, early)
+    }
+    earlyReads.clear()
+    notify()
+  }
+
+  function list(): StateEntry[] {
+    const name = world ?? assumedWorld
+    const all = earlyChanges.size > 0 ? new Map(entries) : entries
+    for (const { zone, key, value } of earlyChanges.values()) {
+      if (value === undefined) all.delete(idOf(name, zone, key))
+      else all.set(idOf(name, zone, key), normalised({ world: name, zone, key, value }))
+    }
+    return [...all.values()].filter((entry) => entry.world === name)
+  }
+
+  checkWorld()
   return {
-    get: (zone, key) => entries.get(idOfEntry({ world: worldName(), zone, key }))?.value,
-    set(zone, key, value) {
-      const world = worldName()
-      const id = idOfEntry({ world, zone, key })
-      const text = JSON.stringify(value)
+    checkWorld,
+    get(zone, key) {
+      if (world !== null) return entries.get(idOf(world, zone, key))?.value
+      const id = idOf('', zone, key)
+      if (earlyChanges.has(id)) return earlyChanges.get(id)?.value
+      earlyReads.set(id, assumedWorld)
+      return entries.get(idOf(assumedWorld, zone, key))?.value
+    },
+    set(zone, key, given) {
+      const text = JSON.stringify(given)
       // Through JSON at once, so that a value is the same before and after a reload.
-      const entry = text === undefined ? undefined : { world, zone, key, value: JSON.parse(text) }
-      if (!put(id, entry)) return
-      storage?.write(id, entry)
+      const value = text === undefined ? undefined : JSON.parse(text)
+      if (world === null) {
+        const early = earlyChanges.get(idOf('', zone, key))
+        if (early && JSON.stringify(early.value) === text) return
+        earlyChanges.set(idOf('', zone, key), { zone, key, value })
+      } else if (!change(world, { zone, key, value })) return
       notify()
     },
     entries() {
-      const world = worldName()
-      if (listed?.world !== world) {
-        listed = { world, entries: [...entries.values()].filter((entry) => entry.world === world) }
-      }
-      return listed.entries
+      listed ??= list()
+      return listed
     },
     clear() {
       entries.clear()
+      earlyChanges.clear()
       storage?.clear()
       notify()
     },
@@ -97,7 +164,17 @@ export function createZoneValues(worldName: () => string): StoredZoneValues {
     },
     setStorage(next) {
       storage = next
-      for (const entry of next.read()) entries.set(idOfEntry(entry), entry)
+      const unsaved = new Map(entries)
+      const stored = next.read()
+      for (const entry of stored) {
+        entries.set(idOfEntry(entry), entry)
+        unsaved.delete(idOfEntry(entry))
+      }
+      assumedWorld = stored.every((entry) => entry.world === stored[0].world) ? (stored[0]?.world ?? '') : ''
+      for (const [id, entry] of unsaved) {
+        entries.set(id, entry)
+        next.write(id, entry)
+      }
       notify()
     },
   }

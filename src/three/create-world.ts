@@ -100,16 +100,22 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
   const memory = createGpuMemory()
   const chosenBudget = { memoryMB: null }
   const memoryMB = budgetOf(options, chosenBudget)
+  const shared = { host, root, gpu, physics, plugins, stream, memory, memoryMB, createWorker, store, events }
   const travel = createTravelController({
     url: manifestUrlOf(options.source),
     start: options.start,
-    openWorld: (url) =>
-      loadWorld(url, { host, root, gpu, physics, plugins, stream, memory, memoryMB, createWorker, store, events }),
+    openWorld: (url) => loadWorld(url, { ...shared, onManifest: () => values.checkWorld() }),
     traveller: () => observers.primaryBody,
     onRequest: host.invalidate,
     store,
     events,
   })
+  const values: Parts['values'] = createZoneValues(() => {
+    const manifest = travel.current.streamer?.graph.manifest
+    return manifest ? (manifest.name ?? '') : null
+  })
+  // A change of world changes the store first, so this hears of it before the app does.
+  store.subscribe(values.checkWorld)
   return {
     host,
     root,
@@ -118,7 +124,7 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
     travel,
     observers,
     physics,
-    values: createZoneValues(() => travel.current.streamer?.graph.manifest.name ?? ''),
+    values,
     ground: createGroundReadiness(() => travel.current),
     cameraControllers: createCameraControllers(),
     chosenBudget,

@@ -34,6 +34,8 @@ export interface LoadedWorldOptions {
   createWorker?: () => Worker
   store: WorldStore
   events: Pick<Emitter<WorldEvents>, 'emit'>
+  /** Called once each manifest is in use. */
+  onManifest(): void
 }
 
 /** One baked world that is open. A `World` has one, or two while it changes worlds. */
@@ -118,6 +120,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       onState: output.setState,
       events: { emit },
     })
+    options.onManifest()
     host.invalidate()
   }
 

@@ -1,5 +1,6 @@
 import type { Json } from '../../format/json.ts'
-import type { StateEntry } from '../../streaming/zone-values.ts'
+import { idOfEntry, normalised, type StateEntry } from '../../streaming/zone-values.ts'
+import { type Items, writeAllOrNone, writeWhatFits } from './full-storage.ts'
 import {
   applyChanges,
   byId,
@@ -12,117 +13,243 @@ import {
   type SaveHeader,
   type SaveLayout,
   type SaveOptions,
+  type WriteResult,
 } from './save-format.ts'
 
 /** What an item holds: its place in the order in which values were first set, and its value unless that was removed. */
 type Item = [order: number, value?: Json]
 
+/** The header as this page last saw it. */
+interface SeenHeader {
+  text: string | null
+  header: SaveHeader
+  /** The ids of the header's own entries. */
+  ids: Set<string>
+  /** Items can be added to it: the save needs no migration. */
+  isCurrent: boolean
+}
+
+const isNormal = (id: string, entry: StateEntry | undefined): boolean => !entry || id === idOfEntry(normalised(entry))
+
 /**
  * Format 2: a header under the save's key, and one item for each value that has changed since. Browsers do not lock
  * their storage, so tabs that rewrote one text would undo each other's writes. Items do not meet, and cost only their size.
  */
-export function itemLayout(storage: Storage, options: SaveOptions): SaveLayout {
-  const { key, version } = options
-  const anyPrefix = `${key}.value-`
-  const orderOf = new Map<string, number>()
-  let nextOrder = 0
-  let last: { text: string | null; header: SaveHeader } | null = null
+export class ItemLayout implements SaveLayout {
+  /** While a migration finds no room, each write tries it again. */
+  isSlow = false
+  private readonly storage: Storage
+  private readonly options: SaveOptions
+  private readonly anyPrefix: string
+  private readonly orderOf = new Map<string, number>()
+  private nextOrder = 0
+  private seen: SeenHeader | null = null
+  /** The changes that found no room in the last write. */
+  private refused: Changes = new Map()
+  /** Rewriting the header may free room, since some of its entries have changed. */
+  private mayShrink = true
 
-  const prefixOf = ({ generation = 0 }: SaveHeader): string => `${anyPrefix}${generation} `
+  constructor(storage: Storage, options: SaveOptions) {
+    this.storage = storage
+    this.options = options
+    this.anyPrefix = `${options.key}.value-`
+  }
 
-  function itemsWith(prefix: string): string[] {
-    const all = Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? '')
+  read(): Entries {
+    this.seen = null
+    const text = this.storage.getItem(this.options.key)
+    const header = parseHeader(text, this.options)
+    const own = byId(header.entries)
+    const stored = applyChanges(new Map(own), this.changesIn(this.itemsOf(header), header))
+    const entries = migrated(stored, header.version, this.options)
+    const isCurrent =
+      header.seamwalk === 2 &&
+      header.version === this.options.version &&
+      [...stored].every(([id, entry]) => isNormal(id, entry))
+    this.seen = { text, header, ids: new Set(own.keys()), isCurrent }
+    this.mayShrink = true
+    return entries
+  }
+
+  write(changes: Changes): WriteResult {
+    if (this.usableHeader()) return { entries: null, refusal: this.writeChanges(changes) }
+    const entries = this.read()
+    const changed = applyChanges(new Map(entries), changes)
+    if (!this.usableHeader()) this.migrate(entries, changes)
+    return { entries: changed, refusal: this.writeChanges(changes) }
+  }
+
+  changesBy(item: string): Changes | 'all' {
+    if (item !== this.options.key && !item.startsWith(this.anyPrefix)) return new Map()
+    const header = this.usableHeader()
+    if (!header) return 'all'
+    const changes = this.changesIn(item.startsWith(this.prefixOf(header)) ? [item] : [], header)
+    this.mayShrink = true
+    return [...changes].every(([id, entry]) => isNormal(id, entry)) ? changes : 'all'
+  }
+
+  moveTo(other: string): void {
+    const { key } = this.options
+    const items = this.itemsWith(this.anyPrefix)
+    const copies: Items = new Map()
+    for (const item of [key, ...items]) copies.set(other + item.slice(key.length), this.storage.getItem(item))
+    this.replaceSave(this.nextHeader([]), copies)
+  }
+
+  clear(): void {
+    for (const item of this.itemsWith(this.anyPrefix)) this.storage.removeItem(item)
+    this.replaceSave(this.nextHeader([]), new Map())
+  }
+
+  private prefixOf({ generation = 0 }: SaveHeader): string {
+    return `${this.anyPrefix}${generation} `
+  }
+
+  private itemsWith(prefix: string): string[] {
+    const all = Array.from({ length: this.storage.length }, (_, index) => this.storage.key(index) ?? '')
     return all.filter((item) => item.startsWith(prefix))
   }
 
-  function readItem(name: string, header: SaveHeader): { id: string; order: number; entry?: StateEntry } {
-    const id = name.slice(prefixOf(header).length)
-    const item = parseJson(storage.getItem(name) ?? '[0]', options)
-    if (!Array.isArray(item) || !Number.isFinite(item[0])) refuse(options, 'is damaged')
-    const [order, value] = item as Item
-    if (value === undefined) return { id, order }
-    const [world, zone, valueKey] = parseJson(id, options) as string[]
-    return { id, order, entry: { world, zone, key: valueKey, value } }
+  private itemsOf(header: SaveHeader): string[] {
+    return this.itemsWith(this.prefixOf(header))
   }
 
-  function changesIn(names: readonly string[], header: SaveHeader): Changes {
+  private readItem(name: string, header: SaveHeader): { id: string; order: number; entry?: StateEntry } {
+    const id = name.slice(this.prefixOf(header).length)
+    const item = parseJson(this.storage.getItem(name) ?? '[0]', this.options)
+    if (!Array.isArray(item) || !Number.isFinite(item[0])) refuse(this.options, 'is damaged')
+    const [order, value] = item as Item
+    if (value === undefined) return { id, order }
+    const [world, zone, key] = parseJson(id, this.options) as string[]
+    return { id, order, entry: { world, zone, key, value } }
+  }
+
+  private changesIn(names: readonly string[], header: SaveHeader): Changes {
     const changes: Changes = new Map()
-    const items = names.map((name) => readItem(name, header)).sort((a, b) => a.order - b.order)
+    const items = names.map((name) => this.readItem(name, header)).sort((a, b) => a.order - b.order)
     for (const { id, order, entry } of items) {
       changes.set(id, entry)
-      if (entry) orderOf.set(id, order)
-      nextOrder = Math.max(nextOrder, order + 1)
+      if (entry) this.orderOf.set(id, order)
+      this.nextOrder = Math.max(this.nextOrder, order + 1)
     }
     return changes
   }
 
-  function read(): Entries {
-    last = null
-    const text = storage.getItem(key)
-    const header = parseHeader(text, options)
-    const changes = changesIn(itemsWith(prefixOf(header)), header)
-    const entries = migrated(applyChanges(byId(header.entries), changes), header.version, options)
-    last = { text, header }
-    return entries
-  }
-
-  /** Makes `entries` the whole save in one write. Two tabs that do so at once write the same header. */
-  function writeHeader(entries: Entries): SaveHeader {
-    const generation = (last?.header.generation ?? 0) + 1
-    const header = { seamwalk: 2, version, generation, entries: [...entries.values()] }
-    const text = JSON.stringify(header)
-    // Such items are left over from a save whose header was deleted.
-    for (const item of itemsWith(prefixOf(header))) storage.removeItem(item)
-    storage.setItem(key, text)
-    last = { text, header }
-    orderOf.clear()
-    for (const item of itemsWith(anyPrefix)) if (!item.startsWith(prefixOf(header))) storage.removeItem(item)
-    return header
-  }
-
   /** The header, if it is as this page last saw it, and items can be added to it. */
-  function usableHeader(): SaveHeader | null {
-    const isCurrent = last?.header.seamwalk === 2 && last.header.version === version
-    return last && isCurrent && storage.getItem(key) === last.text ? last.header : null
+  private usableHeader(): SaveHeader | null {
+    const { seen } = this
+    return seen?.isCurrent && this.storage.getItem(this.options.key) === seen.text ? seen.header : null
   }
 
-  function writeItems(changes: Changes, header: SaveHeader): void {
-    for (const [id, entry] of changes) {
-      const name = prefixOf(header) + id
-      const order = orderOf.get(id) ?? nextOrder++
-      if (entry) orderOf.set(id, order)
-      else orderOf.delete(id)
-      const item: Item = entry ? [order, entry.value] : [order]
-      // A removal needs an item only to overrule the header.
-      if (entry || header.entries.length > 0) storage.setItem(name, JSON.stringify(item))
-      else storage.removeItem(name)
+  private nextHeader(entries: StateEntry[]): SaveHeader {
+    const generation = (this.seen?.header.generation ?? 0) + 1
+    return { seamwalk: 2, version: this.options.version, generation, entries }
+  }
+
+  private remember(header: SaveHeader, text: string): void {
+    this.seen = { text, header, ids: new Set(header.entries.map(idOfEntry)), isCurrent: true }
+  }
+
+  /** Writes `added` and a new header, and removes all other items of the save. If it throws, the save is as it was. */
+  private replaceSave(header: SaveHeader, added: Items): void {
+    const { key } = this.options
+    const text = JSON.stringify(header)
+    const items: Items = new Map(added).set(key, text)
+    for (const item of this.itemsWith(this.anyPrefix)) if (!items.has(item)) items.set(item, null)
+    writeAllOrNone(this.storage, key, items)
+    this.remember(header, text)
+    this.orderOf.clear()
+    this.isSlow = false
+  }
+
+  /**
+   * Makes `entries` the whole save. They go into the header, which two tabs that do so at once write alike. Many small
+   * values are shorter as items, which matters in a storage that is nearly full.
+   */
+  private writeAll(entries: Entries): void {
+    try {
+      this.replaceSave(this.nextHeader([...entries.values()]), new Map())
+    } catch {
+      const header = this.nextHeader([])
+      const items: Items = new Map()
+      for (const [id, { value }] of entries) {
+        items.set(this.prefixOf(header) + id, JSON.stringify([items.size, value] satisfies Item))
+      }
+      this.replaceSave(header, items)
+      this.changesIn([...items.keys()], header)
     }
   }
 
-  return {
-    read,
-    write(changes) {
-      const known = usableHeader()
-      if (known) {
-        writeItems(changes, known)
-        return null
+  /** If the migrated save does not fit, `changes` may make it small enough. */
+  private migrate(entries: Entries, changes: Changes): void {
+    try {
+      this.writeAll(entries)
+    } catch {
+      this.isSlow = entries.size > 0
+      writeWhatFits(entries, changes, (fitting) => this.writeAll(fitting))
+    }
+  }
+
+  /** Returns the storage's error, if some of `changes` are left. */
+  private writeChanges(changes: Changes): unknown {
+    const { header, ids } = this.seen as SeenHeader
+    for (const [id, entry] of changes) {
+      const isNew = !this.refused.has(id) || this.refused.get(id) !== entry
+      if (isNew && ids.has(id)) this.mayShrink = true
+    }
+    let refusal = this.writeItems(changes)
+    if (refusal && this.mayShrink && header.entries.length > 0) {
+      this.shrinkHeader(changes)
+      refusal = this.writeItems(changes)
+    }
+    this.refused = new Map(changes)
+    return refusal
+  }
+
+  private writeItems(changes: Changes): unknown {
+    let refusal: unknown = null
+    let before = Infinity
+    // A later change may make room for an earlier one.
+    while (changes.size > 0 && changes.size < before) {
+      before = changes.size
+      for (const [id, entry] of changes) {
+        try {
+          this.writeItem(id, entry)
+          changes.delete(id)
+        } catch (error) {
+          refusal = error
+        }
       }
-      const entries = read()
-      writeItems(changes, usableHeader() ?? writeHeader(entries))
-      return applyChanges(entries, changes)
-    },
-    changesBy(item) {
-      if (item !== key && !item.startsWith(anyPrefix)) return new Map()
-      const header = usableHeader()
-      if (!header) return 'all'
-      return changesIn(item.startsWith(prefixOf(header)) ? [item] : [], header)
-    },
-    isSlow: false,
-    copyTo(other) {
-      for (const item of [key, ...itemsWith(anyPrefix)]) {
-        storage.setItem(other + item.slice(key.length), storage.getItem(item) ?? '')
-      }
-    },
-    clear: () => void writeHeader(new Map()),
+    }
+    return changes.size > 0 ? refusal : null
+  }
+
+  private writeItem(id: string, entry: StateEntry | undefined): void {
+    const { header, ids } = this.seen as SeenHeader
+    const name = this.prefixOf(header) + id
+    const order = this.orderOf.get(id) ?? this.nextOrder++
+    if (entry) this.orderOf.set(id, order)
+    else this.orderOf.delete(id)
+    const item: Item = entry ? [order, entry.value] : [order]
+    // A removal needs an item only to overrule the header.
+    if (entry || ids.has(id)) this.storage.setItem(name, JSON.stringify(item))
+    else this.storage.removeItem(name)
+  }
+
+  /** Takes out of the header what items overrule, and makes there those of `changes` that replace an entry of it. */
+  private shrinkHeader(changes: Changes): void {
+    const { header } = this.seen as SeenHeader
+    const items = this.changesIn(this.itemsOf(header), header)
+    const own = byId(header.entries.filter((entry) => !items.has(idOfEntry(entry))))
+    const toOwn: Changes = new Map([...changes].filter(([id]) => own.has(id)))
+    writeWhatFits(own, toOwn, (entries) => {
+      const next = { ...header, entries: [...entries.values()] }
+      const text = JSON.stringify(next)
+      this.storage.setItem(this.options.key, text)
+      this.remember(next, text)
+    })
+    for (const id of changes.keys()) if (own.has(id) && !toOwn.has(id)) changes.delete(id)
+    for (const [id, entry] of items) if (!entry) this.storage.removeItem(this.prefixOf(header) + id)
+    this.mayShrink = false
   }
 }

@@ -125,6 +125,32 @@ describe.each([plain, listing])('in a storage that is %o', (kind) => {
     ).toEqual(['c', 'a', 'b'])
   })
 
+  test.each(['NFC', 'NFD'])('a world that is named in %s has the values of both spellings', (form) => {
+    const [nfc, nfd] = ['NFC', 'NFD'].map((each) => 'Île de Bréhat ガ'.normalize(each))
+    const entry = (world, key, value) => ({ world, zone: world, key, value })
+    const entries = [entry(nfd, 'old', 1), entry(nfd, 'both', 1), entry(nfd, 'gone', 1), entry(nfc, 'both', 2)]
+    const item = (world, key) => `game.value-1 ${JSON.stringify([world, world, key])}`
+    const inItems = {
+      game: JSON.stringify({ seamwalk: 2, version: 2, generation: 1, entries: [entry(nfd, 'both', 1)] }),
+      [item(nfd, 'old')]: '[0,1]',
+      [item(nfd, 'gone')]: '[1,1]',
+      [item(nfc, 'both')]: '[2,2]',
+      [item(nfd, 'both')]: '[3]',
+    }
+    const inText = { game: JSON.stringify({ seamwalk: 1, version: 2, entries }) }
+    for (const disk of kind === listing ? [inText, inItems] : [inText]) {
+      const world = nfc.normalize(form)
+      const values = open(disk, { world })
+      expect(['old', 'both', 'gone'].map((key) => values.get(world, key))).toEqual([1, 2, 1])
+      values.set(world, 'gone', undefined)
+      values.set(world, 'old', 3)
+      for (const spelling of [nfc, nfd]) {
+        expect(open(disk, { world: spelling }).entries()).toEqual([entry(nfc, 'old', 3), entry(nfc, 'both', 2)])
+      }
+      expect(JSON.stringify(disk)).not.toContain(nfd)
+    }
+  })
+
   test('deleting its key deletes a save, and a migration is given every value', () => {
     const disk = {}
     open(disk).set('a', 'old', 1)

@@ -1,4 +1,9 @@
-import { idOfEntry, type StateEntry } from '../../streaming/zone-values.ts'
+import { idOfEntry, normalised, type StateEntry } from '../../streaming/zone-values.ts'
+
+export interface SaveStorage {
+  getItem(key: string): string | null
+  setItem(key: string, text: string): void
+}
 
 /** Where and how zone state is saved. */
 export interface SaveOptions {
@@ -9,7 +14,7 @@ export interface SaveOptions {
   /** Brings a save of an earlier version up to date. Without it, such a save is kept as it is, and not used. */
   migrate?(entries: StateEntry[], from: number): StateEntry[]
   /** Default: `localStorage`. */
-  storage?: { getItem(key: string): string | null; setItem(key: string, text: string): void }
+  storage?: SaveStorage
 }
 
 /** What is stored under a save's key. Format 1 is the whole save. In format 2, later changes are items of their own. */
@@ -26,17 +31,24 @@ export type Entries = Map<string, StateEntry>
 /** The same, where no entry means that the value was removed. */
 export type Changes = Map<string, StateEntry | undefined>
 
+export interface WriteResult {
+  /** The whole save, if it had to be read, since it was not as this page last saw it. */
+  entries: Entries | null
+  /** The storage's error, if it had no room for some of the changes. */
+  refusal: unknown
+}
+
 /** How a save lies in its storage. Each method throws if the storage fails or the save cannot be used. */
 export interface SaveLayout {
   read(): Entries
-  /** Returns all entries if it had to read them, since the save was not as this page last saw it. */
-  write(changes: Changes): Entries | null
+  /** Stores those of `changes` that the storage has room for, and deletes them from `changes`. */
+  write(changes: Changes): WriteResult
   /** What another tab's write to an item has changed: some values, or perhaps all. */
   changesBy(item: string): Changes | 'all'
   /** Whether a write takes so long that several should be made as one. */
   readonly isSlow: boolean
-  /** Copies the save, as it is, to another key. */
-  copyTo(key: string): void
+  /** Moves the save, as it is, to another key, and leaves an empty one. If it throws, nothing has changed. */
+  moveTo(key: string): void
   clear(): void
 }
 
@@ -79,8 +91,12 @@ export function parseHeader(text: string | null, options: SaveOptions): SaveHead
   return { seamwalk, version, generation, entries }
 }
 
-/** Brings entries of version `from` to the app's version. */
-export function migrated(entries: Entries, from: number, options: SaveOptions): Entries {
+/** Where a value is there under two spellings of its world or zone, the one that was first set later counts. */
+const inNormalForm = (entries: Iterable<StateEntry>): Entries => byId(Array.from(entries, normalised))
+
+/** Brings stored entries, of version `from`, to the app's version and to the normal form of their names. */
+export function migrated(stored: Entries, from: number, options: SaveOptions): Entries {
+  const entries = inNormalForm(stored.values())
   if (from === options.version) return entries
   const why = `is of version ${from}, and could not be migrated to ${options.version}`
   let result: unknown
@@ -89,5 +105,5 @@ export function migrated(entries: Entries, from: number, options: SaveOptions): 
   } catch (cause) {
     refuse(options, why, cause)
   }
-  return areEntries(result) ? byId(result) : refuse(options, why)
+  return areEntries(result) ? inNormalForm(result) : refuse(options, why)
 }

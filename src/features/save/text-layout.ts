@@ -1,5 +1,5 @@
+import { writeAllOrNone, writeWhatFits } from './full-storage.ts'
 import {
-  applyChanges,
   byId,
   type Entries,
   migrated,
@@ -7,13 +7,14 @@ import {
   type SaveHeader,
   type SaveLayout,
   type SaveOptions,
+  type SaveStorage,
 } from './save-format.ts'
 
 /** A save of up to this many characters is written in well under a millisecond. */
 const LONGEST_QUICK_TEXT = 20_000
 
 /** Format 1: the whole save as one text, for a storage of the app's own that cannot list its items. */
-export function textLayout(storage: NonNullable<SaveOptions['storage']>, options: SaveOptions): SaveLayout {
+export function textLayout(storage: SaveStorage, options: SaveOptions): SaveLayout {
   const { key, version } = options
   let last: { text: string | null; entries: Entries } | null = null
 
@@ -26,10 +27,12 @@ export function textLayout(storage: NonNullable<SaveOptions['storage']>, options
     return last.entries
   }
 
+  const textOf = (entries: Entries): string =>
+    JSON.stringify({ seamwalk: 1, version, entries: [...entries.values()] } satisfies SaveHeader)
+
   function writeAll(entries: Entries): void {
-    const text = JSON.stringify({ seamwalk: 1, version, entries: [...entries.values()] } satisfies SaveHeader)
-    storage.setItem(key, text)
-    // Not `text`: a storage that writes later would seem to have been changed back by another tab.
+    storage.setItem(key, textOf(entries))
+    // Not the text that was written: a storage that writes later would seem to have been changed back by another tab.
     last = { text: storage.getItem(key), entries }
   }
 
@@ -39,16 +42,18 @@ export function textLayout(storage: NonNullable<SaveOptions['storage']>, options
       const known = last?.entries
       // Read again before each write: another tab may have saved since, perhaps with a newer app.
       const stored = read()
-      const entries = applyChanges(new Map(stored), changes)
-      writeAll(entries)
-      return stored === known ? null : entries
+      const refusal = writeWhatFits(stored, changes, writeAll)
+      return { entries: stored === known ? null : read(), refusal }
     },
     // The app's storage may keep the save in `localStorage` under any name.
     changesBy: () => (storage.getItem(key) === last?.text ? new Map() : 'all'),
     get isSlow() {
       return (last?.text?.length ?? 0) > LONGEST_QUICK_TEXT
     },
-    copyTo: (other) => storage.setItem(other, storage.getItem(key) ?? ''),
+    moveTo(other) {
+      writeAllOrNone(storage, key, new Map().set(other, storage.getItem(key)).set(key, textOf(new Map())))
+      last = { text: storage.getItem(key), entries: new Map() }
+    },
     clear: () => writeAll(new Map()),
   }
 }
