@@ -13,11 +13,13 @@ import { readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
+import { type BakedBackdrop, bakeBackdrop, takeSky } from './surroundings/backdrop.ts'
+import { markSeas, type Surroundings, seaLevelOf } from './surroundings/find-surroundings.ts'
 import { createPieceWriter } from './write/pieces.ts'
 import type { FileContext } from './write/zone-models.ts'
 import { markCrowds } from './zone/crowds.ts'
 import { addGroundImages, applyGrounds } from './zone/grounds.ts'
-import { meshInstancesIn, takeInventory } from './zone/inventory.ts'
+import { type Inventory, meshInstancesIn, takeInventory } from './zone/inventory.ts'
 import { unifyMaterials } from './zone/materials.ts'
 import { type SourceFinding, sourceFindingsOf } from './zone/source-findings.ts'
 import { splitFile } from './zone/split.ts'
@@ -31,6 +33,7 @@ export interface FileTask {
   shared: string[]
   /** Those of its exits and entrances that have a partner. */
   paired: string[]
+  surroundings: Surroundings
   grounds: GroundSource[]
   lightmaps: LightmapSource[]
   /** The folder of the file store. */
@@ -50,8 +53,9 @@ interface FileReport {
 
 export interface BakedFile extends FileReport {
   zones: BakedZone[]
-  /** Where travel to the file's own id arrives. */
-  start: Start
+  backdrop?: BakedBackdrop
+  /** Where travel to the file's own id arrives. Null if it is all sky, and so has no zone. */
+  start: Start | null
   /** The names of the objects to which each tag was applied. */
   tags: Record<string, string[]>
   notes: string[]
@@ -71,24 +75,33 @@ export async function bakeFile(task: FileTask): Promise<BakedFile> {
   }
 }
 
+/** Whether a file has nothing for a zone: no mesh, no light or camera, and no object with a role. */
+const isBare = ({ nodes }: Inventory): boolean =>
+  [...nodes.values()].every(
+    ({ copies, unmergeable, annotation }) => copies.length === 0 && !unmergeable && !annotation.role,
+  )
+
 async function runSteps(task: FileTask): Promise<BakedFile> {
-  const { source, settings } = task
+  const { source, settings, surroundings } = task
   const { context, report } = await loadFile(task)
   const { inventory, images } = context
 
   unifyMaterials([...meshInstancesIn(inventory), ...inventory.levelled.flatMap(({ levels }) => levels.flat())], images)
+  const sky = takeSky(context.source, inventory, surroundings.sky)
+  markSeas(inventory, surroundings.seas)
   markCrowds(meshInstancesIn(inventory))
   const split = splitFile(inventory, settings)
-  const cells = assignToZones(split.cells, inventory, source.id, settings)
+  const cells = sky && isBare(inventory) ? [] : assignToZones(split.cells, inventory, source.id, settings)
 
   const pieces = createPieceWriter(context.store, task.shared, cells)
   const zones: BakedZone[] = []
-  for (const cell of cells) zones.push(await bakeZone(cell, context, pieces, settings))
+  for (const cell of cells) zones.push(await bakeZone(cell, context, pieces, settings, seaLevelOf(surroundings)))
 
   return {
     ...report,
     zones,
-    start: startOfFile(zones, inventory.spawns[0]),
+    backdrop: sky ? await bakeBackdrop(source.id, sky, context) : undefined,
+    start: zones.length > 0 ? startOfFile(zones, inventory.spawns[0]) : null,
     tags: inventory.applied,
     notes: split.notes,
     warnings: [...inventory.warnings, ...split.warnings],

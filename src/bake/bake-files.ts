@@ -6,11 +6,12 @@ import { digest } from './file-store.ts'
 import { duplicatesIn } from './group-by.ts'
 import type { Media } from './media.ts'
 import { stampOf } from './read/read-model.ts'
-import { settingsOf, type WorldSettings } from './settings.ts'
+import { type FileSettings, settingsOf, type WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
+import { findSurroundings } from './surroundings/find-surroundings.ts'
+import { surveyKeyOf } from './survey-file.ts'
 import type { Runner } from './tasks.ts'
 import { type PathFault, pairPaths } from './world/paths.ts'
-import type { Rule } from './zone/rules.ts'
 
 export interface BakedSource {
   source: SourceFile
@@ -55,6 +56,9 @@ export async function bakeFiles(
   const geometriesOf = ({ path }: SourceFile): string[] => cache.surveys.get(path)?.geometries ?? []
   const sharedHashes = duplicatesIn(files.flatMap(geometriesOf))
   const paths = pairPaths(zoneFiles.map((file) => ({ file, tags: cache.surveys.get(file.path)?.pathTags ?? [] })))
+  const surroundings = findSurroundings(
+    new Map(zoneFiles.map((file) => [file, cache.surveys.get(file.path)?.outline ?? []])),
+  )
   function taskFor(source: SourceFile): FileTask {
     const settings = settingsOf(worldSettings, source.id)
     return {
@@ -62,6 +66,7 @@ export async function bakeFiles(
       settings: modeSceneFiles.includes(source) ? { ...settings, ...MODE_SCENE_SETTINGS } : settings,
       shared: geometriesOf(source).filter((hash) => sharedHashes.has(hash)),
       paired: paths.paired.get(source) ?? [],
+      surroundings: surroundings.get(source) ?? { sky: [], seas: [] },
       grounds: media.grounds,
       lightmaps: media.lightmapsOf(source.id),
       store: cache.store.folder,
@@ -106,18 +111,18 @@ async function surveyChangedFiles(
   settings: WorldSettings,
 ): Promise<Set<SourceFile>> {
   const { cache, run } = context
-  const rulesOf = ({ id }: SourceFile): Rule[] => settingsOf(settings, id).rules
-  const hasSameRules = (file: SourceFile): boolean =>
-    cache.surveys.get(file.path)?.rules === JSON.stringify(rulesOf(file))
+  const settingsFor = ({ id }: SourceFile): FileSettings => settingsOf(settings, id)
+  const hasSameSettings = (file: SourceFile): boolean =>
+    cache.surveys.get(file.path)?.key === surveyKeyOf(settingsFor(file))
   const isCurrent = await Promise.all(files.map((file) => isSurveyCurrent(cache, file)))
-  const changed = files.filter((file, i) => !isCurrent[i] || !hasSameRules(file))
+  const changed = files.filter((file, i) => !isCurrent[i] || !hasSameSettings(file))
   return forEachFile(context, 'reading', changed, async (file, inThread) => {
-    cache.surveys.set(file.path, await run('surveyFile', { source: file, rules: rulesOf(file) }, inThread))
+    cache.surveys.set(file.path, await run('surveyFile', { source: file, settings: settingsFor(file) }, inThread))
   })
 }
 
-const keyOf = (cache: Cache, { source, settings, shared, paired, grounds, lightmaps }: FileTask): string =>
-  digest(JSON.stringify([cache.surveys.get(source.path)?.hash, settings, shared, paired, grounds, lightmaps]))
+const keyOf = (cache: Cache, { source, store: _store, ...inputs }: FileTask): string =>
+  digest(JSON.stringify([cache.surveys.get(source.path)?.hash, inputs]))
 
 /** The tasks whose results are not in the cache. */
 function staleTasksOf(cache: Cache, tasks: readonly FileTask[]): Map<SourceFile, FileTask> {

@@ -1,7 +1,8 @@
 import type { Light } from '@gltf-transform/extensions'
 import { type ModelDetail, type Patch, refinablesOf } from '../format/detail.ts'
 import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
-import { type Box, isEmpty, minus, moved, union } from '../format/space.ts'
+import { type Box, footprintOf, isEmpty, minus, moved, union } from '../format/space.ts'
+import { filesOfDetail } from './detail/model-images.ts'
 import { fewerPatches } from './detail/patches.ts'
 import type { FileSettings } from './settings.ts'
 import type { PathEnds } from './world/paths.ts'
@@ -20,7 +21,7 @@ import { makeLocal } from './zone/local-zone.ts'
 import { boundsOfInstances, isInCloseup, type MeshInstance, trianglesOfInstances } from './zone/mesh-instance.ts'
 import { type Placeable, solidObjectsOf } from './zone/placeables.ts'
 import { bakeProbe } from './zone/probe.ts'
-import { findStart, flyingStart } from './zone/start-point.ts'
+import { findStart, flyingStart, landOf } from './zone/start-point.ts'
 import { roundedOutwards, type ZoneContents } from './zone/zone-contents.ts'
 
 /** A zone as the bake of its own file leaves it, before it is linked to other zones. */
@@ -28,6 +29,8 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'amb
   probe?: Probe
   heightGrid: HeightGrid
   start: Start
+  /** Set where there is a sea. `land` holds the colliders that rise above it, and is null if there are none. */
+  sea?: { level: number; land: Box | null }
   triangles: number
   blockoutTriangles: number
   /** The download of its close-up at full detail. */
@@ -50,15 +53,10 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'amb
 const NO_BLOCKOUT: WrittenBlockout = { model: null, chunks: [] }
 const SOLID_PARTS = { count: 12, mostShare: 0.6 }
 
-const filesOfDetail = (detail: ModelDetail): string[] =>
-  refinablesOf(detail).flatMap(({ levels }) => levels.map(({ file }) => file))
-
 function finestBytesOf(detail: ModelDetail): number {
   const finest = refinablesOf(detail).map(({ levels }) => levels[levels.length - 1])
   return [...new Map(finest.map(({ file, bytes }) => [file, bytes])).values()].reduce((sum, bytes) => sum + bytes, 0)
 }
-
-const footprintOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[2] - min[2])
 
 /** A file of street lamps spans a town, yet only who stands at a lamp must wait for it. */
 function solidPartsOf(solids: readonly MeshInstance[], all: Box): Box[] | undefined {
@@ -74,6 +72,7 @@ export async function bakeZone(
   context: FileContext,
   pieces: PieceWriter,
   settings: FileSettings,
+  seaLevel: number | undefined,
 ): Promise<BakedZone> {
   const { id, bounds, triggers, placeables, spawns, entrances, exits, cutscenes } = contents
   const zone = makeLocal(contents)
@@ -87,7 +86,7 @@ export async function bakeZone(
   const inexact = chunks
     .filter(({ error }) => error > 0)
     .map((chunk) => ({ bounds: roundedOutwards(chunk.bounds), error: chunk.error }))
-  const spawn = spawns[0] ?? entrances[0] ?? findStart(zone)
+  const spawn = spawns[0] ?? entrances[0] ?? findStart(zone, seaLevel)
   return {
     id,
     source: contents.source,
@@ -107,6 +106,7 @@ export async function bakeZone(
     blockoutTriangles: blockout?.triangles ?? 0,
     captureMesh: blockout?.captureMesh ?? null,
     start: spawn ? { zone: id, position: spawn.position, yaw: spawn.yaw } : flyingStart(id, bounds),
+    sea: seaLevel === undefined ? undefined : { level: seaLevel, land: landOf(zone, seaLevel) },
     spawns,
     ends: { exits, entrances },
     cutscenes: cutscenes.length > 0 ? cutscenes : undefined,

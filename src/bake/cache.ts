@@ -31,14 +31,16 @@ export const DEFAULT_CACHE = join('node_modules', '.cache', 'seamwalk')
 /** A file that is no longer named is kept this long, since a page or another bake may still be using it. */
 const GRACE_MS = 24 * 3600 * 1000
 
-const filesOfResult = ({ zones }: BakedFile): string[] =>
-  zones.flatMap((zone) => [
+const filesOfResult = ({ zones, backdrop }: BakedFile): string[] => [
+  ...(backdrop ? [...filesOf(backdrop.asset), ...backdrop.detailFiles] : []),
+  ...zones.flatMap((zone) => [
     ...filesOf(zone.closeup),
     ...filesOf(zone.blockout),
     ...zone.detailFiles,
     zone.solidObjects,
     ...(zone.captureMesh ? [zone.captureMesh] : []),
-  ])
+  ]),
+]
 const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
   ...filesOf(asset),
   ...faces.flatMap(({ depth }) => depth ?? []),

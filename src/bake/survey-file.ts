@@ -2,10 +2,12 @@ import { faultIn } from './bake-error.ts'
 import { geometryOf, hashOf, triangleCount } from './mesh/geometry.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import type { SourceModel } from './read/read-model.ts'
+import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
+import { outlineOf, type Part } from './surroundings/outline.ts'
 import { type PathTag, pathTagsOf } from './world/paths.ts'
 import { MIN_PIECE_TRIANGLES } from './write/pieces.ts'
-import type { Rule } from './zone/rules.ts'
+import { takeInventory } from './zone/inventory.ts'
 import { rootsOf } from './zone/source-node.ts'
 
 /** What must be known of every file before any is baked. */
@@ -13,23 +15,37 @@ export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
   /** The hashes of its geometries that are large enough to share with other files. */
   geometries: string[]
   pathTags: PathTag[]
-  /** The JSON of the rules that it was read with. */
-  rules: string
+  outline: Part[]
+  /** The `surveyKeyOf` the settings that it was read with. */
+  key: string
 }
 
-export async function surveyFile({ source, rules }: { source: SourceFile; rules: Rule[] }): Promise<Survey> {
+/** Covers the settings that a survey depends on. */
+export const surveyKeyOf = ({ rules, position, rotationY, scale }: FileSettings): string =>
+  JSON.stringify([rules, position, rotationY, scale])
+
+export async function surveyFile({
+  source,
+  settings,
+}: {
+  source: SourceFile
+  settings: FileSettings
+}): Promise<Survey> {
   try {
-    const { document, hash, stamps } = await readWithPrefabs(source, rules)
+    const { document, hash, stamps } = await readWithPrefabs(source, settings.rules)
     const geometries = document
       .getRoot()
       .listMeshes()
       .flatMap((mesh) => mesh.listPrimitives().map(geometryOf))
+    const pathTags = pathTagsOf(rootsOf(document))
+    const asPaired = pathTags.map(({ path, kind }) => `${path}-${kind}`)
     return {
       hash,
       stamps,
       geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= MIN_PIECE_TRIANGLES).map(hashOf))],
-      pathTags: pathTagsOf(rootsOf(document)),
-      rules: JSON.stringify(rules),
+      pathTags,
+      outline: outlineOf(takeInventory(document, settings, source.label, asPaired)),
+      key: surveyKeyOf(settings),
     }
   } catch (error) {
     throw faultIn(source.label, error)

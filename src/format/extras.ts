@@ -81,8 +81,8 @@ export interface Ground {
 }
 
 export interface BakedMaterial {
-  /** Which shader a generated material needs. */
-  shader?: 'blockout' | 'sky'
+  /** Which shader a generated material needs, or that of a backdrop. */
+  shader?: 'blockout' | 'sky' | 'backdrop'
   ground?: Ground
   tracks?: PropertyTrack[]
 }

@@ -205,6 +205,13 @@ export interface ModeScene {
 /** A scene goes by an id that no zone can have. */
 export const modeSceneId = (mode: string): string => `/modes/${mode}`
 
+/** A sky that an artist has modelled around the world. It belongs to no zone, and is not solid. */
+export interface Backdrop {
+  id: string
+  bounds: Box
+  asset: AssetRef
+}
+
 export interface Manifest {
   /** The format that the world was baked in. */
   seamwalk: 1 | 2 | typeof FORMAT_VERSION
@@ -222,6 +229,8 @@ export interface Manifest {
   directory: string[]
   /** The group of all zones. It is never drawn itself. Not in format 1. */
   rootGroup?: Pick<Group, 'bounds' | 'children'>
+  /** Not before format 3. */
+  backdrops?: Backdrop[]
   /** The Basis transcoder, in a world that has KTX2 textures. */
   transcoder?: { script: string; wasm: string }
   /** In a world with modes: the file of their code, as one ES module, and their scenes. */

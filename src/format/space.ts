@@ -51,6 +51,9 @@ export const centreOf = ({ min, max }: Box): Vec3 => [
 /** The longer side on the map. */
 export const widthOf = ({ min, max }: Box): number => Math.max(max[0] - min[0], max[2] - min[2])
 
+/** The area on the map. */
+export const footprintOf = ({ min, max }: Box): number => (max[0] - min[0]) * (max[2] - min[2])
+
 /** The longest side. */
 export const extentOf = (box: Box): number => Math.max(widthOf(box), box.max[1] - box.min[1])
 

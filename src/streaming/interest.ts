@@ -1,7 +1,7 @@
 // What is of interest to observers and to the app, as pure functions. `plan` turns the result into requests.
 import { areaOf, type DistantView, regionAt, zonesNear } from '../format/distant-view.ts'
-import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
-import { type Box, boxDistance, grow, pointBox, type Vec3 } from '../format/space.ts'
+import type { Backdrop, DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
+import { type Box, boxDistance, grow, pointBox, type Vec3, widthOf } from '../format/space.ts'
 import type { CameraTracker } from './camera-tracker.ts'
 import { zonesOnLine } from './flat-observer.ts'
 import { zonesUnderfoot } from './ground-readiness.ts'
@@ -154,6 +154,13 @@ function shownViews({ zones, manifest }: Graph, { occupants, observers, distantV
   return [distantView.shown, ...others]
 }
 
+/** A world may have a modelled sky for each of its levels. One is drawn from inside, and from within its own width. */
+function backdropsInView({ manifest }: Graph, { occupants, stream }: Interest): Backdrop[] {
+  const isInView = ({ bounds }: Backdrop): boolean =>
+    !stream || occupants.some(({ position }) => boxDistance(pointBox(position), bounds) <= widthOf(bounds))
+  return manifest.backdrops?.filter(isInView) ?? []
+}
+
 export function situationOf(graph: Graph, interest: Interest): Situation {
   const { occupants, reservations, stream } = interest
   const starts = [...reservations.prefetched]
@@ -176,6 +183,7 @@ export function situationOf(graph: Graph, interest: Interest): Situation {
     shown: shownViews(graph, interest),
     next: occupants.length > 0 ? interest.distantView.next : null,
     prefetched: stream ? starts.map((start) => distantViewAtStart(graph, start)) : [],
+    backdrops: backdropsInView(graph, interest),
     modeScene: reservations.modeScene,
     retained: [...reservations.retained].flatMap(({ requests }) => requests),
   }

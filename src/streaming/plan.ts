@@ -1,5 +1,5 @@
 import type { DistantView } from '../format/distant-view.ts'
-import { type AssetRef, baseMemoryOf, type ZoneEntry } from '../format/manifest.ts'
+import { type AssetRef, type Backdrop, baseMemoryOf, type ZoneEntry } from '../format/manifest.ts'
 import { boxDistance, centreOf, extentOf, pointBox, type Vec3 } from '../format/space.ts'
 import { errorInPixels, pixelSizeAt, type Viewpoint } from './viewpoint.ts'
 import { entriesOf } from './zone-graph.ts'
@@ -8,12 +8,13 @@ import { entriesOf } from './zone-graph.ts'
  * A `likeness` is a zone's close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
  * only a close-up's files, and `colliders` are only its colliders.
  */
-export type AssetKind = 'closeup' | 'likeness' | 'download' | 'colliders' | 'blockout' | 'group' | 'sky' | 'modeScene'
+export type AssetKind =
+  'closeup' | 'likeness' | 'download' | 'colliders' | 'blockout' | 'group' | 'sky' | 'backdrop' | 'modeScene'
 
 /** One asset that should be in memory. */
 export interface AssetRequest {
   kind: AssetKind
-  /** The zone's id, or for a sky its region's, or for a group or a mode's scene its own. */
+  /** The zone's id, or for a sky its region's, or for a group, a backdrop or a mode's scene its own. */
   id: string
   asset: AssetRef
   target: 'ready' | 'attached'
@@ -50,6 +51,8 @@ export interface Situation {
   next: DistantView | null
   /** The distant views from places that an observer may soon jump to. */
   prefetched?: readonly DistantView[]
+  /** The modelled skies that are in view. */
+  backdrops?: readonly Backdrop[]
   /** A mode's scene, which is attached wherever the observers are. */
   modeScene?: Pick<AssetRequest, 'id' | 'asset'> | null
   /** What is kept ready for a return, if memory is left for it. */
@@ -123,6 +126,15 @@ const collidersRequest = ({ id, closeup }: ZoneEntry): AssetRequest => ({
   priority: TIER.pinned,
 })
 
+const backdropRequest = ({ id, asset }: Backdrop): AssetRequest => ({
+  kind: 'backdrop',
+  id,
+  asset,
+  target: 'attached',
+  reason: 'in view',
+  priority: TIER.occupied,
+})
+
 /** A distant view's blockouts and groups, nearest first, and then its sky. */
 function distantViewRequests(
   { region, zones, groups = [] }: DistantView,
@@ -159,6 +171,7 @@ function essentialRequests(situation: Situation, neighbours: ReadonlySet<string>
     ...entriesOf(zones, solidOnly)
       .filter(({ solid }) => solid)
       .map(collidersRequest),
+    ...(situation.backdrops ?? []).map(backdropRequest),
     ...(shown.length > 0 ? distantViewRequests(awaited, 'attached', TIER.underfoot, situation) : []),
     ...drawn.flatMap((view) => distantViewRequests(view, 'attached', TIER.distantView, situation)),
     ...(next ? distantViewRequests(next, 'ready', TIER.distantView, situation) : []),

@@ -120,7 +120,12 @@ export function createStreamer({
   const outbox: NamedEvent[] = []
   const occupancy = createOccupancy((name, zone) => outbox.push([name, { zone }]))
   const bareOccupancy = createOccupancy(() => {})
-  const lifeCycle = createLifeCycle(load, (asset, from) => outbox.push(...eventsOfChange(asset, from)))
+  /** A backdrop sends no event, and yet apps look for its objects whenever the state is published. */
+  let hasBackdropChanged = false
+  const lifeCycle = createLifeCycle(load, (asset, from) => {
+    outbox.push(...eventsOfChange(asset, from))
+    if (asset.request.kind === 'backdrop') hasBackdropChanged = true
+  })
   let nextGraph: ZoneGraph | null = null
   /** What the triggers were last worked out for. */
   let surveyed: { graph: ZoneGraph; revision: number; occupants: Observer[] } | null = null
@@ -224,7 +229,8 @@ export function createStreamer({
   function publish(): void {
     const { modeScene } = reservations
     const scene = modeScene && assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
-    if (outbox.length === 0 && scene === published.scene) return
+    if (outbox.length === 0 && scene === published.scene && !hasBackdropChanged) return
+    hasBackdropChanged = false
     const entered = [...occupancy.entered].sort()
     const occupied = isSameList(entered, published.occupied) ? published.occupied : entered
     published = { occupied, zones: closeupStates(), scene }

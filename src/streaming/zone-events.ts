@@ -10,7 +10,7 @@ export function eventsOfChange({ request, state, error, failures }: AssetStatus,
   const events: NamedEvent[] = []
   // A download is only a guess at what will be needed. If it is, the close-up's own failure is heard.
   if (state === 'failed' && error && kind !== 'download') {
-    const isOfZone = kind !== 'sky' && kind !== 'group' && kind !== 'modeScene'
+    const isOfZone = !['sky', 'group', 'backdrop', 'modeScene'].includes(kind)
     events.push(['error', failureOf(isOfZone ? zone : null, error, failures)])
   }
   if (kind !== 'closeup') return events

@@ -1,5 +1,5 @@
 import type { Document } from '@gltf-transform/core'
-import type { ModelImage, Patch } from '../../format/detail.ts'
+import { type ModelDetail, type ModelImage, type Patch, refinablesOf } from '../../format/detail.ts'
 import type { Box } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
 import type { StoredImage } from '../image/store-images.ts'
@@ -10,6 +10,10 @@ import type { MeshInstance } from '../zone/mesh-instance.ts'
 import { fewerPatches, patchesOf } from './patches.ts'
 
 const PATCHES = 12
+
+/** The files of all levels of a model's clusters and images. */
+export const filesOfDetail = (detail: ModelDetail): string[] =>
+  refinablesOf(detail).flatMap(({ levels }) => levels.map(({ file }) => file))
 
 /** Where each image is seen, by its file. Scales are in metres for one repeat of the image. */
 function patchesByImage(instances: readonly MeshInstance[], bounds: Box): Map<string, Patch[]> {

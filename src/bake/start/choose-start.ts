@@ -5,6 +5,7 @@ import type { BakedZone } from '../bake-zone.ts'
 import type { Cache } from '../cache.ts'
 import { digest } from '../file-store.ts'
 import { indexBoxes } from '../world/box-index.ts'
+import { startsOnLand } from '../zone/start-point.ts'
 import { findPlace, type SearchedZone } from './find-place.ts'
 
 /** The search covers this many metres to each side of a point, so that its cost does not grow with the world. */
@@ -13,6 +14,8 @@ const REACH = 160
 const BUSY_ENOUGH = 0.5
 /** The busiest place is looked for at the heaviest zones. */
 const MOST_CENTRES = 200
+
+const solidLandOf = ({ sea, solid }: BakedZone): Box | null => (sea ? sea.land : solid)
 
 function intersection(a: Box, b: Box): Box {
   return {
@@ -24,19 +27,21 @@ function intersection(a: Box, b: Box): Box {
 /** The square of the map around `near`, or around a place that has far more in it, and the zones that reach into it. */
 export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: Box; zones: BakedZone[] } {
   const zonesWithin = indexBoxes(zones, ({ bounds }) => bounds)
+  // A zone's sea may reach for miles to one side.
+  const middleOf = ({ sea, bounds }: BakedZone): Vec3 => centreOf(sea?.land ?? bounds)
   const squareAt = (centre: Vec3): Box => grow(pointBox(centre), REACH)
   const trianglesAt = (centre: Vec3): number =>
     zonesWithin(squareAt(centre), 0)
-      .filter(({ bounds }) => distanceXZ(pointBox(centreOf(bounds)), squareAt(centre)) === 0)
+      .filter((zone) => distanceXZ(pointBox(middleOf(zone)), squareAt(centre)) === 0)
       .reduce((sum, { triangles }) => sum + triangles, 0)
-  const heaviest = zones.filter(({ solid }) => solid).sort((a, b) => b.triangles - a.triangles)
+  const heaviest = zones.filter(solidLandOf).sort((a, b) => b.triangles - a.triangles)
   const busiest = heaviest
     .slice(0, MOST_CENTRES)
-    .map(({ bounds }) => ({ centre: centreOf(bounds), triangles: trianglesAt(centreOf(bounds)) }))
+    .map((zone) => ({ centre: middleOf(zone), triangles: trianglesAt(middleOf(zone)) }))
     .reduce((a, b) => (b.triangles > a.triangles ? b : a))
   const square = squareAt(trianglesAt(near) >= busiest.triangles * BUSY_ENOUGH ? near : busiest.centre)
   const inside = zonesWithin(square, 0).sort((a, b) => (a.id < b.id ? -1 : 1))
-  const solid = union(inside.flatMap((zone) => zone.solid ?? []))
+  const solid = union(inside.flatMap((zone) => solidLandOf(zone) ?? []))
   const { min, max } = intersection(square, solid)
   return { area: { min: min.with(1, solid.min[1]) as Vec3, max: max.with(1, solid.max[1]) as Vec3 }, zones: inside }
 }
@@ -44,12 +49,13 @@ export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: B
 async function search(all: readonly BakedZone[], usual: Start, cache: Cache): Promise<Start> {
   const { area, zones } = searchAreaOf(all, usual.position)
   const searched = zones.map(
-    ({ id, closeup, captureMesh, triggerBounds, triangles }): SearchedZone => ({
+    ({ id, closeup, captureMesh, triggerBounds, triangles, sea }): SearchedZone => ({
       id,
       closeup,
       captureMesh,
       triggerBounds,
       triangles,
+      sea,
     }),
   )
   const key = digest(JSON.stringify([searched, area, usual]))
@@ -62,13 +68,14 @@ export async function chooseStart(
   { sources, zones, named }: { sources: readonly BakedSource[]; zones: readonly BakedZone[]; named?: string },
   cache: Cache,
 ): Promise<Start | null> {
-  const files = sources.map(({ baked }) => baked)
+  // A file that is all sky has no zone.
+  const files = sources.map(({ baked }) => baked).filter(({ start }) => start)
   const chosen =
-    sources.find(({ source }) => source.id === named)?.baked ??
+    sources.find(({ source, baked }) => source.id === named && baked.start)?.baked ??
     zones.find(({ id }) => id === named) ??
     files.find((file) => file.zones.some((zone) => zone.spawns.length > 0))
   if (chosen) return chosen.start
-  const withGround = files.find((file) => !file.start.flyTowards)
-  const isSolid = zones.some(({ solid }) => solid)
-  return withGround && isSolid ? search(zones, withGround.start, cache) : ((withGround ?? files[0])?.start ?? null)
+  const onLand = files.find((file) => file.zones.some(startsOnLand))?.start
+  if (onLand && zones.some(solidLandOf)) return search(zones, onLand, cache)
+  return onLand ?? (files.find(({ start }) => !start?.flyTowards) ?? files[0])?.start ?? null
 }

@@ -19,11 +19,12 @@ import { type Geometry, joined, range, triangleCount, withTriangles } from '../m
 import { FACING } from '../mesh/slope.ts'
 import { createColliderReader } from '../read/read-colliders.ts'
 import { roughShapeOf } from '../zone/crowds.ts'
+import { DRY } from '../zone/start-point.ts'
 import { createHeightField, type HeightField, rasterise } from './height-field.ts'
 import { createSightMeter, type Sight } from './sight.ts'
 import { type Floor, type Walkable, walkableOf } from './walkable.ts'
 
-export type SearchedZone = Pick<BakedZone, 'id' | 'closeup' | 'captureMesh' | 'triggerBounds' | 'triangles'>
+export type SearchedZone = Pick<BakedZone, 'id' | 'closeup' | 'captureMesh' | 'triggerBounds' | 'triangles' | 'sea'>
 
 /** The grid has this many cells for each triangle, within limits, so that a simple world is searched at once. */
 const CELLS = { perTriangle: 10, least: 3000, most: 160_000 }
@@ -59,6 +60,14 @@ export async function heightFieldOf(
     if (colliders) rasterise(field, colliders, owner)
   }
   return field
+}
+
+/** Leaves nowhere to stand on a sea, or under it. */
+function removeSeas({ columns }: HeightField, zones: readonly SearchedZone[], origin: Vec3): void {
+  const level = Math.max(...zones.map(({ sea }) => sea?.level ?? -Infinity))
+  for (const span of columns.flatMap((spans) => spans ?? [])) {
+    if (origin[1] + span.top <= level + DRY) span.facing = FACING.steep
+  }
 }
 
 function trianglesWhere(painted: Geometry, isWanted: (alpha: number) => boolean): Geometry {
@@ -134,6 +143,7 @@ export async function findPlace(
   if (meshes.length === 0) return usual
   const painted = joined(meshes)
   const field = await heightFieldOf(zones, area, origin, store)
+  removeSeas(field, zones, origin)
   const walkable = walkableOf(field)
   const sightFrom = createSightMeter(painted)
   const inWorld = (floor: Floor): Vec3 => plus(origin, walkable.positionOf(floor))

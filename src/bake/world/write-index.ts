@@ -45,8 +45,10 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const pages = writePages(entries, regions, stacked, store)
   const directory = writeDirectory(input, store)
   const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
-  const detailFiles = [...zones, ...(game ? scenes : [])].flatMap((zone) => zone.detailFiles)
-  const contentFiles = [...listContentFiles(entries, regions, game), ...detailFiles, ...groups.files]
+  const backdrops = input.sources.flatMap(({ baked }) => baked.backdrop ?? [])
+  const detailFiles = [...zones, ...backdrops, ...(game ? scenes : [])].flatMap((each) => each.detailFiles)
+  const backdropFiles = backdrops.flatMap(({ asset }) => filesOf(asset))
+  const contentFiles = [...listContentFiles(entries, regions, game), ...backdropFiles, ...detailFiles, ...groups.files]
   const transcoder = contentFiles.some((file) => file.endsWith('.ktx2')) ? writeTranscoder(store) : undefined
   const modeLights = scenes.map(({ lights }) => lights)
 
@@ -61,6 +63,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     stacked: stacked || undefined,
     directory,
     rootGroup: groups.root,
+    backdrops: backdrops.length > 0 ? backdrops.map(({ id, bounds, asset }) => ({ id, bounds, asset })) : undefined,
     transcoder,
     game,
   }

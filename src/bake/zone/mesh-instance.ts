@@ -32,6 +32,8 @@ export interface MeshInstance {
   solid: 'mesh' | 'hull' | null
   /** It is exported as invisible. */
   isHidden?: boolean
+  /** It is a sea, or a plain round an island, which decides nothing about its file. */
+  isSea?: boolean
   /** Set if it is a part of the finest level of an object that has coarser ones. */
   levelled?: LevelledObject
   /** Set if it stands for many copies. Its bounds are then those of them all. */

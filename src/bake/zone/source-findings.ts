@@ -4,9 +4,9 @@ import { type Box, extentOf, union, type Vec3 } from '../../format/space.ts'
 import type { FindingCode } from '../finding-codes.ts'
 import type { StoredImage } from '../image/store-images.ts'
 import { tagsOf } from './annotate.ts'
-import type { Inventory } from './inventory.ts'
+import { type Inventory, meshInstancesIn } from './inventory.ts'
+import { scaleHint } from './scale-hint.ts'
 import { meshInstancesOf, positionOf, type SourceNode } from './source-node.ts'
-import { scaleHint } from './split.ts'
 import { TAG_WORDS } from './tags.ts'
 
 /** A finding for `check` that needs the source file, and so is made during the bake. */
@@ -47,10 +47,11 @@ function nearTag(source: SourceNode): string | undefined {
 }
 
 export function sourceFindingsOf(
-  { nodes, warnings }: Inventory,
+  inventory: Inventory,
   images: ReadonlyMap<string, StoredImage>,
   zones: readonly { bounds: Box; triangles: number; start: Start }[],
 ): SourceFinding[] {
+  const { nodes, warnings } = inventory
   const findings = warnings.map((message): SourceFinding => ({ code: 'near-tag', message }))
   for (const source of nodes.values()) {
     const tag = nearTag(source)
@@ -72,7 +73,7 @@ export function sourceFindingsOf(
     ? [
         `is ${extentOf(bounds).toPrecision(2)} m across, too small to stand in. Model in metres, or set "scale" for it in world.json.`,
       ]
-    : scaleHint(bounds, triangles)
+    : scaleHint(meshInstancesIn(inventory))
   if (triangles > 0) for (const hint of hints) findings.push({ code: 'wrong-scale', message: `The file ${hint}` })
   return findings
 }

@@ -1,5 +1,5 @@
 import type { Matrix4 } from 'three'
-import { type Box, boxDistance, centreOf, extentOf, pointBox, type Vec3, widthOf } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, pointBox, type Vec3, widthOf } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
 import { centroidsOf, transformPoints } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
@@ -8,6 +8,7 @@ import { type Grid, type GridOptions, layGrid, widthIn } from './grid.ts'
 import { type Inventory, meshInstancesIn } from './inventory.ts'
 import { boundsOfInstances, type MeshInstance, trianglesOfInstances } from './mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable, placeablesOf } from './placeables.ts'
+import { scaleHint } from './scale-hint.ts'
 import { forEachCopy } from './scatter.ts'
 
 /** The share of a file that becomes one zone. */
@@ -24,7 +25,7 @@ export interface SplitResult {
 }
 
 /** Past either of these, a file with no authored trigger is split without being asked. */
-const WIDEST_ZONE = 256
+export const WIDEST_ZONE = 256
 const HEAVIEST_ZONE = 500_000
 /** An automatic cell is this wide, or narrower if it would then hold more triangles than this on average. */
 const AUTO_CELL = 128
@@ -32,15 +33,16 @@ const AUTO_CELL_TRIANGLES = 150_000
 /** The grid is laid out from a sample of about this many triangles. */
 const SAMPLE = 1_000_000
 
-/** Decides whether a file is one zone or many, and assigns its contents to them. */
+/** Decides whether a file is one zone or many, and assigns its contents to them. A sea goes to the cells that are nearest. */
 export function splitFile(inventory: Inventory, { split, splitAlong, isModeScene }: FileSettings): SplitResult {
-  const instances = meshInstancesIn(inventory).filter(({ drawn }) => drawn !== 'blockout')
+  const all = meshInstancesIn(inventory).filter(({ drawn }) => drawn !== 'blockout')
+  const instances = split ? all : all.filter(({ isSea }) => !isSea)
   const bounds = boundsOfInstances(instances)
   const axis = splitAlong === 'xy' ? 1 : 2
   const width = widthIn(bounds, axis)
   const triangles = trianglesOfInstances(instances)
-  const warnings = triangles > 0 ? scaleHint(bounds, triangles) : []
-  if (meshInstancesIn(inventory).length === 0 && !isModeScene) {
+  const warnings = scaleHint(all)
+  if (meshInstancesIn(inventory).length === 0 && !inventory.applied.sky && !isModeScene) {
     warnings.push('has nothing to draw or stand on. Was it exported with nothing selected?')
   }
 
@@ -70,16 +72,6 @@ export function splitFile(inventory: Inventory, { split, splitAlong, isModeScene
 export function nearestCell<Bounded extends { bounds: Box }>(cells: readonly Bounded[], position: Vec3): Bounded {
   const point = pointBox(position)
   return cells.reduce((a, b) => (boxDistance(point, b.bounds) < boxDistance(point, a.bounds) ? b : a))
-}
-
-/** A model in millimetres is kilometres across, and yet has few triangles to the square metre. */
-export function scaleHint(bounds: Box, triangles: number): string[] {
-  const height = bounds.max[1] - bounds.min[1]
-  if ((height < 1000 && widthOf(bounds) < 8000) || extentOf(bounds) / Math.sqrt(triangles) < 10) return []
-  const size = [0, 1, 2].map((axis) => Math.round(bounds.max[axis] - bounds.min[axis])).join(' × ')
-  return [
-    `is ${size} m. If it was modelled in millimetres, set "scale": 0.001 for it in world.json (0.01 for centimetres).`,
-  ]
 }
 
 function gridOptionsFor(split: FileSettings['split'], axis: number, bounds: Box, triangles: number): GridOptions {
@@ -126,7 +118,7 @@ function cellsOf(all: readonly Placeable[], grid: Grid): Cell[] {
 function withGeneratedChunks(all: Placeable[]): Placeable[] {
   const authored = all.filter(({ chunk }) => isAuthored(chunk))
   const rest = all.filter(({ chunk }) => !isAuthored(chunk))
-  const instances = meshInstancesOfAll(rest)
+  const instances = meshInstancesOfAll(rest).filter(({ isSea }) => !isSea)
   if (widthOf(boundsOfInstances(instances)) <= WIDEST_ZONE || trianglesOfInstances(instances) < 2000) return all
   const cells = cellsOf(rest, gridFor(instances, { cell: AUTO_CELL, axis: 2, uniformUpTo: 36, most: 36 }))
   const chunked = cells.flatMap(({ suffix, placeables }) => placeables.map((each) => ({ ...each, chunk: suffix })))

@@ -2,14 +2,14 @@ import { DoubleSide, Ray, Vector3 } from 'three'
 import type { MeshBVH } from 'three-mesh-bvh'
 import { CHARACTER } from '../../format/body.ts'
 import type { Start } from '../../format/manifest.ts'
-import { type Box, boxOfPoints, centreOf, extentOf, plus, union } from '../../format/space.ts'
+import { type Box, boxOfPoints, centreOf, extentOf, moved, plus, union, type Vec3 } from '../../format/space.ts'
 import { bvhOf } from '../mesh/bvh.ts'
 import { centroidsOf, type Geometry, joined } from '../mesh/geometry.ts'
 import { FACING, facingOf } from '../mesh/slope.ts'
 import { roughly } from './crowds.ts'
 import type { StandingPoint } from './inventory.ts'
 import type { LocalZone } from './local-zone.ts'
-import { type MeshInstance, placedPositions } from './mesh-instance.ts'
+import { boundsOfInstances, type MeshInstance, placedPositions } from './mesh-instance.ts'
 import { withCopiesApart } from './scatter.ts'
 
 /** A place on the sample grid where a person could stand. */
@@ -59,8 +59,26 @@ function solidShapesOf(instances: readonly MeshInstance[]): MeshInstance[] {
   ]
 }
 
-/** Finds open, walkable ground near the middle of things, or null if there is nowhere to stand. */
-export function findStart({ instances, origin }: LocalZone): StandingPoint | null {
+/** Ground this many metres above a sea is dry. */
+export const DRY = 0.002
+
+const dryMeshesOf = ({ instances, origin }: LocalZone, seaLevel: number): MeshInstance[] =>
+  instances.filter(({ solid, bounds }) => solid && origin[1] + bounds.max[1] > seaLevel + DRY)
+
+/** The bounds of a zone's colliders that rise above a sea, in world coordinates. */
+export function landOf(zone: LocalZone, seaLevel: number): Box | null {
+  const dry = dryMeshesOf(zone, seaLevel)
+  return dry.length > 0 ? moved(boundsOfInstances(dry), zone.origin) : null
+}
+
+/** Finds open, walkable ground near the middle of things, on land if there is any. Null if there is nowhere to stand. */
+export function findStart(zone: LocalZone, seaLevel?: number): StandingPoint | null {
+  const { instances, origin } = zone
+  const onLand = seaLevel === undefined ? null : startAbove(seaLevel + DRY, dryMeshesOf(zone, seaLevel), origin)
+  return onLand ?? startAbove(-Infinity, instances, origin)
+}
+
+function startAbove(height: number, instances: readonly MeshInstance[], origin: Vec3): StandingPoint | null {
   const solids = solidShapesOf(instances)
   if (solids.length === 0) return null
   // Water and glass are solid by default, but are a last resort as ground.
@@ -72,7 +90,7 @@ export function findStart({ instances, origin }: LocalZone): StandingPoint | nul
 
   // The second pass serves ground whose faces point down, as they do in models that rely on double-sided materials.
   for (const eitherSide of [false, true]) {
-    const patches = connectedPatches(findCandidates(bvh, area, eitherSide), area)
+    const patches = connectedPatches(findCandidates(bvh, area, eitherSide, height - origin[1]), area)
     for (const patch of patches.slice(0, 24)) {
       const best = bestOfPatch(bvh, patch)
       if (best) return { position: plus(origin, best.point.toArray()), yaw: yawAt(bvh, best.point, area) }
@@ -93,14 +111,23 @@ export function flyingStart(zone: string, bounds: Box): Start {
   }
 }
 
+interface StartedZone {
+  id: string
+  bounds: Box
+  start: Start
+  triangles: number
+  spawns: StandingPoint[]
+  sea?: { level: number }
+}
+
+export const startsOnLand = ({ start, sea }: StartedZone): boolean =>
+  !start.flyTowards && start.position[1] > (sea?.level ?? -Infinity) + DRY
+
 /** The start of the zone that has the file's first spawn; or else of the walkable zone with the most triangles. */
-export function startOfFile(
-  zones: readonly { id: string; bounds: Box; start: Start; triangles: number; spawns: StandingPoint[] }[],
-  firstSpawn: StandingPoint | undefined,
-): Start {
+export function startOfFile(zones: readonly StartedZone[], firstSpawn: StandingPoint | undefined): Start {
   const withSpawn = zones.find(({ spawns }) => spawns.some(({ position }) => position === firstSpawn?.position))
   if (withSpawn) return withSpawn.start
-  const walkable = zones.filter((zone) => !zone.start.flyTowards)
+  const walkable = zones.filter(zones.some(startsOnLand) ? startsOnLand : (zone) => !zone.start.flyTowards)
   if (walkable.length === 0) return flyingStart(zones[0].id, union(zones.map((zone) => zone.bounds)))
   return walkable.reduce((a, b) => (b.triangles > a.triangles ? b : a)).start
 }
@@ -158,7 +185,7 @@ function canWalkBetween(bvh: MeshBVH, from: Vector3, to: Vector3): boolean {
   return rayDistance(bvh, from, 1, offset.normalize(), length) >= length
 }
 
-function findCandidates(bvh: MeshBVH, area: Box, eitherSide: boolean): StartCandidate[] {
+function findCandidates(bvh: MeshBVH, area: Box, eitherSide: boolean, lowest: number): StartCandidate[] {
   const bySample: StartCandidate[][] = []
   const along = (axis: number, step: number): number =>
     area.min[axis] + ((step + 0.5) / SAMPLES) * (area.max[axis] - area.min[axis])
@@ -166,7 +193,7 @@ function findCandidates(bvh: MeshBVH, area: Box, eitherSide: boolean): StartCand
     const column = i % SAMPLES
     const row = Math.floor(i / SAMPLES)
     const top = new Vector3(along(0, column), area.max[1] + 1, along(2, row))
-    const floors = floorsAmong(crossingsBelow(bvh, top), eitherSide)
+    const floors = floorsAmong(crossingsBelow(bvh, top), eitherSide).filter(({ y }) => y > lowest)
     bySample[i] = floors.map(({ y, open }) => ({ point: top.clone().setY(y), column, row, open, neighbours: [] }))
 
     const west = column > 0 ? bySample[i - 1] : []

@@ -105,9 +105,9 @@ export function* createMeshBuilder(
     const mesh = isDormant ? new LazyMesh(geometry, material) : createMesh(node, geometry, material)
     if (node.sphere) (mesh as InstancedMesh | SkinnedMesh).boundingSphere = sphereOf(node.sphere)
     const { shader } = bakedInfoOf(packedMaterials[node.material as number])
-    if (shader === 'sky') {
+    if (shader === 'sky' || shader === 'backdrop') {
       mesh.frustumCulled = false
-      // Much of its mesh is cut away by the shader, which a ray cannot know.
+      // Much of a skybox is cut away by its shader, which a ray cannot know, and a ray into the sky should hit nothing.
       limitRaycasts(mesh, () => false)
       return mesh
     }

@@ -101,10 +101,12 @@ export function createMaterialFactory(options: MaterialFactoryOptions): Material
       maps[name] = textureOf(texture, baked.tracks && original)
       Reflect.set(original, name, maps[name])
     }
+    // As three draws a scene's background.
+    if (baked.shader === 'backdrop') Object.assign(original, { fog: false, toneMapped: false })
     if (baked.tracks) animated.push(original)
     const { material, patches } = applyPlugins(original, options)
     scope.add(() => material.dispose())
-    if (baked.shader) {
+    if (baked.shader === 'blockout' || baked.shader === 'sky') {
       // A stand-in is double-sided only so that its shader can choose, and it is one draw even where it is see-through.
       material.side = original.side
       material.shadowSide = BackSide

@@ -32,7 +32,7 @@ export interface BuiltZone extends LoadedZone, SolidZone {
 /** Takes an asset from its files to objects that are ready to draw, and takes it apart again. */
 export interface ZoneLoader {
   readonly load: Loader
-  /** The close-ups, and the mode's scene, by id. */
+  /** The close-ups, the backdrops and the mode's scene, by id. */
   readonly attached: ReadonlyMap<string, BuiltZone>
   /** The newest close-up of a zone that is warm, attached or not. */
   warmCloseupOf(zone: string): BuiltZone | undefined
@@ -90,13 +90,14 @@ const LEVELS: Record<AssetKind, MaterialUse['level']> = {
   download: 'closeup',
   colliders: 'closeup',
   modeScene: 'closeup',
+  backdrop: 'closeup',
   blockout: 'blockout',
   group: 'blockout',
   sky: 'skybox',
 }
 
 /** Such an asset can be attached, so plugins prepare it, and it has colliders. */
-const canAttach = ({ request: { kind } }: LoadJob): boolean => kind === 'closeup' || kind === 'modeScene'
+const canAttach = ({ request: { kind } }: LoadJob): boolean => ['closeup', 'modeScene', 'backdrop'].includes(kind)
 
 export function createZoneLoader(options: ZoneLoaderOptions): ZoneLoader {
   const { scheduler, downloads, warmUp, textures, clusters, detail, fader, plugins, physics, settings } = options

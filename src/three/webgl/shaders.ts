@@ -75,23 +75,31 @@ function addBlockout(shader: Shader, material: Material): void {
   addSurface(shader, material)
 }
 
+/** Beyond the far plane, a skybox's land is in front of a backdrop's clouds, and those are in front of its dome. */
+const FAR_LAYERS = { dome: 1, clouds: 2, skybox: 3 }
+
+/** Draws what lies beyond the camera's far plane just inside it. A higher `layer` is nearer. */
+function keepInsideFarPlane(shader: Shader, layer: number): void {
+  const clampPosition = `
+    #ifdef USE_REVERSED_DEPTH_BUFFER
+      if (gl_Position.w > 0.0) gl_Position.z = max(gl_Position.z, gl_Position.w * ${layer}e-7);
+    #else
+      if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * (1.0 - ${layer}e-6));
+    #endif`
+  const clampLogarithmicDepth = `
+    #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
+      gl_FragDepth = min(gl_FragDepth, 1.0 - ${layer}e-6);
+    #endif`
+  after(shader, 'vertexShader', 'project_vertex', clampPosition)
+  after(shader, 'fragmentShader', 'logdepthbuf_fragment', clampLogarithmicDepth)
+}
+
 /** A sky's atlas has three columns: colour, normal and surface. */
 function addSky(shader: Shader, material: Material, atlas: Texture): void {
   shader.uniforms.seamwalkAtlas = { value: atlas }
   declare(shader, 'vertexShader', 'attribute vec3 _projected; varying vec3 seamwalkProjected;')
-  // The sky may lie beyond the camera's far plane, and must be drawn all the same.
-  const keepInsideFarPlane = `
-    #ifdef USE_REVERSED_DEPTH_BUFFER
-      if (gl_Position.w > 0.0) gl_Position.z = max(gl_Position.z, gl_Position.w * 1e-7);
-    #else
-      if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * 0.999999);
-    #endif`
-  const keepLogarithmicDepthInside = `
-    #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
-      gl_FragDepth = min(gl_FragDepth, 0.999999);
-    #endif`
-  after(shader, 'fragmentShader', 'logdepthbuf_fragment', keepLogarithmicDepthInside)
-  after(shader, 'vertexShader', 'project_vertex', `seamwalkProjected = _projected; ${keepInsideFarPlane}`)
+  keepInsideFarPlane(shader, FAR_LAYERS.skybox)
+  after(shader, 'vertexShader', 'project_vertex', 'seamwalkProjected = _projected;')
   declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkAtlas; varying vec3 seamwalkProjected;')
   const readAtlas = `vec3 seamwalkNormal, seamwalkSurface;
     {
@@ -160,7 +168,7 @@ const SURFACE_MATERIALS = ['Standard', 'Basic', 'Lambert', 'Phong', 'Toon', 'Mat
   (name) => `isMesh${name}Material`,
 )
 
-/** Makes a material's shader that of a blockout, a sky or a ground, if the bake marked it as one. */
+/** Makes a material's shader that of a blockout, a sky, a backdrop or a ground, if the bake marked it as one. */
 export function addBakedShader(
   shader: Shader,
   material: Material,
@@ -171,6 +179,7 @@ export function addBakedShader(
   if (!SURFACE_MATERIALS.some((flag) => flag in material)) return
   if (kind === 'blockout') addBlockout(shader, material)
   if (kind === 'sky') addSky(shader, material, textures.map)
+  if (kind === 'backdrop') keepInsideFarPlane(shader, material.transparent ? FAR_LAYERS.clouds : FAR_LAYERS.dome)
   if (ground)
     addGround(
       shader,
