@@ -24,7 +24,7 @@ test("each recipe's code is its example's", () => {
 
 test('each link in the manual leads to a file, and to a heading in it', () => {
   const broken = []
-  for (const page of ['README.md', ...globSync('docs/*.md')]) {
+  for (const page of ['README.md', 'CHANGELOG.md', ...globSync('docs/*.md')]) {
     for (const [link, path, anchor] of proseOf(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
       const target = path ? join(dirname(page), path) : page
       if (!existsSync(target) || (anchor && !anchorsOf(target).includes(anchor))) broken.push(`${page}: ${link}`)
