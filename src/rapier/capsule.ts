@@ -1,42 +1,62 @@
-import type { Collider, Shape, Vector } from '@dimforge/rapier3d-compat'
+import type { Collider } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
+import { walkableNormalY } from '../format/body.ts'
 import { minus, type Vec3 } from '../format/space.ts'
 import type { Character, CharacterShape } from '../three/physics.ts'
-import { type Engine, toRapier } from './engine.ts'
-
-export interface Ground {
-  y: number
-  normal: Vector
-  collider: Collider
-}
+import { type AppMovers, createAppMovers } from './app-movers.ts'
+import { type Engine, fromRapier, type Mover, toRapier } from './engine.ts'
+import { allObstacles, DOWN, type Filter, groupsMeet, type Hit, type Obstacles, type Probe, UP } from './obstacles.ts'
+import { slide } from './slide.ts'
 
 /** A character's body in Rapier, and the questions that it asks of its surroundings. Each heeds its collision groups. */
 export interface Capsule
   extends Pick<Character, 'position' | 'shape' | 'setShape' | 'clearance' | 'isClear' | 'dispose'> {
+  readonly filter: Filter
+  readonly appMovers: AppMovers
+  /** The zones' movers, and those of the app's that have moved. */
+  readonly movers: Iterable<Mover>
+  /** No part of it is farther from its centre. */
+  readonly reach: number
+  centre(): Vector3
   /** The first solid below a point, within `depth`. */
-  cast(x: number, y: number, z: number, depth: number): Ground | null
-  /** Moves as far as it can, sliding along what it meets. */
-  sweep(x: number, y: number, z: number): void
-  /** The same, past `carrier` and all that is kinematic, which has moved along with it. */
-  sweepWith(carrier: Collider | null, offset: Vector): void
-  /** The way on the map out of each kinematic body that has moved into it. */
-  overlaps(): Vector[]
+  groundBelow(x: number, y: number, z: number, depth: number): Hit | null
+  /** Moves on the map as far as it can, along walls and up slopes. It pushes the dynamic bodies that it meets. */
+  walk(x: number, z: number, seconds: number): void
+  /** Moves up or down as far as it can. Returns the last thing that it met. */
+  rise(metres: number): Collider | null
+  /** Ends where it would, had its centre come from `start` to where it is, among some obstacles. */
+  comeFrom(start: Vector3, obstacles: Obstacles): void
+  /** Moves out of those movers that it overlaps, as after a cabin has tilted around it. `obstacles` are theirs. */
+  leave(movers: readonly Mover[], obstacles: Obstacles): void
   /** Tells Rapier where it is. With `isTeleport`, it pushes nothing on its way there. */
   commit(isTeleport: boolean): void
 }
 
-export const CHARACTER_MASS = 70
-/** The gap that it keeps to all that it meets, in metres. */
-const SKIN = 0.02
-const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 }
+const CHARACTER_MASS = 70
+/** The gap that the body keeps to all that it meets, as a share of the radius. It lies within the character's size. */
+const GAP = 1 / 15
+/** It passes an opening that is narrower than itself by this share, since baked vertices are rounded. */
+const GIVE = 1 / 60
+const MOST_PUSHES = 4
 
 /** The body floats a step above the feet. */
 const centreHeightOf = ({ height, stepHeight }: CharacterShape): number => (height + stepHeight) / 2
 
-function bodyOf({ rapier }: Engine, { height, stepHeight, radius }: CharacterShape): Shape {
-  const half = (height - stepHeight) / 2
+/** The body, and the largest ball at its centre, which is `spine` metres from either end's. */
+function probesOf({ rapier }: Engine, shape: CharacterShape): { body: Probe; core: Probe; spine: number } {
+  const outerHalf = (shape.height - shape.stepHeight) / 2
+  const size = Math.min(shape.radius, outerHalf)
+  const gap = GAP * size
+  const radius = shape.radius - gap - GIVE * size
+  const half = outerHalf - gap - GIVE * size
+  const coreRadius = Math.min(radius, half)
   // A capsule cannot be wider than it is tall.
-  return radius < half ? new rapier.Capsule(half - radius, radius) : new rapier.Cylinder(half, radius)
+  const body = radius < half ? new rapier.Capsule(half - radius, radius) : new rapier.Cylinder(half, radius)
+  return {
+    body: { shape: body, reach: Math.hypot(half, radius), gap },
+    core: { shape: new rapier.Ball(coreRadius), reach: coreRadius, gap },
+    spine: half - coreRadius,
+  }
 }
 
 /** Whether a character's body gets from one place to another past all that `counts`, and begins outside it. */
@@ -45,131 +65,144 @@ export function isWayClear(
   { from, to, shape }: { from: Vec3; to: Vec3; shape: CharacterShape },
   counts: (collider: Collider) => boolean,
 ): boolean {
-  const { rapier, world } = engine
-  const centre = toRapier(engine, { x: from[0], y: from[1] + centreHeightOf(shape), z: from[2] })
+  const obstacles = allObstacles(engine, { collisionGroups: shape.collisionGroups, accepts: counts })
+  const centre = new Vector3(...from).addScaledVector(UP, centreHeightOf(shape))
   const way = new Vector3(...minus(to, from))
-  const body = bodyOf(engine, shape)
-  const filter = [rapier.QueryFilterFlags.EXCLUDE_SENSORS, shape.collisionGroups, undefined, undefined, counts] as const
-  if (way.lengthSq() === 0) return !world.intersectionWithShape(centre, UPRIGHT, body, ...filter)
-  return !world.castShape(centre, UPRIGHT, way, body, 0, 1, true, ...filter)
+  const far = way.length()
+  const body = { ...probesOf(engine, shape).body, gap: 0 }
+  return !obstacles.touches(body, centre) && (far === 0 || !obstacles.castShape(body, centre, way.normalize(), far))
+}
+
+/** Brings a dynamic body up to the character's speed where they touch, as far as their masses allow. */
+function push(engine: Engine, { collider, normal, point }: Hit, velocity: Vector3): void {
+  const body = collider.parent()
+  if (!body?.isDynamic()) return
+  const at = toRapier(engine, point)
+  const closingSpeed = normal.dot(body.velocityAtPoint(at)) - normal.dot(velocity)
+  const mass = (body.mass() * CHARACTER_MASS) / (body.mass() + CHARACTER_MASS)
+  if (closingSpeed > 0) body.applyImpulseAtPoint(normal.clone().multiplyScalar(-closingSpeed * mass), at, true)
 }
 
 export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
-  const { rapier, world, origin, isAlive } = engine
-  const { EXCLUDE_SENSORS, EXCLUDE_DYNAMIC, EXCLUDE_KINEMATIC, ONLY_KINEMATIC } = rapier.QueryFilterFlags
+  const { rapier, world, isAlive } = engine
   const body = world.createRigidBody(rapier.RigidBodyDesc.kinematicPositionBased())
   // Without this, the app's own fixed sensors would never notice the player.
   const types = rapier.ActiveCollisionTypes.DEFAULT | rapier.ActiveCollisionTypes.KINEMATIC_FIXED
   const collider = world.createCollider(rapier.ColliderDesc.ball(1).setActiveCollisionTypes(types), body)
-  const controller = world.createCharacterController(SKIN)
-  controller.setApplyImpulsesToDynamicBodies(true)
-  controller.setCharacterMass(CHARACTER_MASS)
-  const ray = new rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: -1, z: 0 })
+  engine.characters.add(body)
+  const appMovers = createAppMovers(engine, collider, CHARACTER_MASS)
+  const movers = { [Symbol.iterator]: () => [...engine.movers.values(), ...appMovers.moved].values() }
   const position = new Vector3()
-  const centre = new Vector3()
   let shape = first
+  let probes = probesOf(engine, shape)
 
-  /** As Rapier has it. */
-  const centreNow = (): Vector3 =>
-    centre
-      .copy(position)
-      .setY(position.y + centreHeightOf(shape))
-      .sub(origin)
+  const filter = (): Filter => ({ collisionGroups: shape.collisionGroups, exclude: collider })
+  const obstacles = (): Obstacles => allObstacles(engine, filter(), movers)
+  const centre = (): Vector3 => position.clone().addScaledVector(UP, centreHeightOf(shape))
+  const ball = (radius: number): Probe => ({ shape: new rapier.Ball(radius), reach: radius, gap: 0 })
 
   function setShape(next: CharacterShape): void {
     shape = next
-    collider.setShape(bodyOf(engine, shape))
+    probes = probesOf(engine, shape)
+    collider.setShape(probes.body.shape)
     collider.setTranslationWrtParent({ x: 0, y: centreHeightOf(shape), z: 0 })
     collider.setCollisionGroups(shape.collisionGroups)
   }
 
-  function move(offset: Vector, flags: number, meets?: (other: Collider) => boolean): void {
-    collider.setTranslation(centreNow())
-    controller.computeColliderMovement(collider, offset, flags, shape.collisionGroups, meets)
-    position.add(controller.computedMovement())
+  function move(offset: Vector3, probe: Probe, among: Obstacles, normalOf?: (hit: Hit) => Vector3 | null): void {
+    const moved = new Vector3()
+    const from = centre()
+    slide(among, probe, moved.copy(from), offset, normalOf)
+    position.add(moved.sub(from))
   }
 
-  /** By the nearest point to its axis. Rapier 0.19 gives a contact with a triangle a normal that may point either way. */
-  function wayOutOf(other: Collider): Vector[] {
-    const reach = Math.max(0, (shape.height - shape.stepHeight) / 2 - shape.radius)
-    const ways = [-reach, 0, reach].flatMap((up) => {
-      const from = centreNow()
-        .clone()
-        .setY(centre.y + up)
-      const nearest = other.projectPoint(from, false)
-      if (!nearest) return []
-      const away = from.sub(nearest.point)
+  /** A slope, or an edge that is no more than a step above the ground before it. Any other is a wall. */
+  function isFoothold({ normal, point }: Hit): boolean {
+    if (normal.y < walkableNormalY(shape.maxSlope)) return false
+    const { gap } = probes.body
+    const before = point.clone().addScaledVector(normal, gap)
+    return obstacles().castRay(before, DOWN, shape.stepHeight + 3 * gap) !== null
+  }
+
+  /** By the nearest point to the centre, and then by how far the core gets towards either end. */
+  function wayOutOf(near: readonly Mover[], among: Obstacles): Vector3 | null {
+    const { core, spine } = probes
+    const from = centre()
+    if (!among.touches(probes.body, from)) return null
+    const others = near.flatMap((mover) => mover.colliders())
+    for (const other of others) {
+      if (!groupsMeet(other.collisionGroups(), shape.collisionGroups)) continue
+      const nearest = other.projectPoint(toRapier(engine, from), false)
+      if (!nearest) continue
+      const away = from.clone().sub(fromRapier(engine, nearest.point))
       // Only a shape with volume has an inside.
-      const sign = nearest.isInside ? -1 : 1
-      const depth = Math.max(0, shape.radius + SKIN - sign * away.length())
-      return away.setLength(sign * depth).setY(0)
-    })
-    return ways.sort((a, b) => b.lengthSq() - a.lengthSq()).slice(0, 1)
-  }
-
-  function overlaps(): Vector[] {
-    const others: Collider[] = []
-    const collect = (other: Collider): boolean => others.push(other) > 0
-    const flags = ONLY_KINEMATIC | EXCLUDE_SENSORS
-    world.intersectionsWithShape(centreNow(), UPRIGHT, collider.shape, collect, flags, shape.collisionGroups, collider)
-    return others.flatMap(wayOutOf)
+      if (nearest.isInside) return away.setLength(away.length() + core.reach + core.gap).negate()
+      if (away.length() < core.reach) return away.setLength(core.reach + core.gap - away.length())
+    }
+    for (const direction of [DOWN, UP]) {
+      const hit = among.castShape(core, from, direction, spine)
+      if (hit) return hit.normal.multiplyScalar((spine - hit.distance) * Math.abs(hit.normal.y))
+    }
+    return null
   }
 
   setShape(first)
   return {
     position,
+    appMovers,
+    movers,
+    get filter() {
+      return filter()
+    },
     get shape() {
       return shape
     },
+    get reach() {
+      return probes.body.reach
+    },
     setShape,
-    cast(x, y, z, depth) {
-      ray.origin = toRapier(engine, { x, y, z })
-      const hit = world.castRayAndGetNormal(ray, depth, true, EXCLUDE_SENSORS, shape.collisionGroups, collider)
-      return hit && { y: y - hit.timeOfImpact, normal: hit.normal, collider: hit.collider }
+    centre,
+    groundBelow: (x, y, z, depth) => obstacles().castRay(new Vector3(x, y, z), DOWN, depth),
+    walk(x, z, seconds) {
+      const offset = new Vector3(x, 0, z)
+      move(offset, probes.body, obstacles(), (hit) => {
+        push(engine, hit, offset.clone().divideScalar(seconds))
+        return isFoothold(hit) ? hit.normal : hit.normal.clone().setY(0).normalize()
+      })
     },
-    sweep(x, y, z) {
-      if (x !== 0 || Math.abs(y) >= 1e-5 || z !== 0) move({ x, y, z }, EXCLUDE_SENSORS)
+    rise(metres) {
+      let met: Collider | null = null
+      move(new Vector3(0, metres, 0), probes.body, obstacles(), (hit) => {
+        met = hit.collider
+        return isFoothold(hit) ? null : hit.normal
+      })
+      return met
     },
-    sweepWith(carrier, offset) {
-      const carrierBody = carrier?.parent()
-      const meets = (other: Collider): boolean => other !== carrier && (!carrierBody || other.parent() !== carrierBody)
-      move(offset, EXCLUDE_SENSORS | EXCLUDE_KINEMATIC | EXCLUDE_DYNAMIC, meets)
+    comeFrom(start, among) {
+      const offset = centre().sub(start)
+      position.sub(offset)
+      move(offset, probes.body, among)
     },
-    overlaps,
+    leave(near, among) {
+      for (let pushes = 0; pushes < MOST_PUSHES && near.length > 0; pushes++) {
+        const wayOut = wayOutOf(near, among)
+        if (!wayOut) return
+        move(wayOut, probes.core, among)
+      }
+    },
     commit(isTeleport) {
       if (isTeleport) body.setTranslation(toRapier(engine, position), true)
       else body.setNextKinematicTranslation(toRapier(engine, position))
     },
     clearance(from, direction, far, radius) {
-      const flags = EXCLUDE_SENSORS | EXCLUDE_DYNAMIC
-      const ball = new rapier.Ball(radius)
-      const hit = world.castShape(
-        toRapier(engine, from),
-        UPRIGHT,
-        direction,
-        ball,
-        0,
-        far,
-        false,
-        flags,
-        shape.collisionGroups,
-        collider,
-      )
-      return hit?.time_of_impact ?? far
+      const accepts = (other: Collider): boolean => !other.parent()?.isDynamic()
+      const solid = allObstacles(engine, { ...filter(), accepts }, movers)
+      return solid.castShape(ball(radius), from, direction, far)?.distance ?? far
     },
-    isClear: (at, radius) =>
-      !world.intersectionWithShape(
-        toRapier(engine, at),
-        UPRIGHT,
-        new rapier.Ball(radius),
-        EXCLUDE_SENSORS,
-        shape.collisionGroups,
-        collider,
-      ),
+    isClear: (at, radius) => !obstacles().touches(ball(radius), at),
     dispose() {
-      if (!isAlive()) return
-      world.removeCharacterController(controller)
-      world.removeRigidBody(body)
+      engine.characters.delete(body)
+      if (isAlive()) world.removeRigidBody(body)
     },
   }
 }

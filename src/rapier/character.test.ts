@@ -1,7 +1,9 @@
 import rapier from '@dimforge/rapier3d-compat'
 import fc from 'fast-check'
-import { Vector3 } from 'three'
+import { BoxGeometry, Vector3 } from 'three'
 import { expect, test } from 'vitest'
+import { bake, ground } from '../../fixtures/bake.ts'
+import { addBody, openWorld } from '../../fixtures/headless.ts'
 import { shapeOf } from '../three/character-shape.ts'
 import { createCharacter } from './character.ts'
 import { engineOf } from './engine.ts'
@@ -64,4 +66,82 @@ test('a bank of more than 50 degrees is not', () => {
     ).toBeLessThan(0.5)
   })
   fc.assert(property, { seed: 1, numRuns: 100 })
+})
+
+test('nor a ledge that is a little over a step high, into which the body does not sink', () => {
+  const property = fc.property(walker, between(0.47, 0.8), (who, height) => {
+    const end = walk(
+      [
+        [-6, 0],
+        [0, 0],
+        [0, height],
+        [20, height],
+      ],
+      who,
+    )
+    expect(end.x).toBeLessThan(0)
+    expect(end.y).toBeCloseTo(0, 2)
+  })
+  fc.assert(property, { seed: 1, numRuns: 30 })
+})
+
+/** A wall along X with a doorway at each of `widths`, 4 m apart. With `isRough`, it is dense enough to be simplified. */
+function doorways(widths, isRough) {
+  const model = ground()
+  model.add('Start-spawn', null, { at: [0, 0, 10] })
+  function wall(width, height, x, y) {
+    const box = new BoxGeometry(width, height, 0.3, ...(isRough ? [12, 24, 6] : []))
+    const { position } = box.attributes
+    const point = new Vector3()
+    for (let i = 0; isRough && i < position.count; i++) {
+      point.fromBufferAttribute(position, i)
+      position.setX(i, point.x * (1 - 0.01 * Math.sin(9 * point.y + 20 * point.z) ** 2))
+    }
+    model.add('Wall', model.mesh(box), { at: [x, y, 0.013] })
+  }
+  for (const [i, width] of widths.entries()) {
+    for (const side of [-1, 1]) wall(2 - width / 2, 2.6, 4 * i + 0.0007 + side * (1 + width / 4), 1.3)
+    wall(width, 0.8, 4 * i, 2.2)
+  }
+  return model
+}
+
+test.each([false, true])(
+  'a doorway of 0.61 m is passed, off-centre too, and one of 0.55 m is not (dense: %s)',
+  async (isRough) => {
+    const page = await openWorld(await bake({ 'a.glb': doorways([0.61, 0.65, 0.55], isRough) }), { with: 'player' })
+    await page.settled()
+    async function walkThrough(x, [from, to], speed) {
+      await page.travel([x + from, 0, 1])
+      return page.walkTo([x + to, 0, -1], speed)
+    }
+    for (const way of [
+      [0, 0],
+      [0.03, 0.03],
+      [-0.1, -0.1],
+      [0.2, 0.2],
+      [0.6, -0.4],
+    ]) {
+      for (const speed of [2, 8]) {
+        expect(await walkThrough(0, way, speed), `${way} at ${speed}`).toBe('arrived')
+        expect(await walkThrough(4, way, speed), `${way} at ${speed}`).toBe('arrived')
+      }
+    }
+    expect(await walkThrough(8, [0, 0], 8)).toBe('blocked')
+  },
+)
+
+test('the player pushes a crate along, and keeps their speed along a wall', async () => {
+  const model = ground()
+  model.add('Start-spawn', null, { at: [0, 0, 0] })
+  model.box('Wall', [70, 3, 0.2], [0, 1.5, 10.1])
+  const page = await openWorld(await bake({ 'a.glb': model }), { with: 'player' })
+  await page.settled()
+  const crate = addBody(page, rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(10), [2, 0.5, 0])
+  expect(await page.walkTo([5, 0, 0], 3)).toBe('arrived')
+  expect(crate.translation().x).toBeGreaterThan(4)
+  const character = page.physics.createCharacter(shapeOf({}))
+  character.place(new Vector3(-30, 0, 9.7))
+  for (let i = 0; i < 600; i++) character.move(0.1, 0.05, 1 / 60)
+  expect(character.position.toArray()).toEqual([expect.closeTo(30, 0), expect.closeTo(0, 2), expect.closeTo(9.7, 1)])
 })

@@ -2,6 +2,7 @@ import type { Collider } from '@dimforge/rapier3d-compat'
 import type { BuiltZone } from '../three/load/zone-loader.ts'
 import type { Physics, SolidZone, ZoneColliders } from '../three/physics.ts'
 import type { Plugin } from '../three/plugin.ts'
+import { appBodiesOf, createTunnellingGuard } from './app-bodies.ts'
 import type { Engine } from './engine.ts'
 import { createZoneBody, type ZoneBody } from './zone-body.ts'
 
@@ -15,7 +16,7 @@ export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid'
 export function createSolids(engine: Engine): Solids {
   const built = new Map<SolidZone, ZoneBody>()
   const attached = new Map<SolidZone, ZoneBody>()
-  const bodies = new Map<number, string>()
+  const guardFromTunnelling = createTunnellingGuard()
 
   /** While a zone's close-up is solid, its bare colliders would only be in the way of what has moved. */
   function isSuperseded(zone: SolidZone): boolean {
@@ -26,7 +27,7 @@ export function createSolids(engine: Engine): Solids {
   const colliders: ZoneColliders = {
     *build(zone) {
       if (!engine.isAlive()) return
-      const body = createZoneBody(engine, zone, bodies)
+      const body = createZoneBody(engine, zone)
       built.set(zone, body)
       yield* body.build()
     },
@@ -54,15 +55,16 @@ export function createSolids(engine: Engine): Solids {
     release: (zone: BuiltZone) => colliders.remove(zone),
     update() {
       if (!engine.isAlive()) return
-      let hasMoved = false
-      for (const body of attached.values()) if (body.follow()) hasMoved = true
-      if (hasMoved) engine.world.propagateModifiedBodyPositionsToColliders()
+      for (const body of attached.values()) body.follow()
+      engine.world.propagateModifiedBodyPositionsToColliders()
     },
     lateUpdate(seconds) {
       if (!engine.isAlive()) return
+      const appBodies = appBodiesOf(engine)
+      guardFromTunnelling(appBodies)
       for (const [zone, body] of attached) {
         body.setEnabled(!isSuperseded(zone))
-        body.prepareSteps(seconds)
+        body.prepareSteps(seconds, appBodies)
       }
     },
   }
@@ -76,6 +78,6 @@ export function createSolids(engine: Engine): Solids {
     placeAgain() {
       for (const body of built.values()) body.placeAgain()
     },
-    zoneOf: (collider) => bodies.get(collider.parent()?.handle ?? -1),
+    zoneOf: (collider) => engine.zoneOfBody.get(collider.parent()?.handle ?? -1),
   }
 }

@@ -1,7 +1,19 @@
 import type Rapier from '@dimforge/rapier3d-compat'
-import type { Collider, Vector, World } from '@dimforge/rapier3d-compat'
-import { Vector3 } from 'three'
+import type { Collider, RigidBody, Vector, World } from '@dimforge/rapier3d-compat'
+import { type Box3, type Matrix4, type Object3D, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
+
+/** Colliders that move as one body. All is in world coordinates. */
+export interface Mover {
+  /** Around its colliders, where they are in this frame. */
+  readonly bounds: Box3
+  /** Takes a point on it from where that was in the last frame to where it is in this one. Null if it stood still. */
+  readonly motion: Matrix4 | null
+  /** Those that are enabled. */
+  colliders(): Collider[]
+  /** Takes a point on from there, to where it would be drawn at this moment. */
+  motionSince(): Matrix4
+}
 
 /** The app's own Rapier. A second copy would be a second, uninitialised WebAssembly instance. */
 export interface Engine {
@@ -9,6 +21,14 @@ export interface Engine {
   world: World
   /** The point in the world that Rapier takes for zero. Only `moveOrigin` changes it. */
   readonly origin: Vector3
+  /** The zone of each body that a zone has made, by its handle. */
+  readonly zoneOfBody: Map<number, string>
+  /** The zones' objects that can move, and are solid, by their bodies. */
+  readonly movers: Map<RigidBody, Mover>
+  /** The bodies of characters, which need no step to be carried. */
+  readonly characters: Set<RigidBody>
+  /** The object that draws one of the app's bodies, where that is known. */
+  objectOf?(body: RigidBody): Object3D | undefined
   /** False once the world has been freed, which `<Physics>` does before its children clean up. */
   isAlive(): boolean
 }
@@ -30,12 +50,25 @@ function addBallast(rapier: typeof Rapier, world: World): void {
   }
 }
 
-export function engineOf({ rapier, world }: Pick<Engine, 'rapier' | 'world'>): Engine {
+export function engineOf({ rapier, world, objectOf }: Pick<Engine, 'rapier' | 'world' | 'objectOf'>): Engine {
   // Under React, `world` is a proxy that makes a new world when it is used after the old one was freed. Its collider set is not.
   const { colliders } = world
   addBallast(rapier, world)
-  return { rapier, world, origin: new Vector3(), isAlive: () => colliders.raw !== undefined }
+  const isAlive = (): boolean => colliders.raw !== undefined
+  return {
+    rapier,
+    world,
+    objectOf,
+    origin: new Vector3(),
+    zoneOfBody: new Map(),
+    movers: new Map(),
+    characters: new Set(),
+    isAlive,
+  }
 }
+
+export const moverOf = ({ movers }: Engine, collider: Collider): Mover | undefined =>
+  movers.get(collider.parent() as RigidBody)
 
 /** A point of the world, as Rapier has it. */
 export const toRapier = ({ origin }: Engine, point: Vector): Vector3 => new Vector3().subVectors(point, origin)
@@ -61,7 +94,7 @@ export function stepNoTime({ world }: Engine): void {
   world.timestep = timestep
 }
 
-/** Such a move is no motion, and carries nobody: a clip that begins again, or an app that puts something elsewhere. */
+/** Such a move is no motion: a clip that begins again, or an app that puts something elsewhere. */
 export const isJump = (metres: number, seconds: number): boolean => metres > 2 && metres > 40 * seconds
 
 export function removeCollider({ world, isAlive }: Engine, collider: Collider): void {

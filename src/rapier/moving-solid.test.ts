@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import rapier from '@dimforge/rapier3d-compat'
 import { Box3, BoxGeometry, Vector3 } from 'three'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { bake, ground, project } from '../../fixtures/bake.ts'
 import { addBody, openWorld, statesOf } from '../../fixtures/headless.ts'
 import { player } from '../features/player/player.ts'
@@ -215,7 +215,7 @@ test
     const deck = objectNamed(page, clip.tracks[0].name.split('.')[0])
     zone.mixer.timeScale = 0
     const [x, y, z] = new Box3().setFromObject(deck).getCenter(new Vector3()).toArray()
-    await page.travel([x, page.world.groundAt([x, y + 0.5, z]).height, z])
+    await page.travel([x, page.world.groundAt([x, y + 1, z]).height, z])
     await page.wait(0.5)
     const heights = []
     page.world.addPlugin({ update: () => heights.push(feetOf(page).y) })
@@ -235,4 +235,18 @@ test('a lift that starts to move wakes a body that floats above it, as a control
   objectNamed(page, 'Deck-keep').position.y -= 0.05
   await page.frame()
   expect(floating.isSleeping()).toBe(false)
+})
+
+test('a late frame takes few steps while no body is in motion, whatever a clip moves', async () => {
+  const page = await board(
+    { 'a.glb': yard('Table-col', (model, deck) => model.spin(deck, 8, [0, 1, 0])) },
+    'Table-col',
+    [2, 0],
+  )
+  const step = vi.spyOn(page.physics.world, 'step')
+  page.world.update(0.25)
+  expect(step.mock.calls.length).toBeLessThanOrEqual(2)
+  const ball = addBody(page, rapier.ColliderDesc.ball(0.3), [20, 9, 0])
+  page.world.update(0.25)
+  expect(ball.linvel().y).toBeCloseTo(-9.81 * 0.25, 0)
 })

@@ -2,7 +2,7 @@ import type { RigidBody } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
-import { type Engine, isJump, toRapier } from './engine.ts'
+import { type Engine, isJump, type Mover, toRapier } from './engine.ts'
 import { buildSurface, type Surface } from './surface.ts'
 
 /** The colliders of one kept object, on a body that follows it. The body is kinematic once the object has moved. */
@@ -12,12 +12,15 @@ export interface MovingSolid {
   readonly surfaces: readonly Surface[]
   add(shape: ColliderShape): Generator<undefined>
   setEnabled(isEnabled: boolean): void
-  /** Puts the body where the object is now, for queries. Says whether that changed anything. */
-  follow(): boolean
+  /** Puts the body where the object is now, for queries. */
+  follow(): void
   /** Puts it where the object was when it was last followed. */
   placeAgain(): void
-  /** Puts it back where it was a frame ago, with the velocity that takes it here: so steps carry what lies on it. */
-  rewind(seconds: number): void
+  /**
+   * If one of `others` is near, puts it back where it was a frame ago, with the velocity that takes it here: so steps
+   * carry what lies on it.
+   */
+  rewind(seconds: number, others: ReadonlySet<RigidBody>): void
   /** Metres from a place to its bounds. Infinity if it has never moved, or is not solid. */
   distanceTo(position: Vec3): number
 }
@@ -31,6 +34,8 @@ interface Pose {
 const RESCALE_SHARE = 0.05
 /** Metres from it within which a body may be riding it. */
 const RIDER_GAP = 1
+/** Metres, for rounding and for the triangles that lie below a surface's skin. */
+const BOUNDS_MARGIN = 0.05
 const reach = new Box3()
 const UNIT = new Vector3(1, 1, 1)
 const AT_REST = new Vector3()
@@ -54,6 +59,11 @@ function angularVelocityOf(from: Quaternion, to: Quaternion, seconds: number): V
   return vector.set(x, y, z).setLength(((w < 0 ? -1 : 1) * angle) / seconds)
 }
 
+function motionBetween(from: Pose, to: Pose, into: Matrix4): Matrix4 {
+  turn.copy(from.rotation).invert().premultiply(to.rotation)
+  return into.compose(vector.copy(from.position).applyQuaternion(turn).negate().add(to.position), turn, UNIT)
+}
+
 export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: Matrix4): MovingSolid {
   const { rapier, world } = engine
   const restPosition = new Vector3().setFromMatrixPosition(restMatrix)
@@ -63,7 +73,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   const fromRest = restMatrix.clone().invert()
   const lastMatrix = restMatrix.clone()
   const shapes = new Map<Surface, ColliderShape>()
-  /** About its position at rest. */
+  /** Of its colliders, about its body. */
   const bounds = new Box3()
   const pose: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
   const before: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
@@ -74,6 +84,18 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   let isDrifting = false
   let isWanted = false
   let isEnabled = false
+  const motion = new Matrix4()
+  const mover: Mover & { motion: Matrix4 | null } = {
+    bounds: new Box3(),
+    motion: null,
+    colliders: () => (isEnabled ? [...shapes.keys()].flatMap(({ colliders }) => colliders) : []),
+    motionSince() {
+      object.updateWorldMatrix(true, false)
+      const drawn = { position: pose.position.clone(), rotation: pose.rotation.clone() }
+      if (!object.matrixWorld.equals(lastMatrix)) decompose(object.matrixWorld, drawn, new Vector3())
+      return motionBetween(pose, drawn, new Matrix4())
+    },
+  }
 
   function setPose({ position, rotation }: Pose): void {
     body.setTranslation(toRapier(engine, position), true)
@@ -94,37 +116,56 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     isEnabled = next
     for (const { colliders } of shapes.keys()) for (const collider of colliders) collider.setEnabled(isEnabled)
     applyBodyType()
+    if (isEnabled) engine.movers.set(body, mover)
+    else engine.movers.delete(body)
   }
 
-  /** Rapier wakes only what touches it. A controller that floats on a ray would be left asleep in the air. */
-  function wakeRiders(): void {
-    const { min, max } = reach
-      .copy(bounds)
-      .applyMatrix4(matrix.compose(pose.position, pose.rotation, builtScale))
-      .expandByScalar(RIDER_GAP)
+  /** Those of `others` that are near its way in this frame. */
+  function ridersAmong(others: ReadonlySet<RigidBody>): RigidBody[] {
+    const { min, max } = reach.copy(mover.bounds).expandByScalar(RIDER_GAP + before.position.distanceTo(pose.position))
     const centre = toRapier(engine, reach.getCenter(vector))
     const riders: RigidBody[] = []
     world.collidersWithAabbIntersectingAabb(centre, vector.subVectors(max, min).divideScalar(2), (collider) => {
       const other = collider.parent()
-      if (other?.isDynamic()) riders.push(other)
+      if (other && others.has(other)) riders.push(other)
       return true
     })
-    for (const other of riders) other.wakeUp()
+    return riders
+  }
+
+  /** Leaves in `matrix` how the object is turned and stretched from how it was at rest. */
+  function decompose(matrixWorld: Matrix4, into: Pose, intoScale: Vector3): void {
+    into.position.setFromMatrixPosition(matrixWorld)
+    matrix.multiplyMatrices(matrixWorld, fromRest).setPosition(AT_REST)
+    if (Math.abs(matrix.determinant()) > 1e-9) matrix.decompose(vector, into.rotation, intoScale)
+    else intoScale.setScalar(0)
+    // A shear leaves it a little off.
+    into.rotation.normalize()
+  }
+
+  function placeBounds(): void {
+    mover.bounds.copy(bounds).applyMatrix4(matrix.compose(pose.position, pose.rotation, UNIT))
+    mover.bounds.expandByScalar(BOUNDS_MARGIN)
+  }
+
+  function addToBounds({ origin, vertices, indices }: ColliderShape): void {
+    const offset = new Vector3().fromArray(origin).sub(restPosition)
+    for (const corner of indices) bounds.expandByPoint(vector.fromArray(vertices, corner * 3).add(offset))
   }
 
   function readPose(): void {
     lastMatrix.copy(object.matrixWorld)
-    pose.position.setFromMatrixPosition(lastMatrix)
-    matrix.multiplyMatrices(lastMatrix, fromRest).setPosition(AT_REST)
-    if (Math.abs(matrix.determinant()) > 1e-9) matrix.decompose(vector, pose.rotation, scale)
-    else scale.setScalar(0)
+    decompose(lastMatrix, pose, scale)
     applyEnabled()
-    // A shear leaves it a little off.
-    pose.rotation.normalize()
     if (scale.x === 0 || scale.distanceTo(builtScale) <= RESCALE_SHARE * builtScale.length()) return
     builtScale.copy(scale)
     matrix.premultiply(new Matrix4().makeRotationFromQuaternion(turn.copy(pose.rotation).invert()))
-    for (const [surface, shape] of shapes) surface.reshape(stretched(shape, matrix, restPosition))
+    bounds.makeEmpty()
+    for (const [surface, shape] of shapes) {
+      const resized = stretched(shape, matrix, restPosition)
+      surface.reshape(resized)
+      addToBounds(resized)
+    }
   }
 
   return {
@@ -134,8 +175,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       return [...shapes.keys()]
     },
     *add(shape) {
-      const offset = new Vector3().fromArray(shape.origin).sub(restPosition)
-      for (const corner of shape.indices) bounds.expandByPoint(vector.fromArray(shape.vertices, corner * 3).add(offset))
+      addToBounds(shape)
+      placeBounds()
       yield* buildSurface(engine, shape, body, restPosition.toArray(), (surface) => shapes.set(surface, shape))
     },
     setEnabled(wanted) {
@@ -147,21 +188,31 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       before.rotation.copy(pose.rotation)
       object.updateWorldMatrix(true, false)
       const isStill = object.matrixWorld.equals(lastMatrix)
-      if (isStill && !isDrifting) return false
-      if (!isStill) readPose()
-      hasMoved = true
-      applyBodyType()
+      mover.motion = null
+      if (!isStill) {
+        readPose()
+        placeBounds()
+        mover.motion = motionBetween(before, pose, motion)
+      }
+      if (!isStill && !hasMoved) {
+        hasMoved = true
+        applyBodyType()
+      }
+      if (!isStill || isDrifting) setPose(pose)
+      if (!isDrifting) return
       isDrifting = false
-      setPose(pose)
       body.setLinvel(AT_REST, true)
       body.setAngvel(AT_REST, true)
-      return true
     },
     placeAgain: () => setPose(pose),
-    rewind(seconds) {
+    rewind(seconds, others) {
+      if (others.size === 0) return
       const isStill = before.position.equals(pose.position) && before.rotation.equals(pose.rotation)
       if (isStill || !isEnabled || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
-      wakeRiders()
+      const riders = ridersAmong(others)
+      if (riders.length === 0) return
+      // Rapier wakes only what touches it. A controller that floats on a ray would be left asleep in the air.
+      for (const rider of riders) rider.wakeUp()
       isDrifting = true
       setPose(before)
       body.setLinvel(vector.subVectors(pose.position, before.position).divideScalar(seconds), true)
@@ -170,7 +221,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     distanceTo(position) {
       if (!hasMoved || !isEnabled) return Infinity
       const local = vector.fromArray(position).sub(pose.position).applyQuaternion(turn.copy(pose.rotation).invert())
-      return bounds.distanceToPoint(local.divide(builtScale))
+      return bounds.distanceToPoint(local)
     },
   }
 }

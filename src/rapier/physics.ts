@@ -1,17 +1,21 @@
 import type Rapier from '@dimforge/rapier3d-compat'
-import type { Collider, World } from '@dimforge/rapier3d-compat'
+import type { Collider, RigidBody, World } from '@dimforge/rapier3d-compat'
+import { type Object3D, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { Physics } from '../three/physics.ts'
 import type { Plugin } from '../three/plugin.ts'
 import { isWayClear } from './capsule.ts'
 import { createCharacter } from './character.ts'
 import { createSolids } from './colliders.ts'
-import { type Engine, engineOf, moveOrigin, stepNoTime, toRapier } from './engine.ts'
+import { type Engine, engineOf, moveOrigin, stepNoTime } from './engine.ts'
+import { allObstacles, DOWN } from './obstacles.ts'
 import { createSensors } from './sensors.ts'
 
 export interface PhysicsOptions {
   /** A Rapier world of the app's own, which the app steps and frees. By default one is made, and stepped in `update`. */
   world?: World
+  /** For an app that draws its bodies between two steps: the object that draws one. Its rider is drawn on that. */
+  objectOf?(body: RigidBody): Object3D | undefined
 }
 
 /** The `physics` of one Seamwalk world. */
@@ -23,10 +27,18 @@ export interface RapierPhysics extends Physics {
 }
 
 const GRAVITY = { x: 0, y: -9.81, z: 0 }
-const DOWN = { x: 0, y: -1, z: 0 }
 const DEEPEST = 1e5
 
-/** Adds steps of the world's own timestep, as many as the time that has passed calls for. */
+/** Whether another step would change anything. */
+function isInMotion(world: World): boolean {
+  let isFound = false
+  world.forEachActiveRigidBody((body) => {
+    isFound ||= body.isDynamic() || body.isMoving()
+  })
+  return isFound
+}
+
+/** Adds steps of the world's own timestep, as many as the time that has passed calls for, while anything is in motion. */
 function withStepping(plugin: Plugin, world: World): Plugin {
   let secondsOwed = 0
   return {
@@ -37,6 +49,7 @@ function withStepping(plugin: Plugin, world: World): Plugin {
       while (secondsOwed >= world.timestep) {
         world.step()
         secondsOwed -= world.timestep
+        if (secondsOwed >= world.timestep && !isInMotion(world)) secondsOwed %= world.timestep
       }
     },
   }
@@ -44,16 +57,12 @@ function withStepping(plugin: Plugin, world: World): Plugin {
 
 function hitBelow(
   engine: Engine,
-  [x, y, z]: Vec3,
+  point: Vec3,
   depth: number,
   isGround: (collider: Collider) => boolean,
 ): { height: number; collider: Collider } | null {
-  const { rapier, world } = engine
-  const { EXCLUDE_DYNAMIC, EXCLUDE_SENSORS } = rapier.QueryFilterFlags
-  const ray = new rapier.Ray(toRapier(engine, { x, y, z }), DOWN)
-  const flags = EXCLUDE_DYNAMIC | EXCLUDE_SENSORS
-  const hit = world.castRay(ray, Math.min(depth, DEEPEST), true, flags, undefined, undefined, undefined, isGround)
-  return hit && { height: y - hit.timeOfImpact, collider: hit.collider }
+  const hit = allObstacles(engine, { accepts: isGround }).castRay(new Vector3(...point), DOWN, Math.min(depth, DEEPEST))
+  return hit && { height: hit.point.y, collider: hit.collider }
 }
 
 const isFixed = (collider: Collider): boolean => collider.parent()?.isFixed() ?? true
@@ -65,9 +74,12 @@ function colliderEdges({ world, isAlive }: Engine, isOfZone: (collider: Collider
 }
 
 /** Makes zones solid, and detects their triggers with sensors. `rapier` is the module, after its `init` has resolved. */
-export function createPhysics(rapier: typeof Rapier, { world: appWorld }: PhysicsOptions = {}): RapierPhysics {
+export function createPhysics(
+  rapier: typeof Rapier,
+  { world: appWorld, objectOf }: PhysicsOptions = {},
+): RapierPhysics {
   const world = appWorld ?? new rapier.World(GRAVITY)
-  const engine = engineOf({ rapier, world })
+  const engine = engineOf({ rapier, world, objectOf })
   const { plugin, colliders, isSolid, zonesMovingNear, zoneOf, placeAgain } = createSolids(engine)
   const isOfZone = (collider: Collider): boolean => zoneOf(collider) !== undefined
   return {

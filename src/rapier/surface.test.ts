@@ -1,5 +1,6 @@
 import rapier from '@dimforge/rapier3d-compat'
-import { PlaneGeometry } from 'three'
+import fc from 'fast-check'
+import { Euler, PlaneGeometry, Quaternion } from 'three'
 import { expect, test } from 'vitest'
 import { bake } from '../../fixtures/bake.ts'
 import { addBody, openWorld } from '../../fixtures/headless.ts'
@@ -57,4 +58,35 @@ test('a floor stops what comes from below too, and each collider has a fixed bod
   const hit = page.physics.world.castRay(new rapier.Ray({ x: 5, y: 1, z: 5 }, { x: 0, y: -1, z: 0 }), 2, true)
   expect(hit.timeOfImpact).toBeCloseTo(1, 3)
   expect(hit.collider.parent().isFixed()).toBe(true)
+})
+
+const share = fc.integer({ min: 0, max: 999 }).map((value) => value / 1000)
+
+test.each([
+  ['books', [0.21, 0.02, 0.3], 1],
+  ['cards', [0.1, 0.005, 0.16], 5],
+])('no %s fall through a floor, however they are dropped', async (_, size, spread) => {
+  const page = await openWorld(await bake({ 'a.glb': floor(0) }), { with: 'physics', step: 0.1 })
+  await page.settled()
+  const drops = fc.sample(fc.noBias(fc.tuple(share, share, share)), { seed: 1, numRuns: 50 })
+  const bodies = drops.map(([height, pitch, roll], i) => {
+    const at = [2 * (i % 10) - 9 + roll, 1 + spread * height, 2 * Math.floor(i / 10) - 5 + pitch]
+    const body = addBody(page, rapier.ColliderDesc.cuboid(...size.map((side) => side / 2)), at)
+    if (i % 3) body.setRotation(new Quaternion().setFromEuler(new Euler(6 * pitch, 0, 6 * roll)), true)
+    return body
+  })
+  await page.wait(3)
+  expect(bodies.filter((body) => body.translation().y < 0)).toHaveLength(0)
+})
+
+test('a book slides over inner edges, and loses no way', async () => {
+  const page = await openWorld(await bake({ 'a.glb': floor(0) }), { with: 'physics' })
+  await page.settled()
+  const collider = rapier.ColliderDesc.cuboid(0.105, 0.01, 0.15).setFriction(0)
+  const book = addBody(page, collider.setFrictionCombineRule(rapier.CoefficientCombineRule.Min), [-15, 0.02, 0.3])
+  await page.wait(0.5)
+  book.setLinvel({ x: 8, y: 0, z: 0.2 }, true)
+  await page.wait(3)
+  expect(book.translation().x).toBeGreaterThan(8.5)
+  expect(book.translation().y).toBeCloseTo(0.01, 1)
 })

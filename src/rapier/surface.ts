@@ -19,6 +19,11 @@ export interface Surface {
 
 /** Metres by which the two-sided triangles lie below the skin. */
 const SINK = 0.01
+/**
+ * Bodies rest this many metres above the skin. Sunk into it, as Rapier lets them be by a millimetre, its continuous
+ * collision detection would stop those that slide at each inner edge.
+ */
+const CONTACT_SKIN = 0.003
 /** Smaller triangles are the detail of props, on which nothing slides far. */
 const LEAST_SKIN_EDGE = 0.2
 
@@ -48,7 +53,10 @@ function describeWhole({ rapier }: Engine, { isHull, vertices, indices }: Collid
 function describeSkin({ rapier }: Engine, shape: ColliderShape): ColliderDesc | null {
   const corners = shape.isHull ? [] : skinOf(shape)
   if (corners.length === 0) return null
-  return rapier.ColliderDesc.trimesh(shape.vertices, corners as Uint32Array, rapier.TriMeshFlags.FIX_INTERNAL_EDGES)
+  const { FIX_INTERNAL_EDGES } = rapier.TriMeshFlags
+  return rapier.ColliderDesc.trimesh(shape.vertices, corners as Uint32Array, FIX_INTERNAL_EDGES).setContactSkin(
+    CONTACT_SKIN,
+  )
 }
 
 /** Builds a shape's colliders, disabled, one in each step. `bodyOrigin` is where `body` is while it is at rest. */

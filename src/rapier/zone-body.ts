@@ -15,12 +15,12 @@ export interface ZoneBody {
   readonly isSeen: boolean
   build(): Generator<undefined>
   setEnabled(isEnabled: boolean): void
-  /** Puts the bodies where their objects are. Says whether any has moved. */
-  follow(): boolean
+  /** Puts the bodies where their objects are. */
+  follow(): void
   /** Puts them there even if their objects have not moved. */
   placeAgain(): void
-  /** Readies them for the steps that follow this frame. */
-  prepareSteps(seconds: number): void
+  /** Readies them for the steps that follow this frame, in which they may meet `others`. */
+  prepareSteps(seconds: number, others: ReadonlySet<RigidBody>): void
   /** Takes the static objects that lie within some bounds out of its colliders, for good. */
   cutOut(bounds: Box3): void
   /** Whether an object that has moved is within `range` of a place. */
@@ -52,9 +52,8 @@ function withMarkers(shape: ColliderShape, isWanted: (marker: number) => boolean
   return { ...shape, indices: Uint32Array.from(cornersWhere(shape.indices, shape.objectRuns ?? [], isWanted)) }
 }
 
-/** `bodies` is told the zone of each body that is made here, by its handle, for as long as that exists. */
-export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Map<number, string>): ZoneBody {
-  const { rapier, world } = engine
+export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
+  const { rapier, world, zoneOfBody } = engine
   const { objects } = zone
   // Controllers such as ecctrl take a collider for ground only if it has a body.
   const fixedBody = world.createRigidBody(rapier.RigidBodyDesc.fixed())
@@ -69,14 +68,14 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Map<numb
   /** A collider that is never moved or removed. When it is seen, so are the others. */
   let witness: { collider: Collider; corner: Vector } | null = null
   let state: 'disabled' | 'enabled' | 'seen' = 'disabled'
-  bodies.set(fixedBody.handle, zone.id)
+  zoneOfBody.set(fixedBody.handle, zone.id)
 
   function solidOf(marker: number): MovingSolid | null {
     const movable = objects?.movable.get(marker)
     if (!movable) return null
     const solid = solids.get(marker) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
     solids.set(marker, solid)
-    bodies.set(solid.body.handle, zone.id)
+    zoneOfBody.set(solid.body.handle, zone.id)
     return solid
   }
 
@@ -143,10 +142,8 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Map<numb
     }
   }
 
-  function follow(): boolean {
-    let hasMoved = false
-    for (const solid of solids.values()) if (solid.follow()) hasMoved = true
-    return hasMoved
+  function follow(): void {
+    for (const solid of solids.values()) solid.follow()
   }
 
   function enableSolids(): void {
@@ -159,7 +156,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Map<numb
       removeCollider(engine, collider)
       yield
     }
-    bodies.delete(body.handle)
+    zoneOfBody.delete(body.handle)
     if (engine.isAlive()) world.removeRigidBody(body)
   }
 
@@ -185,13 +182,14 @@ export function createZoneBody(engine: Engine, zone: SolidZone, bodies: Map<numb
     placeAgain() {
       for (const solid of solids.values()) solid.placeAgain()
     },
-    prepareSteps(seconds) {
+    prepareSteps(seconds, others) {
       separateWoken()
       enableSolids()
-      for (const solid of solids.values()) solid.rewind(seconds)
+      for (const solid of solids.values()) solid.rewind(seconds, others)
     },
     isMovingNear: (position, range) => [...solids.values()].some((solid) => solid.distanceTo(position) < range),
     *remove() {
+      for (const { body } of solids.values()) engine.movers.delete(body)
       for (const solid of solids.values()) yield* removeBody(solid.body, solid.surfaces)
       yield* removeBody(fixedBody, surfaces)
     },

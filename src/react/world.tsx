@@ -1,6 +1,7 @@
 import { useFrame, useStore } from '@react-three/fiber'
-import { type RapierContext, useRapier } from '@react-three/rapier'
+import { type RapierContext, type RapierRigidBody, useRapier } from '@react-three/rapier'
 import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react'
+import type { Object3D } from 'three'
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
 import { createPhysics } from '../rapier/physics.ts'
@@ -34,10 +35,16 @@ function useRapierIfAny(): Partial<RapierContext> {
   }
 }
 
+/** The object of a `<RigidBody>`. An instanced one has none of its own. */
+function objectOf(states: RapierContext['rigidBodyStates'] | undefined, body: RapierRigidBody): Object3D | undefined {
+  const state = states?.get(body.handle)
+  return state?.meshType === 'mesh' ? state.object : undefined
+}
+
 /** Streams a baked world into the scene. Inside `<Physics>`, its zones are solid. */
 export function World({ stream = true, expose = false, ref, children, ...props }: WorldProps): ReactNode {
   const root = useStore()
-  const { rapier, world: rapierWorld } = useRapierIfAny()
+  const { rapier, world: rapierWorld, rigidBodyStates } = useRapierIfAny()
   const [context, setContext] = useState<AssembledWorld | null>(null)
   /** Unlike the state, this is cleared at once when the world is disposed of. */
   const running = useRef<AssembledWorld | null>(null)
@@ -54,7 +61,8 @@ export function World({ stream = true, expose = false, ref, children, ...props }
       renderer,
       scene,
       camera: () => root.getState().camera,
-      physics: rapier && createPhysics(rapier, { world: rapierWorld }),
+      physics:
+        rapier && createPhysics(rapier, { world: rapierWorld, objectOf: (body) => objectOf(rigidBodyStates, body) }),
       plugins: saveOptions ? [save(saveOptions), ...plugins] : plugins,
       start,
       memoryMB,
@@ -74,7 +82,7 @@ export function World({ stream = true, expose = false, ref, children, ...props }
       mountedWorlds.setState((all) => all.filter((other) => other !== made), true)
       made.world.dispose()
     }
-  }, [root, rapier, rapierWorld, stream])
+  }, [root, rapier, rapierWorld, rigidBodyStates, stream])
 
   useEffect(() => {
     if (openedSource.current === props.source) return

@@ -137,7 +137,7 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
 export function assembleWorld(options: WorldOptions): FeatureContext & { world: World; createPageHandle(): Plugin } {
   const host = hostOf(options)
   const root = new Group()
-  const gpu = createGpu({ ...host, root, onRestored: restore })
+  const gpu = createGpu({ ...host, root, onRestored: restore, beforeRender: () => plugins.beforeRender() })
   const plugins = createPluginRunner(() => context, reportError)
   const parts = createParts(options, host, root, gpu, plugins)
   const frameLoop = createFrameLoop(parts, plugins)

@@ -20,6 +20,13 @@ export interface CharacterShape {
   collisionGroups: number
 }
 
+/** How a character has been moved by what moves around it. */
+export interface Carried {
+  offset: Vector3
+  /** Radians about Y. */
+  turn: number
+}
+
 /** A walking body. Its capsule floats a step above its feet, so it never catches on the ground or on a seam in it. */
 export interface Character {
   /** Its feet. */
@@ -30,7 +37,9 @@ export interface Character {
   readonly shape: CharacterShape
   setShape(shape: CharacterShape): void
   /** Follows what it stands on, and gives way to what has moved into it. Call once a frame, before `move`. */
-  ride(seconds: number): { rise: number; turn: number }
+  ride(seconds: number): Carried
+  /** How what it stands on has moved since, which the next `ride` will follow. Null if that cannot move. */
+  carriedSince(): Carried | null
   /** Moves by (x, z) on the map over `seconds`, with gravity. */
   move(x: number, z: number, seconds: number): void
   jump(height: number): void

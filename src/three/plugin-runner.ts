@@ -14,6 +14,7 @@ export interface PluginRunner {
   release(zone: LoadedZone): Task
   update(seconds: number): void
   lateUpdate(seconds: number): void
+  beforeRender(): void
   areSettled(): boolean
   dispose(): void
 }
@@ -107,6 +108,7 @@ export function createPluginRunner(context: () => PluginContext, onError: (error
     },
     update: (seconds) => callEach((plugin) => plugin.update?.(seconds)),
     lateUpdate: (seconds) => callEach((plugin) => plugin.lateUpdate?.(seconds)),
+    beforeRender: () => callEach((plugin) => plugin.beforeRender?.()),
     areSettled: () => [...plugins].every((plugin) => plugin.isSettled?.() ?? true),
     dispose() {
       isDisposed = true

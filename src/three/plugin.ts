@@ -75,6 +75,8 @@ export interface Plugin {
   update?(seconds: number): void
   /** Called in each frame, after those. */
   lateUpdate?(seconds: number): void
+  /** Called before each drawing of the scene, once three has updated its matrices. */
+  beforeRender?(): void
   /** While it says no, `settled` waits, and an app that draws on demand is asked for frames. */
   isSettled?(): boolean
   /** The plugin was removed, or the world was disposed of. */

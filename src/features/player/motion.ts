@@ -149,7 +149,7 @@ export function createMotion(
     },
     place,
     ride(seconds) {
-      const carried = mode.is === 'walking' ? character.ride(seconds) : { rise: 0, turn: 0 }
+      const carried = mode.is === 'walking' ? character.ride(seconds) : { offset: new Vector3(), turn: 0 }
       facing += carried.turn
       return carried
     },

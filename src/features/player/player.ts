@@ -10,6 +10,7 @@ import type { Plugin } from '../../three/plugin.ts'
 import { createPlaceKeeper } from '../../three/rebake/place-keeper.ts'
 import { forgetContext } from '../../three/webgl/gpu.ts'
 import { createDefaultAvatar } from './avatar.ts'
+import { createCatchUp } from './catch-up.ts'
 import { createFollowCamera, RESTING_PITCH } from './follow-camera.ts'
 import { gamepadInput } from './gamepad.ts'
 import { type Intent, idle } from './intent.ts'
@@ -57,11 +58,13 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
   const followCamera = createFollowCamera(character, () => tuning.cameraDistance)
   const nearPlane = createNearPlane(character)
   const shake = createShake()
+  const catchUp = createCatchUp(avatar)
   const warmed = new WeakSet<Mesh>()
   let isBacking = false
 
   function place(destination: Destination): void {
     const { position, yaw, flyTowards, through } = destination
+    catchUp.undo()
     motion.place(destination)
     followCamera.cut()
     avatar.position.copy(character.position)
@@ -92,6 +95,7 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
     if (mode === 'walking' && cameraControllers.owner === 'player') nearPlane.fit(camera)
     else nearPlane.restore()
     if (mode !== 'nowhere') shake.apply(camera, seconds)
+    if (cameraControllers.owner === 'player') catchUp.takeAlong(camera)
     avatar.visible = mode === 'walking' && !cameraControllers.has('fixed') && followCamera.distance > NEAREST_CAMERA
   }
 
@@ -115,7 +119,7 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
       isHeld: () => status().held,
       error: () => keeper.error,
       isFlying: () => motion.mode.is === 'flying',
-      position: () => (motion.mode.is === 'nowhere' ? null : character.position.toArray()),
+      position: () => (motion.mode.is === 'nowhere' ? null : catchUp.offset.clone().add(character.position).toArray()),
       place,
       player: {
         status,
@@ -127,20 +131,25 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
 
   return {
     update(seconds) {
+      catchUp.undo()
       retune()
       warmAvatar()
       const intent = readIntent(seconds)
       if (intent.right || intent.forward || intent.turn || intent.tilt) cameraControllers.clear('fixed')
       isBacking = intent.forward < 0
       followCamera.steer(intent)
-      const { rise, turn } = motion.ride(seconds)
-      avatar.position.y += rise
+      const { offset, turn } = motion.ride(seconds)
+      avatar.position.y += offset.y
       followCamera.yaw += turn
       keeper.update(motion.mode.is === 'walking' ? character.position.toArray() : null, seconds)
       if (!travel.isTravelling && !keeper.isHolding && seconds > 0) motion.move(intent, followCamera, tuning, seconds)
       followFeet(avatar, character, seconds)
       avatar.rotation.y = motion.facing
       host.invalidate()
+    },
+    beforeRender() {
+      const carried = motion.mode.is === 'walking' ? character.carriedSince() : null
+      if (carried) catchUp.apply(carried, character.position)
     },
     dispose() {
       lifetime.abort()
@@ -166,6 +175,7 @@ export const player = (options: PlayerOptions = {}): Plugin => ({
     const hooks = startPlayer(context, physics, object, options)
     return {
       update: hooks.update,
+      beforeRender: hooks.beforeRender,
       dispose() {
         hooks.dispose?.()
         host.renderer.domElement.removeEventListener('webglcontextlost', onContextLost)

@@ -98,7 +98,9 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
       return true
     },
     takeRefugeAfterFall() {
-      if (character.grounded || secondsAirborne < 0.5 || !readiness.hasFallenOut(position.toArray())) return null
+      // A lift may have taken it far below all that stands still.
+      if (character.grounded || character.isRiding) return null
+      if (secondsAirborne < 0.5 || !readiness.hasFallenOut(position.toArray())) return null
       const refuge = safe ?? arrival ?? 'nowhere'
       safe = null
       arrival = null

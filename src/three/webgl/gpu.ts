@@ -28,6 +28,8 @@ export interface GpuOptions {
   root: Object3D
   /** A lost context is back, with nothing in it. */
   onRestored(): void
+  /** The scene is about to be drawn. */
+  beforeRender?(): void
 }
 
 /**
@@ -41,10 +43,10 @@ export function forgetContext(root: Object3D): void {
   })
 }
 
-export function createGpu({ renderer, scene, camera, root, onRestored }: GpuOptions): Gpu {
+export function createGpu({ renderer, scene, camera, root, onRestored, beforeRender }: GpuOptions): Gpu {
   const gl = renderer.getContext() as WebGL2RenderingContext
   const queue = createGpuQueue(gl)
-  const passes = watchPasses(renderer, scene)
+  const passes = watchPasses(renderer, scene, beforeRender)
   // three keeps the answer. Asked for with the first texture, it would wait for every link before it.
   renderer.capabilities.getMaxAnisotropy()
   let losses = 0

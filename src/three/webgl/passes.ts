@@ -36,7 +36,8 @@ function sceneSettingsOf(renderer: WebGLRenderer, { environment, fog }: Scene): 
   ]
 }
 
-export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher {
+/** `beforeRender` is called before each pass that is not inside another, while all is in world coordinates. */
+export function watchPasses(renderer: WebGLRenderer, scene: Scene, beforeRender?: () => void): PassWatcher {
   const { onBeforeRender: earlierBefore, onAfterRender: earlierAfter } = scene
   const choosers = new Set<(pass: Pass) => Iterable<Object3D>>()
   /** The one that was drawn to last comes last. */
@@ -49,6 +50,7 @@ export function watchPasses(renderer: WebGLRenderer, scene: Scene): PassWatcher 
   const anyTarget = new WebGLRenderTarget(1, 1, { depthBuffer: false })
 
   function onBeforeRender(this: Scene, ...args: Parameters<BeforeRender>): void {
+    if (underWay.length === 0) beforeRender?.()
     ;(earlierBefore as unknown as BeforeRender).apply(this, args)
     const [, , camera, target] = args
     // A headset's target is toned and encoded as the canvas is.

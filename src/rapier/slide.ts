@@ -1,0 +1,58 @@
+// Rapier's character controller cannot be used among things that move: it finds them by their old bounds, and adds
+// their velocity to each move that touches them, which undoes a step away from a cabin's wall.
+import type { Vector3 } from 'three'
+import { type Hit, nearer, type Obstacles, type Probe } from './obstacles.ts'
+
+/** Enough for a corner of three faces, and for rounding a doorpost. */
+const MOST_HITS = 6
+/** Shorter moves are not made, in metres. */
+const LEAST_MOVE = 1e-5
+/** After a hit, the move turns this many metres away from the surface, so that rounding does not meet it again. */
+const NUDGE = 1e-4
+
+/** A shape that begins inside a surface may not be stopped by it. Its centre always is. */
+function stopOfCentre(
+  obstacles: Obstacles,
+  { gap }: Probe,
+  from: Vector3,
+  direction: Vector3,
+  far: number,
+): Hit | null {
+  const hit = obstacles.castRay(from, direction, far + gap)
+  // At 0, it is inside a solid, which it may leave.
+  return hit && hit.distance > 0 ? { ...hit, distance: Math.max(0, hit.distance - gap) } : null
+}
+
+/**
+ * Moves `centre` by `offset` as far as a probe around it gets, sliding along what it meets. `normalOf` is told of each
+ * hit, and gives the normal of the plane to slide along, or null to stop.
+ */
+export function slide(
+  obstacles: Obstacles,
+  probe: Probe,
+  centre: Vector3,
+  offset: Vector3,
+  normalOf: (hit: Hit) => Vector3 | null = (hit) => hit.normal,
+): void {
+  const left = offset.clone()
+  let lastNormal: Vector3 | null = null
+  for (let hits = 0; hits < MOST_HITS && left.length() >= LEAST_MOVE; hits++) {
+    const far = left.length()
+    const direction = left.clone().divideScalar(far)
+    const cast = [probe, centre, direction, far] as const
+    const hit = nearer(obstacles.castShape(...cast), stopOfCentre(obstacles, ...cast))
+    centre.addScaledVector(direction, hit?.distance ?? far)
+    const normal = hit && normalOf(hit)
+    if (!hit || !normal) return
+    left.addScaledVector(direction, -hit.distance)
+    left.addScaledVector(normal, Math.max(0, -left.dot(normal)))
+    // Between two faces that close in on it, only the way along their crease is open.
+    if (lastNormal && lastNormal.dot(normal) < 0.99 && left.dot(lastNormal) < 0) {
+      left.projectOnVector(lastNormal.clone().cross(normal))
+      left.addScaledVector(lastNormal, NUDGE)
+    }
+    if (left.dot(offset) < LEAST_MOVE * offset.length()) return
+    left.addScaledVector(normal, NUDGE)
+    lastNormal = normal
+  }
+}
