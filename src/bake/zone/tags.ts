@@ -1,4 +1,4 @@
-import { withoutDuplicateSuffix } from '../../format/names.ts'
+import { splitExportedName } from './exported-name.ts'
 
 export type CollisionTag = 'nocol' | 'col' | 'convcol' | 'colonly' | 'convcolonly'
 
@@ -6,9 +6,9 @@ export type LinkKind = 'exit' | 'entrance' | 'prefab' | 'cutscene'
 
 /** What an object's name and its `seamwalk` property say. */
 export interface Tags {
-  /** The name without its tags and Blender's duplicate suffix. */
+  /** The name without its tags, and without what an editor added to tell copies apart. */
   base: string
-  /** That suffix, such as `.001`. */
+  /** What tells it from its copies, such as `.001`. */
   copy: string
   collision?: CollisionTag
   role?: 'noimp' | 'trigger' | 'spawn'
@@ -70,8 +70,8 @@ function setTag(tags: Partial<Record<Category, string>>, word: string): void {
 }
 
 function parseName(name: string): Tags {
-  const stem = withoutDuplicateSuffix(name)
-  const tags: Tags = { base: stem.trimEnd(), copy: name.slice(stem.length), unknown: [] }
+  const { stem, copy } = splitExportedName(name)
+  const tags: Tags = { base: stem.trimEnd(), copy, unknown: [] }
   // Takes tags off the end, one of each category at most.
   for (;;) {
     const [, rest, separator, last = ''] = /^(.*)([-_$])([a-z]+)$/is.exec(tags.base) ?? []
@@ -83,9 +83,15 @@ function parseName(name: string): Tags {
   }
   if (tags.base.toLowerCase() === 'spawn') tags.role ??= 'spawn'
   tags.link = linkOf(tags.base)
-  const hull = /^U(?:CX|BX|SP|CP)_(.+)$/is.exec(tags.base)?.[1]
-  if (hull) tags.collisionFor = [hull.replace(/_\d+$/, ''), hull].flatMap((each) => [each + tags.copy, each])
+  tags.collisionFor = targetsOfHull(tags)
   return tags
+}
+
+function targetsOfHull({ base, copy }: Tags): Tags['collisionFor'] {
+  // Maya puts a namespace before the names of a referenced file.
+  const [, namespace = '', target] = /^(.*:)?U(?:CX|BX|SP|CP)_(.+)$/is.exec(base) ?? []
+  if (!target) return undefined
+  return [target.replace(/_\d+$/, ''), target].flatMap((each) => [namespace + each + copy, namespace + each])
 }
 
 function applyProperty(tags: Tags, property: string): void {

@@ -245,7 +245,7 @@ describe('warns of', () => {
       () => ({ 'a.glb': ground(0, 0, 80_000), 'world.json': { zones: { a: { split: false } } } }),
       /millimetres/,
     ],
-    ...['Wall-nocoll', 'Wall-collision', 'Wall-col.1', 'Wall_colonly_001', 'Tower-BL', 'Main-entrance'].map((name) => [
+    ...['Wall-nocoll', 'Wall-collision', 'Wall-col2', 'Wall_col_01', 'Tower-BL', 'Main-entrance'].map((name) => [
       'near-tag',
       one((model) => model.box(name, [1, 1, 1], [9, 0, 9])),
       name,
