@@ -4,6 +4,7 @@ import { glob } from 'tinyglobby'
 import { BakeError, faultIn, suggestion } from '../bake-error.ts'
 import { digest } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
+import { convertLightUnits } from '../read/light-units.ts'
 import { readModel, type SourceModel, stampOf } from '../read/read-model.ts'
 import { findAnyCase, foldName } from '../read/resolve-uri.ts'
 import { MODEL, type SourceFile } from '../sources.ts'
@@ -15,7 +16,7 @@ import { mergeStatics } from './merge.ts'
 import { placeCopies } from './place.ts'
 
 /** A source file with its prefabs in place. Its hash and stamps cover theirs. */
-export interface ExpandedModel extends SourceModel {
+export interface ExpandedModel extends Omit<SourceModel, 'generator'> {
   /** The names of the objects that placed one. */
   prefabSites: string[]
   warnings: string[]
@@ -76,6 +77,7 @@ export async function readWithPrefabs(zone: SourceFile, rules: readonly Rule[]):
   const expansion: Expansion = { zone, rules, stamps: {}, models: [], warnings: [], files: new Map() }
   // All is read and counted first, since a few small files can nest into millions of nodes.
   const { document, sites } = await read([zone], expansion)
+  convertLightUnits(expansion.models)
   // A file is entered after all that it places.
   for (const file of expansion.files.values()) {
     for (const [prefab, nodes] of file.sites) placeCopies(file.document, prefab, nodes)

@@ -5,6 +5,7 @@ import { BakeError } from '../bake-error.ts'
 import { applyExtensionsAndRules, prepareJson } from '../extensions/extensions.ts'
 import { indexDocument } from '../extensions/indexed.ts'
 import type { LeftOut } from '../extensions/left-out.ts'
+import { openBuilding } from '../ifc/open-building.ts'
 import { LIMITS } from '../limits.ts'
 import type { SourceFile } from '../sources.ts'
 import type { Rule } from '../zone/rules.ts'
@@ -16,6 +17,8 @@ import { resolveUri } from './resolve-uri.ts'
 
 export interface SourceModel {
   document: Document
+  /** The program that wrote it. */
+  generator: string
   /** The hash of the file and of all that it refers to. */
   hash: string
   /** The stamp of each of those files, by path, taken before it was read. */
@@ -105,5 +108,9 @@ export async function readModel(source: SourceFile, rules: readonly Rule[]): Pro
   const document = await io.readJSON(opened)
   const indexed = indexDocument(document, json)
   checkMeshes(document, source.label)
-  return { document, hash: hash.digest('hex'), stamps, ...(await applyExtensionsAndRules(indexed, rules)) }
+  const generator = String(json.asset.generator ?? '')
+  const applied = await applyExtensionsAndRules(indexed, rules)
+  // After the rules, which win over it.
+  openBuilding(document, generator)
+  return { document, generator, hash: hash.digest('hex'), stamps, ...applied }
 }

@@ -15,7 +15,7 @@ const countsOf = async (world) =>
   [await surfaceOf(world), await surfaceOf(world, collidersOf)].map((area) => Math.round(area / 6))
 
 test.each([
-  [[{ name: 'ifcspace*', tags: 'noimp' }], [2, 1]],
+  [[{ name: 'space*', tags: 'noimp' }], [2, 1]],
   [[{ name: 'Wall', tags: 'nocol' }], [4, 2]],
   [[{ name: '*a*[1]', tags: 'colonly' }], [3, 3]],
   [[{ name: 'Curtain*', tags: 'col' }], [4, 4]],
@@ -28,7 +28,7 @@ test.each([
   ],
   [[{ name: 'Curtain*', tags: 'keep' }], [4, 3]],
 ])('the rules %j leave so many cubes drawn and solid', async (rules, counts) => {
-  const model = cubes('IfcSpace/Hall', 'IfcSpace [1]', 'Wall.001', 'Curtain-nocol')
+  const model = cubes('Space/Hall', 'Space [1]', 'Wall.001', 'Curtain-nocol')
   const world = await bake({ 'a.glb': model, 'world.json': { rules } })
   expect([await countsOf(world), world.warnings]).toEqual([counts, []])
 })

@@ -32,7 +32,7 @@ function matches(pattern: string | undefined, name: string | undefined): boolean
 }
 
 /** Moves some of a node's primitives into a child, which is named after their material. */
-function splitOff(document: Document, node: Node, primitives: readonly Primitive[]): Node {
+export function splitOff(document: Document, node: Node, primitives: readonly Primitive[]): Node {
   const taken = document.createMesh()
   const rest = node.getMesh()?.clone() ?? document.createMesh()
   for (const primitive of primitives) {
