@@ -17,7 +17,7 @@ test('`seamwalk dev` follows added, changed, broken and deleted files without a 
   await followsChanges({ page, world }, folder)
 })
 
-test('`seamwalk dev` opens on an empty folder, flies until there is ground, and says when it has stopped', async ({
+test('`seamwalk dev` opens on an empty folder or a broken world.json, flies until there is ground, and says when it has stopped', async ({
   page,
   scratch,
 }) => {
@@ -25,7 +25,15 @@ test('`seamwalk dev` opens on an empty folder, flies until there is ground, and 
   const { url, child } = await start([BIN, 'dev', '--port', '0'], folder)
   await page.goto(`${url}?quality=low`)
   await expect(page.getByRole('alert')).toContainText(/holds no .glb or .gltf file.*yard.blend is not read/s)
-  await expect(page.locator('.seamwalk-overlay')).toContainText('It has no zones yet')
+  const overlay = page.locator('.seamwalk-overlay')
+  const shown = { useInnerText: true }
+  await expect(overlay).toHaveText(/^This world has no zones yet\. Export [^\n]* folder\.$/, shown)
+  await expect(page.getByRole('alert')).toHaveCSS('border-left-color', 'rgb(242, 182, 60)')
+
+  await writeFiles(folder, { 'zones/world.json': '{ "start": ' })
+  await expect(page.getByRole('alert')).toContainText('not valid JSON')
+  await expect(overlay).toHaveText(/^This world could not be baked\.[^\n]* fixed\.$/, shown)
+  await writeFiles(folder, { 'zones/world.json': '{}' })
 
   await writeFiles(folder, { 'zones/a.glb': slab(0, 0, 0.3) })
   await expect(page.locator('.help')).toContainText('WASD to fly')

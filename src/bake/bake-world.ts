@@ -1,6 +1,6 @@
 import type { Manifest, Region } from '../format/manifest.ts'
 import type { Rulebook } from '../match/rules/rulebook.ts'
-import { createFaultLog, type FaultLog } from './bake-error.ts'
+import { BakeError, createFaultLog, type FaultLog } from './bake-error.ts'
 import { type BakeContext, type BakedFiles, type BakedSource, bakeFiles } from './bake-files.ts'
 import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
 import { type Media, readMedia } from './media.ts'
@@ -29,7 +29,7 @@ export interface BakeOptions {
   /** Folders of output, which are not searched for zones. */
   skip?: string[]
   threads?: number
-  /** For a dev server: a faulty file is reported and keeps its last good bake, and the rest is baked. */
+  /** For a dev server: a faulty model or mode is reported and keeps its last good bake, and a source may be empty. */
   tolerant?: boolean
   /** For a dev server: early in a long bake, it is given a world of nothing but the file that world.json starts in. */
   onPartial?(world: PartialWorld): void
@@ -69,6 +69,8 @@ interface Project {
 
 const NO_MAP: Sources = { files: [], settings: null }
 
+export const noModelsIn = (source: string): string => `${source} holds no .glb or .gltf file. Export a model into it.`
+
 /** Bakes a source into the cache. Nothing else is written: `publish` copies the result out. */
 export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const faults = createFaultLog(options.tolerant ?? false)
@@ -90,11 +92,9 @@ async function readProject(options: BakeOptions, faults: FaultLog): Promise<Proj
   const { source, withoutMap } = options
   const { files, settings: settingsFile } = withoutMap ? NO_MAP : await listSources(source, options.skip)
   const modes = await findModes(source, options.modes).catch(faults.tolerate)
-  if (files.length === 0 && !withoutMap) {
-    faults.report([`${source} holds no .glb or .gltf file. Export a model into it.`])
-  }
+  if (files.length === 0 && !withoutMap && !options.tolerant) throw new BakeError(noModelsIn(source))
   const settings = await readSettings(settingsFile)
-  checkIdsInSettings({ files, settings, settingsFile }, faults)
+  checkIdsInSettings({ files, settings, settingsFile })
   return { files, modes, settings, settingsFile }
 }
 

@@ -53,10 +53,13 @@ function projectOf(folder: string): string {
   return basename(folder) === 'zones' ? dirname(folder) : folder
 }
 
+export const noSuchSource = (source: string): string =>
+  `${source} does not exist. Make that folder and put .glb or .gltf files in it.`
+
 /** Lists the models of `source`, a folder or one file. Baked models are left out, and so are the folders in `skip`. */
 export async function listSources(source: string, skip: readonly string[] = []): Promise<Sources> {
   const info = await stat(source).catch(() => null)
-  if (!info) throw new BakeError(`${source} does not exist. Make that folder and put .glb or .gltf files in it.`)
+  if (!info) throw new BakeError(noSuchSource(source))
   if (!info.isDirectory() && !MODEL.test(source)) {
     throw new BakeError(`${source} is neither a folder nor a .glb or .gltf file. Export it as glTF 2.0.`)
   }

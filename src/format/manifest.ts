@@ -237,6 +237,6 @@ export interface Manifest {
   game?: { rules: string; scenes: ModeScene[] }
   /** Set by a dev server: the URL, relative to the manifest, of its change events. */
   live?: string
-  /** Set by a dev server: it has only the zones to start in, and the others are still being baked. */
+  /** Set by a dev server: zones are missing, because they are still being baked or, with no `start`, failed to bake. */
   partial?: true
 }

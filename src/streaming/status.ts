@@ -14,8 +14,9 @@ interface DownloadingWorld extends TravelWorld {
 }
 
 const NO_BYTES = { loaded: 0, total: 0 }
-/** Only a dev server serves such a world, and the page opens it as soon as a zone has been baked. */
-const NO_ZONES = new Error('It has no zones yet. Export a .glb or .gltf file into its folder.')
+/** Only a dev server serves a world with no start, and the page opens it as soon as a zone has been baked. */
+export const NO_ZONES: Error = new Error('This world has no zones yet. Export a .glb or .gltf file into its folder.')
+export const NOT_BAKED: Error = new Error('This world could not be baked. It opens by itself once the fault is fixed.')
 
 /** What the primary observer is waiting for, if anything. */
 export function statusOf(
@@ -34,7 +35,9 @@ export function statusOf(
   const hasGround = observer !== null && zones.some(isSolid) && canStand(streamer, observer, isSolid, true)
   const ready = before.ready || (hasGround && !isTravelling && !travel.isArrivalDelayed)
   const loadError = (closeups.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
-  const error = streamer.graph.manifest.start ? (loadError ?? primary.error) : NO_ZONES
+  const { start, partial } = streamer.graph.manifest
+  const whyNoStart = partial ? NOT_BAKED : NO_ZONES
+  const error = start ? (loadError ?? primary.error) : whyNoStart
   if (ready && !held) return { ready, held, transition, progress: 1, bytes: NO_BYTES, error }
 
   // A travel waits for the distant view too. The first step does not, and nor does a player who is held.

@@ -20,7 +20,7 @@ export function followDevServer(url: URL, onChange: () => void, signal: AbortSig
   panel.style.cssText = PANEL_STYLE
   dismiss.style.cssText = 'display:block;margin-top:8px;font:inherit;cursor:pointer'
 
-  /** A fault stays until it is mended. A notice may be about a file that is meant to be there. */
+  /** A fault stays until it is fixed. A notice may be about a file that is meant to be there. */
   function show(faults: string[], allNotices: string[]): void {
     const notices = allNotices.filter((notice) => !dismissed.has(notice))
     const [background, borderColor] = faults.length > 0 ? COLOURS.fault : COLOURS.notice

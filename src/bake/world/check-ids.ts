@@ -1,4 +1,4 @@
-import { type FaultLog, suggestion } from '../bake-error.ts'
+import { BakeError, type FaultLog, suggestion } from '../bake-error.ts'
 import type { BakedSource } from '../bake-files.ts'
 import { LIMITS } from '../limits.ts'
 import type { WorldSettings } from '../settings.ts'
@@ -19,13 +19,17 @@ function unknownId({ files, settingsFile }: FilesAndSettings, key: 'zones' | 'st
   return `${settingsFile?.label}: "${key}" names "${id}", and there is no such zone.${advice}`
 }
 
-/** Before the bake: reports the ids in world.json that match no file. */
-export function checkIdsInSettings(project: FilesAndSettings, faults: FaultLog): void {
+/**
+ * Before the bake: refuses the ids in world.json that match no file. Not even a dev server goes on, since the file that
+ * was meant would be baked without its settings, and so in the wrong place.
+ */
+export function checkIdsInSettings(project: FilesAndSettings): void {
   const { zones, start } = project.settings
   const fileIds = new Set(project.files.map(({ id }) => id))
-  faults.report([...zones.keys()].filter((id) => !fileIds.has(id)).map((id) => unknownId(project, 'zones', id)))
-  if (start === undefined || fileIds.has(start) || fileIds.has(start.replace(CELL_SUFFIX, ''))) return
-  faults.report([unknownId(project, 'start', start)])
+  const faults = [...zones.keys()].filter((id) => !fileIds.has(id)).map((id) => unknownId(project, 'zones', id))
+  const isStartKnown = start === undefined || fileIds.has(start) || fileIds.has(start.replace(CELL_SUFFIX, ''))
+  if (!isStartKnown) faults.push(unknownId(project, 'start', start))
+  if (faults.length > 0) throw new BakeError(faults.join('\n'))
 }
 
 /**
@@ -56,5 +60,5 @@ export function checkZoneIds(
   // After another fault, the cell may be missing only because its file did not bake.
   if (start === undefined || faults.messages.length > 0) return
   const exists = [...project.files, ...zones].some(({ id }) => id === start)
-  if (!exists) faults.report([unknownId(project, 'start', start)])
+  if (!exists) throw new BakeError(unknownId(project, 'start', start))
 }

@@ -1,3 +1,4 @@
+import { NO_ZONES, NOT_BAKED } from '../../streaming/status.ts'
 import type { WorldState } from '../../streaming/store.ts'
 import { addStyles, element } from '../dom.ts'
 
@@ -44,13 +45,17 @@ function stateOf({ ready, held, transition, error, travelError }: Partial<WorldS
   return held ? 'held' : 'hidden'
 }
 
+/** No load has failed, so there is nothing to retry. */
+const awaitsBake = (error: Error): boolean => error === NO_ZONES || error === NOT_BAKED
+
 /** What has gone wrong, in words for the player, and its cause. */
-function failureOf(state: OverlayState, world: Partial<WorldState>): { text: string; cause: Error } | null {
+function failureOf(state: OverlayState, world: Partial<WorldState>): { text: string; cause?: Error } | null {
   const { ready, error, travelError } = world
   if (state === 'failed' && travelError) {
     return { text: 'That place could not be reached, so you are where you were.', cause: travelError }
   }
   if (state === 'travelling' || !error) return null
+  if (awaitsBake(error)) return { text: error.message }
   return { text: `${ready ? 'A part of the' : 'The'} world could not be loaded.`, cause: error }
 }
 
@@ -71,11 +76,11 @@ export function createOverlayElement(
     const failure = failureOf(state, world)
     overlay.dataset.state = state
     setText(text, failure?.text ?? label)
-    setText(cause, failure?.cause.message ?? '')
-    cause.hidden = !failure
+    setText(cause, failure?.cause?.message ?? '')
+    cause.hidden = !failure?.cause
     bar.hidden = Boolean(failure)
     bar.value = world.progress ?? 0
-    button.hidden = state === 'travelling' || !world.error
+    button.hidden = state === 'travelling' || !world.error || awaitsBake(world.error)
   }
 
   overlay.append(text, bar, cause, button)

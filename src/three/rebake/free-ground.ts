@@ -15,6 +15,8 @@ export interface Surroundings {
 export interface GroundProbe {
   /** There is ground under the feet, or no more than a jump below them. */
   hasGround(feet: Vec3): boolean
+  /** A body there overlaps nothing. */
+  fits(feet: Vec3): boolean
   surroundingsAt(feet: Vec3): Surroundings
   /** Whether a body has lost most of the room that it had `before`. */
   isShutIn(now: Surroundings, before: Surroundings): boolean
@@ -160,6 +162,7 @@ export function createGroundProbe(
 
   return {
     hasGround,
+    fits: (feet) => isWayClear(feet, feet),
     surroundingsAt: (feet) => ({
       fits: isWayClear(feet, feet),
       isCovered: isCovered(feet),

@@ -131,6 +131,61 @@ test('the place in a deleted zone is kept until it is back, and returned to if t
   expect(await exportAgain(page, both)).toEqual(standing([11, 0, 5]))
 })
 
+/** Beside a, whose trigger reaches to x = 52, world.json puts a model that is exported around its own origin. */
+const beside = (id, model, position = [80, 0, 0]) => ({
+  'a.glb': slab(),
+  [`${id}.glb`]: model,
+  'world.json': { zones: { [id]: { position } } },
+})
+
+test.each([
+  ['exported 50 m away', 45, beside('b', slab(50))],
+  ['exported 500 m away', 45, beside('b', slab(500))],
+  ['given another position', 45, beside('b', slab(), [0, 0, 200])],
+  ['exported 50 m away', 70, beside('b', slab(50))],
+])('a floor that is %s from under x = %d drops nobody, and the fix brings them back', async (_, x, mistaken) => {
+  const place = [x, 0, -25]
+  const page = await standAt(beside('b', slab()), place)
+  await exportAgain(page, mistaken)
+  await page.wait(2)
+  const { player } = await page.settled()
+  expect(player).toMatchObject(standing([x === 45 ? 39.8 : 90, 0, -25]))
+  expect(await exportAgain(page, beside('b', slab()))).toEqual(standing(place))
+})
+
+test('the first place outlasts a second bad export, but not a walk', async () => {
+  const place = [70, 0, -25]
+  const page = await standAt(beside('b', slab()), place)
+  await exportAgain(page, beside('b', slab(50)))
+  expect(await exportAgain(page, beside('b', slab(60)))).toEqual(standing([100, 0, -25]))
+  expect(await exportAgain(page, beside('b', slab()))).toEqual(standing(place))
+
+  await exportAgain(page, beside('b', slab(50)))
+  await page.walkTo([110, 0, -25])
+  await page.wait(1)
+  const { position } = page.handle.snapshot().player
+  expect(await exportAgain(page, beside('b', slab()))).toEqual(standing(position))
+})
+
+test('a deleted zone that is back under another name is returned to, but one with no floor drops nobody', async () => {
+  const place = [100, 0, -25]
+  const page = await standAt(beside('b', slab()), place)
+  await page.redeploy(await bake({ 'a.glb': slab() }))
+  await page.wait(12)
+  expect(await page.settled()).toMatchObject({ occupied: ['a'] })
+
+  // Its bounds cover the place, and its floors do not.
+  const strip = (z) => [
+    [80, 1, 10],
+    [0, -0.5, z],
+  ]
+  await exportAgain(page, beside('c', boxes(strip(-32), strip(-16))))
+  await page.wait(1)
+  expect((await page.settled()).player).toMatchObject({ grounded: true, falls: 0 })
+  await exportAgain(page, beside('c', slab()))
+  expect((await page.settled()).player).toEqual(standing(place))
+})
+
 test("an app's body that catches its falls is held and freed in the same way", async () => {
   const page = await openWorld(await bake({ 'a.glb': slab(), 'b.glb': slab(80) }), { with: 'physics' })
   const body = addBody(page, rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5), [11, 0.5, 5])
@@ -158,4 +213,13 @@ test('a world with no zones says so, and a player who flew around its first prop
   expect(page.world.store.getState()).toMatchObject({ ready: true, flying: true, error: null })
   expect(await exportAgain(page, { 'prop.glb': prop, 'yard.glb': slab() })).toMatchObject({ grounded: true })
   expect(page.world.store.getState().flying).toBe(false)
+})
+
+test('a world that failed to bake does not say that it has no zones', async () => {
+  const failed = await bake({ 'a.glb': slab() })
+  Object.assign(failed.manifest, { start: null, pages: [], partial: true })
+  const page = await openWorld(failed, { with: 'player' })
+  await page.until(() => page.world.store.getState().error)
+  expect(page.world.store.getState().error.message).toMatch(/^This world could not be baked/)
+  expect(await exportAgain(page, { 'a.glb': slab() })).toMatchObject({ grounded: true })
 })

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { rmSync } from 'node:fs'
+import { renameSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
@@ -9,7 +9,13 @@ import { createLiveWorld } from './live-world.ts'
 async function serveLive(files, options) {
   const { root, source, write } = await project(files)
   const cache = join(root, 'cache')
-  const live = { write, lines: [], baked: null, deleteCache: () => rmSync(cache, { recursive: true, force: true }) }
+  const live = {
+    source,
+    write,
+    lines: [],
+    baked: null,
+    deleteCache: () => rmSync(cache, { recursive: true, force: true }),
+  }
   const onBaked = (baked) => Object.assign(live, { baked })
   const world = createLiveWorld({
     source,
@@ -34,7 +40,10 @@ async function serveLive(files, options) {
   }
   const statuses = async () =>
     new Set(await Promise.all(live.baked.files.map(async (file) => (await get(`files/${file}`)).status)))
-  return Object.assign(live, { get, report, statuses })
+  const manifest = async () => (await get('seamwalk.json')).json()
+  /** Waits until the faults that a page is told of match. */
+  const faultsBecome = (faults) => expect.poll(report, { timeout: 60_000 }).toMatchObject({ faults })
+  return Object.assign(live, { get, report, statuses, manifest, faultsBecome })
 }
 
 test('every file is still served after the cache was deleted, by one more bake', async () => {
@@ -64,4 +73,56 @@ test('the page is told of models that are not read, and that a broken world.json
     notices: [expect.stringMatching(/barn\/Mill\.FBX is not read\. Export it as glTF/)],
   })
   expect(live.lines).toContainEqual(expect.stringMatching(/^warning: .*Mill\.FBX is not read/))
+})
+
+test('a mistyped key, or a renamed file, holds back every change until world.json and the files agree', async () => {
+  const placing = (id) => ({ zones: { [id]: { position: [80, 0, 0] } } })
+  const naming = (id) => [expect.stringMatching(new RegExp(`names "${id}".*no other export or change is shown`, 's'))]
+  const live = await serveLive({ 'a.glb': ground(), 'b.glb': ground(), 'world.json': placing('b') })
+  const first = await live.manifest()
+  await live.write({ 'world.json': placing('bb') })
+  await live.faultsBecome(naming('bb'))
+  expect(await live.manifest()).toEqual(first)
+
+  renameSync(join(live.source, 'b.glb'), join(live.source, 'c.glb'))
+  await live.write({ 'world.json': placing('b') })
+  await live.faultsBecome(naming('b'))
+  expect(await live.manifest()).toEqual(first)
+
+  await live.write({ 'world.json': placing('c') })
+  await live.faultsBecome([])
+  expect(live.baked.zones.map(({ id, bounds }) => [id, bounds.min[0]])).toEqual([
+    ['a', -40],
+    ['c', 40],
+  ])
+})
+
+test.for(['.', 'missing'])(
+  'a new project whose source is %s has no fault, and opens with an export',
+  async (folder) => {
+    const live = await serveLive({}, ({ source }) => ({ source: join(source, folder) }))
+    expect(await live.report()).toEqual({ faults: [], notices: [expect.stringContaining('.glb or .gltf file')] })
+    expect(live.lines).toEqual([expect.stringMatching(/^warning: /)])
+    expect(await live.manifest()).not.toHaveProperty('partial')
+    await live.write({ [join(folder, 'a.glb')]: ground() })
+    await expect.poll(live.report, { timeout: 60_000 }).toEqual({ faults: [], notices: [] })
+    expect((await live.manifest()).start.zone).toBe('a')
+  },
+)
+
+test.for([
+  ['world.json', { 'a.glb': ground(), 'world.json': '{ "start": ' }],
+  ['only model', { 'a.glb': 'Not a model' }],
+])('a world whose %s is broken does not pass for an empty one', async ([, files]) => {
+  const live = await serveLive(files)
+  expect(await live.manifest()).toMatchObject({ start: null, partial: true })
+  expect(await live.report()).toEqual({ faults: [expect.any(String)], notices: [] })
+})
+
+test('a file of types that cannot be written is a fault that holds nothing back', async () => {
+  const onBaked = () => {
+    throw new Error('No types')
+  }
+  const live = await serveLive({ 'a.glb': ground() }, () => ({ onBaked }))
+  expect([(await live.report()).faults, (await live.manifest()).start.zone]).toEqual([['No types'], 'a'])
 })

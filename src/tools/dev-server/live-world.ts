@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import sirv from 'sirv'
-import { type BakedWorld, type BakeOptions, bakeWorld, type PartialWorld } from '../../bake/bake-world.ts'
+import { type BakedWorld, type BakeOptions, bakeWorld, noModelsIn, type PartialWorld } from '../../bake/bake-world.ts'
 import { DEFAULT_CACHE, openCacheStore } from '../../bake/cache.ts'
 import { printableLines } from '../../bake/printable.ts'
+import { noSuchSource } from '../../bake/sources.ts'
 import { summarise } from '../../bake/summary.ts'
 import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { writeManifest } from '../../format/manifest-file.ts'
@@ -27,9 +28,9 @@ export interface LiveWorld {
 
 const EVENTS = 'events'
 const STILL_BAKING = 'The rest of the world is still being baked, and appears by itself.'
-const ALL_HELD_BACK = 'Until that is mended, no other export or change is shown.'
+const ALL_HELD_BACK = 'Until that is fixed, no other export or change is shown.'
 
-/** What a page gets while no bake has ever succeeded: it opens, shows the faults, and waits until they are fixed. */
+/** What a page gets until a bake has succeeded: it opens, shows any faults, and waits. */
 const EMPTY: Manifest = {
   seamwalk: FORMAT_VERSION,
   settings: { horizon: 1, closeUpRange: 1, exitDelay: 0 },
@@ -42,6 +43,12 @@ const EMPTY: Manifest = {
 interface ServedWorld {
   manifest: Manifest
   files?: { names: Set<string>; folder: string; serve: ReturnType<typeof sirv> }
+}
+
+/** What a page shows over the world. */
+interface Messages {
+  faults: string[]
+  notices: string[]
 }
 
 const NOT_BAKED: ServedWorld = { manifest: EMPTY }
@@ -99,24 +106,48 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     return store.has(marker) ? attempt : bakeWhole()
   }
 
-  async function bake(): Promise<void> {
-    const earlierNotices = notices
+  /** A project with no model yet is not at fault, so that is only a notice. */
+  async function bakeAndServe(): Promise<Messages> {
+    if (world === NOT_BAKED && !existsSync(options.source))
+      return { faults: [], notices: [noSuchSource(options.source)] }
+    const baked = await bakeWhole()
+    const onlyChanged = world !== NOT_BAKED && !world.manifest.partial
+    const isEmpty = baked.zones.length === 0 && baked.faults.length === 0
+    if (!isEmpty) for (const line of summarise(baked, { onlyChanged })) log(line)
+    serve(baked)
+    watcher.setInputs(baked.inputs)
+    const messages = { faults: [...baked.faults], notices: isEmpty ? [noModelsIn(options.source)] : [] }
     try {
-      notices = await noticesOfUnreadFiles(options.source)
-      const baked = await bakeWhole()
-      const onlyChanged = world !== NOT_BAKED && !world.manifest.partial
-      for (const line of summarise(baked, { onlyChanged })) log(line)
-      serve(baked)
-      faults = baked.faults
-      watcher.setInputs(baked.inputs)
       onBaked?.(baked)
     } catch (error) {
+      // The world is served all the same, so nothing is held back.
+      messages.faults.push((error as Error).message)
+    }
+    return messages
+  }
+
+  async function bake(): Promise<void> {
+    const earlierNotices = notices
+    let unread: string[] = []
+    try {
+      unread = await noticesOfUnreadFiles(options.source)
+      const messages = await bakeAndServe()
+      faults = messages.faults
+      notices = [...messages.notices, ...unread]
+    } catch (error) {
       faults = [`${(error as Error).message}\n${ALL_HELD_BACK}`]
+      notices = unread
     }
     for (const notice of notices) if (!earlierNotices.includes(notice)) log(`warning: ${notice}`)
     for (const fault of faults) log(`error: ${fault}`)
     listeners.forEach(notify)
     onServed()
+  }
+
+  /** A world that has no zones because of a fault must not pass for an empty one. */
+  function manifestToServe(): Manifest {
+    const hasFailed = world.manifest.start === null && faults.length > 0
+    return { ...world.manifest, ...(hasFailed && { partial: true }), live: EVENTS }
   }
 
   /** The cache may be deleted at any time. A bake writes the same files again, under the same names. */
@@ -137,7 +168,7 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     const [path] = (request.url ?? '').split('?')
     if (path === `/${MANIFEST_FILE}`) {
       response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache' })
-      response.end(writeManifest({ ...world.manifest, live: EVENTS }))
+      response.end(writeManifest(manifestToServe()))
     } else if (path === `/${EVENTS}`) {
       response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' })
       response.on('close', () => listeners.delete(response))
