@@ -52,6 +52,25 @@ test('<Zone> and useZone follow the life cycle; objects can be found, and their 
   ])
 })
 
+test('a world that is unmounted leaves the heap', async ({ page, openApp, publish, world }) => {
+  const show = await openApp(await theRow(publish), { player: true, ambience: true, overlay: true, shadows: true })
+  const devTools = await page.context().newCDPSession(page)
+  await page.evaluate(() => {
+    const { world: api, three } = window.app
+    window.closedWorld = [api.store, three.scene.getObjectByName('closeup z00')].map((each) => new WeakRef(each))
+  })
+  await show({ source: null })
+  await page.waitForFunction(() => !window.seamwalk)
+  await show({})
+  await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+  await world.settled()
+  async function alive() {
+    await devTools.send('HeapProfiler.collectGarbage')
+    return page.evaluate(() => window.closedWorld.map((each) => each.deref() !== undefined))
+  }
+  await expect.poll(alive).toEqual([false, false])
+})
+
 test('any number of observers occupy zones, and a pin keeps one ready', async ({ page, openApp, publish, world }) => {
   const show = await openApp(await theRow(publish), {
     drones: [

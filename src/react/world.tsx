@@ -1,6 +1,6 @@
 import { useFrame, useStore } from '@react-three/fiber'
 import { type RapierContext, type RapierRigidBody, useRapier } from '@react-three/rapier'
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef, useState } from 'react'
+import { type ReactNode, type Ref, type RefObject, useEffect, useImperativeHandle, useRef, useState } from 'react'
 import type { Object3D } from 'three'
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
@@ -39,6 +39,12 @@ function useRapierIfAny(): Partial<RapierContext> {
 function objectOf(states: RapierContext['rigidBodyStates'] | undefined, body: RapierRigidBody): Object3D | undefined {
   const state = states?.get(body.handle)
   return state?.meshType === 'mesh' ? state.object : undefined
+}
+
+/** react-three-fiber keeps a canvas's first frame callback for good, so this one can reach nothing but the ref. */
+function useUpdates(running: RefObject<AssembledWorld | null>): void {
+  // Before the app's own callbacks, so that they see this frame's player and zones.
+  useFrame((_, seconds) => running.current?.world.update(seconds), -1)
 }
 
 /** Streams a baked world into the scene. Inside `<Physics>`, its zones are solid. */
@@ -93,8 +99,7 @@ export function World({ stream = true, expose = false, ref, children, ...props }
 
   useEffect(() => (expose ? context?.world.addPlugin(context.createPageHandle()) : undefined), [expose, context])
   useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => context?.world ?? null, [context])
-  // Before the app's own callbacks, so that they see this frame's player and zones.
-  useFrame((_, seconds) => running.current?.world.update(seconds), -1)
+  useUpdates(running)
 
   return (
     context && (
