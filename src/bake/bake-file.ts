@@ -21,6 +21,7 @@ import { markCrowds } from './zone/crowds.ts'
 import { addGroundImages, applyGrounds } from './zone/grounds.ts'
 import { type Inventory, meshInstancesIn, takeInventory } from './zone/inventory.ts'
 import { unifyMaterials } from './zone/materials.ts'
+import { makePlatformsSolid } from './zone/platforms.ts'
 import { type SourceFinding, sourceFindingsOf } from './zone/source-findings.ts'
 import { splitFile } from './zone/split.ts'
 import { startOfFile } from './zone/start-point.ts'
@@ -89,6 +90,7 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   unifyMaterials([...meshInstancesIn(inventory), ...inventory.levelled.flatMap(({ levels }) => levels.flat())], images)
   const sky = takeSky(context.source, inventory, surroundings.sky)
   markSeas(inventory, surroundings.seas)
+  if (settings.collide === 'all') makePlatformsSolid(inventory, context.source)
   markCrowds(meshInstancesIn(inventory))
   const split = splitFile(inventory, settings)
   const cells = sky && isBare(inventory) ? [] : assignToZones(split.cells, inventory, source.id, settings)
