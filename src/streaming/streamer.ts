@@ -83,7 +83,7 @@ export interface Streamer {
   stateOf(zone: string): ZoneState
   /** Whether the distant view from the destination, or else from the primary observer, can be drawn. */
   isDistantViewReady(): boolean
-  /** The blockouts, groups and sky of that distant view. */
+  /** The blockouts, groups, backdrops and sky of that distant view. */
   distantViewAssets(): AssetStatus[]
   /** No load or delay is outstanding. Lasting failures do not count. */
   isSettled(): boolean
@@ -155,7 +155,8 @@ export function createStreamer({
     const withBlockout = entriesOf(graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
     const blockouts = withBlockout.map(({ id }) => assetOf('blockout', id))
     const groups = (view?.groups ?? []).map(({ id }) => assetOf('group', id))
-    return [...blockouts, ...groups, ...(view?.region?.sky ? [assetOf('sky', view.region.id)] : [])]
+    const backdrops = (graph.manifest.backdrops ?? []).flatMap(({ id }) => assetOf('backdrop', id) ?? [])
+    return [...blockouts, ...groups, ...backdrops, ...(view?.region?.sky ? [assetOf('sky', view.region.id)] : [])]
   }
 
   function reserve<Item>(set: Set<Item>, item: Item): () => void {

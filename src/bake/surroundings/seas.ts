@@ -39,6 +39,8 @@ export function isPlane(part: Part): part is Plane {
 
 const isOver = (point: Vec3, { bounds }: Part): boolean => distanceXZ(pointBox(point), bounds) === 0
 
+const goesBelow = ({ bounds }: Part, level: number): boolean => bounds.min[1] < level - CHARACTER.step
+
 function surrounds(outer: Box, inner: Box): boolean {
   const { min, max } = grow(outer, widthOf(outer) / 50)
   return [0, 2].every((axis) => inner.min[axis] >= min[axis] && inner.max[axis] <= max[axis])
@@ -55,11 +57,11 @@ function isIndoors(part: Part, top: TopFaces, all: readonly Part[]): boolean {
 
 /** Whether a part has open ground above `level`. Round a small plane, only what also goes below it counts. */
 function isLand(part: Part, level: number, all: readonly Part[], isHuge: boolean): boolean {
-  const { top, bounds, meshWidth } = part
+  const { top, meshWidth } = part
   if (!top || top.highest <= level || isIndoors(part, top, all)) return false
   const hasShore = top.lowest < level + SHORE
   const isWide = meshWidth >= (top.highest - level) * LAND_RATIO
-  if (bounds.min[1] < level - CHARACTER.step) return hasShore || isWide
+  if (goesBelow(part, level)) return hasShore || isWide
   const carriesThings = all.some(({ feet }) =>
     feet.some((foot) => isOver(foot, part) && Math.abs(foot[1] - top.highest) <= RESTING),
   )
@@ -75,6 +77,15 @@ function shareStanding(things: readonly Part[], land: readonly Part[], level: nu
   return standing / (sumOf(things, ({ meshes }) => meshes) || 1)
 }
 
+/** Whether something long and walkable lies on the plane, off the land that goes below it. Nobody lays a road on water. */
+function hasRoad(contents: readonly Part[], level: number, map: Box): boolean {
+  const large = contents.filter(({ top, meshWidth }) => top && meshWidth >= widthOf(map) / 4)
+  const land = large.filter((part) => goesBelow(part, level)).map(({ bounds }) => bounds)
+  const isRoad = ({ bounds }: Part): boolean =>
+    Math.abs(bounds.min[1] - level) <= CHARACTER.step / 2 && !surrounds(union(land), bounds)
+  return land.length > 0 && large.some(isRoad)
+}
+
 /** `nearby` are the parts, of all files, that are over or under the plane. */
 export function isSea(plane: Plane, nearby: readonly Part[]): boolean {
   const level = plane.top.highest
@@ -83,7 +94,7 @@ export function isSea(plane: Plane, nearby: readonly Part[]): boolean {
     isPlane(part) && part.top.highest <= level + RESTING && widthOf(part.bounds) > widthOf(plane.bounds) * 0.9
   const contents = nearby.filter((part) => !isAlike(part))
   const map = union(contents.map(({ bounds }) => bounds))
-  if (contents.length === 0 || !surrounds(plane.bounds, map)) return false
+  if (contents.length === 0 || !surrounds(plane.bounds, map) || hasRoad(contents, level, map)) return false
 
   const isHuge = widthOf(plane.bounds) > WIDEST_ZONE
   const isAllAfloat = map.min[1] > level + CHARACTER.step

@@ -24,6 +24,7 @@ import { noisyImage } from '../../../fixtures/worlds.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { noise, terrain } from '../../../scripts/art/nature.ts'
 import { audit } from '../../tools/check/audit.ts'
+import { io } from '../read/io.ts'
 import { takeInventory } from '../zone/inventory.ts'
 import { findSurroundings } from './find-surroundings.ts'
 import { outlineOf } from './outline.ts'
@@ -230,6 +231,10 @@ describe('a sea', () => {
       () => [withShape(alone(flat(4000)), new BoxGeometry(40, 6, 30).translate(0, 3, 0))],
     ],
     ['a floor with a stage', () => [withShape(alone(flat(60)), new BoxGeometry(20, 1, 20).translate(0, 0.5, 0))]],
+    [
+      'the plain round a hill, with a road on it',
+      () => [withShape(withShape(island(), flat(4000)), new BoxGeometry(90, 0.1, 6), 'lit', { at: [60, 0.05, 0] })],
+    ],
     ['a lake', () => [withShape(hills(400), flat(200), 'lit', { at: [0, 3, 0] })]],
   ])('is not seen in %s', (_, models) => expect(recognise(...models()).seas).toBe(0))
 
@@ -245,6 +250,22 @@ describe('a sea', () => {
       expect(world.sources.flatMap(({ baked }) => baked.warnings)).toEqual([])
       expect(await findingsOf(world)).toEqual([])
     }
+  })
+
+  test('carries a player who walks out on it', async () => {
+    const page = await openWorld(await bake({ 'isle.glb': withShape(island(), flat(40_000)) }), { with: 'player' })
+    await page.settled()
+    await page.travel([0, 1, 22])
+    for (const to of [
+      [0, 0, 60],
+      [90, 0, 95],
+    ])
+      expect(await page.walkTo(to, 6)).toBe('arrived')
+    expect((await page.settled()).player).toMatchObject({
+      grounded: true,
+      falls: 0,
+      position: { 1: expect.closeTo(0, 1) },
+    })
   })
 
   test('is shared out among the cells of a large island, and is cut up where world.json says so', async () => {
@@ -271,6 +292,11 @@ describe.skipIf(!process.env.SEAMWALK_CORPUS)('the corpus', () => {
     const { zones, manifest } = await bakeFrom(`reports/${name}`)
     expect(zones.map(({ id, bounds }) => [id, bounds.max[0]])).toEqual([['site', 30]])
     expect(manifest.start.position[1]).toBeCloseTo(0)
+  })
+
+  test('truck-town keeps its cells, since its race track lies on its outer ground', async () => {
+    const document = await io.read(join(process.env.SEAMWALK_CORPUS, 'levels/truck-town/town_model.gltf'))
+    expect(recognise({ document }).seas).toBe(0)
   })
 
   test('bridges starts on land, and not on its opaque water', async () => {
