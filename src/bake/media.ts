@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
 import type { Ambience } from '../format/manifest.ts'
+import { stripTags } from './audio/strip-tags.ts'
 import { BakeError } from './bake-error.ts'
 import type { FileStore } from './file-store.ts'
 import { LIMITS } from './limits.ts'
@@ -101,5 +102,5 @@ function readMediaFile(
   }
   const bytes = readFileSync(path)
   refuseLfsPointer(bytes, label)
-  return { path, bytes, extension }
+  return { path, bytes: AUDIO.includes(extension) ? stripTags(bytes, label) : bytes, extension }
 }
