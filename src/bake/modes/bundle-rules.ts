@@ -1,6 +1,6 @@
 import { extname, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import type { BuildFailure } from 'esbuild'
+import type { BuildFailure, OutputFile } from 'esbuild'
 import type { ModeScene } from '../../format/manifest.ts'
 import { type Rulebook, readRulebook, type Written } from '../../match/rules/rulebook.ts'
 import { asError } from '../../streaming/retry.ts'
@@ -34,6 +34,14 @@ function faultsOf({ modes, distributors }: Written, files: ModeFiles): string[] 
   ]
 }
 
+/** The bundle, with the notices that its packages' licences ask for. */
+function withLicences(outputFiles: readonly OutputFile[]): Uint8Array {
+  const textOf = (ending: string): string => outputFiles.find(({ path }) => path.endsWith(ending))?.text ?? ''
+  // esbuild lists the author's own comments first, and then each package's, indented under the path of its file.
+  const [, ofPackages = ''] = textOf('.LEGAL.txt').split(/^Bundled license information:$/m)
+  return Buffer.from(textOf('.js') + ofPackages.replace(/^\S.*\n/gm, ''))
+}
+
 /**
  * Bundles the modes into one module with no imports, which a page and a server can both run. It is run here too, so
  * that a mode which cannot be played is refused now. `inputs` are the files that went into it.
@@ -52,8 +60,12 @@ export async function bundleRules(
     platform: 'neutral',
     mainFields: ['module', 'main'],
     target: 'es2022',
-    // Leaves out the comments that name paths, so that every machine writes the same file.
+    // Unminified, the bundle has the author's comments, and paths in the names of its wrappers.
     minifyWhitespace: true,
+    minifyIdentifiers: true,
+    keepNames: true,
+    legalComments: 'external',
+    outfile: 'rules.js',
     write: false,
     metafile: true,
     logLevel: 'silent',
@@ -63,7 +75,7 @@ export async function bundleRules(
     )
     throw new BakeError(lines.join('\n'))
   })
-  const [{ contents: code }] = outputFiles
+  const code = withLicences(outputFiles)
   const inputs = Object.keys(metafile.inputs).filter((name) => name !== '<stdin>' && !name.includes('node_modules'))
   try {
     const written = await importRules(code)

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { bake, ground, project } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
@@ -88,6 +88,24 @@ test.each([
     name: 'BakeError',
     message: expect.stringMatching(message),
   })
+})
+
+test("the rules are published without the author's comments and paths, and with their packages' licences", async () => {
+  const imports = "import size from 'sized'\nimport title from './PRIVATE/title.cjs'\n"
+  const later = "function setup() { return [/* PRIVATE */ import('./PRIVATE/later.ts')] }\n"
+  const { bake: bakeIt, root } = await project({
+    ...inModes({
+      'm.ts': `/*! PRIVATE */\n// @license PRIVATE\n${imports}${later}${mode('title: title + setup.name, rounds: size')}`,
+      'PRIVATE/title.cjs': '//! PRIVATE\nmodule.exports = "Siege "',
+      'PRIVATE/later.ts': 'export const made = Date.now()',
+    }),
+    '../node_modules/sized/index.js': '/*!\n * Licence of\nsized\n */\nmodule.exports = 2',
+  })
+  const world = await bakeIt()
+  const code = readFileSync(join(world.store, world.manifest.game.rules), 'utf8')
+  for (const text of ['PRIVATE', 'node_modules', basename(root)]) expect(code).not.toContain(text)
+  expect(code).toMatch(/Licence of\s+sized/)
+  expect((await rulebookOf(world)).get('m')).toMatchObject({ title: 'Siege setup', rounds: 2 })
 })
 
 test('two folders bake to one build, and under a dev server a faulty mode leaves the map whole', async () => {

@@ -1,7 +1,7 @@
 import { type Document, PropertyType } from '@gltf-transform/core'
 import { dedup, metalRough, prune } from '@gltf-transform/functions'
 
-const DROPPED_EXTENSIONS = /variants|xmp|mesh_features|structural_metadata|draco|meshopt/
+const DROPPED_EXTENSIONS = /variants|diffuse_transmission|xmp|mesh_features|structural_metadata|draco|meshopt/
 
 /** Removes what three would not draw, converts specular-glossiness materials, and merges equal textures. */
 export async function tidy(document: Document): Promise<void> {

@@ -16,6 +16,7 @@ import { groundOf } from '../zone/grounds.ts'
 import { instancingOf } from '../zone/instances.ts'
 import type { DracoPrimitive } from './draco.ts'
 import { dracoOf } from './primitive.ts'
+import { keepPublishedParts } from './published-parts.ts'
 
 export type SharedFile = SharedRef & { file: string }
 
@@ -136,7 +137,7 @@ async function glbOf(document: Document): Promise<Uint8Array> {
       if (compressed && json.meshes) sections.push(...addDraco(json, json.meshes[i].primitives[k], compressed))
     }
   }
-  json.asset.generator = 'Seamwalk'
+  keepPublishedParts(json)
   // These are glTF's defaults, and add up in a small model.
   for (const accessor of json.accessors ?? []) {
     if (!accessor.normalized) delete accessor.normalized
