@@ -17,6 +17,16 @@ const withoutTranscoder: Plugin = {
     /(KTX2|DRACO)Loader\.js$/.test(id) ? code.replace(/new URL\( ('[^']+'), import\.meta\.url \)/g, '$1') : undefined,
 }
 
+/** A bake takes only Basis Universal KTX2. The loader's way for other kinds has a Zstandard decoder of 30 kB, gzipped. */
+const withoutRawKtx2: Plugin = {
+  name: 'without-raw-ktx2',
+  enforce: 'pre',
+  transform: (code, id) =>
+    id.endsWith('KTX2Loader.js')
+      ? code.replace('return createRawTexture( container )', "throw new Error('A KTX2 image is not Basis Universal.')")
+      : undefined,
+}
+
 /** Makes a module of the decoder that three ships. Its script is a plain one, with a branch for Node that is never taken. */
 const dracoModule: Plugin = {
   name: 'draco',
@@ -34,15 +44,36 @@ const dracoModule: Plugin = {
   },
 }
 
+/** The worker hands the image decoders their WebAssembly. Left alone, a bundler would follow their own URLs to it. */
+const withoutDecoderUrls: Plugin = {
+  name: 'without-decoder-urls',
+  enforce: 'pre',
+  transform(code, id) {
+    if (!id.includes('/@jsquash/')) return undefined
+    return code
+      .replace(/new URL\(("[^"]+"),import\.meta\.url\)\.href/, '$1')
+      .replace(/import\.meta\.url(="[^"]+")?/g, '""')
+  },
+}
+
+/** These modules read a package's file, which a browser cannot. So each is replaced by the string that it exports. */
+async function inlineImageDecoders(): Promise<void> {
+  for (const format of ['jpeg', 'webp', 'avif']) {
+    const { default: base64 } = await import(`../src/decode/wasm/${format}-decoder.ts`)
+    writeFileSync(`dist/decode/wasm/${format}-decoder.js`, `export default '${base64}'\n`)
+  }
+}
+
 rmSync('dist', { recursive: true, force: true })
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'))
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '-p', 'tsconfig.build.json'], { stdio: 'inherit' })
+await inlineImageDecoders()
 
 await build({
   configFile: false,
   logLevel: 'warn',
   publicDir: false,
-  plugins: [withoutTranscoder, dracoModule],
+  plugins: [withoutTranscoder, withoutRawKtx2, withoutDecoderUrls, dracoModule],
   build: {
     emptyOutDir: false,
     lib: { entry: 'workers/decode.ts', formats: ['es'], fileName: () => 'decode-worker.js' },

@@ -3,9 +3,11 @@ import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
+import { PlaneGeometry } from 'three'
 import { globSync } from 'tinyglobby'
 import { serve } from '../../fixtures/static-site.ts'
-import { slab } from '../../fixtures/worlds.ts'
+import { noisyImage, slab } from '../../fixtures/worlds.ts'
+import { createModel } from '../../scripts/art/model.ts'
 import { followsChanges, start, stopServers } from '../support/child-servers.ts'
 import { expect, statesOf, test, writeFiles } from '../support/test.ts'
 
@@ -128,10 +130,16 @@ test("from the tarball: `build` works, and `init` sets up the README's example f
 test('the Next.js example builds from the tarball, and is walked in', async ({ world, scratch }) => {
   const folder = scratch()
   cpSync('examples/next', folder, { recursive: true })
+  // A small JPEG is not streamed, so its zone is attached only if the bundler has found the decoder.
+  const model = createModel()
+  const floor = new PlaneGeometry(12, 12).rotateX(-Math.PI / 2)
+  model.add('Mat', model.mesh(floor, model.material('#fff', await noisyImage(64, 1))), { at: [0, 0.02, 0] })
+  await writeFiles(join(folder, 'zones'), { 'mat.glb': model })
   await installTarball(folder, scratch())
   await promisify(execFile)('npm', ['run', 'build'], { cwd: folder, env: { ...env, NEXT_TELEMETRY_DISABLED: '1' } })
   const site = await serve(join(folder, 'out'), '/')
-  expect((await world.open(site)).player).toMatchObject({ grounded: true })
+  const { player, zones } = await world.open(site)
+  expect([player.grounded, zones.mat.state]).toEqual([true, 'attached'])
   expect(await world.walkTo([5, 0, 0], 6)).toBe('arrived')
   site.close()
 })

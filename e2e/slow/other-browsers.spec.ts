@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import sharp from 'sharp'
 import { PlaneGeometry } from 'three'
+import { photoOf, texelsOf, withPngChunk } from '../../fixtures/images.ts'
 import { findOtherBrowser, OTHER_BROWSERS, runInOtherBrowser } from '../../fixtures/other-browsers.ts'
 import { createModel } from '../../scripts/art/model.ts'
 import { expect, test } from '../support/test.ts'
@@ -85,5 +86,57 @@ for (const browser of OTHER_BROWSERS) {
       expect(brightest[i]).toBeGreaterThan(1.5 * Math.max(...brightest.toSpliced(i, 1)))
       expect(darkest[i]).toBeLessThan(brightest[i] / 2)
     }
+  })
+}
+
+/** Each is told apart by its width. Those of over 128 texels are streamed. */
+const IMAGES = {
+  201: async (image) => withPngChunk(await image.png().toBuffer(), 'gAMA', [0, 1, 0x86, 0xa0]),
+  203: (image) => image.withIccProfile('p3').jpeg().toBuffer(),
+  205: (image) => image.withMetadata({ orientation: 6 }).webp().toBuffer(),
+  207: (image) => image.avif({ effort: 0 }).toBuffer(),
+  33: (image) => image.ensureAlpha(0.02).png().toBuffer(),
+  35: (image) => image.toColourspace('cmyk').jpeg().toBuffer(),
+}
+const imageOfWidth = (width) => IMAGES[width](photoOf(Number(width), Number(width)))
+
+async function gallery() {
+  const model = createModel()
+  model.box('Floor', [20, 1, 20], [0, -0.5, 0])
+  for (const width of Object.keys(IMAGES)) {
+    const material = model.material('#fff', await imageOfWidth(width))
+    model.add('Mat', model.mesh(new PlaneGeometry(16, 16).rotateX(-Math.PI / 2), material), { at: [0, width / 999, 0] })
+  }
+  return { 'gallery.glb': model }
+}
+
+/** Runs in the page. It returns a checksum of the texels that are uploaded at each width. */
+async function sumUploads() {
+  const sums = {}
+  const { texSubImage2D } = WebGL2RenderingContext.prototype
+  WebGL2RenderingContext.prototype.texSubImage2D = function (...args) {
+    const [, level, , top, width, rows, , , data, offset = 0] = args
+    for (let i = 0; level === 0 && i < width * rows * 4; i++) {
+      sums[width] = (sums[width] ?? 0) + data[offset + i] * ((top * width * 4 + i) % 251)
+    }
+    return texSubImage2D.apply(this, args)
+  }
+  while (!window.seamwalk?.snapshot().ready) await new Promise(requestAnimationFrame)
+  window.seamwalk.look([0, 1.5, 0.01], [0, 0, 0])
+  await window.seamwalk.settled()
+  return sums
+}
+
+for (const browser of ['Firefox that resists fingerprinting', 'WebKitGTK']) {
+  test(`${browser} uploads exactly the texels of every kind of image`, async ({ publish }) => {
+    test.skip(!findOtherBrowser(browser), `needs ${browser} and xvfb-run`)
+    const expected = {}
+    for (const width of Object.keys(IMAGES)) {
+      const { data } = await texelsOf(await imageOfWidth(width))
+      expected[width] = data.reduce((sum, value, i) => sum + value * (i % 251), 0)
+    }
+    const { folder } = await publish(gallery, 'gallery')
+    const sums = await runInOtherBrowser(browser, join(folder, 'site'), 'quality=low&ui=0', String(sumUploads))
+    expect(sums).toMatchObject(expected)
   })
 }

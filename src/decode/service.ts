@@ -1,9 +1,9 @@
 import { transfer } from 'comlink'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
 import { decompress } from '../format/compression.ts'
+import { bytesOfBase64 } from './base64.ts'
 import type { DracoModule } from './decode-draco.ts'
-import { decodeImage, type ImageOptions } from './decode-image.ts'
-import { createKtx2Decoder } from './decode-ktx2.ts'
+import { createImageDecoder, type ImageOptions } from './decode-image.ts'
 import { createModelParser } from './decode-model.ts'
 import { type Bytes, createFileFetcher } from './fetch-file.ts'
 import { packColliders } from './pack-colliders.ts'
@@ -23,15 +23,13 @@ export interface DecodeService {
   ping(): void
 }
 
-export const bytesOfBase64 = (base64: string): Bytes => Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
-
 const transferImage = (image: ImagePayload): ImagePayload =>
   transfer(image, [...new Set(image.mipmaps.map(({ data }) => data.buffer as ArrayBuffer))])
 
 export function createDecodeService(draco: Promise<DracoModule>): DecodeService {
   const parseModel = createModelParser(draco)
   const fetchFile = createFileFetcher()
-  const decodeKtx2 = createKtx2Decoder(fetchFile)
+  const decodeImage = createImageDecoder(fetchFile)
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
@@ -66,12 +64,12 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
     },
     async image(id, url, options) {
       const bytes = await fetchBytes(id, url)
-      // One at a time: the browser would give each a thread, and leave none for the page's frames.
-      const decoded = decoding.then(() => decodeImage(bytes, options, decodeKtx2))
+      // One at a time, as the KTX2 transcoder needs. Only one large image is then in memory.
+      const decoded = decoding.then(() => decodeImage(bytes, options))
       decoding = decoded.catch(() => {})
       return transferImage(await decoded)
     },
-    preview: async (base64, options) => transferImage(await decodeImage(bytesOfBase64(base64), options, decodeKtx2)),
+    preview: async (base64, options) => transferImage(await decodeImage(bytesOfBase64(base64), options)),
     cancel: (id) => downloads.get(id)?.abort(),
     received: () => received,
     ping() {},

@@ -7,8 +7,10 @@ const FORMATS_BY_FIRST_BYTE = new Map<number, CompressionFormat>([
   [0x1f, 'gzip'],
 ])
 
-export async function decompress(bytes: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
-  const format = FORMATS_BY_FIRST_BYTE.get(bytes[0])
+export async function decompress(
+  bytes: Uint8Array<ArrayBuffer>,
+  format = FORMATS_BY_FIRST_BYTE.get(bytes[0]),
+): Promise<ArrayBuffer> {
   if (!format) return bytes.buffer
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream(format))).arrayBuffer()
 }

@@ -34,8 +34,13 @@ export type Cluster = Refinable
 
 /** How an image's files are decoded. */
 export interface ImageEncoding {
-  /** Unless it is KTX2, each file is opaque, with the alpha as a grey picture below the colour. */
+  /** Only in format 2. Unless it is KTX2, each file is opaque, with the alpha as a grey picture below the colour. */
   stacked?: true
+  /**
+   * Its alpha says how much of a texel is seen, and so weighs the colours in its mipmaps. In other images it does not,
+   * since an opaque material shows the colour under any alpha.
+   */
+  isSeeThrough?: true
   /** Its alpha is tested against this, from 0 to 1, so its mipmaps must keep the share of texels that pass. */
   cutoff?: number
 }
@@ -43,7 +48,7 @@ export interface ImageEncoding {
 /** An image of a model. `file` is its full size, by which materials name it. */
 export interface ModelImage extends ImageEncoding {
   file: string
-  /** Set on a large image. `preview` is a tiny WebP in base64. */
+  /** Set on a large image. `preview` is a tiny PNG in base64, or before format 3 a WebP. */
   streamed?: Refinable & { preview: string }
 }
 

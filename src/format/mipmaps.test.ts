@@ -28,6 +28,11 @@ test('colour is averaged as light, data as numbers, and neither is weighed by al
   expect([...mipmapsOf(checks, { isColour: false })[1].data]).toEqual([128, 128, 128, 128])
 })
 
+test('in a see-through image, each colour counts by its alpha', () => {
+  const row = imageOf(2, 1, (x) => (x ? [200, 0, 0, 150] : [0, 0, 200, 50]))
+  expect([...mipmapsOf(row, { isColour: false, isSeeThrough: true })[1].data]).toEqual([150, 0, 50, 100])
+})
+
 test('every flat colour stays as it is', () => {
   for (const isColour of [true, false]) {
     const stripes = imageOf(512, 2, (x) => [x >> 1, x >> 1, x >> 1, 255])

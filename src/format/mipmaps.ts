@@ -11,6 +11,8 @@ export interface Pixels {
 export interface MipmapOptions {
   /** The colours are sRGB, and so are averaged as light. */
   isColour: boolean
+  /** See `ImageEncoding.isSeeThrough`. */
+  isSeeThrough?: true
   /** See `ImageEncoding.cutoff`. */
   cutoff?: number
 }
@@ -33,13 +35,13 @@ const TABLES = { colour: tablesFor(toLight, fromLight), data: tablesFor(Number, 
 const firstUnder = (at: number, size: number, half: number): number => Math.floor((at * size) / half)
 const lastUnder = (at: number, size: number, half: number): number => Math.floor(((at + 1) * size - 1) / half)
 
-/** Alpha does not weigh the colours, as it does not on a GPU: an opaque material may show those under any alpha. */
-function halved({ data, width, height }: Pixels, isColour: boolean): Pixels {
+function halved({ data, width, height }: Pixels, { isColour, isSeeThrough }: MipmapOptions): Pixels {
   const [decoded, meanOf] = isColour ? TABLES.colour : TABLES.data
   const half = { width: Math.max(1, width >> 1), height: Math.max(1, height >> 1) }
   const out = new Uint8Array(half.width * half.height * 4)
   const lefts = new Uint32Array(half.width).map((_, x) => firstUnder(x, width, half.width) * 4)
   const rights = new Uint32Array(half.width).map((_, x) => lastUnder(x, width, half.width) * 4)
+  const weighted = (texel: number, channel: number): number => decoded[data[texel + channel]] * data[texel + 3]
   for (let y = 0, at = 0; y < half.height; y++) {
     const top = firstUnder(y, height, half.height) * width * 4
     const bottom = lastUnder(y, height, half.height) * width * 4
@@ -48,10 +50,15 @@ function halved({ data, width, height }: Pixels, isColour: boolean): Pixels {
       const b = top + rights[x]
       const c = bottom + lefts[x]
       const d = bottom + rights[x]
+      const alphas = data[a + 3] + data[b + 3] + data[c + 3] + data[d + 3]
+      const isWeighted = isSeeThrough && alphas > 0 && alphas < 4 * 255
       for (let i = 0; i < 3; i++) {
-        out[at + i] = meanOf[decoded[data[a + i]] + decoded[data[b + i]] + decoded[data[c + i]] + decoded[data[d + i]]]
+        const sum = isWeighted
+          ? Math.round((4 * (weighted(a, i) + weighted(b, i) + weighted(c, i) + weighted(d, i))) / alphas)
+          : decoded[data[a + i]] + decoded[data[b + i]] + decoded[data[c + i]] + decoded[data[d + i]]
+        out[at + i] = meanOf[sum]
       }
-      out[at + 3] = (data[a + 3] + data[b + 3] + data[c + 3] + data[d + 3] + 2) >> 2
+      out[at + 3] = (alphas + 2) >> 2
     }
   }
   return { data: out, ...half }
@@ -93,11 +100,12 @@ function withCoverage(pixels: Pixels, cutoff: number, coverage: number): Pixels 
 }
 
 /** An image, and then each of its mipmaps down to one texel. */
-export function mipmapsOf(image: Pixels, { isColour, cutoff }: MipmapOptions): Pixels[] {
+export function mipmapsOf(image: Pixels, options: MipmapOptions): Pixels[] {
+  const { cutoff } = options
   const coverage = cutoff ? coverageOf(image, cutoff) : 0
   const mipmaps = [image]
   for (let last = image; last.width > 1 || last.height > 1; ) {
-    last = halved(last, isColour)
+    last = halved(last, options)
     mipmaps.push(cutoff && coverage > 0 ? withCoverage(last, cutoff, coverage) : last)
   }
   return mipmaps

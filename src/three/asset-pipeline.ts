@@ -55,8 +55,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   const detail = createDetailStreamer(memory, scheduler, lifetime, onFailure)
   const reserve = reserverOf(memory, makeRoom)
   const warmUp = createWarmUp(gpu, scheduler, reserve)
-  const isFormat1 = (): boolean => streamer()?.graph.manifest.seamwalk === 1
-  const textures = createTextureStore({ gpu, scheduler, downloads, reserve, isFormat1 })
+  const textures = createTextureStore({ gpu, scheduler, downloads, reserve })
   const clusters = createClusterStore(downloads, scheduler, warmUp)
   const fader = createLodFader()
   const zones = createZoneLoader({

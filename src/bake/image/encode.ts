@@ -1,6 +1,7 @@
-import sharp, { type Sharp } from 'sharp'
-import type { Pixels } from '../../format/mipmaps.ts'
+import type { Sharp, WebpOptions } from 'sharp'
+import { hasAlpha, type Pixels } from '../../format/mipmaps.ts'
 import { fromPixels } from '../read/pixels.ts'
+import { stripped } from './strip.ts'
 
 export interface Encoded {
   bytes: Uint8Array
@@ -9,42 +10,31 @@ export interface Encoded {
 
 const LARGEST_WEBP_SIDE = 16_383
 
-/**
- * A worker reads an image's texels back from a 2D canvas, which loses the colour under a low alpha. So an image with
- * alpha ships as an opaque one of twice the height: see `ImageEncoding.stacked`.
- */
-function stacked({ data, width, height }: Pixels): Sharp {
-  const texels = width * height
-  const rgb = new Uint8Array(texels * 6)
-  for (let texel = 0; texel < texels; texel++) {
-    for (let c = 0; c < 3; c++) {
-      rgb[texel * 3 + c] = data[texel * 4 + c]
-      rgb[(texels + texel) * 3 + c] = data[texel * 4 + 3]
-    }
-  }
-  return sharp(rgb, { raw: { width, height: height * 2, channels: 3 }, limitInputPixels: false })
+/** sharp adds a resolution to a PNG. */
+const toPng = async (image: Sharp): Promise<Buffer> => stripped(await image.toBuffer(), 'png') as Buffer
+
+async function encodeWebp(pixels: Pixels, options: WebpOptions): Promise<Encoded> {
+  const image = fromPixels(pixels)
+  const isTooLarge = Math.max(pixels.width, pixels.height) > LARGEST_WEBP_SIDE
+  if (isTooLarge) return { bytes: await toPng(image.png()), extension: 'png' }
+  // Without `exact`, the colour under an alpha of 0 is lost.
+  return { bytes: await image.webp({ ...options, exact: true }).toBuffer(), extension: 'webp' }
 }
 
-const opaqueImageOf = (pixels: Pixels, isStacked: boolean): Sharp =>
-  isStacked ? stacked(pixels) : fromPixels(pixels).removeAlpha()
-
-export async function encodeExactly(pixels: Pixels, isStacked: boolean): Promise<Encoded> {
-  const image = opaqueImageOf(pixels, isStacked)
-  const isTooLarge = Math.max(pixels.width, pixels.height * 2) > LARGEST_WEBP_SIDE
-  if (isTooLarge) return { bytes: await image.png().toBuffer(), extension: 'png' }
-  return { bytes: await image.webp({ lossless: true, effort: 1 }).toBuffer(), extension: 'webp' }
+/** For a tiny image. With `mayQuantise`, an opaque one gets a palette of as few colours as look the same. */
+export async function encodePng(pixels: Pixels, { mayQuantise = false } = {}): Promise<Buffer> {
+  const options = { compressionLevel: 9, adaptiveFiltering: true }
+  // A palette would lose the colour under a low alpha.
+  if (hasAlpha(pixels)) return toPng(fromPixels(pixels).png(options))
+  const opaque = fromPixels(pixels).removeAlpha()
+  return toPng(opaque.png(mayQuantise ? { compressionLevel: 9, quality: 70, dither: 0 } : options))
 }
 
-/** JPEG keeps all channels at full resolution, as normals need. WebP keeps flat alpha flat. */
-export async function encodeClosely(pixels: Pixels, isStacked: boolean): Promise<Encoded> {
-  const image = opaqueImageOf(pixels, isStacked)
-  if (!isStacked) {
-    return { bytes: await image.jpeg({ quality: 85, chromaSubsampling: '4:4:4' }).toBuffer(), extension: 'jpg' }
-  }
-  if (Math.max(pixels.width, pixels.height * 2) > LARGEST_WEBP_SIDE) return encodeExactly(pixels, isStacked)
-  return { bytes: await image.webp({ quality: 92, effort: 2 }).toBuffer(), extension: 'webp' }
-}
+export const encodeExactly = (pixels: Pixels): Promise<Encoded> => encodeWebp(pixels, { lossless: true, effort: 1 })
 
-export async function encodePreview(pixels: Pixels, isStacked: boolean, lossless: boolean): Promise<string> {
-  return (await opaqueImageOf(pixels, isStacked).webp({ quality: 80, lossless }).toBuffer()).toString('base64')
+/** JPEG keeps all channels at full resolution, as normals need. WebP keeps alpha exactly. */
+export async function encodeClosely(pixels: Pixels): Promise<Encoded> {
+  if (hasAlpha(pixels)) return encodeWebp(pixels, { quality: 92, effort: 2 })
+  const bytes = await fromPixels(pixels).removeAlpha().jpeg({ quality: 85, chromaSubsampling: '4:4:4' }).toBuffer()
+  return { bytes, extension: 'jpg' }
 }

@@ -1,14 +1,17 @@
 import { ImageUtils } from '@gltf-transform/core'
 import { type ImageEncoding, type Level, memoryOfImage } from '../../format/detail.ts'
+import { formatOf } from '../../format/image-file.ts'
 import { hasAlpha, type MipmapOptions, mipmapsOf, type Pixels } from '../../format/mipmaps.ts'
 import type { FileStore } from '../file-store.ts'
 import { LIMITS } from '../limits.ts'
 import { decodeKtx2 } from '../read/basis.ts'
 import { openImage, pixelsOf } from '../read/pixels.ts'
-import { type Encoded, encodeClosely, encodeExactly, encodePreview } from './encode.ts'
-import { encodeKtx2, withoutFirstMipmaps } from './ktx2.ts'
+import { withBleed } from './bleed.ts'
+import { type Encoded, encodeClosely, encodeExactly, encodePng } from './encode.ts'
+import { encodeKtx2, stripKtx2, withoutFirstMipmaps } from './ktx2.ts'
+import { stripped } from './strip.ts'
 
-/** Its mend is another than that of an image that cannot be read. */
+/** Kept apart from decoding errors, because the advice differs: shrink the image. */
 export class ImageTooLarge extends Error {}
 
 export interface SizeOptions extends MipmapOptions {
@@ -33,47 +36,60 @@ const THUMBNAIL_SIDE = 256
 const LEAST_SIDE = 128
 const PREVIEW_SIDE = 32
 /** An image whose smallest size is this few bytes with no loss is likely a palette, which a tiny preview would mix. */
-const PALETTE_BYTES = 3000
+const PALETTE_BYTES = 2250
 /** A file this small serves for all sizes. */
 const SMALL_FILE_BYTES = 8000
 /** A size has no file of its own if that would be over this share of the next larger. The worker then scales that down. */
 const WORTH_A_FILE = 0.7
-const EXTENSIONS: Record<string, string> = { png: 'png', jpeg: 'jpg', webp: 'webp', heif: 'avif' }
 
 const sideOf = ({ width, height }: Pick<Pixels, 'width' | 'height'>): number => Math.max(width, height)
 const largestWithin = (mipmaps: Pixels[], side: number): Pixels =>
   mipmaps.find((each) => sideOf(each) <= side) as Pixels
 
-/** `extension` is undefined for a format that browsers cannot read. */
-export async function decodeImage(bytes: Uint8Array): Promise<{ pixels: Pixels; extension?: string }> {
-  const ktx2Size = ImageUtils.getMimeType(bytes) === 'image/ktx2' && ImageUtils.getSize(bytes, 'image/ktx2')
-  const { width, height, format } = ktx2Size
-    ? { width: ktx2Size[0], height: ktx2Size[1], format: 'ktx2' }
-    : await openImage(bytes).metadata()
+export const isKtx2 = (bytes: Uint8Array): boolean => ImageUtils.getMimeType(bytes) === 'image/ktx2'
+
+export async function decodeImage(bytes: Uint8Array): Promise<Pixels> {
+  const ktx2Size = isKtx2(bytes) && ImageUtils.getSize(bytes, 'image/ktx2')
+  const { width, height } = ktx2Size ? { width: ktx2Size[0], height: ktx2Size[1] } : await openImage(bytes).metadata()
   if (Math.max(width, height) > LIMITS.textureSize) {
     throw new ImageTooLarge(`it is ${width} × ${height} pixels, and the limit is ${LIMITS.textureSize}`)
   }
-  if (ktx2Size) return { pixels: await decodeKtx2(bytes, LIMITS.textureSize), extension: 'ktx2' }
-  return { pixels: await pixelsOf(openImage(bytes)), extension: EXTENSIONS[format] }
+  return ktx2Size ? decodeKtx2(bytes, LIMITS.textureSize) : pixelsOf(openImage(bytes))
 }
 
-/** The full size: as it came, unless KTX2 was asked for, or it has alpha, or browsers cannot read it. */
-async function encodeFull(
-  original: Partial<Encoded> & Pick<Encoded, 'bytes'>,
-  pixels: Pixels,
-  { asKtx2, isColour, isStacked }: SizeOptions & { isStacked: boolean },
-  store: FileStore,
-): Promise<Encoded> {
-  const { bytes, extension } = original
-  if (extension === 'ktx2') return { bytes, extension }
+/** The file without its metadata, if that decodes to exactly `pixels`. */
+async function originalOf(bytes: Uint8Array, pixels: Pixels): Promise<Encoded | null> {
+  const extension = formatOf(bytes)
+  const bare = extension && stripped(bytes, extension)
+  if (!bare) return null
+  const left = await pixelsOf(openImage(bare)).catch(() => null)
+  return left?.width === pixels.width && Buffer.compare(left.data, pixels.data) === 0
+    ? { bytes: bare, extension }
+    : null
+}
+
+/** The full size: the file's own coded texels where they can serve, or else `pixels` encoded again. */
+async function encodeFull(bytes: Uint8Array, pixels: Pixels, options: SizeOptions, store: FileStore): Promise<Encoded> {
+  if (isKtx2(bytes)) return { bytes: stripKtx2(bytes), extension: 'ktx2' }
   // Palettes are tiny, and block compression would smear their colours.
-  if (asKtx2 && Math.min(pixels.width, pixels.height) > LEAST_SIDE) {
-    return { bytes: await encodeKtx2(bytes, isColour, store), extension: 'ktx2' }
+  if (options.asKtx2 && Math.min(pixels.width, pixels.height) > LEAST_SIDE) {
+    return { bytes: await encodeKtx2(pixels, options.isColour, store), extension: 'ktx2' }
   }
-  if (extension && !isStacked) return { bytes, extension }
-  const exact = await encodeExactly(pixels, isStacked)
-  const wasLossy = (extension === 'webp' || extension === 'avif') && exact.bytes.length > bytes.length * 2
-  return wasLossy ? encodeClosely(pixels, isStacked) : exact
+  const original = options.isSeeThrough ? null : await originalOf(bytes, pixels)
+  if (original) return original
+  // A small image is not streamed, so the first step waits for it. A PNG needs no decoder to be fetched.
+  if (sideOf(pixels) <= LEAST_SIDE) return { bytes: await encodePng(pixels), extension: 'png' }
+  const exact = await encodeExactly(pixels)
+  const format = formatOf(bytes)
+  const wasLossy = format && format !== 'png' && exact.bytes.length > bytes.length * 2
+  return wasLossy ? encodeClosely(pixels) : exact
+}
+
+async function previewOf(mipmaps: Pixels[]): Promise<{ preview: Pixels; png: Buffer }> {
+  const least = largestWithin(mipmaps, LEAST_SIDE)
+  const isPalette = (await encodeExactly(least)).bytes.length < PALETTE_BYTES
+  const preview = isPalette ? least : largestWithin(mipmaps, PREVIEW_SIDE)
+  return { preview, png: await encodePng(preview, { mayQuantise: !isPalette }) }
 }
 
 function levelOf({ bytes, extension }: Encoded, size: Pixels, store: FileStore): Level {
@@ -82,15 +98,12 @@ function levelOf({ bytes, extension }: Encoded, size: Pixels, store: FileStore):
 }
 
 export async function writeSizes(bytes: Uint8Array, options: SizeOptions, store: FileStore): Promise<ImageSizes> {
-  const { pixels, extension } = await decodeImage(bytes)
-  const isStacked = hasAlpha(pixels)
-  const cutoff = isStacked ? options.cutoff : undefined
-  const mipmaps = mipmapsOf(pixels, { ...options, cutoff })
-  const full = await encodeFull({ bytes, extension }, pixels, { ...options, isStacked }, store)
-  const exactPreview = await encodePreview(largestWithin(mipmaps, LEAST_SIDE), isStacked, true)
-  const isPalette = exactPreview.length < PALETTE_BYTES
-  const preview = largestWithin(mipmaps, isPalette ? LEAST_SIDE : PREVIEW_SIDE)
-  const base64 = isPalette ? exactPreview : await encodePreview(preview, isStacked, false)
+  const decoded = await decodeImage(bytes)
+  const { isSeeThrough, cutoff } = hasAlpha(decoded) ? options : ({} as ImageEncoding)
+  const pixels = isSeeThrough ? withBleed(decoded) : decoded
+  const mipmaps = mipmapsOf(pixels, { ...options, isSeeThrough, cutoff })
+  const full = await encodeFull(bytes, pixels, { ...options, isSeeThrough }, store)
+  const { preview, png } = await previewOf(mipmaps)
 
   const levels = [levelOf(full, pixels, store)]
   for (const [halvings, size] of mipmaps.entries()) {
@@ -98,7 +111,7 @@ export async function writeSizes(bytes: Uint8Array, options: SizeOptions, store:
     const [larger] = levels
     // The mipmaps in a KTX2 file do not keep the coverage of a cut-out.
     const ktx2 = full.extension === 'ktx2' && !cutoff && withoutFirstMipmaps(full.bytes, halvings)
-    const own = ktx2 ? { bytes: ktx2, extension: 'ktx2' } : await encodeClosely(size, isStacked)
+    const own = ktx2 ? { bytes: ktx2, extension: 'ktx2' } : await encodeClosely(size)
     const canShare =
       !ktx2 &&
       !larger.file.endsWith('.ktx2') &&
@@ -110,13 +123,13 @@ export async function writeSizes(bytes: Uint8Array, options: SizeOptions, store:
   return {
     width: pixels.width,
     height: pixels.height,
-    encoding: { stacked: isStacked || undefined, cutoff },
+    encoding: { isSeeThrough, cutoff },
     levels,
     preview:
       sideOf(pixels) <= LEAST_SIDE
         ? null
         : {
-            base64,
+            base64: png.toString('base64'),
             error: 1 / sideOf(preview),
             memory: memoryOfImage(preview.width, preview.height, 4),
           },

@@ -21,12 +21,27 @@ export interface StoredImage extends ImageSizes {
 const isColour = (texture: Texture): boolean =>
   getTextureColorSpace(texture) === 'srgb' || listTextureSlots(texture).length === 0
 
+/** The materials that cut out or blend by its alpha. */
+const seeThroughMaterialsOf = (texture: Texture): Material[] =>
+  [...new Set(texture.listParents())]
+    .filter((parent) => parent instanceof Material)
+    .filter((material) => material.getBaseColorTexture() === texture && material.getAlphaMode() !== 'OPAQUE')
+
+/** Gives see-through materials their own copy of a texture that others use too, which need its clear texels as they are. */
+function separateSeeThroughUses(document: Document): void {
+  const root = document.getRoot()
+  for (const texture of root.listTextures()) {
+    const materials = seeThroughMaterialsOf(texture)
+    const others = texture.listParents().filter((parent) => parent !== root && !materials.includes(parent as Material))
+    if (materials.length === 0 || others.length === 0) continue
+    const copy = texture.clone()
+    for (const material of materials) material.swap(texture, copy)
+  }
+}
+
 /** What its alpha is tested against, if it is the colour of cut-outs and of nothing that is blended. */
 function cutoffOf(texture: Texture): number | undefined {
-  const materials = texture
-    .listParents()
-    .filter((parent) => parent instanceof Material)
-    .filter((material) => material.getBaseColorTexture() === texture)
+  const materials = seeThroughMaterialsOf(texture)
   const cutOut = materials.find((material) => material.getAlphaMode() === 'MASK')
   if (!cutOut || materials.some((material) => material.getAlphaMode() === 'BLEND')) return undefined
   const cutoff = cutOut.getAlphaCutoff() / cutOut.getAlpha()
@@ -44,7 +59,12 @@ async function sizesOf(bytes: Uint8Array, options: SizeOptions, store: FileStore
 }
 
 async function storeImage(texture: Texture, settings: FileSettings, store: FileStore): Promise<StoredImage> {
-  const options = { isColour: isColour(texture), cutoff: cutoffOf(texture), asKtx2: settings.textures === 'ktx2' }
+  const options = {
+    isColour: isColour(texture),
+    isSeeThrough: seeThroughMaterialsOf(texture).length > 0 || undefined,
+    cutoff: cutoffOf(texture),
+    asKtx2: settings.textures === 'ktx2',
+  }
   const sizes = await sizesOf(texture.getImage() ?? new Uint8Array(), options, store)
   const full = sizes.levels[sizes.levels.length - 1]
   // The model refers to the file from here on. One byte stands in for the image, so that copying it costs nothing.
@@ -62,12 +82,13 @@ export async function storeImages(
   store: FileStore,
   label: string,
 ): Promise<Map<string, StoredImage>> {
+  separateSeeThroughUses(document)
   const images = new Map<string, StoredImage>()
   for (const [index, texture] of document.getRoot().listTextures().entries()) {
     const image = await storeImage(texture, settings, store).catch((error: Error) => {
       const cause = error.message.split('\n')[0]
-      const mend = error instanceof ImageTooLarge ? 'Resize it.' : 'Save it again as PNG or JPEG.'
-      throw new BakeError(`${label}: image "${texture.getName() || index}" cannot be used: ${cause}. ${mend}`)
+      const fix = error instanceof ImageTooLarge ? 'Resize it.' : 'Save it again as PNG or JPEG.'
+      throw new BakeError(`${label}: image "${texture.getName() || index}" cannot be used: ${cause}. ${fix}`)
     })
     images.set(image.full.file, image)
   }

@@ -25,7 +25,6 @@ export interface TextureStoreOptions {
   scheduler: Scheduler
   downloads: Downloads
   reserve: Reserve
-  isFormat1(): boolean
 }
 
 interface Copy {
@@ -38,13 +37,7 @@ interface Copy {
 
 const sideOf = ({ error }: Pick<DetailLevel, 'error'>): number => Math.round(1 / error)
 
-export function createTextureStore({
-  gpu,
-  scheduler,
-  downloads,
-  reserve,
-  isFormat1,
-}: TextureStoreOptions): TextureStore {
+export function createTextureStore({ gpu, scheduler, downloads, reserve }: TextureStoreOptions): TextureStore {
   const live = new Set<Copy>()
   const copies = createSharedFiles<Copy>((copy) => disposeNow(copy.scope))
 
@@ -54,15 +47,10 @@ export function createTextureStore({
     scope: DisposeScope,
     side = Infinity,
   ): Promise<ImagePayload> {
-    const { isColour, cutoff, stacked, streamed } = image
-    const inline = isFormat1() ? 'inline' : null
+    const { isColour, isSeeThrough, cutoff, stacked, streamed } = image
     const needsMipmaps = image.needsMipmaps || streamed !== undefined
     const mostSide = Math.min(side, gpu.maxTextureSize)
-    return downloads.fetchImage(
-      source,
-      { isColour, cutoff, alpha: stacked ? 'stacked' : inline, needsMipmaps, mostSide },
-      scope,
-    )
+    return downloads.fetchImage(source, { isColour, isSeeThrough, cutoff, stacked, needsMipmaps, mostSide }, scope)
   }
 
   const fetchBase = (image: ImageRef, scope: DisposeScope): Promise<ImagePayload> =>

@@ -5,13 +5,14 @@ import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/
 import type { DecodeService } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import type { Gpu } from '../webgl/gpu.ts'
+import { formatOfPreview, loadDecoder } from './image-decoders.ts'
 
 /** The page's end of the workers. Each call rejects as soon as its signal aborts. */
 export interface DecodeWorkers {
   model(file: string, signal: AbortSignal): Promise<ModelPayload>
   colliders(file: string, signal: AbortSignal): Promise<CollidersPayload>
-  image(file: string, options: Omit<ImageOptions, 'ktx2'>, signal: AbortSignal): Promise<ImagePayload>
-  preview(base64: string, options: Omit<ImageOptions, 'ktx2'>, signal: AbortSignal): Promise<ImagePayload>
+  image(file: string, options: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload>
+  preview(base64: string, options: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload>
   /** While it is on, asks the workers how far their downloads are. Call it in each frame. */
   trackProgress(isOn: boolean): void
   /** The bytes of a file that have come since tracking went on; Infinity once all have. */
@@ -122,9 +123,9 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     return result
   }
 
-  function ktx2SupportFor(file: string): Ktx2Support | null {
+  function ktx2SupportFor(file: string): Ktx2Support | undefined {
     const files = transcoder()
-    if (!files || !file.endsWith('.ktx2')) return null
+    if (!files || !file.endsWith('.ktx2')) return undefined
     return { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: gpu.compressedFormats() }
   }
 
@@ -145,12 +146,17 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
         call(signal, (service, id) => service.colliders(id, urlOf(file))),
       ),
     image(file, imageOptions, signal) {
-      const start: Call<ImagePayload> = (service, id) =>
-        service.image(id, urlOf(file), { ...imageOptions, ktx2: ktx2SupportFor(file) })
+      const start: Call<ImagePayload> = async (service, id) => {
+        const wasm = await loadDecoder(file.split('.')[1])
+        signal.throwIfAborted()
+        return service.image(id, urlOf(file), { ...imageOptions, wasm, ktx2: ktx2SupportFor(file) })
+      }
       return countAsReceived(file, call(signal, start))
     },
     preview: (base64, imageOptions, signal) =>
-      call<ImagePayload>(signal, (service) => service.preview(base64, { ...imageOptions, ktx2: null })),
+      call<ImagePayload>(signal, async (service) =>
+        service.preview(base64, { ...imageOptions, wasm: await loadDecoder(formatOfPreview(base64)) }),
+      ),
     trackProgress(isOn) {
       receivedBytes = isOn ? (receivedBytes ?? new Map()) : null
       if (!receivedBytes) return

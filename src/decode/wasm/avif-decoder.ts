@@ -1,0 +1,3 @@
+import { packWasm } from './pack.ts'
+
+export default packWasm('@jsquash/avif/codec/dec/avif_dec.wasm')
