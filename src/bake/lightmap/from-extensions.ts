@@ -1,4 +1,5 @@
 import { type GLTF, type Material, type Node, type Primitive, type Texture, TextureInfo } from '@gltf-transform/core'
+import { LIGHTMAP_EXTENSION } from '../../format/extras.ts'
 import { extensionOf, type IndexedDocument, nodesWith } from '../extensions/indexed.ts'
 import { LIGHTMAP } from '../extensions/material-maps.ts'
 import { textureUsesOf } from '../image/texture-uses.ts'
@@ -6,7 +7,7 @@ import { createPlainPrimitive } from '../mesh/create-mesh.ts'
 import { floatsOf, geometryOf, isSurface, joined, transformed, withAttribute } from '../mesh/geometry.ts'
 import { createAccessor } from '../write/primitive.ts'
 import { instanceMatricesOf, instancingOf } from '../zone/instances.ts'
-import { convertRadiance, convertRgbm } from './high-range.ts'
+import { convertLinear, convertRgbm } from './high-range.ts'
 
 export const NODE_LIGHTMAP = 'MX_lightmap'
 export const RADIANCE_TEXTURE = 'MOZ_texture_rgbe'
@@ -97,13 +98,20 @@ async function addNodeLightmaps(indexed: IndexedDocument): Promise<void> {
 
 /** Leaves every lightmap of a file as an ordinary image on a material, with coordinates that need no transform by node. */
 export async function readLightmaps(indexed: IndexedDocument): Promise<void> {
-  const whites = new Map<Texture, number>()
+  const converted = new Map<Texture, { copy: Texture; white: number }>()
+  async function convert(texture: Texture): Promise<{ copy: Texture; white: number }> {
+    // A copy, since another slot may show the image as it is.
+    const copy = texture.clone()
+    return { copy, white: await convertLinear(copy) }
+  }
   for (const material of indexed.materials) {
     const { texture, factor = 1, info } = LIGHTMAP.get(material) ?? {}
     if (!texture || !info) continue
-    if (!whites.has(texture)) whites.set(texture, await convertRadiance(texture))
-    const white = whites.get(texture) ?? 1
-    if (white !== 1) LIGHTMAP.set(material, factor * white, texture).info.copy(info)
+    const { copy, white } = converted.get(texture) ?? (await convert(texture))
+    converted.set(texture, { copy, white })
+    const replaced = material.getExtension(LIGHTMAP_EXTENSION)
+    LIGHTMAP.set(material, factor * white, copy).info.copy(info)
+    replaced?.dispose()
   }
   await addNodeLightmaps(indexed)
 }

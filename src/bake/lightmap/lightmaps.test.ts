@@ -1,9 +1,13 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import sharp from 'sharp'
 import { PlaneGeometry } from 'three'
 import { expect, test } from 'vitest'
 import { bake, detailOf, drawsOf, edited, readBaked } from '../../../fixtures/bake.ts'
 import { openWorld } from '../../../fixtures/headless.ts'
 import { flatImage, imageOf } from '../../../fixtures/images.ts'
 import { createModel } from '../../../scripts/art/model.ts'
+import { LIGHTMAP } from '../extensions/material-maps.ts'
 import { summarise } from '../summary.ts'
 
 function floorOf(side, { hasSecondUvs = true } = {}) {
@@ -39,7 +43,7 @@ async function blockoutAt(world, x) {
   return [attributes.COLOR_0.values[vertex * 4], attributes._SURFACE.values[vertex * 4 + 2]]
 }
 
-const halves = (u) => (u < 0.5 ? [0, 0, 0] : [188, 188, 188])
+const halves = (u) => (u < 0.5 ? [0, 0, 0] : [128, 128, 128])
 
 test('MOZ_lightmap multiplies an unlit material, shades its blockout, and is streamed', async () => {
   const gltf = await edited(room(await imageOf(512, halves)), ({ materials }) => {
@@ -62,6 +66,29 @@ test('MOZ_lightmap multiplies an unlit material, shades its blockout, and is str
   ])
   const [image] = detailOf(await readBaked(world, world.zones[0].closeup)).images
   expect(image.streamed.patches[0].scale).toBeGreaterThan(19)
+})
+
+test.each(['png', 'jpeg'])('a %s MOZ_lightmap is linear, as in Hubs, and still sRGB as a colour', async (format) => {
+  const image = await sharp(await flatImage([64, 64, 64]))
+    .toFormat(format)
+    .toBuffer()
+  const gltf = await edited(room(image), ({ materials }) => {
+    materials[0].extensions = {
+      MOZ_lightmap: { index: 0, extensions: { KHR_texture_transform: { offset: [0.5, 0] } } },
+    }
+  })
+  const world = await bake({ 'a.gltf': gltf })
+  const [material] = (await readBaked(world, world.zones[0].closeup)).getRoot().listMaterials()
+  const redOf = async (texture) =>
+    (
+      await sharp(readFileSync(join(world.store, texture.getURI())))
+        .raw()
+        .toBuffer()
+    )[0]
+  // A quarter of the light is 137 in sRGB.
+  expect([await redOf(LIGHTMAP.get(material).texture), await redOf(material.getBaseColorTexture())]).toEqual([137, 64])
+  const [{ lightMap }] = await floorMaterialsOf(world)
+  expect([lightMap.colorSpace, lightMap.offset.x]).toEqual(['srgb', 0.5])
 })
 
 test('on a lit material it adds light, which a blockout has as glow, in each cell of a split file', async () => {
