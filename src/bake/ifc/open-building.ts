@@ -1,6 +1,7 @@
 import type { Document, Node, Primitive } from '@gltf-transform/core'
 import { impliedOf, imply } from '../extensions/implied.ts'
 import { groupBy } from '../group-by.ts'
+import { indexBoxes } from '../world/box-index.ts'
 import { tagsOf } from '../zone/annotate.ts'
 import { splitOff } from '../zone/rules.ts'
 import { elementOf, type IfcKind, kindOfMaterial, kindOfNode } from './classes.ts'
@@ -20,9 +21,11 @@ function kindsByShape(nodes: readonly Node[], generator: string): Map<Node, IfcK
   if (fromIfc.every(hasClass)) return kinds
   const groups = [...groupBy(fromIfc, (node) => elementOf(node) ?? node).values()]
   const elements = groups.map(elementFrom)
+  const built = elements.filter(({ parts }) => parts.length > 0)
+  const elementsNear = indexBoxes(built, ({ bounds }) => bounds)
   for (const [i, group] of groups.entries()) {
     if (group.every(hasClass) || elements[i].parts.length === 0) continue
-    const kind = kindByShape(elements[i], elements)
+    const kind = kindByShape(elements[i], elementsNear)
     if (kind !== 'other') for (const node of group) kinds.set(node, kind)
   }
   return kinds

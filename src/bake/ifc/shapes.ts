@@ -116,13 +116,15 @@ function isRoom(element: Element, frame: Matrix4): boolean {
   return volume > LEAST_ROOM_DEPTH * surface && floorAndCeiling * height > 0.9 * volume
 }
 
-/** `all` are the elements of its file. */
-export function kindByShape(element: Element, all: readonly Element[]): IfcKind {
+/** `elementsNear` searches its file, on the map. */
+export function kindByShape(element: Element, elementsNear: (area: Box, distance: number) => Element[]): IfcKind {
   const frame = frameOf(element)
   if (isRoom(element, frame)) return 'volume'
   const box = boundsIn(element, frame)
   if (!hasDoorSize(box) && !isUnstyledBox(element)) return 'other'
-  const near = all.filter((other) => other !== element && boxDistance(other.bounds, element.bounds) <= CHARACTER.step)
+  const near = elementsNear(element.bounds, CHARACTER.step).filter(
+    (other) => other !== element && boxDistance(other.bounds, element.bounds) <= CHARACTER.step,
+  )
   const hosts = near.filter((other) => distanceXZ(other.bounds, element.bounds) === 0)
 
   const cutsThrough = (host: Element, axis: number): boolean =>
