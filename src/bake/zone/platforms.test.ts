@@ -68,6 +68,7 @@ test.each([
   ['Spinning crate', box(1.2, 1.2, 1.2), spins(5)],
   ['Bobbing crate', box(1, 1, 1), travels([0, 0.4, 0])],
   ['Statue', box(4, 9, 4), spins(30)],
+  ['Lopsided statue', box(8, 12, 8).translate(1, 0, 0), spins(30)],
   ['Coin', new CylinderGeometry(0.5, 0.5, 0.1), spins(5)],
   ['Ball', new SphereGeometry(1), travels([9, 0, 0])],
   ['Ripple', box(3, 0.1, 3), pulses],

@@ -24,7 +24,7 @@ const LEAST_FLOOR = 0.7
 const LEAST_TURNTABLE = 1.4
 /** What stays on the spot needs a floor that is twice its height, or this wide. */
 const AMPLE_FLOOR = 3
-/** What moves by fewer metres only bobs or sways. */
+/** What moves by fewer metres, or by less than half its width, stays on the spot. */
 const LEAST_TRAVEL = 1.5
 /** In radians a second. Fans and rotors turn faster. */
 const FASTEST_TURN = MathUtils.degToRad(120)
@@ -119,7 +119,7 @@ function canBeStoodOn({ source, instances, bounds, motions }: Mover): boolean {
   const turningSpeed = Math.max(0, ...motions.map((motion) => turningSpeedOf(source, motion)))
   if (turningSpeed > FASTEST_TURN) return false
   const way = union(motions.map((motion) => sweep(pointBox(centreOf(bounds)), source, motion)))
-  if (extentOf(way) >= LEAST_TRAVEL) return hasFloor(instances, LEAST_FLOOR)
+  if (extentOf(way) >= Math.max(LEAST_TRAVEL, widthOf(bounds) / 2)) return hasFloor(instances, LEAST_FLOOR)
 
   const height = bounds.max[1] - bounds.min[1]
   // A sculpture that turns, or a tree that sways.
