@@ -9,7 +9,7 @@ export interface Speaker {
   dispose(): void
 }
 
-const GESTURES = ['keydown', 'pointerup', 'touchend', 'click']
+const GESTURES = ['keydown', 'pointerup', 'touchend']
 
 /** A cache may keep a 404 as long as it would the file: the browser's, which a reload replaces, or a CDN's. */
 async function fetchSound(src: string): Promise<ArrayBuffer> {
