@@ -1,5 +1,5 @@
 // An app on the public API, which tests shape through `window.show` and inspect through `window.app`.
-import { Canvas, useThree } from '@react-three/fiber'
+import { Canvas, useFrame, useThree } from '@react-three/fiber'
 import { CuboidCollider, Physics, RigidBody, useRapier } from '@react-three/rapier'
 import { StrictMode, Suspense, useEffect, useRef } from 'react'
 import { createRoot } from 'react-dom/client'
@@ -117,6 +117,20 @@ function Drone({ index, at }) {
   return <group ref={ref} position={at} />
 }
 
+/** Calls `app[name]`, if a test has set it, in an ordinary `useFrame`. */
+function EachFrame({ name }) {
+  useFrame((_, seconds) => app[name]?.(seconds))
+  return null
+}
+
+function Raft({ at }) {
+  return (
+    <RigidBody type="kinematicPosition" name="raft" position={at} ref={(body) => void (app.raft = body)}>
+      <CuboidCollider args={[2, 0.2, 2]} />
+    </RigidBody>
+  )
+}
+
 const recordPointer = (names) =>
   Object.fromEntries(names.map((name) => [name, ({ exported }) => app.pointed.push(`${name} ${exported?.name}`)]))
 
@@ -128,6 +142,7 @@ window.show = ({
   watch = [],
   drones = [],
   sensor,
+  raft,
   shadows = false,
   frameloop,
   ambience = false,
@@ -151,6 +166,7 @@ window.show = ({
         <color attach="background" args={['#304860']} />
         {!ambience && <hemisphereLight args={['#fff', '#654', 1]} />}
         {!ambience && <directionalLight position={[2, 5, 4]} intensity={2} castShadow />}
+        <EachFrame name="beforeWorld" />
         <Suspense>
           <MaybePhysics isOn={physics}>
             <Expose />
@@ -162,6 +178,7 @@ window.show = ({
                 onIntersectionEnter={() => app.events.push({ name: 'sensor' })}
               />
             )}
+            {raft && <Raft at={raft} />}
             {world.source && (
               <World
                 expose
@@ -170,6 +187,7 @@ window.show = ({
                 {...world}
               >
                 <Listen />
+                <EachFrame name="afterWorld" />
                 <Slow ready={contentReady} />
                 <Things name="chest" component={Thing} />
                 {physics && <LooseThings property="bouncy" component={Thing} />}

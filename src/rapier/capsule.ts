@@ -53,8 +53,8 @@ function probesOf({ rapier }: Engine, shape: CharacterShape): { body: Probe; cor
   // A capsule cannot be wider than it is tall.
   const body = radius < half ? new rapier.Capsule(half - radius, radius) : new rapier.Cylinder(half, radius)
   return {
-    body: { shape: body, reach: Math.hypot(half, radius), gap },
-    core: { shape: new rapier.Ball(coreRadius), reach: coreRadius, gap },
+    body: { shape: body, reach: Math.hypot(half, radius), radius: coreRadius, gap },
+    core: { shape: new rapier.Ball(coreRadius), reach: coreRadius, radius: coreRadius, gap },
     spine: half - coreRadius,
   }
 }
@@ -99,7 +99,7 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   const filter = (): Filter => ({ collisionGroups: shape.collisionGroups, exclude: collider })
   const obstacles = (): Obstacles => allObstacles(engine, filter(), movers)
   const centre = (): Vector3 => position.clone().addScaledVector(UP, centreHeightOf(shape))
-  const ball = (radius: number): Probe => ({ shape: new rapier.Ball(radius), reach: radius, gap: 0 })
+  const ball = (radius: number): Probe => ({ shape: new rapier.Ball(radius), reach: radius, radius, gap: 0 })
 
   function setShape(next: CharacterShape): void {
     shape = next
@@ -136,8 +136,8 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
       if (!nearest) continue
       const away = from.clone().sub(fromRapier(engine, nearest.point))
       // Only a shape with volume has an inside.
-      if (nearest.isInside) return away.setLength(away.length() + core.reach + core.gap).negate()
-      if (away.length() < core.reach) return away.setLength(core.reach + core.gap - away.length())
+      if (nearest.isInside) return away.setLength(away.length() + core.radius + core.gap).negate()
+      if (away.length() < core.radius) return away.setLength(core.radius + core.gap - away.length())
     }
     for (const direction of [DOWN, UP]) {
       const hit = among.castShape(core, from, direction, spine)

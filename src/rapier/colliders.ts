@@ -16,7 +16,7 @@ export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid'
 export function createSolids(engine: Engine): Solids {
   const built = new Map<SolidZone, ZoneBody>()
   const attached = new Map<SolidZone, ZoneBody>()
-  const guardFromTunnelling = createTunnellingGuard()
+  const guardFromTunnelling = createTunnellingGuard(engine)
 
   /** While a zone's close-up is solid, its bare colliders would only be in the way of what has moved. */
   function isSuperseded(zone: SolidZone): boolean {

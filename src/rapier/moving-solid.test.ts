@@ -250,3 +250,20 @@ test('a late frame takes few steps while no body is in motion, whatever a clip m
   page.world.update(0.25)
   expect(ball.linvel().y).toBeCloseTo(-9.81 * 0.25, 0)
 })
+
+test('a book stays on a lift, in frames that are no whole number of steps', async () => {
+  const page = await openWorld(await bake({ 'a.glb': yard('Deck-keep') }), { with: 'physics' })
+  await page.settled()
+  const deck = objectNamed(page, 'Deck-keep')
+  const book = addBody(page, rapier.ColliderDesc.cuboid(0.1, 0.01, 0.15).setFriction(1), [0, 2.3, 0])
+  await page.wait(1)
+  let speed = 0
+  for (const seconds of Array(20)
+    .fill([1 / 60, 1 / 144, 0.1, 1 / 60, 0.25, 1 / 144])
+    .flat()) {
+    speed = Math.min(3, speed + seconds)
+    deck.position.addScaledVector({ x: 1, y: 1, z: 0 }, speed * seconds)
+    page.world.update(seconds)
+  }
+  expect(new Vector3().copy(book.translation()).distanceTo(deck.position)).toBeLessThan(0.6)
+})

@@ -1,8 +1,8 @@
-import type { RigidBody } from '@dimforge/rapier3d-compat'
+import type { RigidBody, Rotation, Vector } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
-import { type Engine, isJump, type Mover, toRapier } from './engine.ts'
+import { type Engine, fromRapier, isJump, type Mover, toRapier } from './engine.ts'
 import { buildSurface, type Surface } from './surface.ts'
 
 /** The colliders of one kept object, on a body that follows it. The body is kinematic once the object has moved. */
@@ -17,8 +17,8 @@ export interface MovingSolid {
   /** Puts it where the object was when it was last followed. */
   placeAgain(): void
   /**
-   * If one of `others` is near, puts it back where it was a frame ago, with the velocity that takes it here: so steps
-   * carry what lies on it.
+   * If one of `others` is near, puts it back where the last steps left it, with a velocity that takes it here: so
+   * steps carry what lies on it. A frame is no whole number of steps, and a leap by the rest would pass through thin things.
    */
   rewind(seconds: number, others: ReadonlySet<RigidBody>): void
   /** Metres from a place to its bounds. Infinity if it has never moved, or is not solid. */
@@ -36,6 +36,8 @@ const RESCALE_SHARE = 0.05
 const RIDER_GAP = 1
 /** Metres, for rounding and for the triangles that lie below a surface's skin. */
 const BOUNDS_MARGIN = 0.05
+/** Steps make up within about this many seconds for what they are behind or ahead, unless that is over `metres`. */
+const CATCH_UP = { seconds: 0.1, metres: 1 }
 const reach = new Box3()
 const UNIT = new Vector3(1, 1, 1)
 const AT_REST = new Vector3()
@@ -53,10 +55,18 @@ function stretched(shape: ColliderShape, stretch: Matrix4, centre: Vector3): Col
   return { ...shape, vertices }
 }
 
-function angularVelocityOf(from: Quaternion, to: Quaternion, seconds: number): Vector3 {
+const velocityOf = (from: Pose, to: Pose, seconds: number): Vector3 =>
+  to.position.clone().sub(from.position).divideScalar(seconds)
+
+function angularVelocityOf({ rotation: from }: Pose, { rotation: to }: Pose, seconds: number): Vector3 {
   const { x, y, z, w } = turn.copy(from).invert().premultiply(to)
   const angle = 2 * Math.atan2(Math.hypot(x, y, z), Math.abs(w))
-  return vector.set(x, y, z).setLength(((w < 0 ? -1 : 1) * angle) / seconds)
+  return new Vector3(x, y, z).setLength(((w < 0 ? -1 : 1) * angle) / seconds)
+}
+
+function copyPose({ position, rotation }: { position: Vector; rotation: Rotation }, into: Pose): void {
+  into.position.copy(position)
+  into.rotation.set(rotation.x, rotation.y, rotation.z, rotation.w)
 }
 
 function motionBetween(from: Pose, to: Pose, into: Matrix4): Matrix4 {
@@ -77,6 +87,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   const bounds = new Box3()
   const pose: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
   const before: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
+  /** Where the steps of the last frame have left it. */
+  const stepped: Pose = { position: restPosition.clone(), rotation: new Quaternion() }
   const scale = UNIT.clone()
   const builtScale = UNIT.clone()
   let hasMoved = false
@@ -153,6 +165,11 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     for (const corner of indices) bounds.expandByPoint(vector.fromArray(vertices, corner * 3).add(offset))
   }
 
+  function readStepped(): void {
+    if (isDrifting) copyPose({ position: fromRapier(engine, body.translation()), rotation: body.rotation() }, stepped)
+    if (!isDrifting || stepped.position.distanceTo(pose.position) > CATCH_UP.metres) copyPose(pose, stepped)
+  }
+
   function readPose(): void {
     lastMatrix.copy(object.matrixWorld)
     decompose(lastMatrix, pose, scale)
@@ -184,8 +201,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       applyEnabled()
     },
     follow() {
-      before.position.copy(pose.position)
-      before.rotation.copy(pose.rotation)
+      copyPose(pose, before)
+      readStepped()
       object.updateWorldMatrix(true, false)
       const isStill = object.matrixWorld.equals(lastMatrix)
       mover.motion = null
@@ -207,16 +224,17 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     placeAgain: () => setPose(pose),
     rewind(seconds, others) {
       if (others.size === 0) return
-      const isStill = before.position.equals(pose.position) && before.rotation.equals(pose.rotation)
+      const isStill = !mover.motion && stepped.position.distanceTo(pose.position) < 1e-3
       if (isStill || !isEnabled || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
       const riders = ridersAmong(others)
       if (riders.length === 0) return
       // Rapier wakes only what touches it. A controller that floats on a ray would be left asleep in the air.
       for (const rider of riders) rider.wakeUp()
       isDrifting = true
-      setPose(before)
-      body.setLinvel(vector.subVectors(pose.position, before.position).divideScalar(seconds), true)
-      body.setAngvel(angularVelocityOf(before.rotation, pose.rotation, seconds), true)
+      const catchUp = Math.max(seconds, CATCH_UP.seconds)
+      setPose(stepped)
+      body.setLinvel(velocityOf(before, pose, seconds).add(velocityOf(stepped, before, catchUp)), true)
+      body.setAngvel(angularVelocityOf(before, pose, seconds).add(angularVelocityOf(stepped, before, catchUp)), true)
     },
     distanceTo(position) {
       if (!hasMoved || !isEnabled) return Infinity

@@ -19,6 +19,8 @@ export interface Probe {
   shape: Shape
   /** No part of it is farther from its centre. */
   reach: number
+  /** No part of its surface is nearer to its centre. */
+  radius: number
   gap: number
 }
 

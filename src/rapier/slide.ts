@@ -9,18 +9,20 @@ const MOST_HITS = 6
 const LEAST_MOVE = 1e-5
 /** After a hit, the move turns this many metres away from the surface, so that rounding does not meet it again. */
 const NUDGE = 1e-4
+/** Each hit narrows the gap by this share, since a cast that grazes a surface at just its gap gives a wrong normal. */
+const NARROWING = 0.05
 
-/** A shape that begins inside a surface may not be stopped by it. Its centre always is. */
+/** A shape cast may miss a huge triangle, or a surface that the shape begins in. A ray from its centre does not. */
 function stopOfCentre(
   obstacles: Obstacles,
-  { gap }: Probe,
+  { radius }: Probe,
   from: Vector3,
   direction: Vector3,
   far: number,
 ): Hit | null {
-  const hit = obstacles.castRay(from, direction, far + gap)
+  const hit = obstacles.castRay(from, direction, far + radius)
   // At 0, it is inside a solid, which it may leave.
-  return hit && hit.distance > 0 ? { ...hit, distance: Math.max(0, hit.distance - gap) } : null
+  return hit && hit.distance > 0 ? { ...hit, distance: Math.max(0, hit.distance - radius) } : null
 }
 
 /**
@@ -39,7 +41,7 @@ export function slide(
   for (let hits = 0; hits < MOST_HITS && left.length() >= LEAST_MOVE; hits++) {
     const far = left.length()
     const direction = left.clone().divideScalar(far)
-    const cast = [probe, centre, direction, far] as const
+    const cast = [{ ...probe, gap: probe.gap * (1 - NARROWING * hits) }, centre, direction, far] as const
     const hit = nearer(obstacles.castShape(...cast), stopOfCentre(obstacles, ...cast))
     centre.addScaledVector(direction, hit?.distance ?? far)
     const normal = hit && normalOf(hit)

@@ -245,6 +245,40 @@ test('the balloon flies the player high over the island, and lands where it rose
   expect(feet().y).toBeGreaterThan(summit + 5)
 })
 
+test('one who presses against every side of the basket stays on its floor, and the balloon flies its round', async () => {
+  const visitor = await visit('mountain')
+  const { page, walk, told, object, feet, expectStanding } = visitor
+  const balloon = object('Balloon')
+  await walk(SUMMIT, beside(balloon, 0, 5), beside(balloon, 0, 0))
+  await told(3, /^Up and away/)
+  await page.wait(1)
+  const heights = []
+  visitor.watch = () => {
+    heights.push(balloon.worldToLocal(feet()).y)
+    const bearing = Math.floor(heights.length / 45) * 0.9
+    page.handle.walkTo(beside(balloon, 9 * Math.sin(bearing), 9 * Math.cos(bearing)).toArray(), { speed: 8 })
+  }
+  await told(62, /^Back on the summit/)
+  expect(Math.max(...heights.map(Math.abs))).toBeLessThan(0.05)
+  expectStanding()
+})
+
+test.each([
+  ['its side', 1.3, 0],
+  ['a corner', -1.3, -1.3],
+  ['its gate', 0, 1],
+])('the balloon leaves with one who stands at %s', async (_, x, z) => {
+  const { page, walk, told, object, feet } = await visit('mountain')
+  const balloon = object('Balloon')
+  await walk(SUMMIT, beside(balloon, 0, 5), beside(balloon, 0, 0.8))
+  await page.walkTo(beside(balloon, x, z).toArray(), 4)
+  await told(2, /^Up and away/)
+  await page.wait(8)
+  expect(feet().y).toBeCloseTo(balloon.position.y, 0)
+  expect(Math.max(...balloon.worldToLocal(feet()).toArray().map(Math.abs))).toBeLessThan(1)
+  expect(balloon.position.y).toBeGreaterThan(balloon.userData.route[0][1] + 5)
+})
+
 test('one who jumps from the balloon lands on the ground, and the balloon goes home', async () => {
   const { page, walk, within, leap, object, feet, expectStanding } = await visit('mountain')
   const balloon = object('Balloon')

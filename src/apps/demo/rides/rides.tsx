@@ -4,7 +4,7 @@ import { useWorld } from 'seamwalk/react'
 import type { Object3D } from 'three'
 import { type RunningRides, startRides } from './start-rides.ts'
 
-/** Before `<World>`'s own frame. */
+/** Before `<World>`'s own frame, so that the hero's `useFrame` finds the player where their vehicle is. */
 const PRIORITY = -2
 /** After a longer pause, a vehicle would leap from under its passenger. */
 const LONGEST_FRAME = 0.1

@@ -14,7 +14,6 @@ declare global {
 }
 
 export interface RunningRides {
-  /** Call it before the world's own update, so that a passenger is drawn where their vehicle is. */
   update(seconds: number): void
   dispose(): void
 }

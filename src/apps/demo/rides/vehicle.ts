@@ -24,8 +24,8 @@ type State =
   | { is: 'empty'; hasWarned: boolean }
 
 const BOARDING_SECONDS = 1.2
-/** A passenger has boarded once they are this far inside the floor's edge, and so clear of the gates. */
-const BOARDING_DEPTH = 0.5
+/** A passenger has boarded once their whole body is over the floor, as it is at a railing. A closing gate nudges them in. */
+const BOARDING_DEPTH = 0.3
 const STRIDE = 1
 /** An empty vehicle goes this many times as fast for a player within so many metres of its goal. */
 const HURRY = { times: 4, within: 45 }
