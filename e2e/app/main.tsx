@@ -124,8 +124,11 @@ function EachFrame({ name }) {
 }
 
 function Raft({ at }) {
+  const expose = (body) => {
+    app.raft = body
+  }
   return (
-    <RigidBody type="kinematicPosition" name="raft" position={at} ref={(body) => void (app.raft = body)}>
+    <RigidBody type="kinematicPosition" name="raft" position={at} ref={expose}>
       <CuboidCollider args={[2, 0.2, 2]} />
     </RigidBody>
   )
