@@ -48,7 +48,16 @@ function runInCircle(client: HeadlessClient, signal: AbortSignal): void {
 }
 
 async function measure(folder: string, rooms: number): Promise<Row> {
-  const args = ['--import', USAGE_REPORTER, resolve('bin/seamwalk.js'), 'serve', '--port', '0']
+  const args = [
+    '--import',
+    USAGE_REPORTER,
+    resolve('bin/seamwalk.js'),
+    'serve',
+    '--port',
+    '0',
+    '--trust-proxy',
+    '127.0.0.1',
+  ]
   const server = spawn(process.execPath, args, { cwd: folder, stdio: ['ignore', 'pipe', 'inherit', 'ipc'] })
   async function usage(): Promise<[NodeJS.CpuUsage, number]> {
     server.send('')

@@ -25,7 +25,7 @@ async function startRedis(folder) {
 }
 
 const project = (scratch) => writeFiles(scratch(), { 'modes/siege.ts': siege(), 'modes/siege.glb': siegeScene() })
-const serve = (folder, ...args) => start([BIN, 'serve', '--port', '0', ...args], folder)
+const serve = (folder, ...args) => start([BIN, 'serve', '--port', '0', '--trust-proxy', '127.0.0.1', ...args], folder)
 const until = (read) => expect.poll(read, { intervals: [50] })
 /** Sends a request exactly as it is written here. `send` would translate it, and leave out unknown keys. */
 const sendJson = ({ room }, message) => room.sendBytes(0, new TextEncoder().encode(JSON.stringify(message)))

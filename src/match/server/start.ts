@@ -16,7 +16,7 @@ export interface ServerOptions extends RoomOptions {
   host: string
   redis?: string
   publicAddress?: string
-  /** The addresses and subnets whose `X-Forwarded-For` is believed. */
+  /** The addresses and subnets of the proxies that are believed when they name a client. */
   trustProxy?: string[]
 }
 
