@@ -27,8 +27,6 @@ async function startRedis(folder) {
 const project = (scratch) => writeFiles(scratch(), { 'modes/siege.ts': siege(), 'modes/siege.glb': siegeScene() })
 const serve = (folder, ...args) => start([BIN, 'serve', '--port', '0', '--trust-proxy', '127.0.0.1', ...args], folder)
 const until = (read) => expect.poll(read, { intervals: [50] })
-/** Sends a request exactly as it is written here. `send` would translate it, and leave out unknown keys. */
-const sendJson = ({ room }, message) => room.sendBytes(0, new TextEncoder().encode(JSON.stringify(message)))
 const namesSeenBy = ({ view }) => view.players?.map(({ name }) => name)
 
 /** Starts the siege, and resolves with its attacker and its defender once they play. */
@@ -55,8 +53,8 @@ test('a client that sends what no page would is kicked, and the others play on',
   await until(() => namesSeenBy(pair[0])).toEqual(['Ann', 'Ann 2'])
   const move = { type: 'move', sequence: 1, time: 0, position: [0, 0, 0] }
   const offences = [
-    (client) => sendJson(client, { type: 'score', points: 9 }),
-    (client) => sendJson(client, { type: 'synced', ticket: 1, id: pair[0].view.you }),
+    (client) => client.send({ type: 'score', points: 9 }),
+    (client) => client.send({ type: 'synced', sequence: 1, id: pair[0].view.you }),
     (client) => client.send({ ...move, position: [0, Number.NaN, 0] }),
     (client) => client.send({ type: 'start', mode: 'x'.repeat(5000) }),
     ({ room }) => room.sendBytes(0, Uint8Array.of(255, 0, 123)),
@@ -102,7 +100,10 @@ test('the deadline lets a match begin, a dropped slot is kept, and a room refuse
   const [quick, slow] = [await joinHeadless(url, {}), await joinHeadless(url, {})]
   await expect(joinHeadless(url, {})).rejects.toThrow('This room is full')
   await expect(joinHeadless(url, { build: 'older' })).rejects.toThrow('another build')
-  await expect(joinHeadless(url, { protocol: 0 })).rejects.toThrow('releases that cannot play together')
+  const asRelease02 = { protocol: 1, browserId: undefined }
+  await expect(joinHeadless(url, asRelease02)).rejects.toThrow('This page runs an older release')
+  await expect(joinHeadless(url, { protocol: 99, room: 7 })).rejects.toThrow('The server runs an older release')
+  await expect(joinHeadless(url, { room: '  ' })).rejects.toThrow('A room’s name needs')
   const stale = slow.view.spawnCommand.sequence
   slow.reportsSynced = false
   quick.send({ type: 'start', mode: 'siege' })

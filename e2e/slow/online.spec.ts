@@ -5,7 +5,7 @@ import { start, stopServers } from '../support/child-servers.ts'
 import { joinHeadless } from '../support/clients.ts'
 import { openLine } from '../support/line.ts'
 import { siege, siegeProject } from '../support/modes.ts'
-import { BIN, expect, test } from '../support/test.ts'
+import { BIN, expect, test, watch } from '../support/test.ts'
 
 test.afterEach(stopServers)
 
@@ -62,5 +62,33 @@ test('a page walks while its line is silent, and keeps its slot over a reload wh
   line.set('up')
   await expect.poll(async () => (await matchOf(page))?.players).toEqual(players)
   expect(bob.view.players.map(({ name }) => name)).toEqual(['Bob', 'Ann'])
+  line.close()
+})
+
+test('a closed tab’s seat goes to the next, two open tabs are two players, and each sees which team is theirs', async ({
+  page,
+  context,
+  publish,
+  world,
+}) => {
+  const { line, bob } = await countDown({ page, publish, world })
+  const { players } = bob.view
+  const link = page.url()
+  await page.close()
+  const problems = []
+  async function openLink() {
+    const tab = await context.newPage()
+    problems.push(await watch(tab))
+    await tab.goto(link)
+    await expect(tab.getByLabel('Scores')).toBeVisible()
+    return tab
+  }
+  const again = await openLink()
+  await expect.poll(() => bob.view.players).toEqual(players)
+  await expect(again.getByRole('listitem').filter({ hasText: '(you)' })).toHaveText(`${players[1].team} 0 (you)`)
+
+  await openLink()
+  await expect.poll(() => bob.view.players.map(({ name }) => name)).toEqual(['Bob', 'Ann', 'Ann 2'])
+  expect([bob.view.players[1].connected, problems.flat()]).toEqual([true, []])
   line.close()
 })

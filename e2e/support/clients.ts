@@ -1,7 +1,7 @@
 import { Client, type Room } from '@colyseus/sdk'
 import { sendRequest } from '../../src/match/colyseus/colyseus-transport.ts'
-import { DELTA_MESSAGE, deltaFromWire, PROTOCOL, ROOM_TYPE, type WireDelta } from '../../src/match/colyseus/wire.ts'
-import type { PlayerRequest, Pose } from '../../src/match/rules/protocol.ts'
+import { DELTA_MESSAGE, PROTOCOL, ROOM_TYPE } from '../../src/match/colyseus/wire.ts'
+import type { PlayerRequest, Pose, StateDelta } from '../../src/match/rules/protocol.ts'
 import type { FullView } from '../../src/match/rules/view.ts'
 
 /** A player with no page, which speaks to a server as a page does. */
@@ -31,8 +31,7 @@ export function attachHeadlessClient(room: Room): HeadlessClient {
   room.onLeave((code) => {
     client.closed = code
   })
-  room.onMessage(DELTA_MESSAGE, (message: WireDelta) => {
-    const { view, poses = [] } = deltaFromWire(message)
+  room.onMessage(DELTA_MESSAGE, ({ view, poses = [] }: StateDelta) => {
     // Merged in place, because tests keep a reference to the view while they poll it.
     Object.assign(client.view, view)
     if (view?.spawnCommand && client.reportsSynced)
@@ -49,8 +48,8 @@ let joins = 0
 
 /** Each join has an address of its own, as if a proxy had named it, so that they do not share one limit. */
 export async function joinHeadless(url: string, options: object): Promise<HeadlessClient> {
-  const defaults = { room: 'main', name: '', build: 'any', protocol: PROTOCOL }
   joins++
+  const defaults = { room: 'main', name: '', build: 'any', browserId: `browser ${joins}`, protocol: PROTOCOL }
   const headers = { 'x-forwarded-for': `2001:db8::${joins.toString(16)}` }
   const room = await new Client(url, { headers }).joinOrCreate(ROOM_TYPE, { ...defaults, ...options })
   return attachHeadlessClient(room)

@@ -5,14 +5,18 @@ export function closeTabs() {
   for (const transport of transports.splice(0)) transport.close()
 }
 
-/** A page's own transport, run in Node. It answers each spawn command at once. */
-export function openTab(server, { name = 'Ann', room = 'main', timing, stored = new Map() } = {}) {
+const storageOf = (stored) => ({
+  getItem: (key) => stored.get(key) ?? null,
+  setItem: (key, value) => stored.set(key, value),
+  removeItem: (key) => stored.delete(key),
+})
+
+/**
+ * A page's own transport, run in Node. It answers each spawn command at once. `stored` is the tab's storage, and `browser`
+ * that of all its browser's tabs.
+ */
+export function openTab(server, { name = 'Ann', room = 'main', timing, stored = new Map(), browser = new Map() } = {}) {
   const window = new EventTarget()
-  const sessionStorage = {
-    getItem: (key) => stored.get(key) ?? null,
-    setItem: (key, value) => stored.set(key, value),
-    removeItem: (key) => stored.delete(key),
-  }
   const tab = {
     view: {},
     states: [],
@@ -22,10 +26,15 @@ export function openTab(server, { name = 'Ann', room = 'main', timing, stored = 
       window.dispatchEvent(new Event('pagehide'))
       transport.close()
     },
-    reopen: () => openTab(server, { name, room, timing, stored }),
+    reopen: () => openTab(server, { name, room, timing, stored, browser }),
+    /** Opens another tab of the same browser. */
+    openAnother: (changes) => openTab(server, { name, room, timing, browser, ...changes }),
+    close: () => transport.close(),
+    rename: (next) => transport.rename(next),
   }
   const options = {
     manifest: {},
+    playerName: name,
     onDelta({ view }) {
       Object.assign(tab.view, view)
       if (view?.spawnCommand) transport.send({ type: 'synced', sequence: view.spawnCommand.sequence })
@@ -36,10 +45,11 @@ export function openTab(server, { name = 'Ann', room = 'main', timing, stored = 
     },
   }
   // Only for this call, since other tests run in the same process.
-  Object.assign(globalThis, { window, sessionStorage })
-  const transport = openColyseusTransport({ server, room, name }, options, timing)
+  Object.assign(globalThis, { window, sessionStorage: storageOf(stored), localStorage: storageOf(browser) })
+  const transport = openColyseusTransport({ server, room }, options, timing)
   delete globalThis.window
   delete globalThis.sessionStorage
+  delete globalThis.localStorage
   transports.push(transport)
   return tab
 }

@@ -25,6 +25,8 @@ export interface GameClient extends MatchHandle {
   readonly poseBuffers: ReadonlyMap<string, PoseBuffer>
   /** Add it to the world to play. Removing it leaves the game for good. */
   readonly plugin: Plugin
+  /** Names the player, in this game and in any that is joined later. */
+  setName(name: string): void
 }
 
 type Parts = Pick<
@@ -89,6 +91,7 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
   let releaseLobbyZones: (() => void) | null = null
   let lastManifest: Manifest | null = null
   let secondsSinceMove = 0
+  let playerName = ''
 
   /** The zones around the lobby stay loaded during a match, for the way back. */
   function retainLobbyZones(): void {
@@ -149,10 +152,11 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
   function join(manifest: Manifest): void {
     leave()
     store.setState({ view: null, connection: 'connecting', error: null })
-    const transport = openTransport({ manifest, manifestUrl: travel.current.url, onDelta, onConnectionState })
+    const manifestUrl = travel.current.url
+    const transport = openTransport({ manifest, manifestUrl, playerName, onDelta, onConnectionState })
     if (!transport) store.setState({ connection: 'local' })
-    const spawner = createSpawner(parts, travel.current.url, (request) => transport?.send(request))
-    joined = { transport, spawner, lobbyUrl: travel.current.url, build: buildOf(manifest) }
+    const spawner = createSpawner(parts, manifestUrl, (request) => transport?.send(request))
+    joined = { transport, spawner, lobbyUrl: manifestUrl, build: buildOf(manifest) }
   }
 
   /** Whether the joined game goes on, now that the world has another manifest. */
@@ -232,6 +236,11 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
     await waitForView((view) => hasStarted(mode, before, view))
   }
 
+  function setName(name: string): void {
+    playerName = name
+    joined?.transport?.rename(name)
+  }
+
   const removeCameraController = cameraControllers.set('mode', (camera, seconds) => {
     const { view, connection } = store.getState()
     if (!view) return
@@ -252,6 +261,7 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
     poseBuffers,
     plugin: { update, dispose },
     start,
+    setName,
     snapshot: () => snapshotOf(store.getState().view),
     spawns: () => colouredSpawnsOf(store.getState().view),
   }

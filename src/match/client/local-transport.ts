@@ -8,7 +8,7 @@ import type { Transport, TransportOptions } from './transport.ts'
 const LOCAL_PLAYER = 'local'
 
 /** Runs the world's modes in this page. Null if the world has none. */
-export function openLocalTransport(playerName: string, options: TransportOptions): Transport | null {
+export function openLocalTransport(options: TransportOptions): Transport | null {
   const { manifest, manifestUrl, onDelta, onConnectionState } = options
   if (!manifest.game) return null
   const modeScenes = manifest.game.scenes
@@ -17,6 +17,7 @@ export function openLocalTransport(playerName: string, options: TransportOptions
   let running: { manager: Manager; nextDelta(): StateDelta | null } | null = null
   let retryTimer: ReturnType<typeof setTimeout> | undefined
   let isOpen = true
+  let { playerName } = options
 
   function run(rulesModule: RulesModule): void {
     if (!isOpen) return
@@ -45,6 +46,10 @@ export function openLocalTransport(playerName: string, options: TransportOptions
     isLocal: true,
     send(request) {
       if (running) handleRequest(running.manager, LOCAL_PLAYER, request)
+    },
+    rename(name) {
+      playerName = name
+      running?.manager.rename(LOCAL_PLAYER, name)
     },
     tick(seconds) {
       if (!running) return

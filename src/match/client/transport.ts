@@ -8,6 +8,8 @@ export type ConnectionState = 'local' | 'connecting' | 'connected' | 'reconnecti
 export interface Transport {
   readonly isLocal: boolean
   send(request: PlayerRequest): void
+  /** Changes the player's name, at once or as soon as the manager can be reached. */
+  rename(name: string): void
   /** Called every frame. */
   tick?(seconds: number): void
   close(): void
@@ -16,6 +18,8 @@ export interface Transport {
 export interface TransportOptions {
   manifest: Manifest
   manifestUrl: string
+  /** Empty if the player has given none. */
+  playerName: string
   onDelta(delta: StateDelta): void
   onConnectionState(state: ConnectionState, error?: Error): void
 }

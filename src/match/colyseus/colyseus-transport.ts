@@ -1,18 +1,11 @@
 import { CloseCode, type Room } from '@colyseus/sdk'
 import { buildOf } from '../../format/manifest-file.ts'
 import type { ConnectionState, Transport, TransportOptions } from '../client/transport.ts'
-import type { PlayerRequest } from '../rules/protocol.ts'
+import type { PlayerRequest, StateDelta } from '../rules/protocol.ts'
 import { type Heartbeat, startHeartbeat } from './heartbeat.ts'
 import { disconnect, type JoinedRoom, joinRoom, type RoomAddress, reconnect, type Timing } from './join-room.ts'
-import { carryTokenOverReload, tokenKeyOf } from './reload-token.ts'
-import {
-  DELTA_MESSAGE,
-  deltaFromWire,
-  RECONNECT_SECONDS,
-  REQUEST_MESSAGE,
-  requestToWire,
-  type WireDelta,
-} from './wire.ts'
+import { browserIdFor, carryTokenOverReload, tokenKeyOf } from './stored-identity.ts'
+import { DELTA_MESSAGE, MAX_SENT_NAME_LENGTH, RECONNECT_SECONDS, REQUEST_MESSAGE } from './wire.ts'
 
 const TIMING: Timing = {
   pingMs: 1000,
@@ -24,7 +17,7 @@ const TIMING: Timing = {
 const CONNECTION_LOST = 'The connection to the server was lost.'
 
 export function sendRequest(room: Room, request: PlayerRequest): void {
-  const json = JSON.stringify(requestToWire(request))
+  const json = JSON.stringify(request)
   room.sendBytes(REQUEST_MESSAGE, new TextEncoder().encode(json))
 }
 
@@ -34,18 +27,29 @@ function finalMessageFor(code: number, reason: string | undefined): string | nul
   return code === CloseCode.WITH_ERROR && reason ? reason : null
 }
 
-/** Joins a room of a `seamwalk serve`, and comes back to the same slot after a drop or a reload. */
+/** Joins a room of a `seamwalk serve`, and comes back to the same slot after a drop, a reload or a close. */
 export function openColyseusTransport(
   address: RoomAddress,
   options: TransportOptions,
   timing: Timing = TIMING,
 ): Transport {
   const build = buildOf(options.manifest)
+  const browserId = browserIdFor(address.server)
   const lifetime = new AbortController()
   const context = { timing, signal: lifetime.signal }
   let current: { room: Room; heartbeat: Heartbeat } | null = null
   /** It outlasts each socket, so that a reload during a reconnection keeps the slot too. */
   let token: string | null = carryTokenOverReload(tokenKeyOf(address, build), () => token, lifetime.signal)
+  /** Null while the player has given none. A slot that they come back to then keeps its own. */
+  let name = options.playerName.slice(0, MAX_SENT_NAME_LENGTH) || null
+
+  function send(request: PlayerRequest): void {
+    if (current?.room.connection.isOpen) sendRequest(current.room, request)
+  }
+
+  function sendName(): void {
+    if (name !== null) send({ type: 'rename', name })
+  }
 
   function reportState(state: ConnectionState, error?: Error): void {
     if (!lifetime.signal.aborted) options.onConnectionState(state, error)
@@ -82,10 +86,10 @@ export function openColyseusTransport(
     })
     current = { room, heartbeat }
     token = room.reconnectionToken
-    room.onMessage(DELTA_MESSAGE, (delta: WireDelta) => {
+    room.onMessage(DELTA_MESSAGE, (delta: StateDelta) => {
       if (current?.room !== room) return
       heartbeat.hear()
-      options.onDelta(deltaFromWire(delta))
+      options.onDelta(delta)
     })
     room.onLeave((code, reason) => {
       if (current?.room !== room) return
@@ -94,12 +98,14 @@ export function openColyseusTransport(
       if (message) reportState('closed', new Error(message))
       else recover(joined)
     })
+    // It may have changed while there was no socket.
+    sendName()
     reportState('connected')
   }
 
   async function reconnectOrJoin(): Promise<JoinedRoom> {
     const rejoined = token ? await reconnect(address.server, token, context) : null
-    return rejoined ?? joinRoom(address, build, context)
+    return rejoined ?? joinRoom(address, { name: name ?? '', build, browserId }, context)
   }
 
   reconnectOrJoin().then(onJoined, (error: Error) => {
@@ -107,8 +113,10 @@ export function openColyseusTransport(
   })
   return {
     isLocal: false,
-    send(request) {
-      if (current?.room.connection.isOpen) sendRequest(current.room, request)
+    send,
+    rename(typed) {
+      name = typed.slice(0, MAX_SENT_NAME_LENGTH)
+      sendName()
     },
     close() {
       lifetime.abort()

@@ -1,11 +1,10 @@
 import { Client, ErrorCode, type Room, type SeatReservation, ServerError } from '@colyseus/sdk'
-import { type JoinOptions, PROTOCOL, ROOM_TYPE } from './wire.ts'
+import { BAD_ROOM_NAME, roomNameFor } from '../rules/names.ts'
+import { type JoinOptions, PROTOCOL, ROOM_TYPE, SERVER_IS_OLDER } from './wire.ts'
 
-/** Which room to join, and under which name. */
 export interface RoomAddress {
   server: string
   room: string
-  name: string
 }
 
 export interface Timing {
@@ -44,6 +43,8 @@ export class JoinError extends Error {
 }
 
 const NO_ANSWER = 'The server does not answer. Check its address, and that it is running.'
+/** How a server of protocol 1 refuses any other. It does not say which side is to be upgraded. */
+const PROTOCOL_1_REFUSAL = 'This page and the server are of releases that cannot play together.'
 const SLOT_GONE_CODES: unknown[] = [ErrorCode.MATCHMAKE_INVALID_ROOM_ID, ErrorCode.MATCHMAKE_EXPIRED]
 
 /** Accepts a server as people type it: a bare `host:port` takes this page's protocol. */
@@ -60,6 +61,7 @@ function explain(error: unknown): JoinError {
   if (!(error instanceof ServerError)) return new JoinError(NO_ANSWER)
   // The body is read and not the status, since proxies use Colyseus's numbers for errors of their own.
   const { code, error: message } = error.data ?? {}
+  if (message === PROTOCOL_1_REFUSAL) return new JoinError(SERVER_IS_OLDER)
   if (typeof code === 'number' && typeof message === 'string') {
     return new JoinError(message, SLOT_GONE_CODES.includes(code))
   }
@@ -115,11 +117,13 @@ function attempt(
 }
 
 export async function joinRoom(
-  { server, room, name }: RoomAddress,
-  build: string,
+  { server, room: typedRoom }: RoomAddress,
+  player: Omit<JoinOptions, 'room' | 'protocol'>,
   { timing, signal }: JoinContext,
 ): Promise<JoinedRoom> {
-  const options: JoinOptions = { room: room.trim().normalize(), name: name.slice(0, 128), build, protocol: PROTOCOL }
+  const room = roomNameFor(typedRoom)
+  if (room === null) throw new JoinError(BAD_ROOM_NAME)
+  const options: JoinOptions = { ...player, room, protocol: PROTOCOL }
   return attempt(server, `joinOrCreate/${ROOM_TYPE}`, options, timing.joinMs, signal)
 }
 

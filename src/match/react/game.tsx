@@ -1,4 +1,4 @@
-import { type ComponentType, type ReactNode, Suspense, useCallback, useLayoutEffect, useState } from 'react'
+import { type ComponentType, type ReactNode, Suspense, useLayoutEffect, useState } from 'react'
 import { useStore } from 'zustand'
 import { useEnclosingWorld } from '../../react/context.ts'
 import { createGameClient, type GameClient } from '../client/client.ts'
@@ -7,11 +7,14 @@ import type { OpenTransport } from '../client/transport.ts'
 import { type AvatarProps, Capsule, RemotePlayer } from './avatar.tsx'
 
 export interface GameProps {
-  /** The player's name. */
+  /** The player's name. It can change during a match. */
   name?: string
   /** Draws other players and bots. Default: a capsule in the team's colour. */
   avatar?: ComponentType<AvatarProps>
 }
+
+/** Of the one player of a game with no server. */
+export const DEFAULT_NAME = 'You'
 
 const MARKER_BEAM = { radius: 0.35, height: 60 }
 
@@ -39,13 +42,13 @@ function MatchObjects({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & 
   )
 }
 
-interface GameWithTransportProps extends Pick<GameProps, 'avatar'> {
+interface GameWithTransportProps extends GameProps {
   /** A change of this function leaves the game and joins a new one. */
   openTransport: OpenTransport
 }
 
 /** What `<Game>` and `<OnlineGame>` share. */
-export function GameWithTransport({ openTransport, avatar }: GameWithTransportProps): ReactNode {
+export function GameWithTransport({ openTransport, name = '', avatar }: GameWithTransportProps): ReactNode {
   const context = useEnclosingWorld('<Game>')
   const [client, setClient] = useState<GameClient | null>(null)
   useLayoutEffect(() => {
@@ -53,11 +56,12 @@ export function GameWithTransport({ openTransport, avatar }: GameWithTransportPr
     setClient(created)
     return context.world.addPlugin(created.plugin)
   }, [context, openTransport])
+  // A new client is rendered, and so named, before the next frame, in which it joins.
+  useLayoutEffect(() => client?.setName(name), [client, name])
   return client && <MatchObjects client={client} avatar={avatar} />
 }
 
 /** Plays the world's modes in this page, against bots. It goes inside `<World>`, beside `<Player>`. */
-export function Game({ name = 'You', avatar }: GameProps): ReactNode {
-  const openTransport = useCallback<OpenTransport>((options) => openLocalTransport(name, options), [name])
-  return <GameWithTransport openTransport={openTransport} avatar={avatar} />
+export function Game({ name = DEFAULT_NAME, avatar }: GameProps): ReactNode {
+  return <GameWithTransport openTransport={openLocalTransport} name={name} avatar={avatar} />
 }

@@ -3,6 +3,7 @@ import { addStyles } from '../../features/dom.ts'
 import type { WorldChoice } from '../../react/context.ts'
 import type { MatchView, PlayerView } from '../rules/view.ts'
 import { announcementOf } from './announcement.ts'
+import { DEFAULT_NAME } from './game.tsx'
 import { type GameStatus, useGame } from './use-game.ts'
 
 const STYLE = `
@@ -12,6 +13,7 @@ const STYLE = `
 :where(.seamwalk-match) > :empty{display:none}
 :where(.seamwalk-match ul){display:flex;flex-wrap:wrap;justify-content:center;gap:2px 16px;list-style:none}
 :where(.seamwalk-match li[style]){border-bottom:3px solid var(--team)}
+:where(.seamwalk-match li[aria-current=true]){padding:0 8px;border-radius:6px 6px 0 0;color:#14202b;background:#fff}
 :where(.seamwalk-match b){font-variant-numeric:tabular-nums}
 :where(.seamwalk-match section){margin-top:9vh;padding:14px 28px}
 :where(.seamwalk-match section > *){margin:2px 0}
@@ -36,6 +38,7 @@ function Scores({ match, self }: { match: MatchView; self: PlayerView }): ReactN
       {match.teams.map(({ name, colour, score, wins }) => (
         <li key={name} style={{ '--team': colour } as CSSProperties} aria-current={name === self.team}>
           <bdi>{name}</bdi> <b>{score}</b> {match.rounds > 1 && '★'.repeat(wins)}
+          {name === self.team && name !== DEFAULT_NAME && ' (you)'}
         </li>
       ))}
       {match.phase === 'playing' && match.secondsLeft !== null && (

@@ -10,11 +10,11 @@ export interface OnlineGameProps extends GameProps {
   room?: string
 }
 
-/** In place of `<Game>`: plays the world's modes on a server. A change of server, room or name joins again. */
-export function OnlineGame({ server, room = 'main', name = 'Player', avatar }: OnlineGameProps): ReactNode {
+/** In place of `<Game>`: plays the world's modes on a server. A change of server or room joins again. */
+export function OnlineGame({ server, room = 'main', name, avatar }: OnlineGameProps): ReactNode {
   const openTransport = useCallback<OpenTransport>(
-    (options) => openColyseusTransport({ server, room, name }, options),
-    [server, room, name],
+    (options) => openColyseusTransport({ server, room }, options),
+    [server, room],
   )
-  return <GameWithTransport openTransport={openTransport} avatar={avatar} />
+  return <GameWithTransport openTransport={openTransport} name={name} avatar={avatar} />
 }

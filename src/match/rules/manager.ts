@@ -23,6 +23,8 @@ export interface Manager extends Pick<MatchFlow, 'match' | 'teams' | 'isInPlay' 
   readonly deadline: number
   join(id: string, name: string): void
   leave(id: string): void
+  /** Changes nothing else: the player keeps their team, score and place. */
+  rename(id: string, name: string): void
   /** A dropped player keeps their slot, and loads again when they are back. */
   setConnected(id: string, connected: boolean): void
   reportLoad(id: string, sequence: number, outcome: 'synced' | 'failed'): void
@@ -68,6 +70,11 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
     if (replacementBot) spawnWithTransition(replacementBot, flow.reserveSpawn(replacementBot) ?? slot)
     const wasLastRival = teamsBefore > 1 && flow.teams().length <= 1
     if (wasLastRival && flow.match.next.kind !== 'over') flow.endByForfeit()
+  }
+
+  function rename(id: string, name: string): void {
+    const slot = roster.findHuman(id)
+    if (slot) roster.rename(slot, name)
   }
 
   function rejoin(slot: PlayerSlot): void {
@@ -172,6 +179,7 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
     runModeCode: flow.runModeCode,
     join,
     leave,
+    rename,
     setConnected,
     reportLoad,
     move,

@@ -7,9 +7,10 @@ export type Phase = 'lobby' | 'loading' | 'intro' | 'countdown' | 'playing' | 'f
 /** A human or a bot. The object stays the same until they leave, so it can be the key of a map. */
 export interface Player {
   readonly id: string
+  /** It can change at any time. */
   readonly name: string
   readonly isBot: boolean
-  /** Null in the lobby. */
+  /** Null in the lobby. It stays the same for a whole match. */
   readonly team: string | null
   /** The position of the feet. */
   readonly position: Vec3

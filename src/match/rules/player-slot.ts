@@ -22,10 +22,11 @@ export interface MoveBudget {
 /** All that the manager knows of one player. */
 export interface PlayerSlot {
   readonly id: string
-  readonly name: string
+  name: string
   readonly isBot: boolean
   /** The lowest that was free when they joined. It is theirs until they leave. */
   readonly colourIndex: number
+  /** With a team for each player, it is named after them as it is made, and keeps that name if they change theirs. */
   team: string | null
   connected: boolean
   /** How their page's load stands. A page that has `failed` tries again, so it may still become `synced`. */
@@ -49,17 +50,6 @@ export interface PlayerSlot {
   /** By mode, how many matches they have played on each team. */
   history: Map<string, Map<string, number>>
   notice: { serial: number; text: string } | null
-}
-
-const MAX_NAME_LENGTH = 24
-
-/** Removes control and direction characters from a name, shortens it, and adds a number if it is taken. */
-export function displayNameFor(typed: string, taken: readonly string[]): string {
-  const plain = typed.normalize().replace(/[\p{Cc}\p{Bidi_Control}\s]+/gu, ' ')
-  const base = [...plain.trim()].slice(0, MAX_NAME_LENGTH).join('').trim() || 'Player'
-  let name = base
-  for (let copy = 2; taken.includes(name); copy++) name = `${base} ${copy}`
-  return name
 }
 
 export const createPlayerSlot = (id: string, name: string, isBot: boolean, colourIndex: number): PlayerSlot => ({

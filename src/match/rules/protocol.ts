@@ -11,6 +11,7 @@ export type PlayerRequest =
   | { type: 'move'; sequence: number; time: number; position: Vec3 }
   | { type: 'synced' | 'failed'; sequence: number }
   | { type: 'start'; mode: string }
+  | { type: 'rename'; name: string }
 
 /** Where a player was, at a time on their own clock. A new `sequence` means that they were teleported there. */
 export interface Pose {
@@ -32,6 +33,7 @@ export interface StateDelta {
 export function handleRequest(manager: Manager, id: string, request: PlayerRequest): void {
   if (request.type === 'move') manager.move(id, request.sequence, request.position, request.time)
   else if (request.type === 'start') manager.start(id, request.mode)
+  else if (request.type === 'rename') manager.rename(id, request.name)
   else manager.reportLoad(id, request.sequence, request.type)
 }
 

@@ -1,5 +1,6 @@
 import type { SpawnPoint } from '../../format/manifest.ts'
-import { createPlayerSlot, displayNameFor, type PlayerSlot } from './player-slot.ts'
+import { displayNameFor } from './names.ts'
+import { createPlayerSlot, type PlayerSlot } from './player-slot.ts'
 import type { Rules } from './rulebook.ts'
 import { chooseSpawn, isFree, type Occupant } from './spawns.ts'
 import { assignTeams, findVacancy, playerCountFor } from './teams.ts'
@@ -13,6 +14,7 @@ export interface Roster {
   /** Undefined for a bot's id, and for that of a player who has left. */
   findHuman(id: string): PlayerSlot | undefined
   addHuman(id: string, name: string): PlayerSlot
+  rename(slot: PlayerSlot, name: string): void
   /** In a mode with teams and bots, a new bot replaces the leaver on their team, and is returned. */
   remove(slot: PlayerSlot, rules: Rules): PlayerSlot | null
   /** Removes the bots, and takes everyone off their team. */
@@ -73,6 +75,10 @@ export function createRoster(random: () => number): Roster {
     },
     findHuman: (id) => slots.find((slot) => slot.id === id && !slot.isBot),
     addHuman: (id, name) => add(id, name, false),
+    rename(slot, name) {
+      const taken = slots.filter((each) => each !== slot).map((each) => each.name)
+      slot.name = displayNameFor(name, taken)
+    },
     remove(slot, rules) {
       removeSlot(slot)
       const needsBot = rules.bots > 0 && rules.teams && slot.team

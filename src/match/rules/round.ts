@@ -40,8 +40,14 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
   let requestedMode: string | null = null
   let elapsed = 0
 
+  /** With a team for each player, a player's new name means their team too. */
+  function teamCalled(name: string): string {
+    if (rules.teams || host.teams().includes(name)) return name
+    return host.slotsInPlay().find((slot) => slot.name === name)?.team ?? name
+  }
+
   function teamOf(who: string | Player): string {
-    const team = typeof who === 'string' ? who : who.team
+    const team = typeof who === 'string' ? teamCalled(who) : who.team
     const isKnown = rules.teams?.some(({ name }) => name === team) ?? true
     if (team === null || !isKnown) throw new Error(`there is no team ${JSON.stringify(team)}`)
     return team

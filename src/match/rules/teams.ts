@@ -1,4 +1,5 @@
 import type { Team } from './mode.ts'
+import { displayNameFor } from './names.ts'
 import type { PlayerSlot } from './player-slot.ts'
 import type { Rules } from './rulebook.ts'
 
@@ -57,11 +58,14 @@ export function findVacancy(rules: Rules, slots: readonly PlayerSlot[], playerNa
   const playing = slots.filter(({ team }) => team !== null)
   const humansOn = (team: string | null): number => playing.filter((slot) => slot.team === team && !slot.isBot).length
   const [bot] = playing.filter(({ isBot }) => isBot).sort((a, b) => humansOn(a.team) - humansOn(b.team))
-  if (bot) return { team: rules.teams ? (bot.team as string) : playerName, bot }
+  // Another player may have had this name when their team was made.
+  const takenTeams = playing.flatMap(({ team }) => team ?? [])
+  const ownTeam = displayNameFor(playerName, takenTeams)
+  if (bot) return { team: rules.teams ? (bot.team as string) : ownTeam, bot }
 
   const nextCount = rules.playerCounts.find((count) => count > playing.length)
   if (nextCount === undefined) return null
-  if (!rules.teams) return { team: playerName }
+  if (!rules.teams) return { team: ownTeam }
   const shortfallOf = ({ name, sizes }: Team): number => sizes[nextCount] - humansOn(name)
   const neediest = rules.teams.reduce((a, b) => (shortfallOf(b) > shortfallOf(a) ? b : a))
   return { team: neediest.name }

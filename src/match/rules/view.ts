@@ -2,7 +2,6 @@ import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 import { readCamera, readHint, readMarker } from './hook-results.ts'
 import type { Manager } from './manager.ts'
-import type { Match } from './match-flow.ts'
 import type { Phase, Player } from './mode.ts'
 import type { PlayerSlot, SpawnCommand } from './player-slot.ts'
 import { winsOf } from './standings.ts'
@@ -81,21 +80,27 @@ function secondsLeftOf(manager: Manager): number | null {
   return limit < Infinity ? Math.max(0, Math.ceil(limit - manager.match.secondsInPhase)) : null
 }
 
-function resultOf({ phase, next, outcomes }: Readonly<Match>): MatchView['result'] {
-  if (phase !== 'finished') return null
-  if (next.kind === 'over') return { winners: next.winners, isFinal: true }
-  const winner = outcomes.at(-1) ?? null
-  return { winners: winner === null ? [] : [winner], isFinal: false }
+/** With a team for each player, a team is shown under the name that its player has at present. */
+function shownNameOf({ match, slots }: Manager, team: string): string {
+  return match.rules.teams ? team : (slots.find((slot) => slot.team === team)?.name ?? team)
 }
 
-function teamViewOf({ match, slots }: Manager, name: string): TeamView {
+function resultOf(manager: Manager): MatchView['result'] {
+  const { phase, next, outcomes } = manager.match
+  if (phase !== 'finished') return null
+  const winners = next.kind === 'over' ? next.winners : outcomes.slice(-1).filter((winner) => winner !== null)
+  return { winners: winners.map((team) => shownNameOf(manager, team)), isFinal: next.kind === 'over' }
+}
+
+function teamViewOf(manager: Manager, name: string): TeamView {
+  const { match, slots } = manager
   const { rules, activeRound, outcomes } = match
   const declared = rules.teams?.find((team) => team.name === name)
   // With a team for each player, a team has its player's colour.
   const player = slots.find(({ team }) => team === name)
   const index = rules.teams && declared ? rules.teams.indexOf(declared) : (player?.colourIndex ?? 0)
   return {
-    name,
+    name: shownNameOf(manager, name),
     goal: declared?.goal ?? rules.goal,
     colour: declared?.colour ?? colourAt(index),
     score: Math.floor(activeRound.round.scoreOf(name)),
@@ -103,17 +108,18 @@ function teamViewOf({ match, slots }: Manager, name: string): TeamView {
   }
 }
 
-function playerViewsOf(manager: Manager, teams: readonly TeamView[]): PlayerView[] {
-  return manager.slots.map((slot) => ({
+function playerViewOf(manager: Manager, slot: PlayerSlot): PlayerView {
+  const team = slot.team === null ? null : teamViewOf(manager, slot.team)
+  return {
     id: slot.id,
     name: slot.name,
     isBot: slot.isBot,
-    team: slot.team,
-    colour: teams.find(({ name }) => name === slot.team)?.colour ?? colourAt(slot.colourIndex),
+    team: team?.name ?? null,
+    colour: team?.colour ?? colourAt(slot.colourIndex),
     status: slot.status === 'synced' ? 'synced' : 'loading',
     connected: slot.connected,
     inPlay: manager.isInPlay(slot),
-  }))
+  }
 }
 
 /** What the mode's hooks show to one player. Undefined if the player is not in play, or if a hook throws. */
@@ -137,15 +143,15 @@ export function viewOf(manager: Manager, slot: PlayerSlot): FullView {
   return {
     mode: rules.name,
     title: rules.title,
-    goal: teams.find(({ name }) => name === slot.team)?.goal ?? rules.goal,
+    goal: rules.teams?.find(({ name }) => name === slot.team)?.goal ?? rules.goal,
     phase,
     round: phase === 'lobby' ? 0 : round.number,
     rounds: rules.rounds,
     isTieBreaker: round.isTieBreaker,
     secondsLeft: secondsLeftOf(manager),
     teams,
-    players: playerViewsOf(manager, teams),
-    result: resultOf(manager.match),
+    players: manager.slots.map((each) => playerViewOf(manager, each)),
+    result: resultOf(manager),
     modes: round.modes,
     you: slot.id,
     hint: fromHooks?.hint ?? null,

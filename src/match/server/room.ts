@@ -1,12 +1,5 @@
-import { type Client, ClientState, CloseCode, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
-import {
-  DELTA_MESSAGE,
-  deltaToWire,
-  type JoinOptions,
-  PROTOCOL,
-  RECONNECT_SECONDS,
-  REQUEST_MESSAGE,
-} from '../colyseus/wire.ts'
+import { type Client, ClientState, CloseCode, Deferred, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
+import { DELTA_MESSAGE, type JoinOptions, RECONNECT_SECONDS, REQUEST_MESSAGE } from '../colyseus/wire.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
 import type { PathExit } from '../rules/moves.ts'
 import { notify } from '../rules/player-slot.ts'
@@ -18,8 +11,9 @@ import {
   UPDATE_RATE,
 } from '../rules/protocol.ts'
 import type { Rulebook } from '../rules/rulebook.ts'
-import { joinOptionsSchema, readRequest } from './messages.ts'
+import { problemWithJoin, readRequest } from './messages.ts'
 import { createRateLimiter, type RateLimit, type RateLimiter } from './rate-limiter.ts'
+import { answersPing, socketOf } from './socket.ts'
 
 /** What a server knows of the world. */
 export interface ServerWorld {
@@ -27,11 +21,8 @@ export interface ServerWorld {
   build: string | null
   rulebook: Rulebook
   /** The exits of the world's paths. */
-  doors: PathExit[]
+  exits: PathExit[]
 }
-
-/** The name under which the CLI imports `ServerWorld`. */
-export type Hosted = ServerWorld
 
 export interface RoomOptions {
   hosted: ServerWorld
@@ -43,17 +34,19 @@ export interface RoomOptions {
 
 /** What a room keeps for each player's page. */
 interface Peer {
+  /** Of the player's slot, which can pass from a closed page to a new one. */
+  readonly playerId: string
+  readonly browserId: string
+  /** The names, as typed, that a link of this player's may have: the first and the latest. */
+  readonly firstName: string
+  name: string
   nextDelta(): StateDelta | null
   limiter: RateLimiter
   /** The one that the page was given when it joined. */
   readonly reconnectionToken: string
   hasReconnected: boolean
-}
-
-/** The part of a `ws` socket that Colyseus's types leave out. */
-interface Socket {
-  bufferedAmount: number
-  terminate(): void
+  /** While the page is away. Rejecting it voids the token. */
+  reconnection: Deferred<Client> | null
 }
 
 type FrameHandler = (client: Client, frame: Buffer) => void
@@ -70,7 +63,10 @@ const CONTROL_FRAMES: number[] = [Protocol.JOIN_ROOM, Protocol.LEAVE_ROOM, Proto
 const WRONG_BUILD = 'This page has another build of the world than the game. Reload it.'
 
 const refusal = (message: string): ServerError => new ServerError(ErrorCode.AUTH_FAILED, message)
-const socketOf = (client: Client): Socket => client.ref as unknown as Socket
+
+/** Whether a request to join may be from this page's player. Another name in the same browser is another player. */
+const mayBeSamePlayer = (peer: Peer, { browserId, name }: JoinOptions): boolean =>
+  browserId === peer.browserId && ['', peer.firstName, peer.name].includes(name)
 
 /** One game, as a Colyseus room. */
 export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new () => Room {
@@ -79,21 +75,19 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
     #lastTickMs = performance.now()
     #manager: Manager = createManager({
       rulebook: hosted.rulebook,
-      exits: hosted.doors,
+      exits: hosted.exits,
       deadline,
       random: Math.random,
       onError: console.error,
     })
-    /** By session id, which is also the player's id. */
+    /** By session id. */
     #peers = new Map<string, Peer>()
     #build = hosted.build
 
     static override async onAuth(_token: string, options: unknown): Promise<boolean> {
-      const { data } = joinOptionsSchema.safeParse(options)
-      if (!data) throw refusal('That is no request to join a Seamwalk game. A room’s name has 1 to 64 characters.')
-      if (data.protocol !== PROTOCOL)
-        throw refusal('This page and the server are of releases that cannot play together.')
-      if (hosted.build !== null && hosted.build !== data.build) throw refusal(WRONG_BUILD)
+      const problem = problemWithJoin(options)
+      if (problem) throw refusal(problem)
+      if (hosted.build !== null && hosted.build !== (options as JoinOptions).build) throw refusal(WRONG_BUILD)
       return true
     }
 
@@ -123,20 +117,25 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
       if (!isControl && !isRequest) return false
       try {
         if (isControl) passToColyseus(client, frame)
-        else this.#handleRequest(client.sessionId, peer, readRequest(frame.subarray(2)))
+        else this.#handleRequest(peer, readRequest(frame.subarray(2)))
         return true
       } catch {
         return false
       }
     }
 
-    #handleRequest(id: string, peer: Peer, request: PlayerRequest): void {
+    #handleRequest(peer: Peer, request: PlayerRequest): void {
+      if (request.type === 'rename') {
+        // A page repeats its name whenever it connects.
+        if (request.name === peer.name) return
+        peer.name = request.name
+      }
       const isWithinLimit = request.type === 'start' ? peer.limiter.tryConsume(START_COST) : true
       if (isWithinLimit) {
-        handleRequest(this.#manager, id, request)
+        handleRequest(this.#manager, peer.playerId, request)
         return
       }
-      const slot = this.#manager.slots.find((each) => each.id === id)
+      const slot = this.#manager.slots.find((each) => each.id === peer.playerId)
       if (slot) notify(slot, 'That is too many starts. Wait a few seconds.')
     }
 
@@ -156,46 +155,83 @@ export function defineMatchRoom({ hosted, deadline, players }: RoomOptions): new
         if (socketOf(client).bufferedAmount > MAX_BUFFERED_BYTES) this.#kick(client)
         if (client.state !== ClientState.JOINED) continue
         const delta = this.#peers.get(client.sessionId)?.nextDelta()
-        if (delta) client.send(DELTA_MESSAGE, deltaToWire(delta))
+        if (delta) client.send(DELTA_MESSAGE, delta)
       }
     }
 
-    override onJoin({ sessionId, reconnectionToken }: Client, { name, build }: JoinOptions): void {
+    /**
+     * Finds the page that a player has closed before they opened this one, and forgets it. A page that answers is still
+     * open, and is another player. One that was closed with no network seems connected for a while.
+     */
+    async #takeClosedPeer(options: JoinOptions): Promise<Peer | undefined> {
+      const candidates = (): [string, Peer][] => [...this.#peers].filter(([, peer]) => mayBeSamePlayer(peer, options))
+      const connected = candidates().flatMap(([sessionId]) => this.clients.getById(sessionId) ?? [])
+      const answers = await Promise.all(connected.map(answersPing))
+      const silent = connected.filter((_, i) => !answers[i])
+      // They are read again, since during the pings a page may have reconnected, or its slot have gone.
+      const closed = candidates().findLast(
+        ([sessionId, peer]) =>
+          peer.reconnection !== null || silent.some((each) => each === this.clients.getById(sessionId)),
+      )
+      if (!closed) return undefined
+      const [sessionId, peer] = closed
+      this.#peers.delete(sessionId)
+      peer.reconnection?.reject(false)
+      const client = this.clients.getById(sessionId)
+      if (client) socketOf(client).terminate()
+      return peer
+    }
+
+    override async onJoin({ sessionId, reconnectionToken }: Client, options: JoinOptions): Promise<void> {
+      const { name, build, browserId } = options
       if (build !== this.#build) throw refusal(WRONG_BUILD)
+      const closed = await this.#takeClosedPeer(options)
       // `maxClients` is not used, because past it Colyseus would quietly open a second room of this name.
-      if (this.#peers.size >= players) throw refusal(`This room is full: it holds ${players}.`)
-      this.#manager.join(sessionId, name)
-      const nextDelta = createDeltaTracker(this.#manager, sessionId)
-      const limiter = createRateLimiter(MESSAGE_LIMIT)
-      this.#peers.set(sessionId, { nextDelta, limiter, reconnectionToken, hasReconnected: false })
+      if (!closed && this.#manager.slots.filter(({ isBot }) => !isBot).length >= players)
+        throw refusal(`This room is full: it holds ${players}.`)
+      const player = closed ?? { playerId: sessionId, browserId, firstName: name, name }
+      if (closed) this.#manager.setConnected(player.playerId, true)
+      else this.#manager.join(player.playerId, name)
+      this.#peers.set(sessionId, {
+        ...player,
+        nextDelta: createDeltaTracker(this.#manager, player.playerId),
+        limiter: createRateLimiter(MESSAGE_LIMIT),
+        reconnectionToken,
+        hasReconnected: closed !== undefined,
+        reconnection: null,
+      })
     }
 
     override onDrop(client: Client): void {
       const peer = this.#peers.get(client.sessionId)
       if (!peer) return
-      this.#manager.setConnected(client.sessionId, false)
+      this.#manager.setConnected(peer.playerId, false)
       // While a client has this queue it has not confirmed its join, and Colyseus would keep no slot for it. That is
       // right for a newcomer, who has no token yet, but not for a page that is reloaded in the middle of reconnecting.
       if (peer.hasReconnected) Reflect.deleteProperty(client, '_enqueuedMessages')
       // When the time is up, Colyseus calls `onLeave`.
-      this.allowReconnection(client, RECONNECT_SECONDS).catch(() => {})
+      const reconnection = this.allowReconnection(client, RECONNECT_SECONDS)
+      reconnection.catch(() => {})
+      // For a newcomer, Colyseus returns a plain promise that has been rejected.
+      peer.reconnection = reconnection instanceof Deferred ? reconnection : null
     }
 
     override onReconnect(client: Client): void {
-      const { sessionId } = client
-      const peer = this.#peers.get(sessionId)
+      const peer = this.#peers.get(client.sessionId)
       if (!peer) return
       // Colyseus has made a new token, which a page that drops again before this answer arrives would never learn.
       client.reconnectionToken = peer.reconnectionToken
       peer.hasReconnected = true
+      peer.reconnection = null
       // The page may have missed deltas or been reloaded, so it is sent the whole state again.
-      peer.nextDelta = createDeltaTracker(this.#manager, sessionId)
-      this.#manager.setConnected(sessionId, true)
+      peer.nextDelta = createDeltaTracker(this.#manager, peer.playerId)
+      this.#manager.setConnected(peer.playerId, true)
     }
 
     override onLeave({ sessionId }: Client): void {
+      const peer = this.#peers.get(sessionId)
       this.#peers.delete(sessionId)
-      this.#manager.leave(sessionId)
+      if (peer) this.#manager.leave(peer.playerId)
     }
 
     override onDispose(): void {

@@ -8,7 +8,7 @@ import { boundsOfTrigger, FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../
 import { buildOf, readManifest } from '../../format/manifest-file.ts'
 import { readPage } from '../../format/read-page.ts'
 import { readRulebook } from '../../match/rules/rulebook.ts'
-import type { Hosted } from '../../match/server/room.ts'
+import type { ServerWorld } from '../../match/server/room.ts'
 import type { ServerOptions } from '../../match/server/start.ts'
 import { createProgress } from '../progress-bar.ts'
 import { WORLD_FOLDER } from './viewer.ts'
@@ -34,14 +34,14 @@ async function openWorld(
   }
 }
 
-async function hostedOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<Hosted> {
+async function serverWorldOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<ServerWorld> {
   const read = (file: string): Buffer => readFileSync(join(store, file))
   const written = manifest.game ? await importRules(read(manifest.game.rules)) : { modes: [], distributors: [] }
   const zones = manifest.pages.flatMap(({ file }) => readPage(JSON.parse(read(file).toString()), manifest).zones)
   return {
     build: zones.length > 0 ? buildOf(manifest) : null,
     rulebook: readRulebook(written, manifest.game?.scenes ?? []),
-    doors: zones.flatMap(({ exits = [] }) =>
+    exits: zones.flatMap(({ exits = [] }) =>
       exits.map(({ volume, to }) => ({ bounds: boundsOfTrigger(volume), to: to.position })),
     ),
   }
@@ -55,7 +55,7 @@ export async function serve(source: string, options: ServeOptions): Promise<void
     )
   }
   const { startServer, StartError } = await import('../../match/server/start.ts').catch(explain)
-  const hosted = await hostedOf(await openWorld(source, options))
+  const hosted = await serverWorldOf(await openWorld(source, options))
   const url = await startServer({ ...options, hosted }).catch((error: Error) => {
     if (error instanceof StartError) throw new BakeError(error.message)
     return explain(error)

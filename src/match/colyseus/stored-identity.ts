@@ -1,8 +1,9 @@
 import type { RoomAddress } from './join-room.ts'
+import { PROTOCOL } from './wire.ts'
 
-/** Release 0.1 stores its token under this key too, so a reload into a newer site keeps the player's slot. */
+/** A reconnection checks neither the build nor the protocol, so a page that has another must not find the token. */
 export const tokenKeyOf = ({ server, room }: RoomAddress, build: string): string =>
-  `seamwalk seat ${server} ${room} ${build}`
+  `seamwalk token ${PROTOCOL} ${server} ${room} ${build}`
 
 /**
  * Lets a reloaded page reconnect to its slot. Returns the token that was stored before the reload, and stores the
@@ -24,5 +25,20 @@ export function carryTokenOverReload(
   } catch {
     // A page that is denied storage joins as a newcomer.
     return null
+  }
+}
+
+/** The same in all of a browser's tabs. Each server gets another, since a link can name any server. */
+export function browserIdFor(server: string): string {
+  const key = `seamwalk browser ${server}`
+  // `randomUUID` is missing from a page that is served over plain HTTP.
+  const created = crypto.getRandomValues(new Uint32Array(4)).join('-')
+  try {
+    const id = localStorage.getItem(key) ?? created
+    localStorage.setItem(key, id)
+    return id
+  } catch {
+    // A page that is denied storage is a newcomer each time.
+    return created
   }
 }
