@@ -1,6 +1,6 @@
 import { useFrame } from '@react-three/fiber'
 import { type ComponentType, type ReactNode, useEffect, useMemo, useRef } from 'react'
-import { CanvasTexture, type Group, MathUtils, SRGBColorSpace } from 'three'
+import { CanvasTexture, type Group, MathUtils, type Sprite, SRGBColorSpace, Vector3 } from 'three'
 import { element } from '../../features/dom.ts'
 import { CHARACTER } from '../../format/body.ts'
 import type { Vec3 } from '../../format/space.ts'
@@ -23,20 +23,26 @@ export const Capsule = ({ player }: AvatarProps): ReactNode => (
 
 /** The size of a name tag's canvas in pixels, and the tag's height in the world. */
 const TAG = { width: 512, height: 64, metres: 0.32 }
+const TAG_PADDING = 18
+/** Between these distances in metres, a tag grows so as to keep its size on the screen. */
+const TAG_RANGE = { near: 8, far: 40 }
 
+const tagPosition = new Vector3()
+const cameraPosition = new Vector3()
+
+/** White letters on a dark plate, so that they read the same before any background. */
 function createNameTexture(name: string): CanvasTexture {
   const canvas = element('canvas', { width: TAG.width, height: TAG.height })
   const context = canvas.getContext('2d') as CanvasRenderingContext2D
   context.font = '600 44px system-ui, sans-serif'
   context.textAlign = 'center'
   context.textBaseline = 'middle'
-  context.lineWidth = 8
-  context.lineJoin = 'round'
-  context.strokeStyle = '#14202b'
+  const plateWidth = Math.min(TAG.width, context.measureText(name).width + 2 * TAG_PADDING)
+  context.fillStyle = '#14202b'
+  context.roundRect((TAG.width - plateWidth) / 2, 0, plateWidth, TAG.height, TAG_PADDING)
+  context.fill()
   context.fillStyle = '#fff'
-  const maxWidth = TAG.width - 16
-  context.strokeText(name, TAG.width / 2, TAG.height / 2, maxWidth)
-  context.fillText(name, TAG.width / 2, TAG.height / 2, maxWidth)
+  context.fillText(name, TAG.width / 2, TAG.height / 2, TAG.width - 2 * TAG_PADDING)
   const texture = new CanvasTexture(canvas)
   texture.colorSpace = SRGBColorSpace
   return texture
@@ -45,9 +51,17 @@ function createNameTexture(name: string): CanvasTexture {
 function NameTag({ name }: { name: string }): ReactNode {
   const texture = useMemo(() => createNameTexture(name), [name])
   useEffect(() => () => texture.dispose(), [texture])
+  const sprite = useRef<Sprite>(null)
+  useFrame(({ camera }) => {
+    if (!sprite.current) return
+    const distance = sprite.current.getWorldPosition(tagPosition).distanceTo(camera.getWorldPosition(cameraPosition))
+    const height = (TAG.metres * MathUtils.clamp(distance, TAG_RANGE.near, TAG_RANGE.far)) / TAG_RANGE.near
+    sprite.current.scale.set((height * TAG.width) / TAG.height, height, 1)
+  })
+  // It is opaque and writes depth. Blended, it would be painted over by water or glass that is sorted after it.
   return (
-    <sprite position-y={CHARACTER.height + 0.4} scale={[(TAG.metres * TAG.width) / TAG.height, TAG.metres, 1]}>
-      <spriteMaterial map={texture} depthWrite={false} toneMapped={false} />
+    <sprite ref={sprite} position-y={CHARACTER.height + 0.25} center-y={0}>
+      <spriteMaterial map={texture} transparent={false} alphaTest={0.5} fog={false} toneMapped={false} />
     </sprite>
   )
 }
