@@ -1,11 +1,14 @@
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import sharp from 'sharp'
 import releasedSave from '../../fixtures/island-save.json' with { type: 'json' }
+import { buildOf } from '../../src/format/manifest-file.ts'
 import { start, stopServers } from '../support/child-servers.ts'
+import { joinHeadless } from '../support/clients.ts'
 import { test } from '../support/demo.ts'
 import { openLine } from '../support/line.ts'
 import { expectFitsPhones, PHONES, pauseAtPhase } from '../support/phone.ts'
-import { difference } from '../support/pictures.ts'
+import { difference, shareOf } from '../support/pictures.ts'
 import { entriesOf } from '../support/sites.ts'
 import { BIN, expect, seamwalk } from '../support/test.ts'
 
@@ -302,6 +305,64 @@ test('a pad starts king of the hill, and a race against bots is run over several
   expect(zones.size).toBeGreaterThan(2)
   await phase('lobby')
   expect(await world.settled()).toMatchObject({ occupied: ['harbour'], match: { players: [{ status: 'synced' }] } })
+})
+
+test('with a friend, their name reads against the sea, their match closes a sheet, and a new name costs nothing', async ({
+  page,
+  play,
+  world,
+  demo,
+}) => {
+  const sheet = page.getByRole('dialog')
+  const server = await start([BIN, 'serve', demo.folder, '--port', '0'], '.')
+  const { checksum: _, ...manifest } = JSON.parse(readFileSync(join(demo.folder, 'world/seamwalk.json'), 'utf8'))
+  const bob = await joinHeadless(server.url, { name: 'Bob', build: buildOf(manifest) })
+  const namesOf = ({ view }) => view.players.map(({ name }) => name)
+  await play('name=Ann')
+
+  await test.step('a room of spaces is refused', async () => {
+    await buttonOf(page, 'Play').click()
+    await page.getByLabel('Server').fill(server.url)
+    await page.getByLabel('Room').fill('   ')
+    await buttonOf(page, 'Join').click()
+    await expect(sheet.locator('.trouble')).toContainText('A room’s name needs')
+    await page.getByLabel('Room').fill('main')
+    await buttonOf(page, 'Join').click()
+    await expect(sheet).toContainText('Here: Bob, Ann')
+    await page.keyboard.press('Escape')
+  })
+
+  await test.step('the name tag', async () => {
+    bob.send({ type: 'move', sequence: bob.view.spawnCommand.sequence, time: 1, position: [-95, 2, 300] })
+    async function darkShareOfTag() {
+      const png = await world.picture([-95, 6, 297], [-95, 4.15, 300])
+      return shareOf(await sharp(png).extract({ left: 150, top: 84, width: 20, height: 12 }).toBuffer(), isDark)
+    }
+    const isDark = (r, g, b) => Math.max(r, g, b) < 70
+    await expect.poll(darkShareOfTag).toBeGreaterThan(0.2)
+  })
+
+  await test.step('a match closes the open sheet', async () => {
+    for (const name of ['Map', 'Play']) {
+      bob.send({ type: 'start', mode: 'lobby' })
+      await expect(page.locator('[data-phase=lobby]')).toHaveCount(1)
+      await buttonOf(page, name).click()
+      await expect(sheet).toBeVisible()
+      bob.send({ type: 'start', mode: 'race' })
+      await expect(page.getByLabel('Scores')).toBeVisible()
+      await expect(sheet).toHaveCount(0)
+    }
+  })
+
+  await test.step('Set name', async () => {
+    const ids = bob.view.players.map(({ id }) => id)
+    await buttonOf(page, 'Play').click()
+    await page.getByLabel('Your name').fill('Anna')
+    await buttonOf(page, 'Set name').click()
+    await expect.poll(() => namesOf(bob)).toEqual(['Bob', 'Anna', 'Bot 1', 'Bot 2'])
+    expect(bob.view.players.map(({ id }) => id)).toEqual(ids)
+    await expect(page.getByLabel('Scores')).toContainText('Anna 0 (you)')
+  })
 })
 
 test('a tour of every link of the demo has no fall, hold or leak', async ({ play, world }) => {

@@ -26,6 +26,10 @@ export function App(): ReactNode {
     history.replaceState(null, '', urlOf(next))
     setSession({ ...next, joins: session.joins + 1 })
   }
+  function rename(name: string): void {
+    history.replaceState(null, '', urlOf({ ...session, name }))
+    setSession({ ...session, name })
+  }
   return (
     <>
       <Canvas
@@ -40,7 +44,7 @@ export function App(): ReactNode {
         </Suspense>
       </Canvas>
       <Suspense>
-        <Overlays world={world} sheet={sheet} onSheet={setSheet} session={session} onJoin={join} />
+        <Overlays world={world} sheet={sheet} onSheet={setSheet} session={session} onJoin={join} onRename={rename} />
       </Suspense>
     </>
   )

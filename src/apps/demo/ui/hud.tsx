@@ -69,11 +69,11 @@ export function Hud({ world, sheet, onSheet, ...joining }: HudProps): ReactNode 
   useKey('KeyM', () => toggle('map'))
   useKey('KeyH', () => toggle('help'))
   useEnding(world, isFree && !isTravelling, showEnding)
-  // A modal dialog would keep Skip from the player, and a friend's match must not be left by beginning again.
-  const mustClose = inCutscene || (inMatch && (sheet === 'ending' || sheet === 'begin again'))
+  // A sheet is modal: it would hide a cutscene's Skip, or a round that begins, and keep the player from moving.
+  const round = inMatch ? `${match.mode} ${match.round}` : null
   useEffect(() => {
-    if (mustClose) onSheet(null)
-  }, [mustClose, onSheet])
+    if (inCutscene || round !== null) onSheet(null)
+  }, [inCutscene, round, onSheet])
 
   const buttons: [label: string, act: () => void][] = [
     ['Play', () => toggle('play')],

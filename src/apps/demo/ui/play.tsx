@@ -6,10 +6,9 @@ import { Sheet } from './sheet.tsx'
 export interface PlayProps {
   session: Session
   onJoin(session: Session): void
+  onRename(name: string): void
   onClose(): void
 }
-
-type FormProps = Omit<PlayProps, 'onClose'>
 
 const NameField = ({ name }: { name: string }): ReactNode => (
   <label>
@@ -17,10 +16,11 @@ const NameField = ({ name }: { name: string }): ReactNode => (
   </label>
 )
 
-function Join({ session, onJoin, error }: FormProps & { error: Error | null }): ReactNode {
+function Join({ session, onJoin, error }: Pick<PlayProps, 'session' | 'onJoin'> & { error: Error | null }): ReactNode {
   function join(form: FormData): void {
-    const [server, room, name] = ['server', 'room', 'name'].map((key) => String(form.get(key)).trim())
-    onJoin({ server, room, name })
+    const [server, room, name] = ['server', 'room', 'name'].map((key) => String(form.get(key)))
+    // Spaces alone are passed on, and refused with a message. Trimmed, they would mean no server or the default room.
+    onJoin({ server: server.trim() || server, room: room.trim() || room, name: name.trim() })
   }
   return (
     <form action={join}>
@@ -45,13 +45,10 @@ function Join({ session, onJoin, error }: FormProps & { error: Error | null }): 
   )
 }
 
-/** Who is in the room, and its invitation. A new name joins the same room again. */
-function Room({ session, onJoin }: FormProps): ReactNode {
+/** Who is in the room, and its invitation. */
+function Room({ session, onRename }: Pick<PlayProps, 'session' | 'onRename'>): ReactNode {
   const { match } = useGame()
-  function rename(form: FormData): void {
-    const name = String(form.get('name')).trim()
-    if (name !== session.name) onJoin({ ...session, name })
-  }
+  const rename = (form: FormData): void => onRename(String(form.get('name')).trim())
   return (
     <form action={rename}>
       <p>Here: {match?.players.map(({ name }) => name).join(', ') ?? 'connecting…'}</p>
@@ -67,7 +64,7 @@ function Room({ session, onJoin }: FormProps): ReactNode {
 }
 
 /** Starts and ends modes, and joins and leaves a server. */
-export function Play({ session, onJoin, onClose }: PlayProps): ReactNode {
+export function Play({ session, onJoin, onRename, onClose }: PlayProps): ReactNode {
   const { match, connection, error, canEndMatch, start } = useGame()
   const isOnline = session.server !== '' && connection !== 'closed'
   const modes = match?.phase === 'lobby' ? match.modes : []
@@ -91,7 +88,11 @@ export function Play({ session, onJoin, onClose }: PlayProps): ReactNode {
           </button>
         )}
       </div>
-      {isOnline ? <Room session={session} onJoin={onJoin} /> : <Join session={session} onJoin={onJoin} error={error} />}
+      {isOnline ? (
+        <Room session={session} onRename={onRename} />
+      ) : (
+        <Join session={session} onJoin={onJoin} error={error} />
+      )}
     </Sheet>
   )
 }
