@@ -45,7 +45,8 @@ export interface Part {
 }
 
 const WIDEST_PARTS = 10
-const SKY_CANDIDATES = 16
+/** A sky is among the largest meshes, and at least this share of the size of all that stands in its file. */
+const SKY_CANDIDATES = { most: 16, share: 1 / 3 }
 const SAMPLES = { ofPart: 12, ofRest: 32, faces: 400, tiles: 16 }
 /** Meshes of one height are a layer of tiles if they cover this share of their bounds. */
 const TILE_COVER = 0.25
@@ -61,10 +62,13 @@ const isSelfLit = ({ material }: MeshInstance): boolean =>
 
 function pointsOn(members: readonly MeshInstance[], count: number): Vec3[] {
   const countOf = ({ geometry }: MeshInstance): number => triangleCount(geometry)
+  const triangles = sumOf(members, countOf)
   const points: Vec3[] = []
   let member = 0
   let before = 0
-  for (const triangle of spreadIndices(sumOf(members, countOf), count).sort((a, b) => a - b)) {
+  for (const triangle of spreadIndices(triangles, Math.min(count, Math.ceil(Math.sqrt(triangles)))).sort(
+    (a, b) => a - b,
+  )) {
     while (triangle >= before + countOf(members[member])) before += countOf(members[member++])
     const instance = members[member]
     points.push(instance.scatter ? centreOf(instance.bounds) : faceOf(instance, triangle - before).centre.toArray())
@@ -129,8 +133,11 @@ function skyCandidatesOf(instances: readonly MeshInstance[], { nodes }: Inventor
   const isFloor = ({ bounds: sheet }: MeshInstance): boolean =>
     isSheet(sheet) &&
     instances.some(({ bounds }) => widthOf(bounds) < widthOf(sheet) / 2 && Math.abs(bounds.min[1] - sheet.max[1]) < 1)
-  const bySize = instances.filter(mayBeSky).sort((a, b) => extentOf(b.bounds) - extentOf(a.bounds))
-  return bySize.slice(0, SKY_CANDIDATES).filter((instance) => !isFloor(instance))
+  const leastSize =
+    extentOf(boundsOfInstances(instances.filter(({ bounds }) => !isSheet(bounds)))) * SKY_CANDIDATES.share
+  const large = instances.filter(({ bounds }) => extentOf(bounds) >= leastSize)
+  const bySize = large.filter(mayBeSky).sort((a, b) => extentOf(b.bounds) - extentOf(a.bounds))
+  return bySize.slice(0, SKY_CANDIDATES.most).filter((instance) => !isFloor(instance))
 }
 
 export function outlineOf(inventory: Inventory): Part[] {

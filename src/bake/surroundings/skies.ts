@@ -1,5 +1,5 @@
 // Tells a sky from a room, a cave or a stadium, by what is inside it and around it.
-import { type Box, boxDistance, centreOf, minus, union, type Vec3, widthOf } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, extentOf, minus, union, type Vec3, widthOf } from '../../format/space.ts'
 import { isOversized, isSheet } from '../zone/scale-hint.ts'
 import { sumOf } from './faces.ts'
 import type { Part } from './outline.ts'
@@ -30,9 +30,11 @@ function shareOf(parts: readonly Part[], passes: (point: Vec3) => boolean): numb
   return passing / sumOf(parts, ({ triangles }) => triangles)
 }
 
-/** A ball in a larger ball is not: it is a sun in its halo. */
-const isScenery = ({ shell, top }: Part): boolean =>
-  !shell || (top !== undefined && top.highest - top.lowest < STANDING)
+/** A shell with nothing in it but a ball is a sun's halo. */
+function isBall({ bounds, meshes, top }: Part): boolean {
+  const shortest = Math.min(...minus(bounds.max, bounds.min))
+  return meshes === 1 && shortest > extentOf(bounds) * 0.95 && top?.highest !== top?.lowest
+}
 
 /** Whether a shell's own bottom is the floor of what is in it, as in a room that is one box. */
 function isStoodOn({ bounds }: Part, { hasBottom }: Shell, contents: readonly Part[]): boolean {
@@ -48,7 +50,7 @@ export function isSky(candidate: Part, nearby: readonly Part[]): boolean {
   // A shell of much the same size is another layer of the sky, such as its clouds.
   const others = nearby.filter((part) => part.isDrawn && !(part.shell && widthOf(part.bounds) > width / 2))
   const contents = others.filter((part) => boxDistance(part.bounds, bounds) === 0)
-  if (!contents.some(isScenery) || isStoodOn(candidate, shell, contents)) return false
+  if (contents.every(isBall) || isStoodOn(candidate, shell, contents)) return false
 
   const isWithin = (reach: number) => (point: Vec3) => reachOf(point, bounds, shell) <= reach
   const isUntouched = contents.every((part) => sidesOf(part.bounds).every(isWithin(REACH.inside)))
