@@ -154,7 +154,7 @@ test('nor one that a clip swings, tumbles, takes far below the ground, and begin
 test.each([
   [-6, 1 / 60],
   [6, 1 / 60],
-  [3, 0.25],
+  [-6, 0.25],
 ])('a jump in a cabin that rises at %i m/s, in frames of %f s, ends on its floor', async (speed, seconds) => {
   const { page, cabin } = await CABINS['one mesh']()
   await page.travel([0, HOME.y - HALF.y, 0])

@@ -274,7 +274,9 @@ test.each([
   await page.walkTo(beside(balloon, x, z).toArray(), 4)
   await told(2, /^Up and away/)
   await page.wait(8)
-  expect(feet().y).toBeCloseTo(balloon.position.y, 0)
+  // The rides have moved since the last update.
+  page.world.update(0)
+  expect(feet().y).toBeCloseTo(balloon.position.y, 1)
   expect(Math.max(...balloon.worldToLocal(feet()).toArray().map(Math.abs))).toBeLessThan(1)
   expect(balloon.position.y).toBeGreaterThan(balloon.userData.route[0][1] + 5)
 })
