@@ -265,3 +265,13 @@ test('a blended material becomes opaque only if nothing in it is see-through', a
   const materials = (await readBaked(world, world.zones[0].closeup)).getRoot().listMaterials()
   expect(materials.map((each) => `${each.getAlpha()} ${each.getAlphaMode()}`).sort()).toEqual(['0.5 BLEND', '1 OPAQUE'])
 })
+
+test('an opaque image that a cut-out shares with another material is one texture', async () => {
+  const model = ground()
+  const wall = model.material('#fff', await noisyImage(64, 1))
+  for (const material of [wall, wall.clone().setName('Hedge').setAlphaMode('MASK')]) {
+    model.add(material.getName(), model.mesh(new BoxGeometry(), material))
+  }
+  const world = await bake({ 'a.glb': model })
+  expect((await readBaked(world, world.zones[0].closeup)).getRoot().listTextures()).toHaveLength(1)
+})

@@ -6,6 +6,7 @@ import type { Level } from '../../format/detail.ts'
 import { BakeError } from '../bake-error.ts'
 import { BAKER_VERSION } from '../baker-version.ts'
 import { digest, type FileStore } from '../file-store.ts'
+import { groupBy } from '../group-by.ts'
 import type { FileSettings } from '../settings.ts'
 import { writeAtomically } from '../write-file.ts'
 import { type ImageSizes, ImageTooLarge, type SizeOptions, writeSizes } from './sizes.ts'
@@ -75,6 +76,17 @@ async function storeImage(texture: Texture, settings: FileSettings, store: FileS
   return { ...sizes, name: texture.getName(), full }
 }
 
+/** Textures that differed, such as a copy for see-through materials, may have come to the same file. */
+function mergeEqualTextures(document: Document): void {
+  const root = document.getRoot()
+  for (const [first, ...others] of groupBy(root.listTextures(), (texture) => texture.getURI()).values()) {
+    for (const other of others) {
+      for (const parent of other.listParents()) if (parent !== root) parent.swap(other, first)
+      other.dispose()
+    }
+  }
+}
+
 /** Moves a document's images into the store, where zones that use the same image share its files. */
 export async function storeImages(
   document: Document,
@@ -92,5 +104,6 @@ export async function storeImages(
     })
     images.set(image.full.file, image)
   }
+  mergeEqualTextures(document)
   return images
 }
