@@ -80,7 +80,7 @@ test('a lasting failure is an event and a message; the blockout stays, the rest 
   await walk
   await world.settled()
 
-  // With time stopped for the world, no back-off ends: only the button can mend it.
+  // With time stopped for the world, no back-off ends: only the button can fix it.
   await page.evaluate(() => Object.assign(window.app.three.clock, { getDelta: () => 0 }) && 0)
   await world.expectStates({ z02: 'failed' })
   await network.restore()

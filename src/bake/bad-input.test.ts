@@ -27,7 +27,7 @@ const rename = (files, from, to) => {
   delete files[from]
 }
 
-describe('is refused, with the file, the cause and the mend', () => {
+describe('is refused, with the file, the cause and the fix', () => {
   test.each([
     ['an empty file', () => ({ 'a.glb': '' }), /a\.glb is empty\. Export/],
     ['a truncated file', () => glb((bytes) => bytes.subarray(0, 700)), /a\.glb is truncated: it has 700 of \d+ bytes/],

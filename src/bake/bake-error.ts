@@ -1,7 +1,7 @@
 import { closest, distance } from 'fastest-levenshtein'
 import { printableLines } from './printable.ts'
 
-/** A fault in the user's input. Its message names the file, the cause and the mend, and is shown without a stack. */
+/** A fault in the user's input. Its message names the file, the cause and the fix, and is shown without a stack. */
 export class BakeError extends Error {
   override name = 'BakeError'
 

@@ -217,7 +217,7 @@ export function parseSettings(text: string, label: string): WorldSettings {
     const cause = printParseErrorCode(errors[0].error)
       .replace(/(?<=.)[A-Z]/g, ' $&')
       .toLowerCase()
-    refuse(errors[0].offset, `not valid JSON (${cause}). Mend it there, and save it as UTF-8.`)
+    refuse(errors[0].offset, `not valid JSON (${cause}). Fix it there, and save it as UTF-8.`)
   }
   const result = worldSchema.safeParse(tree ? toValue(tree) : {})
   if (!result.success) {

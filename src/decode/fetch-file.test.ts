@@ -116,7 +116,7 @@ test('a server that is failing gets one request a try', async (context) => {
   expect(site.requests).toHaveLength(3)
 })
 
-test('an image that the host has recompressed is reported with the mend', async (context) => {
+test('an image that the host has recompressed is reported with the fix', async (context) => {
   const { site } = await served(context)
   const image = await noisyImage(16, 1)
   const webp = await sharp(image).webp().toBuffer()

@@ -190,7 +190,7 @@ function likeliestFirst(ids: ReadonlySet<string>, { zones, observers, resident }
     .map(({ zone }) => zone)
 }
 
-/** The zones whose blockouts would be seen to be blockouts. Those that mend the most pixels for each draw come first. */
+/** The zones whose blockouts would be seen to be blockouts. Those that fix the most pixels for each draw come first. */
 function needingOwnMaterials({ zones, shown, viewpoints = [], lingering }: Situation): ZoneEntry[] {
   function worthOf({ id, inexact }: ZoneEntry): number {
     let worth = 0

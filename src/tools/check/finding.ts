@@ -8,7 +8,7 @@ export interface Finding {
   code: FindingCode
   severity: 'error' | 'warning'
   zone: string
-  /** Says what is wrong, where, and how to mend it. */
+  /** Says what is wrong, where, and how to fix it. */
   message: string
   object?: string
   position?: Vec3

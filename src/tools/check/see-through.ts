@@ -99,7 +99,7 @@ export function createSeeThroughCheck(context: CheckContext): (zone: LinkedZone)
 
   /**
    * A blockout is drawn where it is seen to be off until something better has come, and for good if the budget leaves
-   * no room. The first counts only for an authored one, whose artist can mend it.
+   * no room. The first counts only for an authored one, whose artist can fix it.
    */
   function isWronglyBlockout(zone: LinkedZone, chunk: MeasuredChunk, from: Standpoint): boolean {
     const { position } = from
@@ -133,10 +133,10 @@ export function createSeeThroughCheck(context: CheckContext): (zone: LinkedZone)
       const holes = await holesFrom(from, chunk.lost)
       if (holes.length < HOLE.points) continue
       const { position, object } = holes[holes.length >> 1]
-      const mend = isAuthored(chunk.name)
+      const fix = isAuthored(chunk.name)
         ? 'Its "-BL" lacks that part, and stands in until the close-up has come, or memory runs short. Add the part to it.'
         : 'Its blockout lacks that part, and there is no room for more. Raise "memoryMB", or give the zones around it fewer draws.'
-      const message = `From ${placeOf(from.position)} in "${from.zone.id}", one sees through ${object ? `"${object}"` : 'a surface'} at ${placeOf(position)} in "${zone.id}". ${mend}`
+      const message = `From ${placeOf(from.position)} in "${from.zone.id}", one sees through ${object ? `"${object}"` : 'a surface'} at ${placeOf(position)} in "${zone.id}". ${fix}`
       return [
         { code: 'see-through', severity: 'warning', zone: zone.id, object: object || undefined, position, message },
       ]
