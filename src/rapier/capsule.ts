@@ -110,10 +110,7 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   }
 
   function move(offset: Vector3, probe: Probe, among: Obstacles, normalOf?: (hit: Hit) => Vector3 | null): void {
-    const moved = new Vector3()
-    const from = centre()
-    slide(among, probe, moved.copy(from), offset, normalOf)
-    position.add(moved.sub(from))
+    position.add(slide(among, probe, centre(), offset, normalOf))
   }
 
   /** A slope, or an edge that is no more than a step above the ground before it. Any other is a wall. */

@@ -1,6 +1,6 @@
 // Rapier's character controller cannot be used among things that move: it finds them by their old bounds, and adds
 // their velocity to each move that touches them, which undoes a step away from a cabin's wall.
-import type { Vector3 } from 'three'
+import { Vector3 } from 'three'
 import { type Hit, nearer, type Obstacles, type Probe } from './obstacles.ts'
 
 /** Enough for a corner of three faces, and for rounding a doorpost. */
@@ -26,7 +26,7 @@ function stopOfCentre(
 }
 
 /**
- * Moves `centre` by `offset` as far as a probe around it gets, sliding along what it meets. `normalOf` is told of each
+ * How much of `offset` a probe around `centre` can move, sliding along what it meets. `normalOf` is told of each
  * hit, and gives the normal of the plane to slide along, or null to stop.
  */
 export function slide(
@@ -35,17 +35,24 @@ export function slide(
   centre: Vector3,
   offset: Vector3,
   normalOf: (hit: Hit) => Vector3 | null = (hit) => hit.normal,
-): void {
+): Vector3 {
+  const moved = new Vector3()
   const left = offset.clone()
   let lastNormal: Vector3 | null = null
   for (let hits = 0; hits < MOST_HITS && left.length() >= LEAST_MOVE; hits++) {
     const far = left.length()
     const direction = left.clone().divideScalar(far)
-    const cast = [{ ...probe, gap: probe.gap * (1 - NARROWING * hits) }, centre, direction, far] as const
+    const cast = [
+      { ...probe, gap: probe.gap * (1 - NARROWING * hits) },
+      centre.clone().add(moved),
+      direction,
+      far,
+    ] as const
     const hit = nearer(obstacles.castShape(...cast), stopOfCentre(obstacles, ...cast))
-    centre.addScaledVector(direction, hit?.distance ?? far)
-    const normal = hit && normalOf(hit)
-    if (!hit || !normal) return
+    if (!hit) return moved.add(left)
+    moved.addScaledVector(direction, hit.distance)
+    const normal = normalOf(hit)
+    if (!normal) break
     left.addScaledVector(direction, -hit.distance)
     left.addScaledVector(normal, Math.max(0, -left.dot(normal)))
     // Between two faces that close in on it, only the way along their crease is open.
@@ -53,8 +60,9 @@ export function slide(
       left.projectOnVector(lastNormal.clone().cross(normal))
       left.addScaledVector(lastNormal, NUDGE)
     }
-    if (left.dot(offset) < LEAST_MOVE * offset.length()) return
+    if (left.dot(offset) < LEAST_MOVE * offset.length()) break
     left.addScaledVector(normal, NUDGE)
     lastNormal = normal
   }
+  return moved
 }
