@@ -34,6 +34,8 @@ test('a walk there and back attaches, readies and frees each zone, and leaves no
     expect(statesOf(snapshot)).toEqual({ attached: [ids[stop]], ready: ids.filter((_, i) => Math.abs(i - stop) === 1) })
     expect(snapshot.player).toMatchObject({ grounded: true, held: false, falls: 0 })
   }
+  // Sensors are chosen every 4 m of the way, so the last choice must be made where the first was.
+  for (const x of [-8, 0]) await page.travel([x, 0, 0])
   expect(page.handle.resources()).toEqual(before)
   page.world.dispose()
   expect(page.gpu.live('Buffer')).toEqual([])
