@@ -23,7 +23,11 @@ export default defineConfig({
         resolve: { alias: otherVersions },
         test: {
           name: 'versions',
-          include: ['src/rapier/*.test.ts', 'src/three/{webgl/insides,create-world,far-worlds}.test.ts'],
+          include: [
+            'src/rapier/*.test.ts',
+            'src/render/{webgl,scene}/*.test.ts',
+            'src/three/{create-world,far-worlds}.test.ts',
+          ],
           exclude: ['**/*.slow.test.ts'],
           // So that three's add-ons import the same three.
           server: { deps: { inline: [/three-oldest\/examples/] } },

@@ -50,13 +50,10 @@ export function bake(
   }
 }
 
-/** Makes draw calls do nothing, so that frames no longer wait for the software renderer, and notes when each is drawn. */
+/** Makes draw calls do nothing, so that frames no longer wait for the software renderer. */
 const STUB_DRAWS = `
   const gl = WebGL2RenderingContext.prototype
-  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'generateMipmap']) gl[name] = () => {}
-  const { clear } = gl
-  window.drawnAt = []
-  gl.clear = function (mask) { window.drawnAt?.push(performance.now()); clear.call(this, mask) }`
+  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'generateMipmap']) gl[name] = () => {}`
 
 const ANNOUNCE_VIEWER = `{
   const timer = setInterval(() => {

@@ -151,8 +151,8 @@ export async function bistroHitch(): Promise<Row[]> {
     {
       what: 'Longest task: walking along its street',
       figure: `${walking.toFixed(1)} ms, ${(walking / still).toFixed(2)} times that`,
-      target: '1.5 times or less',
-      holds: walking / still <= 1.5,
+      target: '1.3 times or less',
+      holds: walking / still <= 1.3,
     },
   ]
 }

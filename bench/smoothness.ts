@@ -54,48 +54,13 @@ export async function hitch(): Promise<Row[]> {
     {
       what: 'Longest task: Seamwalk',
       figure: `${ms(longest(ours))}, ${overStill.toFixed(2)} times that`,
-      target: '1.5 times or less',
-      holds: overStill <= 1.5,
+      target: '1.3 times or less',
+      holds: overStill <= 1.3,
     },
     { what: 'Longest task: Seamwalk, with shadows', figure: ms(longest(middle('shadows'))) },
-    versus('the ordinary way', ordinary, 20),
+    versus('the ordinary way', ordinary, 40),
     versus('the tuned way', middle('tuned'), 5),
     versus('3d-tiles-renderer', tiles, 5),
-  ]
-}
-
-const timeFrames = (path: string): Promise<{ gap: number; frames: number }> =>
-  visit(path, { stubDraws: true }, async ({ page }) => {
-    await settle(page)
-    await page.evaluate('drawnAt.length = 0')
-    await walk(page, WALK, 10)
-    const times: number[] = await page.evaluate('drawnAt')
-    return { gap: Math.max(...times.slice(1).map((time, i) => time - times[i])), frames: times.length }
-  })
-
-export async function gaps(): Promise<Row[]> {
-  const runs = await inTurns({
-    ours: () => timeFrames('seamwalk.html'),
-    theirs: () => timeFrames('ordinary.html'),
-    tuned: () => timeFrames('ordinary.html?tuned'),
-  })
-  const [ours, theirs, tuned] = [runs.ours, runs.theirs, runs.tuned].map((each) => ({
-    gap: median(each.map(({ gap }) => gap)),
-    frames: median(each.map(({ frames }) => frames)),
-  }))
-  const ratio = theirs.gap / ours.gap
-  return [
-    { what: 'Longest gap between frames: Seamwalk', figure: `${ms(ours.gap)}, in ${ours.frames} frames` },
-    {
-      what: 'Longest gap between frames: the ordinary way',
-      figure: `${ms(theirs.gap)}, in ${theirs.frames} frames; ${ratio.toFixed(2)} times Seamwalk's`,
-      target: '8 times or more',
-      holds: ratio >= 8,
-    },
-    {
-      what: 'Longest gap between frames: the tuned way',
-      figure: `${ms(tuned.gap)}, in ${tuned.frames} frames; ${(tuned.gap / ours.gap).toFixed(1)} times Seamwalk's`,
-    },
   ]
 }
 

@@ -13,12 +13,12 @@ const TEXTURE_SIZE = 2048
 const SMALL_ZONE = 50
 
 /** Noise with about the detail, and so the file size, of a photograph. */
-function photo(seed: number, tint: number[], contrast: number): Promise<Buffer> {
-  const [random, size] = [seeded(seed), TEXTURE_SIZE / 3]
+export function photo(seed: number, tint: number[], contrast: number, pixelsWide = TEXTURE_SIZE): Promise<Buffer> {
+  const [random, size] = [seeded(seed), pixelsWide / 3]
   const side = Math.round(size)
   const pixels = Buffer.alloc(side * side * 3).map((_, i) => tint[i % 3] + (random() - 0.5) * contrast)
   return sharp(pixels, { raw: { width: side, height: side, channels: 3 } })
-    .resize(TEXTURE_SIZE)
+    .resize(pixelsWide)
     .jpeg({ quality: 85 })
     .toBuffer()
 }

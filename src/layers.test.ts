@@ -6,22 +6,34 @@ import { expect, test } from 'vitest'
 /** Each folder, with those that it may import from. They all come before it, so there is no circle. */
 const MAY_IMPORT = {
   format: [],
-  streaming: ['format'],
-  'three/webgl': ['format'],
-  decode: ['format', 'three/webgl'],
-  three: ['format', 'streaming', 'three/webgl', 'decode'],
-  rapier: ['format', 'streaming', 'three'],
-  features: ['format', 'streaming', 'three/webgl', 'three'],
+  tasks: [],
+  streaming: ['format', 'tasks'],
+  decode: ['format'],
+  render: ['format', 'tasks', 'streaming', 'decode'],
+  three: ['format', 'tasks', 'streaming', 'decode', 'render'],
+  rapier: ['format', 'tasks', 'streaming', 'three'],
+  features: ['format', 'streaming', 'render', 'three'],
   react: ['format', 'streaming', 'three', 'rapier', 'features'],
   match: ['format', 'streaming', 'three', 'features', 'react'],
   bake: ['format', 'streaming', 'match'],
   tools: ['format', 'streaming', 'match', 'bake'],
   testing: ['format', 'streaming', 'three', 'tools'],
-  'entry-points': ['format', 'streaming', 'three', 'rapier', 'features', 'react', 'match', 'tools', 'testing'],
+  'entry-points': [
+    'format',
+    'streaming',
+    'render',
+    'three',
+    'rapier',
+    'features',
+    'react',
+    'match',
+    'tools',
+    'testing',
+  ],
   apps: [],
 }
 
-const layerOf = (path) => (path.startsWith('src/three/webgl/') ? 'three/webgl' : path.split('/')[1])
+const layerOf = (path) => path.split('/')[1]
 
 const files = globSync('src/*/**/*.{ts,tsx}', { ignore: ['**/*.test.ts'] }).map((path) => {
   const text = readFileSync(path, 'utf8')
@@ -48,7 +60,7 @@ test('imports point toward format and streaming, with no circle', () => {
   expect(wrong).toEqual([])
 })
 
-test('format, streaming and the rules of a match know no DOM, three, React or Node', () => {
+test('format, streaming (with the fader and the detail plan) and the rules of a match know no DOM, three, React or Node', () => {
   const core = files.filter(({ path }) => /^src\/(format|streaming|match\/rules)\//.test(path))
   expect([...new Set(core.flatMap(({ imports }) => imports.filter((name) => !name.startsWith('.'))))]).toEqual([
     'zustand/vanilla',
@@ -75,9 +87,21 @@ test('drei is in the apps alone', () => {
   expect([...new Set(importers.map(({ layer }) => layer))]).toEqual(['apps'])
 })
 
-test('only three/webgl reaches into the renderer', () => {
-  const insides = /\.(getContext\(\)|onBeforeCompile|customProgramCacheKey|info\.programs|properties\.get|initTexture)/
-  const reaching = files.filter(({ layer, text }) => !['three/webgl', 'apps'].includes(layer) && insides.test(text))
+const BACK_END = /^src\/render\/webgl\//
+
+test('one line chooses the back end, and no other file outside it imports from it', () => {
+  const reaching = files.flatMap(({ path, imports }) =>
+    imports.filter((name) => !BACK_END.test(path) && BACK_END.test(posix.join(path, '..', name))).map(() => path),
+  )
+  expect(reaching).toEqual(['src/render/create-backend.ts'])
+})
+
+test('only the back end knows the renderer’s insides and its shader language', () => {
+  const insides =
+    /\.(getContext\(\)|onBeforeCompile|customProgramCacheKey|info\.programs|properties\.get|initTexture|renderBufferDirect)|gl_Frag|#include </
+  const reaching = files.filter(
+    ({ path, layer, text }) => !BACK_END.test(path) && layer !== 'apps' && insides.test(text),
+  )
   expect(reaching.map(({ path }) => path)).toEqual([])
 })
 

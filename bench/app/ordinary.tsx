@@ -17,6 +17,7 @@ interface Zone {
 
 const all = query.has('all')
 const tuned = query.has('tuned')
+const folder = query.get('folder') ?? (tuned ? 'optimised' : 'source')
 const loader = new GLTFLoader().setMeshoptDecoder(MeshoptDecoder)
 const stroll = createStroll()
 const zones = new Map<number, Zone>()
@@ -64,7 +65,7 @@ function Streamer(): null {
   }
 
   async function load(index: number, zone: Zone): Promise<void> {
-    const gltf = await loader.loadAsync(`${tuned ? 'optimised' : 'source'}/${index}.glb`)
+    const gltf = await loader.loadAsync(`${folder}/${index}.glb`)
     const colliders = meshesOf(gltf.scene).map((mesh) => {
       mesh.castShadow = mesh.receiveShadow = true
       return world.createCollider(

@@ -93,10 +93,7 @@ for (const [what, policy] of [
   ['its worker', POLICY],
   ['its code', `${POLICY}; worker-src 'self' blob:`],
 ]) {
-  test(`a policy that denies the KTX2 transcoder ${what} is an error that names the fix`, async ({
-    page,
-    publish,
-  }) => {
+  test(`a policy that denies the KTX2 transcoder ${what} is an error that names the fix`, async ({ page, publish }) => {
     const site = await ktx2Yard(publish)
     sendPolicy(site, () => policy)
     await page.goto(`${site.url}?quality=low`)

@@ -4,13 +4,14 @@ import { type BakedZone, bakeZone } from './bake-zone.ts'
 import { createPainter } from './blockout/paint.ts'
 import { createFeatureMeter } from './blockout/texture-features.ts'
 import type { LeftOut } from './extensions/left-out.ts'
-import { openFileStore } from './file-store.ts'
+import { type FileStore, openFileStore } from './file-store.ts'
 import { storeImages } from './image/store-images.ts'
 import { applyLightmaps } from './lightmap/from-settings.ts'
 import type { GroundSource, LightmapSource } from './media.ts'
 import { type SpawnsAndVolumes, spawnsAndVolumesOf } from './modes/spawns-and-volumes.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
+import { distinctSamples, type Sample, samplesIn } from './samples/find-samples.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 import { type BakedBackdrop, bakeBackdrop, takeSky } from './surroundings/backdrop.ts'
@@ -55,6 +56,7 @@ interface FileReport {
 export interface BakedFile extends FileReport {
   zones: BakedZone[]
   backdrop?: BakedBackdrop
+  samples: Sample[]
   /** Where travel to the file's own id arrives. Null if it is all sky, and so has no zone. */
   start: Start | null
   /** The names of the objects to which each tag was applied. */
@@ -98,11 +100,13 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   const pieces = createPieceWriter(context.store, task.shared, cells)
   const zones: BakedZone[] = []
   for (const cell of cells) zones.push(await bakeZone(cell, context, pieces, settings, seaLevelOf(surroundings)))
+  const backdrop = sky ? await bakeBackdrop(source.id, sky, context) : undefined
 
   return {
     ...report,
     zones,
-    backdrop: sky ? await bakeBackdrop(source.id, sky, context) : undefined,
+    backdrop,
+    samples: samplesOf(zones, backdrop, context.store),
     start: zones.length > 0 ? startOfFile(zones, inventory.spawns[0]) : null,
     tags: inventory.applied,
     notes: split.notes,
@@ -110,6 +114,15 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
     findings: sourceFindingsOf(inventory, images, zones),
     spawnsAndVolumes: settings.isModeScene ? spawnsAndVolumesOf(inventory, source.label) : undefined,
   }
+}
+
+function samplesOf(zones: readonly BakedZone[], backdrop: BakedBackdrop | undefined, store: FileStore): Sample[] {
+  const ofZones = zones.flatMap(({ id, closeup, blockout }) => [
+    ...samplesIn(store, closeup, { zone: id, level: 'closeup' }),
+    ...samplesIn(store, blockout, { zone: id, level: 'blockout' }),
+  ])
+  const ofBackdrop = backdrop ? samplesIn(store, backdrop.asset, { zone: backdrop.id, level: 'closeup' }) : []
+  return distinctSamples([...ofZones, ...ofBackdrop])
 }
 
 /** Reads the file with its prefabs, moves its images into the store, and lists what it holds. */

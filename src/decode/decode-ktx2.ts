@@ -1,10 +1,9 @@
 import { type CompressedTexture, RGBAFormat } from 'three'
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import type { Pixels } from '../format/mipmaps.ts'
-import { createKtx2Loader } from '../three/webgl/ktx2-loader.ts'
-import type { CompressedFormats } from '../three/webgl/loaders.ts'
 import type { Bytes, FileFetcher } from './fetch-file.ts'
-import type { ImagePayload } from './payload.ts'
+import { createKtx2Loader } from './ktx2-loader.ts'
+import type { CompressedFormats, ImagePayload } from './payload.ts'
 
 /** What transcoding needs: the transcoder's URLs, and the formats that the page's GPU takes. */
 export interface Ktx2Support {

@@ -4,9 +4,9 @@ import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
 import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import { BAKED_KEY, type BakedPrimitive } from '../format/extras.ts'
-import { sharingMaterialsWithInstances } from '../three/webgl/loaders.ts'
 import { type DracoModule, decodeDraco } from './decode-draco.ts'
 import { lightmaps } from './lightmaps.ts'
+import { sharingMaterialsWithInstances } from './loaders.ts'
 import { imageStub } from './pack-materials.ts'
 
 const imageLoader = { load: (file: string, onLoad: (texture: Texture) => void): void => onLoad(imageStub(file)) }

@@ -1,6 +1,6 @@
 import { type Material, RepeatWrapping, SRGBColorSpace, Texture } from 'three'
 import { BAKED_KEY, type BakedImage, type BakedMaterial } from '../format/extras.ts'
-import { propertyNamesOf } from '../three/webgl/loaders.ts'
+import { propertyNamesOf } from './loaders.ts'
 import type { ImageRef, PackedMaterial, PackedTexture } from './payload.ts'
 import { packProperties } from './properties.ts'
 

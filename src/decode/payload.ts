@@ -1,3 +1,4 @@
+import type { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import type { Cluster, ModelImage } from '../format/detail.ts'
 import type { BakedNode } from '../format/extras.ts'
 import type { Pixels } from '../format/mipmaps.ts'
@@ -137,6 +138,9 @@ export interface PackedCollider {
     runsByVertex?: Span
   }[]
 }
+
+/** The compressed formats to transcode to, as KTX2Loader names them. */
+export type CompressedFormats = KTX2Loader['workerConfig']
 
 /** A decoded image, with its mipmaps. */
 export interface ImagePayload {

@@ -80,7 +80,16 @@ export interface Ground {
   tile: number
 }
 
+/** Where a material is used. */
+export interface MaterialUse {
+  /** Null for the skybox or a group, which show many zones. */
+  zone: string | null
+  level: 'closeup' | 'blockout' | 'skybox'
+}
+
 export interface BakedMaterial {
+  /** Among a world's samples: where the material that it stands for is used. */
+  sampleOf?: MaterialUse
   /** Which shader a generated material needs, or that of a backdrop. */
   shader?: 'blockout' | 'sky' | 'backdrop'
   ground?: Ground

@@ -231,6 +231,8 @@ export interface Manifest {
   rootGroup?: Pick<Group, 'bounds' | 'children'>
   /** Not before format 3. */
   backdrops?: Backdrop[]
+  /** A model with a triangle for each way in which anything in the world is drawn. Not before format 3. */
+  samples?: string
   /** The Basis transcoder, in a world that has KTX2 textures. */
   transcoder?: { script: string; wasm: string }
   /** In a world with modes: the file of their code, as one ES module, and their scenes. */

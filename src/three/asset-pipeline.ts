@@ -1,25 +1,38 @@
+import { Group, type Object3D } from 'three'
 import { grow, pointBox } from '../format/space.ts'
-import { MB } from '../streaming/plan.ts'
+import { type ClusterStore, createClusterStore } from '../render/cluster-store.ts'
+import { KeepWarm } from '../render/keep-warm.ts'
+import { createTextureStore } from '../render/textures/texture-store.ts'
+import { WarmUp } from '../render/warm-up.ts'
+import { createDetailStreamer, type DetailStreamer } from '../streaming/detail/detail-streamer.ts'
+import { reserverOf } from '../streaming/detail/gpu-memory.ts'
+import type { FadeView } from '../streaming/fades/fades.ts'
+import { createLodFader, type LodFader } from '../streaming/fades/lod-fader.ts'
+import type { Loader } from '../streaming/life-cycle.ts'
+import { type AssetKind, MB } from '../streaming/plan.ts'
 import type { Retrier } from '../streaming/retry.ts'
 import type { Streamer } from '../streaming/streamer.ts'
-import { type ClusterStore, createClusterStore } from './detail/cluster-store.ts'
-import { createDetailStreamer, type DetailStreamer } from './detail/detail-streamer.ts'
-import { createTextureStore } from './detail/texture-store.ts'
-import type { FadeView } from './fades.ts'
+import { withScope } from '../tasks/dispose-scope.ts'
+import { createScheduler } from '../tasks/scheduler.ts'
+import { pictureOf } from './camera-viewpoint.ts'
+import { ColliderLoader } from './load/collider-loader.ts'
 import { createDecodeWorkers } from './load/decode-workers.ts'
-import { withScope } from './load/dispose-scope.ts'
+import { downloadLoader } from './load/download-loader.ts'
 import { createDownloads, type Downloads } from './load/downloads.ts'
-import { reserverOf } from './load/gpu-memory.ts'
-import { createScheduler } from './load/scheduler.ts'
-import { createWarmUp } from './load/warm-up.ts'
-import { createZoneLoader, type ZoneLoader } from './load/zone-loader.ts'
+import { KindsLoader } from './load/kinds-loader.ts'
+import { type AssetLoader, Loads } from './load/load.ts'
+import { ModelLoader } from './load/model-loader.ts'
+import { standInLoader } from './load/stand-in-loader.ts'
+import { ZoneLoader } from './load/zone-loader.ts'
 import type { LoadedWorld, LoadedWorldOptions } from './loaded-world.ts'
-import { createLodFader, type LodFader } from './lod-fader.ts'
 
 /** All that turns one world's files into pixels. The streamer decides what; this does it. */
 export interface AssetPipeline
-  extends Pick<LoadedWorld, 'fade' | 'scheduleWork' | 'warm'>,
+  extends Pick<LoadedWorld, 'fade' | 'scheduleWork' | 'warm' | 'shownModels' | 'hasBareColliders'>,
     Pick<Downloads, 'bytesReceived'> {
+  /** All that is drawn is below it. */
+  readonly root: Object3D
+  readonly load: Loader
   readonly zones: ZoneLoader
   readonly detail: DetailStreamer
   readonly clusters: ClusterStore
@@ -28,6 +41,10 @@ export interface AssetPipeline
   refine(now: number, isAwaited: boolean): void
   /** Loads again the textures that a lost context has taken. */
   restore(): void
+  /** Call with each new manifest. */
+  prefetchKinds(): void
+  /** Has the plugins detach every attached zone, or attach it again. */
+  setSuspended(isSuspended: boolean): void
   isSettled(): boolean
   dispose(): void
 }
@@ -48,37 +65,52 @@ const EVERYWHERE = grow(pointBox([0, 0, 0]), Number.MAX_SAFE_INTEGER)
 const ceilingOf = (memoryMB: number): number => (memoryMB - Math.min(SPARE.mostMB, memoryMB * SPARE.share)) * MB
 
 export function createAssetPipeline(options: AssetPipelineOptions): AssetPipeline {
-  const { host, gpu, physics, memory, plugins, stream, retrier, lifetime, streamer, onFailure } = options
+  const { host, backend, physics, memory, plugins, store, stream, retrier, lifetime, streamer, onFailure } = options
   const workers = createDecodeWorkers({ ...options, transcoder: () => streamer()?.graph.manifest.transcoder })
-  const scheduler = createScheduler(gpu.queue)
+  const scheduler = createScheduler(backend.queue)
   const downloads = createDownloads(workers, scheduler)
   const detail = createDetailStreamer(memory, scheduler, lifetime, onFailure)
   const reserve = reserverOf(memory, makeRoom)
-  const warmUp = createWarmUp(gpu, scheduler, reserve)
-  const textures = createTextureStore({ gpu, scheduler, downloads, reserve })
-  const clusters = createClusterStore(downloads, scheduler, warmUp)
+  const warmUp = new WarmUp(backend, scheduler, reserve)
+  const textures = createTextureStore({ backend, scheduler, fetchImage: downloads.fetchImage, reserve })
+  const clusters = createClusterStore(downloads.fetchGeometries, scheduler, warmUp)
   const fader = createLodFader()
-  const zones = createZoneLoader({
-    ...{ scheduler, downloads, warmUp, textures, clusters, detail, fader, plugins },
-    physics,
-    settings: gpu.settings,
-    origin: gpu.origin,
+  const root = Object.assign(new Group(), { name: 'seamwalk' }).add(warmUp.root)
+  const keepWarm = new KeepWarm(backend, scheduler)
+  const kinds = new KindsLoader({
+    ...{ backend, workers, scheduler, warmUp, keepWarm, plugins },
+    file: () => streamer()?.graph.manifest.samples,
+    isFirstPictureDue: () => !store.getState().ready && !store.getState().error,
+  })
+  const models = new ModelLoader({
+    ...{ root, backend, downloads, kinds, warmUp, keepWarm, textures, clusters, detail, plugins },
     boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
   })
+  const withColliders = physics !== null
+  const zones = new ZoneLoader({ backend, models, warmUp, fader, plugins, withColliders })
+  const colliders = new ColliderLoader(downloads, physics)
+  const loadStandIn = standInLoader(models, fader, plugins)
+  const loaders: Record<AssetKind, AssetLoader> = {
+    closeup: zones.load,
+    likeness: zones.load,
+    backdrop: zones.load,
+    modeScene: zones.load,
+    blockout: loadStandIn,
+    group: loadStandIn,
+    sky: loadStandIn,
+    colliders: colliders.load,
+    download: downloadLoader(downloads, withColliders),
+  }
+  const loads = new Loads(scheduler)
   /** Since the last frame, a model has found no room. Released ones then give way at once. */
   let isShortOfMemory = false
   let restoring = 0
-  const stopHiding = gpu.hideInPasses(({ camera, isOverridden }) => [
-    ...(isOverridden ? fader.minorChunks() : []),
-    // A skybox is right only in perspective, and only where its own shader cuts it out.
-    ...(isOverridden || ('isOrthographicCamera' in camera && camera !== host.camera()) ? fader.skies() : []),
-  ])
 
   function makeRoom(bytes: number): boolean {
     const before = memory.used.detail
     if (detail.shed(bytes, !scheduler.isHurried)) return true
     if (before - memory.used.detail < bytes) isShortOfMemory = true
-    return zones.isReleasing
+    return loads.isReleasing
   }
 
   function fadeViewOf(current: Streamer): FadeView {
@@ -97,7 +129,16 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   }
 
   return {
+    root,
+    load: (job) => loads.start(job, loaders[job.request.kind]),
     zones,
+    shownModels: models.shown,
+    hasBareColliders: (zone) => colliders.isSolid(zone),
+    prefetchKinds: () => kinds.prefetch(),
+    setSuspended(isSuspended) {
+      zones.setSuspended(isSuspended)
+      colliders.setSuspended(isSuspended)
+    },
     detail,
     clusters,
     fader,
@@ -110,7 +151,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
       detail.tick({
         now,
         viewpoints,
-        camera: host.camera(),
+        picture: () => pictureOf(host.camera()),
         baseMemory: current.memory,
         isPaused: current.isUrgent,
         isAwaited,
@@ -124,9 +165,9 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     scheduleWork(seconds, isPlayerWaiting) {
       const isHurried = isPlayerWaiting || !stream
       workers.trackProgress(isHurried)
-      zones.keepWarm()
+      keepWarm.update()
       scheduler.isHurried = isHurried
-      scheduler.frame(seconds, zones.takeHasAttached() || gpu.isLost)
+      scheduler.frame(seconds, zones.takeHasAttached() || backend.isLost)
     },
     warm(meshes, signal) {
       withScope((scope) => scheduler.run(warmUp.warmInPlace(meshes, scope), { signal })).catch((error: unknown) => {
@@ -145,11 +186,11 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     },
     isSettled: () => scheduler.isIdle && fader.isStill && detail.isSettled && restoring === 0,
     dispose() {
-      stopHiding()
       fader.dispose()
-      zones.dispose()
+      root.removeFromParent()
+      loads.dispose()
+      kinds.dispose()
       scheduler.dispose()
-      warmUp.dispose()
       workers.dispose()
     },
   }

@@ -1,5 +1,14 @@
-import { type Camera, type OrthographicCamera, Vector2, Vector3, type WebGLRenderer } from 'three'
-import type { Vec3 } from '../format/space.ts'
+import {
+  Box3,
+  type Camera,
+  Frustum,
+  Matrix4,
+  type OrthographicCamera,
+  Vector2,
+  Vector3,
+  type WebGLRenderer,
+} from 'three'
+import type { Box, Vec3 } from '../format/space.ts'
 import type { Viewpoint } from '../streaming/viewpoint.ts'
 
 /** The sphere in which a camera that follows a player stays, however it is turned. */
@@ -21,4 +30,19 @@ export function viewpointOf(camera: Camera, renderer: WebGLRenderer, orbit: Orbi
   }
   const direction = camera.getWorldDirection(vector).toArray()
   return { kind: 'orthographic', position, direction, radius: Math.hypot(1 / across, 1 / down), pixel }
+}
+
+/** Returns a test of whether a box is in a camera's picture. */
+export function pictureOf(camera: Camera): (box: Box) => boolean {
+  const frustum = new Frustum().setFromProjectionMatrix(
+    new Matrix4().multiplyMatrices(camera.projectionMatrix, camera.matrixWorldInverse),
+    camera.coordinateSystem,
+    camera.reversedDepth,
+  )
+  const bounds = new Box3()
+  return ({ min, max }) => {
+    bounds.min.fromArray(min)
+    bounds.max.fromArray(max)
+    return frustum.intersectsBox(bounds)
+  }
 }

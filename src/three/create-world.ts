@@ -2,6 +2,9 @@ import { type Camera, Group, type Scene, type WebGLRenderer } from 'three'
 import { createStore } from 'zustand/vanilla'
 import type { StreamSettings } from '../format/manifest.ts'
 import { type Vec3, ZERO } from '../format/space.ts'
+import type { Backend } from '../render/backend.ts'
+import { createBackend } from '../render/create-backend.ts'
+import { createGpuMemory } from '../streaming/detail/gpu-memory.ts'
 import { memoryMBFor } from '../streaming/device-budget.ts'
 import { createEmitter } from '../streaming/events.ts'
 import { createGroundReadiness } from '../streaming/ground-readiness.ts'
@@ -14,7 +17,6 @@ import { addAppObserver } from './app-observer.ts'
 import { createCameraControllers } from './camera-controllers.ts'
 import type { FeatureContext } from './feature.ts'
 import { createFrameLoop } from './frame-loop.ts'
-import { createGpuMemory } from './load/gpu-memory.ts'
 import { loadWorld } from './loaded-world.ts'
 import { manifestUrlOf } from './manifest-source.ts'
 import { objects } from './objects/overrides.ts'
@@ -28,7 +30,6 @@ import { lights } from './plugins/lights.ts'
 import { music } from './plugins/music.ts'
 import { paths } from './plugins/paths.ts'
 import { place } from './plugins/place.ts'
-import { createGpu, type Gpu } from './webgl/gpu.ts'
 import type { World, ZoneId } from './world-api.ts'
 import { createWorldMethods } from './world-methods.ts'
 
@@ -77,7 +78,7 @@ function budgetOf(options: WorldOptions, chosen: Parts['chosenBudget']): (settin
   return (settings) => chosen.memoryMB ?? options.memoryMB ?? settings.memoryMB ?? forDevice
 }
 
-function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, plugins: PluginRunner): Parts {
+function createParts(options: WorldOptions, host: Host, root: Group, backend: Backend, plugins: PluginRunner): Parts {
   const { physics = null, stream = true, createWorker } = options
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
@@ -89,9 +90,9 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
       host.invalidate()
     },
     onPrimaryAt(position) {
-      const origin = originFor(position, gpu.origin())
-      const hasMoved = origin !== gpu.origin()
-      gpu.setOrigin(origin)
+      const origin = originFor(position, backend.origin())
+      const hasMoved = origin !== backend.origin()
+      backend.setOrigin(origin)
       if (!hasMoved) return
       physics?.setOrigin(origin)
       store.setState({ origin })
@@ -100,7 +101,7 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
   const memory = createGpuMemory()
   const chosenBudget = { memoryMB: null }
   const memoryMB = budgetOf(options, chosenBudget)
-  const shared = { host, root, gpu, physics, plugins, stream, memory, memoryMB, createWorker, store, events }
+  const shared = { host, root, backend, physics, plugins, stream, memory, memoryMB, createWorker, store, events }
   const travel = createTravelController({
     url: manifestUrlOf(options.source),
     start: options.start,
@@ -119,6 +120,7 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
   return {
     host,
     root,
+    backend,
     store,
     events,
     travel,
@@ -137,13 +139,14 @@ function createParts(options: WorldOptions, host: Host, root: Group, gpu: Gpu, p
 export function assembleWorld(options: WorldOptions): FeatureContext & { world: World; createPageHandle(): Plugin } {
   const host = hostOf(options)
   const root = new Group()
-  const gpu = createGpu({ ...host, root, onRestored: restore, beforeRender: () => plugins.beforeRender() })
+  const backend = createBackend({ ...host, onRestored: restore, beforeRender: () => plugins.beforeRender() })
   const plugins = createPluginRunner(() => context, reportError)
-  const parts = createParts(options, host, root, gpu, plugins)
+  const parts = createParts(options, host, root, backend, plugins)
   const frameLoop = createFrameLoop(parts, plugins)
   const objectsPlugin = objects(parts)
   let isDisposed = false
-  host.scene.add(parts.root)
+  host.scene.add(root)
+  backend.forgetLostContexts(root)
 
   function restore(): void {
     for (const loaded of new Set([parts.travel.current, parts.travel.active])) loaded.restore()
@@ -159,7 +162,7 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
     plugins.dispose()
     // The app's bodies outlive this world, and the next one begins at zero.
     parts.physics?.setOrigin(ZERO)
-    gpu.dispose()
+    backend.dispose()
     parts.root.removeFromParent()
   }
 
@@ -175,7 +178,7 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
     settled,
     dispose,
   }
-  const context = { ...parts, world, createPageHandle: () => pageHandle(gpu, frameLoop) }
+  const context = { ...parts, world, createPageHandle: () => pageHandle(frameLoop) }
   window.addEventListener('online', world.retry)
 
   // Objects move, and then their colliders follow.

@@ -2,6 +2,7 @@ import type { Object3D } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { ZoneEntry } from '../format/manifest.ts'
 import type { Vec3 } from '../format/space.ts'
+import type { Backend } from '../render/backend.ts'
 import type { Emitter } from '../streaming/events.ts'
 import type { GroundReadiness } from '../streaming/ground-readiness.ts'
 import type { Locks } from '../streaming/locks.ts'
@@ -23,6 +24,7 @@ import type { PluginContext } from './plugin.ts'
 export interface FeatureContext extends PluginContext {
   /** All that is streamed is below it. */
   root: Object3D
+  backend: Backend
   store: WorldStore
   events: Emitter<WorldEvents>
   values: StoredZoneValues

@@ -1,7 +1,13 @@
 import type { Mesh, Object3D } from 'three'
 import type { DirectoryEntry, Manifest } from '../format/manifest.ts'
+import type { Backend } from '../render/backend.ts'
+import type { ClusterStore } from '../render/cluster-store.ts'
 import { createDeferredOutput } from '../streaming/deferred-output.ts'
+import type { DetailStreamer } from '../streaming/detail/detail-streamer.ts'
+import type { GpuMemory } from '../streaming/detail/gpu-memory.ts'
 import type { Emitter } from '../streaming/events.ts'
+import type { LodFader } from '../streaming/fades/lod-fader.ts'
+import type { AssetKind } from '../streaming/plan.ts'
 import { MB } from '../streaming/plan.ts'
 import { asError, createRetrier } from '../streaming/retry.ts'
 import { failureOf, type WorldEvents, type WorldState, type WorldStore } from '../streaming/store.ts'
@@ -9,23 +15,18 @@ import { createStreamer, type Streamer, type StreamerOptions, type Triggers } fr
 import type { TravelWorld } from '../streaming/travel-controller.ts'
 import { createZoneGraph } from '../streaming/zone-graph.ts'
 import { createAssetPipeline } from './asset-pipeline.ts'
-import type { ClusterStore } from './detail/cluster-store.ts'
-import type { DetailStreamer } from './detail/detail-streamer.ts'
-import type { GpuMemory } from './load/gpu-memory.ts'
 import type { ZoneLoader } from './load/zone-loader.ts'
-import type { LodFader } from './lod-fader.ts'
 import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import type { Physics } from './physics.ts'
 import type { Host } from './plugin.ts'
 import type { PluginRunner } from './plugin-runner.ts'
 import { createPlainTriggers } from './trigger-volumes.ts'
-import type { Gpu } from './webgl/gpu.ts'
 
 export interface LoadedWorldOptions {
   host: Host
   /** In the scene. It stays the same from one baked world to the next. */
   root: Object3D
-  gpu: Gpu
+  backend: Backend
   physics: Physics | null
   plugins: PluginRunner
   stream: boolean
@@ -40,13 +41,16 @@ export interface LoadedWorldOptions {
 
 /** One baked world that is open. A `World` has one, or two while it changes worlds. */
 export interface LoadedWorld extends TravelWorld {
-  readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'drawnModels' | 'objectAt'>
+  readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'objectAt'>
+  /** The models that are in the scene, by their roots. */
+  readonly shownModels: ReadonlyMap<Object3D, AssetKind>
   readonly clusters: Pick<ClusterStore, 'levelsDownOf'>
   readonly detail: Pick<DetailStreamer, 'coarsenessByZone'>
   readonly triggers: Triggers
   readonly isRetrying: boolean
   shown: LodFader['shown']
-  hasBareColliders: ZoneLoader['hasBareColliders']
+  /** Whether queries see the colliders that a zone has for observers that want nothing else. */
+  hasBareColliders(zone: string): boolean
   urlOf(file: string): string
   /** The bytes of a file that have come, while the player is waiting. */
   bytesReceived(file: string): number
@@ -92,7 +96,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
   /** Look-ups of zones that a partial world lacks. */
   const awaitingWhole: (() => void)[] = []
   let streamer: Streamer | null = null
-  root.add(fader.root)
+  root.add(pipeline.root)
 
   function emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
     // Any failure may mean that a new deployment has removed the files that this manifest names.
@@ -113,13 +117,14 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     if (streamer) streamer.replaceGraph(graph)
     streamer ??= createStreamer({
       graph,
-      load: zones.load,
+      load: pipeline.load,
       triggers,
       stream,
       memoryMB,
       onState: output.setState,
       events: { emit },
     })
+    pipeline.prefetchKinds()
     options.onManifest()
     host.invalidate()
   }
@@ -162,6 +167,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
   return {
     url,
     zones,
+    shownModels: pipeline.shownModels,
     detail,
     clusters: pipeline.clusters,
     triggers,
@@ -175,7 +181,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       return retrier.isWaiting || detail.isRetrying
     },
     shown: fader.shown,
-    hasBareColliders: zones.hasBareColliders,
+    hasBareColliders: pipeline.hasBareColliders,
     urlOf: source.urlOf,
     checkForUpdate: source.checkForUpdate,
     bytesReceived: pipeline.bytesReceived,
@@ -202,11 +208,11 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       coarseness: Number(detail.planned.coarseness.toFixed(1)),
     }),
     setSuspended(isSuspended) {
-      if (isSuspended) fader.root.removeFromParent()
-      else if (!fader.root.parent) root.add(fader.root)
+      if (isSuspended) pipeline.root.removeFromParent()
+      else if (!pipeline.root.parent) root.add(pipeline.root)
       // The next world needs the memory.
       if (isSuspended) detail.reset()
-      zones.setSuspended(isSuspended)
+      pipeline.setSuspended(isSuspended)
     },
     tick(now, isAwaited) {
       retrier.tick(now)

@@ -1,12 +1,11 @@
 import type { Vec3 } from '../format/space.ts'
+import type { Shown } from '../streaming/fades/lod-fader.ts'
 import type { ZoneState } from '../streaming/life-cycle.ts'
 import type { FeatureContext } from './feature.ts'
 import type { FrameLoop } from './frame-loop.ts'
-import type { Shown } from './lod-fader.ts'
 import type { MatchSnapshot } from './match-handle.ts'
 import type { WalkResult } from './observers.ts'
 import type { Plugin } from './plugin.ts'
-import type { Gpu } from './webgl/gpu.ts'
 
 /** What the page shows of itself at one moment. */
 export interface Snapshot {
@@ -56,7 +55,10 @@ declare global {
   }
 }
 
-type Parts = Pick<FeatureContext, 'host' | 'store' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'match'>
+type Parts = Pick<
+  FeatureContext,
+  'host' | 'backend' | 'store' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'match'
+>
 
 function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
   const { ready, occupied, zones, held } = store.getState()
@@ -79,13 +81,13 @@ function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
 
 const isAboveZero = (value = 1): boolean => Number.isFinite(value) && value > 0
 
-function createHandle(parts: Parts, gpu: Gpu, frameLoop: FrameLoop): Handle {
-  const { host, travel, observers, physics, cameraControllers, match } = parts
+function createHandle(parts: Parts, frameLoop: FrameLoop): Handle {
+  const { host, backend, travel, observers, physics, cameraControllers, match } = parts
   return {
     get source() {
       return travel.current.url
     },
-    resources: () => ({ ...gpu.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
+    resources: () => ({ ...backend.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
     snapshot: () => snapshotOf(parts),
     async travel(to) {
       await travel.travel(to)
@@ -116,9 +118,9 @@ function createHandle(parts: Parts, gpu: Gpu, frameLoop: FrameLoop): Handle {
 }
 
 /** Puts the page handle on `window.seamwalk`. */
-export const pageHandle = (gpu: Gpu, frameLoop: FrameLoop): Plugin => ({
+export const pageHandle = (frameLoop: FrameLoop): Plugin => ({
   setup(context: FeatureContext) {
-    const handle = createHandle(context, gpu, frameLoop)
+    const handle = createHandle(context, frameLoop)
     window.seamwalk = handle
     return {
       dispose() {

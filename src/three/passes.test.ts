@@ -56,10 +56,14 @@ test('a pass with one material for all gets no skybox, and one version of each c
   /** The models that a pass draws anything of. */
   function drawnWith(overrideMaterial) {
     const models = new Set()
-    renderer.renderBufferDirect = (_camera, _scene, _geometry, _material, object) =>
-      object.traverseAncestors(
+    renderer.renderBufferDirect = (...args) => {
+      const before = page.gpu.draws.length
+      renderBufferDirect(...args)
+      if (page.gpu.draws.length === before) return
+      args[4].traverseAncestors(
         ({ name, parent }) => parent?.name === 'seamwalk' && name.match(/ z0| \d/) && models.add(name),
       )
+    }
     scene.overrideMaterial = overrideMaterial
     renderer.render(scene, camera)
     Object.assign(renderer, { renderBufferDirect })

@@ -1,9 +1,9 @@
 import type { Box3, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
+import type { ModelObjects } from '../render/objects/model-objects.ts'
 import type { Triggers } from '../streaming/streamer.ts'
+import type { Task } from '../tasks/scheduler.ts'
 import type { ColliderShape } from './load/collider-shapes.ts'
-import type { Task } from './load/scheduler.ts'
-import type { ModelObjects } from './objects/model-objects.ts'
 import type { Plugin } from './plugin.ts'
 
 /** The size of a character, and what it can climb. */

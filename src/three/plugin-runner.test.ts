@@ -91,7 +91,7 @@ test('patches by name compose with each other and with the fade, and a border li
   const page = await openWorld(await pools(), { plugins })
   await page.settled()
   const [water] = programsWith(page, 'waves')
-  expect(water.fragment).toMatch(/seamwalkRange.*waves.*foam/s)
+  expect(water.fragment).toMatch(/waves.*foam.*seamwalkFade/s)
   expect(water.fragment).not.toContain('glow')
   expect(programsWith(page, '// glow')).toHaveLength(1)
   const links = page.gpu.programs.length
@@ -108,8 +108,8 @@ test('a replacement fades, follows the values of the original, and is never disp
   const plugin = { material: ({ name }) => ({ Water: toon, Lava: molten })[name] }
   const page = await openWorld(await pools(), { plugins: [plugin] })
   await page.settled()
-  expect(programsWith(page, '// molten').map(({ fragment }) => fragment.includes('seamwalkRange'))).toEqual([true])
-  expect(programsWith(page, '#define TOON').map(({ fragment }) => fragment.includes('seamwalkRange'))).toEqual([true])
+  expect(programsWith(page, '// molten').map(({ fragment }) => fragment.includes('seamwalkFade'))).toEqual([true])
+  expect(programsWith(page, '#define TOON').map(({ fragment }) => fragment.includes('seamwalkFade'))).toEqual([true])
   toon.opacity = 0.25
   const drawn = page.scene.getObjectsByProperty('isMesh', true).filter(({ material }) => material.isMeshToonMaterial)
   expect(drawn.map(({ material }) => material.opacity)).toEqual([0.25])
@@ -132,5 +132,5 @@ test('an onBeforeCompile that the app sets after warm-up is applied, and the fad
   await page.settled()
   for (const { material } of page.scene.getObjectsByProperty('isMesh', true)) material.needsUpdate = true
   await page.frame()
-  expect(programsWith(page, '// late').map(({ fragment }) => fragment.includes('seamwalkRange'))).toEqual([true])
+  expect(programsWith(page, '// late').map(({ fragment }) => fragment.includes('seamwalkFade'))).toEqual([true])
 })

@@ -1,11 +1,16 @@
-import type { Task } from './load/scheduler.ts'
+import type { MaterialUse } from '../format/extras.ts'
+import type { MaterialRecipe } from '../render/backend.ts'
+import type { StandIns } from '../render/model/stand-ins.ts'
+import type { Task } from '../tasks/scheduler.ts'
 import type { DrawingPlugin, LoadedZone, Plugin, PluginContext, PluginWork } from './plugin.ts'
 
 /** Calls the hooks of a world's plugins. */
 export interface PluginRunner {
-  readonly all: ReadonlySet<Plugin>
   /** Returns the removal. */
   add(plugin: Plugin): () => void
+  /** The `material` hooks, in order. */
+  materialHooks(use: MaterialUse): MaterialRecipe['hooks']
+  standIns(): StandIns
   /** It throws what a hook throws, which fails the load. In all other hooks, an error is reported and play goes on. */
   prepare(zone: LoadedZone): Task
   attach(zone: LoadedZone): void
@@ -81,8 +86,9 @@ export function createPluginRunner(context: () => PluginContext, onError: (error
   }
 
   return {
-    all: plugins,
     add,
+    materialHooks: (use) => [...plugins].map((plugin) => (material) => plugin.material?.(material, use) ?? undefined),
+    standIns: () => new Map([...plugins].flatMap((plugin) => Object.entries(plugin.standIns ?? {}))),
     *prepare(zone) {
       for (const plugin of plugins) yield* runWork(plugin.prepare?.(zone))
     },

@@ -8,6 +8,7 @@ import type {
   Scene,
   WebGLRenderer,
 } from 'three'
+import type { MaterialUse } from '../format/extras.ts'
 import type { WorldApi } from './world-api.ts'
 
 /** An attached zone's objects. They are borrowed: Seamwalk disposes of them. */
@@ -22,13 +23,6 @@ export interface ZoneContent {
 /** A zone's close-up, or a mode's scene. It is the same object in every hook, from `prepare` to `release`. */
 export interface LoadedZone extends ZoneContent {
   readonly id: string
-}
-
-/** Where a material is used. */
-export interface MaterialUse {
-  /** Null for the skybox or a group, which show many zones. */
-  zone: string | null
-  level: 'closeup' | 'blockout' | 'skybox'
 }
 
 /** The app's side of a world. */

@@ -1,5 +1,5 @@
 import { unzipSync } from 'node:zlib'
-import { type Document, Logger, NodeIO, VertexLayout } from '@gltf-transform/core'
+import { type Document, type GLTF, type JSONDocument, Logger, NodeIO, VertexLayout } from '@gltf-transform/core'
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions'
 import draco from 'draco3dgltf'
 import { MeshoptDecoder, MeshoptEncoder, MeshoptSimplifier } from 'meshoptimizer'
@@ -23,10 +23,16 @@ await Promise.all([MeshoptDecoder.ready, MeshoptEncoder.ready, MeshoptSimplifier
 
 export const IO_EXTENSIONS: readonly string[] = EXTENSIONS.map((each) => each.EXTENSION_NAME)
 
+function openBaked(file: string, bytes: Uint8Array): JSONDocument {
+  const glb = file.endsWith('.glb') ? bytes : unzipSync(bytes)
+  return openContainer(glb as Uint8Array<ArrayBuffer>, file)
+}
+
+export const readBakedJson = (file: string, bytes: Uint8Array): GLTF.IGLTF => openBaked(file, bytes).json
+
 /** Reads a baked model of any format. Its images are files of their own, and are left empty. */
 export function readBakedModel(file: string, bytes: Uint8Array): Promise<Document> {
-  const glb = file.endsWith('.glb') ? bytes : unzipSync(bytes)
-  const { json, resources } = openContainer(glb as Uint8Array<ArrayBuffer>, file)
+  const { json, resources } = openBaked(file, bytes)
   for (const { uri = '' } of json.images ?? []) resources[uri] = new Uint8Array(1)
   return io.readJSON({ json, resources })
 }

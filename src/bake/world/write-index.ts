@@ -16,6 +16,8 @@ import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import type { Media } from '../media.ts'
 import { transcoderPath } from '../read/basis.ts'
+import { distinctSamples, type Sample, samplesIn } from '../samples/find-samples.ts'
+import { writeSamples } from '../samples/write-samples.ts'
 import type { WorldSettings } from '../settings.ts'
 import { clustersOf } from './box-index.ts'
 import type { BakedGroups } from './groups.ts'
@@ -64,14 +66,21 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     directory,
     rootGroup: groups.root,
     backdrops: backdrops.length > 0 ? backdrops.map(({ id, bounds, asset }) => ({ id, bounds, asset })) : undefined,
+    samples: writeSamples(samplesOfWorld(input, store), store),
     transcoder,
     game,
   }
   const files = [...contentFiles, ...pages.map(({ file }) => file), ...directory, ...Object.values(transcoder ?? {})]
-  return { manifest, files: [...new Set(files)] }
+  return { manifest, files: [...new Set(files.concat(manifest.samples ?? []))] }
 }
 
 export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])
+
+function samplesOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): Sample[] {
+  // All skyboxes are drawn alike, and groups are drawn as blockouts are.
+  const ofSky = samplesIn(store, regions.find(({ sky }) => sky)?.sky, { zone: null, level: 'skybox' })
+  return distinctSamples([...ofSky, ...[...sources, ...modeScenes].flatMap(({ baked }) => baked.samples)])
+}
 
 /** What ships of a baked zone. */
 function entryOf(zone: LinkedZone, media: Media): ZoneEntry {

@@ -24,6 +24,12 @@ const DRACO = 'KHR_draco_mesh_compression'
 const COMPONENT_TYPES = { short: 5123, int: 5125, float: 5126 } as const
 const IMAGE_EXTENSIONS = { 'image/webp': EXTTextureWebP, 'image/avif': EXTTextureAVIF, 'image/ktx2': KHRTextureBasisu }
 
+export function storeGlb(store: FileStore, glb: Uint8Array): Pick<AssetRef, 'file' | 'bytes'> {
+  // Not Node's own zlib, whose output depends on its build and on the processor.
+  const bytes = deflate(glb)
+  return { file: store.put(bytes, MODEL_EXTENSION), bytes: bytes.length }
+}
+
 /** Compresses a baked model into the store. `sharedFiles` are the images and pieces that it refers to. */
 export async function storeModel(
   store: FileStore,
@@ -34,11 +40,7 @@ export async function storeModel(
   root.setDefaultScene(root.listScenes()[0])
   prepareAccessors(document)
   declareExtensions(document)
-  // Not Node's own zlib, whose output depends on its build and on the processor.
-  const bytes = deflate(await glbOf(document))
-
-  const file = store.put(bytes, MODEL_EXTENSION)
-  const asset: AssetRef = { file, bytes: bytes.length, memory: memoryOf(document), shared: {} }
+  const asset: AssetRef = { ...storeGlb(store, await glbOf(document)), memory: memoryOf(document), shared: {} }
   for (const { file, bytes, memory } of sharedFiles) {
     asset.bytes += bytes
     asset.shared[file] = { bytes, memory }

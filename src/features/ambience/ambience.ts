@@ -15,8 +15,8 @@ const FOLLOW_RATE = 5
 
 /** A sun, a sky, fog and ambient light that follow the `ambience` of the zones where the player is. */
 export const ambience = ({ shadowReach = 45, sky = true }: AmbienceOptions = {}): Plugin => ({
-  setup({ host, events, observers, travel }: FeatureContext) {
-    const atmosphere = createAtmosphere(host.scene, { shadowReach, sky })
+  setup({ host, backend, events, observers, travel }: FeatureContext) {
+    const atmosphere = createAtmosphere(host.scene, backend, { shadowReach, sky })
     let shares: Share[] = []
     /** At the start and after a spawn, the light changes at once. */
     let shouldCut = true

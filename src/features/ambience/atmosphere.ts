@@ -11,6 +11,7 @@ import {
   type Scene,
   Vector3,
 } from 'three'
+import type { Backend } from '../../render/backend.ts'
 import type { Share } from '../../streaming/ambience-blend.ts'
 import { createDaylight, daylightAt } from './daylight.ts'
 import { approach, createLighting, hourOf } from './lighting.ts'
@@ -47,11 +48,12 @@ function createSun(shadowReach: number): DirectionalLight {
 
 export function createAtmosphere(
   scene: Scene,
+  backend: Backend,
   { shadowReach, sky }: { shadowReach: number; sky: boolean },
 ): Atmosphere {
   const lighting = createLighting()
   const daylight = createDaylight()
-  const dome = createSkyDome()
+  const dome = createSkyDome(backend)
   const sun = createSun(shadowReach)
   const ambient = new HemisphereLight()
   const fog = new FogExp2(0)

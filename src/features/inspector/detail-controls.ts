@@ -2,7 +2,7 @@ import type { FeatureContext } from '../../three/feature.ts'
 import { element } from '../dom.ts'
 import { type Colouring, LEGENDS, showLevelColours } from './level-colours.ts'
 
-type Parts = Pick<FeatureContext, 'world' | 'host' | 'travel' | 'chosenBudget'>
+type Parts = Pick<FeatureContext, 'backend' | 'world' | 'host' | 'travel' | 'chosenBudget'>
 
 /** The slider's ends as powers of two, in megabytes, and its step. */
 const BUDGETS = { min: '4', max: '11', step: '0.25' }

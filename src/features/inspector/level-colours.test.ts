@@ -22,7 +22,7 @@ test('colours follow the levels as the camera and the budget change, and leave n
   function nameOf(by, isMeant) {
     const mesh = meshes().find(isMeant)
     page.renderer.compile(mesh, page.camera, page.scene)
-    const colour = page.renderer.properties.get(mesh.material).uniforms.seamwalkTint.value.getHexString('srgb-linear')
+    const colour = page.renderer.properties.get(mesh.material).uniforms.seamwalkColour.value.getHexString('srgb-linear')
     return Object.keys(LEGENDS[by]).find((name) => LEGENDS[by][name] === `#${colour}`)
   }
   const made = (name) => (mesh) => mesh.material.name === name

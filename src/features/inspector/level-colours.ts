@@ -1,9 +1,8 @@
 import { Color, LinearSRGBColorSpace, type Material, Mesh, type Texture } from 'three'
 import type { AssetKind } from '../../streaming/plan.ts'
 import type { FeatureContext } from '../../three/feature.ts'
-import { deriveTinted } from '../../three/webgl/material-patches.ts'
 
-type Parts = Pick<FeatureContext, 'world' | 'host' | 'travel'>
+type Parts = Pick<FeatureContext, 'world' | 'host' | 'backend' | 'travel'>
 
 /** What the scene can be coloured by, with each legend, from fine to coarse. */
 export const LEGENDS = {
@@ -59,9 +58,9 @@ function colourOfTexture(kind: AssetKind, material: Material): string {
 }
 
 /** Colours all that is streamed, until the returned cancel is called. It links programs of its own, so it may stutter. */
-export function showLevelColours({ world, host, travel }: Parts, by: Colouring): () => void {
+export function showLevelColours({ world, host, backend, travel }: Parts, by: Colouring): () => void {
   /** Meshes share materials, and differ in level, so each gets one of its own. */
-  const tinted = new Map<Mesh, { original: Material; material: Material; tint: { value: Color } }>()
+  const tinted = new Map<Mesh, { original: Material; material: Material; tint: Color }>()
 
   function restore(mesh: Mesh): void {
     const entry = tinted.get(mesh)
@@ -74,8 +73,12 @@ export function showLevelColours({ world, host, travel }: Parts, by: Colouring):
     // The app may have given it another material.
     if (tinted.get(mesh)?.material !== mesh.material) restore(mesh)
     if (Array.isArray(mesh.material)) return
-    const tint = tinted.get(mesh)?.tint ?? { value: new Color() }
-    const entry = tinted.get(mesh) ?? { original: mesh.material, material: deriveTinted(mesh.material, tint), tint }
+    const tint = tinted.get(mesh)?.tint ?? new Color()
+    const entry = tinted.get(mesh) ?? {
+      original: mesh.material,
+      material: backend.deriveColoured(mesh.material, tint),
+      tint,
+    }
     tinted.set(mesh, entry)
     mesh.material = entry.material
     const colour =
@@ -83,12 +86,12 @@ export function showLevelColours({ world, host, travel }: Parts, by: Colouring):
         ? colourOfLevel(kind, travel.current.clusters.levelsDownOf(mesh))
         : colourOfTexture(kind, entry.original)
     // Not converted, since it is mixed in after the output's own conversion.
-    tint.value.setStyle(colour, LinearSRGBColorSpace)
+    tint.setStyle(colour, LinearSRGBColorSpace)
   }
 
   function paintAll(): void {
     const unseen = new Set(tinted.keys())
-    for (const { kind, root } of travel.current.zones.drawnModels()) {
+    for (const [root, kind] of travel.current.shownModels) {
       root.traverseVisible((object) => {
         if (!(object instanceof Mesh)) return
         unseen.delete(object)

@@ -9,7 +9,7 @@ import { zoneRows } from './zone-list.ts'
 
 type Parts = Pick<
   FeatureContext,
-  'world' | 'chosenBudget' | 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'
+  'backend' | 'world' | 'chosenBudget' | 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'
 >
 
 const WIDTH = 280

@@ -1,6 +1,6 @@
 import { CapsuleGeometry, Group, Mesh, MeshStandardMaterial } from 'three'
 import { CHARACTER } from '../../format/body.ts'
-import { raycastIfVisible } from '../../three/webgl/raycast.ts'
+import { raycastIfVisible } from '../../render/scene/raycast.ts'
 
 /** A capsule with a visor. Its origin is at the feet, and it faces +Z. */
 export function createDefaultAvatar(size: { radius: number; height: number } = CHARACTER): {

@@ -8,7 +8,6 @@ import type { PlayerStatus } from '../../three/observers.ts'
 import type { Character, Physics } from '../../three/physics.ts'
 import type { Plugin } from '../../three/plugin.ts'
 import { createPlaceKeeper } from '../../three/rebake/place-keeper.ts'
-import { forgetContext } from '../../three/webgl/gpu.ts'
 import { createDefaultAvatar } from './avatar.ts'
 import { createCatchUp } from './catch-up.ts'
 import { createFollowCamera, RESTING_PITCH } from './follow-camera.ts'
@@ -170,15 +169,14 @@ export const player = (options: PlayerOptions = {}): Plugin => ({
     const { object, dispose: disposeAvatar } = options.avatar ? { object: options.avatar } : createDefaultAvatar(shape)
     const needsParent = object.parent === null
     if (needsParent) host.scene.add(object)
-    const onContextLost = (): void => forgetContext(object)
-    host.renderer.domElement.addEventListener('webglcontextlost', onContextLost)
+    const stopForgetting = context.backend.forgetLostContexts(object)
     const hooks = startPlayer(context, physics, object, options)
     return {
       update: hooks.update,
       beforeRender: hooks.beforeRender,
       dispose() {
         hooks.dispose?.()
-        host.renderer.domElement.removeEventListener('webglcontextlost', onContextLost)
+        stopForgetting()
         disposeAvatar?.()
         if (needsParent) object.removeFromParent()
       },

@@ -4,7 +4,7 @@ import type { Ktx2Support } from '../../decode/decode-ktx2.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
 import type { DecodeService } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
-import type { Gpu } from '../webgl/gpu.ts'
+import type { Backend } from '../../render/backend.ts'
 import { formatOfPreview, loadDecoder } from './image-decoders.ts'
 
 /** The page's end of the workers. Each call rejects as soon as its signal aborts. */
@@ -23,7 +23,7 @@ export interface DecodeWorkers {
 export interface DecodeWorkersOptions {
   urlOf(file: string): string
   transcoder(): Manifest['transcoder']
-  gpu: Pick<Gpu, 'compressedFormats'>
+  backend: Pick<Backend, 'compressedFormats'>
   createWorker?: () => Worker
 }
 
@@ -47,7 +47,7 @@ interface RunningWorker {
 type Call<Result> = (service: Remote<DecodeService>, id: number) => Promise<Result>
 
 export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorkers {
-  const { urlOf, transcoder, gpu, createWorker = defaultWorker } = options
+  const { urlOf, transcoder, backend, createWorker = defaultWorker } = options
   const workers = new Set<RunningWorker>()
   let nextId = 0
   /** By URL. Null while progress is not tracked. */
@@ -126,7 +126,7 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
   function ktx2SupportFor(file: string): Ktx2Support | undefined {
     const files = transcoder()
     if (!files || !file.endsWith('.ktx2')) return undefined
-    return { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: gpu.compressedFormats() }
+    return { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: backend.compressedFormats() }
   }
 
   // Started at once: their script loads while the index does, and a new deployment may later take it away.

@@ -1,5 +1,4 @@
 import type { BufferGeometry } from 'three'
-import type { ImageOptions } from '../../decode/decode-image.ts'
 import {
   type CollidersPayload,
   type ImagePayload,
@@ -8,11 +7,14 @@ import {
   unbatch,
 } from '../../decode/payload.ts'
 import { type AssetRef, MODEL_EXTENSION } from '../../format/manifest.ts'
-import { buildGeometries } from './build-geometries.ts'
+import type { FetchGeometries } from '../../render/cluster-store.ts'
+import { buildGeometries } from '../../render/model/build-geometries.ts'
+import type { FetchImage } from '../../render/textures/texture-store.ts'
+import type { DisposeScope } from '../../tasks/dispose-scope.ts'
+import type { Scheduler } from '../../tasks/scheduler.ts'
+import { createSharedFiles } from '../../tasks/shared-resources.ts'
+import { unlessAborted } from '../../tasks/unless-aborted.ts'
 import type { DecodeWorkers } from './decode-workers.ts'
-import type { DisposeScope } from './dispose-scope.ts'
-import type { Scheduler, TaskOptions } from './scheduler.ts'
-import { createSharedFiles } from './shared-resources.ts'
 
 /** All that a model can be built with. */
 export interface ModelFiles {
@@ -37,29 +39,15 @@ export interface FetchOptions {
   signal: AbortSignal
 }
 
-/** A file of an image, or its preview in base64. */
-export type ImageSource = { file: string } | { preview: string }
-
 /** Gets files from the workers. Each is fetched once for all the scopes that take it at the same time. */
 export interface Downloads {
   fetchModel(asset: AssetRef, options: FetchOptions): Promise<ModelFiles>
   /** A close-up's colliders, and nothing that only draws. */
   fetchColliders(asset: AssetRef, scope: DisposeScope, signal: AbortSignal): Promise<ColliderFiles>
-  /** The meshes of a piece or of a level, in order. */
-  fetchGeometries(file: string, scope: DisposeScope, priority?: TaskOptions['priority']): Promise<BufferGeometry[]>
-  fetchImage(source: ImageSource, options: Omit<ImageOptions, 'ktx2'>, scope: DisposeScope): Promise<ImagePayload>
+  fetchGeometries: FetchGeometries
+  fetchImage: FetchImage
   /** The bytes of a file that have come; Infinity once all have. */
   bytesReceived(file: string): number
-}
-
-/** A shared download goes on for its other takers, so it would not end with `signal` by itself. */
-export function unlessAborted<Result>(shared: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason)
-    if (signal.aborted) abort()
-    signal.addEventListener('abort', abort)
-    shared.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
-  })
 }
 
 /** The pieces that the index names, which therefore need not wait for their model. Format 1 does not say which are drawn. */

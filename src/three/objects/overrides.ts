@@ -1,9 +1,9 @@
 import type { Object3D } from 'three'
+import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { FeatureContext } from '../feature.ts'
 import type { BuiltZone } from '../load/zone-loader.ts'
 import type { DrawingPlugin } from '../plugin.ts'
 import { cutFromOf, type ExportedObject } from './exported-objects.ts'
-import type { ObjectOverride } from './model-objects.ts'
 
 /** Names an exported object. With `object`, it means only that one of several with the same name. */
 export type ObjectName = { zone: string } & Pick<ExportedObject, 'name' | 'object'>

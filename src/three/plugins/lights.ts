@@ -1,14 +1,12 @@
 import { Vector3 } from 'three'
+import { isVisible } from '../../render/scene/objects.ts'
 import type { FeatureContext } from '../feature.ts'
 import type { BuiltZone } from '../load/zone-loader.ts'
 import type { DrawingPlugin, Plugin } from '../plugin.ts'
-import { isVisible } from '../webgl/objects.ts'
 import { createLightPool, type LightPool, type ZoneLight } from './light-pool.ts'
 
 const visibleLightsOf = ({ model }: BuiltZone): ZoneLight[] =>
-  model.chunks.flatMap(({ lights, range }) =>
-    lights.filter(isVisible).map((light) => ({ light, weight: range.value.y })),
-  )
+  model.chunks.flatMap(({ lights, node }) => lights.filter(isVisible).map((light) => ({ light, weight: node.to })))
 
 /** A world that is suspended, while another loads, is out of the scene. */
 const isInScene = ({ object }: BuiltZone): boolean => Boolean(object.parent?.parent)

@@ -1,12 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { unzipSync } from 'node:zlib'
-import { openContainer } from '../../bake/read/container.ts'
+import { readBakedJson } from '../../bake/read/io.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import type { ModelDetail, Refinable } from '../../format/detail.ts'
 import { BAKED_KEY, type BakedScene } from '../../format/extras.ts'
 import { formatBytes } from '../../format/labels.ts'
-import { type DetailItem, magnificationOf, planDetail, ROOM_SHARE } from '../../streaming/detail-plan.ts'
+import { type DetailItem, magnificationOf, planDetail, ROOM_SHARE } from '../../streaming/detail/detail-plan.ts'
 import { DEFAULT_MEMORY_MB } from '../../streaming/device-budget.ts'
 import { MB } from '../../streaming/plan.ts'
 import type { Viewpoint } from '../../streaming/viewpoint.ts'
@@ -18,8 +17,8 @@ const TOLERATED = 1.5
 const MOST_FINDINGS = 5
 
 function readDetail(store: string, { closeup, detailFiles }: LinkedZone): ModelDetail {
-  const glb = detailFiles.length > 0 && unzipSync(readFileSync(join(store, closeup.file)))
-  const extras = glb ? openContainer(glb, closeup.file).json.scenes?.[0].extras : undefined
+  const json = detailFiles.length > 0 && readBakedJson(closeup.file, readFileSync(join(store, closeup.file)))
+  const extras = json ? json.scenes?.[0].extras : undefined
   return (extras?.[BAKED_KEY] as BakedScene | undefined)?.detail ?? { clusters: [], images: [] }
 }
 

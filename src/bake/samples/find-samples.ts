@@ -1,0 +1,98 @@
+// A sample is one way in which something is drawn: a material, a layout of vertices, and a kind of mesh. A page builds
+// all of a world's programs from them, so two draws may be one sample only if no renderer could tell their programs apart.
+import type { GLTF } from '@gltf-transform/core'
+import { BAKED_KEY, type BakedMaterial, type MaterialUse } from '../../format/extras.ts'
+import type { AssetRef } from '../../format/manifest.ts'
+import { MARKER_ATTRIBUTE, narrowArrayOf } from '../../format/vertex.ts'
+import type { FileStore } from '../file-store.ts'
+import { readBakedJson } from '../read/io.ts'
+
+export type AttributeFormat = Pick<GLTF.IAccessor, 'type' | 'componentType' | 'normalized'>
+/** By glTF's name for each attribute. */
+export type Layout = Record<string, AttributeFormat>
+
+export interface Sample {
+  material: GLTF.IMaterial
+  use: MaterialUse
+  mesh: {
+    mode?: GLTF.MeshPrimitiveMode
+    attributes: Layout
+    targets?: Layout[]
+    instances?: Layout
+    isSkinned: boolean
+  }
+}
+
+/** Plugins patch materials by name, so each name has a sample too, up to this many in all. */
+const MOST_SAMPLES = 256
+const COMPONENT_TYPES: Record<string, GLTF.AccessorComponentType> = {
+  Int8Array: 5120,
+  Uint8Array: 5121,
+  Uint16Array: 5123,
+}
+
+function layoutOf({ accessors = [] }: GLTF.IGLTF, attributes: Record<string, number>, isDraco = false): Layout {
+  const layout: Layout = {}
+  for (const name of Object.keys(attributes).sort()) {
+    if (name === MARKER_ATTRIBUTE) continue
+    const { type, componentType, normalized } = accessors[attributes[name]]
+    const narrow = isDraco && narrowArrayOf(name)
+    layout[name] = narrow
+      ? { type, componentType: COMPONENT_TYPES[narrow.name], normalized: true }
+      : { type, componentType, normalized }
+  }
+  return layout
+}
+
+/** What a material's program may depend on: its maps, with their sets of UVs, and which of its extensions' factors are set. */
+function featuresOf(value: unknown, path: string): string[] {
+  if (typeof value === 'number') return value > 0 && path.includes('.extensions.') ? [path] : []
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return []
+  if ('index' in value) return [`${path} ${JSON.stringify(value).match(/"texCoord":[1-9]/g) ?? ''}`]
+  const below = Object.entries(value).flatMap(([name, each]) =>
+    name === 'extras' ? [] : featuresOf(each, `${path}.${name}`),
+  )
+  return /\.extensions\.\w+$/.test(path) ? [path, ...below] : below
+}
+
+function keyOf({ material, mesh }: Sample): string {
+  const { shader, ground } = (material.extras?.[BAKED_KEY] ?? {}) as BakedMaterial
+  const { alphaMode = 'OPAQUE', doubleSided = false } = material
+  return JSON.stringify([featuresOf(material, '').sort(), alphaMode, doubleSided, shader, Boolean(ground), mesh])
+}
+
+/** The first of each that are alike, and then the first of each name, as far as there is room. */
+export function distinctSamples(samples: readonly Sample[]): Sample[] {
+  const [byKey, byName] = [new Map<string, Sample>(), new Map<string, Sample>()]
+  for (const sample of samples) {
+    const key = keyOf(sample)
+    const named = `${key} ${sample.use.level} ${sample.material.name}`
+    if (!byKey.has(key)) byKey.set(key, sample)
+    if (!byName.has(named)) byName.set(named, sample)
+  }
+  const all = [...new Set([...byKey.values(), ...byName.values()])]
+  return all.slice(0, Math.max(MOST_SAMPLES, byKey.size))
+}
+
+/** The ways in which a baked model is drawn. */
+export function samplesIn(store: FileStore, asset: AssetRef | null | undefined, use: MaterialUse): Sample[] {
+  if (!asset) return []
+  const json = readBakedJson(asset.file, store.get(asset.file))
+  const samples = (json.nodes ?? []).flatMap((node) => {
+    const instancing = node.extensions?.EXT_mesh_gpu_instancing as { attributes: Record<string, number> } | undefined
+    return (json.meshes?.[node.mesh ?? -1]?.primitives ?? []).map(
+      ({ material = -1, mode, attributes, targets, extensions }): Sample => ({
+        material: json.materials?.[material] ?? {},
+        use,
+        mesh: {
+          mode,
+          attributes: layoutOf(json, attributes, Boolean(extensions?.KHR_draco_mesh_compression)),
+          targets: targets?.map((target) => layoutOf(json, target)),
+          instances: instancing && layoutOf(json, instancing.attributes),
+          isSkinned: node.skin !== undefined,
+        },
+      }),
+    )
+  })
+  return distinctSamples(samples)
+}

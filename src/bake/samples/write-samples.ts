@@ -1,0 +1,123 @@
+import { Accessor, type GLTF, MathUtils } from '@gltf-transform/core'
+import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
+import { paddedBytes } from '../../format/vertex.ts'
+import type { FileStore } from '../file-store.ts'
+import { packGlb } from '../read/container.ts'
+import { storeGlb } from '../write/store-model.ts'
+import type { AttributeFormat, Layout, Sample } from './find-samples.ts'
+
+/** A white texel. A page does not decode it. */
+const IMAGE =
+  'data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=='
+/** These must have a length, or a sum, of one. */
+const UNIT_VALUES: Record<string, number[]> = {
+  NORMAL: [0, 0, 1],
+  TANGENT: [1, 0, 0, 1],
+  WEIGHTS_0: [1],
+  ROTATION: [0, 0, 0, 1],
+  SCALE: [1, 1, 1],
+}
+const ARRAYS = {
+  5120: Int8Array,
+  5121: Uint8Array,
+  5122: Int16Array,
+  5123: Uint16Array,
+  5125: Uint32Array,
+  5126: Float32Array,
+}
+/** Six make whole triangles and whole lines. */
+const VERTICES = 6
+
+/** The accessors of all samples. Each has one value throughout, so nothing of a sample covers a pixel. */
+class Accessors {
+  readonly accessors: GLTF.IAccessor[] = []
+  readonly bufferViews: GLTF.IBufferView[] = []
+  readonly sections: Uint8Array[] = []
+  byteLength = 0
+  readonly #indices = new Map<string, number>()
+
+  indicesOf(layout: Layout, arePerVertex = true): Record<string, number> {
+    const entries = Object.entries(layout).map(([name, format]) => {
+      const key = JSON.stringify([name, format, arePerVertex])
+      if (!this.#indices.has(key)) this.#indices.set(key, this.#add(name, format, arePerVertex))
+      return [name, this.#indices.get(key)]
+    })
+    return Object.fromEntries(entries)
+  }
+
+  #add(name: string, format: AttributeFormat, isPerVertex: boolean): number {
+    const Numbers = ARRAYS[format.componentType as keyof typeof ARRAYS]
+    const byteStride = paddedBytes(Accessor.getElementSize(format.type), Numbers.BYTES_PER_ELEMENT)
+    const count = isPerVertex ? VERTICES : 1
+    const encode = (value: number): number =>
+      format.normalized ? MathUtils.encodeNormalizedInt(value, format.componentType) : value
+    const value = (UNIT_VALUES[name] ?? []).slice(0, Accessor.getElementSize(format.type)).map(encode)
+    const numbers = new Numbers(new ArrayBuffer(count * byteStride))
+    for (let i = 0; i < count; i++) numbers.set(value, (i * numbers.length) / count)
+
+    const view = { buffer: 0, byteOffset: this.byteLength, byteLength: numbers.byteLength }
+    const bufferView = this.bufferViews.push(isPerVertex ? { ...view, byteStride } : view) - 1
+    this.sections.push(new Uint8Array(numbers.buffer))
+    this.byteLength += numbers.byteLength
+    const bounds = name === 'POSITION' ? { min: [0, 0, 0], max: [0, 0, 0] } : {}
+    return this.accessors.push({ ...format, bufferView, count, ...bounds }) - 1
+  }
+}
+
+/** With the one texture in place of its own, and without what its clips do to it. */
+function materialOf({ material, use }: Sample): GLTF.IMaterial {
+  const { extras, ...values } = material
+  const { shader, ground } = (extras?.[BAKED_KEY] ?? {}) as BakedMaterial
+  const layers = ground?.layers.map(() => ({ file: '' })) ?? []
+  const baked: BakedMaterial = { shader, ground: ground && { ...ground, layers }, sampleOf: use }
+  const withOneTexture = JSON.parse(JSON.stringify(values, (name, value) => (name === 'index' ? 0 : value)))
+  return { ...withOneTexture, extras: { ...extras, [BAKED_KEY]: baked } }
+}
+
+function nodeOf({ mesh: { instances, isSkinned } }: Sample, index: number, accessors: Accessors): GLTF.INode {
+  const extensions = instances && { EXT_mesh_gpu_instancing: { attributes: accessors.indicesOf(instances, false) } }
+  return { mesh: index, skin: isSkinned ? 0 : undefined, extensions }
+}
+
+function meshOf({ mesh: { mode, attributes, targets } }: Sample, index: number, accessors: Accessors): GLTF.IMesh {
+  const primitive: GLTF.IMeshPrimitive = {
+    material: index,
+    mode,
+    attributes: accessors.indicesOf(attributes),
+    targets: targets?.map((target) => accessors.indicesOf(target)),
+  }
+  return { primitives: [primitive] }
+}
+
+function extensionsIn(value: unknown): string[] {
+  if (typeof value !== 'object' || value === null) return []
+  return Object.entries(value).flatMap(([name, each]) => {
+    if (name === 'extras') return []
+    return [...(name === 'extensions' ? Object.keys(each ?? {}) : []), ...extensionsIn(each)]
+  })
+}
+
+/** Writes a world's samples as one small model, and returns its file. */
+export function writeSamples(samples: readonly Sample[], store: FileStore): string | undefined {
+  if (samples.length === 0) return undefined
+  const accessors = new Accessors()
+  const materials = samples.map(materialOf)
+  const meshes = samples.map((sample, i) => meshOf(sample, i, accessors))
+  const joint: GLTF.INode = {}
+  const nodes = [...samples.map((sample, i) => nodeOf(sample, i, accessors)), joint]
+  const json: GLTF.IGLTF = {
+    asset: { version: '2.0', generator: 'Seamwalk' },
+    extensionsUsed: [...new Set(['KHR_mesh_quantization', ...extensionsIn([materials, nodes])])],
+    extensionsRequired: ['KHR_mesh_quantization'],
+    scene: 0,
+    scenes: [{ nodes: [...nodes.keys()] }],
+    ...{ nodes, meshes, materials },
+    skins: [{ joints: [nodes.indexOf(joint)] }],
+    textures: [{ source: 0 }],
+    images: [{ uri: IMAGE }],
+    accessors: accessors.accessors,
+    bufferViews: accessors.bufferViews,
+    buffers: [{ byteLength: accessors.byteLength }],
+  }
+  return storeGlb(store, packGlb(json, Buffer.concat(accessors.sections))).file
+}

@@ -1,0 +1,167 @@
+import type { Texture } from 'three'
+import type { ImageOptions } from '../../decode/decode-image.ts'
+import type { ImagePayload, ImageRef } from '../../decode/payload.ts'
+import type { Reserve } from '../../streaming/detail/gpu-memory.ts'
+import type { DetailHandle, DetailLevel } from '../../streaming/handles.ts'
+import { createDisposeScope, type DisposeScope, disposeNow, withScope } from '../../tasks/dispose-scope.ts'
+import type { Scheduler, Task, TaskOptions } from '../../tasks/scheduler.ts'
+import { createSharedFiles } from '../../tasks/shared-resources.ts'
+import { unlessAborted } from '../../tasks/unless-aborted.ts'
+import type { Backend } from '../backend.ts'
+import { type GpuTexture, samplerOf, TextureImage } from './texture-image.ts'
+import { bytesOfImage, uploadTexture } from './upload-texture.ts'
+
+/** The images on the GPU. Textures with the same image, colour space and sampler share one copy. */
+export interface TextureStore {
+  /** Fetches what `take` will need of an image, unless it is on the GPU already. */
+  prefetch(image: ImageRef, scope: DisposeScope): Promise<unknown>
+  /** Has a texture show its image: a small one in full, a large one as its preview. Returns what refines the latter. */
+  take(texture: Texture, image: ImageRef, scope: DisposeScope, priority: () => number): Promise<DetailHandle | null>
+  /** For each copy that a lost context has taken, a function that uploads it again. */
+  restorers(): (() => Promise<void>)[]
+}
+
+/** A file of an image, or its preview in base64. */
+type ImageSource = { file: string } | { preview: string }
+
+export type FetchImage = (
+  source: ImageSource,
+  options: Omit<ImageOptions, 'ktx2'>,
+  scope: DisposeScope,
+) => Promise<ImagePayload>
+
+export interface TextureStoreOptions {
+  backend: Backend
+  scheduler: Scheduler
+  fetchImage: FetchImage
+  reserve: Reserve
+}
+
+interface Copy {
+  file: string
+  shown: TextureImage
+  target: DetailHandle | null
+  restore(): Promise<void>
+  scope: DisposeScope
+}
+
+const sideOf = ({ error }: Pick<DetailLevel, 'error'>): number => Math.round(1 / error)
+
+export function createTextureStore({ backend, scheduler, fetchImage, reserve }: TextureStoreOptions): TextureStore {
+  const live = new Set<Copy>()
+  const copies = createSharedFiles<Copy>((copy) => disposeNow(copy.scope))
+
+  function fetchPixels(
+    image: ImageRef,
+    source: ImageSource,
+    scope: DisposeScope,
+    side = Infinity,
+  ): Promise<ImagePayload> {
+    const { isColour, isSeeThrough, cutoff, stacked, streamed } = image
+    const needsMipmaps = image.needsMipmaps || streamed !== undefined
+    const mostSide = Math.min(side, backend.maxTextureSize)
+    return fetchImage(source, { isColour, isSeeThrough, cutoff, stacked, needsMipmaps, mostSide }, scope)
+  }
+
+  const fetchBase = (image: ImageRef, scope: DisposeScope): Promise<ImagePayload> =>
+    fetchPixels(image, image.streamed ? { preview: image.streamed.preview } : { file: image.file }, scope)
+
+  /** The sizes that this GPU can hold. With no block format, KTX2 is unpacked to four times its size. */
+  function levelsOf(key: string, { streamed }: ImageRef): DetailLevel[] {
+    const hasBlocks = (): boolean => Object.values(backend.compressedFormats()).some(Boolean)
+    const all = (streamed?.levels ?? []).map((level, i) => {
+      const growth = level.file.endsWith('.ktx2') && !hasBlocks() ? 4 : 1
+      return { ...level, key: `${key} ${i}`, memory: level.memory * growth }
+    })
+    return all.filter((level, i) => i === 0 || sideOf(level) <= backend.maxTextureSize)
+  }
+
+  async function createCopy(
+    key: string,
+    texture: Texture,
+    image: ImageRef,
+    options: Required<TaskOptions>,
+  ): Promise<Copy> {
+    const { colorSpace } = texture
+    const { signal } = options
+    const scope = createDisposeScope()
+    const shown = new TextureImage()
+    let sampler = samplerOf(texture)
+    let base: GpuTexture | null = null
+    let finer: GpuTexture | null = null
+
+    function show(): void {
+      const current = finer ?? base
+      current?.setSampler(sampler)
+      shown.texture = current && !current.isLost ? current : null
+      shown.width = current?.width ?? 1
+      shown.height = current?.height ?? 1
+    }
+    shown.onUpdate = (changed) => {
+      sampler = samplerOf(changed)
+      show()
+    }
+
+    function* reserveAndUpload(pixels: ImagePayload): Task<GpuTexture> {
+      yield* reserve(key, bytesOfImage(pixels), scope)
+      return yield* uploadTexture(backend, pixels, colorSpace, scope)
+    }
+    const loadBase = (): Promise<void> =>
+      withScope(async (pixelScope) => {
+        const pixels = await unlessAborted(fetchBase(image, pixelScope), signal)
+        base = await scheduler.run(reserveAndUpload(pixels), options)
+        show()
+      })
+
+    const levels = levelsOf(key, image)
+    const load: DetailHandle['load'] = (level, levelScope, levelOptions) =>
+      withScope(async (pixelScope) => {
+        // The last is asked for whole, since format 1 only guesses at its side.
+        const side = level.error === image.streamed?.levels.at(-1)?.error ? Infinity : sideOf(level)
+        const pixels = await unlessAborted(fetchPixels(image, level, pixelScope, side), levelOptions.signal)
+        const uploaded = await scheduler.run(uploadTexture(backend, pixels, colorSpace, levelScope), levelOptions)
+        return () => {
+          finer = uploaded
+          show()
+        }
+      })
+    function showBase(): void {
+      finer = null
+      show()
+    }
+
+    const target = image.streamed
+      ? { isImage: true, baseError: image.streamed.baseError, levels, load, showBase }
+      : null
+    function restore(): Promise<void> {
+      show()
+      return loadBase().catch((error: unknown) => {
+        if (!signal.aborted) throw error
+      })
+    }
+    const copy: Copy = { file: image.file, shown, target, restore, scope }
+    scope.add(() => {
+      live.delete(copy)
+      shown.texture = null
+    })
+    await loadBase().catch((error: unknown) => {
+      disposeNow(scope)
+      throw error
+    })
+    live.add(copy)
+    return copy
+  }
+
+  return {
+    prefetch: async (image, scope) => [...live].some(({ file }) => file === image.file) || fetchBase(image, scope),
+    async take(texture, image, scope, priority) {
+      // A plugin has given it an image of its own.
+      if (!(texture.image instanceof TextureImage)) return null
+      const key = JSON.stringify([image.file, image.cutoff, texture.colorSpace, samplerOf(texture)])
+      const copy = await copies.take(key, scope, (signal) => createCopy(key, texture, image, { signal, priority }))
+      texture.image = copy.shown
+      return copy.target
+    },
+    restorers: () => [...live].map(({ restore }) => restore),
+  }
+}

@@ -1,0 +1,132 @@
+// Every draw of every pass goes through `renderBufferDirect`. That is where a material becomes one of its kind, a fade
+// gets its value, and a mesh that is being warmed is kept out of the picture.
+import {
+  BackSide,
+  type Camera,
+  CullFaceBack,
+  CullFaceFront,
+  DoubleSide,
+  type Material,
+  type Mesh,
+  type Object3D,
+  type Scene,
+  type WebGLRenderer,
+} from 'three'
+import { type FadingGroup, fadingGroupOf } from '../scene/fading-group.ts'
+import type { WebGlMaterials } from './materials.ts'
+import { UnseenDraws } from './pipelines.ts'
+import { FADE_UNIFORM } from './shaders.ts'
+import { TemporaryValues } from './temporary-values.ts'
+import { wrapMethod } from './wrap-method.ts'
+
+type Draw = WebGLRenderer['renderBufferDirect']
+type SetMaterial = WebGLRenderer['state']['setMaterial']
+
+interface ProgramOfMaterial {
+  currentProgram: { getUniforms(): { setValue(gl: unknown, name: string, value: number[]): void } }
+}
+
+const NO_HOOKS = { onBeforeRender() {}, onAfterRender() {}, onBeforeShadow() {}, onAfterShadow() {} }
+
+export class DrawInterceptor {
+  readonly dispose: () => void
+  readonly #renderer: WebGLRenderer
+  readonly #materials: WebGlMaterials
+  readonly #mainCamera: () => Camera
+  readonly #unseenDraws: UnseenDraws
+  readonly #unseen = new WeakSet<Object3D>()
+  readonly #values = new TemporaryValues()
+  // These four are of the draw that is under way.
+  #material: Material | null = null
+  /** The shares of the range that are cut off below and above. */
+  readonly #fade = [0, 0]
+  #cullsFront = false
+  #setMaterial: SetMaterial = () => {}
+
+  constructor(renderer: WebGLRenderer, materials: WebGlMaterials, mainCamera: () => Camera) {
+    this.#renderer = renderer
+    this.#materials = materials
+    this.#mainCamera = mainCamera
+    this.#unseenDraws = new UnseenDraws(renderer)
+    this.dispose = wrapMethod(renderer, 'renderBufferDirect', this.#intercept)
+  }
+
+  /** See `Backend.drawUnseen`. The mesh's own hooks wait too, since they may draw, as a mirror's do. */
+  drawUnseen(mesh: Mesh): () => void {
+    const { frustumCulled, onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow } = mesh
+    const { mask } = mesh.layers
+    mesh.layers.enableAll()
+    Object.assign(mesh, NO_HOOKS, { frustumCulled: false })
+    this.#unseen.add(mesh)
+    return () => {
+      this.#unseen.delete(mesh)
+      mesh.layers.mask = mask
+      Object.assign(mesh, { onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow, frustumCulled })
+    }
+  }
+
+  /** Runs `work`, which chooses a program, while a material looks like the others of its kind. */
+  asItsKind<Result>(materials: Material | Material[], work: () => Result): Result {
+    if (!Array.isArray(materials)) this.#materials.fillIn(materials, this.#values)
+    try {
+      return work()
+    } finally {
+      this.#values.restore()
+    }
+  }
+
+  readonly #intercept = (draw: Draw, ...args: Parameters<Draw>): void => {
+    const [camera, scene, geometry, material, object] = args
+    if (this.#unseen.has(object)) {
+      const whole = [camera, scene, geometry, material, object, null] as unknown as Parameters<Draw>
+      this.#unseenDraws.draw(object as Mesh, material, () => this.#draw(draw, whole, null))
+      return
+    }
+    const group = fadingGroupOf(object)
+    if (!group || !this.#isLeftOut(group, camera, scene, material)) this.#draw(draw, args, group)
+  }
+
+  /** A shadow pass has no scene. Neither it nor a pass with one material for all has a shader that could cut anything out. */
+  #isLeftOut({ isDominant, isSkybox }: FadingGroup, camera: Camera, scene: Scene | null, material: Material): boolean {
+    if (!scene || material === scene.overrideMaterial) return !isDominant || isSkybox
+    return isSkybox && 'isOrthographicCamera' in camera && camera !== this.#mainCamera()
+  }
+
+  #draw(draw: Draw, args: Parameters<Draw>, group: FadingGroup | null): void {
+    const material = args[3]
+    if (!this.#materials.has(material)) {
+      draw(...args)
+      return
+    }
+    const { state } = this.#renderer
+    this.#material = material
+    this.#cullsFront = false
+    this.#fade[0] = group?.from ?? 0
+    this.#fade[1] = 1 - (group?.to ?? 1)
+    this.#setMaterial = state.setMaterial
+    state.setMaterial = this.#onProgramChosen
+    this.#materials.fillIn(material, this.#values)
+    try {
+      draw(...args)
+    } finally {
+      this.#values.restore()
+      state.setMaterial = this.#setMaterial
+      if (this.#cullsFront) state.setCullFace(CullFaceBack)
+    }
+  }
+
+  /** three calls `state.setMaterial` once the program is in use, and before it draws. */
+  readonly #onProgramChosen: SetMaterial = (material, frontFaceCW, clippingPlanes) => {
+    // On the way there, it may prepare an environment map with draws of its own.
+    if (material !== this.#material) return this.#setMaterial(material, frontFaceCW, clippingPlanes)
+    const renderer = this.#renderer
+    const hasTwoSidedProgram = material.side === DoubleSide
+    this.#values.restore()
+    const { currentProgram } = renderer.properties.get(material) as ProgramOfMaterial
+    currentProgram.getUniforms().setValue(renderer.getContext(), FADE_UNIFORM, this.#fade)
+    // three draws back faces by reversing the winding, which a two-sided program would take for front faces.
+    this.#cullsFront = hasTwoSidedProgram && material.side === BackSide
+    this.#setMaterial(material, frontFaceCW !== this.#cullsFront, clippingPlanes)
+    if (this.#cullsFront) renderer.state.setCullFace(CullFaceFront)
+  }
+}

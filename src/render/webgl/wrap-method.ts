@@ -1,0 +1,19 @@
+// biome-ignore lint/suspicious/noExplicitAny: it stands for the parameters of any method
+type Method = (...args: any[]) => void
+
+/** Has `wrapper` called in place of a method, and gives it the method first. Returns the undo. */
+export function wrapMethod<Name extends string, Target extends Record<Name, Method>>(
+  target: Target,
+  name: Name,
+  wrapper: ((earlier: Target[Name], ...args: Parameters<Target[Name]>) => void) | null,
+): () => void {
+  const earlier = target[name]
+  const bound = earlier.bind(target) as Target[Name]
+  const wrapped = (...args: Parameters<Target[Name]>): void => (wrapper ? wrapper(bound, ...args) : bound(...args))
+  target[name] = wrapped as Target[Name]
+  return () => {
+    // Whoever has wrapped the method since goes on calling this one, which must then not keep a closed world alive.
+    wrapper = null
+    if (target[name] === wrapped) target[name] = earlier
+  }
+}

@@ -1,0 +1,73 @@
+// Which level of each cluster and image to hold, as pure functions. The detail streamer acts on the result.
+import type { Patch } from '../../format/detail.ts'
+import { pixelSizeAt, type Viewpoint } from '../viewpoint.ts'
+
+/** A cluster or an image, as the policy sees it. */
+export interface DetailItem {
+  isImage: boolean
+  baseError: number
+  /** Coarsest first. Levels with the same `key` are one thing on the GPU. */
+  levels: readonly { key: string; error: number; memory: number }[]
+  /** Turns its errors into pixels: see `magnificationOf`. */
+  magnification: number
+}
+
+export interface DetailPlan {
+  /** For each item, the index of its level, or `BASE`. */
+  levels: number[]
+  /** Bytes on the GPU. */
+  memory: number
+  /** 1 where all is as sharp as the screen can show. At 2, a texel may be two pixels wide. */
+  coarseness: number
+}
+
+/** The level that a model holds itself. */
+export const BASE = -1
+/** Pixels by which a mesh may be off, in the simplifier's measure, which counts shading and texture as well as shape. */
+const MESH_TOLERANCE = 1.4
+const MOST_COARSENESS = 2 ** 12
+const SEARCH_STEPS = 10
+/** The rest of the room is for swaps, during which two levels of a thing are held. */
+export const ROOM_SHARE = 0.92
+
+/** The pixels that one unit of error covers, where the patches are seen best. */
+export function magnificationOf(patches: readonly Patch[], viewpoints: readonly Viewpoint[]): number {
+  let most = 0
+  for (const { box, scale } of patches) most = Math.max(most, scale / pixelSizeAt(viewpoints, box))
+  return most
+}
+
+/** By how many times its tolerance a level is off. */
+export function excessOf({ isImage, baseError, levels, magnification }: DetailItem, level: number): number {
+  const pixels = (levels[level]?.error ?? baseError) * magnification
+  // Squared, so that a tight budget blurs textures more than it bends shapes. They are most of the memory.
+  return isImage ? pixels : (pixels / MESH_TOLERANCE) ** 2
+}
+
+function planAt(items: readonly DetailItem[], coarseness: number): DetailPlan {
+  const counted = new Set<string>()
+  let memory = 0
+  const levels = items.map((item) => {
+    let level = BASE
+    while (level < item.levels.length - 1 && excessOf(item, level) > coarseness) level++
+    const chosen = item.levels[level]
+    if (chosen && !counted.has(chosen.key)) memory += chosen.memory
+    if (chosen) counted.add(chosen.key)
+    return level
+  })
+  return { levels, memory, coarseness }
+}
+
+/** Each item gets its coarsest level that cannot be told from a finer. If that is more than `room`, all get coarser alike. */
+export function planDetail(items: readonly DetailItem[], room: number): DetailPlan {
+  const full = planAt(items, 1)
+  if (full.memory <= room || full.memory === 0) return full
+  let fitting: DetailPlan = { levels: items.map(() => BASE), memory: 0, coarseness: MOST_COARSENESS }
+  let tooFine = 1
+  for (let step = 0; step < SEARCH_STEPS; step++) {
+    const tried = planAt(items, Math.sqrt(tooFine * fitting.coarseness))
+    if (tried.memory <= room) fitting = tried
+    else tooFine = tried.coarseness
+  }
+  return fitting
+}

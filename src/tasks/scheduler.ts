@@ -1,0 +1,204 @@
+/**
+ * Knows how much has been sent to the GPU and not yet done. Uploads return at once but fill a queue, and whichever call
+ * finds that queue full blocks the page: so work is admitted only as fences show that earlier work has passed.
+ */
+export interface GpuQueue {
+  /** Bytes that are still on their way. */
+  readonly backlog: number
+  /** Bytes ever added. */
+  readonly sent: number
+  add(bytes: number): void
+  /** Fences what was added since the last call, and takes off what has passed. Call once a frame. */
+  poll(): void
+}
+
+/** A mesh that is drawn in one of the app's own frames, where nobody sees it. That uploads its buffers. */
+export interface UnseenDraw {
+  bytes: number
+  /** Has the mesh drawn, until the returned function is called. */
+  begin(): () => void
+}
+
+/** What a task yields: a chance to pause; room for an upload; a condition; or draws, after all of which it goes on. */
+export type Step = undefined | { upload: number } | { until(): boolean } | { draw: UnseenDraw[] }
+export type Task<Result = void> = Generator<Step, Result, void>
+
+export interface TaskOptions {
+  /** A task with no signal is clean-up, and is always finished. */
+  signal?: AbortSignal
+  /** Lower goes first. Default 0. */
+  priority?(): number
+}
+
+/** Runs tasks in slices between frames. It never skips or delays one of the app's frames. */
+export interface Scheduler {
+  readonly isIdle: boolean
+  /** The player is waiting anyway, so tasks may take most of each frame. */
+  isHurried: boolean
+  run<Result>(task: Task<Result>, options?: TaskOptions): Promise<Result>
+  /** Call before each frame is drawn. A busy frame, such as one that attaches a zone, gets no work. */
+  frame(seconds: number, isBusy: boolean): void
+  /** Finishes the clean-up, and stops. */
+  dispose(): void
+}
+
+interface Budget {
+  sliceMs: number
+  /** The time between two frames that tasks may take: this share of the frame's length, and at least `leastMs`. */
+  frameShare: number
+  leastMs: number
+  /** Bytes that may be on their way to the GPU. */
+  backlog: number
+  /** Unseen draws in one frame, and their bytes. */
+  draws: number
+  drawBytes: number
+}
+
+const MB = 2 ** 20
+const SMOOTH: Budget = { sliceMs: 1, frameShare: 0.2, leastMs: 3, backlog: 1.5 * MB, draws: 6, drawBytes: MB }
+const HURRIED: Budget = { sliceMs: 4, frameShare: 4, leastMs: 100, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB }
+
+interface RunningTask {
+  task: Task<unknown>
+  isCleanUp: boolean
+  priority(): number
+  waitsFor: Step
+  finish(outcome: { value: unknown } | { error: unknown }): void
+}
+
+/** A task with nothing to do. Waiting for it moves what follows out of the app's frame. */
+export function* nextSlice(): Task {}
+
+const drawsAwaitedBy = ({ waitsFor }: RunningTask): UnseenDraw[] | null =>
+  waitsFor && 'draw' in waitsFor ? waitsFor.draw : null
+
+export function createScheduler(queue: GpuQueue, now: () => number = () => performance.now()): Scheduler {
+  const running = new Set<RunningTask>()
+  // A message, not a timer: it starts a task of the browser's right after the frame, and is never clamped.
+  const { port1, port2 } = new MessageChannel()
+  let isSlicePosted = false
+  let byPriority: RunningTask[] = []
+  /** Ends each unseen draw of the last frame. */
+  const drawEnds: (() => void)[] = []
+  let msLeft = 0
+  /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
+  let slowness = 1
+
+  const budget = (): Budget => (scheduler.isHurried ? HURRIED : SMOOTH)
+  const fits = (bytes: number): boolean => queue.backlog === 0 || queue.backlog + bytes <= budget().backlog * slowness
+
+  function postSlice(): void {
+    if (isSlicePosted || msLeft <= 0 || running.size === 0) return
+    isSlicePosted = true
+    port2.postMessage(null)
+  }
+
+  function nextToAdvance(): RunningTask | undefined {
+    let isQueueFull = false
+    for (const each of byPriority) {
+      const step = each.waitsFor
+      if (!running.has(each)) continue
+      if (!step || ('until' in step && step.until())) return each
+      if (!('upload' in step)) continue
+      // An upload that matters less must not take the room that an earlier one is waiting for.
+      if (!fits(step.upload)) isQueueFull = true
+      if (!isQueueFull) return each
+    }
+  }
+
+  function advance(each: RunningTask): void {
+    if (each.waitsFor && 'upload' in each.waitsFor) queue.add(each.waitsFor.upload)
+    try {
+      const result = each.task.next()
+      if (result.done) each.finish({ value: result.value })
+      else each.waitsFor = result.value
+    } catch (error) {
+      each.finish({ error })
+    }
+  }
+
+  function runSlice(): void {
+    isSlicePosted = false
+    const started = now()
+    const sliceMs = Math.min(msLeft, budget().sliceMs)
+    let next = sliceMs > 0 ? nextToAdvance() : undefined
+    while (next) {
+      advance(next)
+      if (now() - started >= sliceMs) break
+      next = nextToAdvance()
+    }
+    msLeft -= now() - started
+    if (next) postSlice()
+  }
+  port1.onmessage = runSlice
+
+  function beginDraws(): void {
+    let bytesLeft = budget().drawBytes * slowness
+    for (const draws of byPriority.map(drawsAwaitedBy)) {
+      for (let next = draws?.at(-1); next; next = draws?.at(-1)) {
+        // The first draw of a frame may be of any size, or a large mesh would never get its turn.
+        const isOverBudget =
+          drawEnds.length >= budget().draws * slowness || (drawEnds.length > 0 && next.bytes > bytesLeft)
+        if (isOverBudget || !fits(next.bytes)) return
+        draws?.pop()
+        bytesLeft -= next.bytes
+        queue.add(next.bytes)
+        drawEnds.push(next.begin())
+      }
+    }
+  }
+
+  function endDraws(): void {
+    for (const end of drawEnds.splice(0)) end()
+  }
+
+  function run<Result>(task: Task<Result>, { signal, priority = () => 0 }: TaskOptions = {}): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted()
+      const abort = (): void => added.finish({ error: signal?.reason })
+      const added: RunningTask = {
+        task,
+        isCleanUp: !signal,
+        priority,
+        waitsFor: undefined,
+        finish(outcome) {
+          running.delete(added)
+          signal?.removeEventListener('abort', abort)
+          if ('error' in outcome) reject(outcome.error)
+          else resolve(outcome.value as Result)
+        },
+      }
+      signal?.addEventListener('abort', abort)
+      running.add(added)
+      const place = byPriority.findIndex((other) => other.priority() > priority())
+      byPriority.splice(place < 0 ? byPriority.length : place, 0, added)
+      postSlice()
+    })
+  }
+
+  const scheduler: Scheduler = {
+    get isIdle() {
+      return running.size === 0
+    },
+    isHurried: false,
+    run,
+    frame(seconds, isBusy) {
+      endDraws()
+      queue.poll()
+      slowness += (Math.max(1, seconds * 60) - slowness) * Math.min(1, seconds * 4)
+      byPriority = [...running].sort((a, b) => a.priority() - b.priority())
+      for (const each of byPriority) if (drawsAwaitedBy(each)?.length === 0) each.waitsFor = undefined
+      // Slow frames leave more time between them, and a slow device needs it to keep up with the player.
+      msLeft = isBusy ? 0 : Math.max(budget().leastMs, seconds * 1000 * budget().frameShare)
+      if (!isBusy) beginDraws()
+      postSlice()
+    },
+    dispose() {
+      endDraws()
+      port1.close()
+      byPriority = []
+      for (const each of running) while (each.isCleanUp && running.has(each)) advance(each)
+    },
+  }
+  return scheduler
+}
