@@ -39,6 +39,8 @@ export function deriveMesh(mesh: Mesh): Mesh {
   derived.layers = new Layers()
   derived.layers.disableAll()
   derived.dispatchEvent = () => {}
+  // The renderer frees a mesh's instances when it hears of its disposal, and may have seen only the copy.
+  derived.addEventListener = mesh.addEventListener.bind(mesh)
   freezeMatrices(derived)
   return derived
 }
