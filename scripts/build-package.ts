@@ -8,6 +8,7 @@ import react from '@vitejs/plugin-react'
 import { build, type Plugin } from 'vite'
 import { worldJsonSchema } from '../src/bake/settings.ts'
 import { writeStarterZones } from './starter-zones.ts'
+import { withoutUnusedMethods } from './unused-methods.ts'
 
 /** A world brings its own Basis transcoder. Left alone, a library build would inline three's, half a megabyte of it. */
 const withoutTranscoder: Plugin = {
@@ -64,22 +65,27 @@ async function inlineImageDecoders(): Promise<void> {
   }
 }
 
+async function buildWorker(...plugins: Plugin[]): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: false,
+    plugins: [withoutTranscoder, withoutRawKtx2, withoutDecoderUrls, dracoModule, ...plugins],
+    build: {
+      emptyOutDir: false,
+      lib: { entry: 'workers/decode.ts', formats: ['es'], fileName: () => 'decode-worker.js' },
+      rolldownOptions: { output: { minify: true } },
+    },
+  })
+}
+
 rmSync('dist', { recursive: true, force: true })
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'))
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '-p', 'tsconfig.build.json'], { stdio: 'inherit' })
 await inlineImageDecoders()
 
-await build({
-  configFile: false,
-  logLevel: 'warn',
-  publicDir: false,
-  plugins: [withoutTranscoder, withoutRawKtx2, withoutDecoderUrls, dracoModule],
-  build: {
-    emptyOutDir: false,
-    lib: { entry: 'workers/decode.ts', formats: ['es'], fileName: () => 'decode-worker.js' },
-    rolldownOptions: { output: { minify: true } },
-  },
-})
+await buildWorker()
+await buildWorker(withoutUnusedMethods(readFileSync('dist/decode-worker.js', 'utf8')))
 await build({
   configFile: false,
   logLevel: 'warn',
