@@ -14,7 +14,7 @@ interface SyntaxNode {
 }
 
 /** The language calls these without naming them. So it does `toJSON`, but the worker makes JSON only of plain data. */
-const IMPLICIT = ['toString', 'valueOf', 'then']
+const IMPLICIT = ['toString', 'valueOf', 'then', 'next', 'return', 'handleEvent']
 
 const isNode = (value: unknown): value is SyntaxNode => typeof (value as SyntaxNode | null)?.type === 'string'
 
@@ -40,6 +40,7 @@ export function namesInUse(code: string): Set<string> {
     if (method && !names.has(method)) unnamedMethods.set(method, [...(unnamedMethods.get(method) ?? []), node])
     else if (node.name) use(node.name)
     else if (typeof node.value === 'string') use(node.value)
+    else if (node.type === 'TemplateElement') use((node.value as { raw: string }).raw)
     else childrenOf(node).forEach(visit)
   }
 
