@@ -6,6 +6,7 @@
 export function installProbe() {
   const fresh = () => ({
     links: 0,
+    firstDraws: 0,
     textureUploads: 0,
     textureBytes: 0,
     bufferUploads: 0,
@@ -56,11 +57,18 @@ export function installProbe() {
       add('bufferBytes', args.find((each) => each?.byteLength)?.byteLength ?? 0)
     })
   }
+  const drawn = new Set()
+  let program = null
+  spy(gl, 'useProgram', ([next]) => {
+    program = next
+  })
   const draws = { drawArrays: [2], drawElements: [1], drawArraysInstanced: [2, 3], drawElementsInstanced: [1, 4] }
   for (const [name, [count, instances]] of Object.entries(draws)) {
     const draw = gl[name]
     gl[name] = function (...args) {
       add('draws', args[count] > 0 ? 1 : 0)
+      if (args[count] > 0 && !drawn.has(program)) add('firstDraws')
+      if (args[count] > 0) drawn.add(program)
       add('triangles', (args[count] / 3) * (args[instances] ?? 1))
       draw.apply(this, probe.paints ? args : args.with(count, 0))
     }
