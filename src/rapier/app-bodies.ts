@@ -13,6 +13,9 @@ export function appBodiesOf({ world, zoneOfBody, characters }: Engine): Set<Rigi
 const collidersOf = (body: RigidBody): Collider[] =>
   Array.from({ length: body.numColliders() }, (_, i) => body.collider(i))
 
+/** A contact that is found ahead brakes a body before it touches, and so takes the bounce out of it. */
+const isBouncy = (body: RigidBody): boolean => collidersOf(body).some((collider) => collider.restitution() > 0)
+
 function isBesideKinematic({ world }: Engine, collider: Collider): boolean {
   let isFound = false
   world.contactPairsWith(collider, (other) => {
@@ -38,7 +41,8 @@ export function createTunnellingGuard(engine: Engine): (bodies: Iterable<RigidBo
   return (bodies) => {
     for (const body of bodies) {
       if (!body.isDynamic() || body.isSleeping()) continue
-      if (!lastSet.has(body) && body.softCcdPrediction() === 0) body.setSoftCcdPrediction(SOFT_CCD_METRES)
+      if (!lastSet.has(body) && body.softCcdPrediction() === 0 && !isBouncy(body))
+        body.setSoftCcdPrediction(SOFT_CCD_METRES)
       if (body.isCcdEnabled() !== (lastSet.get(body) ?? false)) {
         lastSet.set(body, 'by the app')
         continue

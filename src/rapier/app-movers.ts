@@ -1,6 +1,6 @@
 import type { Collider, RigidBody } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, Quaternion, Vector3 } from 'three'
-import { type Engine, fromRapier, type Mover, toRapier } from './engine.ts'
+import { type Engine, fromRapier, type Mover } from './engine.ts'
 
 /** The app's own bodies around a character, whose moves Seamwalk knows only by watching them. */
 export interface AppMovers {
@@ -10,8 +10,8 @@ export interface AppMovers {
   watch(collider: Collider): Mover | null
   /** Measures how each has moved. Call once a frame. */
   update(): void
-  /** Watches all that is near a point, and `kept`, and no others. */
-  watchAround(point: Vector3, kept: Mover | null): void
+  /** Watches `near` and `kept`, and no others. */
+  watchOnly(near: readonly Collider[], kept: Mover | null): void
 }
 
 interface Watched extends Mover {
@@ -20,8 +20,6 @@ interface Watched extends Mover {
   found: Set<Collider>
 }
 
-/** From farther than this many metres, a body would have to come within one frame to meet the character unwatched. */
-const REACH = new Vector3().setScalar(6)
 const EVERYWHERE = new Box3(new Vector3().setScalar(-Infinity), new Vector3().setScalar(Infinity))
 const UNIT = new Vector3(1, 1, 1)
 
@@ -81,9 +79,7 @@ export function createAppMovers(engine: Engine, own: Collider, mass: number): Ap
         if (mover.motion) moved.push(mover)
       }
     },
-    watchAround(point, kept) {
-      const near: Collider[] = []
-      engine.world.collidersWithAabbIntersectingAabb(toRapier(engine, point), REACH, (other) => near.push(other) > 0)
+    watchOnly(near, kept) {
       const wanted = new Set([kept, ...near.map(watch)])
       for (const [owner, mover] of watched) if (!wanted.has(mover)) watched.delete(owner)
     },

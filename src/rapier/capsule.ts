@@ -7,12 +7,14 @@ import { type AppMovers, createAppMovers } from './app-movers.ts'
 import { type Engine, fromRapier, type Mover, toRapier } from './engine.ts'
 import { allObstacles, DOWN, type Filter, groupsMeet, type Hit, type Obstacles, type Probe, UP } from './obstacles.ts'
 import { slide } from './slide.ts'
+import { LastAnswer, Surroundings } from './surroundings.ts'
 
 /** A character's body in Rapier, and the questions that it asks of its surroundings. Each heeds its collision groups. */
 export interface Capsule
   extends Pick<Character, 'position' | 'shape' | 'setShape' | 'clearance' | 'isClear' | 'dispose'> {
   readonly filter: Filter
   readonly appMovers: AppMovers
+  readonly surroundings: Surroundings
   /** The zones' movers, and those of the app's that have moved. */
   readonly movers: Iterable<Mover>
   /** No part of it is farther from its centre. */
@@ -38,6 +40,8 @@ const GAP = 1 / 15
 /** It passes an opening that is narrower than itself by this share, since baked vertices are rounded. */
 const GIVE = 1 / 60
 const MOST_PUSHES = 4
+
+const isNotDynamic = (collider: Collider): boolean => !collider.parent()?.isDynamic()
 
 /** The body floats a step above the feet. */
 const centreHeightOf = ({ height, stepHeight }: CharacterShape): number => (height + stepHeight) / 2
@@ -92,6 +96,9 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   engine.characters.add(body)
   const appMovers = createAppMovers(engine, collider, CHARACTER_MASS)
   const movers = { [Symbol.iterator]: () => [...engine.movers.values(), ...appMovers.moved].values() }
+  const surroundings = new Surroundings(engine, collider)
+  const lastClearance = new LastAnswer<number>()
+  const lastIsClear = new LastAnswer<boolean>()
   const position = new Vector3()
   let shape = first
   let probes = probesOf(engine, shape)
@@ -103,6 +110,7 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
 
   function setShape(next: CharacterShape): void {
     shape = next
+    surroundings.invalidate()
     probes = probesOf(engine, shape)
     collider.setShape(probes.body.shape)
     collider.setTranslationWrtParent({ x: 0, y: centreHeightOf(shape), z: 0 })
@@ -147,6 +155,7 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   return {
     position,
     appMovers,
+    surroundings,
     movers,
     get filter() {
       return filter()
@@ -192,11 +201,16 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
       else body.setNextKinematicTranslation(toRapier(engine, position))
     },
     clearance(from, direction, far, radius) {
-      const accepts = (other: Collider): boolean => !other.parent()?.isDynamic()
-      const solid = allObstacles(engine, { ...filter(), accepts }, movers)
-      return solid.castShape(ball(radius), from, direction, far)?.distance ?? far
+      const key = [surroundings.versionAround(from, far + radius), ...from, ...direction, far, radius]
+      return lastClearance.get(key, () => {
+        const solid = allObstacles(engine, { ...filter(), accepts: isNotDynamic }, movers)
+        return solid.castShape(ball(radius), from, direction, far)?.distance ?? far
+      })
     },
-    isClear: (at, radius) => !obstacles().touches(ball(radius), at),
+    isClear(at, radius) {
+      const key = [surroundings.versionAround(at, radius), ...at, radius]
+      return lastIsClear.get(key, () => !obstacles().touches(ball(radius), at))
+    },
     dispose() {
       engine.characters.delete(body)
       if (isAlive()) world.removeRigidBody(body)

@@ -31,6 +31,8 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
   let grounded = false
   /** The normal of the ground, while that is too steep to stand on. */
   let slope: Vector3 | null = null
+  /** Where it has come to rest, and the version of its surroundings then. */
+  const rest = { position: new Vector3(), version: Number.NaN }
 
   const isWalkable = ({ normal }: Hit): boolean => Math.abs(normal.y) >= walkableNormalY(capsule.shape.maxSlope)
   /** On the ground, the feet follow it this far down steps and slopes. */
@@ -48,6 +50,10 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
     }
     return steep
   }
+
+  const versionOfSurroundings = (): number =>
+    capsule.surroundings.versionAround(position, capsule.shape.height + capsule.shape.radius)
+  const isAtRest = (): boolean => grounded && rest.position.equals(position) && rest.version === versionOfSurroundings()
 
   function walk(x: number, z: number, seconds: number): void {
     before.copy(position)
@@ -77,11 +83,13 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
     setShape: capsule.setShape,
     ride(seconds) {
       const carried = ride.update(seconds, grounded)
-      capsule.commit(false)
+      if (carried.offset.lengthSq() > 0) capsule.commit(false)
       return carried
     },
     carriedSince: ride.carriedSince,
     move(x, z, seconds) {
+      const isStanding = x === 0 && z === 0
+      if (isStanding && isAtRest()) return
       const slide = slope ? (SLIDE_SPEED * seconds) / (Math.hypot(slope.x, slope.z) || 1) : 0
       walk(x + (slope?.x ?? 0) * slide, z + (slope?.z ?? 0) * slide, seconds)
       fallSpeed = Math.min(FASTEST_FALL, fallSpeed + GRAVITY * seconds)
@@ -102,6 +110,8 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
       if (lands) ride.standOn(ground.collider)
       else if (grounded) ride.standOn(met)
       capsule.commit(false)
+      rest.position.copy(position)
+      rest.version = isStanding && grounded && position.equals(before) ? versionOfSurroundings() : Number.NaN
     },
     jump(height) {
       fallSpeed = -Math.sqrt(2 * GRAVITY * height)
@@ -109,6 +119,7 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
     },
     place(to) {
       position.copy(to)
+      rest.version = Number.NaN
       capsule.commit(true)
       fallSpeed = 0
       slope = null

@@ -4,6 +4,7 @@ import type { Physics, SolidZone, ZoneColliders } from '../three/physics.ts'
 import type { Plugin } from '../three/plugin.ts'
 import { appBodiesOf, createTunnellingGuard } from './app-bodies.ts'
 import type { Engine } from './engine.ts'
+import { Turns } from './turns.ts'
 import { createZoneBody, type ZoneBody } from './zone-body.ts'
 
 export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid' | 'zonesMovingNear'> {
@@ -16,7 +17,9 @@ export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid'
 export function createSolids(engine: Engine): Solids {
   const built = new Map<SolidZone, ZoneBody>()
   const attached = new Map<SolidZone, ZoneBody>()
+  const turns = new Turns(engine)
   const guardFromTunnelling = createTunnellingGuard(engine)
+  engine.stepListeners.add(() => guardFromTunnelling(appBodiesOf(engine)))
 
   /** While a zone's close-up is solid, its bare colliders would only be in the way of what has moved. */
   function isSuperseded(zone: SolidZone): boolean {
@@ -55,17 +58,19 @@ export function createSolids(engine: Engine): Solids {
     release: (zone: BuiltZone) => colliders.remove(zone),
     update() {
       if (!engine.isAlive()) return
-      for (const body of attached.values()) body.follow()
+      turns.beginFrame()
+      for (const body of attached.values()) body.follow(turns)
       engine.world.propagateModifiedBodyPositionsToColliders()
     },
     lateUpdate(seconds) {
       if (!engine.isAlive()) return
       const appBodies = appBodiesOf(engine)
-      guardFromTunnelling(appBodies)
       for (const [zone, body] of attached) {
         body.setEnabled(!isSuperseded(zone))
         body.prepareSteps(seconds, appBodies)
       }
+      // After riders have been woken. An app that steps its own world tells nobody of each step.
+      guardFromTunnelling(appBodies)
     },
   }
 
@@ -73,8 +78,11 @@ export function createSolids(engine: Engine): Solids {
     plugin,
     colliders,
     isSolid: (zone) => built.get(zone)?.isSeen ?? false,
-    zonesMovingNear: (position, range) =>
-      [...attached].flatMap(([zone, body]) => (body.isMovingNear(position, range) ? zone.id : [])),
+    zonesMovingNear(position, range) {
+      const zones: string[] = []
+      for (const [zone, body] of attached) if (body.isMovingNear(position, range)) zones.push(zone.id)
+      return zones
+    },
     placeAgain() {
       for (const body of built.values()) body.placeAgain()
     },

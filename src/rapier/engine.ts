@@ -27,6 +27,10 @@ export interface Engine {
   readonly movers: Map<RigidBody, Mover>
   /** The bodies of characters, which need no step to be carried. */
   readonly characters: Set<RigidBody>
+  /** Called before each step that a `Stepper` takes. */
+  readonly stepListeners: Set<() => void>
+  /** Rises whenever a zone's collider gets another shape, or that of a mover is switched. */
+  version: number
   /** The object that draws one of the app's bodies, where that is known. */
   objectOf?(body: RigidBody): Object3D | undefined
   /** False once the world has been freed, which `<Physics>` does before its children clean up. */
@@ -63,6 +67,8 @@ export function engineOf({ rapier, world, objectOf }: Pick<Engine, 'rapier' | 'w
     zoneOfBody: new Map(),
     movers: new Map(),
     characters: new Set(),
+    stepListeners: new Set(),
+    version: 0,
     isAlive,
   }
 }

@@ -12,8 +12,11 @@ export interface MovingSolid {
   readonly surfaces: readonly Surface[]
   add(shape: ColliderShape): Generator<undefined>
   setEnabled(isEnabled: boolean): void
-  /** Puts the body where the object is now, for queries. */
-  follow(): void
+  /**
+   * Puts the body where the object is now, for queries. With `watchers`, it may leave that for a later frame, if it is
+   * far from them all and carries nothing. Returns whether the object is elsewhere than the body was.
+   */
+  follow(watchers?: readonly Vector3[]): boolean
   /** Puts it where the object was when it was last followed. */
   placeAgain(): void
   /**
@@ -21,8 +24,8 @@ export interface MovingSolid {
    * steps carry what lies on it. A frame is no whole number of steps, and a leap by the rest would pass through thin things.
    */
   rewind(seconds: number, others: ReadonlySet<RigidBody>): void
-  /** Metres from a place to its bounds. Infinity if it has never moved, or is not solid. */
-  distanceTo(position: Vec3): number
+  /** Whether it is solid, has ever moved, and has its bounds within `range` of a place. */
+  isMovingNear(position: Vec3, range: number): boolean
 }
 
 interface Pose {
@@ -38,6 +41,10 @@ const RIDER_GAP = 1
 const BOUNDS_MARGIN = 0.05
 /** Steps make up within about this many seconds for what they are behind or ahead, unless that is over `metres`. */
 const CATCH_UP = { seconds: 0.1, metres: 1 }
+/** Metres from a watcher within which it is followed in every frame. */
+const WATCHED_RANGE = 8
+/** Contacts are found at most this far ahead of it. */
+const PREDICTION_METRES = 1
 const reach = new Box3()
 const UNIT = new Vector3(1, 1, 1)
 const AT_REST = new Vector3()
@@ -80,6 +87,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   const body = world.createRigidBody(
     rapier.RigidBodyDesc.fixed().setTranslation(...toRapier(engine, restPosition).toArray()),
   )
+  // Or a thin thing that falls on it would find its contact only by its own speed, and too late.
+  body.setSoftCcdPrediction(PREDICTION_METRES)
   const fromRest = restMatrix.clone().invert()
   const lastMatrix = restMatrix.clone()
   const shapes = new Map<Surface, ColliderShape>()
@@ -94,6 +103,15 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   let hasMoved = false
   /** It has a velocity, so steps take it away from its pose. */
   let isDrifting = false
+  /** It stood still when it was last followed, and no step has moved it. */
+  let isAtRest = false
+  /** Its body has been left behind its object. */
+  let isWaiting = false
+  /** Its last move was that of several frames, and so says nothing of its speed. */
+  let hasCaughtUp = false
+  let hasRiders = false
+  /** From its body to the farthest corner of `bounds`. */
+  let radius = 0
   let isWanted = false
   let isEnabled = false
   const motion = new Matrix4()
@@ -126,6 +144,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     const next = isWanted && Math.abs(scale.x * scale.y * scale.z) > 1e-9
     if (next === isEnabled) return
     isEnabled = next
+    engine.version++
     for (const { colliders } of shapes.keys()) for (const collider of colliders) collider.setEnabled(isEnabled)
     applyBodyType()
     if (isEnabled) engine.movers.set(body, mover)
@@ -163,6 +182,13 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   function addToBounds({ origin, vertices, indices }: ColliderShape): void {
     const offset = new Vector3().fromArray(origin).sub(restPosition)
     for (const corner of indices) bounds.expandByPoint(vector.fromArray(vertices, corner * 3).add(offset))
+    radius = vector.copy(bounds.min).negate().max(bounds.max).length()
+  }
+
+  /** Both where the body is, and where the object is. */
+  function isFarFrom(watchers: readonly Vector3[]): boolean {
+    const range = radius + WATCHED_RANGE + vector.setFromMatrixPosition(object.matrixWorld).distanceTo(pose.position)
+    return watchers.every((watcher) => watcher.distanceToSquared(pose.position) > range * range)
   }
 
   function readStepped(): void {
@@ -185,6 +211,32 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     }
   }
 
+  function stay(): void {
+    copyPose(pose, before)
+    readStepped()
+    mover.motion = null
+    if (isDrifting) setPose(pose)
+  }
+
+  function move(): void {
+    copyPose(pose, before)
+    readStepped()
+    readPose()
+    placeBounds()
+    mover.motion = motionBetween(before, pose, motion)
+    if (!hasMoved) {
+      hasMoved = true
+      applyBodyType()
+    }
+    setPose(pose)
+  }
+
+  function stopDrifting(): void {
+    isDrifting = false
+    body.setLinvel(AT_REST, true)
+    body.setAngvel(AT_REST, true)
+  }
+
   return {
     body,
     object,
@@ -200,34 +252,27 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       isWanted = wanted
       applyEnabled()
     },
-    follow() {
-      copyPose(pose, before)
-      readStepped()
+    follow(watchers) {
       object.updateWorldMatrix(true, false)
       const isStill = object.matrixWorld.equals(lastMatrix)
-      mover.motion = null
-      if (!isStill) {
-        readPose()
-        placeBounds()
-        mover.motion = motionBetween(before, pose, motion)
-      }
-      if (!isStill && !hasMoved) {
-        hasMoved = true
-        applyBodyType()
-      }
-      if (!isStill || isDrifting) setPose(pose)
-      if (!isDrifting) return
-      isDrifting = false
-      body.setLinvel(AT_REST, true)
-      body.setAngvel(AT_REST, true)
+      const waits = !isStill && watchers !== undefined && !hasRiders && !isDrifting && isFarFrom(watchers)
+      if (!isStill && !waits) move()
+      else if (!isAtRest) stay()
+      isAtRest = (isStill || waits) && !isDrifting
+      if (isDrifting) stopDrifting()
+      hasCaughtUp = isWaiting && !waits
+      isWaiting = waits
+      return !isStill
     },
     placeAgain: () => setPose(pose),
     rewind(seconds, others) {
-      if (others.size === 0) return
+      hasRiders = false
+      if (others.size === 0 || isAtRest) return
       const isStill = !mover.motion && stepped.position.distanceTo(pose.position) < 1e-3
       if (isStill || !isEnabled || seconds === 0 || isJump(before.position.distanceTo(pose.position), seconds)) return
       const riders = ridersAmong(others)
-      if (riders.length === 0) return
+      hasRiders = riders.length > 0
+      if (!hasRiders || hasCaughtUp) return
       // Rapier wakes only what touches it. A controller that floats on a ray would be left asleep in the air.
       for (const rider of riders) rider.wakeUp()
       isDrifting = true
@@ -236,10 +281,10 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       body.setLinvel(velocityOf(before, pose, seconds).add(velocityOf(stepped, before, catchUp)), true)
       body.setAngvel(angularVelocityOf(before, pose, seconds).add(angularVelocityOf(stepped, before, catchUp)), true)
     },
-    distanceTo(position) {
-      if (!hasMoved || !isEnabled) return Infinity
-      const local = vector.fromArray(position).sub(pose.position).applyQuaternion(turn.copy(pose.rotation).invert())
-      return bounds.distanceToPoint(local)
+    isMovingNear(position, range) {
+      if (!hasMoved || !isEnabled || mover.bounds.distanceToPoint(vector.fromArray(position)) >= range) return false
+      const local = vector.sub(pose.position).applyQuaternion(turn.copy(pose.rotation).invert())
+      return bounds.distanceToPoint(local) < range
     },
   }
 }

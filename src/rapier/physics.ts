@@ -10,6 +10,7 @@ import { createSolids } from './colliders.ts'
 import { type Engine, engineOf, moveOrigin, stepNoTime } from './engine.ts'
 import { allObstacles, DOWN } from './obstacles.ts'
 import { createSensors } from './sensors.ts'
+import { Stepper } from './steps.ts'
 
 export interface PhysicsOptions {
   /** A Rapier world of the app's own, which the app steps and frees. By default one is made, and stepped in `update`. */
@@ -29,28 +30,21 @@ export interface RapierPhysics extends Physics {
 const GRAVITY = { x: 0, y: -9.81, z: 0 }
 const DEEPEST = 1e5
 
-/** Whether another step would change anything. */
-function isInMotion(world: World): boolean {
-  let isFound = false
-  world.forEachActiveRigidBody((body) => {
-    isFound ||= body.isDynamic() || body.isMoving()
-  })
-  return isFound
-}
-
-/** Adds steps of the world's own timestep, as many as the time that has passed calls for, while anything is in motion. */
-function withStepping(plugin: Plugin, world: World): Plugin {
+/** Adds the steps that the time that has passed calls for. */
+function withStepping(plugin: Plugin, engine: Engine): Plugin {
+  const { world } = engine
+  const stepper = new Stepper(engine, () => world.step())
   let secondsOwed = 0
   return {
     ...plugin,
     lateUpdate(seconds) {
       plugin.lateUpdate?.(seconds)
+      const { timestep } = world
       secondsOwed += seconds
-      while (secondsOwed >= world.timestep) {
-        world.step()
-        secondsOwed -= world.timestep
-        if (secondsOwed >= world.timestep && !isInMotion(world)) secondsOwed %= world.timestep
-      }
+      const steps = Math.floor(secondsOwed / timestep)
+      secondsOwed -= steps * timestep
+      stepper.beginFrame(steps * timestep)
+      for (let step = 0; step < steps; step++) stepper.step()
     },
   }
 }
@@ -79,12 +73,17 @@ export function createPhysics(
   { world: appWorld, objectOf }: PhysicsOptions = {},
 ): RapierPhysics {
   const world = appWorld ?? new rapier.World(GRAVITY)
-  const engine = engineOf({ rapier, world, objectOf })
+  return physicsOf(engineOf({ rapier, world, objectOf }), appWorld !== undefined)
+}
+
+/** The app steps and frees a world of its own. */
+export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
+  const { world } = engine
   const { plugin, colliders, isSolid, zonesMovingNear, zoneOf, placeAgain } = createSolids(engine)
   const isOfZone = (collider: Collider): boolean => zoneOf(collider) !== undefined
   return {
     world,
-    plugin: appWorld ? plugin : withStepping(plugin, world),
+    plugin: isOfApp ? plugin : withStepping(plugin, engine),
     colliders,
     setOrigin(origin) {
       if (!engine.isAlive() || origin.every((value, axis) => value === engine.origin.getComponent(axis))) return
@@ -93,6 +92,12 @@ export function createPhysics(
       stepNoTime(engine)
     },
     isAlive: engine.isAlive,
+    beforeEachStep(listener) {
+      engine.stepListeners.add(listener)
+      return () => {
+        engine.stepListeners.delete(listener)
+      }
+    },
     isSolid,
     zonesMovingNear,
     createTriggers: () => createSensors(engine),
@@ -107,7 +112,7 @@ export function createPhysics(
     colliderEdges: () => colliderEdges(engine, isOfZone),
     counts: () => ({ colliders: world.colliders.len(), bodies: world.bodies.len() }),
     dispose() {
-      if (!appWorld && engine.isAlive()) world.free()
+      if (!isOfApp && engine.isAlive()) world.free()
     },
   }
 }

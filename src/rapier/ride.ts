@@ -41,7 +41,7 @@ function turnOf({ elements: m }: Matrix4): number {
 }
 
 export function createRide(engine: Engine, capsule: Capsule): Ride {
-  const { position, appMovers } = capsule
+  const { position, appMovers, surroundings } = capsule
   /** How the carrier moved it in the last frame. */
   const velocity = new Vector3()
   let carrier: Mover | null = null
@@ -70,9 +70,10 @@ export function createRide(engine: Engine, capsule: Capsule): Ride {
 
   /** The frames of the carrier, and of all that has moved near the way from `centre` to `goal`. */
   function movedFrames(centre: Vector3, goal: Vector3): Frame[] {
-    const moves = [...capsule.movers].flatMap((mover) =>
-      mover.motion ? { mover, start: centre.clone().applyMatrix4(mover.motion) } : [],
-    )
+    const moves: { mover: Mover; start: Vector3 }[] = []
+    for (const mover of capsule.movers) {
+      if (mover.motion) moves.push({ mover, start: centre.clone().applyMatrix4(mover.motion) })
+    }
     const frames: Frame[] = []
     for (const { mover, start } of moves) {
       const isNear = mover.bounds.distanceToPoint(start) < start.distanceTo(goal) + 2 * capsule.reach
@@ -154,7 +155,8 @@ export function createRide(engine: Engine, capsule: Capsule): Ride {
       if (carrier?.colliders().length === 0) standOn(null)
       const turn = moveAmongMovers(seconds)
       leaveCarrierIfAway(seconds, isGrounded)
-      appMovers.watchAround(position, carrier)
+      surroundings.update(capsule.centre())
+      appMovers.watchOnly(surroundings.colliders, carrier)
       return { offset: position.clone().sub(from), turn }
     },
     carriedSince() {

@@ -2,7 +2,7 @@ import type { Collider, ColliderDesc } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
 import { BODY_LINE } from '../format/body.ts'
 import { boundsOfTrigger, type Trigger, type ZoneEntry } from '../format/manifest.ts'
-import { centreOf, distanceXZ, minus, pointBox } from '../format/space.ts'
+import { centreOf, distance, distanceXZ, minus, pointBox, type Vec3 } from '../format/space.ts'
 import type { Triggers } from '../streaming/streamer.ts'
 import { type Engine, removeCollider, toRapier } from './engine.ts'
 
@@ -25,6 +25,7 @@ export function createSensors(engine: Engine): Triggers {
   /** The origin that they were made for. */
   const origin = engine.origin.clone()
   const bodyLine = new engine.rapier.Ray({ x: 0, y: 0, z: 0 }, { x: 0, y: 1, z: 0 })
+  let last: { position: Vec3; zones: ZoneEntry[] } | null = null
 
   function touchesBody(sensor: Collider): boolean {
     const metres = sensor.castRay(bodyLine, BODY_LINE.below + BODY_LINE.above, true)
@@ -42,6 +43,7 @@ export function createSensors(engine: Engine): Triggers {
   /** One that was made far from the origin was rounded. */
   function createAgain(): void {
     origin.copy(engine.origin)
+    last = null
     for (const [zone, colliders] of sensors) {
       sensors.set(zone, zone.triggers.flatMap(createSensor))
       for (const collider of colliders) removeCollider(engine, collider)
@@ -51,6 +53,7 @@ export function createSensors(engine: Engine): Triggers {
   return {
     keep(zones) {
       const wanted = new Set(zones)
+      last = null
       for (const [zone, colliders] of sensors) {
         if (wanted.has(zone)) continue
         sensors.delete(zone)
@@ -60,6 +63,7 @@ export function createSensors(engine: Engine): Triggers {
     },
     zonesAt(position) {
       if (!origin.equals(engine.origin)) createAgain()
+      if (last && distance(last.position, position) === 0) return last.zones
       const [x, y, z] = position
       const point = pointBox(position)
       const inside: ZoneEntry[] = []
@@ -67,6 +71,7 @@ export function createSensors(engine: Engine): Triggers {
       for (const [zone, colliders] of sensors) {
         if (distanceXZ(point, zone.triggerBounds) === 0 && colliders.some(touchesBody)) inside.push(zone)
       }
+      last = { position: [x, y, z], zones: inside }
       return inside
     },
   }

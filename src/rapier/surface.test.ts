@@ -90,3 +90,13 @@ test('a book slides over inner edges, and loses no way', async () => {
   expect(book.translation().x).toBeGreaterThan(8.5)
   expect(book.translation().y).toBeCloseTo(0.01, 1)
 })
+
+test('balls bounce, from whatever height they fall', async () => {
+  const page = await openWorld(await bake({ 'a.glb': floor(0) }), { with: 'physics' })
+  await page.settled()
+  const bouncy = rapier.ColliderDesc.ball(0.3).setRestitution(0.8)
+  bouncy.setRestitutionCombineRule(rapier.CoefficientCombineRule.Max)
+  const balls = [0, 1, 2, 3, 4].map((i) => addBody(page, bouncy, [i, 3.6 + 0.1 * i, 0.3]))
+  await page.wait(1.5)
+  for (const ball of balls) expect(ball.translation().y).toBeGreaterThan(1.5)
+})

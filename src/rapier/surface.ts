@@ -71,6 +71,7 @@ export function* buildSurface(
   const built = new Map<typeof describeWhole, Collider>()
 
   function reshape(next: ColliderShape): void {
+    engine.version++
     for (const [describe, collider] of built) {
       const description = describe(engine, next)
       if (description) {

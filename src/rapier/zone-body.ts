@@ -8,6 +8,7 @@ import { withoutPartsIn } from './cut-out.ts'
 import { type Engine, removeCollider, toRapier } from './engine.ts'
 import { createMovingSolid, type MovingSolid } from './moving-solid.ts'
 import { buildSurface, type Surface } from './surface.ts'
+import type { Turns } from './turns.ts'
 
 /** All that is solid in one zone: a fixed body with what is static, and a body for each object that can move. */
 export interface ZoneBody {
@@ -15,8 +16,8 @@ export interface ZoneBody {
   readonly isSeen: boolean
   build(): Generator<undefined>
   setEnabled(isEnabled: boolean): void
-  /** Puts the bodies where their objects are. */
-  follow(): void
+  /** Puts the bodies where their objects are. Those that are far from all watchers take turns. */
+  follow(turns: Turns): void
   /** Puts them there even if their objects have not moved. */
   placeAgain(): void
   /** Readies them for the steps that follow this frame, in which they may meet `others`. */
@@ -142,7 +143,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
     }
   }
 
-  function follow(): void {
+  function followAll(): void {
     for (const solid of solids.values()) solid.follow()
   }
 
@@ -173,11 +174,13 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
       for (const { colliders } of surfaces) for (const collider of colliders) collider.setEnabled(isEnabled)
       witness?.collider.setEnabled(isEnabled)
       // Twice, so that they begin at rest, wherever their objects have gone meanwhile.
-      follow()
-      follow()
+      followAll()
+      followAll()
       enableSolids()
     },
-    follow,
+    follow(turns) {
+      for (const solid of solids.values()) turns.follow(solid)
+    },
     cutOut,
     placeAgain() {
       for (const solid of solids.values()) solid.placeAgain()
@@ -187,7 +190,10 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
       enableSolids()
       for (const solid of solids.values()) solid.rewind(seconds, others)
     },
-    isMovingNear: (position, range) => [...solids.values()].some((solid) => solid.distanceTo(position) < range),
+    isMovingNear(position, range) {
+      for (const solid of solids.values()) if (solid.isMovingNear(position, range)) return true
+      return false
+    },
     *remove() {
       for (const { body } of solids.values()) engine.movers.delete(body)
       for (const solid of solids.values()) yield* removeBody(solid.body, solid.surfaces)

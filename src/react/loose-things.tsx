@@ -1,4 +1,4 @@
-import { type RapierRigidBody, useBeforePhysicsStep } from '@react-three/rapier'
+import type { RapierRigidBody } from '@react-three/rapier'
 import {
   type ComponentType,
   type ReactNode,
@@ -49,9 +49,14 @@ function Loose({ component: Component, entry }: LooseProps): ReactNode {
       quaternion: record.quaternion,
     } as LooseThing['body'],
   }))
-  useBeforePhysicsStep(() => {
-    if (ref.current?.isValid()) tracker.step(ref.current)
-  })
+  // Not `useBeforePhysicsStep`, which would have a late frame take every step by itself.
+  useEffect(
+    () =>
+      context.physics?.beforeEachStep(() => {
+        if (ref.current?.isValid()) tracker.step(ref.current)
+      }),
+    [context, tracker],
+  )
   useEffect(() => {
     window.addEventListener('pagehide', tracker.save)
     return () => {

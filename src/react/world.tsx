@@ -4,7 +4,9 @@ import { type ReactNode, type Ref, type RefObject, useEffect, useImperativeHandl
 import type { Object3D } from 'three'
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
-import { createPhysics } from '../rapier/physics.ts'
+import { engineOf } from '../rapier/engine.ts'
+import { physicsOf } from '../rapier/physics.ts'
+import { type InterceptedSteps, interceptSteps } from '../rapier/steps.ts'
 import { assembleWorld, type WorldOptions } from '../three/create-world.ts'
 import type { WorldApi } from '../three/world-api.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
@@ -47,6 +49,18 @@ function useUpdates(running: RefObject<AssembledWorld | null>): void {
   useFrame((_, seconds) => running.current?.world.update(seconds), -1)
 }
 
+/** `<Physics>` makes up for at most this many seconds in one frame. */
+const LONGEST_PHYSICS_FRAME = 0.5
+
+/** Tells of each frame before `<Physics>` steps through it. An app that has a hook on each step gets each by itself. */
+function useStepFrames(steps: RefObject<InterceptedSteps | null>): void {
+  const { isPaused, beforeStepCallbacks, afterStepCallbacks } = useRapierIfAny()
+  useFrame((_, seconds) => {
+    const needsEveryStep = isPaused || beforeStepCallbacks?.size || afterStepCallbacks?.size
+    steps.current?.beginFrame(needsEveryStep ? 0 : Math.min(seconds, LONGEST_PHYSICS_FRAME))
+  }, -1)
+}
+
 /** Streams a baked world into the scene. Inside `<Physics>`, its zones are solid. */
 export function World({ stream = true, expose = false, ref, children, ...props }: WorldProps): ReactNode {
   const root = useStore()
@@ -54,6 +68,7 @@ export function World({ stream = true, expose = false, ref, children, ...props }
   const [context, setContext] = useState<AssembledWorld | null>(null)
   /** Unlike the state, this is cleared at once when the world is disposed of. */
   const running = useRef<AssembledWorld | null>(null)
+  const steps = useRef<InterceptedSteps | null>(null)
   const latestProps = useRef(props)
   latestProps.current = props
   const openedSource = useRef(props.source)
@@ -62,13 +77,16 @@ export function World({ stream = true, expose = false, ref, children, ...props }
     const { gl: renderer, scene, invalidate } = root.getState()
     const { source, start, memoryMB, createWorker, plugins = [], save: saveOptions } = latestProps.current
     openedSource.current = source
+    const engine =
+      rapier &&
+      rapierWorld &&
+      engineOf({ rapier, world: rapierWorld, objectOf: (body) => objectOf(rigidBodyStates, body) })
     const made = assembleWorld({
       source,
       renderer,
       scene,
       camera: () => root.getState().camera,
-      physics:
-        rapier && createPhysics(rapier, { world: rapierWorld, objectOf: (body) => objectOf(rigidBodyStates, body) }),
+      physics: engine && physicsOf(engine, true),
       plugins: saveOptions ? [save(saveOptions), ...plugins] : plugins,
       start,
       memoryMB,
@@ -80,10 +98,13 @@ export function World({ stream = true, expose = false, ref, children, ...props }
       createWorker,
     })
     running.current = made
+    steps.current = engine ? interceptSteps(engine) : null
     setContext(made)
     mountedWorlds.setState((all) => [...all, made], true)
     return () => {
       running.current = null
+      steps.current?.dispose()
+      steps.current = null
       setContext(null)
       mountedWorlds.setState((all) => all.filter((other) => other !== made), true)
       made.world.dispose()
@@ -100,6 +121,7 @@ export function World({ stream = true, expose = false, ref, children, ...props }
   useEffect(() => (expose ? context?.world.addPlugin(context.createPageHandle()) : undefined), [expose, context])
   useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => context?.world ?? null, [context])
   useUpdates(running)
+  useStepFrames(steps)
 
   return (
     context && (

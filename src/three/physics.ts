@@ -80,6 +80,8 @@ export interface Physics {
   setOrigin(origin: Vec3): void
   /** False once the engine's world has been freed. */
   isAlive(): boolean
+  /** Hears of the steps that the world or `<Physics>` takes, until the returned cancel is called. */
+  beforeEachStep(listener: () => void): () => void
   /** The zone is attached, and queries see its colliders. */
   isSolid(zone: SolidZone): boolean
   /** The attached zones that have a solid object within `range` of a place, which has moved since they loaded. */

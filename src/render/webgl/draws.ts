@@ -12,12 +12,12 @@ import {
   type Scene,
   type WebGLRenderer,
 } from 'three'
+import { wrapMethod } from '../../tasks/wrap-method.ts'
 import { type FadingGroup, fadingGroupOf } from '../scene/fading-group.ts'
 import type { WebGlMaterials } from './materials.ts'
 import { UnseenDraws } from './pipelines.ts'
 import { FADE_UNIFORM } from './shaders.ts'
 import { TemporaryValues } from './temporary-values.ts'
-import { wrapMethod } from './wrap-method.ts'
 
 type Draw = WebGLRenderer['renderBufferDirect']
 type SetMaterial = WebGLRenderer['state']['setMaterial']

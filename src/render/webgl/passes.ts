@@ -1,7 +1,7 @@
 import { type Camera, type Scene, type WebGLRenderer, WebGLRenderTarget } from 'three'
 import { type Vec3, ZERO } from '../../format/space.ts'
+import { wrapMethod } from '../../tasks/wrap-method.ts'
 import { Shift } from '../scene/shift.ts'
-import { wrapMethod } from './wrap-method.ts'
 
 /** Watches how the app draws its scene. With post-processing or a second camera, a frame has several passes. */
 export class PassWatcher {
