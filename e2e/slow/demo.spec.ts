@@ -9,6 +9,7 @@ import { test } from '../support/demo.ts'
 import { openLine } from '../support/line.ts'
 import { expectFitsPhones, PHONES, pauseAtPhase } from '../support/phone.ts'
 import { difference, shareOf } from '../support/pictures.ts'
+import { programsDrawn } from '../support/probe.ts'
 import { entriesOf } from '../support/sites.ts'
 import { BIN, expect, seamwalk } from '../support/test.ts'
 
@@ -365,12 +366,14 @@ test('with a friend, their name reads against the sea, their match closes a shee
   })
 })
 
-test('a tour of every link of the demo has no fall, hold or leak', async ({ play, world }) => {
+test('a tour of every link of the demo has no fall, hold, leak or new program', async ({ page, play, world }) => {
   // It loads the whole island several times over, and is the longest of all tests.
   test.slow()
   await play('ui=0')
+  const programs = await programsDrawn(page)
   const { links, problems } = await world.tour({ speed: 100 })
   expect(problems).toEqual([])
+  expect(await programsDrawn(page)).toBe(programs)
   const reached = links.filter(({ outcome }) => outcome === 'arrived').flatMap(({ from, to }) => [from, to])
   expect(new Set(reached).size).toBeGreaterThanOrEqual(15)
 })

@@ -105,6 +105,9 @@ export function installProbe() {
     })
 }
 
+/** How many programs the page has drawn with so far. */
+export const programsDrawn = (page) => page.evaluate(() => window.probe.total.firstDraws)
+
 /** Records every frame while `action` runs. `sample` runs in the page, and adds to each record. */
 export async function recordFrames(page, action, sample = () => window.seamwalk.snapshot()) {
   await page.evaluate(`probe.frames = []; probe.sample = ${sample}; 0`)
