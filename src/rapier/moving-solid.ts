@@ -1,4 +1,4 @@
-import type { RigidBody, Rotation, Vector } from '@dimforge/rapier3d-compat'
+import type { Collider, RigidBody, Rotation, Vector } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
@@ -114,6 +114,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   let radius = 0
   let isWanted = false
   let isEnabled = false
+  /** It has been switched off, and queries may still meet it. */
+  let mayLinger = false
   const motion = new Matrix4()
   const mover: Mover & { motion: Matrix4 | null } = {
     bounds: new Box3(),
@@ -144,11 +146,27 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     const next = isWanted && Math.abs(scale.x * scale.y * scale.z) > 1e-9
     if (next === isEnabled) return
     isEnabled = next
+    mayLinger = hasMoved && !isEnabled
     engine.version++
     for (const { colliders } of shapes.keys()) for (const collider of colliders) collider.setEnabled(isEnabled)
     applyBodyType()
     if (isEnabled) engine.movers.set(body, mover)
     else engine.movers.delete(body)
+  }
+
+  /** Rapier 0.19 puts the colliders of a body that was awake back into its queries, in the step that takes them out. */
+  function switchOffAgain(): void {
+    const centre = toRapier(engine, pose.position)
+    const found: Collider[] = []
+    world.collidersWithAabbIntersectingAabb(centre, vector.setScalar(radius + BOUNDS_MARGIN), (collider) => {
+      if (collider.parent() === body) found.push(collider)
+      return true
+    })
+    for (const collider of found) {
+      collider.setEnabled(true)
+      collider.setEnabled(false)
+    }
+    mayLinger = found.length > 0
   }
 
   /** Those of `others` that are near its way in this frame. */
@@ -253,6 +271,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       applyEnabled()
     },
     follow(watchers) {
+      if (mayLinger) switchOffAgain()
       object.updateWorldMatrix(true, false)
       const isStill = object.matrixWorld.equals(lastMatrix)
       const waits = !isStill && watchers !== undefined && !hasRiders && !isDrifting && isFarFrom(watchers)

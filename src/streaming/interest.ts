@@ -61,12 +61,16 @@ export const zonesToWatch = ({ zones }: Graph, occupants: readonly Observer[]): 
 
 /**
  * An observer is in the zones whose triggers it is inside. Outside every trigger it keeps its last zones. With none to
- * keep it takes the nearest, so that a camera which begins outside the world still sees it.
+ * keep it takes the nearest, so that a camera which begins outside the world still sees it. While they stay the same, so
+ * does the list.
  */
 export function zonesOf(graph: Graph, observer: Observer, zonesAt: (position: Vec3) => ZoneEntry[]): readonly string[] {
   const { position, zones, flatAxis, ridden = [] } = observer
   const inside = flatAxis === undefined ? zonesAt(position) : zonesOnLine(graph.zones.values(), position, flatAxis)
-  if (inside.length > 0) return [...new Set([...inside.map(({ id }) => id), ...ridden])]
+  if (inside.length > 0) {
+    const ids = [...inside.map(({ id }) => id), ...ridden.filter((id) => !inside.some((zone) => zone.id === id))]
+    return ids.length === zones.length && ids.every((id, i) => id === zones[i]) ? zones : ids
+  }
   if (zones.some((id) => graph.zones.has(id))) return zones
   if (!graph.covers(grow(pointBox(position), graph.manifest.settings.horizon))) return zones
   const [nearest] = [...graph.zones.values()].sort(

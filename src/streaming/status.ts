@@ -31,15 +31,17 @@ export function statusOf(
 
   const observer = isTravelling ? streamer.destination : primary.observer
   const zones = observer?.zones ?? []
-  const closeups = zones.flatMap((id) => streamer.closeupOf(id) ?? [])
-  const hasGround = observer !== null && zones.some(isSolid) && canStand(streamer, observer, isSolid, true)
-  const ready = before.ready || (hasGround && !isTravelling && !travel.isArrivalDelayed)
-  const loadError = (closeups.find(hasLasted) ?? streamer.lost)?.error ?? streamer.graph.failure
+  const hasGround = (): boolean =>
+    observer !== null && zones.some(isSolid) && canStand(streamer, observer, isSolid, true)
+  const ready = before.ready || (!isTravelling && !travel.isArrivalDelayed && hasGround())
+  const { lost } = streamer
+  const loadError = (lost && (zones.map(streamer.closeupOf).find(hasLasted) ?? lost).error) ?? streamer.graph.failure
   const { start, partial } = streamer.graph.manifest
   const whyNoStart = partial ? NOT_BAKED : NO_ZONES
   const error = start ? (loadError ?? primary.error) : whyNoStart
   if (ready && !held) return { ready, held, transition, progress: 1, bytes: NO_BYTES, error }
 
+  const closeups = zones.flatMap((id) => streamer.closeupOf(id) ?? [])
   // A travel waits for the distant view too. The first step does not, and nor does a player who is held.
   const underfoot = observer ? zonesUnderfoot(streamer.graph.zones, observer) : []
   const firstStep = zones.flatMap(

@@ -49,6 +49,12 @@ export function pixelSizeAt(viewpoints: readonly Viewpoint[], box: Box): number 
 export const errorInPixels = (viewpoints: readonly Viewpoint[], { bounds, error }: ChunkError): number =>
   error / pixelSizeAt(viewpoints, bounds)
 
+export function isSameViewpoint(a: Viewpoint, b: Viewpoint): boolean {
+  if (a.pixel !== b.pixel || a.radius !== b.radius || distance(a.position, b.position) > 0) return false
+  if (a.kind === 'orthographic' && b.kind === 'orthographic') return distance(a.direction, b.direction) === 0
+  return a.kind === b.kind
+}
+
 /** Whether two viewpoints call for other detail, even at one place. */
 export function differInLens(a: Viewpoint, b: Viewpoint): boolean {
   if (Math.abs(Math.log(a.pixel / b.pixel)) > 0.02 || Math.abs(a.radius - b.radius) > 0.02 * a.radius) return true

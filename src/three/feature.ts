@@ -1,14 +1,15 @@
 import type { Object3D } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { ZoneEntry } from '../format/manifest.ts'
-import type { Vec3 } from '../format/space.ts'
+import { distance, type Vec3 } from '../format/space.ts'
 import type { Backend } from '../render/backend.ts'
 import type { Emitter } from '../streaming/events.ts'
 import type { GroundReadiness } from '../streaming/ground-readiness.ts'
 import type { Locks } from '../streaming/locks.ts'
+import type { Observer } from '../streaming/occupancy.ts'
 import type { WorldEvents, WorldStore } from '../streaming/store.ts'
 import type { TravelController } from '../streaming/travel-controller.ts'
-import { entriesOf } from '../streaming/zone-graph.ts'
+import { entriesOf, type ZoneGraph } from '../streaming/zone-graph.ts'
 import type { StoredZoneValues } from '../streaming/zone-values.ts'
 import type { CameraControllers } from './camera-controllers.ts'
 import type { LoadedWorld } from './loaded-world.ts'
@@ -41,13 +42,33 @@ export interface FeatureContext extends PluginContext {
   match: StoreApi<{ handle: MatchHandle | null }>
 }
 
-/** Where the primary observer is. Null while it is nowhere yet, or travelling. */
+/** Where an observer is. */
+export interface ObserverPlace {
+  readonly position: Vec3
+  readonly zones: readonly ZoneEntry[]
+}
+
+const lastPlaces = new WeakMap<
+  Observer,
+  { place: ObserverPlace; ids: Observer['zones']; graph: ZoneGraph; revision: number }
+>()
+
+/**
+ * Where the primary observer is. Null while it is nowhere yet, or travelling. It is the same object until something in it
+ * changes, so a plugin can tell that it has nothing to do.
+ */
 export function primaryPlaceOf({
   observers,
   travel,
-}: Pick<FeatureContext, 'observers' | 'travel'>): { position: Vec3; zones: ZoneEntry[] } | null {
-  const { primaryObserver } = observers
-  const { streamer } = travel.current
-  if (!primaryObserver || !streamer || travel.isTravelling) return null
-  return { position: primaryObserver.position, zones: entriesOf(streamer.graph.zones, primaryObserver.zones) }
+}: Pick<FeatureContext, 'observers' | 'travel'>): ObserverPlace | null {
+  const observer = observers.primaryObserver
+  const graph = travel.current.streamer?.graph
+  if (!observer || !graph || travel.isTravelling) return null
+  const { position, zones: ids } = observer
+  const last = lastPlaces.get(observer)
+  const hasSameZones = last?.ids === ids && last.graph === graph && last.revision === graph.revision
+  if (hasSameZones && distance(position, last.place.position) === 0) return last.place
+  const place = { position, zones: hasSameZones ? last.place.zones : entriesOf(graph.zones, ids) }
+  lastPlaces.set(observer, { place, ids, graph, revision: graph.revision })
+  return place
 }

@@ -1,5 +1,5 @@
 import { type Share, sharesAt } from '../../streaming/ambience-blend.ts'
-import { type FeatureContext, primaryPlaceOf } from '../../three/feature.ts'
+import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../../three/feature.ts'
 import type { Plugin } from '../../three/plugin.ts'
 import { createAtmosphere } from './atmosphere.ts'
 
@@ -18,6 +18,7 @@ export const ambience = ({ shadowReach = 45, sky = true }: AmbienceOptions = {})
   setup({ host, backend, events, observers, travel }: FeatureContext) {
     const atmosphere = createAtmosphere(host.scene, backend, { shadowReach, sky })
     let shares: Share[] = []
+    let lastPlace: ObserverPlace | null = null
     /** At the start and after a spawn, the light changes at once. */
     let shouldCut = true
     const stopListening = events.on('spawn', () => {
@@ -26,7 +27,8 @@ export const ambience = ({ shadowReach = 45, sky = true }: AmbienceOptions = {})
     return {
       lateUpdate(seconds) {
         const place = primaryPlaceOf({ observers, travel })
-        if (place) shares = sharesAt(place.position, place.zones)
+        if (place && place !== lastPlace) shares = sharesAt(place.position, place.zones)
+        lastPlace = place
         const isChanging = atmosphere.update(
           shares,
           shouldCut ? 1 : 1 - Math.exp(-FOLLOW_RATE * seconds),

@@ -26,6 +26,8 @@ export interface Atmosphere {
 }
 
 const SHADOW_TEXELS = 2048
+/** A light that is off by no more than this has got there. */
+const NEAR_ENOUGH = 1e-3
 const ORIGIN = new Vector3()
 
 /** `shadowReach` is half the side of the square around the camera that has shadows. */
@@ -64,6 +66,8 @@ export function createAtmosphere(
   const root = new Group().add(sun, sun.target, ambient)
   root.name = 'seamwalk ambience'
   if (sky) root.add(dome.mesh)
+  /** The shares whose light it shows, once it has got there. */
+  let reached: readonly Share[] | null = null
   const earlierFog = scene.fog
   scene.add(root)
   scene.fog = fog
@@ -80,22 +84,28 @@ export function createAtmosphere(
     sun.position.copy(centre).addScaledVector(daylight.toSun, shadowReach * 5)
   }
 
+  function showLighting(): void {
+    const { skylight, horizon, toSun } = daylightAt(hourOf(lighting), daylight)
+    sun.color.copy(daylight.sun)
+    sun.intensity = lighting.sun[0] ** 2
+    // What falls on level ground, and so what surfaces send back.
+    groundLight.copy(daylight.sun).multiplyScalar(Math.max(0, toSun.y)).add(skylight)
+    setFromProbe(ambient, lighting, skylight, groundLight)
+    const fogDistance = Math.exp(lighting.fog[0])
+    fog.color.copy(horizon).multiplyScalar(1 - lighting.tint[3])
+    fog.color.add(tint.fromArray(lighting.tint))
+    fog.density = Math.sqrt(Math.LN2) / fogDistance
+    dome.paint(daylight, fog.color, 1 - MathUtils.smoothstep(fogDistance, 40, 400))
+  }
+
   return {
     update(shares, step, camera) {
-      const difference = approach(lighting, shares, step)
-      const { skylight, horizon, toSun } = daylightAt(hourOf(lighting), daylight)
-      sun.color.copy(daylight.sun)
-      sun.intensity = lighting.sun[0] ** 2
-      // What falls on level ground, and so what surfaces send back.
-      groundLight.copy(daylight.sun).multiplyScalar(Math.max(0, toSun.y)).add(skylight)
-      setFromProbe(ambient, lighting, skylight, groundLight)
-      const fogDistance = Math.exp(lighting.fog[0])
-      fog.color.copy(horizon).multiplyScalar(1 - lighting.tint[3])
-      fog.color.add(tint.fromArray(lighting.tint))
-      fog.density = Math.sqrt(Math.LN2) / fogDistance
-      dome.paint(daylight, fog.color, 1 - MathUtils.smoothstep(fogDistance, 40, 400))
+      if (shares !== reached) {
+        reached = approach(lighting, shares, step) <= NEAR_ENOUGH ? shares : null
+        showLighting()
+      }
       aimSun(camera)
-      return difference > 1e-3
+      return reached === null
     },
     dispose() {
       scene.remove(root)

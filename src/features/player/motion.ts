@@ -40,8 +40,8 @@ export interface Motion {
   dispose(): void
 }
 
-/** The body moves in steps of at most this long and this far, however slow the frames. */
-const LONGEST_STEP = { seconds: 1 / 60, metres: 0.3 }
+/** The body moves in steps of at most this long and this far, however slow the frames. Only a fall needs short ones. */
+const LONGEST_STEP = { secondsInAir: 1 / 60, secondsOnGround: 1 / 15, metres: 0.3 }
 /** Nor does it go farther in one frame than the triggers around it reach. */
 const MOST_METRES_A_FRAME = 10
 /** How quickly the velocity follows the controls, and the avatar the velocity. */
@@ -118,8 +118,9 @@ export function createMotion(
     let secondsLeft = seconds
     let metres = 0
     while (secondsLeft > 1e-6 && metres < MOST_METRES_A_FRAME) {
+      const longest = character.grounded && !jump ? LONGEST_STEP.secondsOnGround : LONGEST_STEP.secondsInAir
       // A frame that is a little over a step long is still one step.
-      const stepsLeft = Math.max(1, Math.ceil(secondsLeft / LONGEST_STEP.seconds - 0.25))
+      const stepsLeft = Math.max(1, Math.ceil(secondsLeft / longest - 0.25))
       const step = walkStep(secondsLeft / stepsLeft)
       secondsLeft -= step.seconds
       metres += step.metres

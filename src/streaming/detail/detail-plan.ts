@@ -27,6 +27,7 @@ export const BASE = -1
 const MESH_TOLERANCE = 1.4
 const MOST_COARSENESS = 2 ** 12
 const SEARCH_STEPS = 10
+const ITEMS_IN_A_STEP = 256
 /** The rest of the room is for swaps, during which two levels of a thing are held. */
 export const ROOM_SHARE = 0.92
 
@@ -39,35 +40,46 @@ export function magnificationOf(patches: readonly Patch[], viewpoints: readonly 
 
 /** By how many times its tolerance a level is off. */
 export function excessOf({ isImage, baseError, levels, magnification }: DetailItem, level: number): number {
-  const pixels = (levels[level]?.error ?? baseError) * magnification
+  const pixels = (level === BASE ? baseError : levels[level].error) * magnification
   // Squared, so that a tight budget blurs textures more than it bends shapes. They are most of the memory.
   return isImage ? pixels : (pixels / MESH_TOLERANCE) ** 2
 }
 
-function planAt(items: readonly DetailItem[], coarseness: number): DetailPlan {
+function* planAt(items: readonly DetailItem[], coarseness: number): Generator<undefined, DetailPlan> {
   const counted = new Set<string>()
+  const levels: number[] = []
   let memory = 0
-  const levels = items.map((item) => {
+  for (const item of items) {
     let level = BASE
     while (level < item.levels.length - 1 && excessOf(item, level) > coarseness) level++
-    const chosen = item.levels[level]
+    const chosen = level === BASE ? null : item.levels[level]
     if (chosen && !counted.has(chosen.key)) memory += chosen.memory
     if (chosen) counted.add(chosen.key)
-    return level
-  })
+    if (levels.push(level) % ITEMS_IN_A_STEP === 0) yield
+  }
+  yield
   return { levels, memory, coarseness }
 }
 
 /** Each item gets its coarsest level that cannot be told from a finer. If that is more than `room`, all get coarser alike. */
-export function planDetail(items: readonly DetailItem[], room: number): DetailPlan {
-  const full = planAt(items, 1)
+export function* planDetailInSteps(items: readonly DetailItem[], room: number): Generator<undefined, DetailPlan> {
+  const full = yield* planAt(items, 1)
   if (full.memory <= room || full.memory === 0) return full
   let fitting: DetailPlan = { levels: items.map(() => BASE), memory: 0, coarseness: MOST_COARSENESS }
   let tooFine = 1
   for (let step = 0; step < SEARCH_STEPS; step++) {
-    const tried = planAt(items, Math.sqrt(tooFine * fitting.coarseness))
+    const tried = yield* planAt(items, Math.sqrt(tooFine * fitting.coarseness))
     if (tried.memory <= room) fitting = tried
     else tooFine = tried.coarseness
   }
   return fitting
+}
+
+/** The same at once, for the bake and the checks. */
+export function planDetail(items: readonly DetailItem[], room: number): DetailPlan {
+  const steps = planDetailInSteps(items, room)
+  for (;;) {
+    const step = steps.next()
+    if (step.done) return step.value
+  }
 }

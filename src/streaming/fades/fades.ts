@@ -1,7 +1,7 @@
 // The cross-fades of one zone, between its stand-in and a model with its own materials.
-import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
+import { boxDistance, distance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { ChunkHandle, ModelHandle } from '../handles.ts'
-import { errorInPixels, type Viewpoint } from '../viewpoint.ts'
+import { errorInPixels, isSameViewpoint, type Viewpoint } from '../viewpoint.ts'
 
 /** What the fades of a frame depend on. */
 export interface FadeView {
@@ -41,6 +41,8 @@ export interface Versions {
   drawn?: Copy
   /** By chunk. They carry on from one copy to the next. */
   fades: Map<string, ChunkFade>
+  /** Once its fades have reached their goals: what the view said of its zone then. See `answersFor`. */
+  stillFor?: number
   /** `progress` runs from 0 to 1, both as it fades in and as it fades out. */
   standIn?: { model: ModelHandle; isAttached: boolean; progress: number; free?: () => void }
 }
@@ -140,6 +142,21 @@ function fillAroundCopy({ standIn, fades }: Versions): void {
   const from = standIn.isAttached ? 0 : standIn.progress
   const to = standIn.isAttached ? standIn.progress : 1
   for (const chunk of standIn.model.chunks) chunk.setRange(Math.max(from, fades.get(chunk.name)?.share ?? 0), to)
+}
+
+/** Whether two views are from the same places. */
+export const isSameView = (a: FadeView, b: FadeView): boolean =>
+  a.range === b.range &&
+  a.near.length === b.near.length &&
+  a.near.every((point, i) => distance(point, b.near[i]) === 0) &&
+  a.viewpoints.length === b.viewpoints.length &&
+  a.viewpoints.every((viewpoint, i) => isSameViewpoint(viewpoint, b.viewpoints[i]))
+
+/** All else that a zone's fades take from a view, as bits. */
+export function answersFor({ zone, drawn }: Versions, view: FadeView): number {
+  if (zone === null) return 0
+  const allowsCopy = view.allowsCopy(zone, drawn?.state === 'released')
+  return Number(allowsCopy) + 2 * Number(view.expectsStandIn(zone)) + 4 * Number(view.withMovedSolids.has(zone))
 }
 
 /** Takes each fade a `step` on, out of 1. Returns whether all have reached their goals. */

@@ -3,10 +3,12 @@ import type { ModelHandle } from '../handles.ts'
 import type { AssetKind } from '../plan.ts'
 import {
   advanceFades,
+  answersFor,
   type Copy,
   chooseCopy,
   type FadeView,
   isDrawn,
+  isSameView,
   removeAll,
   removeStandIn,
   type Versions,
@@ -43,12 +45,14 @@ export function createLodFader(): LodFader {
   /** Those that have a copy or a fade. All others cost nothing in a frame. */
   const active = new Map<string, Versions>()
   let isStill = true
+  let lastView: FadeView | null = null
 
   function activate(kind: AssetKind, id: string): Versions {
     const key = keyOf(kind, id)
-    const versions = all.get(key) ?? { zone: isZone(kind) ? id : null, copies: [], fades: new Map() }
+    const versions: Versions = all.get(key) ?? { zone: isZone(kind) ? id : null, copies: [], fades: new Map() }
     all.set(key, versions)
     active.set(key, versions)
+    versions.stillFor = undefined
     isStill = false
     return versions
   }
@@ -102,8 +106,16 @@ export function createLodFader(): LodFader {
       // However slow the frames, a fade takes more than one.
       const step = seconds === Infinity ? 1 : Math.min(0.5, seconds / FADE_SECONDS)
       isStill = true
+      const hasViewMoved = !lastView || !isSameView(view, lastView)
+      lastView = view
       for (const [key, versions] of active) {
-        if (!advanceFades(versions, step, view)) isStill = false
+        const answers = answersFor(versions, view)
+        if (!hasViewMoved && versions.stillFor === answers) continue
+        versions.stillFor = answers
+        if (!advanceFades(versions, step, view)) {
+          versions.stillFor = undefined
+          isStill = false
+        }
         if (versions.copies.length > 0) continue
         if ((versions.standIn?.progress ?? 1) === 1) active.delete(key)
         if (!versions.standIn) all.delete(key)

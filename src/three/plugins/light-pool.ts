@@ -2,10 +2,10 @@ import { DirectionalLight, Group, type Light, PointLight, SpotLight, Vector3 } f
 import type { LightCounts } from '../../format/manifest.ts'
 import { FADE_SECONDS } from '../../streaming/distant-view-tracker.ts'
 
-/** A light of a zone's, which the renderer does not see. `weight` is below 1 while its chunk fades. */
+/** A light of a zone's, which the renderer does not see. `chunk.to` is below 1 while it fades. */
 export interface ZoneLight {
   light: Light
-  weight: number
+  chunk: { readonly to: number }
 }
 
 /**
@@ -14,19 +14,22 @@ export interface ZoneLight {
  */
 export interface LightPool {
   readonly root: Group
-  /** Gives the pool to the lights nearest `viewpoint`. Returns whether none is fading in or out. */
-  update(seconds: number, lights: readonly ZoneLight[], viewpoint: Vector3): boolean
+  /** Gives the pool to the lights nearest `viewpoint`. */
+  choose(lights: readonly ZoneLight[], viewpoint: Vector3): void
+  /** Has each shine as its source does now. Returns whether none is fading in or out. */
+  update(seconds: number): boolean
 }
 
 interface PooledLight {
   light: PointLight | SpotLight | DirectionalLight
   /** The zone's light that it shines for. */
-  source: Light | null
+  source: ZoneLight | null
   /** Below 1 while it goes from one source to another. */
   weight: number
 }
 
 const LIGHT_TYPES = { point: PointLight, spot: SpotLight, directional: DirectionalLight }
+type LightType = (typeof LIGHT_TYPES)[keyof typeof LIGHT_TYPES]
 /** A light that is shining counts as this much nearer, so that two at the same distance do not flicker. */
 const SHINING_BONUS = 0.8
 
@@ -34,7 +37,7 @@ function copyLight({ light, weight }: PooledLight, zoneLight: ZoneLight): void {
   const source = zoneLight.light as SpotLight
   source.getWorldPosition(light.position)
   light.color.copy(source.color)
-  light.intensity = source.intensity * weight * zoneLight.weight
+  light.intensity = source.intensity * weight * zoneLight.chunk.to
   if ('target' in light) source.target.getWorldPosition(light.target.position)
   if ('distance' in light) {
     light.distance = source.distance
@@ -46,57 +49,67 @@ function copyLight({ light, weight }: PooledLight, zoneLight: ZoneLight): void {
   }
 }
 
-/** Shares out pooled lights of one type. One that loses its source fades out before it takes another. */
-function assign(pooled: PooledLight[], candidates: ZoneLight[], viewpoint: Vector3, step: number): void {
-  const position = new Vector3()
-  const isShining = ({ light }: ZoneLight): boolean => pooled.some(({ source }) => source === light)
-  const distanceOf = (candidate: ZoneLight): number =>
-    candidate.light.getWorldPosition(position).distanceTo(viewpoint) * (isShining(candidate) ? SHINING_BONUS : 1)
-  const chosen = candidates
-    .map((candidate) => ({ candidate, distance: distanceOf(candidate) }))
-    .sort((a, b) => a.distance - b.distance)
-    .slice(0, pooled.length)
-    .map(({ candidate }) => candidate)
+/** The pooled lights of one type. */
+class TypePool {
+  readonly pooled: PooledLight[]
+  readonly #type: LightType
+  #chosen: ZoneLight[] = []
 
-  for (const each of pooled) {
-    let current = candidates.find(({ light }) => light === each.source)
-    const isChosen = current !== undefined && chosen.includes(current)
-    // With no source it is dark already, and the next one fades in with its own chunk.
-    if (!current) each.weight = 1
-    else each.weight = isChosen ? Math.min(1, each.weight + step) : Math.max(0, each.weight - step)
-    if (!current || (!isChosen && each.weight === 0)) {
-      current = chosen.find((candidate) => !isShining(candidate))
-      each.source = current?.light ?? null
+  constructor(type: LightType, size: number) {
+    this.#type = type
+    this.pooled = Array.from({ length: size }, () => ({ light: new type(0xffffff, 0), source: null, weight: 1 }))
+  }
+
+  choose(lights: readonly ZoneLight[], viewpoint: Vector3): void {
+    const candidates = lights.filter(({ light }) => light instanceof this.#type)
+    const position = new Vector3()
+    const distanceOf = (candidate: ZoneLight): number =>
+      candidate.light.getWorldPosition(position).distanceTo(viewpoint) *
+      (this.#isShining(candidate) ? SHINING_BONUS : 1)
+    this.#chosen = candidates
+      .map((candidate) => ({ candidate, distance: distanceOf(candidate) }))
+      .sort((a, b) => a.distance - b.distance)
+      .slice(0, this.pooled.length)
+      .map(({ candidate }) => candidate)
+    for (const each of this.pooled) each.source = candidates.find(({ light }) => light === each.source?.light) ?? null
+  }
+
+  /** One that loses its source fades out before it takes another. */
+  update(step: number): void {
+    for (const each of this.pooled) {
+      const isChosen = each.source !== null && this.#chosen.includes(each.source)
+      // With no source it is dark already, and the next one fades in with its own chunk.
+      if (!each.source) each.weight = 1
+      else each.weight = isChosen ? Math.min(1, each.weight + step) : Math.max(0, each.weight - step)
+      if (!each.source || (!isChosen && each.weight === 0)) {
+        each.source = this.#chosen.find((candidate) => !this.#isShining(candidate)) ?? null
+      }
+      if (each.source) copyLight(each, each.source)
+      else each.light.intensity = 0
     }
-    if (current) copyLight(each, current)
-    else each.light.intensity = 0
+  }
+
+  #isShining({ light }: ZoneLight): boolean {
+    return this.pooled.some(({ source }) => source?.light === light)
   }
 }
 
 export function createLightPool(counts: LightCounts): LightPool {
   const root = new Group()
   root.name = 'seamwalk lights'
-  const groups = Object.entries(LIGHT_TYPES).map(([type, LightType]) => {
-    const create = (): PooledLight => ({ light: new LightType(0xffffff, 0), source: null, weight: 1 })
-    return { LightType, pooled: Array.from({ length: counts[type as keyof LightCounts] }, create) }
-  })
-  const all = groups.flatMap(({ pooled }) => pooled)
+  const pools = Object.entries(LIGHT_TYPES).map(([name, type]) => new TypePool(type, counts[name as keyof LightCounts]))
+  const all = pools.flatMap(({ pooled }) => pooled)
   for (const { light } of all) {
     root.add(light)
     if ('target' in light) root.add(light.target)
   }
   return {
     root,
-    update(seconds, lights, viewpoint) {
-      for (const { LightType, pooled } of groups) {
-        if (pooled.length === 0) continue
-        assign(
-          pooled,
-          lights.filter(({ light }) => light instanceof LightType),
-          viewpoint,
-          seconds / FADE_SECONDS,
-        )
-      }
+    choose(lights, viewpoint) {
+      for (const pool of pools) pool.choose(lights, viewpoint)
+    },
+    update(seconds) {
+      for (const pool of pools) pool.update(seconds / FADE_SECONDS)
       return all.every(({ source, weight }) => !source || weight === 1)
     },
   }

@@ -1,42 +1,81 @@
 import { Vector3 } from 'three'
+import { shallow } from 'zustand/vanilla/shallow'
+import type { LightCounts } from '../../format/manifest.ts'
 import { isVisible } from '../../render/scene/objects.ts'
 import type { FeatureContext } from '../feature.ts'
 import type { BuiltZone } from '../load/zone-loader.ts'
 import type { DrawingPlugin, Plugin } from '../plugin.ts'
 import { createLightPool, type LightPool, type ZoneLight } from './light-pool.ts'
 
-const visibleLightsOf = ({ model }: BuiltZone): ZoneLight[] =>
-  model.chunks.flatMap(({ lights, node }) => lights.filter(isVisible).map((light) => ({ light, weight: node.to })))
+/** A light of a zone that is drawn, and how it was when the pool was last shared out. */
+interface WatchedLight extends ZoneLight {
+  zone: BuiltZone
+  wasOn: boolean
+  position: Vector3
+}
+
+/** The pool is shared out again once the camera or a light has moved this many metres. */
+const STRIDE = 0.5
+const vector = new Vector3()
+
+const lightsOf = (zone: BuiltZone): WatchedLight[] =>
+  zone.model.chunks.flatMap(({ lights, node }) =>
+    lights.map((light) => ({ light, chunk: node, zone, wasOn: false, position: new Vector3() })),
+  )
 
 /** A world that is suspended, while another loads, is out of the scene. */
-const isInScene = ({ object }: BuiltZone): boolean => Boolean(object.parent?.parent)
+const isOn = ({ light, zone }: WatchedLight): boolean => Boolean(zone.object.parent?.parent) && isVisible(light)
+
+/** An app may hide or move a light, and three tells nobody. */
+function hasChanged(watched: WatchedLight): boolean {
+  if (isOn(watched) !== watched.wasOn) return true
+  return watched.wasOn && vector.setFromMatrixPosition(watched.light.matrixWorld).distanceTo(watched.position) > STRIDE
+}
 
 function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>): DrawingPlugin {
-  const drawn = new Set<BuiltZone>()
-  const viewpoint = new Vector3()
-  let pool: (LightPool & { size: string }) | null = null
+  let watched: WatchedLight[] = []
+  /** From where the pool was last shared out. Null if it must be again. */
+  let viewpoint: Vector3 | null = null
+  let pool: (LightPool & { counts: LightCounts }) | null = null
   let isStill = true
 
   /** The pool has the size that the world's bake asks for. It is in the scene before anything is warmed. */
   function resizePool(): void {
     const counts = travel.active.streamer?.graph.manifest.lights
-    if (!counts) return
-    const size = [counts.point, counts.spot, counts.directional].join()
-    if (size === pool?.size) return
+    if (!counts || shallow(counts, pool?.counts)) return
     pool?.root.removeFromParent()
-    pool = { ...createLightPool(counts), size }
+    pool = { ...createLightPool(counts), counts }
     host.scene.add(pool.root)
+    viewpoint = null
+  }
+
+  function isChoiceStale(): boolean {
+    if (!viewpoint) return true
+    if (watched.length === 0) return false
+    return host.camera().getWorldPosition(vector).distanceTo(viewpoint) > STRIDE || watched.some(hasChanged)
+  }
+
+  function choose(): void {
+    viewpoint = host.camera().getWorldPosition(new Vector3())
+    for (const each of watched) {
+      each.wasOn = isOn(each)
+      each.light.getWorldPosition(each.position)
+    }
+    pool?.choose(
+      watched.filter(({ wasOn }) => wasOn),
+      viewpoint,
+    )
   }
 
   return {
     drawn(zone: BuiltZone, isDrawn) {
-      if (isDrawn) drawn.add(zone)
-      else drawn.delete(zone)
+      watched = [...watched.filter((each) => each.zone !== zone), ...(isDrawn ? lightsOf(zone) : [])]
+      viewpoint = null
     },
     lateUpdate(seconds) {
       resizePool()
-      host.camera().getWorldPosition(viewpoint)
-      isStill = pool?.update(seconds, [...drawn].filter(isInScene).flatMap(visibleLightsOf), viewpoint) ?? true
+      if (isChoiceStale()) choose()
+      isStill = pool?.update(seconds) ?? true
     },
     isSettled: () => isStill,
     dispose: () => pool?.root.removeFromParent(),

@@ -1,13 +1,15 @@
 import { musicOf, sharesAt } from '../../streaming/ambience-blend.ts'
-import { type FeatureContext, primaryPlaceOf } from '../feature.ts'
+import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../feature.ts'
 import type { Plugin } from '../plugin.ts'
 
 function announceMusic(parts: Pick<FeatureContext, 'events' | 'observers' | 'travel'>): Plugin {
   let playing: string | null | undefined
+  let lastPlace: ObserverPlace | null = null
   return {
     lateUpdate() {
       const place = primaryPlaceOf(parts)
-      if (!place) return
+      if (!place || place === lastPlace) return
+      lastPlace = place
       const before = playing ?? null
       playing = musicOf(sharesAt(place.position, place.zones), playing)
       if (playing === undefined || playing === before) return

@@ -2,20 +2,28 @@ import { boundsOfTrigger, type Exit } from '../../format/manifest.ts'
 import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { Streamer } from '../../streaming/streamer.ts'
 import { entriesOf } from '../../streaming/zone-graph.ts'
-import { type FeatureContext, primaryPlaceOf } from '../feature.ts'
+import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../feature.ts'
 import type { Plugin } from '../plugin.ts'
 import { firstEntered } from '../trigger-volumes.ts'
 
 /** The far end is fetched within `metres` of an exit, and kept until `hysteresis` times that. Only the nearest few are. */
 const PREFETCH = { metres: 20, hysteresis: 1.3, most: 3 }
 
+function exitsAround({ graph }: Streamer, { zones }: ObserverPlace): Exit[] {
+  const around = new Set(zones.flatMap(({ id, neighbours }) => [id, ...neighbours]))
+  return entriesOf(graph.zones, around).flatMap((zone) => zone.exits ?? [])
+}
+
 function followPaths(parts: Pick<FeatureContext, 'events' | 'observers' | 'travel'>): Plugin {
   const { events, observers, travel } = parts
   /** With the cancel of each prefetch. */
   const prefetched = new Map<Exit, () => void>()
   let lastPosition: Vec3 | null = null
+  let lastPlace: ObserverPlace | null = null
+  /** Those of `lastPlace`'s zones, and of their neighbours. */
+  let exits: Exit[] = []
 
-  function prefetchNearest(streamer: Streamer, exits: Exit[], position: Vec3): void {
+  function prefetchNearest(streamer: Streamer, position: Vec3): void {
     const distanceOf = (exit: Exit): number =>
       boxDistance(pointBox(position), boundsOfTrigger(exit.volume)) / (prefetched.has(exit) ? PREFETCH.hysteresis : 1)
     const nearest = exits
@@ -34,10 +42,10 @@ function followPaths(parts: Pick<FeatureContext, 'events' | 'observers' | 'trave
     lateUpdate() {
       const place = primaryPlaceOf(parts)
       const { streamer } = travel.current
-      if (!place || !streamer || observers.isCameraOnly) return
-      const around = new Set(place.zones.flatMap(({ id, neighbours }) => [id, ...neighbours]))
-      const exits = entriesOf(streamer.graph.zones, around).flatMap((zone) => zone.exits ?? [])
-      prefetchNearest(streamer, exits, place.position)
+      if (!place || !streamer || observers.isCameraOnly || place === lastPlace) return
+      if (place.zones !== lastPlace?.zones) exits = exitsAround(streamer, place)
+      lastPlace = place
+      prefetchNearest(streamer, place.position)
       const taken = lastPosition && firstEntered(exits, lastPosition, place.position)
       lastPosition = place.position
       // A failure is shown by the overlay.

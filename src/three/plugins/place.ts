@@ -1,6 +1,6 @@
 import { distance, type Vec3 } from '../../format/space.ts'
 import { placeAmong } from '../../streaming/place.ts'
-import { type FeatureContext, primaryPlaceOf } from '../feature.ts'
+import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../feature.ts'
 import type { Plugin } from '../plugin.ts'
 
 /** It is worked out again after a move of this many metres, so that it does not flicker along a border. */
@@ -10,15 +10,15 @@ const UNDERFOOT = { above: 0.5, below: 20 }
 
 function followPlace(parts: Pick<FeatureContext, 'store' | 'observers' | 'travel' | 'physics'>): Plugin {
   const { store, physics, travel } = parts
-  let last: { position: Vec3; zones: string } | null = null
+  let last: (ObserverPlace & { solid: number }) | null = null
   return {
     lateUpdate() {
       const now = primaryPlaceOf(parts)
       if (!now) return
-      const { position } = now
-      const zones = now.zones.map(({ id }) => `${travel.current.isSolid(id)} ${id}`).join()
-      if (last?.zones === zones && distance(position, last.position) < STRIDE) return
-      last = { position, zones }
+      const { position, zones } = now
+      const solid = zones.filter(({ id }) => travel.current.isSolid(id)).length
+      if (last?.zones === zones && last.solid === solid && distance(position, last.position) < STRIDE) return
+      last = { position, zones, solid }
       const from: Vec3 = [position[0], position[1] + UNDERFOOT.above, position[2]]
       const underfoot = physics?.zoneBelow(from, UNDERFOOT.above + UNDERFOOT.below) ?? null
       const place = placeAmong(now.zones, position, underfoot)?.source ?? null

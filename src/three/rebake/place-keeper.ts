@@ -169,7 +169,8 @@ export function createPlaceKeeper(
         return
       }
       if (streamer.graph !== earlier.graph) onRebake(streamer, feet, earlier.zones)
-      const hasGround = probe.hasGround(feet)
+      const hasStayed = change === null && footing !== null && distance(feet, footing) === 0
+      const hasGround = hasStayed || probe.hasGround(feet)
       isHolding = change !== null && !hasGround && footing !== null && !probe.hasGround(footing)
       if (!isHolding) footing = hasGround ? feet : null
       if (lost && distance(feet, lost.refuge) > WALKED_ON) lost = null
