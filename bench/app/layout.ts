@@ -17,6 +17,8 @@ declare global {
     firstStepMs: number
     /** Frames in which Seamwalk's player was held. */
     heldFrames: number
+    /** In milliseconds, with `?timed`. */
+    frameTimes: { update: number; render: number }[]
   }
 }
 

@@ -1,8 +1,9 @@
 import { useFrame } from '@react-three/fiber'
 import { Physics, useRapier } from '@react-three/rapier'
-import { Player, useWorld, World } from 'seamwalk/react'
+import { Ambience, Player, useWorld, World } from 'seamwalk/react'
 import { announce } from './layout.ts'
 import { query, show } from './shell.tsx'
+import { Timed } from './timed.tsx'
 
 window.heldFrames = 0
 
@@ -22,9 +23,16 @@ function Report(): null {
 
 show(
   <Physics>
-    <World source={query.get('world') ?? 'heavy'} stream={query.get('stream') !== 'off'} expose>
+    <World
+      source={query.get('world') ?? 'heavy'}
+      stream={query.get('stream') !== 'off'}
+      memoryMB={Number(query.get('memoryMB')) || undefined}
+      expose
+    >
       <Player />
       <Report />
+      {query.has('timed') && <Ambience />}
+      {query.has('timed') && <Timed />}
     </World>
   </Physics>,
 )

@@ -113,21 +113,23 @@ export class KindList {
 /** One white texel, as a map for each of three's four sets of UVs. */
 export function createWhiteMaps(): Texture[] {
   const white = new DataTexture(new Uint8Array(4).fill(255), 1, 1)
-  return [0, 1, 2, 3].map((channel) => Object.assign(white.clone(), { channel, needsUpdate: true }))
+  return [0, 1, 2, 3].map((channel) =>
+    Object.assign(white.clone(), { channel, matrixAutoUpdate: false, needsUpdate: true }),
+  )
 }
 
 /** Gives a material what it lacks of its kind, until `values` are restored. */
 export function fillIn(material: Material, kind: Kind, whiteMaps: readonly Texture[], values: TemporaryValues): void {
   if (!isFromGltf(material)) return
-  values.set('side', DoubleSide)
+  if (material.side !== DoubleSide) values.set('side', DoubleSide)
   // Or `compile` would link a program for each side of what is see-through.
-  values.set('forceSinglePass', true)
+  if (material.transparent) values.set('forceSinglePass', true)
   if (material.alphaTest === 0 && !material.alphaToCoverage) values.set('alphaTest', NEXT_TO_ZERO)
   for (const name of kind.layers) if (material[name] === 0) values.set(name, NEXT_TO_ZERO)
   if (!canTakeMaps(material)) return
-  for (const [name, uvs] of kind.maps) {
+  for (const name of kind.maps.keys()) {
     if (material[name]) continue
-    values.set(name, whiteMaps[uvs])
+    values.set(name, whiteMaps[kind.maps.get(name) as number])
     if (name === 'normalMap') values.set('normalScale', NO_BUMPS)
     // It is all the light of an unlit material, and three divides it by π.
     if (name === 'lightMap') values.set('lightMapIntensity', material.isMeshStandardMaterial ? 0 : Math.PI)
@@ -137,5 +139,5 @@ export function fillIn(material: Material, kind: Kind, whiteMaps: readonly Textu
 /** three hands a depth material the side and the map of what it draws. The map matters only under an alpha test. */
 export function fillInDepthMaterial(material: Material, values: TemporaryValues): void {
   values.set('side', DoubleSide)
-  if (material.alphaTest === 0) values.set('map', null)
+  if (material.alphaTest === 0 && (material as MeshPhysicalMaterial).map) values.set('map', null)
 }
