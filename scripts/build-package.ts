@@ -5,8 +5,9 @@ import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import react from '@vitejs/plugin-react'
-import { build, type Plugin } from 'vite'
+import { build, normalizePath, type Plugin } from 'vite'
 import { worldJsonSchema } from '../src/bake/settings.ts'
+import { preloadTagsOf } from '../src/tools/vite/preload-tags.ts'
 import { writeStarterZones } from './starter-zones.ts'
 import { withoutUnusedMethods } from './unused-methods.ts'
 
@@ -57,6 +58,18 @@ const withoutDecoderUrls: Plugin = {
   },
 }
 
+/** The viewer's page has the tags that the Vite plugin gives an app's. */
+function viewerPreload(): Plugin {
+  const [script, world] = ['preload.ts', 'main.tsx'].map((name) => normalizePath(resolve('src/apps/viewer', name)))
+  return {
+    name: 'viewer-preload',
+    buildStart() {
+      this.emitFile({ type: 'chunk', id: script })
+    },
+    transformIndexHtml: { order: 'post', handler: (html, context) => preloadTagsOf(html, context, { script, world }) },
+  }
+}
+
 /** These modules read a package's file, which a browser cannot. So each is replaced by the string that it exports. */
 async function inlineImageDecoders(): Promise<void> {
   for (const format of ['jpeg', 'webp', 'avif']) {
@@ -92,7 +105,7 @@ await build({
   root: 'src/apps/viewer',
   base: './',
   publicDir: resolve('public'),
-  plugins: [react()],
+  plugins: [react(), viewerPreload()],
   build: { outDir: resolve('dist/viewer'), emptyOutDir: true, chunkSizeWarningLimit: 4000 },
 })
 cpSync('examples/minimal', 'dist/template', { recursive: true })

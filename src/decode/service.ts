@@ -10,11 +10,14 @@ import { packColliders } from './pack-colliders.ts'
 import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
 
+/** The URL of a baked file, or its bytes, where the page has them from a pack. */
+export type FileSource = string | Bytes
+
 /** What a worker does for the page. An AbortSignal cannot cross threads, so each call has an id to cancel it by. */
 export interface DecodeService {
-  model(id: number, url: string): Promise<ModelPayload>
-  colliders(id: number, url: string): Promise<CollidersPayload>
-  image(id: number, url: string, options: ImageOptions): Promise<ImagePayload>
+  model(id: number, source: FileSource): Promise<ModelPayload>
+  colliders(id: number, source: FileSource): Promise<CollidersPayload>
+  image(id: number, source: FileSource, options: ImageOptions): Promise<ImagePayload>
   preview(base64: string, options: ImageOptions): Promise<ImagePayload>
   cancel(id: number): void
   /** The bytes that each download in progress has delivered, by URL. */
@@ -33,17 +36,18 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
-  function fetchBytes(id: number, url: string): Promise<Bytes> {
+  async function fetchBytes(id: number, source: FileSource): Promise<Bytes> {
+    if (typeof source !== 'string') return source
     const abort = new AbortController()
     downloads.set(id, abort)
-    return fetchFile(url, abort.signal, (count) => received.set(url, count)).finally(() => {
+    return fetchFile(source, abort.signal, (count) => received.set(source, count)).finally(() => {
       downloads.delete(id)
-      received.delete(url)
+      received.delete(source)
     })
   }
 
-  async function fetchAndDecode<Payload>(id: number, url: string, pack: (gltf: GLTF) => Payload): Promise<Payload> {
-    const bytes = await fetchBytes(id, url)
+  async function fetchAndDecode<Payload>(id: number, source: FileSource, pack: (gltf: GLTF) => Payload): Promise<Payload> {
+    const bytes = await fetchBytes(id, source)
     try {
       return pack(await parseModel(await decompress(bytes)))
     } catch (error) {
@@ -54,16 +58,16 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
   }
 
   return {
-    async model(id, url) {
-      const payload = await fetchAndDecode(id, url, packModel)
+    async model(id, source) {
+      const payload = await fetchAndDecode(id, source, packModel)
       return transfer(payload, [payload.buffer, payload.colliders.buffer])
     },
-    async colliders(id, url) {
-      const payload = await fetchAndDecode(id, url, ({ scene }) => packColliders(scene))
+    async colliders(id, source) {
+      const payload = await fetchAndDecode(id, source, ({ scene }) => packColliders(scene))
       return transfer(payload, [payload.buffer])
     },
-    async image(id, url, options) {
-      const bytes = await fetchBytes(id, url)
+    async image(id, source, options) {
+      const bytes = await fetchBytes(id, source)
       // One at a time, as the KTX2 transcoder needs. Only one large image is then in memory.
       const decoded = decoding.then(() => decodeImage(bytes, options))
       decoding = decoded.catch(() => {})

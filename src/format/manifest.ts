@@ -1,5 +1,6 @@
 import type { Plane } from './convex.ts'
 import type { Json } from './json.ts'
+import type { Pack } from './pack.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
 /** The version of the baked world's layout. A change that an older reader would misread raises it. */
@@ -233,6 +234,8 @@ export interface Manifest {
   backdrops?: Backdrop[]
   /** A model with a triangle for each way in which anything in the world is drawn. Not before format 3. */
   samples?: string
+  /** Copies of the files that the first step at `start` waits for. Not before format 3. */
+  startPack?: Pack
   /** The Basis transcoder, in a world that has KTX2 textures. */
   transcoder?: { script: string; wasm: string }
   /** In a world with modes: the file of their code, as one ES module, and their scenes. */

@@ -25,6 +25,7 @@ import { ModelLoader } from './load/model-loader.ts'
 import { standInLoader } from './load/stand-in-loader.ts'
 import { ZoneLoader } from './load/zone-loader.ts'
 import type { LoadedWorld, LoadedWorldOptions } from './loaded-world.ts'
+import type { Preloaded } from './preload.ts'
 
 /** All that turns one world's files into pixels. The streamer decides what; this does it. */
 export interface AssetPipeline
@@ -51,6 +52,7 @@ export interface AssetPipeline
 
 export interface AssetPipelineOptions extends LoadedWorldOptions {
   retrier: Retrier
+  preloaded: Preloaded
   lifetime: AbortSignal
   urlOf(file: string): string
   /** Null until the manifest has come. */

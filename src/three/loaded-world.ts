@@ -1,5 +1,6 @@
 import type { Mesh, Object3D } from 'three'
 import type { DirectoryEntry, Manifest } from '../format/manifest.ts'
+import { distance } from '../format/space.ts'
 import type { Backend } from '../render/backend.ts'
 import type { ClusterStore } from '../render/cluster-store.ts'
 import { createDeferredOutput } from '../streaming/deferred-output.ts'
@@ -20,6 +21,7 @@ import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import type { Physics } from './physics.ts'
 import type { Host } from './plugin.ts'
 import type { PluginRunner } from './plugin-runner.ts'
+import { takePreloaded } from './preload.ts'
 import { createPlainTriggers } from './trigger-volumes.ts'
 
 export interface LoadedWorldOptions {
@@ -72,19 +74,26 @@ export interface LoadedWorld extends TravelWorld {
   scheduleWork(seconds: number, isPlayerWaiting: boolean): void
 }
 
+/** Farther than this many metres from the world's own start, little in its pack is of use. */
+const NEAR_START = 16
+
 export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld {
   const { host, root, physics, stream, memoryMB } = options
   const lifetime = new AbortController()
   const retrier = createRetrier()
   const output = createDeferredOutput(options.store, options.events)
+  const preloaded = takePreloaded(url)
+  const { startFiles } = preloaded
   const source = openManifestSource(url, {
     signal: lifetime.signal,
     retrier,
+    startFiles,
     onManifest,
     onFailure: (error, failures) => reportFailure(null, error, failures),
   })
   const pipeline = createAssetPipeline({
     ...options,
+    preloaded,
     retrier,
     lifetime: lifetime.signal,
     urlOf: source.urlOf,
@@ -143,6 +152,16 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     if (!streamer?.graph.manifest.partial) throw new Error(`This world has no zone "${id}".`)
     await new Promise<void>((resume) => awaitingWhole.push(resume))
     return locate(id, givesUp)
+  }
+
+  /** The pack is for the first step at the world's own start. Anywhere else, it would only be in the way. */
+  function dropPackIfUnwanted({ destination, observers, graph }: Streamer): void {
+    // With physics, the camera is the observer only until the app has added a body.
+    const first = destination ?? (physics ? undefined : observers[0])
+    const { start } = graph.manifest
+    const isElsewhere = first && start && distance(first.position, start.position) > NEAR_START
+    const hasArrived = options.store.getState().ready && !destination && observers.length > 0
+    if (isElsewhere || hasArrived) startFiles.dropPack()
   }
 
   function pin(zone: string): () => void {
@@ -216,6 +235,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     },
     tick(now, isAwaited) {
       retrier.tick(now)
+      if (streamer && startFiles.hasPack) dropPackIfUnwanted(streamer)
       streamer?.tick(now)
       if (!streamer?.graph.manifest.partial) for (const resume of awaitingWhole.splice(0)) resume()
       pipeline.refine(now, isAwaited)
@@ -225,6 +245,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     scheduleWork: pipeline.scheduleWork,
     dispose() {
       lifetime.abort()
+      startFiles.dispose()
       streamer?.dispose()
       pipeline.dispose()
     },

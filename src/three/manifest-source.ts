@@ -1,8 +1,9 @@
-import { type Bytes, createFileFetcher, download } from '../decode/fetch-file.ts'
-import { MANIFEST_FILE, type Manifest } from '../format/manifest.ts'
+import { type Bytes, createFileFetcher } from '../decode/fetch-file.ts'
+import type { Manifest } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
 import { fileUrlOf, withoutQuery } from '../format/urls.ts'
 import { hasLasted, type Retrier } from '../streaming/retry.ts'
+import { fetchManifestText, type StartFiles } from './load/start-files.ts'
 
 /** A baked world on its server: it fetches the manifest, and follows it to each new deployment. */
 export interface ManifestSource {
@@ -19,33 +20,28 @@ export interface ManifestSource {
 export interface ManifestSourceOptions {
   signal: AbortSignal
   retrier: Retrier
+  startFiles: StartFiles
   onManifest(manifest: Manifest): void
   onFailure(error: Error, failures: number): void
 }
 
-const textOf = (bytes: Bytes): string => new TextDecoder().decode(bytes)
-
-/** `source` is the URL of a baked world's folder, or of its manifest. */
-export function manifestUrlOf(source: string): string {
-  const url = new URL(source, document.baseURI)
-  if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${MANIFEST_FILE}`)
-  return url.href
-}
-
 export function openManifestSource(
   url: string,
-  { signal, retrier, onManifest, onFailure }: ManifestSourceOptions,
+  { signal, retrier, startFiles, onManifest, onFailure }: ManifestSourceOptions,
 ): ManifestSource {
   const fetchFile = createFileFetcher()
   let latest: { text: string; manifest: Manifest } | null = null
   let failure: Error | null = null
   let lastCheck = Promise.resolve()
   let isCheckQueued = false
+  let firstTry: Promise<string> | null = startFiles.manifestText
   /** What the files' URLs are made from. */
   let base = url
 
   async function fetchManifest(): Promise<void> {
-    const text = textOf(await download(url, signal, 'no-cache'))
+    const answer = firstTry ?? fetchManifestText(url, signal)
+    firstTry = null
+    const text = await answer
     if (text === latest?.text || signal.aborted) return
     latest = { text, manifest: readManifest(text, withoutQuery(url)) }
     failure = null
@@ -95,7 +91,10 @@ export function openManifestSource(
       return failure
     },
     urlOf: (file) => fileUrlOf(base, file),
-    readJson: async (file, abort) => JSON.parse(textOf(await fetchIndexFile(file, abort))),
+    async readJson(file, abort) {
+      const bytes = (await startFiles.take(file)) ?? (await fetchIndexFile(file, abort))
+      return JSON.parse(new TextDecoder().decode(bytes))
+    },
     checkForUpdate,
   }
 }

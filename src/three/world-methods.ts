@@ -1,6 +1,6 @@
 import type { WorldCues } from '../streaming/store.ts'
 import type { FeatureContext } from './feature.ts'
-import { manifestUrlOf } from './manifest-source.ts'
+import { manifestUrlOf } from './manifest-url.ts'
 import type { WorldApi } from './world-api.ts'
 
 type Parts = Pick<

@@ -10,6 +10,7 @@ import {
   type ZoneEntry,
 } from '../../format/manifest.ts'
 import { directorySlot } from '../../format/manifest-file.ts'
+import type { Pack } from '../../format/pack.ts'
 import { type Box, union } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
 import type { FileStore } from '../file-store.ts'
@@ -19,6 +20,8 @@ import { transcoderPath } from '../read/basis.ts'
 import { distinctSamples, type Sample, samplesIn } from '../samples/find-samples.ts'
 import { writeSamples } from '../samples/write-samples.ts'
 import type { WorldSettings } from '../settings.ts'
+import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
+import { writePack } from '../write/write-pack.ts'
 import { clustersOf } from './box-index.ts'
 import type { BakedGroups } from './groups.ts'
 import { lightPoolFor } from './light-pool.ts'
@@ -26,6 +29,8 @@ import type { LinkedZone } from './neighbours.ts'
 
 const PAGE_ENTRIES = 32
 const DIRECTORY_ENTRIES = 128
+/** Nothing in a pack can be decoded until all of it has come. */
+const START_PACK_BYTES = 4 * 2 ** 20
 
 export interface IndexInput {
   zones: readonly LinkedZone[]
@@ -70,8 +75,21 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     transcoder,
     game,
   }
+  manifest.startPack = writeStartPack(manifest, entries, regions, store)
   const files = [...contentFiles, ...pages.map(({ file }) => file), ...directory, ...Object.values(transcoder ?? {})]
-  return { manifest, files: [...new Set(files.concat(manifest.samples ?? []))] }
+  return { manifest, files: [...new Set(files.concat(manifest.samples ?? [], manifest.startPack?.file ?? []))] }
+}
+
+function writeStartPack(
+  manifest: Manifest,
+  zones: readonly ZoneEntry[],
+  regions: readonly Region[],
+  store: FileStore,
+): Pack | undefined {
+  const { start, samples } = manifest
+  if (!start) return undefined
+  const models = firstStepAssets(start, manifest, zones).flatMap(filesOf)
+  return writePack(pagesAround(start, manifest, regions).concat(samples ?? [], models), START_PACK_BYTES, store)
 }
 
 export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])

@@ -11,13 +11,15 @@ test('a worker that dies without a word fails its calls, and another takes the n
     if (++hired > 1) expose({ model: (_, url) => url, ping() {} }, port2)
     return Object.assign(port1, { terminate: () => port1.close() })
   }
-  const decoders = createDecodeWorkers({ urlOf: (file) => `/${file}`, createWorker })
+  const preloaded = { startFiles: { take: async () => undefined }, workers: new Set() }
+  const decoders = createDecodeWorkers({ urlOf: (file) => `/${file}`, createWorker, preloaded })
   onTestFinished(() => {
     decoders.dispose()
     vi.useRealTimers().unstubAllGlobals()
   })
   const { signal } = new AbortController()
   const lost = decoders.model('a', signal)
+  await new Promise(setImmediate)
   vi.advanceTimersByTime(21_000)
   await expect(lost).rejects.toThrow('stopped answering')
   expect(await decoders.model('b', signal)).toBe('/b')

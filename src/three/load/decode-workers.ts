@@ -1,10 +1,13 @@
-import { type Remote, releaseProxy, wrap } from 'comlink'
+import { type Remote, releaseProxy, transfer, wrap } from 'comlink'
 import type { ImageOptions } from '../../decode/decode-image.ts'
 import type { Ktx2Support } from '../../decode/decode-ktx2.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
-import type { DecodeService } from '../../decode/service.ts'
+import type { DecodeService, FileSource } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import type { Backend } from '../../render/backend.ts'
+import { unlessAborted } from '../../tasks/unless-aborted.ts'
+import type { Preloaded } from '../preload.ts'
+import { createDefaultWorker, workerCount } from './create-worker.ts'
 import { formatOfPreview, loadDecoder } from './image-decoders.ts'
 
 /** The page's end of the workers. Each call rejects as soon as its signal aborts. */
@@ -25,10 +28,8 @@ export interface DecodeWorkersOptions {
   transcoder(): Manifest['transcoder']
   backend: Pick<Backend, 'compressedFormats'>
   createWorker?: () => Worker
+  preloaded: Preloaded
 }
-
-// Bundlers find the worker only in exactly this form.
-const defaultWorker = (): Worker => new Worker(new URL('../../decode-worker.js', import.meta.url), { type: 'module' })
 
 /** A worker with work to do that has not answered this many pings in a row is taken for dead. */
 const PING = { everyMs: 1000, mostMissed: 20 }
@@ -45,9 +46,11 @@ interface RunningWorker {
 }
 
 type Call<Result> = (service: Remote<DecodeService>, id: number) => Promise<Result>
+type FileCall<Result> = (service: Remote<DecodeService>, id: number, source: FileSource) => Promise<Result>
 
 export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorkers {
-  const { urlOf, transcoder, backend, createWorker = defaultWorker } = options
+  const { urlOf, transcoder, backend, createWorker = createDefaultWorker } = options
+  const { startFiles, workers: preloadedWorkers } = options.preloaded
   const workers = new Set<RunningWorker>()
   let nextId = 0
   /** By URL. Null while progress is not tracked. */
@@ -62,8 +65,7 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     for (const reject of running.calls) reject(new Error(reason))
   }
 
-  function spawn(): RunningWorker {
-    const worker = createWorker()
+  function spawn(worker = createWorker()): RunningWorker {
     const running: RunningWorker = {
       worker,
       service: wrap(worker),
@@ -117,8 +119,10 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     })
   }
 
-  async function countAsReceived<Result>(file: string, download: Promise<Result>): Promise<Result> {
-    const result = await download
+  async function decode<Result>(file: string, signal: AbortSignal, start: FileCall<Result>): Promise<Result> {
+    const packed = await unlessAborted(startFiles.take(file), signal)
+    const source = packed ? transfer(packed, [packed.buffer]) : urlOf(file)
+    const result = await call(signal, (service, id) => start(service, id, source))
     receivedBytes?.set(urlOf(file), Infinity)
     return result
   }
@@ -129,30 +133,23 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     return { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: backend.compressedFormats() }
   }
 
+  for (const worker of preloadedWorkers) {
+    if (options.createWorker) worker.terminate()
+    else spawn(worker)
+  }
   // Started at once: their script loads while the index does, and a new deployment may later take it away.
-  spawn()
-  if (navigator.hardwareConcurrency > 3) spawn()
+  while (workers.size < workerCount()) spawn()
   const pingTimer = setInterval(() => busyWorkers().forEach(ping), PING.everyMs)
 
   return {
-    model: (file, signal) =>
-      countAsReceived(
-        file,
-        call(signal, (service, id) => service.model(id, urlOf(file))),
-      ),
-    colliders: (file, signal) =>
-      countAsReceived(
-        file,
-        call(signal, (service, id) => service.colliders(id, urlOf(file))),
-      ),
-    image(file, imageOptions, signal) {
-      const start: Call<ImagePayload> = async (service, id) => {
+    model: (file, signal) => decode(file, signal, (service, id, source) => service.model(id, source)),
+    colliders: (file, signal) => decode(file, signal, (service, id, source) => service.colliders(id, source)),
+    image: (file, imageOptions, signal) =>
+      decode<ImagePayload>(file, signal, async (service, id, source) => {
         const wasm = await loadDecoder(file.split('.')[1])
         signal.throwIfAborted()
-        return service.image(id, urlOf(file), { ...imageOptions, wasm, ktx2: ktx2SupportFor(file) })
-      }
-      return countAsReceived(file, call(signal, start))
-    },
+        return service.image(id, source, { ...imageOptions, wasm, ktx2: ktx2SupportFor(file) })
+      }),
     preview: (base64, imageOptions, signal) =>
       call<ImagePayload>(signal, async (service) =>
         service.preview(base64, { ...imageOptions, wasm: await loadDecoder(formatOfPreview(base64)) }),
@@ -162,7 +159,7 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
       if (!receivedBytes) return
       for (const running of busyWorkers()) if (!running.isAskedForProgress) void askForProgress(running, receivedBytes)
     },
-    bytesReceived: (file) => receivedBytes?.get(urlOf(file)) ?? 0,
+    bytesReceived: (file) => receivedBytes?.get(urlOf(file)) ?? startFiles.bytesReceived(file),
     dispose() {
       clearInterval(pingTimer)
       for (const running of workers) terminate(running, 'The world was closed.')

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, posix, relative, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import type { Plugin, ResolvedConfig } from 'vite'
 import { BakeError } from '../../bake/bake-error.ts'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
@@ -12,6 +13,7 @@ import { MANIFEST_FILE } from '../../format/manifest.ts'
 import { createLiveWorld, type LiveWorld } from '../dev-server/live-world.ts'
 import { createProgress } from '../progress-bar.ts'
 import { checkModelsInOutDir, createOutDirLock, outDirsOf, refuseLoss } from './out-dir.ts'
+import { allowsSeveralScripts, preloadTagsOf } from './preload-tags.ts'
 import { writeZoneTypes } from './zone-types.ts'
 
 export interface SeamwalkOptions {
@@ -23,10 +25,17 @@ export interface SeamwalkOptions {
   path?: string
   /** Where the zone ids' types go, or false. Default: `seamwalk-env.d.ts`, in `src` if there is one. */
   types?: string | false
+  /** False keeps built pages from asking for the world's start, the worker and Rapier before the app does. */
+  preload?: boolean
 }
 
 const VIRTUAL = 'virtual:seamwalk'
 const RESOLVED = `\0${VIRTUAL}`
+const PRELOAD = `${RESOLVED}/preload`
+const PRELOAD_CODE = `
+import source from '${VIRTUAL}'
+import { preloadWorld } from ${JSON.stringify(fileURLToPath(new URL('../../three/preload', import.meta.url)))}
+preloadWorld(source)`
 /** Each must be one copy, shared by the app and Seamwalk. Only three is always there. */
 const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']
 
@@ -46,7 +55,8 @@ function packageFolderOf(folder: string): string | undefined {
 }
 
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
-export function seamwalk({ zones = 'zones', modes, path = 'world', types }: SeamwalkOptions = {}): Plugin {
+export function seamwalk(options: SeamwalkOptions = {}): Plugin {
+  const { zones = 'zones', modes, path = 'world', types, preload = true } = options
   const folder = path.replace(/^\.?\/|\/$/g, '')
   const manifest = posix.join(folder, MANIFEST_FILE)
   let config: ResolvedConfig
@@ -68,10 +78,10 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
     if (types !== false) writeZoneTypes(resolve(config.root, types ?? `${home}/seamwalk-env.d.ts`), world)
   }
   async function bakeForBuild(): Promise<BakedWorld> {
-    const options = bakeOptions()
-    for (const line of await checkModelsInOutDir(options.source, manifest, config)) log(line)
-    const world = await bakeWorld(options)
-    const folders = [options.source, options.modes ?? modesBeside(options.source) ?? []].flat()
+    const baking = bakeOptions()
+    for (const line of await checkModelsInOutDir(baking.source, manifest, config)) log(line)
+    const world = await bakeWorld(baking)
+    const folders = [baking.source, baking.modes ?? modesBeside(baking.source) ?? []].flat()
     refuseLoss({ folders, inputs: world.inputs }, manifest, config)
     onBaked(world)
     return world
@@ -110,11 +120,20 @@ export function seamwalk({ zones = 'zones', modes, path = 'world', types }: Seam
         if ('text' in file) manifestRef = ref
       }
     },
-    resolveId: (id) => (id === VIRTUAL ? RESOLVED : undefined),
+    resolveId: (id) => (id === PRELOAD ? id : id === VIRTUAL ? RESOLVED : undefined),
     load(id) {
+      if (id === PRELOAD) return PRELOAD_CODE
       if (id !== RESOLVED) return
+      const buildsPages = config.command === 'build' && [...this.getModuleIds()].some((each) => each.endsWith('.html'))
+      if (preload && buildsPages && allowsSeveralScripts(config)) {
+        this.emitFile({ type: 'chunk', id: PRELOAD, name: 'preload' })
+      }
       const served = JSON.stringify(`${config.base}${folder}/${MANIFEST_FILE}`)
       return `export default ${config.command === 'build' ? `import.meta.ROLLUP_FILE_URL_${manifestRef}` : served}`
+    },
+    transformIndexHtml: {
+      order: 'post',
+      handler: (html, context) => preloadTagsOf(html, context, { script: PRELOAD, world: RESOLVED }),
     },
     buildEnd: (error) => (error ? undefined : outDirLock.take(config)),
     renderError: outDirLock.release,

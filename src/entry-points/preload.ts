@@ -1,0 +1,1 @@
+export { type PreloadOptions, preloadWorld } from '../three/preload.ts'

@@ -1,0 +1,70 @@
+import type { HtmlTagDescriptor, IndexHtmlTransformContext, ResolvedConfig, Rollup } from 'vite'
+
+type Chunk = Rollup.OutputChunk
+type Bundle = Rollup.OutputBundle
+
+/** The ids of two modules: the small script that calls `preloadWorld`, and one that a page which shows the world has. */
+export interface PreloadModules {
+  script: string
+  world: string
+}
+
+const RAPIER = /[\\/]@dimforge[\\/]rapier3d-compat[\\/]/
+
+/** `chunks`, with all that they lead to. */
+function reachableFrom(chunks: Chunk[], bundle: Bundle, importsOf: (chunk: Chunk) => string[]): Set<Chunk> {
+  const found = new Set(chunks)
+  for (const chunk of found) {
+    for (const imported of importsOf(chunk).map((name) => bundle[name])) {
+      if (imported?.type === 'chunk') found.add(imported)
+    }
+  }
+  return found
+}
+
+/** A build that must make one script cannot have a second entry. */
+export function allowsSeveralScripts({ build }: ResolvedConfig): boolean {
+  // Vite 7 has only `rollupOptions`.
+  const outputs = [(build.rolldownOptions ?? build.rollupOptions).output].flat()
+  return !outputs.some((output) => output?.inlineDynamicImports || output?.codeSplitting === false)
+}
+
+/**
+ * The tags that have a built page ask for all that the first step needs at once: the preload script, and the chunks of
+ * the world and of Rapier if the page would import those only later. None is inline, so a strict policy allows them.
+ */
+export function preloadTagsOf(
+  html: string,
+  { bundle = {}, chunk: entry }: IndexHtmlTransformContext,
+  modules: PreloadModules,
+): HtmlTagDescriptor[] {
+  const script = Object.values(bundle).find(
+    (each): each is Chunk => each.type === 'chunk' && each.facadeModuleId === modules.script,
+  )
+  if (!entry || !script) return []
+  const withImports = (chunks: Chunk[]): Set<Chunk> => reachableFrom(chunks, bundle, ({ imports }) => imports)
+  const inPage = withImports([entry])
+  const all = [...reachableFrom([entry], bundle, (chunk) => [...chunk.imports, ...chunk.dynamicImports])]
+  const ofWorld = all.filter(({ moduleIds }) => moduleIds.includes(modules.world))
+  const ofRapier = all.filter(({ moduleIds }) => moduleIds.some((id) => RAPIER.test(id)))
+  // Vite has worked out the way from this page to the scripts, whatever the base is.
+  const prefix = [...html.matchAll(/ src="([^"]+)"/g)].flatMap(([, url]) =>
+    [...inPage].flatMap(({ fileName }) => (url.endsWith(fileName) ? url.slice(0, -fileName.length) : [])),
+  )[0]
+  if (ofWorld.length === 0 || prefix === undefined) return []
+
+  const early = withImports([script, ...ofWorld])
+  const links = [...withImports([...early, ...ofRapier])].filter((chunk) => chunk !== script && !inPage.has(chunk))
+  return [
+    {
+      tag: 'script',
+      attrs: { type: 'module', async: true, crossorigin: true, fetchpriority: 'high', src: prefix + script.fileName },
+      injectTo: 'head',
+    },
+    ...links.map((chunk): HtmlTagDescriptor => {
+      const fetchpriority = early.has(chunk) ? undefined : 'low'
+      const attrs = { rel: 'modulepreload', crossorigin: true, fetchpriority, href: prefix + chunk.fileName }
+      return { tag: 'link', attrs, injectTo: 'head' }
+    }),
+  ]
+}
