@@ -10,6 +10,8 @@ export type Transition = 'covering' | 'loading' | 'waiting' | 'revealing'
 export interface WorldState {
   /** The start zone is drawn and solid, and the observer is in it. */
   ready: boolean
+  /** The start is drawn for the player before `ready`, because physics came late. */
+  preview: boolean
   /** The player waits for ground, or a travel is under way. */
   held: boolean
   /** The player flies, since the zone that it was started in has no ground. */
@@ -87,6 +89,7 @@ export type WorldStore = StoreApi<WorldState>
 export const createWorldStore = (): WorldStore =>
   createStore<WorldState>(() => ({
     ready: false,
+    preview: false,
     held: false,
     flying: false,
     progress: 0,

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page, Route } from '@playwright/test'
 import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
 import { withoutQuery } from '../format/urls.ts'
-import { readWholeIndex } from './whole-index.ts'
+import { readWholeIndex, type WholeIndex } from './whole-index.ts'
 
 /** A status to answer with; a web page with status 200; half of the body; changed bytes; a reset; or no answer. */
 export type Fault = number | 'html' | 'cut' | 'corrupt' | 'reset' | 'stall'
@@ -22,8 +22,7 @@ export interface Network {
 const WORLD_FILE = new RegExp(`/(${MANIFEST_FILE}|${FILES_FOLDER}/[0-9a-f]+\\.\\w+)(\\?|$)`)
 
 /** The close-up of a zone, or those of all the cells of a split file. */
-async function closeupFilesOf(page: Page, id: string): Promise<string[]> {
-  const { directory, zones } = await readWholeIndex(page)
+function closeupFilesOf({ directory, zones }: WholeIndex, id: string): string[] {
   const entry = directory.get(id)
   if (!entry) throw new Error(`This world has no zone "${id}".`)
   return entry.zones.flatMap((zone) => zones.get(zone)?.closeup.file ?? [])
@@ -59,6 +58,15 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
     await route.fulfill({ response, body: fault === 'cut' ? body.subarray(0, middle) : body })
   }
 
+  async function breakZone(fault: Fault, zone: string, times: number): Promise<void> {
+    const index = await readWholeIndex(page)
+    const files = closeupFilesOf(index, zone)
+    rules.push({ fault, files, times })
+    // After a reload, the start's pack would bring the zone all the same.
+    const pack = index.startPack
+    if (pack?.contents.some(([file]) => files.includes(file))) rules.push({ fault, files: [pack.file], times })
+  }
+
   async function intercept(): Promise<void> {
     routing ??= page.route(WORLD_FILE, answer)
     await routing
@@ -71,8 +79,8 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
       return intercept()
     },
     async break(fault, { zone, times = Infinity } = {}) {
-      const files = zone === undefined ? undefined : await closeupFilesOf(page, zone)
-      rules.push({ fault, files, times })
+      if (zone === undefined) rules.push({ fault, times })
+      else await breakZone(fault, zone, times)
       await intercept()
     },
     offline: () => page.context().setOffline(true),

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test'
 import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
+import type { Pack } from '../format/pack.ts'
 import { readPage } from '../format/read-page.ts'
 import { fileUrlOf } from '../format/urls.ts'
 
@@ -11,6 +12,7 @@ export interface WholeIndex {
   zones: Map<string, ZoneEntry>
   directory: Map<string, DirectoryEntry>
   start: Start | null
+  startPack?: Pack
   read(file: string): Promise<Buffer>
 }
 
@@ -25,8 +27,8 @@ export async function readWholeIndex(page: Page): Promise<WholeIndex> {
     Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
 
   const manifest = readManifest(String(await get(source)), source)
-  const { pages, start } = manifest
+  const { pages, start, startPack } = manifest
   const zones = (await readAll(pages.map(({ file }) => file))).flatMap((json) => readPage(json, manifest).zones)
   const directory = new Map((await readAll<[string, DirectoryEntry][]>(manifest.directory)).flat())
-  return { zones: new Map(zones.map((zone) => [zone.id, zone])), directory, start, read }
+  return { zones: new Map(zones.map((zone) => [zone.id, zone])), directory, start, startPack, read }
 }

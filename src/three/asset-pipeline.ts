@@ -8,13 +8,14 @@ import { createDetailStreamer, type DetailStreamer } from '../streaming/detail/d
 import { reserverOf } from '../streaming/detail/gpu-memory.ts'
 import type { FadeView } from '../streaming/fades/fades.ts'
 import { createLodFader, type LodFader } from '../streaming/fades/lod-fader.ts'
-import type { Loader } from '../streaming/life-cycle.ts'
-import { type AssetKind, MB } from '../streaming/plan.ts'
+import type { LoadedAsset, Loader, LoadJob } from '../streaming/life-cycle.ts'
+import { type AssetKind, MB, TIER } from '../streaming/plan.ts'
 import type { Retrier } from '../streaming/retry.ts'
 import type { Streamer } from '../streaming/streamer.ts'
 import { withScope } from '../tasks/dispose-scope.ts'
-import { createScheduler } from '../tasks/scheduler.ts'
+import { createScheduler, type Task } from '../tasks/scheduler.ts'
 import { pictureOf } from './camera-viewpoint.ts'
+import { isPending } from './late-physics.ts'
 import { ColliderLoader } from './load/collider-loader.ts'
 import { createDecodeWorkers } from './load/decode-workers.ts'
 import { downloadLoader } from './load/download-loader.ts'
@@ -89,7 +90,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
   })
   const withColliders = physics !== null
-  const zones = new ZoneLoader({ backend, models, warmUp, fader, plugins, withColliders })
+  const zones = new ZoneLoader({ backend, models, warmUp, fader, plugins, physics })
   const colliders = new ColliderLoader(downloads, physics)
   const loadStandIn = standInLoader(models, fader, plugins)
   const loaders: Record<AssetKind, AssetLoader> = {
@@ -107,6 +108,16 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   /** Since the last frame, a model has found no room. Released ones then give way at once. */
   let isShortOfMemory = false
   let restoring = 0
+
+  /** While Rapier downloads, it shares the connection only with what else the first step needs. */
+  function* awaitTurn(job: LoadJob): Task {
+    yield { until: () => !isPending(physics) || job.request.priority < TIER.occupied }
+  }
+
+  async function load(job: LoadJob): Promise<LoadedAsset> {
+    if (isPending(physics)) await scheduler.run(awaitTurn(job), { signal: job.signal })
+    return loads.start(job, loaders[job.request.kind])
+  }
 
   function makeRoom(bytes: number): boolean {
     const before = memory.used.detail
@@ -132,7 +143,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
 
   return {
     root,
-    load: (job) => loads.start(job, loaders[job.request.kind]),
+    load,
     zones,
     shownModels: models.shown,
     hasBareColliders: (zone) => colliders.isSolid(zone),
@@ -155,7 +166,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
         viewpoints,
         picture: () => pictureOf(host.camera()),
         baseMemory: current.memory,
-        isPaused: current.isUrgent,
+        isPaused: current.isUrgent || isPending(physics),
         isAwaited,
       })
     },

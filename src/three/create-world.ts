@@ -10,13 +10,15 @@ import { createEmitter } from '../streaming/events.ts'
 import { createGroundReadiness } from '../streaming/ground-readiness.ts'
 import { createLocks } from '../streaming/locks.ts'
 import { originFor } from '../streaming/origin.ts'
-import { createWorldStore, type WorldEvents } from '../streaming/store.ts'
+import { asError } from '../streaming/retry.ts'
+import { createWorldStore, failureOf, type WorldEvents } from '../streaming/store.ts'
 import { createTravelController } from '../streaming/travel-controller.ts'
 import { createZoneValues } from '../streaming/zone-values.ts'
 import { addAppObserver } from './app-observer.ts'
 import { createCameraControllers } from './camera-controllers.ts'
 import type { FeatureContext } from './feature.ts'
 import { createFrameLoop } from './frame-loop.ts'
+import { LatePhysics } from './late-physics.ts'
 import { loadWorld } from './loaded-world.ts'
 import { manifestUrlOf } from './manifest-url.ts'
 import { objects } from './objects/overrides.ts'
@@ -40,8 +42,8 @@ export interface WorldOptions {
   scene: Scene
   /** The camera, or a function that gives the one in use. */
   camera: Camera | (() => Camera)
-  /** From `seamwalk/rapier`. With it, zones are solid. */
-  physics?: Physics
+  /** From `seamwalk/rapier`. With it, zones are solid. Given a promise, the world loads and draws its start meanwhile. */
+  physics?: Physics | Promise<Physics>
   plugins?: readonly Plugin[]
   /** The zone or the place to start at, rather than the world's own start. */
   start?: ZoneId | Vec3
@@ -79,7 +81,8 @@ function budgetOf(options: WorldOptions, chosen: Parts['chosenBudget']): (settin
 }
 
 function createParts(options: WorldOptions, host: Host, root: Group, backend: Backend, plugins: PluginRunner): Parts {
-  const { physics = null, stream = true, createWorker } = options
+  const { stream = true, createWorker } = options
+  const physics = options.physics instanceof Promise ? new LatePhysics() : (options.physics ?? null)
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
   const observers = createObservers({
@@ -135,6 +138,29 @@ function createParts(options: WorldOptions, host: Host, root: Group, backend: Ba
   }
 }
 
+/** Keeps everyone from being put down until physics has arrived, and hands that to the world. */
+function awaitPhysics({ physics, travel, events, host }: Parts, promised: Promise<Physics>): Plugin {
+  const allowArrival = travel.delayArrival()
+  let isDisposed = false
+  promised.then(
+    (engine) => {
+      if (isDisposed) return
+      ;(physics as LatePhysics).setEngine(engine)
+      allowArrival()
+      host.invalidate()
+    },
+    (error: unknown) => {
+      reportError(error)
+      if (!isDisposed) events.emit('error', failureOf(null, asError(error), 1))
+    },
+  )
+  return {
+    dispose() {
+      isDisposed = true
+    },
+  }
+}
+
 /** A world with its parts, which the React layer needs too. `createPageHandle` makes the plugin behind `expose`. */
 export function assembleWorld(options: WorldOptions): FeatureContext & { world: World; createPageHandle(): Plugin } {
   const host = hostOf(options)
@@ -185,12 +211,13 @@ export function assembleWorld(options: WorldOptions): FeatureContext & { world: 
   const builtIn: Plugin[] = [
     animation(options),
     objectsPlugin,
-    options.physics?.plugin ?? {},
+    parts.physics?.plugin ?? {},
     lights(),
     paths(),
     place(),
     music(),
   ]
+  if (options.physics instanceof Promise) builtIn.push(awaitPhysics(parts, options.physics))
   if (options.expose) builtIn.push(context.createPageHandle())
   try {
     for (const plugin of [...builtIn, ...(options.plugins ?? [])]) plugins.add(plugin)

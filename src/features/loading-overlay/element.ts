@@ -37,9 +37,9 @@ function setText(where: HTMLElement, words: string): void {
   if (where.textContent !== words) where.textContent = words
 }
 
-function stateOf({ ready, held, transition, error, travelError }: Partial<WorldState>): OverlayState {
+function stateOf({ ready, preview, held, transition, error, travelError }: Partial<WorldState>): OverlayState {
   if (transition === 'revealing') return transition
-  if (!ready) return 'opening'
+  if (!ready && (!preview || transition)) return 'opening'
   if (transition) return 'travelling'
   if (error || travelError) return 'failed'
   return held ? 'held' : 'hidden'

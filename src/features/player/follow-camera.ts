@@ -26,7 +26,7 @@ export interface FollowCamera {
 
 export const RESTING_PITCH = 0.25
 
-const headHeightOf = ({ height }: CharacterShape): number => height * (1 - 0.25 / CHARACTER.height)
+export const headHeightOf = ({ height }: CharacterShape): number => height * (1 - 0.25 / CHARACTER.height)
 
 /** The camera keeps this far from walls. A ball of this size fits in the head. */
 export const lensRadiusOf = (shape: CharacterShape): number =>

@@ -4,19 +4,21 @@ import { distance } from '../../format/space.ts'
 import type { Destination } from '../../streaming/travel-controller.ts'
 import { shapeOf } from '../../three/character-shape.ts'
 import type { FeatureContext } from '../../three/feature.ts'
+import { isPending } from '../../three/late-physics.ts'
 import type { PlayerStatus } from '../../three/observers.ts'
 import type { Character, Physics } from '../../three/physics.ts'
 import type { Plugin } from '../../three/plugin.ts'
 import { createPlaceKeeper } from '../../three/rebake/place-keeper.ts'
 import { createDefaultAvatar } from './avatar.ts'
 import { createCatchUp } from './catch-up.ts'
-import { createFollowCamera, RESTING_PITCH } from './follow-camera.ts'
+import { createFollowCamera, headHeightOf, RESTING_PITCH } from './follow-camera.ts'
 import { gamepadInput } from './gamepad.ts'
 import { type Intent, idle } from './intent.ts'
 import { keyboardInput } from './keyboard.ts'
 import { createMotion } from './motion.ts'
 import { createNearPlane } from './near-plane.ts'
 import { pointerInput } from './pointer.ts'
+import { showPreview } from './preview.ts'
 import { createShake } from './shake.ts'
 import { type PlayerTuning, tuningOf } from './tuning.ts'
 
@@ -28,7 +30,7 @@ export interface PlayerOptions extends Partial<PlayerTuning> {
 
 type Parts = Pick<
   FeatureContext,
-  'host' | 'events' | 'travel' | 'observers' | 'ground' | 'cameraControllers' | 'inputLocks'
+  'host' | 'store' | 'events' | 'travel' | 'observers' | 'ground' | 'cameraControllers' | 'inputLocks'
 >
 
 /** The avatar is hidden while the camera is this near to its head. */
@@ -42,7 +44,7 @@ function followFeet(avatar: Object3D, { position, grounded }: Character, seconds
 }
 
 function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: PlayerOptions): Plugin {
-  const { host, events, travel, observers, ground, cameraControllers, inputLocks } = parts
+  const { host, store, events, travel, observers, ground, cameraControllers, inputLocks } = parts
   const character = physics.createCharacter(shapeOf(options))
   const keeper = createPlaceKeeper(parts, physics, () => character.shape)
   const lifetime = new AbortController()
@@ -89,6 +91,8 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
 
   function placeCamera(camera: Camera, seconds: number): void {
     const { is: mode } = motion.mode
+    if (isPending(physics)) showPreview(parts, camera, followCamera, headHeightOf(character.shape))
+    else if (mode !== 'nowhere' && store.getState().preview) store.setState({ preview: false })
     if (mode === 'walking') followCamera.follow(camera, avatar.position, seconds)
     if (mode === 'flying') followCamera.lookFrom(camera, character.position)
     if (mode === 'walking' && cameraControllers.owner === 'player') nearPlane.fit(camera)

@@ -9,7 +9,8 @@ import type { LoadedAsset } from '../../streaming/life-cycle.ts'
 import { withScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import { type ExportedObject, exportedObjectOf } from '../objects/exported-objects.ts'
-import type { SolidZone } from '../physics.ts'
+import { LatePhysics } from '../late-physics.ts'
+import type { Physics, SolidZone } from '../physics.ts'
 import type { LoadedZone } from '../plugin.ts'
 import type { PluginRunner } from '../plugin-runner.ts'
 import { colliderShapesOf } from './collider-shapes.ts'
@@ -28,7 +29,7 @@ export interface ZoneLoaderOptions {
   warmUp: WarmUp
   fader: LodFader
   plugins: PluginRunner
-  withColliders: boolean
+  physics: Physics | null
 }
 
 /** Loads what has its own materials and objects: a close-up, a likeness, a backdrop or a mode's scene. */
@@ -46,14 +47,14 @@ export class ZoneLoader {
   }
 
   readonly load = async (load: Load): Promise<LoadedAsset> => {
-    const { models, fader, plugins, withColliders } = this.#options
+    const { models, fader, plugins, physics } = this.#options
     const { kind, id } = load.request
     const zone = await withScope(async (scratch) => {
       const built = await models.build(
         load,
         { zone: id, level: 'closeup' },
         scratch,
-        withColliders && kind !== 'likeness',
+        physics !== null && kind !== 'likeness',
       )
       const prepared = await load.run(this.#prepare(load, built))
       await models.warm(load, built, prepared.objects.spares)
@@ -64,6 +65,7 @@ export class ZoneLoader {
     this.#warm.set(zone.object, { zone, load })
     load.signal.addEventListener('abort', () => this.#warm.delete(zone.object))
     fader.offer(kind, id, handle)
+    if (physics instanceof LatePhysics) await this.#buildCollidersLate(load, physics.catchUp(zone), handle)
     return this.#assetOf(load, zone, handle)
   }
 
@@ -112,6 +114,18 @@ export class ZoneLoader {
     }
     zone.colliderShapes = []
     return zone
+  }
+
+  /** The zone may be drawn meanwhile, so if its load ends here, it is freed only once it has faded out. */
+  async #buildCollidersLate(load: Load, build: Task, handle: ModelHandle): Promise<void> {
+    const { kind, id } = load.request
+    try {
+      await load.run(build)
+    } catch (error) {
+      load.isReleased = true
+      await new Promise<void>((resume) => this.#options.fader.whenFadedOut(kind, id, handle, resume))
+      throw error
+    }
   }
 
   #assetOf(load: Load, zone: BuiltZone, handle: ModelHandle): LoadedAsset {
