@@ -7,8 +7,7 @@ import { type Session, sessionInUrl, urlOf } from './session.ts'
 import { SETTINGS } from './settings.ts'
 import type { SheetName } from './ui/hud.tsx'
 
-// Rapier is most of the script. It comes, with all that needs it, while React and the canvas start.
-void import('@dimforge/rapier3d-compat')
+// These come while React and the canvas start.
 const island = import('./island.tsx')
 const overlays = import('./ui/overlays.tsx')
 const Island = lazy(async () => ({ default: (await island).Island }))

@@ -8,9 +8,10 @@ import { useWorld } from 'seamwalk/react'
 export function BlankUntilReady(): null {
   const { store } = useWorld()
   useFrame(({ gl }) => {
-    const { ready } = store.getState()
-    if (!ready) gl.setScissor(0, 0, 0, 0)
-    gl.setScissorTest(!ready)
+    const { ready, preview } = store.getState()
+    const isHidden = !ready && !preview
+    if (isHidden) gl.setScissor(0, 0, 0, 0)
+    gl.setScissorTest(isHidden)
   })
   return null
 }

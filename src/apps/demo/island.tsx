@@ -1,16 +1,13 @@
 import source from 'virtual:seamwalk'
-import { Physics } from '@react-three/rapier'
-import type { ReactNode, Ref } from 'react'
-import { Ambience, LooseThings, Things, World, type WorldApi } from 'seamwalk/react'
+import { lazy, type ReactNode, type Ref, Suspense } from 'react'
+import { Ambience, EarlyWorld, Things, type WorldApi } from 'seamwalk/react'
 import { BlankUntilReady } from './blank-until-ready.ts'
-import { LastPosition, readLastPosition } from './last-position.tsx'
 import { Players, type PlayersProps } from './players.tsx'
 import { Rides } from './rides/rides.tsx'
 import { SCENERY_PLUGINS } from './scenery/plugins.ts'
 import { Scenery } from './scenery/scenery.tsx'
 import { SETTINGS } from './settings.ts'
-import { Ball } from './things/ball.tsx'
-import { Crab } from './things/crab.tsx'
+import { readLastPosition } from './stored-position.ts'
 import { Pickup } from './things/pickup.tsx'
 import { Pot } from './things/pot.tsx'
 import { Villager } from './things/villager.tsx'
@@ -19,14 +16,16 @@ import { Villager } from './things/villager.tsx'
 const start = SETTINGS.zone ?? (SETTINGS.hasUi ? readLastPosition() : undefined)
 const SAVE = { key: 'seamwalk island', version: 1 }
 
+const solid = import('./solid.tsx')
+const Solid = lazy(async () => ({ default: (await solid).Solid }))
+
 interface IslandProps extends PlayersProps {
   ref: Ref<WorldApi | null>
 }
 
 /** All that is in the canvas. */
 export const Island = ({ ref, ...players }: IslandProps): ReactNode => (
-  <Physics>
-    <World
+<EarlyWorld
       ref={ref}
       source={source}
       start={start}
@@ -40,13 +39,10 @@ export const Island = ({ ref, ...players }: IslandProps): ReactNode => (
       <Ambience shadowReach={48} />
       <Scenery />
       <Players {...players} />
-      {SETTINGS.hasUi && <LastPosition />}
       <Things property="villager" component={Villager} />
       <Things property="pickup" component={Pickup} />
       <Things property="pot" component={Pot} />
-      <Things property="enemy" component={Crab} />
       <Rides />
-      <LooseThings property="ball" component={Ball} />
-    </World>
-  </Physics>
+<Suspense><Solid /></Suspense>
+</EarlyWorld>
 )

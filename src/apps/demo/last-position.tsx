@@ -3,32 +3,12 @@ import { type RapierContext, useRapier } from '@react-three/rapier'
 import { useEffect, useRef } from 'react'
 import { useGame } from 'seamwalk/game/react'
 import { useWorld, type Vec3 } from 'seamwalk/react'
+import { writeLastPosition } from './stored-position.ts'
 import { distanceBetween } from './things/near.ts'
 
-/** Apart from the save, since it is needed before the world opens. */
-const KEY = 'seamwalk island position'
 const METRES_BETWEEN_WRITES = 1
 /** Ground is looked for this far above and below the feet. The player's capsule begins higher. */
 const GROUND_REACH = 0.2
-
-/** Where the player last stood, if that is known. */
-export function readLastPosition(): Vec3 | undefined {
-  try {
-    const stored: unknown = JSON.parse(localStorage.getItem(KEY) ?? 'null')
-    return Array.isArray(stored) && stored.length === 3 && stored.every(Number.isFinite) ? (stored as Vec3) : undefined
-  } catch {
-    // The text is damaged, or the browser forbids storage.
-    return undefined
-  }
-}
-
-function writeLastPosition(position: Vec3 | null): void {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(position))
-  } catch {
-    // Storage is full or forbidden, which the save reports.
-  }
-}
 
 /** What moves will be somewhere else after a reload, so only a fixed body counts. */
 function isOnFixedGround({ rapier, world }: RapierContext, [x, y, z]: Vec3): boolean {

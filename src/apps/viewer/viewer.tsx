@@ -1,6 +1,5 @@
 import { PerformanceMonitor } from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
-import { Physics } from '@react-three/rapier'
 import { lazy, type ReactNode, StrictMode, Suspense, useState } from 'react'
 import { createRoot } from 'react-dom/client'
 import { Game, MatchHud } from 'seamwalk/game/react'
@@ -10,7 +9,7 @@ import {
   Inspector,
   LoadingOverlay,
   Player,
-  World,
+  EarlyWorld,
   type WorldApi,
   type ZoneId,
 } from 'seamwalk/react'
@@ -22,6 +21,8 @@ const high = query.get('quality') !== 'low'
 const ui = query.get('ui') !== '0'
 const [server, room, name] = ['server', 'room', 'name'].map((key) => query.get(key) || undefined)
 
+const solid = import('./solid.tsx')
+const Solid = lazy(async () => ({ default: (await solid).Solid }))
 const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).OnlineGame }))
 
 function Viewer({ source }: { source: string }): ReactNode {
@@ -36,9 +37,7 @@ function Viewer({ source }: { source: string }): ReactNode {
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
         {ui && <PerformanceMonitor onDecline={() => setSlow(true)} />}
-        <Suspense>
-          <Physics>
-            <World
+<EarlyWorld
               ref={setWorld}
               source={source}
               start={(query.get('zone') as ZoneId) || undefined}
@@ -51,9 +50,8 @@ function Viewer({ source }: { source: string }): ReactNode {
               <Suspense>
                 {server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}
               </Suspense>
-            </World>
-          </Physics>
-        </Suspense>
+<Suspense><Solid /></Suspense>
+</EarlyWorld>
       </Canvas>
       <Cutscenes repeat skipLabel={ui ? undefined : null} />
       {ui && <LoadingOverlay />}
