@@ -46,7 +46,11 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
     })
   }
 
-  async function fetchAndDecode<Payload>(id: number, source: FileSource, pack: (gltf: GLTF) => Payload): Promise<Payload> {
+  async function fetchAndDecode<Payload>(
+    id: number,
+    source: FileSource,
+    pack: (gltf: GLTF) => Payload,
+  ): Promise<Payload> {
     const bytes = await fetchBytes(id, source)
     try {
       return pack(await parseModel(await decompress(bytes)))

@@ -25,24 +25,26 @@ interface IslandProps extends PlayersProps {
 
 /** All that is in the canvas. */
 export const Island = ({ ref, ...players }: IslandProps): ReactNode => (
-<EarlyWorld
-      ref={ref}
-      source={source}
-      start={start}
-      memoryMB={SETTINGS.memoryMB}
-      stream={SETTINGS.stream}
-      save={SAVE}
-      plugins={SCENERY_PLUGINS}
-      expose
-    >
-      <BlankUntilReady />
-      <Ambience shadowReach={48} />
-      <Scenery />
-      <Players {...players} />
-      <Things property="villager" component={Villager} />
-      <Things property="pickup" component={Pickup} />
-      <Things property="pot" component={Pot} />
-      <Rides />
-<Suspense><Solid /></Suspense>
-</EarlyWorld>
+  <EarlyWorld
+    ref={ref}
+    source={source}
+    start={start}
+    memoryMB={SETTINGS.memoryMB}
+    stream={SETTINGS.stream}
+    save={SAVE}
+    plugins={SCENERY_PLUGINS}
+    expose
+  >
+    <BlankUntilReady />
+    <Ambience shadowReach={48} />
+    <Scenery />
+    <Players {...players} />
+    <Things property="villager" component={Villager} />
+    <Things property="pickup" component={Pickup} />
+    <Things property="pot" component={Pot} />
+    <Rides />
+    <Suspense>
+      <Solid />
+    </Suspense>
+  </EarlyWorld>
 )

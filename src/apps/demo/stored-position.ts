@@ -21,4 +21,3 @@ export function writeLastPosition(position: Vec3 | null): void {
     // Storage is full or forbidden, which the save reports.
   }
 }
-

@@ -6,10 +6,10 @@ import { Game, MatchHud } from 'seamwalk/game/react'
 import {
   Ambience,
   Cutscenes,
+  EarlyWorld,
   Inspector,
   LoadingOverlay,
   Player,
-  EarlyWorld,
   type WorldApi,
   type ZoneId,
 } from 'seamwalk/react'
@@ -37,21 +37,21 @@ function Viewer({ source }: { source: string }): ReactNode {
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
         {ui && <PerformanceMonitor onDecline={() => setSlow(true)} />}
-<EarlyWorld
-              ref={setWorld}
-              source={source}
-              start={(query.get('zone') as ZoneId) || undefined}
-              memoryMB={Number(query.get('memoryMB')) > 0 ? Number(query.get('memoryMB')) : undefined}
-              stream={query.get('stream') !== 'off'}
-              expose
-            >
-              <Ambience />
-              <Player />
-              <Suspense>
-                {server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}
-              </Suspense>
-<Suspense><Solid /></Suspense>
-</EarlyWorld>
+        <EarlyWorld
+          ref={setWorld}
+          source={source}
+          start={(query.get('zone') as ZoneId) || undefined}
+          memoryMB={Number(query.get('memoryMB')) > 0 ? Number(query.get('memoryMB')) : undefined}
+          stream={query.get('stream') !== 'off'}
+          expose
+        >
+          <Ambience />
+          <Player />
+          <Suspense>{server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}</Suspense>
+          <Suspense>
+            <Solid />
+          </Suspense>
+        </EarlyWorld>
       </Canvas>
       <Cutscenes repeat skipLabel={ui ? undefined : null} />
       {ui && <LoadingOverlay />}
