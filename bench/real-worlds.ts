@@ -83,49 +83,6 @@ export async function bistro(): Promise<Row[]> {
   return [...rows, { what: 'With `?stream=off`: the most on the GPU', figure: `${reference.mostMB.toFixed(0)} MB` }]
 }
 
-export async function firstStep(): Promise<Row[]> {
-  const empty = createModel()
-  empty.box('Ground', [80, 1, 80], [0, -0.5, 0])
-  await empty.save(join(OUT, 'empty/ground.glb'))
-  buildSite(join(OUT, 'empty'), 'empty')
-  buildSite(inCorpus('worlds/bistro'), 'bistro')
-  // In the street, where the most files overlap, and not only at the start that the bake has chosen.
-  const start = (name: string, query = ''): Promise<{ seconds: number; share: number }> =>
-    visitViewer(name, `memoryMB=256&${query}`, { line: LINE }, async ({ page, site }) => {
-      const seconds = await page.evaluate(() => window.firstStepMs / 1000)
-      await sleep(seconds * 1000 + 5000 - (await page.evaluate(() => performance.now())))
-      const early = await shoot(page)
-      site.line = null
-      await settle(page)
-      return { seconds, share: await difference(early.png, (await shoot(page)).png) }
-    })
-  const runs = await inTurns({
-    empty: () => start('empty'),
-    own: () => start('bistro'),
-    street: () => start('bistro', 'zone=S1Lamps'),
-  })
-  const middle = (name: keyof typeof runs, key: 'seconds' | 'share'): number =>
-    median(runs[name].map((run) => run[key]))
-  const rowsOf = (name: 'own' | 'street', where: string): Row[] => {
-    const ratio = middle(name, 'seconds') / middle('empty', 'seconds')
-    const figure = `${middle(name, 'seconds').toFixed(1)} s, ${ratio.toFixed(2)} times that`
-    return [
-      { what: `First step: Bistro, ${where}`, figure, target: '1.5 times or less', holds: ratio <= 1.5 },
-      {
-        what: 'Pixels that differ from the final picture 5 s later',
-        figure: percent(middle(name, 'share')),
-        target: 'under 5%',
-        holds: middle(name, 'share') < 0.05,
-      },
-    ]
-  }
-  return [
-    { what: 'First step: a world of one box', figure: `${middle('empty', 'seconds').toFixed(1)} s` },
-    ...rowsOf('own', 'at its own start'),
-    ...rowsOf('street', 'in the street'),
-  ]
-}
-
 export async function bistroHitch(): Promise<Row[]> {
   buildSite(inCorpus('worlds/bistro'), 'bistro')
   const { walk } = await inTurns({

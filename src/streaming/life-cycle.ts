@@ -36,7 +36,7 @@ export interface LifeCycle {
   readonly assets: ReadonlyMap<string, AssetStatus>
   /** An asset whose failure has lasted, if there is one. */
   readonly lost: AssetStatus | undefined
-  /** An occupied zone is being downloaded, and should have the line to itself. */
+  /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
   readonly isUrgent: boolean
   /** Makes `requests` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
   apply(requests: ReadonlyMap<string, AssetRequest>): void
@@ -195,7 +195,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
     moveToTarget(slot)
   }
 
-  /** Nothing can be stood on yet. Decoding neighbours meanwhile would delay the first step. */
+  /** Nothing can be stood on yet. Any other load would take bandwidth from Rapier, and time from the first step. */
   function isWarmingFirstGround(): boolean {
     const underfoot = [...unfinished].filter(({ request }) => request.priority < TIER.occupied)
     if (!underfoot.some(({ state }) => state === 'warming')) return false
@@ -213,7 +213,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       const isOccupied = slot.request.priority < TIER.distantView
       if (slot.state === 'queued') {
         const hasTurn = isOccupied ? isUnderfoot || !isUnderfootLoading : bytesAhead < MAX_BYTES_AHEAD
-        if (isStarting && slot.request.priority >= TIER.pinned) return
+        if (isStarting && !isUnderfoot) return
         if (!hasTurn || downloads >= MAX_DOWNLOADS * (isOccupied ? 2 : 1)) return
         start(slot)
         downloads++
@@ -231,7 +231,8 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       return [...unfinished].find((slot) => hasLasted(slot) && slot.request.kind !== 'download')
     },
     get isUrgent() {
-      return [...unfinished].some(({ state, request }) => state === 'loading' && request.priority < TIER.distantView)
+      const isOccupiedLoading = ({ state, request }: Slot): boolean => state === 'loading' && request.priority < TIER.distantView
+      return [...unfinished].some(isOccupiedLoading) || isWarmingFirstGround()
     },
     apply(requests) {
       for (const [key, slot] of slots) if (!requests.has(key)) free(key, slot)

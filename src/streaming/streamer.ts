@@ -64,7 +64,7 @@ export interface Streamer {
   /** GPU bytes of all that is wanted, at its coarsest. */
   readonly memory: number
   readonly memoryMB: number
-  /** An occupied zone is being downloaded, and should have the line to itself. */
+  /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
   readonly isUrgent: boolean
   /** Keeps an entry's zones ready, until the returned cancel is called. */
   pin(entry: DirectoryEntry): () => void

@@ -8,14 +8,13 @@ import { createDetailStreamer, type DetailStreamer } from '../streaming/detail/d
 import { reserverOf } from '../streaming/detail/gpu-memory.ts'
 import type { FadeView } from '../streaming/fades/fades.ts'
 import { createLodFader, type LodFader } from '../streaming/fades/lod-fader.ts'
-import type { LoadedAsset, Loader, LoadJob } from '../streaming/life-cycle.ts'
-import { type AssetKind, MB, TIER } from '../streaming/plan.ts'
+import type { Loader } from '../streaming/life-cycle.ts'
+import { type AssetKind, MB } from '../streaming/plan.ts'
 import type { Retrier } from '../streaming/retry.ts'
 import type { Streamer } from '../streaming/streamer.ts'
 import { withScope } from '../tasks/dispose-scope.ts'
-import { createScheduler, type Task } from '../tasks/scheduler.ts'
+import { createScheduler } from '../tasks/scheduler.ts'
 import { pictureOf } from './camera-viewpoint.ts'
-import { isPending } from './late-physics.ts'
 import { ColliderLoader } from './load/collider-loader.ts'
 import { createDecodeWorkers } from './load/decode-workers.ts'
 import { downloadLoader } from './load/download-loader.ts'
@@ -109,16 +108,6 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   let isShortOfMemory = false
   let restoring = 0
 
-  /** While Rapier downloads, it shares the connection only with what else the first step needs. */
-  function* awaitTurn(job: LoadJob): Task {
-    yield { until: () => !isPending(physics) || job.request.priority < TIER.occupied }
-  }
-
-  async function load(job: LoadJob): Promise<LoadedAsset> {
-    if (isPending(physics)) await scheduler.run(awaitTurn(job), { signal: job.signal })
-    return loads.start(job, loaders[job.request.kind])
-  }
-
   function makeRoom(bytes: number): boolean {
     const before = memory.used.detail
     if (detail.shed(bytes, !scheduler.isHurried)) return true
@@ -143,7 +132,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
 
   return {
     root,
-    load,
+    load: (job) => loads.start(job, loaders[job.request.kind]),
     zones,
     shownModels: models.shown,
     hasBareColliders: (zone) => colliders.isSolid(zone),
@@ -166,7 +155,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
         viewpoints,
         picture: () => pictureOf(host.camera()),
         baseMemory: current.memory,
-        isPaused: current.isUrgent || isPending(physics),
+        isPaused: current.isUrgent,
         isAwaited,
       })
     },

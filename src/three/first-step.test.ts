@@ -2,7 +2,7 @@
 import { BoxGeometry, Group, Mesh, MeshPhongMaterial, PlaneGeometry } from 'three'
 import { expect, test, vi } from 'vitest'
 import { bake } from '../../fixtures/bake.ts'
-import { openWorld } from '../../fixtures/headless.ts'
+import { openWorld, siteOf } from '../../fixtures/headless.ts'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
 import { createModel } from '../../scripts/art/model.ts'
 import { player } from '../features/player/player.ts'
@@ -56,4 +56,91 @@ test('loading plain images asks for no extension, since the answer would wait fo
   await page.settled()
   expect(page.gpu.count(/^texStorage/)).toBeGreaterThan(1)
   expect(asked.mock.calls).toEqual([])
+})
+
+/** Two zones that overlap at the start, a textured one beside them, and one far off. */
+async function town() {
+  const model = createModel()
+  const floor = new PlaneGeometry(80, 80).rotateX(-Math.PI / 2)
+  model.add('Floor', model.mesh(floor, model.material('#fff', await noisyImage(64, 1))))
+  const lamp = createModel()
+  lamp.box('Lamp', [1, 4, 1], [6, 2, 0])
+  model.add('Start-spawn', null, { at: [0, 0, 0] })
+  return bake({ 'a.glb': model, 'lamp.glb': lamp, 'b.glb': slab(80), 'far.glb': slab(900), 'world.json': { start: 'a' } })
+}
+
+const isReady = ({ world }) => world.store.getState().ready
+const zoneOf = (baked, id) => baked.zones.find((zone) => zone.id === id)
+
+test('the first step takes two requests, the manifest and one pack, which holds nothing of other zones’ close-ups', async () => {
+  const baked = await town()
+  const { startPack } = baked.manifest
+  const site = siteOf(baked, { hasPack: true })
+  site.intercept = (file) => !['seamwalk.json', startPack.file].includes(file) && new Promise(() => {})
+  const page = await openWorld(site, { with: 'player' })
+  for (let frames = 0; frames < 300 && !isReady(page); frames++) await page.frame()
+  expect(isReady(page)).toBe(true)
+  expect(site.requests.slice(0, 2)).toEqual(['seamwalk.json', startPack.file])
+  const packed = startPack.contents.map(([file]) => file)
+  expect(site.requests.filter((file) => packed.includes(file))).toEqual([])
+  expect(['a', 'lamp', 'b', 'far'].filter((id) => packed.includes(zoneOf(baked, id).closeup.file))).toEqual(['a'])
+  expect(startPack.bytes).toBeLessThan(startPack.contents.reduce((sum, [, bytes]) => sum + bytes, 0))
+})
+
+test.each([
+  ['is missing', {}, () => new Response('', { status: 404 })],
+  ['is damaged', {}, () => new Response('<html>')],
+  ['never comes, and the start is another zone', { start: 'far' }, () => new Promise(() => {})],
+  ['never comes, and the start is a place', { start: [80, 0, 0] }, () => new Promise(() => {})],
+])('a world opens with no error if its pack %s', async (_, options, answer) => {
+  const site = siteOf(await town(), { hasPack: true })
+  site.intercept = (file) => file.endsWith('.pack') && answer()
+  const page = await openWorld(site, { with: 'player', ...options })
+  const errors = []
+  page.world.on('error', ({ error }) => errors.push(error))
+  expect((await page.settled()).player.grounded).toBe(true)
+  expect(site.requests).toContain(site.baked.manifest.startPack.file)
+  expect(errors).toEqual([])
+})
+
+async function openWithLatePhysics(baked) {
+  let arrive
+  const promised = new Promise((resolve) => {
+    arrive = resolve
+  })
+  const page = await openWorld(baked, { with: 'player', physics: promised })
+  for (let frames = 0; frames < 600 && !page.world.store.getState().preview; frames++) await page.frame()
+  expect(page.world.store.getState().preview).toBe(true)
+  return { page, arrive: () => arrive(page.physics) }
+}
+
+test('the start is drawn before physics has arrived, and is walked on after', async () => {
+  const baked = await town()
+  const { page, arrive } = await openWithLatePhysics(baked)
+  await page.wait(1)
+  expect(page.world.store.getState()).toMatchObject({ ready: false, transition: null })
+  expect(page.handle.snapshot().zones.a).toEqual({ state: 'warming', shown: 'closeup' })
+  expect(page.camera.position.toArray()).toEqual([0, expect.closeTo(1.5), 0])
+  expect(page.site.requests).not.toContain(zoneOf(baked, 'b').blockout.file)
+  const programs = page.gpu.programs.length
+  arrive()
+  await page.until(() => isReady(page))
+  expect(page.gpu.programs).toHaveLength(programs)
+  expect(await page.walkTo([70, 0, 5])).toBe('arrived')
+  expect((await page.settled()).player).toMatchObject({ grounded: true, falls: 0 })
+  expect(page.world.store.getState().preview).toBe(false)
+})
+
+test('a zone that was drawn before physics is freed if the player is sent elsewhere meanwhile', async () => {
+  const baked = await town()
+  const { page, arrive } = await openWithLatePhysics(baked)
+  const travel = page.world.travel('far')
+  await page.until(() => page.handle.snapshot().zones.far?.shown === 'closeup')
+  arrive()
+  await page.until(travel)
+  await page.settled()
+  const late = page.handle.resources()
+  const direct = await openWorld(baked, { with: 'player', start: 'far' })
+  await direct.settled()
+  expect(late).toEqual(direct.handle.resources())
 })

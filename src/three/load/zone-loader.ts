@@ -8,7 +8,7 @@ import type { ModelHandle } from '../../streaming/handles.ts'
 import type { LoadedAsset } from '../../streaming/life-cycle.ts'
 import { withScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import { LatePhysics } from '../late-physics.ts'
+import { isPending, LatePhysics } from '../late-physics.ts'
 import { type ExportedObject, exportedObjectOf } from '../objects/exported-objects.ts'
 import type { Physics, SolidZone } from '../physics.ts'
 import type { LoadedZone } from '../plugin.ts'
@@ -65,7 +65,7 @@ export class ZoneLoader {
     this.#warm.set(zone.object, { zone, load })
     load.signal.addEventListener('abort', () => this.#warm.delete(zone.object))
     fader.offer(kind, id, handle)
-    if (physics instanceof LatePhysics) await this.#buildCollidersLate(load, physics.catchUp(zone), handle)
+    if (physics instanceof LatePhysics) await this.#catchUp(load, physics, zone, handle)
     return this.#assetOf(load, zone, handle)
   }
 
@@ -116,14 +116,16 @@ export class ZoneLoader {
     return zone
   }
 
-  /** The zone may be drawn meanwhile, so if its load ends here, it is freed only once it has faded out. */
-  async #buildCollidersLate(load: Load, build: Task, handle: ModelHandle): Promise<void> {
-    const { kind, id } = load.request
+  /** Builds the colliders that had to wait for physics, and draws the zone meanwhile if it is occupied. */
+  async #catchUp(load: Load, physics: LatePhysics, zone: BuiltZone, handle: ModelHandle): Promise<void> {
+    const { fader } = this.#options
+    const { kind, id, target } = load.request
+    if (isPending(physics) && target === 'attached') fader.show(kind, id, handle)
     try {
-      await load.run(build)
+      await load.run(physics.catchUp(zone)).finally(() => fader.hide(kind, id, handle))
     } catch (error) {
       load.isReleased = true
-      await new Promise<void>((resume) => this.#options.fader.whenFadedOut(kind, id, handle, resume))
+      await new Promise<void>((resume) => fader.whenFadedOut(kind, id, handle, resume))
       throw error
     }
   }

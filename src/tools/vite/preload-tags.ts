@@ -9,7 +9,7 @@ export interface PreloadModules {
   world: string
 }
 
-const RAPIER = /[\\/]@dimforge[\\/]rapier3d-compat[\\/]/
+const RAPIER = /[\\/](@dimforge[\\/]rapier3d-compat|@react-three[\\/]rapier)[\\/]/
 
 /** `chunks`, with all that they lead to. */
 function reachableFrom(chunks: Chunk[], bundle: Bundle, importsOf: (chunk: Chunk) => string[]): Set<Chunk> {
@@ -46,7 +46,11 @@ export function preloadTagsOf(
   const inPage = withImports([entry])
   const all = [...reachableFrom([entry], bundle, (chunk) => [...chunk.imports, ...chunk.dynamicImports])]
   const ofWorld = all.filter(({ moduleIds }) => moduleIds.includes(modules.world))
-  const ofRapier = all.filter(({ moduleIds }) => moduleIds.some((id) => RAPIER.test(id)))
+  const withRapier = all.filter(({ moduleIds }) => moduleIds.some((id) => RAPIER.test(id)))
+  // `<Physics>` imports Rapier once more, dynamically, which leads through a chunk that only exports it again.
+  const reExporting = all.filter(
+    ({ moduleIds, imports }) => moduleIds.length === 0 && withRapier.some(({ fileName }) => imports.includes(fileName)),
+  )
   // Vite has worked out the way from this page to the scripts, whatever the base is.
   const prefix = [...html.matchAll(/ src="([^"]+)"/g)].flatMap(([, url]) =>
     [...inPage].flatMap(({ fileName }) => (url.endsWith(fileName) ? url.slice(0, -fileName.length) : [])),
@@ -54,7 +58,7 @@ export function preloadTagsOf(
   if (ofWorld.length === 0 || prefix === undefined) return []
 
   const early = withImports([script, ...ofWorld])
-  const links = [...withImports([...early, ...ofRapier])].filter((chunk) => chunk !== script && !inPage.has(chunk))
+  const links = [...withImports([...early, ...withRapier, ...reExporting])].filter((chunk) => chunk !== script && !inPage.has(chunk))
   return [
     {
       tag: 'script',
