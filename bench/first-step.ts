@@ -31,7 +31,8 @@ export async function writeAsOneNode(from: string, to: string): Promise<void> {
     copy.dispose()
   }
   for (const each of [...root.listNodes(), ...root.listScenes(), ...root.listAnimations()]) each.dispose()
-  for (const extension of root.listExtensionsUsed()) if (/draco|meshopt/.test(extension.extensionName)) extension.dispose()
+  for (const extension of root.listExtensionsUsed())
+    if (/draco|meshopt/.test(extension.extensionName)) extension.dispose()
   root.setDefaultScene(document.createScene().addChild(document.createNode('World').setMesh(joined)))
   await document.transform(prune({ keepAttributes: true, keepSolidTextures: true }), unpartition())
   mkdirSync(to, { recursive: true })

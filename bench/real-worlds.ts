@@ -6,13 +6,11 @@ import { Document } from '@gltf-transform/core'
 import { draco as compress, dedup, mergeDocuments, prune, unpartition } from '@gltf-transform/functions'
 import draco from 'draco3dgltf'
 import { globSync } from 'tinyglobby'
-import { difference } from '../e2e/support/pictures.ts'
-import { createModel } from '../scripts/art/model.ts'
 import { io } from '../src/bake/read/io.ts'
 import type { Vec3 } from '../src/format/space.ts'
-import { bake, heapOf, inTurns, LINE, MB, median, OUT, type Row, SITE, settle, trace } from './harness.ts'
+import { bake, heapOf, inTurns, MB, median, OUT, type Row, SITE, settle, trace } from './harness.ts'
 import { longest, percent } from './report.ts'
-import { buildSite, compare, type Shot, shoot, shootViews, type View, visitViewer } from './views.ts'
+import { buildSite, compare, type Shot, shootViews, type View, visitViewer } from './views.ts'
 
 const inCorpus = (path: string): string => join(process.env.SEAMWALK_CORPUS as string, path)
 

@@ -231,7 +231,8 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       return [...unfinished].find((slot) => hasLasted(slot) && slot.request.kind !== 'download')
     },
     get isUrgent() {
-      const isOccupiedLoading = ({ state, request }: Slot): boolean => state === 'loading' && request.priority < TIER.distantView
+      const isOccupiedLoading = ({ state, request }: Slot): boolean =>
+        state === 'loading' && request.priority < TIER.distantView
       return [...unfinished].some(isOccupiedLoading) || isWarmingFirstGround()
     },
     apply(requests) {

@@ -66,7 +66,13 @@ async function town() {
   const lamp = createModel()
   lamp.box('Lamp', [1, 4, 1], [6, 2, 0])
   model.add('Start-spawn', null, { at: [0, 0, 0] })
-  return bake({ 'a.glb': model, 'lamp.glb': lamp, 'b.glb': slab(80), 'far.glb': slab(900), 'world.json': { start: 'a' } })
+  return bake({
+    'a.glb': model,
+    'lamp.glb': lamp,
+    'b.glb': slab(80),
+    'far.glb': slab(900),
+    'world.json': { start: 'a' },
+  })
 }
 
 const isReady = ({ world }) => world.store.getState().ready

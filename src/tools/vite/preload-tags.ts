@@ -58,7 +58,9 @@ export function preloadTagsOf(
   if (ofWorld.length === 0 || prefix === undefined) return []
 
   const early = withImports([script, ...ofWorld])
-  const links = [...withImports([...early, ...withRapier, ...reExporting])].filter((chunk) => chunk !== script && !inPage.has(chunk))
+  const links = [...withImports([...early, ...withRapier, ...reExporting])].filter(
+    (chunk) => chunk !== script && !inPage.has(chunk),
+  )
   return [
     {
       tag: 'script',
