@@ -3,7 +3,15 @@ import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Document } from '@gltf-transform/core'
-import { dequantize, flatten, mergeDocuments, prune, transformMesh, unpartition } from '@gltf-transform/functions'
+import {
+  dequantize,
+  flatten,
+  join as joinPrimitives,
+  mergeDocuments,
+  prune,
+  transformMesh,
+  unpartition,
+} from '@gltf-transform/functions'
 import { globSync } from 'tinyglobby'
 import { difference } from '../e2e/support/pictures.ts'
 import { createModel } from '../scripts/art/model.ts'
@@ -34,7 +42,7 @@ export async function writeAsOneNode(from: string, to: string): Promise<void> {
   for (const extension of root.listExtensionsUsed())
     if (/draco|meshopt/.test(extension.extensionName)) extension.dispose()
   root.setDefaultScene(document.createScene().addChild(document.createNode('World').setMesh(joined)))
-  await document.transform(prune({ keepAttributes: true, keepSolidTextures: true }), unpartition())
+  await document.transform(joinPrimitives(), prune({ keepAttributes: true, keepSolidTextures: true }), unpartition())
   mkdirSync(to, { recursive: true })
   await io.write(join(to, 'world.glb'), document)
 }

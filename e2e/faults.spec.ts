@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { idOf, row, slab } from '../fixtures/worlds.ts'
 import { difference } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
-import { entriesOf } from './support/sites.ts'
+import { entriesOf, manifestOf } from './support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from './support/test.ts'
 
 const slabs = (colour) =>
@@ -49,7 +49,7 @@ test('each kind of bad answer is retried, for the index as for the models', asyn
 
 test('a bad copy that may be cached for ever is replaced in the cache', async ({ publish, world }) => {
   const site = await thePlain(publish)
-  const { file } = entriesOf(site).z00.closeup
+  const { file } = manifestOf(site).startPack
   const bodies = [Buffer.from('<html>'), readFileSync(join(site.folder, 'site/world/files', file))]
   site.intercept = (path, response) =>
     path.endsWith(file) &&

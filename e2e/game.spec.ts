@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { serve } from '../fixtures/static-site.ts'
 import { slab } from '../fixtures/worlds.ts'
@@ -6,7 +6,7 @@ import { start, stopServers } from './support/child-servers.ts'
 import { joinHeadless } from './support/clients.ts'
 import { siege, siegeProject, siegeScene } from './support/modes.ts'
 import { recordFrames } from './support/probe.ts'
-import { holdBack } from './support/sites.ts'
+import { filesSentBy, holdBack, manifestOf } from './support/sites.ts'
 import { BIN, expect, seamwalk, test, watch, writeFiles } from './support/test.ts'
 
 test.afterEach(stopServers)
@@ -17,7 +17,6 @@ const statuses = async (page) => (await matchOf(page))?.players.map(({ status })
 const reach = (page, phase) =>
   page.waitForFunction((wanted) => window.seamwalk.snapshot().match?.phase === wanted, phase)
 const walk = (page, to, speed = 10) => page.evaluate((way) => window.seamwalk.walkTo(way.to, way), { to, speed })
-const manifestOf = (site) => JSON.parse(readFileSync(join(site.folder, 'site/world/seamwalk.json'), 'utf8'))
 const sceneOf = (site, mode) => manifestOf(site).game.scenes.find(({ name }) => name === mode).asset
 const sceneFileOf = (site, mode) => sceneOf(site, mode).file
 const startServer = (site, ...args) => start([BIN, 'serve', 'site', '--port', '0', ...args], site.folder)
@@ -86,7 +85,7 @@ test('two browsers, one on a slow line, go from the lobby through a match and ba
     await expect.poll(() => resourcesOf(each)).toMatchObject(counts)
   }
   for (const { requests } of [site, slowSite]) {
-    const files = requests.map(({ file }) => file).filter((file) => /^world\/files/.test(file))
+    const files = filesSentBy({ ...site, requests }).filter((file) => /^world\/files/.test(file))
     const { file: model, colliders } = sceneOf(site, 'lobby')
     const fetchedAgain = files.filter((file, i) => files.indexOf(file) < i).map((file) => basename(file))
     expect(fetchedAgain.sort()).toEqual([model, colliders].sort())

@@ -119,13 +119,13 @@ test('a change of world releases the old one; a failed one, or a later request, 
   const open = (site) => page.evaluate((source) => window.app.world.open(source), `${site.url}world`)
   await takeLog(page)
 
-  second.intercept = (path, response) => path.endsWith('.glbz') && Boolean(response.writeHead(500).end())
+  second.intercept = (path, response) => /\.(glbz|pack)$/.test(path) && Boolean(response.writeHead(500).end())
   await expect(open(second)).rejects.toThrow('answered 500')
   await expect(page.getByRole('status')).toContainText('so you are where you were')
   expect(await world.walkTo([8, 0, 0])).toBe('arrived')
   expect(await takeLog(page)).toEqual(['travel', 'ready'])
 
-  second.intercept = (path) => path.endsWith('.glbz')
+  second.intercept = (path) => /\.(glbz|pack)$/.test(path)
   const overtaken = open(second)
   await page.waitForFunction(() => window.app.world.store.getState().transition === 'loading')
   expect(await world.travel([4, 0, 0])).toMatchObject({ player: { grounded: true, falls: 0 } })

@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { recordFrames } from '../support/probe.ts'
+import { filesSentBy } from '../support/sites.ts'
 import { test as base, expect, screenshot, serveViteBuild, statesOf } from '../support/test.ts'
 
 const test = base.extend({
@@ -121,9 +122,9 @@ test('the fly-over flies to where it is double-clicked, and fetches no collider'
   const after = await world.settled()
   expect(after.occupied).not.toEqual(snapshot.occupied)
   await keepPicture(page, 'near')
-  const pages = site.requests
-    .filter(({ file }) => file.endsWith('.json'))
-    .map(({ file }) => readFileSync(join(site.folder, file), 'utf8'))
+  const pages = filesSentBy(site, 'world')
+    .filter((file) => file.endsWith('.json'))
+    .map((file) => readFileSync(join(site.folder, file), 'utf8'))
   const colliders = [...pages.join().matchAll(/"colliders":"([^"]+)"/g)].map((match) => match[1])
   expect(colliders.length).toBeGreaterThan(5)
   expect(site.requests.filter(({ file }) => colliders.includes(basename(file)))).toEqual([])

@@ -4,6 +4,7 @@ import { unzipSync } from 'node:zlib'
 import { BoxGeometry, SphereGeometry } from 'three'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
 import { siege, siegeScene } from '../support/modes.ts'
+import { filesSentBy } from '../support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from '../support/test.ts'
 
 const [POLICY, KTX2_POLICY] = readFileSync('docs/deploying.md', 'utf8').match(/(?<=^Content-Security-Policy: ).+/gm)
@@ -53,9 +54,9 @@ test('the viewer works under the documented policy, with Draco and meshopt', asy
   const site = await plainYard(publish)
   sendPolicy(site, () => POLICY)
   await expectViewerToWork({ page, world }, site)
-  const models = site.requests
-    .filter(({ file }) => file.endsWith('.glbz'))
-    .map(({ file }) => unzipSync(readFileSync(join(site.folder, 'site', file))))
+  const models = filesSentBy(site)
+    .filter((file) => file.endsWith('.glbz'))
+    .map((file) => unzipSync(readFileSync(join(site.folder, 'site', file))))
   for (const codec of ['KHR_draco_mesh_compression', 'EXT_meshopt_compression'])
     expect(
       models.some((model) => model.includes(codec)),
@@ -111,7 +112,7 @@ async function requireSignature(page, site) {
     return Boolean(response.writeHead(403).end())
   }
   // The viewer has no parameter for its source.
-  await page.route(/index-.*\.js/, async (route) => {
+  await page.route(/(index|preload)-.*\.js/, async (route) => {
     const body = (await (await route.fetch()).text()).replace(/(["'`])world\/\1/, `"world/${query}"`)
     await route.fulfill({ body, contentType: 'text/javascript' })
   })

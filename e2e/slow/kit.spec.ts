@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { mergeDocuments, unpartition } from '@gltf-transform/functions'
 import { slab } from '../../fixtures/worlds.ts'
 import { io } from '../../src/bake/read/io.ts'
-import { entriesOf } from '../support/sites.ts'
+import { entriesOf, filesSentBy } from '../support/sites.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
 
 test('a town built from a kit downloads and uploads each piece and texture once', async ({ page, publish, world }) => {
@@ -40,12 +40,12 @@ test('a town built from a kit downloads and uploads each piece and texture once'
   })
   await world.open(site)
   const uploaded = () => page.evaluate(() => window.probe.total)
-  const [atStart, fetchedAtStart] = [await uploaded(), site.requests.length]
+  const [atStart, fetchedAtStart] = [await uploaded(), filesSentBy(site).length]
   expect(fetchedAtStart).toBeGreaterThan(pieces.length)
   expect(await world.walkTo([120, 0, 12], 40)).toBe('arrived')
   await world.settled()
 
-  const files = site.requests.map(({ file }) => file)
+  const files = filesSentBy(site)
   expect(files.filter((file) => file.endsWith('.png'))).toHaveLength(1)
   // A street's own layout is no piece. It is asked for again if a change of speed has cancelled its prefetch.
   const layoutOf = ({ closeup }) => [closeup.file, closeup.colliders].map((file) => `world/files/${file}`)

@@ -1,6 +1,16 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
+export const manifestOf = ({ folder }, world = 'site/world') =>
+  JSON.parse(readFileSync(join(folder, world, 'seamwalk.json'), 'utf8'))
+
+/** The paths of the files that a site has sent, with the start's pack replaced by the files in it. */
+export function filesSentBy(site, world = 'site/world') {
+  const { file: pack, contents } = manifestOf(site, world).startPack
+  const unpacked = (path) => (path.endsWith(pack) ? contents.map(([file]) => path.replace(pack, file)) : path)
+  return site.requests.flatMap(({ file }) => unpacked(file))
+}
+
 /** A published site's zones, by id, as its index has them. */
 export function entriesOf({ folder }, world = 'site/world') {
   const read = (file) => JSON.parse(readFileSync(join(folder, world, file), 'utf8'))
@@ -11,12 +21,12 @@ export function entriesOf({ folder }, world = 'site/world') {
   )
 }
 
-/** Delays the responses for files whose names end in `ending`, until the returned function is called. */
+/** Delays the responses for files whose names end in `ending`, or match it, until the returned function is called. */
 export function holdBack(site, ending = '') {
   let release = null
   const released = new Promise((resolve) => {
     release = () => resolve(false)
   })
-  site.intercept = (file) => file.endsWith(ending) && released
+  site.intercept = (file) => (ending instanceof RegExp ? ending.test(file) : file.endsWith(ending)) && released
   return release
 }

@@ -110,7 +110,7 @@ test.each([
 })
 
 async function openWithLatePhysics(baked) {
-  let arrive
+  let arrive = null
   const promised = new Promise((resolve) => {
     arrive = resolve
   })
@@ -130,8 +130,9 @@ test('the start is drawn before physics has arrived, and is walked on after', as
   expect(page.site.requests).not.toContain(zoneOf(baked, 'b').blockout.file)
   const programs = page.gpu.programs.length
   arrive()
-  await page.until(() => isReady(page))
+  await page.until(() => page.handle.snapshot().zones.a.state === 'attached')
   expect(page.gpu.programs).toHaveLength(programs)
+  await page.until(() => isReady(page))
   expect(await page.walkTo([70, 0, 5])).toBe('arrived')
   expect((await page.settled()).player).toMatchObject({ grounded: true, falls: 0 })
   expect(page.world.store.getState().preview).toBe(false)
