@@ -1,8 +1,7 @@
 import { slab } from '../fixtures/worlds.ts'
 import { isSky, shareOf } from './support/pictures.ts'
-import { screenshot } from './support/probe.ts'
 import { holdBack } from './support/sites.ts'
-import { expect, test } from './support/test.ts'
+import { expect, screenshot, test } from './support/test.ts'
 
 const theSlab = (publish) => publish(() => ({ 'a.glb': slab() }), 'one slab')
 const kindsOf = ({ requests }) =>

@@ -42,7 +42,10 @@ const HEADROOM = 2
 const FALL_DEPTH = 15
 
 /** Any height above the colliders counts, since a body in the air needs its ground too. */
-function isOverColliders([x, y, z]: Vec3, { solid, solidParts }: ZoneEntry): boolean {
+export function isOverColliders(
+  [x, y, z]: Vec3,
+  { solid, solidParts }: Pick<ZoneEntry, 'solid' | 'solidParts'>,
+): boolean {
   const isOver = (box: Box): boolean =>
     boxDistance(pointBox([x, Math.min(y + HEADROOM, box.min[1]), z]), box) <= STOPPING_DISTANCE
   return solid !== null && isOver(solid) && (solidParts?.some(isOver) ?? true)

@@ -49,13 +49,15 @@ export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: B
 async function search(all: readonly BakedZone[], usual: Start, cache: Cache): Promise<Start> {
   const { area, zones } = searchAreaOf(all, usual.position)
   const searched = zones.map(
-    ({ id, closeup, captureMesh, triggerBounds, triangles, sea }): SearchedZone => ({
+    ({ id, closeup, captureMesh, triggerBounds, triangles, sea, solid, solidParts }): SearchedZone => ({
       id,
       closeup,
       captureMesh,
       triggerBounds,
       triangles,
       sea,
+      solid,
+      solidParts,
     }),
   )
   const key = digest(JSON.stringify([searched, area, usual]))

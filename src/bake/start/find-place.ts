@@ -1,4 +1,5 @@
 // The start of a world that has no spawn: on large, connected ground, where there is most to see.
+import { MathUtils } from 'three'
 import type { Start } from '../../format/manifest.ts'
 import {
   type Box,
@@ -12,6 +13,7 @@ import {
   type Vec3,
   ZERO,
 } from '../../format/space.ts'
+import { isOverColliders } from '../../streaming/ground-readiness.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import { geometryFrom, parseCaptureMesh } from '../blockout/capture-mesh.ts'
 import type { FileStore } from '../file-store.ts'
@@ -24,7 +26,10 @@ import { createHeightField, type HeightField, rasterise } from './height-field.t
 import { createSightMeter, type Sight } from './sight.ts'
 import { type Floor, type Walkable, walkableOf } from './walkable.ts'
 
-export type SearchedZone = Pick<BakedZone, 'id' | 'closeup' | 'captureMesh' | 'triggerBounds' | 'triangles' | 'sea'>
+export type SearchedZone = Pick<
+  BakedZone,
+  'id' | 'closeup' | 'captureMesh' | 'triggerBounds' | 'triangles' | 'sea' | 'solid' | 'solidParts'
+>
 
 /** The grid has this many cells for each triangle, within limits, so that a simple world is searched at once. */
 const CELLS = { perTriangle: 10, least: 3000, most: 160_000 }
@@ -42,6 +47,8 @@ const WATER = { depth: 2, share: 0.05 }
 const GOOD_ENOUGH = { worth: 0.6, size: 0.9 }
 /** Every place counts as having this much to see, so that size decides between bare grounds. */
 const LEAST_SIGHT = 8
+/** The first step waits for every zone underfoot. Past this many bytes of them a place is worth less, down to this share. */
+const QUICK_START = { bytes: 250_000, leastShare: 0.4 }
 
 /** The ground of some zones, on a grid over `area`. Floors are owned by the zones' numbers, and measured from `origin`. */
 export async function heightFieldOf(
@@ -104,17 +111,26 @@ interface Place extends Sight {
   floor: Floor
   /** Of its ground, in cells. */
   size: number
-  /** That, times what is seen from it. */
+  /** That, times what is seen from it, and less if it is slow to load. */
   worth: number
 }
 
+function quicknessAt(position: Vec3, zones: readonly SearchedZone[]): number {
+  const underfoot = zones.filter((zone) => isOverColliders(position, zone))
+  const bytes = underfoot.reduce((sum, { closeup }) => sum + closeup.bytes, 0)
+  return MathUtils.clamp(QUICK_START.bytes / bytes, QUICK_START.leastShare, 1)
+}
+
+interface FloorTests {
+  isWater(floor: Floor): boolean
+  isInZone(floor: Floor): boolean
+  sightFrom(floor: Floor): Sight
+  /** From 0 to 1. */
+  quicknessAt(floor: Floor): number
+}
+
 /** Scores places on the larger grounds, and `usual` if it is on one of them. */
-function scorePlaces(
-  { grounds }: Walkable,
-  cell: number,
-  usual: Floor | undefined,
-  tests: { isWater(floor: Floor): boolean; isInZone(floor: Floor): boolean; sightFrom(floor: Floor): Sight },
-): Place[] {
+function scorePlaces({ grounds }: Walkable, cell: number, usual: Floor | undefined, tests: FloorTests): Place[] {
   const large = grounds.slice(0, GROUNDS.most).filter(({ length }) => length >= grounds[0].length * GROUNDS.leastShare)
   return large.flatMap((ground) => {
     const dry = ground.filter((floor) => !tests.isWater(floor))
@@ -124,7 +140,7 @@ function scorePlaces(
     if (usual?.ground === ground && !tests.isWater(usual)) floors.push(usual)
     return floors.map((floor): Place => {
       const sight = tests.sightFrom(floor)
-      return { ...sight, floor, size, worth: size * (sight.amount + LEAST_SIGHT) }
+      return { ...sight, floor, size, worth: size * (sight.amount + LEAST_SIGHT) * tests.quicknessAt(floor) }
     })
   })
 }
@@ -152,6 +168,7 @@ export async function findPlace(
     isWater: createWaterTest(painted, field),
     isInZone: (floor) => containsBox(zones[floor.owner].triggerBounds, pointBox(plus(inWorld(floor), [0, 0.1, 0]))),
     sightFrom: (floor) => sightFrom(walkable.positionOf(floor)),
+    quicknessAt: (floor) => quicknessAt(inWorld(floor), zones),
   })
   const [best] = places.sort((a, b) => b.worth - a.worth)
   if (!best) return usual

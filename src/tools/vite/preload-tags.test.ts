@@ -5,6 +5,9 @@ import { expect, onTestFinished, test, vi } from 'vitest'
 import { ground, project } from '../../../fixtures/bake.ts'
 import { seamwalk } from './plugin.ts'
 
+/** The worker exists only in the built package. */
+const emptyWorker = { name: 'empty-worker', resolveId: (id) => id, load: () => 'self.close()' }
+
 const pageWith = (script) => `<head></head><script type="module" src="/${script}"></script>`
 
 /** Builds an app with a page that opens the world lazily, and one with no world. Returns what each page asks for. */
@@ -31,6 +34,7 @@ async function buildApp(options, config = {}) {
     configFile: false,
     logLevel: 'silent',
     plugins,
+    worker: { plugins: () => [emptyWorker] },
     build: { rolldownOptions: { input } },
     ...config,
   })
@@ -39,7 +43,7 @@ async function buildApp(options, config = {}) {
   return { read, play: urlsIn('play/index.html'), about: urlsIn('about.html') }
 }
 
-const namesOf = (urls) => urls.map((url) => /assets\/([a-z]+)/.exec(url)[1])
+const namesOf = (urls) => urls.map((url) => /assets\/(\w+)/.exec(url)[1])
 
 test.each([
   ['./', '../assets/'],
