@@ -60,7 +60,8 @@ const withoutDecoderUrls: Plugin = {
 
 /** The viewer's page has the tags that the Vite plugin gives an app's. */
 function viewerPreload(): Plugin {
-  const [script, world] = ['preload.ts', 'main.tsx'].map((name) => normalizePath(resolve('src/apps/viewer', name)))
+  const [script, main] = ['preload.ts', 'main.tsx'].map((name) => normalizePath(resolve('src/apps/viewer', name)))
+  const world = new Set([main])
   return {
     name: 'viewer-preload',
     buildStart() {

@@ -1,5 +1,4 @@
 import source from 'virtual:seamwalk'
-import rapier from '@dimforge/rapier3d-compat'
 import { createPhysics, player } from 'seamwalk/rapier'
 import { ambience, createWorld, loadingOverlay } from 'seamwalk/three'
 import { PerspectiveCamera, Scene, Timer, WebGLRenderer } from 'three'
@@ -11,8 +10,11 @@ document.body.append(renderer.domElement)
 const scene = new Scene()
 const camera = new PerspectiveCamera(60, innerWidth / innerHeight, 0.1, 20_000)
 
-await rapier.init()
-const physics = createPhysics(rapier)
+// The world loads and draws its start while Rapier downloads.
+const physics = import('@dimforge/rapier3d-compat').then(async ({ default: rapier }) => {
+  await rapier.init()
+  return createPhysics(rapier)
+})
 const plugins = [player(), ambience(), loadingOverlay(), wind('Foliage')]
 const world = createWorld({ source, renderer, scene, camera, physics, plugins, expose: true })
 const timer = new Timer()

@@ -62,6 +62,7 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
   let config: ResolvedConfig
   let live: LiveWorld | undefined
   let manifestRef = ''
+  const importers = new Set<string>()
   const outDirLock = createOutDirLock(manifest)
 
   const log = (line: string): void =>
@@ -120,7 +121,11 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
         if ('text' in file) manifestRef = ref
       }
     },
-    resolveId: (id) => (id === PRELOAD ? id : id === VIRTUAL ? RESOLVED : undefined),
+    resolveId(id, importer) {
+      if (id !== VIRTUAL) return id === PRELOAD ? id : undefined
+      if (importer) importers.add(importer)
+      return RESOLVED
+    },
     load(id) {
       if (id === PRELOAD) return PRELOAD_CODE
       if (id !== RESOLVED) return
@@ -133,7 +138,7 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
     },
     transformIndexHtml: {
       order: 'post',
-      handler: (html, context) => preloadTagsOf(html, context, { script: PRELOAD, world: RESOLVED }),
+      handler: (html, context) => preloadTagsOf(html, context, { script: PRELOAD, world: importers }),
     },
     buildEnd: (error) => (error ? undefined : outDirLock.take(config)),
     renderError: outDirLock.release,

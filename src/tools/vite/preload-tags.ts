@@ -3,10 +3,12 @@ import type { HtmlTagDescriptor, IndexHtmlTransformContext, ResolvedConfig, Roll
 type Chunk = Rollup.OutputChunk
 type Bundle = Rollup.OutputBundle
 
-/** The ids of two modules: the small script that calls `preloadWorld`, and one that a page which shows the world has. */
+/** By id. */
 export interface PreloadModules {
+  /** The small script that calls `preloadWorld`. */
   script: string
-  world: string
+  /** Those that open the world. */
+  world: ReadonlySet<string>
 }
 
 const RAPIER = /[\\/](@dimforge[\\/]rapier3d-compat|@react-three[\\/]rapier)[\\/]/
@@ -45,7 +47,7 @@ export function preloadTagsOf(
   const withImports = (chunks: Chunk[]): Set<Chunk> => reachableFrom(chunks, bundle, ({ imports }) => imports)
   const inPage = withImports([entry])
   const all = [...reachableFrom([entry], bundle, (chunk) => [...chunk.imports, ...chunk.dynamicImports])]
-  const ofWorld = all.filter(({ moduleIds }) => moduleIds.includes(modules.world))
+  const ofWorld = all.filter(({ moduleIds }) => moduleIds.some((id) => modules.world.has(id)))
   const withRapier = all.filter(({ moduleIds }) => moduleIds.some((id) => RAPIER.test(id)))
   // `<Physics>` imports Rapier once more, dynamically, which leads through a chunk that only exports it again.
   const reExporting = all.filter(
