@@ -70,7 +70,7 @@ export function preloadTagsOf(
       injectTo: 'head',
     },
     ...links.map((chunk): HtmlTagDescriptor => {
-      const fetchpriority = early.has(chunk) ? undefined : 'low'
+      const fetchpriority = early.has(chunk) ? 'auto' : 'low'
       const attrs = { rel: 'modulepreload', crossorigin: true, fetchpriority, href: prefix + chunk.fileName }
       return { tag: 'link', attrs, injectTo: 'head' }
     }),
