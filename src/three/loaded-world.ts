@@ -154,14 +154,12 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     return locate(id, givesUp)
   }
 
-  /** The pack is for the first step at the world's own start. Anywhere else, it would only be in the way. */
+  /** Away from the world's own start, the pack would only take bandwidth or memory. */
   function dropPackIfUnwanted({ destination, observers, graph }: Streamer): void {
     // With physics, the camera is the observer only until the app has added a body.
-    const first = destination ?? (physics ? undefined : observers[0])
+    const place = destination ?? (physics && !options.store.getState().ready ? undefined : observers[0])
     const { start } = graph.manifest
-    const isElsewhere = first && start && distance(first.position, start.position) > NEAR_START
-    const hasArrived = options.store.getState().ready && !destination && observers.length > 0
-    if (isElsewhere || hasArrived) startFiles.dropPack()
+    if (place && start && distance(place.position, start.position) > NEAR_START) startFiles.dropPack()
   }
 
   function pin(zone: string): () => void {
