@@ -31,6 +31,8 @@ export interface BakedNode {
   markers?: true
   /** With `markers`: the marker of its first child. The lower numbers belong to kept objects. */
   firstMarker?: number
+  /** With `markers`: the ids of those of its children whose objects have no mesh that is drawn. */
+  emptyIds?: number[]
   /** The marker of a kept object that is solid or dormant. If it has several meshes, those have the next `parts` markers. */
   marker?: { index: number; parts: number }
   /** The node holds kept objects whose meshes are placeholders. They are drawn merged until an app changes them. */
@@ -105,8 +107,8 @@ export function objectRunsOf(markers: ArrayLike<number>): number[] {
   return runs
 }
 
-/** The marker of the run that holds a vertex or an instance. */
-export function markerAt(runs: ArrayLike<number>, element: number): number {
+/** The object id of the run that holds a vertex or an instance. */
+export function objectIdAt(runs: ArrayLike<number>, element: number): number {
   let low = 0
   let high = runs.length / 2
   while (high - low > 1) {
@@ -132,7 +134,19 @@ export function cornersWhere(
 ): number[] {
   const corners: number[] = []
   for (let i = 0; i < indices.length; i += 3) {
-    if (isWanted(markerAt(runs, indices[i]))) corners.push(indices[i], indices[i + 1], indices[i + 2])
+    if (isWanted(objectIdAt(runs, indices[i]))) corners.push(indices[i], indices[i + 1], indices[i + 2])
   }
   return corners
+}
+
+/** The corners of each object's triangles, by its id. */
+export function cornersByObject(indices: ArrayLike<number>, runs: ArrayLike<number>): Map<number, number[]> {
+  const byObject = new Map<number, number[]>()
+  for (let i = 0; i < indices.length; i += 3) {
+    const id = objectIdAt(runs, indices[i])
+    const corners = byObject.get(id) ?? []
+    if (corners.length === 0) byObject.set(id, corners)
+    corners.push(indices[i], indices[i + 1], indices[i + 2])
+  }
+  return byObject
 }

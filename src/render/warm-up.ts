@@ -13,7 +13,7 @@ import type { DisposeScope } from '../tasks/dispose-scope.ts'
 import type { Scheduler, Task, UnseenDraw } from '../tasks/scheduler.ts'
 import type { Backend } from './backend.ts'
 import { bytesOf } from './model/build-geometries.ts'
-import { DormantGroup, deriveMesh } from './scene/objects.ts'
+import { deriveMesh, MergedGroup } from './scene/objects.ts'
 import { limitRaycasts } from './scene/raycast.ts'
 
 /**
@@ -33,7 +33,7 @@ export function* findMeshes(object: Object3D): Task<Mesh[]> {
   for (let visited = 0; visited < open.length; visited++) {
     const next = open[visited]
     if ('material' in next) meshes.push(next as Mesh)
-    if (next instanceof DormantGroup && !next.visible) continue
+    if (next instanceof MergedGroup && !next.visible) continue
     for (const child of next.children) open.push(child)
     if (visited % 1024 === 1023) yield
   }

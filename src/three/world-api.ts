@@ -56,7 +56,7 @@ export interface WorldApi {
   store: Pick<StoreApi<WorldState>, 'getState' | 'getInitialState' | 'subscribe'>
   /** The exported object that a ray has hit, even if it was merged or instanced. Null for a stand-in, or one with no name. */
   objectAt(intersection: Intersection): ExportedObject | null
-  /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. */
+  /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. Throws if it cannot. */
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
   /** The zones' ground below a place. */
   groundAt(position: Vec3): Ground

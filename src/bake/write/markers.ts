@@ -1,16 +1,21 @@
 import type { Node, Scene } from '@gltf-transform/core'
 import type { Json } from '../../format/json.ts'
+import { addBakedExtras } from '../baked-extras.ts'
 import { setTransform } from '../mesh/transform.ts'
 import { tagsOf } from '../zone/annotate.ts'
 import type { Inventory } from '../zone/inventory.ts'
 import type { MeshInstance } from '../zone/mesh-instance.ts'
 import type { Placeable } from '../zone/placeables.ts'
-import type { SourceNode } from '../zone/source-node.ts'
+import { meshInstancesOf, type SourceNode } from '../zone/source-node.ts'
 import type { KeptWriter } from './kept.ts'
 import type { ModelWriter } from './model-writer.ts'
 
 /** The index of the marker of a static mesh's object, or -1 if that has no name. */
 export type MarkerOf = (instance: MeshInstance) => number
+
+/** An object that places a prefab stands for that prefab's unnamed meshes. */
+const drawsNothing = (source: SourceNode): boolean =>
+  tagsOf(source.node).link?.kind !== 'prefab' && !meshInstancesOf(source).some(({ drawn }) => drawn)
 
 /**
  * Leaves an empty for each named static object, unless it is already there as the ancestor of a kept one. So call it
@@ -26,11 +31,14 @@ export function writeMarkers(
 ): MarkerOf {
   const parent = writer.group(scene, '', { markers: true, firstMarker: kept.markers })
   const indices = new Map<Node, number>()
+  const emptyIds: number[] = []
   for (const { marker } of placeables) {
     if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
     setTransform(writer.group(parent, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
+    if (drawsNothing(marker)) emptyIds.push(kept.markers + indices.size)
     indices.set(marker.node, kept.markers + indices.size)
   }
+  if (emptyIds.length > 0) addBakedExtras(parent, { emptyIds })
 
   return (instance) => {
     const ofDormant = kept.markerOfMesh(instance)

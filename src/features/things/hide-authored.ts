@@ -5,6 +5,7 @@ import { catalogueOf, type FoundObject, matches, type Selector } from './find.ts
 
 /** A collider may stand out from a coarse level by this share of the object's size, and by these metres. */
 const SLACK = { share: 0.2, metres: 0.02 }
+const HIDDEN = { visible: false }
 
 /**
  * Hides the objects that mark where loose things begin, and takes away their colliders. It does so in the very frame in
@@ -17,13 +18,15 @@ export function hideAuthored(
   const cancels = new Map<BuiltZone, (() => void)[]>()
 
   function hide(zone: BuiltZone, { name, object }: FoundObject): () => void {
-    // An addressable object is not solid while it is hidden, but a merged one would be.
-    const bounds = zone.objects.boundsOfMerged(object)
+    // An addressable object is not solid while it is hidden, but a static one would be.
+    const bounds = zone.objects.boundsOfStatic(object)
     if (bounds && !bounds.isEmpty()) {
       const slack = SLACK.metres + SLACK.share * Math.max(...bounds.getSize(new Vector3()))
       physics?.colliders.cutOut(zone, bounds.expandByScalar(slack))
     }
-    return world.overrideObject({ zone: zone.id, name, object }, { visible: false })
+    // An empty has nothing to hide.
+    if (zone.objects.whyNot(object, HIDDEN)) return () => {}
+    return world.overrideObject({ zone: zone.id, name, object }, HIDDEN)
   }
 
   return world.addPlugin({

@@ -13,10 +13,10 @@ import type { Task } from '../../tasks/scheduler.ts'
 
 type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
 
-/** For each merged geometry, which marker each run of its vertices belongs to. See `BakedNode.objectRuns`. */
+/** For each merged geometry, which object each run of its vertices belongs to. See `BakedNode.objectRuns`. */
 export const objectRunsByVertex = new WeakMap<BufferGeometry, NumberArray>()
 
-/** Some triangles of a geometry, which shares its vertices. Free it with `disposeOfIndex`. */
+/** Some triangles of a geometry, which shares its vertices. */
 export function withCorners(source: BufferGeometry, corners: number[]): BufferGeometry {
   const geometry = new BufferGeometry().setIndex(corners)
   geometry.attributes = { ...source.attributes }

@@ -13,7 +13,7 @@ import {
 import { arrayAt, type ModelPayload, type PackedMaterial, type PackedNode, unbatch } from '../../decode/payload.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import { LazyMesh } from '../scene/objects.ts'
+import { LazyMesh } from '../objects/lazy-mesh.ts'
 import { limitRaycasts, raycastBlockout, raycastIfVisible } from '../scene/raycast.ts'
 import { buildGeometries, sphereOf } from './build-geometries.ts'
 import { bakedInfoOf, type ModelMaterials } from './materials.ts'
@@ -35,7 +35,7 @@ export function* createMeshBuilder(
   pieces: ReadonlyMap<string, BufferGeometry>,
   materials: ModelMaterials,
   scope: DisposeScope,
-): Task<(node: PackedNode, isDormant: boolean) => Mesh> {
+): Task<(node: PackedNode, isMergedObject: boolean) => Mesh> {
   const { attributes, geometries, own } = yield* buildGeometries(payload, pieces)
   for (const geometry of own) scope.add(() => geometry.dispose())
   const packedMaterials: PackedMaterial[] = []
@@ -45,18 +45,18 @@ export function* createMeshBuilder(
   }
   /** By the material's index, and then by the kind of program. */
   const made = new Map<number, Map<string, Material>>()
-  const ofDormantObjects = new Map<number, Material>()
+  const ofMergedObjects = new Map<number, Material>()
 
-  function materialOf(node: PackedNode, geometry: BufferGeometry, isDormant: boolean): Material {
+  function materialOf(node: PackedNode, geometry: BufferGeometry, isMergedObject: boolean): Material {
     const index = node.material as number
     const byProgram = made.get(index) ?? new Map<string, Material>()
     const key = programKindOf(node, geometry)
-    // A change to a dormant object's material must reach the instances that draw it.
-    const leader = node.instances && ofDormantObjects.get(index)
+    // A change to a merged object's material must reach the instances that draw it.
+    const leader = node.instances && ofMergedObjects.get(index)
     const material =
       byProgram.get(key) ?? (leader ? materials.derive(leader) : materials.create(packedMaterials[index]))
     made.set(index, byProgram.set(key, material))
-    if (isDormant) ofDormantObjects.set(index, material)
+    if (isMergedObject) ofMergedObjects.set(index, material)
     return material
   }
 
@@ -71,10 +71,10 @@ export function* createMeshBuilder(
     return mesh
   }
 
-  return (node, isDormant) => {
+  return (node, isMergedObject) => {
     const geometry = geometries[node.geometry as number]
-    const material = materialOf(node, geometry, isDormant)
-    const mesh = isDormant ? new LazyMesh(geometry, material) : createMesh(node, geometry, material)
+    const material = materialOf(node, geometry, isMergedObject)
+    const mesh = isMergedObject ? new LazyMesh(geometry, material) : createMesh(node, geometry, material)
     if (node.sphere) (mesh as InstancedMesh | SkinnedMesh).boundingSphere = sphereOf(node.sphere)
     materials.addMesh(mesh)
     const { shader } = bakedInfoOf(packedMaterials[node.material as number])

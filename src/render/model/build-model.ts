@@ -21,7 +21,7 @@ import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import { FadingGroup } from '../scene/fading-group.ts'
-import { DormantGroup, freezeMatrices, hideFromRenderer } from '../scene/objects.ts'
+import { freezeMatrices, hideFromRenderer, MergedGroup } from '../scene/objects.ts'
 import { limitRaycasts } from '../scene/raycast.ts'
 import { buildClips } from './build-clips.ts'
 import { objectRunsByVertex } from './build-geometries.ts'
@@ -75,9 +75,10 @@ const emptyModel = (clips: AnimationClip[]): Model => ({
   root: new FadingGroup(),
   chunks: [],
   clips,
-  markers: [],
-  firstStaticMarker: 0,
-  dormantGroups: [],
+  objectsById: [],
+  firstStaticId: 0,
+  emptyIds: new Set(),
+  mergedGroups: [],
   mergedMeshes: [],
   objectRuns: new Map(),
   clusters: [],
@@ -88,14 +89,14 @@ const bakedOf = ({ properties }: PackedNode): BakedNode =>
 
 /** Enters an object in those of its model's lists that it belongs to. */
 function list(model: Model, object: Object3D, node: PackedNode, buffer: ArrayBuffer): void {
-  const { markers, firstMarker = 0, cluster } = bakedOf(node)
+  const { markers: holdsStatics, firstMarker: firstStaticId = 0, emptyIds, cluster } = bakedOf(node)
   const mesh = object as Mesh
-  if (markers) model.firstStaticMarker = firstMarker
-  if (node.marker) model.markers[node.marker.index] = object
+  if (holdsStatics) Object.assign(model, { firstStaticId, emptyIds: new Set(emptyIds) })
+  if (node.marker) model.objectsById[node.marker.index] = object
   if (object.parent?.userData[BAKED_KEY]?.markers) {
-    model.markers[model.firstStaticMarker + object.parent.children.length - 1] = object
+    model.objectsById[model.firstStaticId + object.parent.children.length - 1] = object
   }
-  if (object instanceof DormantGroup) model.dormantGroups.push(object)
+  if (object instanceof MergedGroup) model.mergedGroups.push(object)
   if (node.objectRuns) model.objectRuns.set(object, arrayAt(buffer, node.objectRuns))
   if (node.objectRuns || objectRunsByVertex.has(mesh.geometry)) model.mergedMeshes.push(mesh)
   if (cluster) {
@@ -118,7 +119,7 @@ export function* buildModel(
   // These three are by the index of the node.
   const objects: Object3D[] = []
   const chunks: Chunk[] = []
-  const isDormant: boolean[] = []
+  const isMergedObject: boolean[] = []
   const skins = new Map<Object3D, number>()
   const animated: Object3D[] = []
   const withParts = new Map<Object3D, { index: number; parts: number }>()
@@ -126,8 +127,8 @@ export function* buildModel(
   function createObject(node: PackedNode): Object3D {
     if (node.parent < 0) return model.root
     if (bakedOf(node).chunk) return new FadingGroup()
-    if (bakedOf(node).dormant) return new DormantGroup()
-    return node.geometry === undefined ? new OBJECTS[node.type]() : buildMesh(node, isDormant[node.parent])
+    if (bakedOf(node).dormant) return new MergedGroup()
+    return node.geometry === undefined ? new OBJECTS[node.type]() : buildMesh(node, isMergedObject[node.parent])
   }
 
   for (const node of unbatch(payload.nodes)) {
@@ -154,11 +155,11 @@ export function* buildModel(
     if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera) object.updateProjectionMatrix()
     objects.push(object)
     chunks.push(chunk)
-    isDormant.push(Boolean(baked.dormant || isDormant[node.parent]))
+    isMergedObject.push(Boolean(baked.dormant || isMergedObject[node.parent]))
     yield
   }
   for (const [{ children }, { index, parts }] of withParts) {
-    for (let part = 0; part < parts; part++) model.markers[index + 1 + part] = children[part]
+    for (let part = 0; part < parts; part++) model.objectsById[index + 1 + part] = children[part]
   }
   if (model.chunks.length === 0) model.chunks.push(wholeModel)
   bindSkeletons(payload, objects, skins, scope)

@@ -2,7 +2,7 @@ import type { AnimationClip, Light, Mesh, Object3D } from 'three'
 import type { NumberArray } from '../../decode/payload.ts'
 import type { ChunkHandle, ModelHandle } from '../../streaming/handles.ts'
 import type { FadingGroup } from '../scene/fading-group.ts'
-import type { DormantGroup } from '../scene/objects.ts'
+import type { MergedGroup } from '../scene/objects.ts'
 
 export interface Chunk extends ChunkHandle {
   readonly node: FadingGroup
@@ -14,13 +14,15 @@ export interface Model {
   root: FadingGroup
   chunks: Chunk[]
   clips: AnimationClip[]
-  /** By marker: first kept objects and their meshes, and then the empties that stand for static ones. */
-  markers: Object3D[]
-  firstStaticMarker: number
-  dormantGroups: DormantGroup[]
-  /** The meshes that have markers, for their vertices or for their instances. */
+  /** First the addressable objects and their meshes, and then the empties that stand for static ones. */
+  objectsById: Object3D[]
+  firstStaticId: number
+  /** The static objects that have no mesh which is drawn. */
+  emptyIds: Set<number>
+  mergedGroups: MergedGroup[]
+  /** The meshes that have object ids, for their vertices or for their instances. */
   mergedMeshes: Mesh[]
-  /** For each instanced mesh, which marker each of its instances belongs to. See `BakedNode.objectRuns`. */
+  /** For each instanced mesh, which object each of its instances belongs to. See `BakedNode.objectRuns`. */
   objectRuns: Map<Object3D, NumberArray>
   /** The meshes of each cluster, by its index. */
   clusters: { mesh: Mesh; slot: number }[][]

@@ -1,6 +1,6 @@
 // Gives the triangles of a generated blockout that stand for a named material the colour or the shader that an app asks for.
 import { BufferAttribute, Color, type ColorRepresentation, type Material, Mesh } from 'three'
-import { cornersWhere, markerAt, markersIn } from '../../format/extras.ts'
+import { cornersWhere, markersIn, objectIdAt } from '../../format/extras.ts'
 import { markerOfMaterial } from '../../format/names.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
@@ -12,26 +12,26 @@ import type { Model } from './model.ts'
 const isMaterial = (standIn: ColorRepresentation | Material): standIn is Material =>
   typeof standIn === 'object' && 'isMaterial' in standIn
 
-function paint({ geometry }: Mesh, runs: ArrayLike<number>, marker: number, { r, g, b }: Color): void {
+function paint({ geometry }: Mesh, runs: ArrayLike<number>, id: number, { r, g, b }: Color): void {
   const { array, itemSize, normalized, count } = geometry.attributes.color
   // A copy, since other zones may be built from the same file.
   const colours = new BufferAttribute(array.slice(), itemSize, normalized)
-  for (let vertex = 0; vertex < count; vertex++) if (markerAt(runs, vertex) === marker) colours.setXYZ(vertex, r, g, b)
+  for (let vertex = 0; vertex < count; vertex++) if (objectIdAt(runs, vertex) === id) colours.setXYZ(vertex, r, g, b)
   geometry.setAttribute('color', colours)
 }
 
-/** Moves the triangles of one marker into a mesh of their own. */
-function splitOff(mesh: Mesh, runs: ArrayLike<number>, marker: number, material: Material): Mesh {
+/** Moves the triangles of one id into a mesh of their own. */
+function splitOff(mesh: Mesh, runs: ArrayLike<number>, id: number, material: Material): Mesh {
   const { geometry } = mesh
   const indices = geometry.index?.array ?? []
   const part = new Mesh(
     withCorners(
       geometry,
-      cornersWhere(indices, runs, (each) => each === marker),
+      cornersWhere(indices, runs, (each) => each === id),
     ),
     material,
   )
-  geometry.setIndex(cornersWhere(indices, runs, (each) => each !== marker))
+  geometry.setIndex(cornersWhere(indices, runs, (each) => each !== id))
   part.raycast = raycastIfVisible
   part.receiveShadow = true
   mesh.add(part)
@@ -51,12 +51,12 @@ export function* applyStandIns(
   const standIns = [...byName].map(([name, standIn]) => [markerOfMaterial(name), standIn] as const)
   for (const mesh of standIns.length > 0 ? mergedMeshes : []) {
     const runs = objectRunsByVertex.get(mesh.geometry) ?? []
-    const present = [...new Map(standIns)].filter(([marker]) => markersIn(runs).has(marker))
+    const present = [...new Map(standIns)].filter(([id]) => markersIn(runs).has(id))
     // Colours first, since the parts share the vertices as they are when they are split off.
-    for (const [marker, standIn] of present) if (!isMaterial(standIn)) paint(mesh, runs, marker, new Color(standIn))
-    for (const [marker, standIn] of present) {
+    for (const [id, standIn] of present) if (!isMaterial(standIn)) paint(mesh, runs, id, new Color(standIn))
+    for (const [id, standIn] of present) {
       if (!isMaterial(standIn)) continue
-      const part = splitOff(mesh, runs, marker, materials.adopt(standIn))
+      const part = splitOff(mesh, runs, id, materials.adopt(standIn))
       materials.addMesh(part)
       scope.add(() => part.geometry.dispose())
     }

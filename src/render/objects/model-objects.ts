@@ -1,5 +1,6 @@
 import {
   type Box3,
+  Color,
   type ColorRepresentation,
   type InstancedMesh,
   type Intersection,
@@ -7,15 +8,16 @@ import {
   type Mesh,
   type Object3D,
 } from 'three'
-import { markerAt } from '../../format/extras.ts'
 import { createDisposeScope, type DisposeScope, disposeNow } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import type { Backend } from '../backend.ts'
 import type { Model } from '../model/model.ts'
 import { raycastIfVisible } from '../scene/raycast.ts'
-import { createDormantObjects, isShownIn } from './dormant-objects.ts'
-import { boundsOfParts, createMergedDraws, runsOf } from './merged-draws.ts'
-import { drawTinted, tintObject } from './tint.ts'
+import { MergedDraws, type MoveListener, objectIdIn } from './merged-draws.ts'
+import { isShownIn, MergedObjects } from './merged-objects.ts'
+import { whyNotAddressable, whyNotStatic } from './override-limits.ts'
+import { boundsOfParts } from './parts.ts'
+import { TintedMaterials } from './tinted-materials.ts'
 
 /** What an app lays over an exported object. */
 export interface ObjectOverride {
@@ -26,27 +28,23 @@ export interface ObjectOverride {
   solid?: boolean
 }
 
-/** The exported objects of a model with its own materials, however each of them is drawn. */
-export interface ModelObjects {
-  /** The kept objects that are drawn by themselves, by marker, each with its world matrix as it was exported. */
-  readonly movable: ReadonlyMap<number, { object: Object3D; restMatrix: Matrix4 }>
-  /** Meshes that need the programs which objects will need once they are drawn by themselves. */
-  readonly spares: readonly Mesh[]
-  /** The object or the marker that a ray has hit. */
-  objectOf(hit: Intersection): Object3D | null
-  isSolid(object: Object3D): boolean
-  /** The bounds of the merged object that a marker stands for, at its present level. Null for any other object. */
-  boundsOfMerged(marker: Object3D): Box3 | null
-  /** Takes the place of the last ones. */
-  setOverrides(overrides: ReadonlyMap<Object3D, ObjectOverride>): void
-  /** Call in each frame in which the model is drawn, after levels have been swapped. */
-  update(): void
+export interface ModelObjectsOptions {
+  model: Model
+  backend: Backend
+  scope: DisposeScope
+  /** Counts bytes under the memory ceiling until `scope` ends. That may change any cluster's level. */
+  reserveNow(bytes: number, scope: DisposeScope): void
+  onMoved: MoveListener
 }
 
-const isSameOverride = (a: ObjectOverride, b: ObjectOverride | undefined): boolean =>
-  b !== undefined && a.visible === b.visible && a.tint === b.tint && a.solid === b.solid
+interface Applied {
+  override: ObjectOverride
+  tint: Color | null
+  /** What `visible` was before the override set it. */
+  wasVisible?: boolean
+}
 
-/** Makes a hit on a merged mesh look like one on the dormant object that it stands for. */
+/** Makes a hit on a merged mesh look like one on the merged object that it stands for. */
 function redirect(hit: Intersection, object: Object3D): void {
   const matrix = new Matrix4()
   if (hit.instanceId !== undefined) (hit.object as InstancedMesh).getMatrixAt(hit.instanceId, matrix)
@@ -58,118 +56,175 @@ function redirect(hit: Intersection, object: Object3D): void {
   hit.instanceId = undefined
 }
 
-export function* createModelObjects(model: Model, backend: Backend, scope: DisposeScope): Task<ModelObjects> {
-  const { markers, firstStaticMarker } = model
-  const movable = new Map<number, { object: Object3D; restMatrix: Matrix4 }>()
-  const markerOf = new Map<Object3D, number>()
-  for (const [marker, object] of markers.entries()) {
-    markerOf.set(object, marker)
-    if (marker % 1024 === 1023) yield
+/** The exported objects of a model with its own materials, however each of them is drawn. */
+export class ModelObjects {
+  /** The addressable objects whose colliders follow them, by id, each with its world matrix as it was exported. */
+  readonly movable = new Map<number, { object: Object3D; restMatrix: Matrix4 }>()
+  readonly #options: ModelObjectsOptions
+  readonly #idOf = new Map<Object3D, number>()
+  readonly #draws: MergedDraws
+  readonly #tinted: TintedMaterials
+  readonly #merged: MergedObjects
+  readonly #applied = new Map<Object3D, Applied>()
+  /** The id that each hit on one of these was traced to is in its `index`. */
+  readonly #traced = new WeakSet<Object3D>()
+  #reserved = { bytes: 0, scope: createDisposeScope() }
+
+  static *create(options: ModelObjectsOptions): Task<ModelObjects> {
+    const objects = new ModelObjects(options)
+    yield* objects.#list()
+    return objects
   }
-  const draws = createMergedDraws(model)
-  const dormant = yield* createDormantObjects(model, draws, markerOf, (marker) =>
-    movable.set(marker, { object: markers[marker], restMatrix: dormant.restMatrixOf(markers[marker]) }),
-  )
-  for (const [marker, object] of markers.slice(0, firstStaticMarker).entries()) {
-    if (!dormant.has(object)) movable.set(marker, { object, restMatrix: object.matrixWorld.clone() })
+
+  private constructor(options: ModelObjectsOptions) {
+    const { model, backend, scope, onMoved } = options
+    this.#options = options
+    this.#draws = new MergedDraws(model, onMoved)
+    this.#tinted = new TintedMaterials(backend, scope)
+    this.#merged = new MergedObjects({
+      ...{ model, scope, draws: this.#draws, tinted: this.#tinted, idOf: this.#idOf },
+      onChanged: (object) => this.#makeMovable(object),
+      onOwnDraw: (mesh) => this.#applyTint(mesh),
+    })
+    for (const mesh of model.mergedMeshes) this.#trace(mesh)
+    scope.add(() => {
+      this.#draws.dispose()
+      this.#releaseMemory()
+    })
   }
-  const applied = new Map<Object3D, { override: ObjectOverride; scope: DisposeScope }>()
-  /** The marker that each hit on a merged mesh was traced to is in its `index`. */
-  const traced = new WeakSet<Object3D>()
-  let tintedRevision = 0
+
+  /** Meshes that need the programs which merged objects will need once they are separate. */
+  get samples(): readonly Mesh[] {
+    return this.#merged.samples
+  }
+
+  /** The object that a ray has hit, or the empty that stands for it. */
+  objectOf(hit: Intersection): Object3D | null {
+    return this.#traced.has(hit.object) ? (this.#options.model.objectsById[hit.index ?? -1] ?? null) : hit.object
+  }
+
+  isSolid(object: Object3D): boolean {
+    return this.#nearest(object, ({ override }) => override.solid) ?? isShownIn(this.#options.model.root, object)
+  }
+
+  /** The bounds of the static object that an empty stands for, at its present level. Null for any other object. */
+  boundsOfStatic(empty: Object3D): Box3 | null {
+    const id = this.#staticIdOf(empty)
+    return id === undefined ? null : boundsOfParts(this.#draws.partsOf(id))
+  }
+
+  /** Why an override could not take effect, and what to do about it. Null if it can. */
+  whyNot(object: Object3D, override: ObjectOverride): string | null {
+    const id = this.#staticIdOf(object)
+    if (id === undefined) return whyNotAddressable(object, override, (each) => this.#idOf.has(each))
+    return whyNotStatic(this.#options.model, id, override, () => this.#draws.materialsOf(id))
+  }
+
+  /** Takes the place of the object's last override. An empty one takes that away. */
+  setOverride(object: Object3D, override: ObjectOverride): void {
+    const before = this.#applied.get(object)
+    const isSameTint = before !== undefined && before.override.tint === override.tint
+    const tint = isSameTint ? before.tint : override.tint === undefined ? null : new Color(override.tint)
+    const applied: Applied = { override, tint }
+    if (Object.keys(override).length > 0) this.#applied.set(object, applied)
+    else this.#applied.delete(object)
+    const id = this.#staticIdOf(object)
+    if (id === undefined) this.#overrideAddressable(object, applied, before)
+    else this.#draws.edit(id, { isHidden: override.visible === false, tint })
+  }
+
+  /** Shows what has changed. Call after levels have been swapped, and before the model is drawn. */
+  update(): void {
+    const haveObjectsChanged = this.#merged.update()
+    if (!this.#draws.update() && !haveObjectsChanged) return
+    // Making room may take this model's own finer levels, whose edits then go to coarser ones.
+    while (this.#reserveMore()) this.#draws.update()
+    if (!this.#draws.hasEdits) this.#releaseMemory()
+  }
+
+  *#list(): Task {
+    const { objectsById, firstStaticId } = this.#options.model
+    for (const [id, object] of objectsById.entries()) {
+      this.#idOf.set(object, id)
+      if (id % 1024 === 1023) yield
+    }
+    yield* this.#merged.watch()
+    for (const [id, object] of objectsById.slice(0, firstStaticId).entries()) {
+      if (!this.#merged.has(object)) this.movable.set(id, { object, restMatrix: object.matrixWorld.clone() })
+      if (id % 1024 === 1023) yield
+    }
+  }
 
   /** react-three-fiber tells one hovered thing from the next by `object`, `index` and `instanceId`. */
-  function trace(mesh: Mesh, markerOfHit: (hit: Intersection) => number): void {
-    traced.add(mesh)
+  #trace(mesh: Mesh): void {
+    const { model } = this.#options
+    this.#traced.add(mesh)
     mesh.raycast = (raycaster, hits) => {
       const first = hits.length
       raycastIfVisible.call(mesh, raycaster, hits)
       for (const hit of hits.slice(first)) {
-        hit.index = markerOfHit(hit)
-        if (dormant.has(markers[hit.index])) redirect(hit, markers[hit.index])
+        hit.index = objectIdIn(model, mesh, hit.instanceId ?? hit.face?.a ?? 0)
+        const object = model.objectsById[hit.index]
+        if (this.#merged.has(object)) redirect(hit, object)
       }
     }
   }
 
-  function overrideStatic(marker: number, { visible = true, tint }: ObjectOverride, until: DisposeScope): void {
-    if (visible && tint === undefined) return
-    draws.setOmitted(marker, true)
-    until.add(() => draws.setOmitted(marker, false))
-    if (!visible || tint === undefined) return
-    for (const part of draws.partsOf(marker)) trace(drawTinted(backend, part, tint, until), () => marker)
+  #staticIdOf(object: Object3D): number | undefined {
+    const id = this.#idOf.get(object)
+    return id !== undefined && id >= this.#options.model.firstStaticId ? id : undefined
   }
 
-  function overrideKept(object: Object3D, { visible, tint }: ObjectOverride, until: DisposeScope): void {
-    dormant.wake(object)
-    if (tint !== undefined) tintObject(backend, object, tint, until)
-    if (visible === undefined) return
-    const before = object.visible
-    object.visible = visible
-    until.add(() => {
-      object.visible = before
+  /** A value of the override on an object, or else of the nearest above it that has one. */
+  #nearest<Value>(object: Object3D, pick: (applied: Applied) => Value | null | undefined): Value | null {
+    for (let above: Object3D | null = object; above && this.#applied.size > 0; above = above.parent) {
+      const applied = this.#applied.get(above)
+      const value = applied && pick(applied)
+      if (value !== undefined && value !== null) return value
+    }
+    return null
+  }
+
+  #overrideAddressable(object: Object3D, applied: Applied, before: Applied | undefined): void {
+    const { visible, solid } = applied.override
+    if (visible !== undefined) applied.wasVisible = before?.wasVisible ?? object.visible
+    if (visible !== before?.override.visible) object.visible = visible ?? before?.wasVisible ?? true
+    if (solid !== undefined) object.traverse((below) => this.#makeMovable(below))
+    if (applied.tint === (before?.tint ?? null)) return
+    object.traverse((below) => {
+      if ('material' in below) this.#applyTint(below as Mesh)
     })
   }
 
-  function apply(object: Object3D, override: ObjectOverride): void {
-    const marker = markerOf.get(object) ?? -1
-    const until = createDisposeScope()
-    if (marker >= firstStaticMarker) overrideStatic(marker, override, until)
-    else overrideKept(object, override, until)
-    applied.set(object, { override, scope: until })
+  #applyTint(mesh: Mesh): void {
+    const tint = this.#nearest(mesh, (applied) => applied.tint)
+    const isMerged = this.#merged.isDrawnMerged(mesh)
+    const id = this.#idOf.get(mesh)
+    if (id !== undefined && this.#merged.has(mesh)) this.#draws.edit(id, { tint: isMerged ? tint : null })
+    this.#tinted.set(mesh, isMerged ? null : tint)
   }
 
-  function setOverrides(overrides: ReadonlyMap<Object3D, ObjectOverride>): void {
-    // Newest first, since the tint of a child lies over that of its parent.
-    for (const [object, each] of [...applied].reverse()) {
-      if (isSameOverride(each.override, overrides.get(object))) continue
-      disposeNow(each.scope)
-      applied.delete(object)
-    }
-    for (const [object, override] of overrides) if (!applied.has(object)) apply(object, override)
+  #makeMovable(object: Object3D): void {
+    const id = this.#idOf.get(object)
+    if (id === undefined || this.movable.has(id)) return
+    this.movable.set(id, { object, restMatrix: this.#merged.restMatrixOf(object) })
   }
 
-  /** A tinted part shares the vertices of a level, which may have been freed. */
-  function retintStatics(): void {
-    for (const [object, each] of applied) {
-      if (each.override.tint === undefined || (markerOf.get(object) ?? -1) < firstStaticMarker) continue
-      disposeNow(each.scope)
-      apply(object, each.override)
-    }
-    tintedRevision = draws.revision
+  /**
+   * Counts the most bytes that the changes have taken, until all are undone. Giving some back sooner would bring back the
+   * finer levels that made room for them, and those would need them again. Returns whether the count has risen.
+   */
+  #reserveMore(): boolean {
+    const bytes = this.#draws.addedBytes + this.#merged.separateBytes
+    const reserved = this.#reserved
+    if (bytes <= reserved.bytes) return false
+    this.#options.reserveNow(bytes - reserved.bytes, reserved.scope)
+    reserved.bytes = bytes
+    return true
   }
 
-  function isSolid(object: Object3D): boolean {
-    for (let above: Object3D | null = object; above && applied.size > 0; above = above.parent) {
-      const solid = applied.get(above)?.override.solid
-      if (solid !== undefined) return solid
-    }
-    return isShownIn(model.root, object)
-  }
-
-  for (const mesh of model.mergedMeshes) {
-    trace(mesh, (hit) => markerAt(runsOf(model, mesh), hit.instanceId ?? hit.face?.a ?? 0))
-  }
-  scope.add(() => {
-    setOverrides(new Map())
-    dormant.dispose()
-    draws.dispose()
-  })
-  return {
-    movable,
-    spares: dormant.samples,
-    objectOf: (hit) => (traced.has(hit.object) ? (markers[hit.index ?? -1] ?? null) : hit.object),
-    isSolid,
-    boundsOfMerged(object) {
-      const marker = markerOf.get(object) ?? -1
-      return marker >= firstStaticMarker ? boundsOfParts(draws.partsOf(marker)) : null
-    },
-    setOverrides,
-    update() {
-      dormant.update()
-      draws.update()
-      if (tintedRevision === draws.revision) return
-      retintStatics()
-      draws.update()
-    },
+  #releaseMemory(): void {
+    disposeNow(this.#reserved.scope)
+    this.#reserved = { bytes: 0, scope: createDisposeScope() }
   }
 }

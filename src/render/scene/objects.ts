@@ -1,26 +1,11 @@
-import { Group, Layers, type Light, Mesh, type Object3D } from 'three'
+import { Group, Layers, type Light, type Mesh, type Object3D } from 'three'
 
 /** Holds objects that other meshes draw. It is hidden so that the renderer skips it, which does not hide them. */
-export class DormantGroup extends Group {}
+export class MergedGroup extends Group {}
 
 /** Whether an object and all above it are visible. */
 export const isVisible = (object: Object3D | null): boolean =>
-  !object || ((object.visible || object instanceof DormantGroup) && isVisible(object.parent))
-
-/** A mesh that has no geometry until one is asked for, unless it is given one. */
-export class LazyMesh extends Mesh {
-  declare findGeometry: (() => Mesh['geometry']) | undefined
-  declare givenGeometry: Mesh['geometry']
-}
-Object.defineProperty(LazyMesh.prototype, 'geometry', {
-  get(this: LazyMesh) {
-    return this.findGeometry?.() ?? this.givenGeometry
-  },
-  set(this: LazyMesh, geometry: Mesh['geometry']) {
-    this.givenGeometry = geometry
-    this.findGeometry = undefined
-  },
-})
+  !object || ((object.visible || object instanceof MergedGroup) && isVisible(object.parent))
 
 /** A group that draws objects which belong to other parents: the renderer and the raycaster only follow `children`. */
 export function createAliasGroup(): Group {
@@ -50,12 +35,6 @@ export function copyShadowSettings(from: Mesh, to: Mesh): void {
   to.receiveShadow = from.receiveShadow
   to.customDepthMaterial = from.customDepthMaterial
   to.customDistanceMaterial = from.customDistanceMaterial
-}
-
-/** Frees a geometry whose vertices belong to another. three would delete every buffer that it has. */
-export function disposeOfIndex(geometry: Mesh['geometry']): void {
-  geometry.attributes = {}
-  geometry.dispose()
 }
 
 /** Stops three from visiting `object` and all below it to update matrices, in every frame. */

@@ -56,7 +56,7 @@ export class WebGlMaterials {
       key: () => `seamwalk ${baked.ground ? 'ground' : (baked.shader ?? '')}`,
     }
     // The bake's shader comes first, while three's chunks are all there.
-    installPatches(material, [bakedPatch, ...patches], finishShader)
+    installPatches(material, [bakedPatch, ...patches], (shader) => finishShader(shader, material, baked))
     this.#entries.set(material, { source: sourceOf(material), kind: null })
     return material
   }

@@ -1,6 +1,7 @@
 import { type Color, type Material, REVISION, type Texture, type WebGLProgramParametersWithUniforms } from 'three'
 import type { BakedMaterial } from '../../format/extras.ts'
 import { type Vec3, ZERO } from '../../format/space.ts'
+import { TINT_ATTRIBUTE } from '../tint-attribute.ts'
 
 export type Shader = WebGLProgramParametersWithUniforms
 type ShaderStage = 'vertexShader' | 'fragmentShader'
@@ -53,8 +54,26 @@ function skipFlatNormalMap(shader: Shader): void {
   before(shader, 'fragmentShader', 'normal_fragment_maps', keepNormal)
 }
 
-/** What each of Seamwalk's shaders gets after all other patches. */
-export function finishShader(shader: Shader): void {
+const BASE_COLOUR = /vec4\s+diffuseColor\s*=\s*vec4\(\s*diffuse\s*,\s*opacity\s*\);/
+
+/**
+ * The tint is in every program, so that it needs no second one. WebGL reads an attribute that a geometry lacks with a
+ * fourth component of 1, whatever defaults three has left in the first three.
+ */
+function addTint(shader: Shader): void {
+  if (!BASE_COLOUR.test(shader.fragmentShader)) return
+  const varying = 'varying vec4 seamwalkTinted;'
+  const decode = `seamwalkTinted = ${TINT_ATTRIBUTE}.a > 0.998 ? vec4(0.0)
+    : vec4(${TINT_ATTRIBUTE}.rgb * ${TINT_ATTRIBUTE}.rgb * (1.0 + 255.0 * ${TINT_ATTRIBUTE}.a), 1.0);`
+  replace(shader, 'vertexShader', MAIN, (main) => `attribute vec4 ${TINT_ATTRIBUTE}; ${varying}\n${main}\n${decode}\n`)
+  replace(shader, 'fragmentShader', MAIN, (main) => `${varying}\n${main}`)
+  const tint = 'if (seamwalkTinted.a > 0.5) diffuseColor.rgb = seamwalkTinted.rgb;'
+  replace(shader, 'fragmentShader', BASE_COLOUR, (found) => `${found}\n${tint}\n`)
+}
+
+/** What each of Seamwalk's shaders gets after all other patches. Stand-ins are never tinted. */
+export function finishShader(shader: Shader, material: Material, { shader: kind }: BakedMaterial): void {
+  if (isSurfaceMaterial(material) && kind !== 'blockout' && kind !== 'sky') addTint(shader)
   skipFlatNormalMap(shader)
   addFade(shader)
 }
@@ -180,6 +199,8 @@ const SURFACE_MATERIALS = ['Standard', 'Basic', 'Lambert', 'Phong', 'Toon', 'Mat
   (name) => `isMesh${name}Material`,
 )
 
+const isSurfaceMaterial = (material: Material): boolean => SURFACE_MATERIALS.some((flag) => flag in material)
+
 /** Makes a material's shader that of a blockout, a sky, a backdrop or a ground, if the bake marked it as one. */
 export function addBakedShader(
   shader: Shader,
@@ -188,7 +209,7 @@ export function addBakedShader(
   textures: Record<string, Texture>,
   origin = (): Vec3 => ZERO,
 ): void {
-  if (!SURFACE_MATERIALS.some((flag) => flag in material)) return
+  if (!isSurfaceMaterial(material)) return
   if (kind === 'blockout') addBlockout(shader, material)
   if (kind === 'sky') addSky(shader, material, textures.map)
   if (kind === 'backdrop') keepInsideFarPlane(shader, material.transparent ? FAR_LAYERS.clouds : FAR_LAYERS.dome)

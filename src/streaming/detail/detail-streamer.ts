@@ -37,6 +37,8 @@ export interface DetailStreamer {
   tick(frame: DetailFrame): void
   /** Gives up at least `bytes`, the least visible first. With `canWait`, it only says whether that is under way anyway. */
   shed(bytes: number, canWait: boolean): boolean
+  /** Counts bytes that are about to be uploaded, and cannot wait. It gives up as much as they need. */
+  reserveNow(bytes: number, scope: DisposeScope): void
   /** Gives up all, as when the GPU has lost it. */
   reset(): void
   retry(): void
@@ -274,6 +276,12 @@ export function createDetailStreamer(
       for (const entry of holding.sort((a, b) => costOf(a) - costOf(b)))
         if (memory.used.detail > goal) dropToBase(entry)
       return false
+    },
+    reserveNow(bytes, scope) {
+      const key = {}
+      const shortfall = memory.shortfallFor(key, bytes)
+      if (shortfall > 0) this.shed(shortfall, false)
+      memory.take(key, bytes, 'base', scope)
     },
     reset: () => entries.forEach(dropToBase),
     retry() {

@@ -1,6 +1,6 @@
 import type { BufferGeometry } from 'three'
 import { arrayAt, type CollidersPayload, type PackedCollider, unbatch } from '../../decode/payload.ts'
-import { markerAt } from '../../format/extras.ts'
+import { objectIdAt } from '../../format/extras.ts'
 import { plus, type Vec3 } from '../../format/space.ts'
 
 /** One collider, small enough to be built in a slice. */
@@ -53,7 +53,7 @@ function joinShapes(shapes: ShapeArrays[]): Omit<ColliderShape, 'isHull'> {
   let indexAt = 0
   for (const { positions, indices, matrices, runsByMatrix, runsByVertex = [] } of shapes) {
     for (let matrix = 0; matrix < matrices.length; matrix += 16) {
-      if (runsByMatrix) runs.push(vertexAt / 3, markerAt(runsByMatrix, matrix / 16))
+      if (runsByMatrix) runs.push(vertexAt / 3, objectIdAt(runsByMatrix, matrix / 16))
       for (let i = 0; i < runsByVertex.length; i += 2) runs.push(vertexAt / 3 + runsByVertex[i], runsByVertex[i + 1])
       for (let i = 0; i < indices.length; i++) allIndices[indexAt + i] = indices[i] + vertexAt / 3
       for (let i = 0; i < positions.length; i += 3) {

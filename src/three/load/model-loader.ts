@@ -9,6 +9,7 @@ import type { KeepWarm } from '../../render/keep-warm.ts'
 import { buildModel } from '../../render/model/build-model.ts'
 import { ModelMaterials } from '../../render/model/materials.ts'
 import { handleOf, type Model } from '../../render/model/model.ts'
+import { ModelObjects } from '../../render/objects/model-objects.ts'
 import type { TextureStore } from '../../render/textures/texture-store.ts'
 import { findMeshes, type WarmUp } from '../../render/warm-up.ts'
 import type { DetailStreamer } from '../../streaming/detail/detail-streamer.ts'
@@ -18,6 +19,7 @@ import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import { unlessAborted } from '../../tasks/unless-aborted.ts'
 import type { PluginRunner } from '../plugin-runner.ts'
+import { ClusterUse } from './cluster-use.ts'
 import type { Downloads, ModelFiles } from './downloads.ts'
 import { withSizes } from './format-1-images.ts'
 import type { KindsLoader } from './kinds-loader.ts'
@@ -50,6 +52,7 @@ export class ModelLoader {
   /** The models that are in the scene, by their roots. */
   readonly shown = new Map<Object3D, AssetKind>()
   readonly #options: ModelLoaderOptions
+  readonly #clusterUses = new WeakMap<Mesh, ClusterUse>()
 
   constructor(options: ModelLoaderOptions) {
     this.#options = options
@@ -70,10 +73,20 @@ export class ModelLoader {
     return { ...(await load.run(this.#build(load, use, files, kinds))), files, images }
   }
 
-  /** `spares` are meshes that show how the model may be drawn later. */
-  async warm(load: Load, built: BuiltModel, spares: readonly Mesh[] = []): Promise<void> {
+  /** Call before the model is warmed, and before an app has any of its objects. */
+  objectsOf({ scope }: Load, model: Model): Task<ModelObjects> {
+    const { backend, detail } = this.#options
+    return ModelObjects.create({
+      ...{ model, backend, scope },
+      reserveNow: (bytes, until) => detail.reserveNow(bytes, until),
+      onMoved: (mesh, bounds) => this.#clusterUses.get(mesh)?.extendTo(bounds),
+    })
+  }
+
+  /** `samples` are meshes that show how the model may be drawn later. */
+  async warm(load: Load, built: BuiltModel, samples: readonly Mesh[] = []): Promise<void> {
     const uploads = this.#uploadMaps(load, built)
-    await unlessAborted(Promise.all([load.run(this.#warm(load, built, spares)), uploads]), load.signal)
+    await unlessAborted(Promise.all([load.run(this.#warm(load, built, samples)), uploads]), load.signal)
   }
 
   /** `onShown` hears when the model enters the scene, and when it leaves. */
@@ -109,20 +122,22 @@ export class ModelLoader {
     return Promise.all(uploads)
   }
 
-  *#warm(load: Load, { model, files }: BuiltModel, spares: readonly Mesh[]): Task {
+  *#warm(load: Load, { model, files }: BuiltModel, samples: readonly Mesh[]): Task {
     const { backend, warmUp, keepWarm, clusters, detail } = this.#options
     const { scope, memoryScope, signal } = load
     const { id, asset } = load.request
     const version = backend.settingsVersion()
     yield* warmUp.warm(model.root, scope, memoryScope)
-    yield* warmUp.reserve(spares, memoryScope)
-    yield* warmUp.warmInPlace(spares, scope)
+    yield* warmUp.reserve(samples, memoryScope)
+    yield* warmUp.warmInPlace(samples, scope)
     function* warmAgain(): Task {
-      yield* warmUp.warmInPlace([...(yield* findMeshes(model.root)), ...spares], scope)
+      yield* warmUp.warmInPlace([...(yield* findMeshes(model.root)), ...samples], scope)
     }
     keepWarm.add(version, warmAgain, signal)
     for (const [i, cluster] of [...unbatch(files.payload.clusters)].entries()) {
-      detail.use(clusters.take(`${asset.file} ${i}`, cluster, model.clusters[i], scope), id, cluster.patches, scope)
+      const handle = clusters.take(`${asset.file} ${i}`, cluster, model.clusters[i], scope)
+      const use = new ClusterUse(detail, { cluster: handle, zone: id, patches: cluster.patches }, scope)
+      for (const { mesh } of model.clusters[i]) this.#clusterUses.set(mesh, use)
       yield
     }
   }

@@ -21,7 +21,7 @@ export function describeObject({ userData }: Object3D): Description | null {
   return typeof name === 'string' && name ? { name, properties } : null
 }
 
-/** What an unnamed marker stands for: an object whose named marker is somewhere else. */
+/** What an unnamed empty stands for: an object whose named empty is somewhere else. */
 export const cutFromOf = ({ userData }: Object3D): Description | undefined =>
   (userData[BAKED_KEY] as BakedNode | undefined)?.cutFrom
 
