@@ -55,10 +55,10 @@ async function changeAll(what: string): Promise<Row> {
     const mostMB = (await page.evaluate(() => window.counters.mostBytes)) / MB
     const tasks = `longest task ${longest(changing).toFixed(0)} ms, and ${longest(leaving).toFixed(0)} ms on walking away`
     return {
-        what: `${what} all 2,000`,
-        figure: `${before} draws, then ${after}; ${mostMB.toFixed(1)} MB at most; ${tasks}`,
-        target: `1.1 times the draws or less, within ${MEMORY_MB} MB`,
-        holds: after <= 1.1 * before && mostMB <= MEMORY_MB,
+      what: `${what} all 2,000`,
+      figure: `${before} draws, then ${after}; ${mostMB.toFixed(1)} MB at most; ${tasks}`,
+      target: `1.1 times the draws or less, within ${MEMORY_MB} MB`,
+      holds: after <= 1.1 * before && mostMB <= MEMORY_MB,
     }
   })
 }

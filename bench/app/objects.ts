@@ -1,7 +1,7 @@
 // A plain three.js app that looks down on a field of objects, and lets the benchmark change them.
 import rapier from '@dimforge/rapier3d-compat'
-import { createWorld, type World } from 'seamwalk/three'
 import { createPhysics } from 'seamwalk/rapier'
+import { createWorld, type World } from 'seamwalk/three'
 import { HemisphereLight, type Object3D, PerspectiveCamera, Scene, WebGLRenderer } from 'three'
 import { announce } from './layout.ts'
 

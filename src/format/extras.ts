@@ -98,11 +98,11 @@ export interface BakedMaterial {
   tracks?: PropertyTrack[]
 }
 
-/** `BakedNode.objectRuns`, from the marker of each vertex or instance. */
-export function objectRunsOf(markers: ArrayLike<number>): number[] {
+/** `BakedNode.objectRuns`, from the object id of each vertex or instance. */
+export function objectRunsOf(ids: ArrayLike<number>): number[] {
   const runs: number[] = []
-  for (let i = 0; i < markers.length; i++) {
-    if (i === 0 || markers[i] !== markers[i - 1]) runs.push(i, markers[i])
+  for (let i = 0; i < ids.length; i++) {
+    if (i === 0 || ids[i] !== ids[i - 1]) runs.push(i, ids[i])
   }
   return runs
 }
@@ -119,18 +119,18 @@ export function objectIdAt(runs: ArrayLike<number>, element: number): number {
   return runs[low * 2 + 1] ?? -1
 }
 
-/** The markers that some runs name. */
-export function markersIn(runs: ArrayLike<number>): Set<number> {
-  const markers = new Set<number>()
-  for (let i = 1; i < runs.length; i += 2) markers.add(runs[i])
-  return markers
+/** The object ids that some runs name. */
+export function objectIdsIn(runs: ArrayLike<number>): Set<number> {
+  const ids = new Set<number>()
+  for (let i = 1; i < runs.length; i += 2) ids.add(runs[i])
+  return ids
 }
 
-/** The corners of the triangles whose marker passes a test. */
+/** The corners of the triangles whose object id passes a test. */
 export function cornersWhere(
   indices: ArrayLike<number>,
   runs: ArrayLike<number>,
-  isWanted: (marker: number) => boolean,
+  isWanted: (id: number) => boolean,
 ): number[] {
   const corners: number[] = []
   for (let i = 0; i < indices.length; i += 3) {

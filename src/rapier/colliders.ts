@@ -72,6 +72,10 @@ export function createSolids(engine: Engine): Solids {
       // After riders have been woken. An app that steps its own world tells nobody of each step.
       guardFromTunnelling(appBodies)
     },
+    isSettled() {
+      for (const body of attached.values()) if (!body.isSettled) return false
+      return true
+    },
   }
 
   return {

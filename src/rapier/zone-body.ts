@@ -1,12 +1,13 @@
 import type { Collider, RigidBody, Vector } from '@dimforge/rapier3d-compat'
 import { type Box3, Vector3 } from 'three'
-import { cornersWhere, markersIn } from '../format/extras.ts'
+import { objectIdsIn } from '../format/extras.ts'
 import { originNear, type Vec3, ZERO } from '../format/space.ts'
 import type { ColliderShape } from '../three/load/collider-shapes.ts'
 import type { SolidZone } from '../three/physics.ts'
 import { withoutPartsIn } from './cut-out.ts'
 import { type Engine, removeCollider, toRapier } from './engine.ts'
 import { createMovingSolid, type MovingSolid } from './moving-solid.ts'
+import { SharedSurfaces } from './shared-surfaces.ts'
 import { buildSurface, type Surface } from './surface.ts'
 import type { Turns } from './turns.ts'
 
@@ -14,6 +15,8 @@ import type { Turns } from './turns.ts'
 export interface ZoneBody {
   /** Rapier's queries see an enabled collider only after its next step. */
   readonly isSeen: boolean
+  /** Its colliders have caught up with what the app has done to its merged objects. */
+  readonly isSettled: boolean
   build(): Generator<undefined>
   setEnabled(isEnabled: boolean): void
   /** Puts the bodies where their objects are. Those that are far from all watchers take turns. */
@@ -49,10 +52,6 @@ function isInBroadPhase(engine: Engine, collider: Collider, corner: Vector): boo
   return isFound
 }
 
-function withMarkers(shape: ColliderShape, isWanted: (marker: number) => boolean): ColliderShape {
-  return { ...shape, indices: Uint32Array.from(cornersWhere(shape.indices, shape.objectRuns ?? [], isWanted)) }
-}
-
 export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
   const { rapier, world, zoneOfBody } = engine
   const { objects } = zone
@@ -61,21 +60,19 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
   /** Where that body is in the world: near its colliders, at a point that Rapier holds exactly. */
   let anchor = ZERO
   const surfaces: Surface[] = []
-  /** The surfaces that hold dormant objects, which may have to be taken out of them. */
-  const shared = new Map<Surface, { shape: ColliderShape; markers: Set<number> }>()
+  const shared = objects && new SharedSurfaces(objects, addToBody)
+  /** By object id. */
   const solids = new Map<number, MovingSolid>()
-  /** How many of the movable objects have been looked for in those. */
-  let separated = 0
   /** A collider that is never moved or removed. When it is seen, so are the others. */
   let witness: { collider: Collider; corner: Vector } | null = null
   let state: 'disabled' | 'enabled' | 'seen' = 'disabled'
   zoneOfBody.set(fixedBody.handle, zone.id)
 
-  function solidOf(marker: number): MovingSolid | null {
-    const movable = objects?.movable.get(marker)
+  function solidOf(id: number): MovingSolid | null {
+    const movable = objects?.movable.get(id)
     if (!movable) return null
-    const solid = solids.get(marker) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
-    solids.set(marker, solid)
+    const solid = solids.get(id) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
+    solids.set(id, solid)
     zoneOfBody.set(solid.body.handle, zone.id)
     return solid
   }
@@ -101,37 +98,27 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
         anchor = originNear(shape.origin)
         fixedBody.setTranslation(toRapier(engine, new Vector3(...anchor)), false)
       }
-      const markers = markersIn(shape.objectRuns ?? [])
-      const solid = markers.size === 1 ? solidOf([...markers][0]) : null
+      const ids = objectIdsIn(shape.objectRuns ?? [])
+      const solid = ids.size === 1 ? solidOf([...ids][0]) : null
       if (solid) {
         yield* solid.add(shape)
         continue
       }
       yield* buildSurface(engine, shape, fixedBody, anchor, (surface) => surfaces.push(surface))
       const surface = surfaces[surfaces.length - 1]
-      if (objects && markers.size > 0) shared.set(surface, { shape, markers })
+      if (shared && ids.size > 0) shared.add(surface, shape, ids)
       else if (surface.colliders.length > 0)
         witness ??= { collider: surface.colliders[0], corner: firstCornerOf(shape) }
     }
     if (corner && engine.isAlive()) witness ??= createWitness(corner)
   }
 
-  /** Gives each dormant object that has woken a body of its own. The next step comes before anyone stands on it. */
-  function separateWoken(): void {
-    if (!objects || objects.movable.size === separated) return
-    const woken = [...objects.movable.keys()].slice(separated)
-    separated = objects.movable.size
-    for (const [surface, { shape, markers }] of shared) {
-      const leaving = woken.filter((marker) => markers.has(marker))
-      for (const marker of leaving) {
-        for (const _ of solidOf(marker)?.add(withMarkers(shape, (each) => each === marker)) ?? []);
-      }
-      if (leaving.length > 0) surface.reshape(withMarkers(shape, (marker) => !objects.movable.has(marker)))
-    }
+  function addToBody(id: number, shape: ColliderShape): void {
+    for (const _ of solidOf(id)?.add(shape) ?? []);
   }
 
   function cutOut(bounds: Box3): void {
-    for (const surface of surfaces.filter((each) => !shared.has(each))) {
+    for (const surface of surfaces.filter((each) => !shared?.has(each))) {
       const shape = surface.shapeNear(bounds)
       const rest = shape && withoutPartsIn(shape, bounds)
       if (!rest) continue
@@ -167,6 +154,9 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
       if (!witness || isInBroadPhase(engine, witness.collider, witness.corner)) state = 'seen'
       return state === 'seen'
     },
+    get isSettled() {
+      return shared?.isSettled ?? true
+    },
     build,
     setEnabled(isEnabled) {
       if (isEnabled === (state !== 'disabled') || !engine.isAlive()) return
@@ -186,7 +176,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
       for (const solid of solids.values()) solid.placeAgain()
     },
     prepareSteps(seconds, others) {
-      separateWoken()
+      shared?.update()
       enableSolids()
       for (const solid of solids.values()) solid.rewind(seconds, others)
     },

@@ -1,6 +1,6 @@
 // Gives the triangles of a generated blockout that stand for a named material the colour or the shader that an app asks for.
 import { BufferAttribute, Color, type ColorRepresentation, type Material, Mesh } from 'three'
-import { cornersWhere, markersIn, objectIdAt } from '../../format/extras.ts'
+import { cornersWhere, objectIdAt, objectIdsIn } from '../../format/extras.ts'
 import { markerOfMaterial } from '../../format/names.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
@@ -51,7 +51,7 @@ export function* applyStandIns(
   const standIns = [...byName].map(([name, standIn]) => [markerOfMaterial(name), standIn] as const)
   for (const mesh of standIns.length > 0 ? mergedMeshes : []) {
     const runs = objectRunsByVertex.get(mesh.geometry) ?? []
-    const present = [...new Map(standIns)].filter(([id]) => markersIn(runs).has(id))
+    const present = [...new Map(standIns)].filter(([id]) => objectIdsIn(runs).has(id))
     // Colours first, since the parts share the vertices as they are when they are split off.
     for (const [id, standIn] of present) if (!isMaterial(standIn)) paint(mesh, runs, id, new Color(standIn))
     for (const [id, standIn] of present) {

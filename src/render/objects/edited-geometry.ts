@@ -34,7 +34,8 @@ export class EditedGeometry {
     if (isExclusive) return
     // The renderer frees shared buffers when it hears of the source's disposal, and a new context may see only this copy.
     this.geometry.addEventListener = (type, listener) => {
-      for (const each of [this.geometry, source]) BufferGeometry.prototype.addEventListener.call(each, type, listener as never)
+      for (const each of [this.geometry, source])
+        BufferGeometry.prototype.addEventListener.call(each, type, listener as never)
     }
   }
 

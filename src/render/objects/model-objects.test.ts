@@ -292,6 +292,33 @@ test('changes take their memory from finer levels, and an object that is moved k
   expect(sizeOfFace()).toBeLessThan(coarse)
 })
 
+test('a pane of glass can be changed, and objects go along with a parent that the app carries off', async () => {
+  const model = ground()
+  const cart = model.add('Cart', null)
+  const glass = model.material('#48c').setAlphaMode('BLEND').setAlpha(0.5)
+  for (let i = 0; i < 20; i++) {
+    const mesh = model.mesh(new BoxGeometry(1 + i / 100, 2, 1), i === 0 ? glass : undefined)
+    model.add(`Box ${i}`, mesh, { at: placeOf(i), parent: cart, extras: { i } })
+  }
+  const page = await open(model)
+  const before = await page.drawn()
+  page.override(0, { tint: '#f00' })
+  page.box(0).position.z = 10
+  expect(await page.drawn()).toEqual(before)
+  expect([page.nameAt(placeOf(0)), page.colourAt(placeOf(0).with(2, 10))]).toEqual(['Ground', 'ff0000'])
+  const carried = page.scene.getObjectByName('Cart')
+  const { parent } = carried
+  const hand = new Group().add(carried)
+  page.scene.add(hand)
+  await page.drawn()
+  hand.position.z = 5
+  expect((await page.drawn()).triangles).toBe(before.triangles)
+  expect([page.nameAt(placeOf(4)), page.hitsAt(placeOf(4).with(2, -25))[0].object.name]).toEqual(['Ground', 'Box_4'])
+  parent.add(carried)
+  expect(await page.drawn()).toEqual(before)
+  expect(page.nameAt(placeOf(4))).toBe('Box 4')
+})
+
 test('an override that cannot take effect throws, or is reported once its zone has come', async () => {
   const model = manyObjects({ count: 3, hasProperties: false })
   model.add('Shelf', null)

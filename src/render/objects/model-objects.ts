@@ -37,6 +37,8 @@ export interface ModelObjectsOptions {
   onMoved: MoveListener
 }
 
+const SMALLEST_STEP_BYTES = 16_384
+
 interface Applied {
   override: ObjectOverride
   tint: Color | null
@@ -68,6 +70,7 @@ export class ModelObjects {
   readonly #applied = new Map<Object3D, Applied>()
   /** The id that each hit on one of these was traced to is in its `index`. */
   readonly #traced = new WeakSet<Object3D>()
+  #revision = 0
   #reserved = { bytes: 0, scope: createDisposeScope() }
 
   static *create(options: ModelObjectsOptions): Task<ModelObjects> {
@@ -91,6 +94,11 @@ export class ModelObjects {
       this.#draws.dispose()
       this.#releaseMemory()
     })
+  }
+
+  /** Rises whenever a merged object or an override has changed. */
+  get revision(): number {
+    return this.#revision
   }
 
   /** Meshes that need the programs which merged objects will need once they are separate. */
@@ -122,6 +130,7 @@ export class ModelObjects {
 
   /** Takes the place of the object's last override. An empty one takes that away. */
   setOverride(object: Object3D, override: ObjectOverride): void {
+    this.#revision++
     const before = this.#applied.get(object)
     const isSameTint = before !== undefined && before.override.tint === override.tint
     const tint = isSameTint ? before.tint : override.tint === undefined ? null : new Color(override.tint)
@@ -136,6 +145,7 @@ export class ModelObjects {
   /** Shows what has changed. Call after levels have been swapped, and before the model is drawn. */
   update(): void {
     const haveObjectsChanged = this.#merged.update()
+    if (haveObjectsChanged) this.#revision++
     if (!this.#draws.update() && !haveObjectsChanged) return
     // Making room may take this model's own finer levels, whose edits then go to coarser ones.
     while (this.#reserveMore()) this.#draws.update()
@@ -218,8 +228,11 @@ export class ModelObjects {
     const bytes = this.#draws.addedBytes + this.#merged.separateBytes
     const reserved = this.#reserved
     if (bytes <= reserved.bytes) return false
-    this.#options.reserveNow(bytes - reserved.bytes, reserved.scope)
-    reserved.bytes = bytes
+    // In steps, since a level that is given up takes its edits with it, and less is then needed.
+    const missing = bytes - reserved.bytes
+    const step = missing > SMALLEST_STEP_BYTES ? Math.ceil(missing / 4) : missing
+    this.#options.reserveNow(step, reserved.scope)
+    reserved.bytes += step
     return true
   }
 

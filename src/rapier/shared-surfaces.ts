@@ -1,0 +1,119 @@
+import { cornersByObject, cornersWhere } from '../format/extras.ts'
+import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { SolidZone } from '../three/physics.ts'
+import type { Surface } from './surface.ts'
+
+type ModelObjects = NonNullable<SolidZone['objects']>
+
+interface Shared {
+  surface: Surface
+  shape: ColliderShape
+  /** By object id. It is made when the first object leaves. */
+  corners?: Map<number, number[]>
+  /** The objects that are still to be taken out of it. */
+  leaving: number[]
+  gone: Set<number>
+}
+
+/** Either is a few milliseconds of Rapier's work. */
+const MOST_A_FRAME = { bodies: 16, surfaces: 4 }
+
+/** The triangles of one object, with only the vertices that they use. */
+function shapeOf(shared: Shared, id: number): ColliderShape {
+  const { shape } = shared
+  shared.corners ??= cornersByObject(shape.indices, shape.objectRuns ?? [])
+  const corners = shared.corners.get(id) ?? []
+  const numbers = new Map([...new Set(corners)].map((vertex, i) => [vertex, i]))
+  const vertices = new Float32Array(numbers.size * 3)
+  for (const [vertex, i] of numbers) vertices.set(shape.vertices.subarray(vertex * 3, vertex * 3 + 3), i * 3)
+  const indices = Uint32Array.from(corners, (vertex) => numbers.get(vertex) as number)
+  return { ...shape, vertices, indices, objectRuns: null }
+}
+
+/**
+ * The surfaces that hold a zone's merged objects. An object that the app moves or hides is taken out of them, and gets a
+ * body of its own once it is solid. When many change at once, that takes some frames.
+ */
+export class SharedSurfaces {
+  readonly #objects: ModelObjects
+  readonly #addToBody: (id: number, shape: ColliderShape) => void
+  readonly #surfaces = new Set<Surface>()
+  readonly #byObject = new Map<number, Shared[]>()
+  readonly #stale = new Set<Shared>()
+  /** The parts of objects that have left their surfaces, and have not been solid since. */
+  readonly #bodiless = new Set<{ shared: Shared; id: number }>()
+  /** How many of the movable objects have been looked for. */
+  #known = 0
+  /** Of the objects, when no bodiless one was solid. */
+  #revision = 0
+  /** In this frame. */
+  #bodiesLeft = MOST_A_FRAME.bodies
+
+  constructor(objects: ModelObjects, addToBody: (id: number, shape: ColliderShape) => void) {
+    this.#objects = objects
+    this.#addToBody = addToBody
+  }
+
+  get isSettled(): boolean {
+    return this.#stale.size === 0 && this.#bodiesLeft > 0
+  }
+
+  has(surface: Surface): boolean {
+    return this.#surfaces.has(surface)
+  }
+
+  add(surface: Surface, shape: ColliderShape, ids: Iterable<number>): void {
+    const shared: Shared = { surface, shape, leaving: [], gone: new Set() }
+    this.#surfaces.add(surface)
+    for (const id of ids) this.#byObject.set(id, [...(this.#byObject.get(id) ?? []), shared])
+  }
+
+  /** Call before a frame's steps, so that a new body has had one before anyone stands on it. */
+  update(): void {
+    this.#findLeaving()
+    this.#bodiesLeft = MOST_A_FRAME.bodies
+    let surfacesLeft = MOST_A_FRAME.surfaces
+    for (const shared of this.#stale) {
+      if (surfacesLeft-- === 0 || this.#bodiesLeft === 0) break
+      this.#takeOut(shared)
+    }
+    if (this.#revision === this.#objects.revision) return
+    for (const part of this.#bodiless) {
+      if (this.#bodiesLeft === 0) return
+      if (this.#giveBodyIfSolid(part.shared, part.id)) this.#bodiless.delete(part)
+    }
+    this.#revision = this.#objects.revision
+  }
+
+  #findLeaving(): void {
+    const { movable } = this.#objects
+    if (movable.size === this.#known) return
+    for (const id of [...movable.keys()].slice(this.#known)) {
+      for (const shared of this.#byObject.get(id) ?? []) {
+        shared.leaving.push(id)
+        this.#stale.add(shared)
+      }
+    }
+    this.#known = movable.size
+  }
+
+  #takeOut(shared: Shared): void {
+    const { surface, shape, leaving, gone } = shared
+    while (leaving.length > 0 && this.#bodiesLeft > 0) {
+      const id = leaving.pop() as number
+      gone.add(id)
+      if (!this.#giveBodyIfSolid(shared, id)) this.#bodiless.add({ shared, id })
+    }
+    if (leaving.length === 0) this.#stale.delete(shared)
+    const rest = cornersWhere(shape.indices, shape.objectRuns ?? [], (id) => !gone.has(id))
+    surface.reshape({ ...shape, indices: Uint32Array.from(rest) })
+  }
+
+  #giveBodyIfSolid(shared: Shared, id: number): boolean {
+    const movable = this.#objects.movable.get(id)
+    if (!movable || !this.#objects.isSolid(movable.object)) return false
+    this.#addToBody(id, shapeOf(shared, id))
+    this.#bodiesLeft--
+    return true
+  }
+}
