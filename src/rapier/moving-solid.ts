@@ -17,6 +17,8 @@ export interface MovingSolid {
    * far from them all and carries nothing. Returns whether the object is elsewhere than the body was.
    */
   follow(watchers?: readonly Vector3[]): boolean
+  /** If its object has long stood still, makes its body fixed until that moves again, and returns true. */
+  tryToPark(): boolean
   /** Puts it where the object was when it was last followed. */
   placeAgain(): void
   /**
@@ -33,6 +35,8 @@ interface Pose {
   rotation: Quaternion
 }
 
+/** Rapier's step visits each kinematic body, and no fixed one. */
+const STILL_FRAMES_TO_PARK = 10
 /** Its colliders are built again once its size has changed by this share. */
 const RESCALE_SHARE = 0.05
 /** Metres from it within which a body may be riding it. */
@@ -110,6 +114,8 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   /** Its last move was that of several frames, and so says nothing of its speed. */
   let hasCaughtUp = false
   let hasRiders = false
+  let stillFrames = 0
+  let isParked = false
   /** From its body to the farthest corner of `bounds`. */
   let radius = 0
   let isWanted = false
@@ -137,7 +143,7 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
   /** In Rapier 0.19, queries go on meeting a disabled collider for as long as its body is kinematic. */
   function applyBodyType(): void {
     const { Fixed, KinematicVelocityBased } = rapier.RigidBodyType
-    const type = hasMoved && isEnabled ? KinematicVelocityBased : Fixed
+    const type = hasMoved && isEnabled && !isParked ? KinematicVelocityBased : Fixed
     if (body.bodyType() !== type) body.setBodyType(type, true)
   }
 
@@ -242,8 +248,9 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
     readPose()
     placeBounds()
     mover.motion = motionBetween(before, pose, motion)
-    if (!hasMoved) {
+    if (!hasMoved || isParked) {
       hasMoved = true
+      isParked = false
       applyBodyType()
     }
     setPose(pose)
@@ -281,7 +288,17 @@ export function createMovingSolid(engine: Engine, object: Object3D, restMatrix: 
       if (isDrifting) stopDrifting()
       hasCaughtUp = isWaiting && !waits
       isWaiting = waits
+      stillFrames = isStill ? stillFrames + 1 : 0
       return !isStill
+    },
+    tryToPark() {
+      if (stillFrames < STILL_FRAMES_TO_PARK || !isAtRest || mayLinger) return false
+      object.updateWorldMatrix(true, false)
+      if (!object.matrixWorld.equals(lastMatrix)) return false
+      stillFrames = 0
+      isParked = true
+      applyBodyType()
+      return true
     },
     placeAgain: () => setPose(pose),
     rewind(seconds, others) {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { bake } from '../../fixtures/bake.ts'
 import { openWorld } from '../../fixtures/headless.ts'
 import { manyObjects, placeOf } from '../../fixtures/many-objects.ts'
@@ -22,4 +22,14 @@ test('tinted and hidden objects take no bodies, and moved ones get theirs over s
   expect(bodies()).toBe(before + 16)
   await page.settled()
   expect([bodies(), heights()]).toEqual([before + 100, new Set([3])])
+
+  // At rest they cost a frame nothing, and yet follow the next change.
+  await page.wait(0.5)
+  const reads = vi.spyOn(boxes[0], 'updateWorldMatrix')
+  await page.frame()
+  expect(reads).not.toHaveBeenCalled()
+  boxes[0].position.y += 1
+  boxes[1].visible = false
+  await page.wait(0.1)
+  expect(heights()).toEqual(new Set([4, 0, 3]))
 })

@@ -10,9 +10,10 @@ interface Shared {
   shape: ColliderShape
   /** By object id. It is made when the first object leaves. */
   corners?: Map<number, number[]>
-  /** The objects that are still to be taken out of it. */
-  leaving: number[]
-  gone: Set<number>
+  /** The objects that are still to be taken out of it, or to be given their part of it. */
+  waiting: Set<number>
+  /** The objects that have been taken out of it, each with whether its body has its part yet. */
+  gone: Map<number, boolean>
 }
 
 /** Either is a few milliseconds of Rapier's work. */
@@ -40,14 +41,8 @@ export class SharedSurfaces {
   readonly #surfaces = new Set<Surface>()
   readonly #byObject = new Map<number, Shared[]>()
   readonly #stale = new Set<Shared>()
-  /** The parts of objects that have left their surfaces, and have not been solid since. */
-  readonly #bodiless = new Set<{ shared: Shared; id: number }>()
-  /** How many of the movable objects have been looked for. */
-  #known = 0
-  /** Of the objects, when no bodiless one was solid. */
-  #revision = 0
   /** In this frame. */
-  #bodiesLeft = MOST_A_FRAME.bodies
+  #bodiesLeft = 0
 
   constructor(objects: ModelObjects, addToBody: (id: number, shape: ColliderShape) => void) {
     this.#objects = objects
@@ -55,7 +50,7 @@ export class SharedSurfaces {
   }
 
   get isSettled(): boolean {
-    return this.#stale.size === 0 && this.#bodiesLeft > 0
+    return this.#stale.size === 0
   }
 
   has(surface: Surface): boolean {
@@ -63,50 +58,44 @@ export class SharedSurfaces {
   }
 
   add(surface: Surface, shape: ColliderShape, ids: Iterable<number>): void {
-    const shared: Shared = { surface, shape, leaving: [], gone: new Set() }
+    const shared: Shared = { surface, shape, waiting: new Set(), gone: new Map() }
     this.#surfaces.add(surface)
     for (const id of ids) this.#byObject.set(id, [...(this.#byObject.get(id) ?? []), shared])
   }
 
+  /** Call for each change of an object that is no longer as it was baked. */
+  onChanged(id: number): void {
+    for (const shared of this.#byObject.get(id) ?? []) {
+      if (shared.gone.get(id)) continue
+      shared.waiting.add(id)
+      this.#stale.add(shared)
+    }
+  }
+
   /** Call before a frame's steps, so that a new body has had one before anyone stands on it. */
   update(): void {
-    this.#findLeaving()
     this.#bodiesLeft = MOST_A_FRAME.bodies
     let surfacesLeft = MOST_A_FRAME.surfaces
     for (const shared of this.#stale) {
-      if (surfacesLeft-- === 0 || this.#bodiesLeft === 0) break
-      this.#takeOut(shared)
+      if (surfacesLeft === 0 || this.#bodiesLeft === 0) break
+      if (this.#takeOut(shared)) surfacesLeft--
     }
-    if (this.#revision === this.#objects.revision) return
-    for (const part of this.#bodiless) {
-      if (this.#bodiesLeft === 0) return
-      if (this.#giveBodyIfSolid(part.shared, part.id)) this.#bodiless.delete(part)
-    }
-    this.#revision = this.#objects.revision
   }
 
-  #findLeaving(): void {
-    const { movable } = this.#objects
-    if (movable.size === this.#known) return
-    for (const id of [...movable.keys()].slice(this.#known)) {
-      for (const shared of this.#byObject.get(id) ?? []) {
-        shared.leaving.push(id)
-        this.#stale.add(shared)
-      }
+  /** Returns whether it had to be rebuilt. */
+  #takeOut(shared: Shared): boolean {
+    const { surface, shape, waiting, gone } = shared
+    const goneBefore = gone.size
+    for (const id of waiting) {
+      if (this.#bodiesLeft === 0) break
+      waiting.delete(id)
+      gone.set(id, this.#giveBodyIfSolid(shared, id))
     }
-    this.#known = movable.size
-  }
-
-  #takeOut(shared: Shared): void {
-    const { surface, shape, leaving, gone } = shared
-    while (leaving.length > 0 && this.#bodiesLeft > 0) {
-      const id = leaving.pop() as number
-      gone.add(id)
-      if (!this.#giveBodyIfSolid(shared, id)) this.#bodiless.add({ shared, id })
-    }
-    if (leaving.length === 0) this.#stale.delete(shared)
+    if (waiting.size === 0) this.#stale.delete(shared)
+    if (gone.size === goneBefore) return false
     const rest = cornersWhere(shape.indices, shape.objectRuns ?? [], (id) => !gone.has(id))
     surface.reshape({ ...shape, indices: Uint32Array.from(rest) })
+    return true
   }
 
   #giveBodyIfSolid(shared: Shared, id: number): boolean {

@@ -63,6 +63,8 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
   const shared = objects && new SharedSurfaces(objects, addToBody)
   /** By object id. */
   const solids = new Map<number, MovingSolid>()
+  /** Those that are looked at in each frame: all but those of merged objects at rest, which tell when they change. */
+  const active = new Set<MovingSolid>()
   /** A collider that is never moved or removed. When it is seen, so are the others. */
   let witness: { collider: Collider; corner: Vector } | null = null
   let state: 'disabled' | 'enabled' | 'seen' = 'disabled'
@@ -73,6 +75,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
     if (!movable) return null
     const solid = solids.get(id) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
     solids.set(id, solid)
+    active.add(solid)
     zoneOfBody.set(solid.body.handle, zone.id)
     return solid
   }
@@ -117,6 +120,14 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
     for (const _ of solidOf(id)?.add(shape) ?? []);
   }
 
+  function takeChanges(): void {
+    for (const id of objects?.takeChangedIds() ?? []) {
+      shared?.onChanged(id)
+      const solid = solids.get(id)
+      if (solid) active.add(solid)
+    }
+  }
+
   function cutOut(bounds: Box3): void {
     for (const surface of surfaces.filter((each) => !shared?.has(each))) {
       const shape = surface.shapeNear(bounds)
@@ -135,8 +146,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
   }
 
   function enableSolids(): void {
-    for (const solid of solids.values())
-      solid.setEnabled(state !== 'disabled' && objects?.isSolid(solid.object) === true)
+    for (const solid of active) solid.setEnabled(state !== 'disabled' && objects?.isSolid(solid.object) === true)
   }
 
   function* removeBody(body: RigidBody, all: readonly Surface[]): Generator<undefined> {
@@ -166,19 +176,24 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
       // Twice, so that they begin at rest, wherever their objects have gone meanwhile.
       followAll()
       followAll()
+      for (const solid of solids.values()) active.add(solid)
       enableSolids()
     },
     follow(turns) {
-      for (const solid of solids.values()) turns.follow(solid)
+      // First, so that one which changes in this very frame is active again for all of it.
+      for (const solid of active) if (objects?.tellsOfChanges(solid.object) && solid.tryToPark()) active.delete(solid)
+      takeChanges()
+      for (const solid of active) turns.follow(solid)
     },
     cutOut,
     placeAgain() {
       for (const solid of solids.values()) solid.placeAgain()
     },
     prepareSteps(seconds, others) {
+      takeChanges()
       shared?.update()
       enableSolids()
-      for (const solid of solids.values()) solid.rewind(seconds, others)
+      for (const solid of active) solid.rewind(seconds, others)
     },
     isMovingNear(position, range) {
       for (const solid of solids.values()) if (solid.isMovingNear(position, range)) return true

@@ -39,8 +39,8 @@ export interface MergedObjectsOptions {
   tinted: TintedMaterials
   idOf: ReadonlyMap<Object3D, number>
   scope: DisposeScope
-  /** An object is moved, hidden or separate, so its collider must not stay where it was baked. */
-  onChanged(object: Object3D): void
+  /** `isAsBaked` is false while the object is moved, hidden or separate. */
+  onChanged(object: Object3D, isAsBaked: boolean): void
   /** A mesh has been separated or merged again, or has been changed while it is separate. */
   onOwnDraw(mesh: Mesh): void
 }
@@ -204,7 +204,7 @@ export class MergedObjects {
     if (entry.id !== undefined && isMergedObject(entry)) {
       const isHidden = entry.isSeparate || !isShown
       this.#options.draws.edit(entry.id, { isHidden, motion: isHidden ? null : motion })
-      if (isHidden || motion) this.#options.onChanged(object)
+      this.#options.onChanged(object, !isHidden && !motion)
     }
     for (const child of entry.children) this.#refresh(child)
   }

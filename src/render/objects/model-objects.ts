@@ -70,7 +70,7 @@ export class ModelObjects {
   readonly #applied = new Map<Object3D, Applied>()
   /** The id that each hit on one of these was traced to is in its `index`. */
   readonly #traced = new WeakSet<Object3D>()
-  #revision = 0
+  readonly #changedIds = new Set<number>()
   #reserved = { bytes: 0, scope: createDisposeScope() }
 
   static *create(options: ModelObjectsOptions): Task<ModelObjects> {
@@ -86,7 +86,7 @@ export class ModelObjects {
     this.#tinted = new TintedMaterials(backend, scope)
     this.#merged = new MergedObjects({
       ...{ model, scope, draws: this.#draws, tinted: this.#tinted, idOf: this.#idOf },
-      onChanged: (object) => this.#makeMovable(object),
+      onChanged: (object, isAsBaked) => this.#noteChange(object, isAsBaked),
       onOwnDraw: (mesh) => this.#applyTint(mesh),
     })
     for (const mesh of model.mergedMeshes) this.#trace(mesh)
@@ -94,11 +94,6 @@ export class ModelObjects {
       this.#draws.dispose()
       this.#releaseMemory()
     })
-  }
-
-  /** Rises whenever a merged object or an override has changed. */
-  get revision(): number {
-    return this.#revision
   }
 
   /** Meshes that need the programs which merged objects will need once they are separate. */
@@ -113,6 +108,18 @@ export class ModelObjects {
 
   isSolid(object: Object3D): boolean {
     return this.#nearest(object, ({ override }) => override.solid) ?? isShownIn(this.#options.model.root, object)
+  }
+
+  /** The ids of the merged objects among `movable` that have changed since the last call. */
+  takeChangedIds(): number[] {
+    const ids = [...this.#changedIds]
+    if (ids.length > 0) this.#changedIds.clear()
+    return ids
+  }
+
+  /** Whether `takeChangedIds` will tell of an object's next change. Any other object has to be looked at. */
+  tellsOfChanges(object: Object3D): boolean {
+    return this.#merged.isDrawnMerged(object)
   }
 
   /** The bounds of the static object that an empty stands for, at its present level. Null for any other object. */
@@ -130,7 +137,6 @@ export class ModelObjects {
 
   /** Takes the place of the object's last override. An empty one takes that away. */
   setOverride(object: Object3D, override: ObjectOverride): void {
-    this.#revision++
     const before = this.#applied.get(object)
     const isSameTint = before !== undefined && before.override.tint === override.tint
     const tint = isSameTint ? before.tint : override.tint === undefined ? null : new Color(override.tint)
@@ -145,7 +151,6 @@ export class ModelObjects {
   /** Shows what has changed. Call after levels have been swapped, and before the model is drawn. */
   update(): void {
     const haveObjectsChanged = this.#merged.update()
-    if (haveObjectsChanged) this.#revision++
     if (!this.#draws.update() && !haveObjectsChanged) return
     // Making room may take this model's own finer levels, whose edits then go to coarser ones.
     while (this.#reserveMore()) this.#draws.update()
@@ -199,7 +204,7 @@ export class ModelObjects {
     const { visible, solid } = applied.override
     if (visible !== undefined) applied.wasVisible = before?.wasVisible ?? object.visible
     if (visible !== before?.override.visible) object.visible = visible ?? before?.wasVisible ?? true
-    if (solid !== undefined) object.traverse((below) => this.#makeMovable(below))
+    if (solid !== before?.override.solid) object.traverse((below) => this.#noteChange(below, false))
     if (applied.tint === (before?.tint ?? null)) return
     object.traverse((below) => {
       if ('material' in below) this.#applyTint(below as Mesh)
@@ -214,10 +219,12 @@ export class ModelObjects {
     this.#tinted.set(mesh, isMerged ? null : tint)
   }
 
-  #makeMovable(object: Object3D): void {
+  /** A merged object's collider stays merged too, until the object first differs from what was baked. */
+  #noteChange(object: Object3D, isAsBaked: boolean): void {
     const id = this.#idOf.get(object)
-    if (id === undefined || this.movable.has(id)) return
-    this.movable.set(id, { object, restMatrix: this.#merged.restMatrixOf(object) })
+    if (id === undefined || !this.#merged.has(object) || (isAsBaked && !this.movable.has(id))) return
+    if (!this.movable.has(id)) this.movable.set(id, { object, restMatrix: this.#merged.restMatrixOf(object) })
+    this.#changedIds.add(id)
   }
 
   /**

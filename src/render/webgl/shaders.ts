@@ -54,21 +54,27 @@ function skipFlatNormalMap(shader: Shader): void {
   before(shader, 'fragmentShader', 'normal_fragment_maps', keepNormal)
 }
 
-const BASE_COLOUR = /vec4\s+diffuseColor\s*=\s*vec4\(\s*diffuse\s*,\s*opacity\s*\);/
+const BASE_COLOUR = 'uniform vec3 diffuse;'
 
 /**
  * The tint is in every program, so that it needs no second one. WebGL reads an attribute that a geometry lacks with a
- * fourth component of 1, whatever defaults three has left in the first three.
+ * fourth component of 1, whatever defaults three has left in the first three. A variable takes the uniform's name, so
+ * that a plugin's patch reads the tint too.
  */
 function addTint(shader: Shader): void {
-  if (!BASE_COLOUR.test(shader.fragmentShader)) return
+  if (!shader.fragmentShader.includes(BASE_COLOUR)) return
+  const tint = TINT_ATTRIBUTE
+  const decode = `seamwalkTinted = ${tint}.a > 0.998 ? vec4(0.0) : vec4(${tint}.rgb * ${tint}.rgb * (1.0 + 255.0 * ${tint}.a), 1.0);`
   const varying = 'varying vec4 seamwalkTinted;'
-  const decode = `seamwalkTinted = ${TINT_ATTRIBUTE}.a > 0.998 ? vec4(0.0)
-    : vec4(${TINT_ATTRIBUTE}.rgb * ${TINT_ATTRIBUTE}.rgb * (1.0 + 255.0 * ${TINT_ATTRIBUTE}.a), 1.0);`
-  replace(shader, 'vertexShader', MAIN, (main) => `attribute vec4 ${TINT_ATTRIBUTE}; ${varying}\n${main}\n${decode}\n`)
-  replace(shader, 'fragmentShader', MAIN, (main) => `${varying}\n${main}`)
-  const tint = 'if (seamwalkTinted.a > 0.5) diffuseColor.rgb = seamwalkTinted.rgb;'
-  replace(shader, 'fragmentShader', BASE_COLOUR, (found) => `${found}\n${tint}\n`)
+  replace(shader, 'vertexShader', MAIN, (main) => `attribute vec4 ${tint};\n${varying}\n${main}\n${decode}\n`)
+  const standIn = `${BASE_COLOUR}
+    ${varying}
+    vec3 seamwalkDiffuse;
+    void seamwalkApplyTint() { seamwalkDiffuse = seamwalkTinted.a > 0.5 ? seamwalkTinted.rgb : diffuse; }
+    #define diffuse seamwalkDiffuse
+  `
+  replace(shader, 'fragmentShader', BASE_COLOUR, () => standIn)
+  replace(shader, 'fragmentShader', MAIN, (main) => `${main}\nseamwalkApplyTint();\n`)
 }
 
 /** What each of Seamwalk's shaders gets after all other patches. Stand-ins are never tinted. */

@@ -173,6 +173,8 @@ export function objects(parts: Parts): ObjectsPlugin {
   return {
     overrideObject: (object, override) => overrides.add(object, override),
     drawn: (zone: BuiltZone, isDrawn) => overrides.setDrawn(zone, isDrawn),
+    // Before colliders follow, and again once levels have been swapped.
+    update: () => overrides.update(),
     lateUpdate: () => overrides.update(),
     // An app may change an object after the world's update.
     beforeRender: () => overrides.update(),
