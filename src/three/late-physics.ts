@@ -55,6 +55,7 @@ export class LatePhysics implements Physics {
     release: (zone) => this.#engine?.plugin.release?.(zone),
     update: (seconds) => this.#engine?.plugin.update?.(seconds),
     lateUpdate: (seconds) => this.#engine?.plugin.lateUpdate?.(seconds),
+    isSettled: () => this.#engine?.plugin.isSettled?.() ?? true,
     dispose: () => this.#stopListening?.(),
   }
 

@@ -1,7 +1,7 @@
 import { AnimationMixer, type Intersection, type Object3D } from 'three'
 import type { Backend } from '../../render/backend.ts'
 import type { Model } from '../../render/model/model.ts'
-import { createModelObjects, type ModelObjects } from '../../render/objects/model-objects.ts'
+import type { ModelObjects } from '../../render/objects/model-objects.ts'
 import type { WarmUp } from '../../render/warm-up.ts'
 import type { LodFader } from '../../streaming/fades/lod-fader.ts'
 import type { ModelHandle } from '../../streaming/handles.ts'
@@ -57,7 +57,7 @@ export class ZoneLoader {
         physics !== null && kind !== 'likeness',
       )
       const prepared = await load.run(this.#prepare(load, built))
-      await models.warm(load, built, prepared.objects.spares)
+      await models.warm(load, built, prepared.objects.samples)
       return prepared
     })
     const handle = models.handleOf(load, zone.model, (isShown) => plugins.setDrawn(zone, isShown))
@@ -101,11 +101,11 @@ export class ZoneLoader {
   }
 
   *#prepare(load: Load, { model, files }: BuiltModel): Task<BuiltZone> {
-    const { backend, warmUp, plugins } = this.#options
+    const { models, warmUp, plugins } = this.#options
     const { kind, id } = load.request
     const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
     const mixer = new AnimationMixer(model.root)
-    const objects = yield* createModelObjects(model, backend, load.scope)
+    const objects = yield* models.objectsOf(load, model)
     const zone: BuiltZone = { id, object: model.root, animations: model.clips, mixer, model, objects, colliderShapes }
     yield* warmUp.linkAhead(model.root)
     if (kind !== 'likeness') {
