@@ -6,6 +6,7 @@ const SOFT_CCD_METRES = 0.15
 
 /** The app's own bodies that can move. */
 export function appBodiesOf({ world, zoneOfBody, characters }: Engine): Set<RigidBody> {
+  if (world.bodies.len() === zoneOfBody.size + characters.size) return new Set()
   const isOwn = (body: RigidBody): boolean => zoneOfBody.has(body.handle) || characters.has(body)
   return new Set(world.bodies.getAll().filter((body) => !isOwn(body) && !body.isFixed()))
 }

@@ -112,15 +112,13 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
     onChange(primaryBody !== before && primaryBody.spawns === true)
   }
 
-  function observe(body: Body): Observer[] {
-    const position = placeOf(body)
-    if (!position) return []
+  function observe(body: Body, position: Vec3): Observer {
     const observer = observerOf.get(body) ?? createObserver(position)
     const direction = body.flatAlong?.()
     observer.position = position
     observer.flatAxis = direction ? flatAxisOf(direction) : undefined
     observerOf.set(body, observer)
-    return [observer]
+    return observer
   }
 
   return {
@@ -144,13 +142,16 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
     },
     placeOf,
     observe() {
-      const all = [...new Set([primaryBody, ...bodies])]
       const primary = placeOf(primaryBody)
       if (primary) onPrimaryAt(primary)
-      return {
-        observers: all.filter(({ isBare }) => !isBare).flatMap(observe),
-        bare: all.filter(({ isBare }) => isBare).flatMap(observe),
+      const observers = primary ? [observe(primaryBody, primary)] : []
+      const bare: Observer[] = []
+      for (const body of bodies) {
+        const position = body === primaryBody ? null : placeOf(body)
+        const list = body.isBare ? bare : observers
+        if (position) list.push(observe(body, position))
       }
+      return { observers, bare }
     },
   }
 }

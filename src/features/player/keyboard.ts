@@ -47,6 +47,7 @@ export function keyboardInput(isOn: () => boolean, signal: AbortSignal): InputSo
     Number(KEYS[action].some((code) => down.has(code) || pressed.has(code)))
 
   return (intent) => {
+    if (down.size === 0 && pressed.size === 0) return
     intent.forward += amountOf('forward') - amountOf('back')
     intent.right += amountOf('right') - amountOf('left')
     intent.up += amountOf('up') - amountOf('down')

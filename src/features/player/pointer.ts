@@ -114,8 +114,8 @@ export function pointerInput(
   window.addEventListener('pointercancel', release, { signal })
 
   return (intent) => {
-    if (tuning().controls) canvas.style.touchAction = 'none'
-    else letGo()
+    if (!tuning().controls) letGo()
+    else if (canvas.style.touchAction !== 'none') canvas.style.touchAction = 'none'
     if (!tuning().firstPerson) unlock()
     for (const { stick, from, x, y } of drags.values()) {
       if (!stick) continue
