@@ -16,6 +16,7 @@ import { relay } from './relay.ts'
 import { baking, size } from './scale.ts'
 import { hitch, waiting } from './smoothness.ts'
 import { soak } from './soak.ts'
+import { stillFrame } from './still-frame.ts'
 import { uploads } from './uploads.ts'
 import { writeHeavyRow, writeOptimisedRow } from './worlds.ts'
 
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   bistro,
   firstStep,
   bistroHitch,
+  stillFrame,
   air,
   uploads,
   memory,
@@ -39,7 +41,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   bundle,
   relay,
 }
-const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'dracoSize']
+const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'dracoSize']
 const DOC = 'docs/performance.md'
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)

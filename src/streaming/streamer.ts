@@ -64,6 +64,8 @@ export interface Streamer {
   /** GPU bytes of all that is wanted, at its coarsest. */
   readonly memory: number
   readonly memoryMB: number
+  /** Only a new plan changes which assets there are, and which zones may be detailed. */
+  readonly plansMade: number
   /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
   readonly isUrgent: boolean
   /** Keeps an entry's zones ready, until the returned cancel is called. */
@@ -122,7 +124,10 @@ export function createStreamer({
   const bareOccupancy = createOccupancy(() => {})
   /** A backdrop sends no event, and yet apps look for its objects whenever the state is published. */
   let hasBackdropChanged = false
+  /** All assets were finished when that was last asked, and none has changed since. */
+  let wereFinished = false
   const lifeCycle = createLifeCycle(load, (asset, from) => {
+    wereFinished = false
     outbox.push(...eventsOfChange(asset, from))
     if (asset.request.kind === 'backdrop') hasBackdropChanged = true
   })
@@ -137,10 +142,12 @@ export function createStreamer({
     detailed: new Set(),
   }
   let isPlanStale = true
+  let plansMade = 0
   let published: StreamState = { occupied: [], zones: new Map(), scene: null }
 
   const assetOf = (kind: AssetKind, id: string): AssetStatus | undefined => lifeCycle.assets.get(keyOf(kind, id))
   const isSurveyed = (): boolean => surveyed?.graph === graph && surveyed.revision === graph.revision
+  const isPlanCurrent = (): boolean => !isPlanStale && !graph.busy && isSurveyed()
 
   function closeupStates(): Map<string, ZoneState> {
     const closeups = [...lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
@@ -157,6 +164,11 @@ export function createStreamer({
     const groups = (view?.groups ?? []).map(({ id }) => assetOf('group', id))
     const backdrops = (graph.manifest.backdrops ?? []).flatMap(({ id }) => assetOf('backdrop', id) ?? [])
     return [...blockouts, ...groups, ...backdrops, ...(view?.region?.sky ? [assetOf('sky', view.region.id)] : [])]
+  }
+
+  function areAssetsFinished(): boolean {
+    wereFinished ||= [...assetsOf(distantView.shown), ...lifeCycle.assets.values()].every(isFinished)
+    return wereFinished
   }
 
   function reserve<Item>(set: Set<Item>, item: Item): () => void {
@@ -221,6 +233,8 @@ export function createStreamer({
     const { requests, memory, detailed } = plan(situationOf(graph, interest))
     // Cleared first: a plugin that hears of an attachment may pin a zone, which makes the plan stale again.
     isPlanStale = false
+    wereFinished = false
+    plansMade++
     lifeCycle.apply(requests)
     const hasGoneOverBudget = memory > budget * MB && planned.memory <= planned.budget * MB
     if (stream && hasGoneOverBudget) outbox.push(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
@@ -262,6 +276,9 @@ export function createStreamer({
     get memoryMB() {
       return memoryMB(graph.manifest.settings)
     },
+    get plansMade() {
+      return plansMade
+    },
     get isUrgent() {
       return lifeCycle.isUrgent
     },
@@ -286,20 +303,20 @@ export function createStreamer({
     blockoutOf: (zone) => assetOf('blockout', zone),
     mayBeDetailed: (zone) => planned.detailed.has(zone),
     stateOf: (zone) => assetOf('closeup', zone)?.state ?? 'unloaded',
-    isDistantViewReady: () =>
-      !isPlanStale && !graph.busy && isSurveyed() && assetsOf(distantView.next ?? distantView.shown).every(isFinished),
+    isDistantViewReady: () => isPlanCurrent() && assetsOf(distantView.next ?? distantView.shown).every(isFinished),
     distantViewAssets: () => assetsOf(distantView.next ?? distantView.shown).filter((asset) => asset !== undefined),
     isSettled: () =>
-      streamer.isDistantViewReady() &&
+      isPlanCurrent() &&
       (!nextGraph || nextGraph.failure !== null) &&
       !distantView.next &&
       ![camera, ...streamer.observers].some(({ motion }) => motion.isStopping) &&
       [occupancy, bareOccupancy].every(({ occupied, entered }) => occupied.size === entered.size) &&
-      [...lifeCycle.assets.values()].every(isFinished),
+      areAssetsFinished(),
     retry() {
       graph.retry()
       nextGraph?.retry()
       lifeCycle.retry()
+      wereFinished = false
     },
     rewarm: lifeCycle.rewarm,
     tick(now) {

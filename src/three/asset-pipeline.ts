@@ -123,6 +123,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
       viewpoints,
       near,
       range,
+      version: isShortOfMemory ? -1 : current.plansMade,
       withMovedSolids: new Set(near.flatMap((position) => physics?.zonesMovingNear(position, range) ?? [])),
       expectsStandIn: (zone) =>
         current.blockoutOf(zone) !== undefined || current.graph.zones.get(zone)?.blockout === null,

@@ -1,12 +1,11 @@
 import { type Camera, MathUtils, type Mesh, type Object3D } from 'three'
-import { shallow } from 'zustand/vanilla/shallow'
 import { distance } from '../../format/space.ts'
 import type { Destination } from '../../streaming/travel-controller.ts'
 import { shapeOf } from '../../three/character-shape.ts'
 import type { FeatureContext } from '../../three/feature.ts'
 import { isPending } from '../../three/late-physics.ts'
 import type { PlayerStatus } from '../../three/observers.ts'
-import type { Character, Physics } from '../../three/physics.ts'
+import type { Character, CharacterShape, Physics } from '../../three/physics.ts'
 import type { Plugin } from '../../three/plugin.ts'
 import { createPlaceKeeper } from '../../three/rebake/place-keeper.ts'
 import { createDefaultAvatar } from './avatar.ts'
@@ -78,8 +77,8 @@ function startPlayer(parts: Parts, physics: Physics, avatar: Object3D, options: 
 
   function retune(): void {
     tuning = tuningOf(options)
-    const shape = shapeOf(options)
-    if (!shallow(shape, character.shape)) character.setShape(shape)
+    const sizes = Object.keys(character.shape) as (keyof CharacterShape)[]
+    if (sizes.some((size) => tuning[size] !== character.shape[size])) character.setShape(shapeOf(options))
   }
 
   /** The devices are read even while they are ignored, so that nothing pressed meanwhile acts later. */

@@ -11,6 +11,8 @@ export interface FadeView {
   range: number
   /** The zones that have a solid object within `range` which has moved, and so may have left its chunk's bounds. */
   withMovedSolids: ReadonlySet<string>
+  /** Changes whenever the next two may answer otherwise. */
+  version: number
   /** Whether a zone has a stand-in, or is about to have one. */
   expectsStandIn(zone: string): boolean
   /** Whether a zone that is not attached may be drawn by a copy. A released one is then drawn until the next has come. */
@@ -41,8 +43,6 @@ export interface Versions {
   drawn?: Copy
   /** By chunk. They carry on from one copy to the next. */
   fades: Map<string, ChunkFade>
-  /** Once its fades have reached their goals: what the view said of its zone then. See `answersFor`. */
-  stillFor?: number
   /** `progress` runs from 0 to 1, both as it fades in and as it fades out. */
   standIn?: { model: ModelHandle; isAttached: boolean; progress: number; free?: () => void }
 }
@@ -144,20 +144,16 @@ function fillAroundCopy({ standIn, fades }: Versions): void {
   for (const chunk of standIn.model.chunks) chunk.setRange(Math.max(from, fades.get(chunk.name)?.share ?? 0), to)
 }
 
-/** Whether two views are from the same places. */
+/** Whether two views call for the same fades. */
 export const isSameView = (a: FadeView, b: FadeView): boolean =>
+  a.version === b.version &&
   a.range === b.range &&
+  a.withMovedSolids.size === b.withMovedSolids.size &&
+  [...a.withMovedSolids].every((zone) => b.withMovedSolids.has(zone)) &&
   a.near.length === b.near.length &&
   a.near.every((point, i) => distance(point, b.near[i]) === 0) &&
   a.viewpoints.length === b.viewpoints.length &&
   a.viewpoints.every((viewpoint, i) => isSameViewpoint(viewpoint, b.viewpoints[i]))
-
-/** All else that a zone's fades take from a view, as bits. */
-export function answersFor({ zone, drawn }: Versions, view: FadeView): number {
-  if (zone === null) return 0
-  const allowsCopy = view.allowsCopy(zone, drawn?.state === 'released')
-  return Number(allowsCopy) + 2 * Number(view.expectsStandIn(zone)) + 4 * Number(view.withMovedSolids.has(zone))
-}
 
 /** Takes each fade a `step` on, out of 1. Returns whether all have reached their goals. */
 export function advanceFades(versions: Versions, step: number, view: FadeView): boolean {

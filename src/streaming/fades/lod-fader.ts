@@ -3,7 +3,6 @@ import type { ModelHandle } from '../handles.ts'
 import type { AssetKind } from '../plan.ts'
 import {
   advanceFades,
-  answersFor,
   type Copy,
   chooseCopy,
   type FadeView,
@@ -16,7 +15,7 @@ import {
 
 export type Shown = 'closeup' | 'blockout' | 'none'
 
-/** Decides, every frame, which version of each chunk draws which pixels. */
+/** Decides which version of each chunk draws which pixels. */
 export interface LodFader {
   /** No fade is under way. */
   readonly isStill: boolean
@@ -49,10 +48,9 @@ export function createLodFader(): LodFader {
 
   function activate(kind: AssetKind, id: string): Versions {
     const key = keyOf(kind, id)
-    const versions: Versions = all.get(key) ?? { zone: isZone(kind) ? id : null, copies: [], fades: new Map() }
+    const versions = all.get(key) ?? { zone: isZone(kind) ? id : null, copies: [], fades: new Map() }
     all.set(key, versions)
     active.set(key, versions)
-    versions.stillFor = undefined
     isStill = false
     return versions
   }
@@ -103,19 +101,13 @@ export function createLodFader(): LodFader {
       }
     },
     update(seconds, view) {
+      if (isStill && lastView && isSameView(view, lastView)) return
+      lastView = view
       // However slow the frames, a fade takes more than one.
       const step = seconds === Infinity ? 1 : Math.min(0.5, seconds / FADE_SECONDS)
       isStill = true
-      const hasViewMoved = !lastView || !isSameView(view, lastView)
-      lastView = view
       for (const [key, versions] of active) {
-        const answers = answersFor(versions, view)
-        if (!hasViewMoved && versions.stillFor === answers) continue
-        versions.stillFor = answers
-        if (!advanceFades(versions, step, view)) {
-          versions.stillFor = undefined
-          isStill = false
-        }
+        if (!advanceFades(versions, step, view)) isStill = false
         if (versions.copies.length > 0) continue
         if ((versions.standIn?.progress ?? 1) === 1) active.delete(key)
         if (!versions.standIn) all.delete(key)
