@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { isSky, shareOf } from '../support/pictures.ts'
@@ -16,6 +16,10 @@ const test = base.extend({
 })
 test.describe.configure({ mode: 'default' })
 
+/** A script of virtual modules alone has no source map, so its own text is searched. */
+const modulesIn = (path) =>
+  existsSync(`${path}.map`) ? JSON.parse(readFileSync(`${path}.map`, 'utf8')).sources : readFileSync(path, 'utf8')
+
 /** The scripts that the page has asked for, and the modules in them. */
 function scriptsOf({ requests, folder }) {
   const paths = [...new Set(requests.splice(0).map(({ file }) => join(folder, file)))].filter((path) =>
@@ -23,7 +27,7 @@ function scriptsOf({ requests, folder }) {
   )
   return {
     kB: paths.reduce((sum, path) => sum + gzipSync(readFileSync(path)).length, 0) / 1000,
-    modules: paths.flatMap((path) => JSON.parse(readFileSync(`${path}.map`, 'utf8')).sources).join('\n'),
+    modules: paths.flatMap(modulesIn).join('\n'),
   }
 }
 
