@@ -319,6 +319,17 @@ test('a pane of glass can be changed, and objects go along with a parent that th
   expect(page.nameAt(placeOf(4))).toBe('Box 4')
 })
 
+test('a tint on two-sided glass with a draw of its own needs no program', async () => {
+  const model = ground()
+  const glass = model.material('#48c').setAlphaMode('BLEND').setAlpha(0.5).setDoubleSided(true)
+  model.add('Box 0', model.mesh(new BoxGeometry(), glass), { at: [0, 1, 0], extras: { i: 0 } })
+  const page = await open(model)
+  const before = [await page.drawn(), page.gpu.programs.length]
+  page.override(0, { tint: '#f00' })
+  expect([await page.drawn(), page.gpu.programs.length]).toEqual(before)
+  expect(page.colourAt([0, 0, 0])).toBe('ff0000')
+})
+
 test('an override that cannot take effect throws, or is reported once its zone has come', async () => {
   const model = manyObjects({ count: 3, hasProperties: false })
   model.add('Shelf', null)

@@ -103,7 +103,7 @@ export class WebGlMaterials {
   /** Has a material look like the others of its kind, until `values` are restored. */
   fillIn(material: Material, values: TemporaryValues): void {
     const { source = material, kind } = this.#entries.get(material) ?? {}
-    values.begin(source)
+    values.begin(material, source)
     if (kind === 'depth') fillInDepthMaterial(material, values)
     else if (kind) fillIn(material, kind, this.#whiteMaps, values)
   }
