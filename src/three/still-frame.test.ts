@@ -1,5 +1,6 @@
 import rapier from '@dimforge/rapier3d-compat'
 import { KHRLightsPunctual } from '@gltf-transform/extensions'
+import { Object3D } from 'three'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { openWorld } from '../../fixtures/headless.ts'
@@ -65,4 +66,24 @@ test('what changes around a player who stands still is noticed', async () => {
   block.setHalfExtents({ x: 1, y: 0.1, z: 1 })
   await page.wait(0.5)
   expect(page.world.position()[1]).toBeCloseTo(0.1)
+})
+
+test('only what an app can move has its matrix updated, and a zone can be moved as a whole', async () => {
+  const page = await standInYard()
+  const { model, object } = page.context.travel.current.zones.attached.get('a')
+  const door = object.getObjectByName('Door-keep')
+  const merged = model.chunks.flatMap(({ node }) => node.children.filter((child) => child.isMesh))
+  const updates = vi.spyOn(Object3D.prototype, 'updateMatrix')
+  const products = merged.map(({ matrixWorld }) => vi.spyOn(matrixWorld, 'multiplyMatrices'))
+  page.renderer.render(page.scene, page.camera)
+  expect(merged).not.toEqual([])
+  expect(updates.mock.contexts.includes(door)).toBe(true)
+  expect(merged.some((mesh) => updates.mock.contexts.includes(mesh))).toBe(false)
+  for (const product of products) expect(product).not.toHaveBeenCalled()
+
+  const heights = () => [door, ...merged].map(({ matrixWorld }) => matrixWorld.elements[13])
+  const before = heights()
+  object.position.y += 2
+  page.renderer.render(page.scene, page.camera)
+  expect(heights()).toEqual(before.map((height) => expect.closeTo(height + 2)))
 })

@@ -29,6 +29,7 @@ import { createMeshBuilder } from './build-meshes.ts'
 import type { ModelMaterials } from './materials.ts'
 import type { Chunk, Model } from './model.ts'
 import { addPropertyTracks } from './property-tracks.ts'
+import { skipStaticMatrices } from './static-matrices.ts'
 
 const OBJECTS: Record<string, new () => Object3D> = {
   Object3D,
@@ -163,6 +164,7 @@ export function* buildModel(
   }
   if (model.chunks.length === 0) model.chunks.push(wholeModel)
   bindSkeletons(payload, objects, skins, scope)
+  skipStaticMatrices(model)
   yield* addPropertyTracks(model.root, clips, [...animated, ...materials.animated])
   return model
 }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { grow, pointBox } from '../../format/space.ts'
 import { memoryMBFor } from '../device-budget.ts'
 import { pixelSizeAt } from '../viewpoint.ts'
-import { BASE, excessOf, magnificationOf, planDetail } from './detail-plan.ts'
+import { BASE, excessOf, magnificationOf, planDetail, planDetailInSteps } from './detail-plan.ts'
 
 const SIDES = [128, 256, 512, 1024, 2048]
 const image = (name, magnification) => ({
@@ -60,4 +60,16 @@ test('the default budget suits the device', () => {
     { isTouch: true, memoryGB: 2 },
   ]
   expect(devices.map(memoryMBFor)).toEqual([512, 256, 256, 256, 128])
+})
+
+test('no step of a plan looks at more than a few hundred items', () => {
+  const seen = new Set()
+  const items = Array.from({ length: 2000 }, (_, i) =>
+    Object.defineProperty(image(i, 500), 'baseError', { get: () => seen.add(i) && 1 / 32 }),
+  )
+  for (const _ of planDetailInSteps(items, 2 ** 20)) {
+    expect(seen.size).toBeLessThan(300)
+    seen.clear()
+  }
+  expect(seen.size).toBe(0)
 })

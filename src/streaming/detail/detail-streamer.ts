@@ -7,7 +7,7 @@ import { TIER } from '../plan.ts'
 import { asError, backOff, hasLasted } from '../retry.ts'
 import { differInLens, type Viewpoint } from '../viewpoint.ts'
 import { createCoverageMeter, stepTowards, worthOf } from './detail-order.ts'
-import { BASE, type DetailItem, excessOf, magnificationOf, planDetail, ROOM_SHARE } from './detail-plan.ts'
+import { BASE, type DetailItem, excessOf, magnificationOf, planDetailInSteps, ROOM_SHARE } from './detail-plan.ts'
 import type { GpuMemory } from './gpu-memory.ts'
 
 export interface DetailFrame {
@@ -163,7 +163,7 @@ export function createDetailStreamer(
       if (i % 32 === 31) yield
     }
     const inFull = { levels: all.map(({ levels }) => levels.length - 1), memory: memory.used.detail, coarseness: 1 }
-    const { levels, ...totals } = viewpoints ? planDetail(all, room) : inFull
+    const { levels, ...totals } = viewpoints ? yield* planDetailInSteps(all, room) : inFull
     for (const [i, entry] of all.entries()) if (entry.uses.size > 0) want(entry, levels[i])
     planned = totals
     plan = 'current'
