@@ -1,10 +1,25 @@
 // The files of zones/prefabs, by name.
+import { BufferAttribute } from 'three'
 import { barrel, bench, boat, crate, type Prop, stall } from './buildings.ts'
 import { crab, type Outfit, person, sheep } from './figures.ts'
 import { house } from './houses.ts'
 import { TREES, UNDERGROWTH } from './plants.ts'
 import { brokenWall, cart, column, fallenDrum, nets, planter, urn, wall, washing } from './props.ts'
-import { beam, bothSides, box, COLOURS, loft, lump, polar, pole, type Shapes, spike, TAU, times } from './shapes.ts'
+import {
+  beam,
+  bothSides,
+  box,
+  COLOURS,
+  join,
+  loft,
+  lump,
+  polar,
+  pole,
+  type Shapes,
+  spike,
+  TAU,
+  times,
+} from './shapes.ts'
 import { createStudio, type Studio } from './studio.ts'
 import { finish } from './surfaces/finish.ts'
 
@@ -152,6 +167,14 @@ const MADE: Record<string, (studio: Studio) => void> = {
   },
 }
 
+/** Gives each vertex its height above the roots as its V, which it keeps when the bake merges the plant. */
+function withHeights(shapes: Shapes): Shapes {
+  const plant = join(shapes)
+  const { position } = plant.attributes
+  const uvs = Float32Array.from({ length: position.count * 2 }, (_, i) => (i % 2 ? position.getY(i >> 1) : 0))
+  return plant.setAttribute('uv', new BufferAttribute(uvs, 2))
+}
+
 export function makePrefabs(): Map<string, Studio> {
   const prefabs = new Map<string, Studio>()
   const studioFor = (name: string): Studio => prefabs.set(name, createStudio()).get(name) as Studio
@@ -161,15 +184,15 @@ export function makePrefabs(): Map<string, Studio> {
     studio.put(`${name}-nocol`, seen)
     studio.put(`${name}-colonly`, solid)
   }
-  // The demo's wind finds plants by these materials' names.
+  // The demo's wind finds plants by these materials' names, and bends them by their UVs.
   for (const [name, shapes] of Object.entries(UNDERGROWTH))
-    studioFor(name).put(`${name}-nocol`, shapes, { paint: 'Foliage' })
+    studioFor(name).put(`${name}-nocol`, withHeights(shapes), { paint: 'Foliage' })
   for (const [name, make] of Object.entries(MADE)) make(studioFor(name))
   for (const [name, outfit] of Object.entries(VILLAGERS)) prefabs.set(name, person(outfit, ['Idle']))
   for (const [name, { trunk, crown, far }] of Object.entries(TREES)) {
     const near = studioFor(name)
     near.put('Trunk', trunk)
-    near.put('Crown-nocol', crown, { paint: 'Leaves' })
+    near.put('Crown-nocol', withHeights(crown), { paint: 'Leaves' })
     studioFor(`far/${name}`).put(name, far)
   }
   return prefabs

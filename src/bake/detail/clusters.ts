@@ -1,6 +1,6 @@
 import type { Mesh as GltfMesh, Material, Node } from '@gltf-transform/core'
 import type { Cluster, Level, Patch } from '../../format/detail.ts'
-import { type Box, centreOf, extentOf, union } from '../../format/space.ts'
+import { type Box, centreOf, extentOf, footprintOf, union } from '../../format/space.ts'
 import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
@@ -55,14 +55,23 @@ function mostErrorIn(zoneBounds: Box): number {
 
 const levelOf = ({ file, bytes, memory }: SharedFile, error: number): Level => ({ file, bytes, memory, error })
 
+/** A mesh that is heavy enough to be a cluster does not join one which reaches much farther, and so is near more often. */
+function canShareLevels(meshes: readonly (Reducible & { bounds: Box })[]): boolean {
+  if (meshes.reduce((sum, { geometry }) => sum + triangleCount(geometry), 0) > MOST_TRIANGLES) return false
+  const footprint = footprintOf(union(meshes.map(({ bounds }) => bounds)))
+  return meshes.every(
+    ({ geometry, bounds }) =>
+      triangleCount(geometry) < LEAST_TRIANGLES.cluster || footprint <= 1.5 * footprintOf(bounds),
+  )
+}
+
 /** Meshes of like size that lie together. One that spans the zone would keep all the others near. */
 function clustered<Mesh extends Reducible & { bounds: Box }>(meshes: readonly Mesh[]): Mesh[][] {
   const sizeClassOf = ({ bounds }: Mesh): number => Math.floor(Math.log2(Math.max(4, extentOf(bounds))) / 1.5)
   return [...groupBy(meshes, sizeClassOf).values()].flatMap((alike) => {
     const centres = alike.flatMap(({ bounds }) => centreOf(bounds))
-    const fits = (group: Uint32Array): boolean =>
-      group.reduce((sum, i) => sum + triangleCount(alike[i].geometry), 0) <= MOST_TRIANGLES
-    return partition(centres, fits).map((group) => Array.from(group, (i) => alike[i]))
+    const meshesOf = (group: Uint32Array): Mesh[] => Array.from(group, (i) => alike[i])
+    return partition(centres, (group) => canShareLevels(meshesOf(group))).map(meshesOf)
   })
 }
 
@@ -72,9 +81,10 @@ function splitDraw(placements: BoundedPlacement[], triangles: number): BoundedPl
   return partition(centres, (group) => group.length <= most).map((group) => Array.from(group, (i) => placements[i]))
 }
 
-async function writePieceLevels(mesh: Reducible, store: FileStore): Promise<PieceLevels | null> {
+/** `unit` is the metres that one of the geometry's units has. */
+async function writePieceLevels(mesh: Reducible, unit: number, store: FileStore): Promise<PieceLevels | null> {
   const bounds = boundsOf(mesh.geometry)
-  const reduced = levelsOf(withLocks([mesh], bounds), bounds, extentOf(bounds) * MOST_PIECE_ERROR)
+  const reduced = levelsOf(withLocks([mesh], bounds), bounds, extentOf(bounds) * MOST_PIECE_ERROR, unit)
   const base = reduced.pop()
   if (!base || reduced.length === 0) return null
   const levels: Level[] = []
@@ -126,10 +136,12 @@ export function createClusterWriter(
     for (const cluster of clustered(locked.filter((mesh) => !isLight(mesh)))) await addCluster(parent, cluster)
   }
 
-  async function levelsOfPiece(mesh: Reducible): Promise<PieceLevels | null> {
+  async function levelsOfPiece(mesh: Reducible, { matrix }: BoundedPlacement): Promise<PieceLevels | null> {
+    // Roughly, so that files which scale it a little differently still share its levels.
+    const unit = 4 ** Math.round(Math.log2(matrix.getMaxScaleOnAxis()) / 2)
     const byMaterial = pieceLevels.get(mesh.geometry) ?? new Map()
     pieceLevels.set(mesh.geometry, byMaterial)
-    if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writePieceLevels(mesh, store))
+    if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writePieceLevels(mesh, unit, store))
     return byMaterial.get(mesh.material)
   }
 
@@ -166,7 +178,7 @@ export function createClusterWriter(
   const addInstanced: ClusterWriter['addInstanced'] = async (parent, { geometry, material, piece }, draws) => {
     const triangles = triangleCount(geometry)
     const isHeavy = triangles >= LEAST_TRIANGLES.piece && triangles * draws.flat().length >= LEAST_TRIANGLES.cluster
-    const reduced = isHeavy ? await levelsOfPiece({ geometry, material }) : null
+    const reduced = isHeavy ? await levelsOfPiece({ geometry, material }, draws[0][0]) : null
     if (!reduced) {
       const mesh = writer.mesh(geometry, copyOf(material), piece)
       for (const draw of draws) writer.addInstances(parent, mesh, draw)

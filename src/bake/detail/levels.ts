@@ -11,6 +11,7 @@ import {
   vertexCount,
   withAttribute,
 } from '../mesh/geometry.ts'
+import { thinClumps } from './foliage.ts'
 import { LOCK, reduce } from './reduce.ts'
 
 /** A mesh that is to be reduced. */
@@ -34,6 +35,11 @@ const LAST_SHARE = 0.8
 /** Each try starts from the last, and their errors add up. */
 const ERROR_SHARE = 0.9
 const FEW_TRIANGLES = 48
+/**
+ * Thinning changes most pixels of a tree a little, whatever the size of its leaves. So it waits for these errors, in
+ * metres, at which a tree is a small part of the picture. It takes parts of up to `partSize` times the error.
+ */
+const THINNING = { errors: [0.17, 0.5], partSize: 14 }
 
 const trianglesOf = (geometries: readonly Geometry[]): number =>
   geometries.reduce((sum, each) => sum + triangleCount(each), 0)
@@ -58,21 +64,32 @@ export function withLocks<Mesh extends Reducible>(meshes: readonly Mesh[], bound
 
 export const withoutLocks = (geometry: Geometry): Geometry => withAttribute(geometry, LOCK, null)
 
+/** The errors to try, in order. They double, and `extra` ones come between. */
+function errorsUpTo(mostError: number, bounds: Box, extra: readonly number[]): number[] {
+  const least = 2 ** Math.floor(Math.log2(Math.min(mostError / 8, Math.max(2 ** -7, extentOf(bounds) / 4096)) || 1))
+  const errors = new Set(extra.filter((error) => error <= mostError))
+  for (let error = least; error <= mostError; error *= 2) errors.add(error)
+  return [...errors].sort((a, b) => a - b)
+}
+
 /**
- * The levels of meshes that `withLocks` gave, finest first. The first is the meshes themselves. Errors double from
- * one try to the next, up to `mostError`.
+ * The levels of meshes that `withLocks` gave, finest first, up to `mostError`. The first is the meshes themselves.
+ * `unit` is the metres that one of their units has.
  */
-export function levelsOf(meshes: readonly Reducible[], bounds: Box, mostError: number): ReducedLevel[] {
+export function levelsOf(meshes: readonly Reducible[], bounds: Box, mostError: number, unit = 1): ReducedLevel[] {
   const uvSets = meshes.map(({ material }) => [...new Set(textureUsesOf(material).map(({ semantic }) => semantic))])
+  const thinningErrors = THINNING.errors.map((metres) => metres / unit)
   let tried: ReducedLevel = { error: 0, geometries: meshes.map(({ geometry }) => geometry) }
   const levels = [tried]
   const keepIfWithin = (share: number): void => {
     if (trianglesOf(tried.geometries) <= share * trianglesOf(levels[levels.length - 1].geometries)) levels.push(tried)
   }
-  const leastError =
-    2 ** Math.floor(Math.log2(Math.min(mostError / 8, Math.max(2 ** -7, extentOf(bounds) / 4096)) || 1))
-  for (let error = leastError; error <= mostError && trianglesOf(tried.geometries) > FEW_TRIANGLES; error *= 2) {
-    tried = { error, geometries: tried.geometries.map((each, i) => reduce(each, error * ERROR_SHARE, uvSets[i])) }
+  for (const error of errorsUpTo(mostError, bounds, thinningErrors)) {
+    if (trianglesOf(tried.geometries) <= FEW_TRIANGLES) break
+    const geometries = tried.geometries
+      .map((each) => (thinningErrors.includes(error) ? thinClumps(each, error * THINNING.partSize) : each))
+      .map((each, i) => reduce(each, error * ERROR_SHARE, uvSets[i], error >= thinningErrors[0]))
+    tried = { error, geometries }
     keepIfWithin(SHARE)
   }
   keepIfWithin(LAST_SHARE)

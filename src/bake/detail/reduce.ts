@@ -7,6 +7,7 @@ import {
   totalAreaOf,
   triangleCount,
   vertexCount,
+  withAttribute,
   withIndices,
   withTriangles,
 } from '../mesh/geometry.ts'
@@ -19,6 +20,8 @@ const WEIGHTS: Record<string, number> = { NORMAL: 0.15, COLOR_0: 1, _SURFACE: 0.
 const MOST_UV_WEIGHT = 100
 /** A component keeps its form under an error of this share of its length, and of its girth. */
 const FORM = { length: 1 / 4, girth: 0.15, mostHalvings: 2 }
+/** From afar, a component of up to `size` times the error may be off by `error` times that, if it keeps its form. */
+const SMALL = { size: 32, error: 4, length: 0.3 }
 
 /** For each vertex, the attributes that are weighed along with its position. */
 function weighedAttributesOf(geometry: Geometry, error: number, uvSets: readonly string[]): [Float32Array, number[]] {
@@ -59,6 +62,26 @@ function simplify(geometry: Geometry, error: number, uvSets: readonly string[]):
   return withIndices(geometry, indices)
 }
 
+/** Moves the vertices that stay, since a round thing of few faces would otherwise shrink. */
+function simplifyKeepingVolume(geometry: Geometry, error: number, uvSets: readonly string[]): Geometry {
+  const [attributes, weights] = weighedAttributesOf(geometry, error, uvSets)
+  const indices = geometry.indices.slice()
+  const positions = geometry.attributes.POSITION.values.slice()
+  const [corners] = MeshoptSimplifier.simplifyWithUpdate(
+    indices,
+    positions,
+    3,
+    attributes,
+    weights.length,
+    weights,
+    null,
+    0,
+    error,
+    ['ErrorAbsolute', 'Permissive'],
+  )
+  return withIndices(withAttribute(geometry, 'POSITION', positions, 3), indices.subarray(0, corners))
+}
+
 /**
  * A speck is a component that is hardly larger than the error. One alone is dropped. A crowd of them, such as a hedge's
  * leaves, is seen however small each is: so a few of them stay, grown to cover as much.
@@ -80,9 +103,9 @@ function thinSpecks(geometry: Geometry, specks: readonly Component[], error: num
 
 /**
  * Simplifies a geometry that has a `LOCK` attribute, to within about `error`. `mapped` names the texture coordinates
- * that its material reads. At least one triangle stays.
+ * that its material reads. With `isFar`, small components give more. At least one triangle stays.
  */
-export function reduce(geometry: Geometry, error: number, mapped: readonly string[]): Geometry {
+export function reduce(geometry: Geometry, error: number, mapped: readonly string[], isFar = false): Geometry {
   const { indices, attributes } = geometry
   const uvSets = mapped.filter((set) => set in attributes)
   const locks = attributes[LOCK].values
@@ -95,8 +118,22 @@ export function reduce(geometry: Geometry, error: number, mapped: readonly strin
     return Math.min(FORM.mostHalvings, Math.max(0, Math.ceil(Math.log2(error / allowed))))
   }
 
+  const isSmall = ({ size, triangles }: Component): boolean =>
+    isFar && size >= 2 * error && size <= SMALL.size * error && !triangles.some(hasLock)
+  /** In steps, so that many are simplified in one call. */
+  function errorOfSmall({ size, area }: Component): number {
+    const allowed = Math.min(size * SMALL.length, (area / size) * FORM.girth, SMALL.error * error)
+    return Math.max(error / 2 ** FORM.mostHalvings, error * 2 ** (Math.floor(2 * Math.log2(allowed / error)) / 2))
+  }
+
   const parts = [withTriangles(geometry, [])]
-  for (const [halvings, components] of groupBy(componentsOf(geometry), halvingsFor)) {
+  const all = componentsOf(geometry)
+  for (const [allowed, components] of groupBy(all.filter(isSmall), errorOfSmall)) {
+    const triangles = components.flatMap((component) => component.triangles)
+    parts.push(simplifyKeepingVolume(withTriangles(geometry, triangles), allowed, uvSets))
+  }
+  const others = all.filter((each) => !isSmall(each))
+  for (const [halvings, components] of groupBy(others, halvingsFor)) {
     if (halvings === 'speck') {
       const thinned = thinSpecks(geometry, components, error)
       if (thinned.length > 0) parts.push(simplify(joined(thinned), error / 4, uvSets))

@@ -6,15 +6,12 @@ import type { BoundedPlacement, ClusterWriter } from '../detail/clusters.ts'
 import type { Reducible } from '../detail/levels.ts'
 import { groupBy } from '../group-by.ts'
 import { type Geometry, joined, layoutOf, vertexCount, withAttribute } from '../mesh/geometry.ts'
-import { splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
 import { boundsOfInstances, hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
+import { batchesOf } from './batches.ts'
 import type { MarkerOf } from './markers.ts'
 import type { Reused } from './pieces.ts'
 import { isSeeThrough, sortedGroupsOf } from './see-through.ts'
-
-/** Merged geometry is cut at this size: 16-bit indices, a small upload, and something to cull or to draw coarsely. */
-const MERGED_TRIANGLES = 12_000
 
 const geometryOf = ({ geometry }: MeshInstance): Geometry => geometry
 
@@ -102,5 +99,5 @@ function mergedBatchesOf(instances: readonly MeshInstance[], markerOf: MarkerOf 
     return withAttribute(placed(instance), MARKER_ATTRIBUTE, markers)
   }
   const byLayout = groupBy(instances, ({ geometry }) => layoutOf(geometry))
-  return [...byLayout.values()].flatMap((alike) => splitIntoBatches(joined(alike.map(prepare)), MERGED_TRIANGLES))
+  return [...byLayout.values()].flatMap((alike) => batchesOf(joined(alike.map(prepare))))
 }

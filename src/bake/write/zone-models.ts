@@ -24,6 +24,7 @@ import { createBlockoutWriter } from './blockouts.ts'
 import { withColliders, writeColliders } from './colliders.ts'
 import { writeDraws, writeLevelled } from './draws.ts'
 import { createKeptWriter } from './kept.ts'
+import { instancedIn } from './light-copies.ts'
 import { writeMarkers } from './markers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
 import type { Reused } from './pieces.ts'
@@ -83,8 +84,10 @@ export async function writeCloseup(
 
   const markerOf = writeMarkers(writer, scene, zone.placeables, inventory, kept)
   const clusters = createClusterWriter(writer, zone.bounds, store, pieceLevels)
-  for (const { node, instances } of chunks) {
-    const statics = instances.filter(({ drawn }) => drawn === 'static')
+  const staticsByChunk = chunks.map(({ instances }) => instances.filter(({ drawn }) => drawn === 'static'))
+  const instanced = instancedIn(staticsByChunk, reused.geometries)
+  for (const [i, { node }] of chunks.entries()) {
+    const statics = staticsByChunk[i]
     // An app may wake a dormant object, which must then be one mesh.
     const neverWoken = statics.filter((each) => !dormant.has(each.node))
     const levelled = await writeLevelled(clusters, node, neverWoken, markerOf, context.paint)
@@ -92,7 +95,7 @@ export async function writeCloseup(
       clusters,
       node,
       statics.filter((each) => !levelled.has(each)),
-      reused.geometries,
+      instanced[i],
       markerOf,
     )
   }

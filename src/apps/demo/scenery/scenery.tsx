@@ -7,6 +7,7 @@ import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import { useStore } from 'zustand'
 import cloudsUrl from '../assets/clouds.glb?url'
 import { titleOf } from '../ui/places.ts'
+import { painted } from './painted.ts'
 import { Sea } from './sea.tsx'
 
 /** For `useGLTF`, which would otherwise take its Draco decoder from a CDN. */
@@ -22,11 +23,11 @@ export const Essential = ({ children }: { children: ReactNode }): ReactNode => (
   <Suspense fallback={<Waiting />}>{children}</Suspense>
 )
 
-/** One plain mesh, as the beach ball's are, so that the ball's program is linked whenever the ball appears. */
+/** One plain mesh, as the beach ball is, so that the ball's program is linked whenever the ball appears. */
 function Clouds({ drawCount }: { drawCount: number }): ReactNode {
   const copies = useGLTF(cloudsUrl, ...NO_DECODERS).scene.children as Mesh[]
   const geometry = useMemo(
-    () => mergeGeometries(copies.map((copy) => copy.geometry.clone().applyMatrix4(copy.matrixWorld))),
+    () => painted(mergeGeometries(copies.map((copy) => copy.geometry.clone().applyMatrix4(copy.matrixWorld))), '#fff'),
     [copies],
   )
   const clouds = useRef<Mesh>(null)
@@ -34,7 +35,7 @@ function Clouds({ drawCount }: { drawCount: number }): ReactNode {
   useFrame((_, seconds) => clouds.current?.rotateY(seconds * 0.0015))
   return (
     <mesh ref={clouds} geometry={geometry} geometry-drawRange-count={drawCount} frustumCulled={false}>
-      <meshLambertMaterial emissive="#8e9bb4" flatShading />
+      <meshLambertMaterial emissive="#8e9bb4" vertexColors flatShading />
     </mesh>
   )
 }

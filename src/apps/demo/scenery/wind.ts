@@ -7,21 +7,22 @@ const PLANTS = new Map<string, [stiff: number, lean: number]>([
 ])
 
 /**
- * Plants are instances of prefabs, so `position.y` is the height above their roots. Gusts cross the island from the
+ * A plant's `uv.y` is the height above its roots. Gusts cross the island from the
  * west. The sway is taken back after the projection: shadows are cast by plants at rest, and must be looked up there.
  */
 const SWAY = `
 vec3 sway = vec3(0.0);
-#ifdef USE_INSTANCING
 if (windBend.y > 0.0) {
-  mat4 plant = modelMatrix * instanceMatrix;
+  mat4 plant = modelMatrix;
+  #ifdef USE_INSTANCING
+  plant *= instanceMatrix;
+  #endif
   vec3 place = (plant * vec4(position, 1.0)).xyz;
   float gust = 0.35 + 0.65 * sin(windTime * 1.3 - place.x * 0.16 + 1.5 * sin(place.z * 0.07));
   vec3 flutter = 0.22 * sin(windTime * vec3(2.9, 3.7, 3.3) + place.zxy * 1.7);
-  vec3 push = (vec3(0.95, 0.0, 0.3) * gust + flutter) * windBend.y * max(0.0, position.y - windBend.x);
+  vec3 push = (vec3(0.95, 0.0, 0.3) * gust + flutter) * windBend.y * max(0.0, uv.y - windBend.x);
   sway = push * mat3(plant) / length(plant[0].xyz);
 }
-#endif
 transformed += sway;
 #include <project_vertex>
 transformed -= sway;`

@@ -1,24 +1,30 @@
 import { useFrame } from '@react-three/fiber'
 import { BallCollider, RigidBody } from '@react-three/rapier'
-import { type ReactNode, useRef } from 'react'
+import { type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { type LooseThing, useWorld } from 'seamwalk/react'
-import { type BufferGeometry, Vector3 } from 'three'
+import { type BufferGeometry, SphereGeometry, Vector3 } from 'three'
+import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import kick from '../assets/kick.wav'
+import { painted } from '../scenery/painted.ts'
 
 const KICK = { reach: 0.75, speed: 15, lift: 4 }
 const PANELS = ['#e2432f', '#fff', '#f0c04f', '#fff', '#2f86b4', '#fff']
 const way = new Vector3()
 
-/** The clouds have none either, and the two share a program. */
-const dropNormals = (geometry: BufferGeometry): BufferGeometry => geometry.deleteAttribute('normal')
+function ballOf(radius: number): BufferGeometry {
+  const angle = (2 * Math.PI) / PANELS.length
+  return mergeGeometries(PANELS.map((colour, i) => painted(new SphereGeometry(radius, 2, 8, i * angle, angle), colour)))
+}
 
 /**
  * A beach ball, as large as its `ball` property says. Walking into it kicks it. It is never culled, so that a
- * tour counts its meshes on every lap, wherever it has rolled.
+ * tour counts its mesh on every lap, wherever it has rolled.
  */
 export function Ball({ body, properties }: LooseThing): ReactNode {
   const world = useWorld()
   const radius = Number(properties.ball)
+  const geometry = useMemo(() => ballOf(radius), [radius])
+  useEffect(() => () => geometry.dispose(), [geometry])
   const wasTouching = useRef(false)
   useFrame(() => {
     const [ball, feet] = [body.ref.current, world.position()]
@@ -34,13 +40,9 @@ export function Ball({ body, properties }: LooseThing): ReactNode {
   return (
     <RigidBody {...body} name="ball" colliders={false} linearDamping={0.3} angularDamping={1.6} ccd>
       <BallCollider args={[radius]} restitution={0.65} />
-      {PANELS.map((colour, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: the panels never change
-        <mesh key={i} castShadow frustumCulled={false}>
-          <sphereGeometry args={[radius, 2, 8, (i * Math.PI) / 3, Math.PI / 3]} onUpdate={dropNormals} />
-          <meshLambertMaterial color={colour} flatShading />
-        </mesh>
-      ))}
+      <mesh geometry={geometry} castShadow frustumCulled={false}>
+        <meshLambertMaterial vertexColors flatShading />
+      </mesh>
     </RigidBody>
   )
 }
