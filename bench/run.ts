@@ -5,6 +5,7 @@ import react from '@vitejs/plugin-react'
 import { build } from 'vite'
 import { air } from './air.ts'
 import { bundle } from './bundle.ts'
+import { draws } from './draws.ts'
 import { firstStep } from './first-step.ts'
 import { gaps } from './gaps.ts'
 import { bake, type Row, SITE } from './harness.ts'
@@ -29,6 +30,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   firstStep,
   bistroHitch,
   stillFrame,
+  draws,
   air,
   uploads,
   memory,

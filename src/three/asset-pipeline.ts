@@ -2,6 +2,7 @@ import { Group, type Object3D } from 'three'
 import { grow, pointBox } from '../format/space.ts'
 import { type ClusterStore, createClusterStore } from '../render/cluster-store.ts'
 import { KeepWarm } from '../render/keep-warm.ts'
+import { createFrustumTest } from '../render/scene/culling.ts'
 import { createTextureStore } from '../render/textures/texture-store.ts'
 import { WarmUp } from '../render/warm-up.ts'
 import { createDetailStreamer, type DetailStreamer } from '../streaming/detail/detail-streamer.ts'
@@ -86,6 +87,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   })
   const models = new ModelLoader({
     ...{ root, backend, downloads, kinds, warmUp, keepWarm, textures, clusters, detail, plugins },
+    frustumTest: createFrustumTest(() => (stream ? host.renderer.domElement.height : Infinity)),
     boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
   })
   const withColliders = physics !== null

@@ -1,6 +1,7 @@
 // A leaf has no triangle to spare, so no simplifier can reduce a tree. Its leaves are thinned instead.
 import { Triangle, Vector3 } from 'three'
 import { boxOfPoints, centreOf, distance, extentOf } from '../../format/space.ts'
+import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
 import { groupBy } from '../group-by.ts'
 import { type Component, componentsOf, scaled } from '../mesh/components.ts'
 import { type Geometry, joined, readVector, triangleCount, withTriangles } from '../mesh/geometry.ts'
@@ -24,12 +25,14 @@ function splitUntil(parts: readonly Component[], fits: (group: Component[]) => b
   return partition(centresOf(parts), (group) => fits(partsOf(group))).map(partsOf)
 }
 
-function clumpsOf(parts: readonly Component[]): Component[][] {
+function clumpsOf({ attributes, indices }: Geometry, parts: readonly Component[]): Component[][] {
   const isClump = (group: Component[]): boolean =>
     group.length <= CLUMP.most && extentOf(boxOfPoints(centresOf(group))) <= CLUMP.spread * sizeOf(group)
+  // An app may hide or move an object, so none stands for another.
+  const objectOf = ({ triangles }: Component): number => attributes[MARKER_ATTRIBUTE]?.values[indices[triangles[0] * 3]]
   // By area, which does not change as a part is turned.
-  const bySize = groupBy(parts, ({ area }) => Math.floor(Math.log2(area) / 3))
-  return [...bySize.values()].flatMap((alike) => splitUntil(alike, isClump))
+  const kindOf = (part: Component): string => `${objectOf(part)} ${Math.floor(Math.log2(part.area) / 3)}`
+  return [...groupBy(parts, kindOf).values()].flatMap((alike) => splitUntil(alike, isClump))
 }
 
 /** The least variance of some vectors along any direction, to within a factor of three. */
@@ -75,7 +78,8 @@ function oneFor(geometry: Geometry, neighbours: readonly Component[]): Geometry 
 
 /** The clumps of parts up to `mostSize` that lie in no order, as leaves do. */
 function foliageAmong(geometry: Geometry, parts: readonly Component[], mostSize: number): Component[][] {
-  return clumpsOf(parts.filter(({ size, area }) => size <= mostSize && area > 0)).filter(
+  const small = parts.filter(({ size, area }) => size <= mostSize && area > 0)
+  return clumpsOf(geometry, small).filter(
     (clump) => clump.length >= CLUMP.least && (fillsVolume(clump) || facesEveryWay(geometry, clump)),
   )
 }

@@ -37,6 +37,7 @@ export interface ModelLoaderOptions {
   clusters: ClusterStore
   detail: DetailStreamer
   plugins: Pick<PluginRunner, 'materialHooks'>
+  frustumTest: Mesh['intersectsFrustum']
   boundsOf(zone: string): Box
 }
 
@@ -104,9 +105,10 @@ export class ModelLoader {
     files: ModelFiles,
     kinds: MaterialKinds,
   ): Task<Pick<BuiltModel, 'model' | 'materials'>> {
-    const { backend, plugins } = this.#options
+    const { backend, plugins, frustumTest } = this.#options
     const materials = new ModelMaterials({ backend, kinds, scope, hooksFor: () => plugins.materialHooks(use) })
     const model = yield* buildModel(files.payload, files.pieces, materials, scope)
+    for (const mesh of yield* findMeshes(model.root)) mesh.intersectsFrustum = frustumTest
     // With a space, which no node's name has: a track would otherwise take the root for a node named like the zone.
     model.root.name = `${request.kind === 'modeScene' ? 'scene' : request.kind} ${request.id}`
     return { model, materials }
