@@ -12,6 +12,7 @@ import { bake, type Row, SITE } from './harness.ts'
 import { instancing } from './instancing.ts'
 import { island } from './island.ts'
 import { ktx2, memory } from './memory.ts'
+import { objects } from './objects.ts'
 import { bistro, bistroHitch, dracoSize } from './real-worlds.ts'
 import { relay } from './relay.ts'
 import { baking, size } from './scale.ts'
@@ -31,6 +32,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   bistroHitch,
   stillFrame,
   draws,
+  objects,
   air,
   uploads,
   memory,
@@ -52,7 +54,7 @@ if (chosen.some((name) => !(name in SECTIONS))) {
   process.exit(2)
 }
 
-const input = ['seamwalk', 'ordinary', 'tiles'].map((name) => `bench/app/${name}.html`)
+const input = ['seamwalk', 'ordinary', 'tiles', 'objects'].map((name) => `bench/app/${name}.html`)
 await build({
   configFile: false,
   root: 'bench/app',

@@ -14,10 +14,10 @@ import {
   writeBlockout,
   writeCloseup,
 } from './write/zone-models.ts'
-import { makeDormant } from './zone/dormant.ts'
 import { type HeightGrid, heightGridOf } from './zone/height-grid.ts'
 import type { Named } from './zone/inventory.ts'
 import { makeLocal } from './zone/local-zone.ts'
+import { mergeObjects } from './zone/merged-objects.ts'
 import { boundsOfInstances, isInCloseup, type MeshInstance, trianglesOfInstances } from './zone/mesh-instance.ts'
 import { type Placeable, solidObjectsOf } from './zone/placeables.ts'
 import { bakeProbe } from './zone/probe.ts'
@@ -77,10 +77,10 @@ export async function bakeZone(
   const { id, bounds, triggers, placeables, spawns, entrances, exits, cutscenes } = contents
   const zone = makeLocal(contents)
   const { origin, instances } = zone
-  const dormant = makeDormant(placeables)
+  const mergedObjects = mergeObjects(placeables)
   const reused = await pieces.reusedIn(instances)
   const { model: blockout, chunks } = settings.isModeScene ? NO_BLOCKOUT : await writeBlockout(context, zone)
-  const closeup = await writeCloseup(context, zone, dormant, reused, chunks)
+  const closeup = await writeCloseup(context, zone, mergedObjects, reused, chunks)
   const solids = instances.filter((instance) => instance.solid)
   const solid = boundsOfInstances(solids)
   const inexact = chunks

@@ -33,9 +33,9 @@ export interface BakedNode {
   firstMarker?: number
   /** With `markers`: the ids of those of its children whose objects have no mesh that is drawn. */
   emptyIds?: number[]
-  /** The marker of a kept object that is solid or dormant. If it has several meshes, those have the next `parts` markers. */
+  /** The marker of a kept object that is solid or merged. If it has several meshes, those have the next `parts` markers. */
   marker?: { index: number; parts: number }
-  /** The node holds kept objects whose meshes are placeholders. They are drawn merged until an app changes them. */
+  /** The node holds merged objects, whose meshes are placeholders. The key has had this name since format 2. */
   dormant?: true
   /**
    * On an instanced mesh, says which exported object each instance is. It holds pairs, in rising order: the first

@@ -91,7 +91,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     boundsOf: (zone) => streamer()?.graph.zones.get(zone)?.bounds ?? EVERYWHERE,
   })
   const withColliders = physics !== null
-  const zones = new ZoneLoader({ backend, models, warmUp, fader, plugins, physics })
+  const zones = new ZoneLoader({ models, warmUp, fader, plugins, physics })
   const colliders = new ColliderLoader(downloads, physics)
   const loadStandIn = standInLoader(models, fader, plugins)
   const loaders: Record<AssetKind, AssetLoader> = {

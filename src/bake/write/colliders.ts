@@ -73,16 +73,16 @@ export function colliderPartsToShare(geometry: Geometry): Geometry[] {
 export async function writeColliders(
   store: FileStore,
   zone: LocalZone,
-  dormant: ReadonlySet<Node>,
+  mergedObjects: ReadonlySet<Node>,
   reused: Reused,
   markerOf: MarkerOfNode,
 ): Promise<AssetRef | null> {
   const writer = createModelWriter(store, zone)
   const scene = writer.document.createScene('colliders')
   const copies = zone.placeables.flatMap((placeable) => placeable.copies).filter((copy) => copy.length > 0)
-  // A kept object has colliders of its own. Dormant ones share theirs, as static ones do.
+  // A kept object has colliders of its own. Merged ones share theirs, as static ones do.
   const ownerOf = ([{ node }]: MeshInstance[]): number | string =>
-    dormant.has(node) ? 'dormant' : (markerOf(node) ?? 'static')
+    mergedObjects.has(node) ? 'merged' : (markerOf(node) ?? 'static')
   for (const together of groupBy(copies, ownerOf).values()) {
     const { hulls, merged, repeated } = sortSolids(together, reused)
     for (const { node, corners } of hulls) {

@@ -16,9 +16,9 @@ export interface KeptWriter {
   has(node: Node): boolean
   /** The markers that have been given out are the numbers below this. */
   readonly markers: number
-  /** The marker of a kept object that is solid or dormant. */
+  /** The marker of a kept object that is solid or merged. */
   markerOfNode(node: Node): number | undefined
-  /** The marker of one mesh of a dormant object. */
+  /** The marker of one mesh of a merged object. */
   markerOfMesh(instance: MeshInstance): number | undefined
   /** Call once, after all nodes are in. */
   finish(): void
@@ -30,7 +30,7 @@ export function createKeptWriter(
   source: Document,
   placement: Matrix4,
   reused: Reused,
-  dormant: ReadonlySet<Node>,
+  mergedObjects: ReadonlySet<Node>,
 ): KeptWriter {
   const keptCopies = new Map<Node, Node>()
   const copied = new Set<Node>()
@@ -39,7 +39,7 @@ export function createKeptWriter(
   const markers = new Map<Node | MeshInstance, number>()
   let markerCount = 0
   /** By the copy that they are under. */
-  const dormantGroups = new Map<Node, Node>()
+  const mergedGroups = new Map<Node, Node>()
   /**
    * Each chunk has its own copy of the ancestors that it needs. Under `null` is their root, which applies `placement`.
    */
@@ -48,9 +48,9 @@ export function createKeptWriter(
   function parentFor(chunk: Node, node: Node): Node {
     const sourceParent = node.getParentNode()
     const parent = copyWithAncestors(chunk, sourceParent)
-    if (!dormant.has(node) || dormant.has(sourceParent as Node)) return parent
-    const group = dormantGroups.get(parent) ?? writer.group(parent, '', { dormant: true })
-    dormantGroups.set(parent, group)
+    if (!mergedObjects.has(node) || mergedObjects.has(sourceParent as Node)) return parent
+    const group = mergedGroups.get(parent) ?? writer.group(parent, '', { dormant: true })
+    mergedGroups.set(parent, group)
     return group
   }
 
@@ -99,7 +99,7 @@ export function createKeptWriter(
         const camera = node.getCamera()
         const isDrawn = copies[0]?.[0]?.drawn === 'kept'
         if (mesh && isDrawn) copy.setMesh(copyMesh(mesh, copies[0])).setWeights(node.getWeights())
-        const merged = dormant.has(node) ? (copies[0] ?? []).filter(({ drawn }) => drawn === 'static') : []
+        const merged = mergedObjects.has(node) ? (copies[0] ?? []).filter(({ drawn }) => drawn === 'static') : []
         if (mesh && merged.length > 0) copy.setMesh(placeholderOf(mesh, merged))
         // A skinned mesh does not follow its node, so its collider stays where it is at rest.
         const isSolid = copies[0]?.some(({ solid }) => solid) && !node.getSkin()
@@ -121,7 +121,7 @@ function copyExtension(writer: ModelWriter, name: string, from: Node, to: Node):
   if (extension) to.setExtension(name, writer.copy(extension))
 }
 
-/** A dormant object's mesh has its names and materials, and one triangle with its attributes, as a piece's placeholder has. */
+/** A merged object's mesh has its names and materials, and one triangle with its attributes, as a piece's placeholder has. */
 function createPlaceholderWriter(writer: ModelWriter): (mesh: Mesh, instances: readonly MeshInstance[]) => Mesh {
   const placeholders = new Map<Mesh, Mesh>()
   const triangles = new Map<string, Primitive>()

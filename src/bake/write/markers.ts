@@ -41,8 +41,8 @@ export function writeMarkers(
   if (emptyIds.length > 0) addBakedExtras(parent, { emptyIds })
 
   return (instance) => {
-    const ofDormant = kept.markerOfMesh(instance)
-    if (ofDormant !== undefined) return ofDormant
+    const ofMergedObject = kept.markerOfMesh(instance)
+    if (ofMergedObject !== undefined) return ofMergedObject
     const object = exportedObjectOf(instance.node)
     if (!object?.getName()) return -1
     if (!indices.has(object)) {

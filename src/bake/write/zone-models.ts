@@ -67,7 +67,7 @@ interface ChunkContents {
 export async function writeCloseup(
   context: FileContext,
   zone: LocalZone,
-  dormant: ReadonlySet<Node>,
+  mergedObjects: ReadonlySet<Node>,
   reused: Reused,
   measured: readonly MeasuredChunk[],
 ): Promise<WrittenModel & { draws: number }> {
@@ -76,7 +76,7 @@ export async function writeCloseup(
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
   const chunks = addChunks(writer, scene, zone, measured)
 
-  const kept = createKeptWriter(writer, source, inventory.placement, reused, dormant)
+  const kept = createKeptWriter(writer, source, inventory.placement, reused, mergedObjects)
   for (const chunk of chunks) {
     for (const placeable of chunk.placeables) kept.add(chunk.node, placeable.kept)
   }
@@ -88,9 +88,9 @@ export async function writeCloseup(
   const instanced = instancedIn(staticsByChunk, reused.geometries)
   for (const [i, { node }] of chunks.entries()) {
     const statics = staticsByChunk[i]
-    // An app may wake a dormant object, which must then be one mesh.
-    const neverWoken = statics.filter((each) => !dormant.has(each.node))
-    const levelled = await writeLevelled(clusters, node, neverWoken, markerOf, context.paint)
+    // A merged object may get a draw of its own, and must then be one mesh.
+    const neverSeparate = statics.filter((each) => !mergedObjects.has(each.node))
+    const levelled = await writeLevelled(clusters, node, neverSeparate, markerOf, context.paint)
     await writeDraws(
       clusters,
       node,
@@ -103,7 +103,7 @@ export async function writeCloseup(
   const objects = new Set(zone.instances.flatMap(({ levelled }) => levelled ?? []))
   const drawn = [...zone.instances.filter(isInCloseup), ...[...objects].flatMap(meshesWithOtherMaterials)]
   const { asset, detail } = await finishModel(context, writer, clusters, drawn, zone)
-  const colliders = await writeColliders(store, zone, dormant, reused, kept.markerOfNode)
+  const colliders = await writeColliders(store, zone, mergedObjects, reused, kept.markerOfNode)
   return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(scene) }
 }
 

@@ -1,5 +1,4 @@
 import { AnimationMixer, type Intersection, type Object3D } from 'three'
-import type { Backend } from '../../render/backend.ts'
 import type { Model } from '../../render/model/model.ts'
 import type { ModelObjects } from '../../render/objects/model-objects.ts'
 import type { WarmUp } from '../../render/warm-up.ts'
@@ -24,7 +23,6 @@ export interface BuiltZone extends LoadedZone, SolidZone {
 }
 
 export interface ZoneLoaderOptions {
-  backend: Backend
   models: ModelLoader
   warmUp: WarmUp
   fader: LodFader

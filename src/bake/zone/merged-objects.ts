@@ -25,7 +25,7 @@ function keptForProperties({ kept }: Placeable): SourceNode[] {
 }
 
 /** In a zone with many objects that are kept only for their properties, has those drawn merged. Returns their nodes. */
-export function makeDormant(placeables: readonly Placeable[]): Set<Node> {
+export function mergeObjects(placeables: readonly Placeable[]): Set<Node> {
   const sources = placeables.flatMap(keptForProperties)
   const instances = sources.flatMap(meshInstancesOf).filter(({ drawn }) => drawn === 'kept')
   if (instances.length <= MOST_OWN_DRAWS) return new Set()
