@@ -113,6 +113,10 @@ export function createRide(engine: Engine, capsule: Capsule): Ride {
     const centre = capsule.centre()
     const motion = carrier?.motion ?? STILL
     const frames = movedFrames(centre, offsetBy(motion).add(centre))
+    if (frames.length === 0 && motion === STILL) {
+      if (seconds > 0) velocity.set(0, 0, 0)
+      return 0
+    }
     // What has jumped takes along only those who are inside it.
     const jumped = frames.filter((frame) => hasJumped(frame.start.clone().sub(centre), seconds) && !encloses(frame))
     const followed = jumped.some(carries) ? STILL : motion
@@ -155,8 +159,7 @@ export function createRide(engine: Engine, capsule: Capsule): Ride {
       if (carrier?.colliders().length === 0) standOn(null)
       const turn = moveAmongMovers(seconds)
       leaveCarrierIfAway(seconds, isGrounded)
-      surroundings.update(capsule.centre())
-      appMovers.watchOnly(surroundings.colliders, carrier)
+      if (surroundings.update(capsule.centre(), seconds)) appMovers.watchOnly(surroundings.colliders, carrier)
       return { offset: position.clone().sub(from), turn }
     },
     carriedSince() {

@@ -2,10 +2,15 @@ import type { Collider } from '@dimforge/rapier3d-compat'
 import { Vector3 } from 'three'
 import { type Engine, toRapier } from './engine.ts'
 
-/** From farther than this many metres, a body would have to come within one frame to meet the character unwatched. */
+/** From farther than this many metres, a body would have to come within a moment to meet the character unwatched. */
 const LEAST_REACH = 6
 /** A query that goes farther is asked anew each time. */
 const MOST_REACH = 32
+/** While only zones' colliders are near, and nothing moves, Rapier is asked for newcomers this often. */
+const QUIET_SECONDS = 0.06
+
+const isSameSet = (a: readonly Collider[], b: readonly Collider[]): boolean =>
+  a.length === b.length && a.every((each, i) => each === b[i] || b.includes(each))
 
 /**
  * What is solid around a character. While that stays the same, so do the answers to its queries. Rapier tells nobody what
@@ -19,6 +24,7 @@ export class Surroundings {
   #reach = 0
   /** What the queries since the last `update` would have needed. */
   #wantedReach = LEAST_REACH
+  #secondsToNextLook = 0
   #engineVersion = 0
   #version = 0
 
@@ -27,24 +33,23 @@ export class Surroundings {
     this.#own = own
   }
 
-  /** Call once a frame, after all has moved. */
-  update(centre: Vector3): void {
-    const engine = this.#engine
-    const before = this.colliders
-    const found: Collider[] = []
+  /** Call once a frame, after all has moved. Returns whether `colliders` has been looked up again. */
+  update(centre: Vector3, seconds: number): boolean {
+    const { version } = this.#engine
+    const hasChanged = version !== this.#engineVersion || this.#hasMoverMoved(centre)
+    const isSameBox = centre.equals(this.#centre) && this.#wantedReach === this.#reach
+    this.#engineVersion = version
     this.#centre.copy(centre)
     this.#reach = this.#wantedReach
     this.#wantedReach = LEAST_REACH
-    const halfSize = new Vector3().setScalar(this.#reach)
-    engine.world.collidersWithAabbIntersectingAabb(toRapier(engine, centre), halfSize, (other) => {
-      if (other !== this.#own) found.push(other)
-      return true
-    })
-    const isSame =
-      found.length === before.length && found.every((other, i) => other === before[i] || before.includes(other))
-    if (!isSame || engine.version !== this.#engineVersion || this.#mayHaveMoved(found)) this.#version++
-    this.#engineVersion = engine.version
-    this.colliders = found
+    this.#secondsToNextLook -= seconds
+    if (!hasChanged && isSameBox && this.#secondsToNextLook > 0) return false
+    const before = this.colliders
+    this.colliders = this.#look()
+    const isQuiet = !hasChanged && isSameSet(this.colliders, before) && !this.colliders.some(this.#isOfApp)
+    if (!isQuiet) this.#version++
+    this.#secondsToNextLook = isQuiet ? QUIET_SECONDS : 0
+    return true
   }
 
   /** Says that the character itself has changed. */
@@ -60,11 +65,22 @@ export class Surroundings {
     return reach <= this.#reach ? this.#version : Number.NaN
   }
 
-  #mayHaveMoved(near: readonly Collider[]): boolean {
-    const { zoneOfBody, movers } = this.#engine
-    if (near.some((other) => !zoneOfBody.has(other.parent()?.handle ?? -1) && !other.isSensor())) return true
-    for (const { motion, bounds } of movers.values()) {
-      if (motion && bounds.distanceToPoint(this.#centre) <= this.#reach) return true
+  #look(): Collider[] {
+    const found: Collider[] = []
+    const halfSize = new Vector3().setScalar(this.#reach)
+    this.#engine.world.collidersWithAabbIntersectingAabb(toRapier(this.#engine, this.#centre), halfSize, (other) => {
+      if (other !== this.#own) found.push(other)
+      return true
+    })
+    return found
+  }
+
+  readonly #isOfApp = (collider: Collider): boolean =>
+    !this.#engine.zoneOfBody.has(collider.parent()?.handle ?? -1) && !collider.isSensor()
+
+  #hasMoverMoved(centre: Vector3): boolean {
+    for (const { motion, bounds } of this.#engine.movers.values()) {
+      if (motion && bounds.distanceToPoint(centre) <= this.#reach) return true
     }
     return false
   }

@@ -203,7 +203,15 @@ export function createStreamer({
   }
 
   function updateOccupancy(whose: Occupancy, occupants: readonly Observer[], now: number): void {
-    for (const occupant of occupants) occupant.zones = zonesOf(graph, occupant, triggers.zonesAt)
+    let hasCrossed = false
+    for (const occupant of occupants) {
+      const before = occupant.zones
+      occupant.zones = zonesOf(graph, occupant, triggers.zonesAt)
+      if (occupant.zones !== before) hasCrossed = true
+    }
+    // A survey leaves the plan stale whenever the occupants or the index have changed.
+    const isDelayed = whose.occupied.size > whose.entered.size
+    if (!hasCrossed && !isPlanStale && !isDelayed) return
     const inside = new Set(occupants.flatMap(({ zones }) => zones.filter((id) => graph.zones.has(id))))
     const hasChanged = whose.update(inside, now, graph.manifest.settings.exitDelay)
     if (hasChanged) isPlanStale = true

@@ -66,6 +66,17 @@ export function createPluginRunner(context: () => PluginContext, onError: (error
     for (const plugin of [...plugins]) if (plugins.has(plugin)) callSafely(() => hook(plugin))
   }
 
+  /** As `callEach`, with no closures, since it runs in every frame. */
+  function callInFrame(hook: 'update' | 'lateUpdate', seconds: number): void {
+    for (const plugin of [...plugins]) {
+      try {
+        if (plugin[hook] && plugins.has(plugin)) plugin[hook](seconds)
+      } catch (error) {
+        onError(error)
+      }
+    }
+  }
+
   function remove(plugin: Plugin): void {
     if (!plugins.delete(plugin)) return
     for (const zone of attached) callSafely(() => plugin.detach?.(zone))
@@ -112,8 +123,8 @@ export function createPluginRunner(context: () => PluginContext, onError: (error
         }
       }
     },
-    update: (seconds) => callEach((plugin) => plugin.update?.(seconds)),
-    lateUpdate: (seconds) => callEach((plugin) => plugin.lateUpdate?.(seconds)),
+    update: (seconds) => callInFrame('update', seconds),
+    lateUpdate: (seconds) => callInFrame('lateUpdate', seconds),
     beforeRender: () => callEach((plugin) => plugin.beforeRender?.()),
     areSettled: () => [...plugins].every((plugin) => plugin.isSettled?.() ?? true),
     dispose() {

@@ -2,6 +2,8 @@ import type { InputSource } from './intent.ts'
 
 const DEAD_ZONE = 0.15
 const TURN_SPEED = 2.6
+/** Asking the browser takes a while, so with no pad it is asked only this often. */
+const LOOK_SECONDS = 0.2
 /** In the standard mapping. */
 const BUTTONS = { jump: 0, down: 1, trigger: 7, start: 9, stick: 10 }
 
@@ -20,10 +22,14 @@ export const isStartPressed = (): boolean => pads().some((pad) => pad?.buttons[B
 
 export function gamepadInput(): InputSource {
   let wasJumping = false
+  let secondsToNextLook = 0
   return (intent, seconds) => {
+    secondsToNextLook -= seconds
+    if (secondsToNextLook > 0) return
+    const connected = pads().filter((pad) => pad !== null)
+    secondsToNextLook = connected.length > 0 ? 0 : LOOK_SECONDS
     let jumping = false
-    for (const pad of pads()) {
-      if (!pad) continue
+    for (const pad of connected) {
       const pressed = (button: number): boolean => pad.buttons[button]?.pressed ?? false
       intent.right += axis(pad.axes[0])
       intent.forward -= axis(pad.axes[1])
