@@ -2,6 +2,9 @@ import { CylinderGeometry } from 'three'
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
+import { openFileStore } from '../file-store.ts'
+import { searchAreaOf } from './choose-start.ts'
+import { findPlace } from './find-place.ts'
 
 /** A square with pillars in one corner, and a kiosk with a flat roof. The kiosk's file comes first. */
 function square() {
@@ -61,4 +64,19 @@ test('it is on the land, and not on the water around it', async () => {
     zone: 'street',
     position: { 1: 0 },
   })
+})
+
+test('of two grounds with much the same view, it is on the one that is the smaller download', async () => {
+  const east = ground(20, 0, 40)
+  const pillar = east.mesh(new CylinderGeometry(0.6, 0.6, 8, 6), east.material('white'))
+  for (let i = 0; i < 9; i++) east.add('Pillar', pillar, { at: [1, 4, i * 4 - 16] })
+  const { zones, store } = await bake({ 'east.glb': east, 'west.glb': ground(-20, 0, 40) })
+  async function startIfHeavy(heavy) {
+    const weighed = zones.map((zone) =>
+      zone.id === heavy ? { ...zone, closeup: { ...zone.closeup, bytes: 1e6 } } : zone,
+    )
+    const { start } = zones.find(({ id }) => id === heavy)
+    return (await findPlace(weighed, searchAreaOf(zones, start.position).area, start, openFileStore(store))).zone
+  }
+  expect([await startIfHeavy('east'), await startIfHeavy('west')]).toEqual(['west', 'east'])
 })
