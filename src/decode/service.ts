@@ -20,6 +20,8 @@ export interface DecodeService {
   image(id: number, source: FileSource, options: ImageOptions): Promise<ImagePayload>
   preview(base64: string, options: ImageOptions): Promise<ImagePayload>
   cancel(id: number): void
+  /** Takes buffers off the page, to be collected here. */
+  discard(buffers: ArrayBuffer[]): void
   /** The bytes that each download in progress has delivered, by URL. */
   received(): Map<string, number>
   /** Answers, to show that the worker lives. */
@@ -80,6 +82,7 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
     preview: async (base64, options) => transferImage(await decodeImage(bytesOfBase64(base64), options)),
     cancel: (id) => downloads.get(id)?.abort(),
     received: () => received,
+    discard() {},
     ping() {},
   }
 }

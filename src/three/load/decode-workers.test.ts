@@ -24,3 +24,20 @@ test('a worker that dies without a word fails its calls, and another takes the n
   await expect(lost).rejects.toThrow('stopped answering')
   expect(await decoders.model('b', signal)).toBe('/b')
 })
+
+test('the large buffers of a discarded image leave the page', () => {
+  vi.stubGlobal('navigator', { hardwareConcurrency: 2 })
+  function createWorker() {
+    const { port1, port2 } = new MessageChannel()
+    expose({ discard() {} }, port2)
+    return Object.assign(port1, { terminate: () => port1.close() })
+  }
+  const decoders = createDecodeWorkers({ createWorker, preloaded: { workers: new Set() } })
+  onTestFinished(() => {
+    decoders.dispose()
+    vi.unstubAllGlobals()
+  })
+  const mipmaps = [2 ** 22, 2 ** 20, 16].map((bytes) => ({ data: new Uint8Array(bytes) }))
+  decoders.discard({ mipmaps })
+  expect(mipmaps.map(({ data }) => data.length)).toEqual([0, 0, 16])
+})

@@ -16,6 +16,11 @@ export interface DecodeWorkers {
   colliders(file: string, signal: AbortSignal): Promise<CollidersPayload>
   image(file: string, options: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload>
   preview(base64: string, options: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload>
+  /**
+   * Hands an image's large buffers back to a worker, which leaves it empty. As garbage on the page, they would set off major
+   * collections, and to free them there takes milliseconds too.
+   */
+  discard(image: ImagePayload): void
   /** While it is on, asks the workers how far their downloads are. Call it in each frame. */
   trackProgress(isOn: boolean): void
   /** The bytes of a file that have come since tracking went on; Infinity once all have. */
@@ -33,6 +38,8 @@ export interface DecodeWorkersOptions {
 
 /** A worker with work to do that has not answered this many pings in a row is taken for dead. */
 const PING = { everyMs: 1000, mostMissed: 20 }
+/** A smaller buffer is not worth a message. */
+const LEAST_DISCARDED_BYTES = 2 ** 18
 
 interface RunningWorker {
   worker: Worker
@@ -154,6 +161,12 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
       call<ImagePayload>(signal, async (service) =>
         service.preview(base64, { ...imageOptions, wasm: await loadDecoder(formatOfPreview(base64)) }),
       ),
+    discard({ mipmaps }) {
+      const buffers = new Set(mipmaps.map(({ data }) => data.buffer as ArrayBuffer))
+      const large = [...buffers].filter(({ byteLength }) => byteLength >= LEAST_DISCARDED_BYTES)
+      const [first] = workers
+      if (large.length > 0) void first?.service.discard(transfer(large, large))
+    },
     trackProgress(isOn) {
       receivedBytes = isOn ? (receivedBytes ?? new Map()) : null
       if (!receivedBytes) return

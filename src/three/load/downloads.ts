@@ -57,7 +57,7 @@ const drawnPiecesOf = ({ shared }: AssetRef): string[] =>
 export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): Downloads {
   const models = createSharedFiles<ModelPayload>()
   const colliderFiles = createSharedFiles<CollidersPayload>()
-  const images = createSharedFiles<ImagePayload>()
+  const images = createSharedFiles<ImagePayload>(workers.discard)
   const geometries = createSharedFiles<BufferGeometry[]>((all) => {
     for (const geometry of all) geometry.dispose()
   })
