@@ -1,6 +1,6 @@
 import type { Mesh as GltfMesh, Material, Node } from '@gltf-transform/core'
 import type { Cluster, Level, Patch } from '../../format/detail.ts'
-import { type Box, centreOf, extentOf, footprintOf, union } from '../../format/space.ts'
+import { type Box, centreOf, extentOf, union } from '../../format/space.ts'
 import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
@@ -11,6 +11,7 @@ import { writePiece } from '../write/pieces.ts'
 import type { SharedFile } from '../write/store-model.ts'
 import { boundsOf } from '../zone/mesh-instance.ts'
 import type { AuthoredLevels } from './authored-levels.ts'
+import { isFoliage } from './foliage.ts'
 import { LEAST_TRIANGLES, levelsOf, type Reducible, withLocks, withoutLocks } from './levels.ts'
 import { fewerPatches } from './patches.ts'
 
@@ -55,23 +56,16 @@ function mostErrorIn(zoneBounds: Box): number {
 
 const levelOf = ({ file, bytes, memory }: SharedFile, error: number): Level => ({ file, bytes, memory, error })
 
-/** A mesh that is heavy enough to be a cluster does not join one which reaches much farther, and so is near more often. */
-function canShareLevels(meshes: readonly (Reducible & { bounds: Box })[]): boolean {
-  if (meshes.reduce((sum, { geometry }) => sum + triangleCount(geometry), 0) > MOST_TRIANGLES) return false
-  const footprint = footprintOf(union(meshes.map(({ bounds }) => bounds)))
-  return meshes.every(
-    ({ geometry, bounds }) =>
-      triangleCount(geometry) < LEAST_TRIANGLES.cluster || footprint <= 1.5 * footprintOf(bounds),
-  )
-}
-
-/** Meshes of like size that lie together. One that spans the zone would keep all the others near. */
+/** Meshes of like size that lie together. One that spans the zone would keep all the others near. Heavy foliage is alone. */
 function clustered<Mesh extends Reducible & { bounds: Box }>(meshes: readonly Mesh[]): Mesh[][] {
   const sizeClassOf = ({ bounds }: Mesh): number => Math.floor(Math.log2(Math.max(4, extentOf(bounds))) / 1.5)
-  return [...groupBy(meshes, sizeClassOf).values()].flatMap((alike) => {
+  const kindOf = (mesh: Mesh): Mesh | number =>
+    triangleCount(mesh.geometry) >= LEAST_TRIANGLES.cluster && isFoliage(mesh.geometry) ? mesh : sizeClassOf(mesh)
+  return [...groupBy(meshes, kindOf).values()].flatMap((alike) => {
     const centres = alike.flatMap(({ bounds }) => centreOf(bounds))
-    const meshesOf = (group: Uint32Array): Mesh[] => Array.from(group, (i) => alike[i])
-    return partition(centres, (group) => canShareLevels(meshesOf(group))).map(meshesOf)
+    const fits = (group: Uint32Array): boolean =>
+      group.reduce((sum, i) => sum + triangleCount(alike[i].geometry), 0) <= MOST_TRIANGLES
+    return partition(centres, fits).map((group) => Array.from(group, (i) => alike[i]))
   })
 }
 
