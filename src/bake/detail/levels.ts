@@ -39,7 +39,7 @@ const FEW_TRIANGLES = 48
  * Thinning changes most pixels of a tree a little, whatever the size of its leaves. So it waits for these errors, in
  * metres, at which a tree is a small part of the picture. It takes parts of up to `partSize` times the error.
  */
-const THINNING = { errors: [0.17, 0.5], partSize: 14 }
+const THINNING = { errors: [0.175, 0.5], partSize: 14 }
 
 const trianglesOf = (geometries: readonly Geometry[]): number =>
   geometries.reduce((sum, each) => sum + triangleCount(each), 0)
