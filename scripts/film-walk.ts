@@ -2,7 +2,7 @@
 import type { Browser } from '@playwright/test'
 import sharp from 'sharp'
 import type { Vec3 } from '../src/format/space.ts'
-import type { Handle } from '../src/three/page-handle.ts'
+import type { Handle } from '../src/world/page-handle.ts'
 
 const [WIDTH, HEIGHT, PANEL] = [900, 380, 304]
 const [FRAMES_A_SECOND, METRES_A_SECOND] = [12, 16]

@@ -1,1 +1,1 @@
-export { type PreloadOptions, preloadWorld } from '../three/preload.ts'
+export { type PreloadOptions, preloadWorld } from '../world/load/preload.ts'

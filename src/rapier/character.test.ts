@@ -4,7 +4,7 @@ import { BoxGeometry, Vector3 } from 'three'
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { addBody, openWorld } from '../../fixtures/headless.ts'
-import { shapeOf } from '../three/character-shape.ts'
+import { shapeOf } from '../world/physics/character-shape.ts'
 import { createCharacter } from './character.ts'
 import { engineOf } from './engine.ts'
 

@@ -1,6 +1,6 @@
 // Static colliders do not say which object each triangle came from, so an object is found among them by its bounds.
 import { Box3, Vector3 } from 'three'
-import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { ColliderShape } from '../world/load/collider-shapes.ts'
 
 /** A shape without those of its connected parts that lie wholly within `bounds`. Null if there are none. */
 export function withoutPartsIn(shape: ColliderShape, bounds: Box3): ColliderShape | null {

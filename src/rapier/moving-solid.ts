@@ -1,7 +1,7 @@
 import type { Collider, RigidBody, Rotation, Vector } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
-import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { ColliderShape } from '../world/load/collider-shapes.ts'
 import { type Engine, fromRapier, isJump, type Mover, toRapier } from './engine.ts'
 import { buildSurface, type Surface } from './surface.ts'
 

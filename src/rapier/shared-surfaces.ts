@@ -1,6 +1,6 @@
 import { cornersByObject, cornersWhere } from '../format/extras.ts'
-import type { ColliderShape } from '../three/load/collider-shapes.ts'
-import type { SolidZone } from '../three/physics.ts'
+import type { ColliderShape } from '../world/load/collider-shapes.ts'
+import type { SolidZone } from '../world/physics/physics.ts'
 import type { Surface } from './surface.ts'
 
 type ModelObjects = NonNullable<SolidZone['objects']>

@@ -4,7 +4,7 @@ import type { Collider, ColliderDesc, RigidBody } from '@dimforge/rapier3d-compa
 import { Box3, Triangle, Vector3 } from 'three'
 import { WALKABLE_NORMAL_Y } from '../format/body.ts'
 import type { Vec3 } from '../format/space.ts'
-import type { ColliderShape } from '../three/load/collider-shapes.ts'
+import type { ColliderShape } from '../world/load/collider-shapes.ts'
 import { type Engine, removeCollider } from './engine.ts'
 
 /** One shape of a zone, as Rapier has it. */

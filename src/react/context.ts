@@ -1,9 +1,9 @@
 import { createContext, useContext, useEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { createStore } from 'zustand/vanilla'
-import type { FeatureContext } from '../three/feature.ts'
-import type { Plugin } from '../three/plugin.ts'
-import type { WorldApi } from '../three/world-api.ts'
+import type { FeatureContext } from '../world/feature.ts'
+import type { Plugin } from '../world/api/hooks.ts'
+import type { WorldApi } from '../world/api/world-api.ts'
 
 export const WorldContext = createContext<FeatureContext | null>(null)
 

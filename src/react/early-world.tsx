@@ -1,5 +1,5 @@
 import { createContext, type ReactNode, useEffect, useState } from 'react'
-import type { Physics } from '../three/physics.ts'
+import type { Physics } from '../world/physics/physics.ts'
 import { type OpenPhysics, OpenWorld, type WorldProps } from './open-world.tsx'
 
 /** Hands an `<EarlyWorld>` the `<Physics>` inside it, or takes that away. */

@@ -1,11 +1,11 @@
 import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useSyncExternalStore } from 'react'
 import { useStore } from 'zustand'
 import type { Json } from '../format/json.ts'
-import type { ZoneState } from '../streaming/life-cycle.ts'
-import { type AppObserver, addAppObserver, type ObserverOptions, type ObserverStatus } from '../three/app-observer.ts'
-import type { ObserverTarget } from '../three/observer-target.ts'
-import type { ZoneContent } from '../three/plugin.ts'
-import type { WorldApi, ZoneId } from '../three/world-api.ts'
+import type { ZoneState } from '../streaming/zones/life-cycle.ts'
+import { type AppObserver, addAppObserver, type ObserverOptions, type ObserverStatus } from '../world/observers/app-observer.ts'
+import type { ObserverTarget } from '../world/observers/observer-target.ts'
+import type { ZoneContent } from '../world/api/hooks.ts'
+import type { WorldApi, ZoneId } from '../world/api/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
 
 /** The enclosing world: travel, pins, events and its store. */

@@ -1,7 +1,7 @@
 import type { EventHandlers, ThreeEvent } from '@react-three/fiber'
 import type { ReactNode } from 'react'
-import type { FeatureContext } from '../three/feature.ts'
-import type { ExportedObject } from '../three/objects/exported-objects.ts'
+import type { FeatureContext } from '../world/feature.ts'
+import type { ExportedObject } from '../world/objects/exported-objects.ts'
 
 /** An event of react-three-fiber's, on the nearest surface of the world. */
 export type WorldPointerEvent<Native = PointerEvent> = ThreeEvent<Native> & {

@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test'
 import type { Vec3 } from '../format/space.ts'
-import type { ZoneState } from '../streaming/life-cycle.ts'
-import type { Handle, Snapshot } from '../three/page-handle.ts'
+import type { ZoneState } from '../streaming/zones/life-cycle.ts'
+import type { Handle, Snapshot } from '../world/page-handle.ts'
 import type { TourOptions, TourReport } from './tour.ts'
 
 /** Drives the world in a page, through its `window.seamwalk`. */

@@ -8,8 +8,8 @@ import { expect, test } from 'vitest'
 import { traceLightmap } from '../../../scripts/art/lightmap.ts'
 import { box, join as joinShapes, panel } from '../../../scripts/island/shapes.ts'
 import { memoryOfImage } from '../../format/detail.ts'
-import { DEFAULT_MEMORY_MB } from '../../streaming/device-budget.ts'
-import { MB } from '../../streaming/plan.ts'
+import { DEFAULT_MEMORY_MB } from '../../streaming/detail/device-budget.ts'
+import { MB } from '../../streaming/zones/plan.ts'
 
 function gltfOf(path) {
   const bytes = readFileSync(path)

@@ -13,7 +13,7 @@ import {
   type Vec3,
   ZERO,
 } from '../../format/space.ts'
-import { isOverColliders } from '../../streaming/ground-readiness.ts'
+import { isOverColliders } from '../../streaming/travel/ground-readiness.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import { geometryFrom, parseCaptureMesh } from '../blockout/capture-mesh.ts'
 import type { FileStore } from '../file-store.ts'

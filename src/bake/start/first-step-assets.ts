@@ -10,8 +10,8 @@ import {
   type ZoneEntry,
 } from '../../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, pointBox } from '../../format/space.ts'
-import { zonesUnderfoot } from '../../streaming/ground-readiness.ts'
-import { createObserver } from '../../streaming/occupancy.ts'
+import { zonesUnderfoot } from '../../streaming/travel/ground-readiness.ts'
+import { createObserver } from '../../streaming/zones/occupancy.ts'
 
 /** The pages of the index that the view from `start` needs. */
 export function pagesAround({ position }: Start, manifest: Manifest, regions: readonly Region[]): string[] {

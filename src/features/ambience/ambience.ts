@@ -1,6 +1,6 @@
-import { type Share, sharesAt } from '../../streaming/ambience-blend.ts'
-import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../../three/feature.ts'
-import type { Plugin } from '../../three/plugin.ts'
+import { type Share, sharesAt } from './ambience-blend.ts'
+import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../../world/feature.ts'
+import type { Plugin } from '../../world/api/hooks.ts'
 import { createAtmosphere } from './atmosphere.ts'
 
 export interface AmbienceOptions {

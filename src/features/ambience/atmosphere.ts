@@ -12,7 +12,7 @@ import {
   Vector3,
 } from 'three'
 import type { Backend } from '../../render/backend.ts'
-import type { Share } from '../../streaming/ambience-blend.ts'
+import type { Share } from './ambience-blend.ts'
 import { createDaylight, daylightAt } from './daylight.ts'
 import { approach, createLighting, hourOf } from './lighting.ts'
 import { setFromProbe } from './probe-light.ts'

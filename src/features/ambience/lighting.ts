@@ -1,6 +1,6 @@
 import { Color } from 'three'
 import type { Probe } from '../../format/manifest.ts'
-import type { Share } from '../../streaming/ambience-blend.ts'
+import type { Share } from './ambience-blend.ts'
 
 /** An ambience as numbers, so that any two can be mixed. */
 export type Lighting = Record<'clock' | 'fog' | 'tint' | 'sky' | 'bounce' | 'sun', number[]>

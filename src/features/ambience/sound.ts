@@ -1,6 +1,6 @@
-import { failureOf } from '../../streaming/store.ts'
-import type { FeatureContext } from '../../three/feature.ts'
-import type { Plugin } from '../../three/plugin.ts'
+import { failureOf } from '../../streaming/state/store.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import type { Plugin } from '../../world/api/hooks.ts'
 import { createSpeaker, type Speaker } from './speaker.ts'
 
 export interface SoundPlugin extends Plugin {

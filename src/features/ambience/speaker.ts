@@ -1,6 +1,6 @@
 import { retryUrlOf, withoutQuery } from '../../format/urls.ts'
-import { asError } from '../../streaming/retry.ts'
-import type { WorldCues } from '../../streaming/store.ts'
+import { asError } from '../../tasks/retry.ts'
+import type { WorldCues } from '../../streaming/state/store.ts'
 import { createMusicPlayer, type MusicPlayer } from './music-player.ts'
 
 export interface Speaker {

@@ -2,9 +2,9 @@ import { type AnimationAction, type Camera, LoopOnce, type Object3D, Perspective
 import { BAKED_KEY, type BakedClip, type BakedNode } from '../../format/extras.ts'
 import type { Cutscene, ZoneEntry } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
-import { type FeatureContext, primaryPlaceOf } from '../../three/feature.ts'
-import type { LoadedZone, Plugin } from '../../three/plugin.ts'
-import { firstEntered, touches } from '../../three/trigger-volumes.ts'
+import { type FeatureContext, primaryPlaceOf } from '../../world/feature.ts'
+import type { LoadedZone, Plugin } from '../../world/api/hooks.ts'
+import { firstEntered, touches } from '../../world/observers/trigger-volumes.ts'
 
 export interface CutscenePlayer extends Plugin {
   /** Ends the cutscene that is playing, with all that it moves where it would have ended. */

@@ -1,9 +1,9 @@
-import type { FeatureContext } from '../../three/feature.ts'
-import type { Plugin } from '../../three/plugin.ts'
-import type { WorldApi } from '../../three/world-api.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import type { Plugin } from '../../world/api/hooks.ts'
+import type { WorldApi } from '../../world/api/world-api.ts'
 import { addStyles, element } from '../dom.ts'
-import { isStartPressed } from '../player/gamepad.ts'
-import { isForThePage } from '../player/keyboard.ts'
+import { isStartPressed } from '../controls/gamepad.ts'
+import { isForThePage } from '../controls/keyboard.ts'
 import { createCutscenePlayer } from './cutscene-player.ts'
 
 export interface CutscenesOptions {

@@ -1,4 +1,4 @@
-import type { FeatureContext } from '../../three/feature.ts'
+import type { FeatureContext } from '../../world/feature.ts'
 import { element } from '../dom.ts'
 import { type Colouring, LEGENDS, showLevelColours } from './level-colours.ts'
 

@@ -1,6 +1,6 @@
 import { Color, LinearSRGBColorSpace, type Material, Mesh, type Texture } from 'three'
-import type { AssetKind } from '../../streaming/plan.ts'
-import type { FeatureContext } from '../../three/feature.ts'
+import type { AssetKind } from '../../streaming/zones/plan.ts'
+import type { FeatureContext } from '../../world/feature.ts'
 
 type Parts = Pick<FeatureContext, 'world' | 'host' | 'backend' | 'travel'>
 

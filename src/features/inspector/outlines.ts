@@ -2,7 +2,7 @@ import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, Line
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
 import { modeSceneId, type SpawnPoint, type Trigger } from '../../format/manifest.ts'
 import { cornersOf, minus, type Vec3 } from '../../format/space.ts'
-import type { FeatureContext } from '../../three/feature.ts'
+import type { FeatureContext } from '../../world/feature.ts'
 
 type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'physics' | 'match'>
 

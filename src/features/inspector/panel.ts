@@ -1,4 +1,4 @@
-import type { FeatureContext } from '../../three/feature.ts'
+import type { FeatureContext } from '../../world/feature.ts'
 import { addStyles, element } from '../dom.ts'
 import { createBudgetSlider, createColouringChoice, legendOf } from './detail-controls.ts'
 import { createFrameGraph } from './frame-graph.ts'

@@ -1,7 +1,7 @@
 import { formatBytes, shortIdOf } from '../../format/labels.ts'
 import { memoryOf, type ZoneEntry } from '../../format/manifest.ts'
-import type { AssetStatus } from '../../streaming/life-cycle.ts'
-import type { FeatureContext } from '../../three/feature.ts'
+import type { AssetStatus } from '../../streaming/zones/life-cycle.ts'
+import type { FeatureContext } from '../../world/feature.ts'
 import { element } from '../dom.ts'
 import { COLOURS } from './palette.ts'
 

@@ -1,5 +1,5 @@
-import { NO_ZONES, NOT_BAKED } from '../../streaming/status.ts'
-import type { WorldState } from '../../streaming/store.ts'
+import { NO_ZONES, NOT_BAKED } from '../../streaming/travel/status.ts'
+import type { WorldState } from '../../streaming/state/store.ts'
 import { addStyles, element } from '../dom.ts'
 
 /** `:where` has no specificity, so any rule of the app's wins. A wait that ends at once shows no words. */

@@ -1,5 +1,5 @@
-import type { FeatureContext } from '../../three/feature.ts'
-import type { Plugin } from '../../three/plugin.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import type { Plugin } from '../../world/api/hooks.ts'
 import { prefersReducedMotion } from '../dom.ts'
 import { createOverlayElement, DEFAULT_FADE, type LoadingOverlayOptions } from './element.ts'
 

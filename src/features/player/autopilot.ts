@@ -1,6 +1,6 @@
 import type { Vector3 } from 'three'
 import { type Box, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
-import type { WalkResult } from '../../three/observers.ts'
+import type { WalkResult } from '../../world/observers/observers.ts'
 
 /** Walks a body straight to a place, and knows when it has arrived or cannot. */
 export interface Autopilot {

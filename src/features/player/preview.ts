@@ -1,7 +1,7 @@
 import { type Camera, Vector3 } from 'three'
-import { zonesUnderfoot } from '../../streaming/ground-readiness.ts'
-import type { FeatureContext } from '../../three/feature.ts'
-import type { FollowCamera } from './follow-camera.ts'
+import { zonesUnderfoot } from '../../streaming/travel/ground-readiness.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import type { FollowCamera } from '../follow-camera/follow-camera.ts'
 
 /** While physics is on its way, looks from where the player's eyes will be, and lifts the cover once that place is drawn. */
 export function showPreview(

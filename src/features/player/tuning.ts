@@ -1,5 +1,5 @@
-import { shapeOf } from '../../three/character-shape.ts'
-import type { CharacterShape } from '../../three/physics.ts'
+import { shapeOf } from '../../world/physics/character-shape.ts'
+import type { CharacterShape } from '../../world/physics/physics.ts'
 import type { Speeds } from './motion.ts'
 
 export interface PlayerTuning extends Speeds, CharacterShape {

@@ -1,7 +1,7 @@
 import { Vector3 } from 'three'
 import type { Vec3 } from '../../format/space.ts'
-import type { GroundReadiness } from '../../streaming/ground-readiness.ts'
-import type { Character } from '../../three/physics.ts'
+import type { GroundReadiness } from '../../streaming/travel/ground-readiness.ts'
+import type { Character } from '../../world/physics/physics.ts'
 
 /** Moves a character over streamed ground: never onto what has not come, and back from a fall out of the world. */
 export interface Walker {

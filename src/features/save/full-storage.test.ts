@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { createZoneValues } from '../../streaming/zone-values.ts'
+import { createZoneValues } from '../../streaming/state/zone-values.ts'
 import { openSaveFile } from './save-file.ts'
 
 /** A browser's storage: it counts the characters of names and texts, and takes any write that does not add to them. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { createZoneValues } from '../../streaming/zone-values.ts'
+import { createZoneValues } from '../../streaming/state/zone-values.ts'
 import { openSaveFile } from './save-file.ts'
 
 /** The two kinds of storage, over an object: one that can list its items, as a browser's can, and one that cannot. */

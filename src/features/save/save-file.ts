@@ -1,5 +1,5 @@
-import { asError } from '../../streaming/retry.ts'
-import type { StoredZoneValues, ValueStorage } from '../../streaming/zone-values.ts'
+import { asError } from '../../tasks/retry.ts'
+import type { StoredZoneValues, ValueStorage } from '../../streaming/state/zone-values.ts'
 import { ItemLayout } from './item-layout.ts'
 import {
   applyChanges,

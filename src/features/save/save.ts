@@ -1,5 +1,5 @@
-import type { FeatureContext } from '../../three/feature.ts'
-import type { Plugin } from '../../three/plugin.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import type { Plugin } from '../../world/api/hooks.ts'
 import { openSaveFile } from './save-file.ts'
 import type { SaveOptions } from './save-format.ts'
 

@@ -1,7 +1,7 @@
 import { type Object3D, Vector3 } from 'three'
 import type { Json } from '../../format/json.ts'
 import type { Vec3 } from '../../format/space.ts'
-import { describeObject } from '../../three/objects/exported-objects.ts'
+import { describeObject } from '../../world/objects/exported-objects.ts'
 
 /** Which objects are meant. If both are given, both must hold. */
 export interface Selector {

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three'
-import type { FeatureContext } from '../../three/feature.ts'
-import type { BuiltZone } from '../../three/load/zone-loader.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import type { BuiltZone } from '../../world/load/zone-loader.ts'
 import { catalogueOf, type FoundObject, matches, type Selector } from './find.ts'
 
 /** A collider may stand out from a coarse level by this share of the object's size, and by these metres. */

@@ -2,8 +2,8 @@ import type { RigidBody } from '@dimforge/rapier3d-compat'
 import { Quaternion } from 'three'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { distance, distanceXZ, minus, plus, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
-import type { FeatureContext } from '../../three/feature.ts'
-import { createFreezer } from '../../three/rigid-body.ts'
+import type { FeatureContext } from '../../world/feature.ts'
+import { createFreezer } from '../../world/physics/rigid-body.ts'
 import type { LooseEntry, LooseRecord } from './loose-records.ts'
 
 /** Freezes a loose body while its ground is not solid, and hands it to whichever zone it is in. */

@@ -1,5 +1,5 @@
 import { fileUrlOf, retryUrlOf } from '../../format/urls.ts'
-import { backOff } from '../../streaming/retry.ts'
+import { backOff } from '../../tasks/retry.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
 import { createDeltaTracker, handleRequest, type StateDelta } from '../rules/protocol.ts'
 import { type RulesModule, readRulebook } from '../rules/rulebook.ts'

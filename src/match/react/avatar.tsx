@@ -5,7 +5,7 @@ import { element } from '../../features/dom.ts'
 import { CHARACTER } from '../../format/body.ts'
 import type { Vec3 } from '../../format/space.ts'
 import { useEnclosingWorld } from '../../react/context.ts'
-import type { Physics } from '../../three/physics.ts'
+import type { Physics } from '../../world/physics/physics.ts'
 import type { GameClient } from '../client/client.ts'
 import type { PlayerView } from '../rules/view.ts'
 

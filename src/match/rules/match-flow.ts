@@ -1,6 +1,6 @@
 import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
-import { asError } from '../../streaming/retry.ts'
+import { asError } from '../../tasks/retry.ts'
 import { barrierState, spawnWithTransition, teleport } from './barrier.ts'
 import { LOBBY } from './lobby.ts'
 import type { Phase } from './mode.ts'

@@ -2,7 +2,7 @@
 
 import type { Patch } from '../../format/detail.ts'
 import type { Box } from '../../format/space.ts'
-import { pixelSizeAt, type Viewpoint } from '../viewpoint.ts'
+import { pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts'
 import { BASE, type DetailItem, excessOf } from './detail-plan.ts'
 
 /** What is out of the picture counts for this share. */

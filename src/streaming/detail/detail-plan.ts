@@ -1,6 +1,6 @@
 // Which level of each cluster and image to hold, as pure functions. The detail streamer acts on the result.
 import type { Patch } from '../../format/detail.ts'
-import { pixelSizeAt, type Viewpoint } from '../viewpoint.ts'
+import { pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts'
 
 /** A cluster or an image, as the policy sees it. */
 export interface DetailItem {

@@ -1,0 +1,131 @@
+import type { ZoneEntry } from '../../format/manifest.ts'
+import { type Box, boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
+import type { Observer } from '../zones/occupancy.ts'
+import { keyOf } from '../zones/plan.ts'
+import { hasLasted } from '../../tasks/retry.ts'
+import type { Streamer, Triggers } from '../zones/streamer.ts'
+import { entriesOf } from '../zones/zone-graph.ts'
+
+/** `coming` where something solid is on its way, `lost` where it has failed to come, and otherwise `firm`. */
+export type GroundState = 'firm' | 'coming' | 'lost'
+
+/** The one answer to "is the ground there?", for the player, the app's observers and loose bodies. */
+export interface GroundReadiness {
+  /** The ground under an observer, which depends on the zones whose triggers it is in. */
+  underObserver(position: Vec3): GroundState
+  /** The same for an observer that wants nothing but colliders. */
+  underBareObserver(position: Vec3): GroundState
+  /** Whether all that is solid at a place has colliders, wherever the observers are. */
+  isSolidAt(position: Vec3): boolean
+  /** Whether a step takes an observer into a trigger that it was not in. */
+  entersTrigger(from: Vec3, to: Vec3): boolean
+  /** The ground under a body that occupies no trigger, and belongs to `zone`. It also says which zones that ground is of. */
+  underLooseBody(position: Vec3, zone: string): { state: GroundState; zones: ZoneEntry[] }
+  /** Whether a body that was last in `zones` has fallen out of the world. By default, those of the observers. */
+  hasFallenOut(position: Vec3, zones?: readonly string[]): boolean
+  /** The nearest zone that has something solid, among those that are known. */
+  nearestSolidZone(position: Vec3): string | null
+}
+
+export interface GroundSource {
+  streamer: Pick<Streamer, 'graph' | 'observers' | 'closeupOf' | 'assets'> | null
+  triggers: Triggers
+  isSolid(zone: string): boolean
+  hasBareColliders(zone: string): boolean
+}
+
+/** A body stops this far short of ground that is not there yet. */
+const STOPPING_DISTANCE = 0.5
+/** Colliders up to this far above a body's feet can be in its way. */
+const HEADROOM = 2
+/** A body has fallen out of the world this far below everything solid. */
+const FALL_DEPTH = 15
+
+/** Any height above the colliders counts, since a body in the air needs its ground too. */
+export function isOverColliders(
+  [x, y, z]: Vec3,
+  { solid, solidParts }: Pick<ZoneEntry, 'solid' | 'solidParts'>,
+): boolean {
+  const isOver = (box: Box): boolean =>
+    boxDistance(pointBox([x, Math.min(y + HEADROOM, box.min[1]), z]), box) <= STOPPING_DISTANCE
+  return solid !== null && isOver(solid) && (solidParts?.some(isOver) ?? true)
+}
+
+/** Triggers exist only near observers, so elsewhere their bounds stand in for them. */
+const isInTriggerOverColliders = (position: Vec3, zone: ZoneEntry): boolean =>
+  isOverColliders(position, zone) && boxDistance(pointBox(position), grow(zone.triggerBounds, STOPPING_DISTANCE)) === 0
+
+/** Those of an observer's zones that it cannot take a step without. Where it is over none, that is all of them. */
+export function zonesUnderfoot(
+  known: ReadonlyMap<string, ZoneEntry>,
+  { position, zones, namedZone }: Observer,
+): readonly string[] {
+  const below = entriesOf(known, zones).filter((zone) => zone.solid && isOverColliders(position, zone))
+  if (below.length === 0) return zones
+  return zones.filter((id) => id === namedZone || below.some((zone) => zone.id === id))
+}
+
+function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSource): GroundState {
+  const missing = ids.filter((id) => !isSolid(id))
+  if (missing.length === 0) return 'firm'
+  return missing.every((id) => hasLasted(streamer?.closeupOf(id))) ? 'lost' : 'coming'
+}
+
+function stateOfBareZones(ids: readonly string[], { streamer, isSolid, hasBareColliders }: GroundSource): GroundState {
+  const missing = ids.filter((id) => !isSolid(id) && !hasBareColliders(id))
+  if (missing.length === 0) return 'firm'
+  return missing.every((id) => hasLasted(streamer?.assets.get(keyOf('colliders', id)))) ? 'lost' : 'coming'
+}
+
+export function createGroundReadiness(source: () => GroundSource): GroundReadiness {
+  const knownZones = (): ReadonlyMap<string, ZoneEntry> => source().streamer?.graph.zones ?? new Map()
+  const solidZones = (): ZoneEntry[] => [...knownZones().values()].filter(({ solid }) => solid)
+  const isKnown = (position: Vec3): boolean => source().streamer?.graph.covers(pointBox(position)) === true
+
+  function under(position: Vec3, stateOf: typeof stateOfZones): GroundState {
+    if (!isKnown(position)) return 'coming'
+    const below = source()
+      .triggers.zonesAt(position)
+      .filter((zone) => isOverColliders(position, zone))
+    return stateOf(
+      below.map(({ id }) => id),
+      source(),
+    )
+  }
+
+  return {
+    underObserver: (position) => under(position, stateOfZones),
+    underBareObserver: (position) => under(position, stateOfBareZones),
+    isSolidAt(position) {
+      const below = solidZones().filter((zone) => isOverColliders(position, zone))
+      // From high above, all that lies below counts. Within a trigger, a cave under one's feet does not.
+      const around = below.filter((zone) => isInTriggerOverColliders(position, zone))
+      const ids = (around.length > 0 ? around : below).map(({ id }) => id)
+      return isKnown(position) && stateOfBareZones(ids, source()) === 'firm'
+    },
+    entersTrigger(from, to) {
+      const { triggers } = source()
+      const before = triggers.zonesAt(from)
+      return triggers.zonesAt(to).some((zone) => !before.includes(zone))
+    },
+    underLooseBody(position, zone) {
+      const isBelow = (entry: ZoneEntry): boolean => isInTriggerOverColliders(position, entry)
+      const neighbours = knownZones().get(zone)?.neighbours ?? []
+      const nearby = entriesOf(knownZones(), [zone, ...neighbours]).filter(isBelow)
+      // Only a teleport takes it past the neighbours, or a flight above every trigger.
+      const zones = nearby.length > 0 ? nearby : solidZones().filter(isBelow)
+      const ids = zones.length > 0 ? zones.map(({ id }) => id) : [zone]
+      return { state: stateOfZones(ids, source()), zones }
+    },
+    hasFallenOut(position, zones = source().streamer?.observers.flatMap((observer) => observer.zones) ?? []) {
+      const here = solidZones().filter(({ triggerBounds }) => distanceXZ(pointBox(position), triggerBounds) === 0)
+      const bottoms = [...here, ...entriesOf(knownZones(), zones)].map(({ bounds }) => bounds.min[1])
+      return bottoms.length > 0 && position[1] < Math.min(...bottoms) - FALL_DEPTH
+    },
+    nearestSolidZone(position) {
+      const point = pointBox(position)
+      const [nearest] = solidZones().sort((a, b) => boxDistance(point, a.bounds) - boxDistance(point, b.bounds))
+      return nearest?.id ?? null
+    },
+  }
+}

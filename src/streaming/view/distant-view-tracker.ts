@@ -1,0 +1,115 @@
+import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
+import type { Region } from '../../format/manifest.ts'
+import { type Box, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
+import { cutGroups, type GroupCut } from './group-cut.ts'
+import type { Viewpoint } from './viewpoint.ts'
+import type { ZoneGraph } from '../zones/zone-graph.ts'
+
+/** Seconds that a cross-fade takes. */
+export const FADE_SECONDS = 0.4
+
+/** Follows one position from one distant view to the next. The old one stays until the new has loaded, so there is no hole. */
+export interface DistantViewTracker {
+  readonly shown: DistantView | null
+  readonly next: DistantView | null
+  /** The part of the index that both need. */
+  readonly areas: Box[]
+  /**
+   * Works out the distant view for an observer at `position`. If it is not the one that is shown, it becomes `next`.
+   * `apart` are the bounds of the zones that are drawn whatever the view.
+   */
+  aim(graph: ZoneGraph, position: Vec3, viewpoints: readonly Viewpoint[], apart: readonly Box[]): void
+  /** There is a next one, and the last cross-fade has ended. */
+  maySwap(now: number): boolean
+  swap(now: number): void
+}
+
+/** A skybox serves a camera up to this many metres above its eye, or outside its region. Coming back, a little less. */
+const SERVED = { leaving: 16, returning: 12 }
+
+const groupFilesOf = ({ groups = [] }: DistantView): string =>
+  groups
+    .map(({ asset }) => asset.file)
+    .sort()
+    .join()
+
+/** From farther off, gaps would show behind all that the skybox holds. Its perspective is no use to an orthographic camera. */
+function isServed({ kind, position }: Viewpoint, region: Region | null, metres: number): boolean {
+  if (kind === 'orthographic' || !region) return false
+  return position[1] <= (region.eye ?? Infinity) + metres && distanceXZ(pointBox(position), areaOf(region)) <= metres
+}
+
+const isSameView = (a: DistantView, b: DistantView): boolean =>
+  groupFilesOf(a) === groupFilesOf(b) &&
+  a.region?.sky?.file === b.region?.sky?.file &&
+  a.zones.size === b.zones.size &&
+  [...a.zones].every((id) => b.zones.has(id))
+
+export function createDistantViewTracker(): DistantViewTracker {
+  let shown: DistantView | null = null
+  let next: DistantView | null = null
+  let region: Region | null = null
+  let shownAreas: Box[] = []
+  let aimedAreas: Box[] = []
+  let swappedAt = -Infinity
+  let usesGroups = false
+  let groupLists: string[] = []
+
+  /** Like the next, it gives null while a part of the index that it needs is on its way. */
+  function viewWithSky(graph: ZoneGraph, position: Vec3): DistantView | null {
+    const { horizon } = graph.manifest.settings
+    const area = region ? areaOf(region) : pointBox(position)
+    const triggers = [...graph.zones.values()].map(({ triggerBounds }) => triggerBounds)
+    aimedAreas = [grow(area, horizon), ...triggers.filter((trigger) => distanceXZ(area, trigger) === 0)]
+    // Those that have come are kept, for a camera that goes up again.
+    groupLists = groupLists.filter(graph.childrenOf)
+    graph.keepGroups(groupLists)
+    if (!aimedAreas.every((each) => graph.covers(each))) return null
+    return { region, zones: zonesNear(area, horizon, graph.zones.values()) }
+  }
+
+  function viewWithGroups(graph: ZoneGraph, { groups, zones, areas, lists }: GroupCut): DistantView | null {
+    aimedAreas = areas
+    groupLists = lists
+    graph.keepGroups(lists)
+    const isWhole = lists.every(graph.childrenOf) && areas.every((each) => graph.covers(each))
+    return isWhole ? { region: null, groups, zones: new Set(zones) } : null
+  }
+
+  return {
+    get shown() {
+      return shown
+    },
+    get next() {
+      return next
+    },
+    get areas() {
+      return [...shownAreas, ...aimedAreas]
+    },
+    aim(graph, position, viewpoints, apart) {
+      const { rootGroup } = graph.manifest
+      const regions = [...graph.regions]
+      // A rebaked world has new region objects under the old ids.
+      const current = regions.find(({ id }) => id === region?.id) ?? null
+      region = regionAt(position, regions, current)
+      if (viewpoints.length > 0 && graph.covers(pointBox(position))) {
+        usesGroups = !isServed(viewpoints[0], region, usesGroups ? SERVED.returning : SERVED.leaving)
+      }
+      const view =
+        usesGroups && rootGroup
+          ? viewWithGroups(graph, cutGroups(rootGroup, graph.childrenOf, viewpoints, apart))
+          : viewWithSky(graph, position)
+      if (!view) return
+      shown ??= view
+      next = isSameView(shown, view) ? null : view
+      if (!next) shownAreas = aimedAreas
+    },
+    maySwap: (now) => next !== null && now - swappedAt >= FADE_SECONDS,
+    swap(now) {
+      shown = next
+      next = null
+      shownAreas = aimedAreas
+      swappedAt = now
+    },
+  }
+}

@@ -1,0 +1,145 @@
+import { createBoxTree } from '../../format/box-tree.ts'
+import type { AssetRef, DirectoryEntry, GroupChildren, Manifest, Page, Region, ZoneEntry } from '../../format/manifest.ts'
+import { directorySlot } from '../../format/manifest-file.ts'
+import { readPage } from '../../format/read-page.ts'
+import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
+import { createIndexFiles } from './index-files.ts'
+
+/**
+ * The part of the world's index that is in memory: the pages around the areas of interest, and no more. In a stacked
+ * world, what is said here of the map holds for space.
+ */
+export interface ZoneGraph {
+  readonly manifest: Manifest
+  readonly zones: ReadonlyMap<string, ZoneEntry>
+  readonly regions: ReadonlySet<Region>
+  /** Rises whenever `zones` or `regions` change, or a group's children come. */
+  readonly revision: number
+  /** A page is on its way. */
+  readonly busy: boolean
+  /** Why a page that is needed has not come, once that has lasted. */
+  readonly failure: Error | null
+  /** Fetches the pages that touch `areas` on the map, and forgets those that are far from all of them. */
+  keep(areas: readonly Box[]): void
+  /** Fetches these lists of groups' children, and forgets all others. */
+  keepGroups(files: readonly string[]): void
+  childrenOf(file: string): GroupChildren | undefined
+  /** Retries the pages whose back-off has passed. */
+  tick(now: number): void
+  /** Makes the next tick try every failed page afresh. */
+  retry(): void
+  /** Whether everything that touches `area` on the map is known. */
+  covers(area: Box): boolean
+  /** Metres on the map to the nearest page, whether it is in memory or not. */
+  distanceToNearestPage(position: Vec3): number
+  /** Looks up a zone or a split file anywhere in the world. */
+  locate(id: string): Promise<DirectoryEntry | undefined>
+  dispose(): void
+}
+
+export interface ZoneGraphOptions {
+  readJson(file: string, signal: AbortSignal): Promise<unknown>
+  /** False leaves out of each zone the files that only physics needs. */
+  withColliders: boolean
+  onFailure(error: Error, failures: number): void
+}
+
+/** A page is dropped this much farther out than it is fetched, so that walking to and fro fetches nothing. */
+const FORGET_DISTANCE = 64
+
+function withoutColliders({ file, bytes, memory, shared }: AssetRef): AssetRef {
+  const drawn: AssetRef = { file, bytes, memory, shared: {} }
+  for (const [name, each] of Object.entries(shared)) {
+    if (each.physicsOnly) drawn.bytes -= each.bytes
+    else drawn.shared[name] = each
+  }
+  return drawn
+}
+
+export function createZoneGraph(
+  manifest: Manifest,
+  { readJson, withColliders, onFailure }: ZoneGraphOptions,
+): ZoneGraph {
+  const distanceOf = manifest.stacked ? boxDistance : distanceXZ
+  const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds, distanceOf)
+  const zones = new Map<string, ZoneEntry>()
+  const regions = new Set<Region>()
+  const pageBounds = new Map(manifest.pages.map(({ file, bounds }) => [file, bounds]))
+  const lifetime = new AbortController()
+  let revision = 0
+
+  const pages = createIndexFiles<Page>({
+    read: async (file, signal) => readPage(await readJson(file, signal), manifest),
+    onLoad(page) {
+      for (const zone of page.zones) {
+        zones.set(zone.id, withColliders ? zone : { ...zone, closeup: withoutColliders(zone.closeup) })
+      }
+      for (const region of page.regions) regions.add(region)
+      revision++
+    },
+    onForget(page) {
+      for (const zone of page.zones) zones.delete(zone.id)
+      for (const region of page.regions) regions.delete(region)
+      revision++
+    },
+    onFailure,
+  })
+  const groupLists = createIndexFiles({
+    read: (file, signal) => readJson(file, signal) as Promise<GroupChildren>,
+    onLoad: () => revision++,
+    onFailure,
+  })
+  const allFiles = [pages, groupLists]
+
+  return {
+    manifest,
+    zones,
+    regions,
+    get revision() {
+      return revision
+    },
+    get busy() {
+      return pages.busy || groupLists.busy
+    },
+    get failure() {
+      return pages.failure ?? groupLists.failure
+    },
+    keep(areas) {
+      for (const file of pages.names) {
+        if (areas.every((area) => distanceOf(area, pageBounds.get(file) as Box) > FORGET_DISTANCE)) pages.forget(file)
+      }
+      for (const { file } of areas.flatMap((area) => pageTree.near(area))) pages.want(file)
+    },
+    keepGroups(files) {
+      for (const file of groupLists.names) if (!files.includes(file)) groupLists.forget(file)
+      for (const file of files) groupLists.want(file)
+    },
+    childrenOf: groupLists.get,
+    tick(now) {
+      for (const files of allFiles) files.tick(now)
+    },
+    retry() {
+      for (const files of allFiles) files.retry()
+    },
+    covers: (area) => pageTree.near(area).every(({ file }) => pages.get(file)),
+    distanceToNearestPage(position) {
+      const point = pointBox(position)
+      const nearest = pageTree.nearest(point)
+      return nearest ? distanceOf(point, nearest.bounds) : 0
+    },
+    async locate(id) {
+      const { directory } = manifest
+      const name = id.normalize()
+      const entries = await readJson(directory[directorySlot(name, directory.length)], lifetime.signal)
+      return new Map(entries as [string, DirectoryEntry][]).get(name)
+    },
+    dispose() {
+      lifetime.abort()
+      for (const files of allFiles) for (const file of files.names) files.forget(file)
+    },
+  }
+}
+
+/** The entries of those of `ids` that are in memory. */
+export const entriesOf = (zones: ZoneGraph['zones'], ids: Iterable<string>): ZoneEntry[] =>
+  [...ids].flatMap((id) => zones.get(id) ?? [])

@@ -1,0 +1,100 @@
+import { type Bytes, createFileFetcher } from '../../decode/fetch-file.ts'
+import type { Manifest } from '../../format/manifest.ts'
+import { readManifest } from '../../format/manifest-file.ts'
+import { fileUrlOf, withoutQuery } from '../../format/urls.ts'
+import { hasLasted, type Retrier } from '../../tasks/retry.ts'
+import { fetchManifestText, type StartFiles } from './start-files.ts'
+
+/** A baked world on its server: it fetches the manifest, and follows it to each new deployment. */
+export interface ManifestSource {
+  /** Resolves once the first manifest has been handed over, however many tries that takes, or `signal` has aborted. */
+  readonly opened: Promise<void>
+  /** Why the first manifest has not come, once that has lasted. */
+  readonly failure: Error | null
+  urlOf(file: string): string
+  readJson(file: string, signal: AbortSignal): Promise<unknown>
+  /** Asks whether the world has been baked again. If the request fails, the manifest that is in use serves on. */
+  checkForUpdate(): void
+}
+
+export interface ManifestSourceOptions {
+  signal: AbortSignal
+  retrier: Retrier
+  startFiles: StartFiles
+  onManifest(manifest: Manifest): void
+  onFailure(error: Error, failures: number): void
+}
+
+export function openManifestSource(
+  url: string,
+  { signal, retrier, startFiles, onManifest, onFailure }: ManifestSourceOptions,
+): ManifestSource {
+  const fetchFile = createFileFetcher()
+  let latest: { text: string; manifest: Manifest } | null = null
+  let failure: Error | null = null
+  let lastCheck = Promise.resolve()
+  let isCheckQueued = false
+  let firstTry: Promise<string> | null = startFiles.manifestText
+  /** What the files' URLs are made from. */
+  let base = url
+
+  async function fetchManifest(): Promise<void> {
+    const answer = firstTry ?? fetchManifestText(url, signal)
+    firstTry = null
+    const text = await answer
+    if (text === latest?.text || signal.aborted) return
+    latest = { text, manifest: readManifest(text, withoutQuery(url)) }
+    failure = null
+    onManifest(latest.manifest)
+  }
+
+  /** One check runs at a time, so that an older answer cannot overtake a newer. */
+  function checkForUpdate(): void {
+    if (!latest || isCheckQueued) return
+    isCheckQueued = true
+    lastCheck = lastCheck.then(() => {
+      isCheckQueued = false
+      return fetchManifest().catch(() => {})
+    })
+  }
+
+  /** A signature may be good for the manifest alone, on a host that serves the other files to anyone. */
+  async function fetchIndexFile(file: string, abort: AbortSignal): Promise<Bytes> {
+    const tried = base
+    const unsigned = withoutQuery(url)
+    try {
+      return await fetchFile(fileUrlOf(tried, file), abort)
+    } catch (error) {
+      const bytes = tried === unsigned ? null : await fetchFile(fileUrlOf(unsigned, file), abort).catch(() => null)
+      if (!bytes) throw error
+      base = unsigned
+      return bytes
+    }
+  }
+
+  async function open(): Promise<void> {
+    await retrier.persist(fetchManifest, (error, failures) => {
+      if (hasLasted({ failures })) failure = error
+      onFailure(error, failures)
+    })
+    const live = latest?.manifest.live
+    if (!live) return
+    void import('./follow-dev-server.ts').then(({ followDevServer }) =>
+      followDevServer(new URL(live, url), checkForUpdate, signal),
+    )
+  }
+
+  const aborted = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()))
+  return {
+    opened: Promise.race([open(), aborted]),
+    get failure() {
+      return failure
+    },
+    urlOf: (file) => fileUrlOf(base, file),
+    async readJson(file, abort) {
+      const bytes = (await startFiles.take(file)) ?? (await fetchIndexFile(file, abort))
+      return JSON.parse(new TextDecoder().decode(bytes))
+    },
+    checkForUpdate,
+  }
+}

@@ -1,0 +1,182 @@
+import type { Object3D } from 'three'
+import { grow, pointBox } from '../../format/space.ts'
+import type { ObjectOverride } from '../../render/objects/model-objects.ts'
+import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
+import type { FeatureContext } from '../feature.ts'
+import type { BuiltZone } from '../load/zone-loader.ts'
+import type { DrawingPlugin } from '../api/hooks.ts'
+import { faultOf } from './check-override.ts'
+import { cutFromOf, type ExportedObject } from './exported-objects.ts'
+import { type OverrideCall, ZoneOverrides } from './zone-overrides.ts'
+
+/** Names an exported object. With `object`, it means only that one of several with the same name. */
+export type ObjectName = { zone: string } & Pick<ExportedObject, 'name' | 'object'>
+
+/** Keeps the zones that are drawn up to date with what the app has done to their objects. */
+export interface ObjectsPlugin extends DrawingPlugin {
+  overrideObject(object: ObjectName, override: ObjectOverride): () => void
+}
+
+type Parts = Pick<FeatureContext, 'host' | 'travel'>
+
+interface Entry extends OverrideCall, Omit<ObjectName, 'object'> {
+  /** The URL of its world. */
+  world: string
+  /** Its place among those of its name in its zone. */
+  ordinal?: number
+  /** It has taken effect, or the app has been told why it cannot. */
+  isChecked: boolean
+}
+
+const EVERYWHERE = grow(pointBox([0, 0, 0]), Infinity)
+const NO_SUCH_ZONE =
+  'this world has no such zone. Use the `zone` that objectAt gives, which is a file\'s name without ".glb".'
+const NO_SUCH_OBJECT =
+  'the zone has no object of that name. Use the name that it was exported with, as objectAt gives it.'
+
+const errorOf = ({ zone, name }: ObjectName, fault: string): Error =>
+  new Error(`Cannot override "${name}" in zone "${zone}": ${fault}`)
+
+/** Whether an id is that of a zone or a split file in memory, or of a backdrop or a mode's scene, which begin with a slash. */
+const isKnownTo = ({ zones }: ZoneGraph, id: string): boolean =>
+  id.startsWith('/') || zones.has(id) || [...zones.values()].some(({ source }) => source === id)
+
+class Overrides {
+  readonly #parts: Parts
+  readonly #entries = new Set<Entry>()
+  /** Each with the URL of its world. */
+  readonly #drawn = new Map<BuiltZone, string>()
+  readonly #byZone = new WeakMap<BuiltZone, ZoneOverrides>()
+  /** Those whose zone has yet to be looked up in the world's directory. */
+  readonly #unlocated = new Set<Entry>()
+  #calls = 0
+
+  constructor(parts: Parts) {
+    this.#parts = parts
+  }
+
+  add(object: ObjectName, override: ObjectOverride): () => void {
+    if (typeof object?.zone !== 'string' || typeof object.name !== 'string') {
+      throw new Error('overrideObject needs an object with a `zone` and a `name`, such as objectAt returns.')
+    }
+    const entry = this.#entryOf(object, override)
+    const zones = [...this.#drawn.keys()].filter((zone) => this.#concerns(entry, zone))
+    const fault = faultOf(override) ?? (zones.length > 0 ? this.#check(entry, zones) : this.#checkZone(entry))
+    if (fault) throw errorOf(object, fault)
+    this.#entries.add(entry)
+    for (const zone of zones) this.#overridesOf(zone).add(entry, this.#targetsOf(entry, zone))
+    this.#parts.host.invalidate()
+    return () => {
+      if (!this.#entries.delete(entry)) return
+      this.#unlocated.delete(entry)
+      for (const zone of this.#drawn.keys()) this.#byZone.get(zone)?.remove(entry)
+      this.#parts.host.invalidate()
+    }
+  }
+
+  setDrawn(zone: BuiltZone, isDrawn: boolean): void {
+    if (!isDrawn) return void this.#drawn.delete(zone)
+    this.#drawn.set(zone, this.#parts.travel.active.url)
+    const known = this.#byZone.get(zone)
+    for (const call of known?.calls ?? []) if (!this.#entries.has(call as Entry)) known?.remove(call)
+    for (const entry of this.#entries) {
+      if (!this.#concerns(entry, zone)) continue
+      const fault = this.#check(entry, [zone])
+      if (fault) this.#report(entry, fault)
+      this.#overridesOf(zone).add(entry, this.#targetsOf(entry, zone))
+    }
+  }
+
+  update(): void {
+    for (const zone of this.#drawn.keys()) zone.objects.update()
+    if (this.#unlocated.size > 0) this.#locateZones()
+  }
+
+  #fileOf(zone: string): string {
+    return this.#parts.travel.active.streamer?.graph.zones.get(zone)?.source ?? zone
+  }
+
+  #overridesOf(zone: BuiltZone): ZoneOverrides {
+    const overrides = this.#byZone.get(zone) ?? new ZoneOverrides(zone.object, zone.objects)
+    this.#byZone.set(zone, overrides)
+    return overrides
+  }
+
+  #entryOf({ zone, name, object }: ObjectName, override: ObjectOverride): Entry {
+    const world = this.#parts.travel.active.url
+    const entry = { world, zone, name, override: { ...override }, order: this.#calls++, isChecked: false }
+    if (!object) return entry
+    if (cutFromOf(object)) return { ...entry, zone: this.#fileOf(zone) }
+    const copies = [...this.#drawn.keys()].filter(({ id }) => id === zone)
+    const ordinals = copies.flatMap((copy) => this.#overridesOf(copy).ordinalOf(object) ?? [])
+    return { ...entry, ordinal: ordinals[0] }
+  }
+
+  /** An object that was cut along the cells of a split file is in several zones. */
+  #concerns({ world, zone: id }: Entry, zone: BuiltZone): boolean {
+    return world === this.#drawn.get(zone) && (id === zone.id || this.#fileOf(id) === this.#fileOf(zone.id))
+  }
+
+  #targetsOf({ zone: id, name, ordinal }: Entry, zone: BuiltZone): Object3D[] {
+    const { all, cut } = this.#overridesOf(zone).named(name)
+    if (id !== zone.id && id !== this.#fileOf(id)) return cut
+    return ordinal === undefined ? all : [...new Set([...all.slice(ordinal, ordinal + 1), ...cut])]
+  }
+
+  /** Why an entry can take effect in none of some zones. Null if it can, or if they cannot tell. */
+  #check(entry: Entry, zones: readonly BuiltZone[]): string | null {
+    if (entry.isChecked) return null
+    let fault = zones.some(({ id }) => id === entry.zone) ? NO_SUCH_OBJECT : null
+    for (const zone of zones) {
+      for (const object of this.#targetsOf(entry, zone)) {
+        fault = zone.objects.whyNot(object, entry.override)
+        entry.isChecked = fault === null
+        if (entry.isChecked) return null
+      }
+    }
+    return fault
+  }
+
+  /** Only the part of a large world that is near is in memory, so the answer may have to wait. */
+  #checkZone(entry: Entry): string | null {
+    const graph = this.#parts.travel.active.streamer?.graph
+    if (graph && isKnownTo(graph, entry.zone)) return null
+    if (graph && !graph.manifest.partial && graph.covers(EVERYWHERE)) return NO_SUCH_ZONE
+    this.#unlocated.add(entry)
+    return null
+  }
+
+  #locateZones(): void {
+    const { streamer, url } = this.#parts.travel.active
+    if (!streamer || streamer.graph.manifest.partial) return
+    const { graph } = streamer
+    const entries = [...this.#unlocated].filter(({ world, zone }) => world === url && !isKnownTo(graph, zone))
+    this.#unlocated.clear()
+    for (const id of new Set(entries.map(({ zone }) => zone))) {
+      const onAnswer = (found: unknown): void => {
+        for (const entry of found ? [] : entries) if (entry.zone === id) this.#report(entry, NO_SUCH_ZONE)
+      }
+      // A directory that cannot be fetched says nothing about the override.
+      graph.locate(id).then(onAnswer, () => {})
+    }
+  }
+
+  /** The call has returned long since, so this is an uncaught error. */
+  #report(entry: Entry, fault: string): void {
+    if (this.#entries.has(entry) && !entry.isChecked) reportError(errorOf(entry, fault))
+    entry.isChecked = true
+  }
+}
+
+export function objects(parts: Parts): ObjectsPlugin {
+  const overrides = new Overrides(parts)
+  return {
+    overrideObject: (object, override) => overrides.add(object, override),
+    drawn: (zone: BuiltZone, isDrawn) => overrides.setDrawn(zone, isDrawn),
+    // Before colliders follow, and again once levels have been swapped.
+    update: () => overrides.update(),
+    lateUpdate: () => overrides.update(),
+    // An app may change an object after the world's update.
+    beforeRender: () => overrides.update(),
+  }
+}

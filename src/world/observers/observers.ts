@@ -1,0 +1,157 @@
+import { type Camera, Vector3 } from 'three'
+import type { Vec3 } from '../../format/space.ts'
+import { flatAxisOf, onPlane } from '../../streaming/zones/flat-observer.ts'
+import { createObserver, type Observer } from '../../streaming/zones/occupancy.ts'
+import type { Destination, Traveller } from '../../streaming/travel/travel-controller.ts'
+import type { Orbit } from './camera-viewpoint.ts'
+
+export type WalkResult = 'arrived' | 'blocked'
+
+export interface PlayerStatus {
+  grounded: boolean
+  held: boolean
+  /** Rescues by the fall catcher. */
+  falls: number
+  /** It was put down above the ground, and is still on its way there. */
+  landing: boolean
+}
+
+/** What stands behind an observer: the player, an object of the app's, or the camera. */
+export interface Body extends Traveller {
+  /** It wants nothing but colliders, and is never the primary one. */
+  isBare?: boolean
+  /** In a 2D world, the unit vector along which its position means nothing. */
+  flatAlong?(): Vec3 | null
+  /** Set on a body that Seamwalk keeps still while its ground is not there. */
+  isHeld?(): boolean
+  /** Why it is held, if no load will end that. */
+  error?(): Error | null
+  isFlying?(): boolean
+  player?: {
+    status(): PlayerStatus
+    walkTo(to: Vec3, speed?: number): Promise<WalkResult>
+    /** Null in flight, where the camera is the player. */
+    orbit(): Orbit | null
+  }
+}
+
+/** The bodies that a world streams around. With none, it streams around the camera. */
+export interface Observers {
+  /** The player, or else a body that spawns, or else the one that was added first, or else the camera. */
+  readonly primaryBody: Body
+  /** The primary body's observer; null until it has a position. */
+  readonly primaryObserver: Observer | null
+  readonly isCameraOnly: boolean
+  /** Returns the removal. */
+  add(body: Body): () => void
+  /** Where a body counts as being: for a flat one, in the plane of the world. */
+  placeOf(body: Body): Vec3 | null
+  /** Where each body is now, the primary one first. */
+  observe(): { observers: Observer[]; bare: Observer[] }
+}
+
+export interface ObserversOptions {
+  camera(): Camera
+  /** The world's start, once that is known. */
+  start(): Vec3 | undefined
+  /** Hears of each body that comes or goes, and whether the primary one is now one that has still to be started. */
+  onChange(needsStart: boolean): void
+  /** Hears where the primary body is, in each frame, and before it is put somewhere else. */
+  onPrimaryAt(position: Vec3): void
+}
+
+export function createObservers({ camera, start, onChange, onPrimaryAt }: ObserversOptions): Observers {
+  const observerOf = new WeakMap<Body, Observer>()
+  const bodies = new Set<Body>()
+  const vector = new Vector3()
+
+  function placeOf({ position, flatAlong }: Body): Vec3 | null {
+    const at = position()
+    const direction = flatAlong?.()
+    const plane = direction && start()
+    return at && direction && plane ? onPlane(at, direction, plane) : at
+  }
+
+  const cameraDirection = (): Vec3 | null =>
+    'isOrthographicCamera' in camera() ? camera().getWorldDirection(vector).toArray() : null
+
+  /** An orthographic camera comes to look at the place, from as far off as it was. */
+  function placeCamera({ position: to }: Destination): void {
+    const direction = cameraDirection()
+    const { position } = camera()
+    if (direction) position.fromArray(onPlane(to, direction, position.toArray()))
+    else position.fromArray(to)
+  }
+
+  /** After a travel, a body must not keep the zones and the heading that it had before. */
+  function forgettingOnTravel(original: Body): Body {
+    const body: Body = {
+      ...original,
+      place(destination: Destination) {
+        onPrimaryAt(destination.position)
+        original.place(destination)
+        const position = placeOf(original) ?? destination.position
+        observerOf.set(body, createObserver(position, destination.zone ? [destination.zone] : []))
+      },
+    }
+    return body
+  }
+
+  const cameraBody = forgettingOnTravel({
+    position: () => camera().getWorldPosition(vector).toArray(),
+    place: placeCamera,
+    flatAlong: cameraDirection,
+  })
+  let primaryBody = cameraBody
+
+  function choosePrimary(): void {
+    const before = primaryBody
+    const candidates = [...bodies].filter(({ isBare }) => !isBare)
+    primaryBody =
+      candidates.find(({ player }) => player) ?? candidates.find(({ spawns }) => spawns) ?? candidates[0] ?? cameraBody
+    onChange(primaryBody !== before && primaryBody.spawns === true)
+  }
+
+  function observe(body: Body, position: Vec3): Observer {
+    const observer = observerOf.get(body) ?? createObserver(position)
+    const direction = body.flatAlong?.()
+    observer.position = position
+    observer.flatAxis = direction ? flatAxisOf(direction) : undefined
+    observerOf.set(body, observer)
+    return observer
+  }
+
+  return {
+    get primaryBody() {
+      return primaryBody
+    },
+    get primaryObserver() {
+      return observerOf.get(primaryBody) ?? null
+    },
+    get isCameraOnly() {
+      return primaryBody === cameraBody
+    },
+    add(original) {
+      const body = forgettingOnTravel(original)
+      bodies.add(body)
+      choosePrimary()
+      return () => {
+        bodies.delete(body)
+        choosePrimary()
+      }
+    },
+    placeOf,
+    observe() {
+      const primary = placeOf(primaryBody)
+      if (primary) onPrimaryAt(primary)
+      const observers = primary ? [observe(primaryBody, primary)] : []
+      const bare: Observer[] = []
+      for (const body of bodies) {
+        const position = body === primaryBody ? null : placeOf(body)
+        const list = body.isBare ? bare : observers
+        if (position) list.push(observe(body, position))
+      }
+      return { observers, bare }
+    },
+  }
+}

@@ -1,0 +1,131 @@
+import type { Vec3 } from '../format/space.ts'
+import type { Shown } from '../streaming/view/lod-fader.ts'
+import type { ZoneState } from '../streaming/zones/life-cycle.ts'
+import type { FeatureContext } from './feature.ts'
+import type { FrameLoop } from './frame-loop.ts'
+import type { MatchSnapshot } from './api/match-handle.ts'
+import type { WalkResult } from './observers/observers.ts'
+import type { Plugin } from './api/hooks.ts'
+
+/** What the page shows of itself at one moment. */
+export interface Snapshot {
+  /** The start zone is drawn and solid, and the player is in it. */
+  ready: boolean
+  occupied: string[]
+  /** Zones that are neither loaded nor shown are left out. */
+  zones: Record<string, { state: ZoneState; shown: Shown }>
+  /** `position` is of the feet; `falls` counts rescues by the fall catcher. */
+  player: { position: Vec3; grounded: boolean; held: boolean; falls: number }
+  /** In a world with a `<Game>`, once it has begun. */
+  match?: MatchSnapshot
+}
+
+export interface WalkOptions {
+  /** Metres a second. Default: the player's walking speed. */
+  speed?: number
+  /** Seconds by which each frame advances the world during the walk, however long the frame really took. */
+  step?: number
+}
+
+export type Resources = Record<'geometries' | 'textures' | 'programs' | 'colliders' | 'bodies', number>
+
+/** `window.seamwalk`: how tests and tools drive a world. */
+export interface Handle {
+  /** The URL of the baked world's manifest. */
+  readonly source: string
+  snapshot(): Snapshot
+  /** Counts what lives on the GPU and in Rapier, the app's own included. */
+  resources(): Resources
+  /** Goes to a zone or a place, and resolves once the player is there and in control. */
+  travel(to: string | Vec3): Promise<void>
+  /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
+  walkTo(to: Vec3, options?: WalkOptions): Promise<WalkResult>
+  /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
+  look(position: Vec3, target: Vec3): void
+  /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
+  settled(): Promise<void>
+  /** Starts a mode, or with `lobby` ends one. It resolves once this page's player has been spawned in it. */
+  startMode(name: string): Promise<void>
+}
+
+declare global {
+  interface Window {
+    /** Set by the viewer, and by any world with `expose`. */
+    seamwalk?: Handle
+  }
+}
+
+type Parts = Pick<
+  FeatureContext,
+  'host' | 'backend' | 'store' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'match'
+>
+
+function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
+  const { ready, occupied, zones, held } = store.getState()
+  const shown = travel.current.shown()
+  const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
+  const body = observers.primaryBody
+  const { grounded = false, falls = 0 } = body.player?.status() ?? {}
+  const snapshot: Snapshot = {
+    ready,
+    occupied: [...occupied],
+    zones: Object.fromEntries(
+      ids.map((id) => [id, { state: zones.get(id) ?? 'unloaded', shown: shown.get(id) ?? 'none' }]),
+    ),
+    player: { position: body.position() ?? [0, 0, 0], grounded, held, falls },
+  }
+  const playing = match.getState().handle?.snapshot()
+  if (playing) snapshot.match = playing
+  return snapshot
+}
+
+const isAboveZero = (value = 1): boolean => Number.isFinite(value) && value > 0
+
+function createHandle(parts: Parts, frameLoop: FrameLoop): Handle {
+  const { host, backend, travel, observers, physics, cameraControllers, match } = parts
+  return {
+    get source() {
+      return travel.current.url
+    },
+    resources: () => ({ ...backend.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
+    snapshot: () => snapshotOf(parts),
+    async travel(to) {
+      await travel.travel(to)
+    },
+    async walkTo(to, { speed, step } = {}) {
+      const { player } = observers.primaryBody
+      if (!player) throw new Error('walkTo needs a <Player> in the <World>, or the player plugin.')
+      if (!Number.isFinite(to[0]) || !Number.isFinite(to[2]) || !isAboveZero(speed) || !isAboveZero(step)) {
+        throw new Error('walkTo needs a place of three numbers, and a speed and a step above 0.')
+      }
+      const endFixedStep = step === undefined ? undefined : frameLoop.fixStep(step)
+      return player.walkTo(to, speed).finally(endFixedStep)
+    },
+    look(position, target) {
+      cameraControllers.set('fixed', (camera) => {
+        camera.position.fromArray(position)
+        camera.lookAt(...target)
+      })
+      host.invalidate()
+    },
+    settled: frameLoop.settled,
+    async startMode(name) {
+      const { handle } = match.getState()
+      if (!handle) throw new Error('startMode needs a <Game> in the <World>.')
+      return handle.start(name)
+    },
+  }
+}
+
+/** Puts the page handle on `window.seamwalk`. */
+export const pageHandle = (frameLoop: FrameLoop): Plugin => ({
+  setup(context: FeatureContext) {
+    const handle = createHandle(context, frameLoop)
+    window.seamwalk = handle
+    return {
+      dispose() {
+        if (window.seamwalk === handle) window.seamwalk = undefined
+      },
+    }
+  },
+})
