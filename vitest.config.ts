@@ -26,7 +26,7 @@ export default defineConfig({
           include: [
             'src/rapier/*.test.ts',
             'src/render/{webgl,scene}/*.test.ts',
-            'src/three/{create-world,far-worlds}.test.ts',
+            'src/world/{create-world,tests/far-worlds}.test.ts',
           ],
           exclude: ['**/*.slow.test.ts'],
           // So that three's add-ons import the same three.

@@ -16,7 +16,7 @@ export async function soak(): Promise<Row[]> {
 
     '--testTimeout=0',
     '--silent=true',
-    'src/three/soak.slow.test.ts',
+    'src/world/tests/soak.slow.test.ts',
   ]
   const { status } = spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', ...test], {
     stdio: 'inherit',

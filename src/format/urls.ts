@@ -5,7 +5,7 @@ export function fileUrlOf(manifestUrl: string, file: string): string {
   return new URL(`${FILES_FOLDER}/${file}${new URL(manifestUrl).search}`, manifestUrl).href
 }
 
-/** Also for messages, which would otherwise show a signature. */
+/** A URL as a message may show it: its query may be a signature. */
 export const withoutQuery = (url: string): string => url.split('?')[0]
 
 /** A URL of the same file that no cache has seen. Its query is not parsed, since a signature must stay as it is. */

@@ -4,7 +4,7 @@ import { BoxGeometry, Vector3 } from 'three'
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../fixtures/bake.ts'
 import { addBody, openWorld } from '../../fixtures/headless.ts'
-import { shapeOf } from '../world/physics/character-shape.ts'
+import { characterShape } from '../world/physics/character-shape.ts'
 import { createCharacter } from './character.ts'
 import { engineOf } from './engine.ts'
 
@@ -16,7 +16,7 @@ function walk(profile, { floor, speed, bearing }) {
   const corners = profile.flatMap(([x, y]) => [x, floor + y, -40, x, floor + y, 40])
   const triangles = profile.slice(1).flatMap((_, i) => [0, 1, 2, 2, 1, 3].map((corner) => 2 * i + corner))
   world.createCollider(rapier.ColliderDesc.trimesh(Float32Array.from(corners), Uint32Array.from(triangles)))
-  const character = createCharacter(engineOf({ rapier, world }), shapeOf({}))
+  const character = createCharacter(engineOf({ rapier, world }), characterShape({}))
   world.step()
   character.place(new Vector3(-3, character.groundBelow(-3, floor + 5, 0, 10), 0))
   for (let gone = 0; gone < 8; gone += speed / 60)
@@ -140,7 +140,7 @@ test('the player pushes a crate along, and keeps their speed along a wall', asyn
   const crate = addBody(page, rapier.ColliderDesc.cuboid(0.5, 0.5, 0.5).setMass(10), [2, 0.5, 0])
   expect(await page.walkTo([5, 0, 0], 3)).toBe('arrived')
   expect(crate.translation().x).toBeGreaterThan(4)
-  const character = page.physics.createCharacter(shapeOf({}))
+  const character = page.physics.createCharacter(characterShape({}))
   character.place(new Vector3(-30, 0, 9.7))
   for (let i = 0; i < 600; i++) character.move(0.1, 0.05, 1 / 60)
   expect(character.position.toArray()).toEqual([expect.closeTo(30, 0), expect.closeTo(0, 2), expect.closeTo(9.7, 1)])

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three'
 import { walkableNormalY } from '../format/body.ts'
-import type { Character, CharacterShape } from '../world/physics/physics.ts'
+import type { Character, CharacterShape } from '../world/physics/character.ts'
 import { createCapsule } from './capsule.ts'
 import type { Engine } from './engine.ts'
 import type { Hit } from './obstacles.ts'

@@ -1,7 +1,7 @@
 import type { Collider } from '@dimforge/rapier3d-compat'
+import type { Plugin } from '../world/api/world-api.ts'
 import type { BuiltZone } from '../world/load/zone-loader.ts'
 import type { Physics, SolidZone, ZoneColliders } from '../world/physics/physics.ts'
-import type { Plugin } from '../world/api/hooks.ts'
 import { appBodiesOf, createTunnellingGuard } from './app-bodies.ts'
 import type { Engine } from './engine.ts'
 import { Turns } from './turns.ts'

@@ -3,7 +3,7 @@
 // cabin's wall or a closing door. After that, the character walks through a world that stands still.
 import type { Collider } from '@dimforge/rapier3d-compat'
 import { Matrix4, Vector3 } from 'three'
-import type { Carried } from '../world/physics/physics.ts'
+import type { Carried } from '../world/physics/character.ts'
 import type { Capsule } from './capsule.ts'
 import { type Engine, isJump, type Mover, moverOf } from './engine.ts'
 import { DOWN, inBroadPhase, type Obstacles, ofMovers, UP } from './obstacles.ts'

@@ -3,7 +3,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { boundsOfTrigger } from '../format/manifest.ts'
 import { cornersOf, grow } from '../format/space.ts'
-import { createPlainTriggers } from '../world/observers/trigger-volumes.ts'
+import { createPlainTriggers } from '../world/zones/plain-triggers.ts'
 import { createPhysics } from './physics.ts'
 
 await rapier.init()

@@ -2,10 +2,11 @@ import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useSyncExt
 import { useStore } from 'zustand'
 import type { Json } from '../format/json.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
-import { type AppObserver, addAppObserver, type ObserverOptions, type ObserverStatus } from '../world/observers/app-observer.ts'
+import type { AppObserver, ObserverOptions, ObserverStatus } from '../world/api/observer.ts'
+import type { WorldApi } from '../world/api/world-api.ts'
+import type { ZoneContent, ZoneId } from '../world/api/zones.ts'
+import { addAppObserver } from '../world/observers/app-observer.ts'
 import type { ObserverTarget } from '../world/observers/observer-target.ts'
-import type { ZoneContent } from '../world/api/hooks.ts'
-import type { WorldApi, ZoneId } from '../world/api/world-api.ts'
 import { useEnclosingWorld } from './context.ts'
 
 /** The enclosing world: travel, pins, events and its store. */

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react'
-import { inspector } from '../features/inspector/inspector.ts'
 import { isForThePage } from '../features/controls/keyboard.ts'
+import { inspector } from '../features/inspector/inspector.ts'
 import { useChosenWorld, usePlugin, type WorldChoice } from './context.ts'
 
 export interface InspectorProps extends WorldChoice {

@@ -2,12 +2,13 @@ import { useFrame, useStore } from '@react-three/fiber'
 import { type ReactNode, type Ref, type RefObject, useEffect, useImperativeHandle, useRef, useState } from 'react'
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
-import { assembleWorld, type WorldOptions } from '../world/create-world.ts'
 import type { WorldApi } from '../world/api/world-api.ts'
+import { type AssembledWorld, assembleWorld } from '../world/create-world.ts'
+import type { WorldOptions } from '../world/options.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
 import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
 
-/** `start`, `plugins`, `memoryMB` and `save` are read when the world opens. */
+/** `start`, `plugins` and `save` are read when the world opens. */
 export interface WorldProps
   extends WorldEventHandlers,
     Pick<WorldOptions, 'start' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
@@ -26,8 +27,6 @@ export type OpenPhysics = () => { physics: NonNullable<WorldOptions['physics']>;
 interface OpenWorldProps extends WorldProps {
   openPhysics: OpenPhysics | undefined
 }
-
-type AssembledWorld = ReturnType<typeof assembleWorld>
 
 /** react-three-fiber keeps a canvas's first frame callback for good, so this one can reach nothing but the ref. */
 function useUpdates(running: RefObject<AssembledWorld | null>): void {
@@ -50,7 +49,7 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
 
   useEffect(() => {
     const { gl: renderer, scene, invalidate } = root.getState()
-    const { source, start, memoryMB, createWorker, plugins = [], save: saveOptions } = latestProps.current
+    const { source, start, memoryMB, autoplay, createWorker, plugins = [], save: saveOptions } = latestProps.current
     openedSource.current = source
     const opened = openPhysics?.()
     const made = assembleWorld({
@@ -63,9 +62,7 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
       start,
       memoryMB,
       stream,
-      get autoplay() {
-        return latestProps.current.autoplay
-      },
+      autoplay,
       invalidate,
       createWorker,
     })
@@ -89,6 +86,9 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
     running.current?.world.open(props.source, latestProps.current.start).catch(() => {})
   }, [props.source])
 
+  const { memoryMB, autoplay } = props
+  useEffect(() => context?.world.setOptions({ memoryMB }), [context, memoryMB])
+  useEffect(() => context?.world.setOptions({ autoplay }), [context, autoplay])
   useEffect(() => (expose ? context?.world.addPlugin(context.createPageHandle()) : undefined), [expose, context])
   useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => context?.world ?? null, [context])
   useEffect(() => {

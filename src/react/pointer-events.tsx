@@ -1,6 +1,6 @@
 import type { EventHandlers, ThreeEvent } from '@react-three/fiber'
 import type { ReactNode } from 'react'
-import type { FeatureContext } from '../world/feature.ts'
+import type { AssembledWorld } from '../world/create-world.ts'
 import type { ExportedObject } from '../world/objects/exported-objects.ts'
 
 /** An event of react-three-fiber's, on the nearest surface of the world. */
@@ -36,7 +36,7 @@ export function PointerEvents({
   context,
   handlers,
 }: {
-  context: FeatureContext
+  context: AssembledWorld
   handlers: WorldEventHandlers
 }): ReactNode {
   const wrapped: Record<string, (event: ThreeEvent<MouseEvent>) => void> = {}

@@ -1,5 +1,5 @@
 import { type ReactNode, Suspense } from 'react'
-import type { ZoneId } from '../world/api/world-api.ts'
+import type { ZoneId } from '../world/api/zones.ts'
 import { useContentReady, useZone } from './hooks.ts'
 
 export interface ZoneProps {

@@ -14,6 +14,8 @@ export interface BackendOptions {
   onRestored(): void
   /** The scene is about to be drawn, and all is still in world coordinates. */
   beforeRender?(): void
+  /** It has been drawn, and all is back in world coordinates. */
+  afterRender?(): void
 }
 
 /** What a material is made from, besides the values that it was exported with. */

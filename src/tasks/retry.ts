@@ -4,6 +4,7 @@ export const LASTING_FAILURES = 3
 /** Seconds to wait after the nth failure in a row. */
 export const backOff = (failures: number): number => Math.min(0.5 * 2 ** (failures - 1), 15)
 
+/** JavaScript can throw anything. */
 export const asError = (thrown: unknown): Error => (thrown instanceof Error ? thrown : new Error(String(thrown)))
 
 export const hasLasted = (attempt: { failures: number } | undefined): boolean =>

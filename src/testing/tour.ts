@@ -1,10 +1,10 @@
 import type { Page } from '@playwright/test'
 import { boundsOfTrigger, type Exit, type Start, type ZoneEntry } from '../format/manifest.ts'
 import { centreOf, distance, type Vec3 } from '../format/space.ts'
-import type { Handle, Resources } from '../world/page-handle.ts'
 import { placeOf } from '../tools/check/finding.ts'
 import { findRoute } from '../tools/check/route.ts'
 import { createTerrainReader, type Terrain } from '../tools/check/terrain.ts'
+import type { Handle, Resources } from '../world/page-handle.ts'
 import type { WorldDriver } from './driver.ts'
 import { readWholeIndex, type WholeIndex } from './whole-index.ts'
 

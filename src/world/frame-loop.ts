@@ -1,8 +1,7 @@
 import { statusOf } from '../streaming/travel/status.ts'
 import type { Streamer } from '../streaming/zones/streamer.ts'
 import { viewpointOf } from './observers/camera-viewpoint.ts'
-import type { FeatureContext } from './feature.ts'
-import type { PluginRunner } from './plugins/plugin-runner.ts'
+import type { WorldParts } from './parts.ts'
 
 /** What a world does in each frame, in order. */
 export interface FrameLoop {
@@ -14,8 +13,8 @@ export interface FrameLoop {
 }
 
 type Parts = Pick<
-  FeatureContext,
-  'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'cameraControllers'
+  WorldParts,
+  'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'plugins' | 'input' | 'zones'
 >
 
 /** A longer gap between frames is a pause, not time that passed in the world. */
@@ -25,8 +24,8 @@ const FRAMES_TO_SETTLE = 3
 /** An observer within this many metres of an object that has moved may be riding it. */
 const RIDING_DISTANCE = 2
 
-export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop {
-  const { host, store, events, travel, observers, physics, cameraControllers } = parts
+export function createFrameLoop(parts: Parts): FrameLoop {
+  const { host, store, events, travel, observers, physics, cameraControllers, plugins } = parts
   const waiters = new Set<{ settledFrames: number; resolve(): void }>()
   let fixedStep: { seconds: number } | null = null
   let clock = 0
@@ -42,11 +41,10 @@ export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop 
 
   function stream(): void {
     const { streamer } = travel.active
-    // Those who stood in the last world are nowhere in the next, until they have arrived.
+    // While a travel changes worlds, observers still have the old world's positions, so do not stream for them.
     const haveArrived = travel.active === travel.current && (store.getState().ready || !travel.isTravelling)
     if (streamer && haveArrived) observe(streamer)
-    const orbit = cameraControllers.owner === 'player' ? observers.primaryBody.player?.orbit() : null
-    if (streamer) streamer.camera = viewpointOf(host.camera(), host.renderer, orbit ?? null)
+    if (streamer) streamer.camera = viewpointOf(host.camera(), host.renderer, cameraControllers.orbit)
     travel.active.tick(clock, waiters.size > 0)
   }
 
@@ -56,7 +54,7 @@ export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop 
     const primary = { observer, isHeld: body.isHeld?.() ?? false, error: body.error?.() ?? null }
     const status = {
       ...statusOf(travel, primary, before),
-      flying: body.isFlying?.() ?? false,
+      flying: body.player?.status().flying ?? false,
       ...travel.current.memoryUse(),
     }
     if (Object.entries(status).some(([key, value]) => Reflect.get(before, key) !== value)) store.setState(status)
@@ -91,14 +89,16 @@ export function createFrameLoop(parts: Parts, plugins: PluginRunner): FrameLoop 
     if (isDisposed) return
     const seconds = Math.min(fixedStep?.seconds ?? elapsed, LONGEST_FRAME)
     clock += seconds
+    plugins.setWorld(parts.zones.infoOf(travel.active))
     travel.tick(seconds)
-    plugins.update(seconds)
+    parts.input.read((input) => plugins.callEach('readInput', input, seconds))
+    plugins.callEach('update', seconds)
     cameraControllers.update(host.camera(), seconds)
     // A listener or a hook may have disposed of the world.
     if (isDisposed) return
     stream()
     travel.active.fade(travel.screenFade.hidesScene ? Infinity : seconds)
-    plugins.lateUpdate(seconds)
+    plugins.callEach('lateUpdate', seconds)
     publishStatus()
     const { ready, held } = store.getState()
     travel.active.scheduleWork(seconds, !ready || held)

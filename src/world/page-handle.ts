@@ -1,11 +1,14 @@
 import type { Vec3 } from '../format/space.ts'
 import type { Shown } from '../streaming/view/lod-fader.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
-import type { FeatureContext } from './feature.ts'
-import type { FrameLoop } from './frame-loop.ts'
+import { CAMERA_PRIORITY } from './api/camera.ts'
 import type { MatchSnapshot } from './api/match-handle.ts'
-import type { WalkResult } from './observers/observers.ts'
-import type { Plugin } from './api/hooks.ts'
+import type { Pose, WalkResult } from './api/player.ts'
+import type { TravelOptions, TravelTarget } from './api/travel.ts'
+import type { Plugin, WorldApi } from './api/world-api.ts'
+import type { FrameLoop } from './frame-loop.ts'
+import type { WorldParts } from './parts.ts'
+import { isAboveZero } from './plugins/world-methods.ts'
 
 /** What the page shows of itself at one moment. */
 export interface Snapshot {
@@ -36,8 +39,10 @@ export interface Handle {
   snapshot(): Snapshot
   /** Counts what lives on the GPU and in Rapier, the app's own included. */
   resources(): Resources
-  /** Goes to a zone or a place, and resolves once the player is there and in control. */
-  travel(to: string | Vec3): Promise<void>
+  /** Where the player's feet are, and which way they look. */
+  pose(): Pose | null
+  /** Goes to a zone, a place or a pose, and resolves once the player is there and in control. */
+  travel(to: TravelTarget<string>, options?: TravelOptions): Promise<void>
   /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
   walkTo(to: Vec3, options?: WalkOptions): Promise<WalkResult>
   /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
@@ -55,10 +60,7 @@ declare global {
   }
 }
 
-type Parts = Pick<
-  FeatureContext,
-  'host' | 'backend' | 'store' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'match'
->
+type Parts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics' | 'match'>
 
 function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
   const { ready, occupied, zones, held } = store.getState()
@@ -79,36 +81,25 @@ function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
   return snapshot
 }
 
-const isAboveZero = (value = 1): boolean => Number.isFinite(value) && value > 0
-
-function createHandle(parts: Parts, frameLoop: FrameLoop): Handle {
-  const { host, backend, travel, observers, physics, cameraControllers, match } = parts
+function createHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop, look: Handle['look']): Handle {
+  const { backend, travel, physics, match } = parts
   return {
     get source() {
       return travel.current.url
     },
     resources: () => ({ ...backend.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
     snapshot: () => snapshotOf(parts),
-    async travel(to) {
-      await travel.travel(to)
+    pose: world.pose,
+    async travel(to, options) {
+      await world.travel(to as TravelTarget, options)
     },
     async walkTo(to, { speed, step } = {}) {
-      const { player } = observers.primaryBody
-      if (!player) throw new Error('walkTo needs a <Player> in the <World>, or the player plugin.')
-      if (!Number.isFinite(to[0]) || !Number.isFinite(to[2]) || !isAboveZero(speed) || !isAboveZero(step)) {
-        throw new Error('walkTo needs a place of three numbers, and a speed and a step above 0.')
-      }
+      if (!isAboveZero(step)) throw new Error('walkTo needs a step above 0.')
       const endFixedStep = step === undefined ? undefined : frameLoop.fixStep(step)
-      return player.walkTo(to, speed).finally(endFixedStep)
+      return world.walkTo(to, { speed }).finally(endFixedStep)
     },
-    look(position, target) {
-      cameraControllers.set('fixed', (camera) => {
-        camera.position.fromArray(position)
-        camera.lookAt(...target)
-      })
-      host.invalidate()
-    },
-    settled: frameLoop.settled,
+    look,
+    settled: world.settled,
     async startMode(name) {
       const { handle } = match.getState()
       if (!handle) throw new Error('startMode needs a <Game> in the <World>.')
@@ -118,14 +109,26 @@ function createHandle(parts: Parts, frameLoop: FrameLoop): Handle {
 }
 
 /** Puts the page handle on `window.seamwalk`. */
-export const pageHandle = (frameLoop: FrameLoop): Plugin => ({
-  setup(context: FeatureContext) {
-    const handle = createHandle(context, frameLoop)
-    window.seamwalk = handle
-    return {
-      dispose() {
-        if (window.seamwalk === handle) window.seamwalk = undefined
-      },
-    }
-  },
-})
+export function pageHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop): Plugin {
+  let giveCameraBack = (): void => {}
+  const handle = createHandle(world, parts, frameLoop, (position, target) => {
+    giveCameraBack()
+    giveCameraBack = world.takeCamera((camera) => {
+      camera.position.fromArray(position)
+      camera.lookAt(...target)
+    }, CAMERA_PRIORITY.look)
+  })
+  return {
+    setup() {
+      window.seamwalk = handle
+    },
+    update() {
+      const { right, forward, turn, tilt } = world.input
+      if (right || forward || turn || tilt) giveCameraBack()
+    },
+    dispose() {
+      giveCameraBack()
+      if (window.seamwalk === handle) window.seamwalk = undefined
+    },
+  }
+}

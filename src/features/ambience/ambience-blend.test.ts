@@ -1,12 +1,13 @@
+import { Box3, Vector3 } from 'three'
 import { expect, test } from 'vitest'
-import { boxDistance, grow, pointBox } from '../../format/space.ts'
 import { musicOf, sharesAt } from './ambience-blend.ts'
 
-const zone = (x, half, music) => ({ triggerBounds: grow(pointBox([x, 0, 0]), half), ambience: { music } })
+const at = (x) => new Vector3(x, 0, 0)
+const zone = (x, half, music) => ({ triggerBounds: new Box3(at(x), at(x)).expandByScalar(half), ambience: { music } })
 const sharesOn = (zones, x) =>
   sharesAt(
     [x, 0, 0],
-    zones.filter(({ triggerBounds }) => boxDistance(pointBox([x, 0, 0]), triggerBounds) === 0),
+    zones.filter(({ triggerBounds }) => triggerBounds.containsPoint(at(x))),
   )
 const shareOf = (music, shares) => shares.find(({ ambience }) => ambience.music === music)?.share ?? 0
 const row = [zone(0, 52, 'a'), zone(80, 52, 'b')]

@@ -1,5 +1,6 @@
-import type { Ambience, ZoneEntry } from '../../format/manifest.ts'
-import { type Box, type Vec3, volumeOf, widthOf } from '../../format/space.ts'
+import type { Box3 } from 'three'
+import type { Ambience, Vec3, ZoneInfo } from '../../world/api/index.ts'
+import { volumeOf } from '../boxes.ts'
 
 /** A zone's part in the ambience of a place. The shares of a place add up to 1. */
 export interface Share {
@@ -13,23 +14,19 @@ const BLEND = { metres: 24, width: 0.25 }
 const TAKES_OVER = 0.6
 
 /** From 0 at the edge of a zone's trigger to 1 well inside it. */
-function presence({ triggerBounds }: Pick<ZoneEntry, 'triggerBounds'>, [x, , z]: Vec3): number {
-  const depth = Math.min(
-    x - triggerBounds.min[0],
-    triggerBounds.max[0] - x,
-    z - triggerBounds.min[2],
-    triggerBounds.max[2] - z,
-  )
-  const t = Math.min(1, Math.max(1e-3, depth / Math.min(BLEND.metres, widthOf(triggerBounds) * BLEND.width)))
+function presence({ triggerBounds: { min, max } }: Pick<ZoneInfo, 'triggerBounds'>, [x, , z]: Vec3): number {
+  const depth = Math.min(x - min.x, max.x - x, z - min.z, max.z - z)
+  const width = Math.max(max.x - min.x, max.z - min.z)
+  const t = Math.min(1, Math.max(1e-3, depth / Math.min(BLEND.metres, width * BLEND.width)))
   return t * t * (3 - 2 * t)
 }
 
 /** How far one zone overrides another: 0 where they are alike in size, and 1 at a quarter of the other's volume. */
-const overrideBySize = (small: Box, large: Box): number =>
+const overrideBySize = (small: Box3, large: Box3): number =>
   Math.min(1, Math.max(0, Math.log2(volumeOf(large) / volumeOf(small)) - 1)) || 0
 
 /** Shares a place out between the zones that it is in. A much smaller zone overrides a larger, as a cave does its hill. */
-export function sharesAt(position: Vec3, zones: readonly Pick<ZoneEntry, 'triggerBounds' | 'ambience'>[]): Share[] {
+export function sharesAt(position: Vec3, zones: readonly Pick<ZoneInfo, 'triggerBounds' | 'ambience'>[]): Share[] {
   const weights = zones.map((zone) => {
     let weight = presence(zone, position)
     for (const other of zones) {
@@ -38,7 +35,7 @@ export function sharesAt(position: Vec3, zones: readonly Pick<ZoneEntry, 'trigge
     return weight
   })
   const total = weights.reduce((sum, weight) => sum + weight, 0)
-  return zones.map(({ ambience = {} }, i) => ({ ambience, share: weights[i] / total }))
+  return zones.map(({ ambience }, i) => ({ ambience, share: weights[i] / total }))
 }
 
 /** The music of a place, given what is playing. Null is silence, and undefined is nothing yet. */

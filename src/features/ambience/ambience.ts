@@ -1,6 +1,5 @@
+import type { ObserverPlace, Plugin } from '../../world/api/index.ts'
 import { type Share, sharesAt } from './ambience-blend.ts'
-import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../../world/feature.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
 import { createAtmosphere } from './atmosphere.ts'
 
 export interface AmbienceOptions {
@@ -15,18 +14,19 @@ const FOLLOW_RATE = 5
 
 /** A sun, a sky, fog and ambient light that follow the `ambience` of the zones where the player is. */
 export const ambience = ({ shadowReach = 45, sky = true }: AmbienceOptions = {}): Plugin => ({
-  setup({ host, backend, events, observers, travel }: FeatureContext) {
-    const atmosphere = createAtmosphere(host.scene, backend, { shadowReach, sky })
+  setup(context) {
+    const { world, host } = context
+    const atmosphere = createAtmosphere(host.scene, context, { shadowReach, sky })
     let shares: Share[] = []
     let lastPlace: ObserverPlace | null = null
     /** At the start and after a spawn, the light changes at once. */
     let shouldCut = true
-    const stopListening = events.on('spawn', () => {
+    const stopListening = world.on('spawn', () => {
       shouldCut = true
     })
     return {
       lateUpdate(seconds) {
-        const place = primaryPlaceOf({ observers, travel })
+        const place = world.zones.here()
         if (place && place !== lastPlace) shares = sharesAt(place.position, place.zones)
         lastPlace = place
         const isChanging = atmosphere.update(

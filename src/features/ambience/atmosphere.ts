@@ -11,7 +11,7 @@ import {
   type Scene,
   Vector3,
 } from 'three'
-import type { Backend } from '../../render/backend.ts'
+import type { PluginContext } from '../../world/api/index.ts'
 import type { Share } from './ambience-blend.ts'
 import { createDaylight, daylightAt } from './daylight.ts'
 import { approach, createLighting, hourOf } from './lighting.ts'
@@ -50,12 +50,12 @@ function createSun(shadowReach: number): DirectionalLight {
 
 export function createAtmosphere(
   scene: Scene,
-  backend: Backend,
+  context: Pick<PluginContext, 'createSkyMaterial'>,
   { shadowReach, sky }: { shadowReach: number; sky: boolean },
 ): Atmosphere {
   const lighting = createLighting()
   const daylight = createDaylight()
-  const dome = createSkyDome(backend)
+  const dome = createSkyDome(context)
   const sun = createSun(shadowReach)
   const ambient = new HemisphereLight()
   const fog = new FogExp2(0)

@@ -1,5 +1,5 @@
 import { Color } from 'three'
-import type { Probe } from '../../format/manifest.ts'
+import type { Probe } from '../../world/api/index.ts'
 import type { Share } from './ambience-blend.ts'
 
 /** An ambience as numbers, so that any two can be mixed. */

@@ -1,4 +1,4 @@
-import { withoutQuery } from '../../format/urls.ts'
+import { withoutQuery } from '../../world/api/index.ts'
 
 /** Loops one track at a time, and cross-fades to the next. */
 export interface MusicPlayer {

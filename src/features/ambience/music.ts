@@ -1,22 +1,20 @@
+import type { ObserverPlace, Plugin, PluginContext } from '../../world/api/index.ts'
 import { musicOf, sharesAt } from './ambience-blend.ts'
-import { type FeatureContext, type ObserverPlace, primaryPlaceOf } from '../../world/feature.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
 
-function announceMusic(parts: Pick<FeatureContext, 'events' | 'observers' | 'travel'>): Plugin {
+function announceMusic({ world }: PluginContext): Plugin {
   let playing: string | null | undefined
   let lastPlace: ObserverPlace | null = null
   return {
     lateUpdate() {
-      const place = primaryPlaceOf(parts)
+      const place = world.zones.here()
       if (!place || place === lastPlace) return
       lastPlace = place
       const before = playing ?? null
       playing = musicOf(sharesAt(place.position, place.zones), playing)
-      if (playing === undefined || playing === before) return
-      parts.events.emitSticky('audio', { kind: 'music', src: playing && parts.travel.current.urlOf(playing) })
+      if (playing !== undefined && playing !== before) world.emit('audio', { kind: 'music', src: playing })
     },
   }
 }
 
 /** Says on the `audio` channel which music belongs where the primary observer is. */
-export const music = (): Plugin => ({ setup: (context: FeatureContext) => announceMusic(context) })
+export const music = (): Plugin => ({ setup: announceMusic })

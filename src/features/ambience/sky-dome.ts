@@ -1,5 +1,5 @@
 import { BufferAttribute, BufferGeometry, Color, type Material, Mesh, Vector3 } from 'three'
-import type { Backend, SkyColours } from '../../render/backend.ts'
+import type { PluginContext, SkyColours } from '../../world/api/index.ts'
 import type { Daylight } from './daylight.ts'
 
 export interface SkyDome {
@@ -9,7 +9,7 @@ export interface SkyDome {
 }
 
 /** One triangle over the whole screen, at the far plane. It is drawn last of what is opaque, so only where it shows. */
-export function createSkyDome(backend: Pick<Backend, 'createSkyMaterial'>): SkyDome {
+export function createSkyDome(context: Pick<PluginContext, 'createSkyMaterial'>): SkyDome {
   const corners = new BufferAttribute(Float32Array.of(-1, -1, 0, 3, -1, 0, -1, 3, 0), 3)
   const colours: SkyColours = {
     zenith: new Color(),
@@ -18,7 +18,7 @@ export function createSkyDome(backend: Pick<Backend, 'createSkyMaterial'>): SkyD
     toSun: new Vector3(),
     fogShare: 0,
   }
-  const material = backend.createSkyMaterial(colours)
+  const material = context.createSkyMaterial(colours)
   // In a pass of depth or normals it stays what it is. Any other material would put its triangle into the world.
   material.allowOverride = false
   material.onBeforeRender = (_renderer, scene) => {

@@ -1,6 +1,4 @@
-import { failureOf } from '../../streaming/state/store.ts'
-import type { FeatureContext } from '../../world/feature.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
+import type { Plugin } from '../../world/api/index.ts'
 import { createSpeaker, type Speaker } from './speaker.ts'
 
 export interface SoundPlugin extends Plugin {
@@ -12,9 +10,9 @@ export interface SoundPlugin extends Plugin {
 export function sound({ volume = 1 }: { volume?: number } = {}): SoundPlugin {
   let speaker: Speaker | null = null
   return {
-    setup({ events }: FeatureContext) {
-      const own = createSpeaker((error) => events.emit('error', failureOf(null, error, 1)))
-      const stopListening = events.on('audio', own.play)
+    setup({ world, reportFailure }) {
+      const own = createSpeaker(reportFailure)
+      const stopListening = world.on('audio', own.play)
       own.setVolume(volume)
       speaker = own
       return {

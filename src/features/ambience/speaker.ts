@@ -1,6 +1,5 @@
-import { retryUrlOf, withoutQuery } from '../../format/urls.ts'
-import { asError } from '../../tasks/retry.ts'
-import type { WorldCues } from '../../streaming/state/store.ts'
+import type { WorldCues } from '../../world/api/index.ts'
+import { asError, retryUrlOf, withoutQuery } from '../../world/api/index.ts'
 import { createMusicPlayer, type MusicPlayer } from './music-player.ts'
 
 export interface Speaker {

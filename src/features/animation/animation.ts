@@ -1,6 +1,5 @@
 import type { AnimationAction, AnimationClip } from 'three'
-import { BAKED_KEY } from '../../format/extras.ts'
-import type { DrawingPlugin, LoadedZone } from '../../world/api/hooks.ts'
+import type { LoadedZone, Plugin } from '../../world/api/index.ts'
 
 /** The clips that can play together: each, in order, unless an earlier one already drives something that it drives. */
 function compatibleClips(clips: readonly AnimationClip[]): AnimationClip[] {
@@ -15,7 +14,7 @@ function compatibleClips(clips: readonly AnimationClip[]): AnimationClip[] {
 }
 
 /** Updates the mixers of the zones that are drawn and, with `autoplay`, loops their clips. */
-export function animation(options: { readonly autoplay?: boolean }): DrawingPlugin {
+export function animation(options: { readonly autoplay: boolean }): Plugin {
   const loops = new WeakMap<LoadedZone, AnimationAction[]>()
   const drawn = new Set<LoadedZone>()
   let clock = 0
@@ -23,9 +22,8 @@ export function animation(options: { readonly autoplay?: boolean }): DrawingPlug
   function* startLoops(zone: LoadedZone): Iterable<void> {
     const actions: AnimationAction[] = []
     loops.set(zone, actions)
-    if (options.autoplay === false) return
-    // The bake marks the clips that only a cutscene plays.
-    for (const clip of compatibleClips(zone.animations.filter(({ userData }) => !userData[BAKED_KEY]))) {
+    if (!options.autoplay) return
+    for (const clip of compatibleClips(zone.idleAnimations)) {
       actions.push(zone.mixer.clipAction(clip).play())
       yield
     }
@@ -33,14 +31,11 @@ export function animation(options: { readonly autoplay?: boolean }): DrawingPlug
 
   return {
     prepare: startLoops,
-    drawn(zone, isDrawn) {
-      if (!isDrawn) {
-        drawn.delete(zone)
-        return
-      }
+    zoneHidden: (zone) => void drawn.delete(zone),
+    zoneShown(zone) {
       drawn.add(zone)
       if (!loops.has(zone)) for (const _ of startLoops(zone));
-      // By the world's clock, so that the cells of one file stay in step, and a close-up goes on where its likeness was.
+      // By the world's clock, so that the cells of one file stay in step, and a close-up goes on where its visual-only copy was.
       for (const action of loops.get(zone) ?? []) {
         if (action.isRunning()) action.time = clock % (action.getClip().duration || 1)
       }

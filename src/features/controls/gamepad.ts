@@ -1,4 +1,4 @@
-import type { InputSource } from '../player/intent.ts'
+import type { PlayerInput } from '../../world/api/index.ts'
 
 const DEAD_ZONE = 0.15
 const TURN_SPEED = 2.6
@@ -20,10 +20,10 @@ function pads(): (Gamepad | null)[] {
 
 export const isStartPressed = (): boolean => pads().some((pad) => pad?.buttons[BUTTONS.start]?.pressed)
 
-export function gamepadInput(): InputSource {
+export function gamepadInput(): (input: PlayerInput, seconds: number) => void {
   let wasJumping = false
   let secondsToNextLook = 0
-  return (intent, seconds) => {
+  return (input, seconds) => {
     secondsToNextLook -= seconds
     if (secondsToNextLook > 0) return
     const connected = pads().filter((pad) => pad !== null)
@@ -31,18 +31,18 @@ export function gamepadInput(): InputSource {
     let jumping = false
     for (const pad of connected) {
       const pressed = (button: number): boolean => pad.buttons[button]?.pressed ?? false
-      intent.right += axis(pad.axes[0])
-      intent.forward -= axis(pad.axes[1])
+      input.right += axis(pad.axes[0])
+      input.forward -= axis(pad.axes[1])
       // On another mapping these may be triggers or a throttle, which rest at -1.
       if (pad.mapping === 'standard') {
-        intent.turn -= axis(pad.axes[2]) * TURN_SPEED * seconds
-        intent.tilt += axis(pad.axes[3]) * TURN_SPEED * seconds * 0.6
+        input.turn -= axis(pad.axes[2]) * TURN_SPEED * seconds
+        input.tilt -= axis(pad.axes[3]) * TURN_SPEED * seconds * 0.6
       }
-      intent.up += Number(pressed(BUTTONS.jump)) - Number(pressed(BUTTONS.down))
-      intent.run ||= pressed(BUTTONS.trigger) || pressed(BUTTONS.stick)
+      input.up += Number(pressed(BUTTONS.jump)) - Number(pressed(BUTTONS.down))
+      input.run ||= pressed(BUTTONS.trigger) || pressed(BUTTONS.stick)
       jumping ||= pressed(BUTTONS.jump)
     }
-    intent.jump ||= jumping && !wasJumping
+    input.jump ||= jumping && !wasJumping
     wasJumping = jumping
   }
 }

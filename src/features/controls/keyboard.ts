@@ -1,15 +1,21 @@
-import type { InputSource } from '../player/intent.ts'
+import type { PlayerInput } from '../../world/api/index.ts'
 
 /** By `code`, so that the keys are in the same place on every layout. */
 const KEYS = {
   forward: ['KeyW', 'ArrowUp'],
   back: ['KeyS', 'ArrowDown'],
-  left: ['KeyA', 'ArrowLeft'],
-  right: ['KeyD', 'ArrowRight'],
+  left: ['KeyA'],
+  right: ['KeyD'],
+  turnLeft: ['ArrowLeft'],
+  turnRight: ['ArrowRight'],
+  lookUp: ['PageUp'],
+  lookDown: ['PageDown'],
   up: ['Space', 'KeyE'],
   down: ['KeyC', 'KeyQ'],
   run: ['ShiftLeft', 'ShiftRight'],
 }
+/** Radians a second. */
+const LOOK_SPEED = { turn: 2, tilt: 1.2 }
 const USED_KEYS = new Set(Object.values(KEYS).flat())
 
 /** Whether a key is part of a shortcut, or is meant for the element that has the focus. */
@@ -22,7 +28,7 @@ export function isForThePage(event: KeyboardEvent): boolean {
   return event.code === 'Space' && element.matches('button, a, summary, input')
 }
 
-export function keyboardInput(isOn: () => boolean, signal: AbortSignal): InputSource {
+export function keyboardInput(isOn: () => boolean, signal: AbortSignal): (input: PlayerInput, seconds: number) => void {
   const down = new Set<string>()
   /** Keys pressed since the last frame, so that a tap between two slow frames still counts. */
   const pressed = new Set<string>()
@@ -46,13 +52,15 @@ export function keyboardInput(isOn: () => boolean, signal: AbortSignal): InputSo
   const amountOf = (action: keyof typeof KEYS): number =>
     Number(KEYS[action].some((code) => down.has(code) || pressed.has(code)))
 
-  return (intent) => {
+  return (input, seconds) => {
     if (down.size === 0 && pressed.size === 0) return
-    intent.forward += amountOf('forward') - amountOf('back')
-    intent.right += amountOf('right') - amountOf('left')
-    intent.up += amountOf('up') - amountOf('down')
-    intent.run ||= amountOf('run') > 0
-    intent.jump ||= pressed.has('Space')
+    input.forward += amountOf('forward') - amountOf('back')
+    input.right += amountOf('right') - amountOf('left')
+    input.up += amountOf('up') - amountOf('down')
+    input.turn += (amountOf('turnLeft') - amountOf('turnRight')) * LOOK_SPEED.turn * seconds
+    input.tilt += (amountOf('lookUp') - amountOf('lookDown')) * LOOK_SPEED.tilt * seconds
+    input.run ||= amountOf('run') > 0
+    input.jump ||= pressed.has('Space')
     pressed.clear()
   }
 }

@@ -1,5 +1,13 @@
-import { type InputSource, idle } from '../player/intent.ts'
-import type { PlayerTuning } from '../player/tuning.ts'
+import type { PlayerInput } from '../../world/api/index.ts'
+
+export interface PointerOptions {
+  /** Looks from the head, and locks the pointer on a click. */
+  firstPerson: boolean
+  /** False ignores keyboard, mouse, gamepad and touch, and leaves their events to the page, as while a menu is open. */
+  controls: boolean
+}
+
+const idle = (): Pick<PlayerInput, 'turn' | 'tilt' | 'zoom' | 'jump'> => ({ turn: 0, tilt: 0, zoom: 0, jump: false })
 
 const RADIANS_A_PIXEL = { usual: 0.005, firstPersonLocked: 0.0025 }
 /** Pixels from where the thumb came down to full tilt, and to running. */
@@ -38,9 +46,9 @@ function createStickElement(): { show(drag: Drag): void; hide(): void } {
 /** Mouse: drag to look and wheel to zoom, or in first person click to lock the pointer. Touch: the left half is a stick; on the right, drag to look and tap to jump. */
 export function pointerInput(
   canvas: HTMLElement,
-  tuning: () => Pick<PlayerTuning, 'controls' | 'firstPerson'>,
+  tuning: () => PointerOptions,
   signal: AbortSignal,
-): InputSource {
+): (input: PlayerInput, seconds: number) => void {
   const drags = new Map<number, Drag>()
   const stickElement = createStickElement()
   /** What has happened since the last frame. */
@@ -70,7 +78,7 @@ export function pointerInput(
     const radiansAPixel =
       RADIANS_A_PIXEL[hasAskedForLock && document.pointerLockElement ? 'firstPersonLocked' : 'usual']
     pending.turn -= pixelsRight * radiansAPixel
-    pending.tilt += pixelsDown * radiansAPixel
+    pending.tilt -= pixelsDown * radiansAPixel
   }
   function press({ pointerId, pointerType, clientX: x, clientY: y, timeStamp: time }: PointerEvent): void {
     if (!tuning().controls) return
@@ -113,20 +121,20 @@ export function pointerInput(
   window.addEventListener('pointerup', release, { signal })
   window.addEventListener('pointercancel', release, { signal })
 
-  return (intent) => {
+  return (input) => {
     if (!tuning().controls) letGo()
     else if (canvas.style.touchAction !== 'none') canvas.style.touchAction = 'none'
     if (!tuning().firstPerson) unlock()
     for (const { stick, from, x, y } of drags.values()) {
       if (!stick) continue
-      intent.right += (x - from.x) / STICK.radius
-      intent.forward -= (y - from.y) / STICK.radius
-      intent.run ||= Math.hypot(x - from.x, y - from.y) > STICK.run
+      input.right += (x - from.x) / STICK.radius
+      input.forward -= (y - from.y) / STICK.radius
+      input.run ||= Math.hypot(x - from.x, y - from.y) > STICK.run
     }
-    intent.turn += pending.turn
-    intent.tilt += pending.tilt
-    intent.zoom += pending.zoom
-    intent.jump ||= pending.jump
+    input.turn += pending.turn
+    input.tilt += pending.tilt
+    input.zoom += pending.zoom
+    input.jump ||= pending.jump
     pending = idle()
   }
 }

@@ -1,10 +1,8 @@
-import type { FeatureContext } from '../../world/feature.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
-import type { WorldApi } from '../../world/api/world-api.ts'
-import { addStyles, element } from '../dom.ts'
+import type { Plugin, WorldApi } from '../../world/api/index.ts'
 import { isStartPressed } from '../controls/gamepad.ts'
 import { isForThePage } from '../controls/keyboard.ts'
-import { createCutscenePlayer } from './cutscene-player.ts'
+import { addStyles, element } from '../dom.ts'
+import { CutscenePlayer } from './cutscene-player.ts'
 
 export interface CutscenesOptions {
   /** Plays a cutscene each time that its volume is entered, and not only the first. */
@@ -35,22 +33,24 @@ function showBars(store: WorldApi['store'], skipLabel: string, skip: () => void)
 
 /** Plays the cutscenes that zones hold. Escape, Enter, its button or a gamepad's Start skips one. */
 export const cutscenes = ({ repeat = false, skipLabel = 'Skip' }: CutscenesOptions = {}): Plugin => ({
-  setup(context: FeatureContext) {
-    const { store } = context
-    const player = createCutscenePlayer(context, repeat)
+  setup(context) {
+    const { store } = context.world
+    const player = new CutscenePlayer(context, repeat)
     const stopShowingBars = skipLabel === null ? null : showBars(store, skipLabel, player.skip)
     function onKey(event: KeyboardEvent): void {
       if ((event.code === 'Escape' || event.code === 'Enter') && !isForThePage(event)) player.skip()
     }
     window.addEventListener('keydown', onKey)
     return {
-      ...player,
-      update(seconds) {
-        player.update?.(seconds)
+      attach: (zone) => player.attach(zone),
+      detach: (zone) => player.detach(zone),
+      lateUpdate: () => player.restoreSeen(),
+      update() {
+        player.update()
         if (store.getState().cutscene && isStartPressed()) player.skip()
       },
       dispose() {
-        player.dispose?.()
+        player.dispose()
         stopShowingBars?.()
         window.removeEventListener('keydown', onKey)
       },

@@ -1,74 +1,101 @@
-import { type Camera, MathUtils, Vector3 } from 'three'
-import { CHARACTER } from '../../format/body.ts'
-import type { Orbit } from '../../world/observers/camera-viewpoint.ts'
-import type { Character, CharacterShape } from '../../world/physics/physics.ts'
-import type { Intent } from '../player/intent.ts'
+import { type Camera, MathUtils, type Object3D, Vector3 } from 'three'
+import {
+  CAMERA_PRIORITY,
+  type Character,
+  type Direction,
+  type Orbit,
+  type Plugin,
+  type WorldApi,
+} from '../../world/api/index.ts'
+import { eyeHeightOf, lensRadiusOf } from './head.ts'
+import { createNearPlane, type NearPlane } from './near-plane.ts'
+import { createShake } from './shake.ts'
+
+export interface FollowCameraOptions {
+  /** The body that it follows. It keeps out of whatever would stop that. */
+  character: Character
+  /** Where the feet are drawn. */
+  avatar: Object3D
+  /** Metres from the head, where nothing is in the way. */
+  distance(): number
+}
+
+const ZOOM = { step: 1.15, least: 0.1, most: 5 }
+
+export function lookFrom(camera: Camera, position: Vector3, { yaw, pitch }: Direction): void {
+  camera.position.copy(position)
+  camera.rotation.set(pitch, yaw, 0, 'YXZ')
+}
 
 /** An orbit around the player's head that draws in wherever a wall is in the way. */
-export interface FollowCamera {
-  /** Radians about Y; 0 looks along -Z. */
-  yaw: number
-  /** Radians below the horizontal. */
-  pitch: number
+class FollowCamera {
+  readonly shake = createShake()
+  readonly nearPlane: NearPlane
+  readonly #world: WorldApi
+  readonly #options: FollowCameraOptions
+  readonly #head = new Vector3()
+  readonly #back = new Vector3()
+  #zoom = 1
   /** From the head to the camera, in metres, after walls. */
-  readonly distance: number
-  /** Where it may be, whichever way it is turned. */
-  orbit(): Orbit
-  steer(intent: Intent): void
-  /** Forgets where it was, so that it does not glide after a teleport. */
-  cut(): void
-  /** The direction in which it looks. */
-  ahead(into: Vector3): Vector3
-  follow(camera: Camera, feet: Vector3, seconds: number): void
-  /** Puts the camera at a place, looking ahead. */
-  lookFrom(camera: Camera, position: Vector3): void
-}
+  #distance = Infinity
 
-export const RESTING_PITCH = 0.25
-
-export const headHeightOf = ({ height }: CharacterShape): number => height * (1 - 0.25 / CHARACTER.height)
-
-/** The camera keeps this far from walls. A ball of this size fits in the head. */
-export const lensRadiusOf = (shape: CharacterShape): number =>
-  0.88 * Math.min(shape.radius, shape.height - headHeightOf(shape))
-
-export function createFollowCamera(character: Character, restingDistance: () => number): FollowCamera {
-  const head = new Vector3()
-  const back = new Vector3()
-  let zoom = 1
-  let distance = Infinity
-  const followCamera: FollowCamera = {
-    yaw: 0,
-    pitch: RESTING_PITCH,
-    get distance() {
-      return distance
-    },
-    orbit() {
-      const { x, y, z } = character.position
-      return { centre: [x, y + headHeightOf(character.shape), z], radius: restingDistance() * zoom }
-    },
-    steer({ turn, tilt, zoom: steps }) {
-      followCamera.yaw += turn
-      followCamera.pitch = MathUtils.clamp(followCamera.pitch + tilt, -1.3, 1.45)
-      zoom = MathUtils.clamp(zoom * 1.15 ** steps, 0.1, 5)
-    },
-    cut() {
-      distance = Infinity
-    },
-    ahead: (into) => into.setFromSphericalCoords(1, Math.PI / 2 + followCamera.pitch, followCamera.yaw + Math.PI),
-    follow(camera, feet, seconds) {
-      head.copy(feet).setY(feet.y + headHeightOf(character.shape))
-      followCamera.ahead(back).negate()
-      const wanted = restingDistance() * zoom
-      const free = wanted > 0 ? character.clearance(head, back, wanted, lensRadiusOf(character.shape)) : 0
-      // In at once, so that no frame is drawn from inside a wall; out gently.
-      distance = free - distance < 0.01 ? free : MathUtils.damp(distance, free, 6, seconds)
-      followCamera.lookFrom(camera, head.addScaledVector(back, distance))
-    },
-    lookFrom(camera, position) {
-      camera.position.copy(position)
-      camera.rotation.set(-followCamera.pitch, followCamera.yaw, 0, 'YXZ')
-    },
+  constructor(world: WorldApi, options: FollowCameraOptions) {
+    this.#world = world
+    this.#options = options
+    this.nearPlane = createNearPlane(options.character)
   }
-  return followCamera
+
+  /** Forgets where it was, so that it does not glide after a teleport. */
+  readonly cut = (): void => {
+    this.#distance = Infinity
+  }
+
+  readonly place = (camera: Camera, seconds: number): Orbit | undefined => {
+    const world = this.#world
+    const pose = world.pose()
+    if (!pose) return undefined
+    const { flying } = world.store.getState()
+    this.#zoom = MathUtils.clamp(this.#zoom * ZOOM.step ** world.input.zoom, ZOOM.least, ZOOM.most)
+    lookFrom(camera, flying ? this.#options.character.position : this.#placeBehindHead(pose, seconds), pose)
+    if (!flying && world.cameraPriority() === CAMERA_PRIORITY.player) this.nearPlane.fit(camera)
+    else this.nearPlane.restore()
+    this.shake.apply(camera, seconds)
+    if (flying) return undefined
+    const [x, y, z] = pose.position
+    return { centre: [x, y + eyeHeightOf(this.#options.character.shape), z], radius: this.#wantedDistance() }
+  }
+
+  #wantedDistance(): number {
+    return this.#options.distance() * this.#zoom
+  }
+
+  #placeBehindHead({ yaw, pitch }: Direction, seconds: number): Vector3 {
+    const { character, avatar } = this.#options
+    const head = this.#head.copy(avatar.position)
+    head.y += eyeHeightOf(character.shape)
+    const back = this.#back.setFromSphericalCoords(1, Math.PI / 2 + pitch, yaw)
+    const wanted = this.#wantedDistance()
+    const free = wanted > 0 ? character.clearance(head, back, wanted, lensRadiusOf(character.shape)) : 0
+    // In at once, so that no frame is drawn from inside a wall; out gently.
+    this.#distance = free - this.#distance < 0.01 ? free : MathUtils.damp(this.#distance, free, 6, seconds)
+    return head.addScaledVector(back, this.#distance)
+  }
 }
+
+/** Places the camera behind the player, looking the way of their pose. In flight, the camera is the player. */
+export const followCamera = (options: FollowCameraOptions): Plugin => ({
+  setup({ world }) {
+    const camera = new FollowCamera(world, options)
+    const cancels = [
+      world.takeCamera(camera.place, CAMERA_PRIORITY.player),
+      world.on('spawn', camera.cut),
+      world.on('shake', camera.shake.start),
+      camera.nearPlane.restore,
+    ]
+    return {
+      dispose() {
+        for (const cancel of cancels) cancel()
+      },
+    }
+  },
+})

@@ -1,6 +1,6 @@
 import { type Camera, MathUtils, type PerspectiveCamera } from 'three'
-import type { Character } from '../../world/physics/physics.ts'
-import { lensRadiusOf } from './follow-camera.ts'
+import type { Character } from '../../world/api/index.ts'
+import { lensRadiusOf } from './head.ts'
 
 /** Draws a camera's near plane in while a wall is so near that a corner of it would cut through. */
 export interface NearPlane {

@@ -1,5 +1,5 @@
 import type { Camera } from 'three'
-import type { WorldCues } from '../../streaming/state/store.ts'
+import type { WorldCues } from '../../world/api/index.ts'
 import { prefersReducedMotion } from '../dom.ts'
 
 /** Radians, at a strength of 1. */

@@ -1,8 +1,8 @@
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { element } from '../dom.ts'
 import { type Colouring, LEGENDS, showLevelColours } from './level-colours.ts'
 
-type Parts = Pick<FeatureContext, 'backend' | 'world' | 'host' | 'travel' | 'chosenBudget'>
+type Parts = Pick<AssembledWorld, 'backend' | 'world' | 'host' | 'travel'>
 
 /** The slider's ends as powers of two, in megabytes, and its step. */
 const BUDGETS = { min: '4', max: '11', step: '0.25' }
@@ -27,11 +27,10 @@ function releaseKeysAfterPointer(control: HTMLElement): void {
 }
 
 /** Sets the memory budget. That holds until the world is closed, so that one can shut the panel and look. */
-export function createBudgetSlider({ host, travel, chosenBudget }: Parts): { element: HTMLElement; redraw(): void } {
+export function createBudgetSlider({ world, travel }: Parts): { element: HTMLElement; redraw(): void } {
   const slider = element('input', { type: 'range', ariaLabel: 'Memory budget', ...BUDGETS })
   slider.oninput = () => {
-    chosenBudget.memoryMB = Math.round(2 ** slider.valueAsNumber)
-    host.invalidate()
+    world.setOptions({ memoryMB: Math.round(2 ** slider.valueAsNumber) })
   }
   releaseKeysAfterPointer(slider)
   return {

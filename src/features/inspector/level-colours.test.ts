@@ -32,10 +32,10 @@ test('colours follow the levels as the camera and the budget change, and leave n
   await page.settled()
   const sizes = ['Poster', 'Bumps', 'Dome'].map((name) => nameOf('texture size', made(name)))
   expect(sizes).toEqual(['512 px', '128 px or less', 'none'])
-  page.context.chosenBudget.memoryMB = 0.8
+  page.world.setOptions({ memoryMB: 0.8 })
   await page.settled()
   expect([nameOf('texture size', made('Poster')), page.gpu.bytes() < 0.8 * 2 ** 20]).toEqual(['256 px', true])
-  page.context.chosenBudget.memoryMB = null
+  page.world.setOptions({ memoryMB: undefined })
   hideSizes()
 
   const hideLevels = showLevelColours(page.context, 'mesh level')

@@ -1,8 +1,8 @@
 import { Color, LinearSRGBColorSpace, type Material, Mesh, type Texture } from 'three'
 import type { AssetKind } from '../../streaming/zones/plan.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 
-type Parts = Pick<FeatureContext, 'world' | 'host' | 'backend' | 'travel'>
+type Parts = Pick<AssembledWorld, 'world' | 'host' | 'backend' | 'travel'>
 
 /** What the scene can be coloured by, with each legend, from fine to coarse. */
 export const LEGENDS = {

@@ -3,11 +3,11 @@ import { shortIdOf } from '../../format/labels.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { boxDistance, centreOf, grow, pointBox, union, type Vec3, widthOf } from '../../format/space.ts'
 import { entriesOf, type ZoneGraph } from '../../streaming/zones/zone-graph.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { drawLabels, type Label } from './map-labels.ts'
 import { COLOURS } from './palette.ts'
 
-type Parts = Pick<FeatureContext, 'host' | 'store' | 'travel' | 'observers' | 'match'>
+type Parts = Pick<AssembledWorld, 'host' | 'store' | 'travel' | 'observers' | 'match'>
 
 /** A canvas that shows the world from above. */
 interface MapCanvas {

@@ -2,9 +2,9 @@ import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, Line
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
 import { modeSceneId, type SpawnPoint, type Trigger } from '../../format/manifest.ts'
 import { cornersOf, minus, type Vec3 } from '../../format/space.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 
-type Parts = Pick<FeatureContext, 'host' | 'store' | 'events' | 'travel' | 'physics' | 'match'>
+type Parts = Pick<AssembledWorld, 'host' | 'store' | 'events' | 'travel' | 'physics' | 'match'>
 
 export type OutlineKind = 'triggers' | 'colliders' | 'spawns'
 

@@ -1,4 +1,4 @@
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { addStyles, element } from '../dom.ts'
 import { createBudgetSlider, createColouringChoice, legendOf } from './detail-controls.ts'
 import { createFrameGraph } from './frame-graph.ts'
@@ -8,8 +8,8 @@ import { COLOURS } from './palette.ts'
 import { zoneRows } from './zone-list.ts'
 
 type Parts = Pick<
-  FeatureContext,
-  'backend' | 'world' | 'chosenBudget' | 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'
+  AssembledWorld,
+  'backend' | 'world' | 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'
 >
 
 const WIDTH = 280

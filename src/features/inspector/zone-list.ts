@@ -1,11 +1,11 @@
 import { formatBytes, shortIdOf } from '../../format/labels.ts'
 import { memoryOf, type ZoneEntry } from '../../format/manifest.ts'
 import type { AssetStatus } from '../../streaming/zones/life-cycle.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { element } from '../dom.ts'
 import { COLOURS } from './palette.ts'
 
-type Parts = Pick<FeatureContext, 'store' | 'travel'>
+type Parts = Pick<AssembledWorld, 'store' | 'travel'>
 
 const zoneOf = (id: string, { travel }: Parts): ZoneEntry | undefined => travel.current.streamer?.graph.zones.get(id)
 

@@ -1,12 +1,5 @@
-import { DirectionalLight, Group, type Light, PointLight, SpotLight, Vector3 } from 'three'
-import type { LightCounts } from '../../format/manifest.ts'
-import { FADE_SECONDS } from '../../streaming/view/distant-view-tracker.ts'
-
-/** A light of a zone's, which the renderer does not see. `chunk.to` is below 1 while it fades. */
-export interface ZoneLight {
-  light: Light
-  chunk: { readonly to: number }
-}
+import { DirectionalLight, Group, PointLight, SpotLight, Vector3 } from 'three'
+import type { LightCounts, ZoneLight } from '../../world/api/index.ts'
 
 /**
  * A fixed set of lights that shine in place of the zones' own. three compiles the number of lights into every program,
@@ -30,6 +23,8 @@ interface PooledLight {
 
 const LIGHT_TYPES = { point: PointLight, spot: SpotLight, directional: DirectionalLight }
 type LightType = (typeof LIGHT_TYPES)[keyof typeof LIGHT_TYPES]
+/** Seconds in which a pooled light fades out, and in again for another. */
+const FADE_SECONDS = 0.4
 /** A light that is shining counts as this much nearer, so that two at the same distance do not flicker. */
 const SHINING_BONUS = 0.8
 
@@ -37,7 +32,7 @@ function copyLight({ light, weight }: PooledLight, zoneLight: ZoneLight): void {
   const source = zoneLight.light as SpotLight
   source.getWorldPosition(light.position)
   light.color.copy(source.color)
-  light.intensity = source.intensity * weight * zoneLight.chunk.to
+  light.intensity = source.intensity * weight * zoneLight.opacity()
   if ('target' in light) source.target.getWorldPosition(light.target.position)
   if ('distance' in light) {
     light.distance = source.distance

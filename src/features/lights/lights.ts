@@ -1,15 +1,18 @@
 import { Vector3 } from 'three'
 import { shallow } from 'zustand/vanilla/shallow'
-import type { LightCounts } from '../../format/manifest.ts'
-import { isVisible } from '../../render/scene/objects.ts'
-import type { FeatureContext } from '../../world/feature.ts'
-import type { BuiltZone } from '../../world/load/zone-loader.ts'
-import type { DrawingPlugin, Plugin } from '../../world/api/hooks.ts'
-import { createLightPool, type LightPool, type ZoneLight } from './light-pool.ts'
+import {
+  isVisible,
+  type LightCounts,
+  type LoadedZone,
+  type Plugin,
+  type PluginContext,
+  type ZoneLight,
+} from '../../world/api/index.ts'
+import { createLightPool, type LightPool } from './light-pool.ts'
 
 /** A light of a zone that is drawn, and how it was when the pool was last shared out. */
 interface WatchedLight extends ZoneLight {
-  zone: BuiltZone
+  zone: LoadedZone
   wasOn: boolean
   position: Vector3
 }
@@ -18,10 +21,8 @@ interface WatchedLight extends ZoneLight {
 const STRIDE = 0.5
 const vector = new Vector3()
 
-const lightsOf = (zone: BuiltZone): WatchedLight[] =>
-  zone.model.chunks.flatMap(({ lights, node }) =>
-    lights.map((light) => ({ light, chunk: node, zone, wasOn: false, position: new Vector3() })),
-  )
+const lightsOf = (zone: LoadedZone): WatchedLight[] =>
+  zone.lights.map((light) => ({ ...light, zone, wasOn: false, position: new Vector3() }))
 
 /** A world that is suspended, while another loads, is out of the scene. */
 const isOn = ({ light, zone }: WatchedLight): boolean => Boolean(zone.object.parent?.parent) && isVisible(light)
@@ -32,7 +33,7 @@ function hasChanged(watched: WatchedLight): boolean {
   return watched.wasOn && vector.setFromMatrixPosition(watched.light.matrixWorld).distanceTo(watched.position) > STRIDE
 }
 
-function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>): DrawingPlugin {
+function shineLights({ host }: PluginContext): Plugin {
   let watched: WatchedLight[] = []
   /** From where the pool was last shared out. Null if it must be again. */
   let viewpoint: Vector3 | null = null
@@ -40,9 +41,8 @@ function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>):
   let isStill = true
 
   /** The pool has the size that the world's bake asks for. It is in the scene before anything is warmed. */
-  function resizePool(): void {
-    const counts = travel.active.streamer?.graph.manifest.lights
-    if (!counts || shallow(counts, pool?.counts)) return
+  function resizePool(counts: LightCounts): void {
+    if (shallow(counts, pool?.counts)) return
     pool?.root.removeFromParent()
     pool = { ...createLightPool(counts), counts }
     host.scene.add(pool.root)
@@ -68,12 +68,16 @@ function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>):
   }
 
   return {
-    drawn(zone: BuiltZone, isDrawn) {
-      watched = [...watched.filter((each) => each.zone !== zone), ...(isDrawn ? lightsOf(zone) : [])]
+    worldOpened: ({ lights: counts }) => resizePool(counts),
+    zoneShown(zone) {
+      watched = [...watched, ...lightsOf(zone)]
+      viewpoint = null
+    },
+    zoneHidden(zone) {
+      watched = watched.filter((each) => each.zone !== zone)
       viewpoint = null
     },
     lateUpdate(seconds) {
-      resizePool()
       if (isChoiceStale()) choose()
       isStill = pool?.update(seconds) ?? true
     },
@@ -83,4 +87,4 @@ function shineLights({ host, travel }: Pick<FeatureContext, 'host' | 'travel'>):
 }
 
 /** Shines the lights of the zones that are drawn, through a pool. */
-export const lights = (): Plugin => ({ setup: (context: FeatureContext) => shineLights(context) })
+export const lights = (): Plugin => ({ setup: shineLights })

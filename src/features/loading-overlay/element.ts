@@ -1,5 +1,5 @@
-import { NO_ZONES, NOT_BAKED } from '../../streaming/travel/status.ts'
-import type { WorldState } from '../../streaming/state/store.ts'
+import type { WorldState } from '../../world/api/index.ts'
+import { NotBakedError } from '../../world/api/index.ts'
 import { addStyles, element } from '../dom.ts'
 
 /** `:where` has no specificity, so any rule of the app's wins. A wait that ends at once shows no words. */
@@ -45,9 +45,6 @@ function stateOf({ ready, preview, held, transition, error, travelError }: Parti
   return held ? 'held' : 'hidden'
 }
 
-/** No load has failed, so there is nothing to retry. */
-const awaitsBake = (error: Error): boolean => error === NO_ZONES || error === NOT_BAKED
-
 /** What has gone wrong, in words for the player, and its cause. */
 function failureOf(state: OverlayState, world: Partial<WorldState>): { text: string; cause?: Error } | null {
   const { ready, error, travelError } = world
@@ -55,7 +52,7 @@ function failureOf(state: OverlayState, world: Partial<WorldState>): { text: str
     return { text: 'That place could not be reached, so you are where you were.', cause: travelError }
   }
   if (state === 'travelling' || !error) return null
-  if (awaitsBake(error)) return { text: error.message }
+  if (error instanceof NotBakedError) return { text: error.message }
   return { text: `${ready ? 'A part of the' : 'The'} world could not be loaded.`, cause: error }
 }
 
@@ -80,7 +77,7 @@ export function createOverlayElement(
     cause.hidden = !failure?.cause
     bar.hidden = Boolean(failure)
     bar.value = world.progress ?? 0
-    button.hidden = state === 'travelling' || !world.error || awaitsBake(world.error)
+    button.hidden = state === 'travelling' || !world.error || world.error instanceof NotBakedError
   }
 
   overlay.append(text, bar, cause, button)

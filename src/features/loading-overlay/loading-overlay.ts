@@ -1,13 +1,12 @@
-import type { FeatureContext } from '../../world/feature.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
+import type { Plugin } from '../../world/api/index.ts'
 import { prefersReducedMotion } from '../dom.ts'
 import { createOverlayElement, DEFAULT_FADE, type LoadingOverlayOptions } from './element.ts'
 
 /** Covers the page until the world is ready and during transitions, and shows a notice while the player is held. */
 export const loadingOverlay = (options: LoadingOverlayOptions = {}): Plugin => ({
-  setup({ world, travel }: FeatureContext) {
+  setup({ world, addTransitionCover }) {
     const overlay = createOverlayElement(options, world.retry)
-    const removeFromFade = travel.screenFade.addOverlay(prefersReducedMotion() ? 0 : (options.fade ?? DEFAULT_FADE))
+    const removeFromFade = addTransitionCover(prefersReducedMotion() ? 0 : (options.fade ?? DEFAULT_FADE))
     const unsubscribe = world.store.subscribe(overlay.show)
     overlay.show(world.store.getState())
     return {

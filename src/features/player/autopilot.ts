@@ -1,6 +1,5 @@
-import type { Vector3 } from 'three'
-import { type Box, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
-import type { WalkResult } from '../../world/observers/observers.ts'
+import { MathUtils, type Vector3 } from 'three'
+import type { Destination, Vec3, WalkResult } from '../../world/api/index.ts'
 
 /** Walks a body straight to a place, and knows when it has arrived or cannot. */
 export interface Autopilot {
@@ -8,8 +7,8 @@ export interface Autopilot {
   walkTo(to: Vec3, speed: number): Promise<WalkResult>
   /** The velocity on the map for the next `seconds`, or null if no walk is under way. */
   steer(position: Vector3, seconds: number, held: boolean): [number, number] | null
-  /** A walk that was bound for somewhere in `reached` ends as arrived. */
-  cancel(reached?: Box): void
+  /** A walk that was bound for the exit that was taken ends as arrived. */
+  cancel(through?: Destination['through']): void
 }
 
 const ARRIVED_WITHIN = 0.05
@@ -23,6 +22,10 @@ interface Walk {
   distanceLeft: number
   secondsStuck: number
   resolve(result: WalkResult): void
+}
+
+function isAtExit([x, , z]: Vec3, { bounds: { min, max } }: NonNullable<Destination['through']>): boolean {
+  return Math.hypot(x - MathUtils.clamp(x, min[0], max[0]), z - MathUtils.clamp(z, min[2], max[2])) < 0.5
 }
 
 export function createAutopilot(): Autopilot {
@@ -56,8 +59,8 @@ export function createAutopilot(): Autopilot {
       const speed = Math.min(walk.speed, distanceLeft / seconds)
       return [(x / distanceLeft) * speed, (z / distanceLeft) * speed]
     },
-    cancel(reached) {
-      const hasArrived = walk && reached && distanceXZ(pointBox(walk.to), reached) < 0.5
+    cancel(through) {
+      const hasArrived = walk && through && isAtExit(walk.to, through)
       end(hasArrived ? 'arrived' : 'blocked')
     },
   }

@@ -1,13 +1,12 @@
 import { CapsuleGeometry, Group, Mesh, MeshStandardMaterial } from 'three'
-import { CHARACTER } from '../../format/body.ts'
-import { raycastIfVisible } from '../../render/scene/raycast.ts'
+import { characterShape, isVisible } from '../../world/api/index.ts'
 
 /** A capsule with a visor. Its origin is at the feet, and it faces +Z. */
-export function createDefaultAvatar(size: { radius: number; height: number } = CHARACTER): {
+export function createDefaultAvatar(size: { radius: number; height: number }): {
   object: Group
   dispose(): void
 } {
-  const { radius, height } = CHARACTER
+  const { radius, height } = characterShape({})
   const body = new Mesh(
     new CapsuleGeometry(radius, height - 2 * radius, 6, 16),
     new MeshStandardMaterial({ color: '#f2703c', roughness: 0.6 }),
@@ -21,7 +20,10 @@ export function createDefaultAvatar(size: { radius: number; height: number } = C
   visor.position.set(0, height - 0.33, 0.2)
   visor.rotation.z = Math.PI / 2
   const meshes = [body, visor]
-  for (const mesh of meshes) mesh.raycast = raycastIfVisible
+  for (const mesh of meshes) {
+    // three's own ignores `visible`, and a hidden avatar is around the camera.
+    mesh.raycast = (raycaster, hits) => isVisible(mesh) && Mesh.prototype.raycast.call(mesh, raycaster, hits)
+  }
   const object = new Group().add(...meshes)
   object.scale.set(size.radius / radius, size.height / height, size.radius / radius)
   return {

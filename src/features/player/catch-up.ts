@@ -1,5 +1,5 @@
 import { type Camera, Object3D, Vector3 } from 'three'
-import type { Carried } from '../../world/physics/physics.ts'
+import type { Carried } from '../../world/api/index.ts'
 
 /**
  * An app may move a platform after the world's update, as an ordinary `useFrame` does. The character follows it in the

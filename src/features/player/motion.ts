@@ -1,12 +1,16 @@
 import { MathUtils, Vector2, Vector3 } from 'three'
-import { boundsOfTrigger } from '../../format/manifest.ts'
-import { distance, type Vec3 } from '../../format/space.ts'
-import type { GroundReadiness } from '../../streaming/travel/ground-readiness.ts'
-import type { Destination } from '../../streaming/travel/travel-controller.ts'
-import type { PlayerStatus, WalkResult } from '../../world/observers/observers.ts'
-import type { Character } from '../../world/physics/physics.ts'
+import type {
+  Character,
+  Destination,
+  Direction,
+  PlayerInput,
+  PlayerStatus,
+  StreamedGround,
+  Vec3,
+  WalkResult,
+  ZoneId,
+} from '../../world/api/index.ts'
 import { createAutopilot } from './autopilot.ts'
-import type { Intent } from './intent.ts'
 import { createWalker } from './walker.ts'
 
 export interface Speeds {
@@ -20,12 +24,6 @@ export interface Speeds {
 
 export type MotionMode = { is: 'nowhere' | 'walking' } | { is: 'flying'; speed: number }
 
-/** Where the camera looks, which is what an intent is relative to. */
-export interface Heading {
-  yaw: number
-  ahead(into: Vector3): Vector3
-}
-
 /** Moves the player's body: by the controls or by the autopilot, on foot or in flight. */
 export interface Motion {
   readonly mode: MotionMode
@@ -35,7 +33,7 @@ export interface Motion {
   place(destination: Destination): void
   /** Follows what it stands on, whether or not it is held. */
   ride: Character['ride']
-  move(intent: Intent, heading: Heading, speeds: Speeds, seconds: number): void
+  move(input: PlayerInput, heading: Direction, speeds: Speeds, seconds: number): void
   walkTo(to: Vec3, speed: number): Promise<WalkResult>
   dispose(): void
 }
@@ -51,8 +49,8 @@ const ORIGIN = { x: 0, y: 0 }
 /** `rescue` takes a player who has fallen out of the world to a place, or to a zone, or with null to the start. */
 export function createMotion(
   character: Character,
-  ground: GroundReadiness,
-  rescue: (to: Vec3 | string | null) => void,
+  ground: StreamedGround,
+  rescue: (to: Vec3 | ZoneId | null) => void,
 ): Motion {
   const { position } = character
   const walker = createWalker(character, ground)
@@ -64,24 +62,23 @@ export function createMotion(
   let facing = 0
   let falls = 0
 
-  function place({ position: at, yaw, flyTowards, through }: Destination): void {
-    if (mode.is !== 'nowhere') autopilot.cancel(through && boundsOfTrigger(through.volume))
+  function place({ position: at, yaw, direction, isExact, flyTowards, through }: Destination): void {
+    if (mode.is !== 'nowhere') autopilot.cancel(through)
     velocity.set(0, 0)
-    if (yaw !== undefined) facing = yaw + Math.PI
-    // A spawn in the air means the ground below it. A bare place means what it says, and the player falls from there.
-    const isOverGround = !flyTowards && walker.stand(at, yaw === undefined ? 0.5 : 100)
-    if (flyTowards) mode = { is: 'flying', speed: distance(at, flyTowards) / 2 }
+    facing = (direction?.yaw ?? yaw ?? facing - Math.PI) + Math.PI
+    const isOverGround = !flyTowards && walker.stand(at, isExact ? 0.5 : 100)
+    if (flyTowards) mode = { is: 'flying', speed: offset.fromArray(at).distanceTo(new Vector3(...flyTowards)) / 2 }
     else if (isOverGround || mode.is !== 'flying') mode = { is: 'walking' }
     if (mode.is === 'flying') character.place(offset.fromArray(at))
   }
 
-  function fly({ right, forward, up, run }: Intent, heading: Heading, speed: number, seconds: number): void {
+  function fly({ right, forward, up, run }: PlayerInput, heading: Direction, speed: number, seconds: number): void {
     const piloted = autopilot.steer(position, seconds, false)
     if (piloted) {
       offset.set(piloted[0], 0, piloted[1]).multiplyScalar(seconds)
     } else {
       const sideways = { x: Math.cos(heading.yaw) * right, y: up, z: -Math.sin(heading.yaw) * right }
-      heading.ahead(offset).multiplyScalar(forward).add(sideways)
+      offset.setFromSphericalCoords(forward, Math.PI / 2 - heading.pitch, heading.yaw + Math.PI).add(sideways)
       offset.multiplyScalar(speed * (run ? 3 : 1) * seconds)
     }
     character.place(offset.add(position))
@@ -111,7 +108,7 @@ export function createMotion(
     return { seconds, metres: speed * seconds }
   }
 
-  function walk({ right, forward, run, jump }: Intent, { yaw }: Heading, speeds: Speeds, seconds: number): void {
+  function walk({ right, forward, run, jump }: PlayerInput, { yaw }: Direction, speeds: Speeds, seconds: number): void {
     wantedVelocity.set(right, -forward).clampLength(0, 1).rotateAround(ORIGIN, -yaw)
     wantedVelocity.multiplyScalar(run ? speeds.runSpeed : speeds.walkSpeed)
     if (jump) walker.jump(speeds.jumpHeight)
@@ -144,6 +141,7 @@ export function createMotion(
       return {
         grounded: isWalking && character.grounded,
         held: isWalking && walker.held,
+        flying: mode.is === 'flying',
         landing: isWalking && walker.landing,
         falls,
       }
@@ -154,10 +152,10 @@ export function createMotion(
       facing += carried.turn
       return carried
     },
-    move(intent, heading, speeds, seconds) {
-      if (intent.right || intent.forward) autopilot.cancel()
-      if (mode.is === 'flying') fly(intent, heading, mode.speed, seconds)
-      if (mode.is === 'walking') walk(intent, heading, speeds, seconds)
+    move(input, heading, speeds, seconds) {
+      if (input.right || input.forward) autopilot.cancel()
+      if (mode.is === 'flying') fly(input, heading, mode.speed, seconds)
+      if (mode.is === 'walking') walk(input, heading, speeds, seconds)
     },
     walkTo: autopilot.walkTo,
     dispose: () => autopilot.cancel(),

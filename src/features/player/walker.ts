@@ -1,7 +1,5 @@
 import { Vector3 } from 'three'
-import type { Vec3 } from '../../format/space.ts'
-import type { GroundReadiness } from '../../streaming/travel/ground-readiness.ts'
-import type { Character } from '../../world/physics/physics.ts'
+import type { Character, StreamedGround, Vec3 } from '../../world/api/index.ts'
 
 /** Moves a character over streamed ground: never onto what has not come, and back from a fall out of the world. */
 export interface Walker {
@@ -28,7 +26,7 @@ const SAFE_CHECK_SECONDS = 0.25
 const GROUND_SEARCH_HEIGHT = 1000
 const LONGEST_LANDING = 5
 
-export function createWalker(character: Character, readiness: GroundReadiness): Walker {
+export function createWalker(character: Character, ground: StreamedGround): Walker {
   const { position } = character
   let held = false
   let landingSecondsLeft = 0
@@ -42,9 +40,9 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
   const hasGround = (x: number, z: number): boolean => character.groundBelow(x, position.y + 1, z, 2) !== null
 
   function mayEnter(x: number, z: number): boolean {
-    const state = readiness.underObserver([x, position.y, z])
+    const state = ground.stateAt([x, position.y, z])
     // A zone that will not load is a hole, and other zones' ground around it can still be walked on.
-    return state === 'firm' || (state === 'lost' && hasGround(x, z))
+    return state === 'solid' || (state === 'failed' && hasGround(x, z))
   }
 
   function noteSafeGround(seconds: number): void {
@@ -72,7 +70,7 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
       // Where its own ground is missing too, it does not even fall.
       if (held && !mayEnter(position.x, position.z)) return
       // A zone attaches only once someone is in its trigger, so the step into one is never refused.
-      held &&= !readiness.entersTrigger(position.toArray(), [position.x + dx, position.y, position.z + dz])
+      held &&= !ground.entersTrigger(position.toArray(), [position.x + dx, position.y, position.z + dz])
       secondsAirborne = character.grounded ? 0 : secondsAirborne + seconds
       if (jumpRequest.age < JUMP_GRACE && secondsAirborne < JUMP_GRACE) {
         character.jump(jumpRequest.height)
@@ -88,11 +86,11 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
     },
     stand([x, y, z], mayDrop) {
       const below = character.groundBelow(x, y + 1, z, GROUND_SEARCH_HEIGHT)
-      const ground = below ?? character.groundBelow(x, y + GROUND_SEARCH_HEIGHT, z, GROUND_SEARCH_HEIGHT)
-      character.place(new Vector3(x, ground !== null && y - ground <= mayDrop ? ground : y, z))
+      const height = below ?? character.groundBelow(x, y + GROUND_SEARCH_HEIGHT, z, GROUND_SEARCH_HEIGHT)
+      character.place(new Vector3(x, height !== null && y - height <= mayDrop ? height : y, z))
       held = false
-      if (ground === null) return false
-      arrival = [x, ground, z]
+      if (height === null) return false
+      arrival = [x, height, z]
       safe = null
       landingSecondsLeft = LONGEST_LANDING
       return true
@@ -100,7 +98,7 @@ export function createWalker(character: Character, readiness: GroundReadiness): 
     takeRefugeAfterFall() {
       // A lift may have taken it far below all that stands still.
       if (character.grounded || character.isRiding) return null
-      if (secondsAirborne < 0.5 || !readiness.hasFallenOut(position.toArray())) return null
+      if (secondsAirborne < 0.5 || !ground.hasFallenOut(position.toArray())) return null
       const refuge = safe ?? arrival ?? 'nowhere'
       safe = null
       arrival = null

@@ -1,5 +1,5 @@
-import type { Json } from '../../format/json.ts'
-import { idOfEntry, normalised, type StateEntry } from '../../streaming/state/zone-values.ts'
+import type { Json } from '../../world/api/index.ts'
+import { idOfEntry, normalised, type StateEntry } from '../../world/api/index.ts'
 import { type Items, writeAllOrNone, writeWhatFits } from './full-storage.ts'
 import {
   applyChanges,

@@ -1,5 +1,5 @@
-import { asError } from '../../tasks/retry.ts'
-import type { StoredZoneValues, ValueStorage } from '../../streaming/state/zone-values.ts'
+import type { SavedValues, ValueStorage } from '../../world/api/index.ts'
+import { asError } from '../../world/api/index.ts'
 import { ItemLayout } from './item-layout.ts'
 import {
   applyChanges,
@@ -22,7 +22,7 @@ export interface SaveFile extends ValueStorage {
   setClosing(isClosing: boolean): void
 }
 
-export interface SaveListener extends Pick<StoredZoneValues, 'receive' | 'receiveAll'> {
+export interface SaveListener extends Pick<SavedValues, 'receive' | 'receiveAll'> {
   /** Told after each use of the storage what went wrong, or null. */
   onError(error: Error | null): void
 }

@@ -1,4 +1,4 @@
-import { idOfEntry, normalised, type StateEntry } from '../../streaming/state/zone-values.ts'
+import { idOfEntry, normalised, type StateEntry } from '../../world/api/index.ts'
 
 export interface SaveStorage {
   getItem(key: string): string | null

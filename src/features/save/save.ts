@@ -1,13 +1,12 @@
-import type { FeatureContext } from '../../world/feature.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
+import type { Plugin } from '../../world/api/index.ts'
 import { openSaveFile } from './save-file.ts'
 import type { SaveOptions } from './save-format.ts'
 
 /** Keeps zone state over page reloads, and shares it with the app's other tabs. */
 export const save = (options: SaveOptions): Plugin => ({
-  setup({ values, store }: FeatureContext) {
+  setup({ world, savedValues: values, setStatus }) {
     function onError(saveError: Error | null): void {
-      if (saveError?.message !== store.getState().saveError?.message) store.setState({ saveError })
+      if (saveError?.message !== world.store.getState().saveError?.message) setStatus({ saveError })
     }
 
     /** A page that comes back from the browser's history has missed what other tabs wrote meanwhile. */

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import type { BuiltZone } from '../../world/load/zone-loader.ts'
 import { catalogueOf, type FoundObject, matches, type Selector } from './find.ts'
 
@@ -12,7 +12,7 @@ const HIDDEN = { visible: false }
  * which a zone attaches, or a body that is at home would begin inside one. Returns the cancel.
  */
 export function hideAuthored(
-  { world, physics }: Pick<FeatureContext, 'world' | 'physics'>,
+  { world, physics }: Pick<AssembledWorld, 'world' | 'physics'>,
   selector: Selector,
 ): () => void {
   const cancels = new Map<BuiltZone, (() => void)[]>()

@@ -3,10 +3,10 @@ import type { Json } from '../../format/json.ts'
 import { buildOf } from '../../format/manifest-file.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { WorldState } from '../../streaming/state/store.ts'
-import type { Streamer } from '../../streaming/zones/streamer.ts'
 import type { StateEntry } from '../../streaming/state/zone-values.ts'
-import type { FeatureContext } from '../../world/feature.ts'
-import type { LoadedZone } from '../../world/api/hooks.ts'
+import type { Streamer } from '../../streaming/zones/streamer.ts'
+import type { LoadedZone } from '../../world/api/zones.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { catalogueOf, type FoundObject, matches, type Selector } from './find.ts'
 
 /** What is remembered of a loose thing, in the state of the zone that it was authored in. */
@@ -52,7 +52,7 @@ const isAuthoredAs = ({ id, record }: LooseEntry, found: FoundObject): boolean =
  * one that its artist has deleted, moved or changed is dropped. Returns the cancel.
  */
 export function keepLooseRecords(
-  { world, values, travel, store }: Pick<FeatureContext, 'world' | 'values' | 'travel' | 'store'>,
+  { world, values, travel, store }: Pick<AssembledWorld, 'world' | 'values' | 'travel' | 'store'>,
   selector: Selector,
 ): () => void {
   const attached = new Map<LoadedZone, FoundObject[]>()

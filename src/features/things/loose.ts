@@ -2,7 +2,7 @@ import type { RigidBody } from '@dimforge/rapier3d-compat'
 import { Quaternion } from 'three'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { distance, distanceXZ, minus, plus, pointBox, type Vec3, volumeOf } from '../../format/space.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { createFreezer } from '../../world/physics/rigid-body.ts'
 import type { LooseEntry, LooseRecord } from './loose-records.ts'
 
@@ -24,7 +24,7 @@ function ownerAt(position: Vec3, zones: ZoneEntry[]): ZoneEntry | undefined {
 }
 
 export function trackLooseBody(
-  { ground, values, travel, store }: Pick<FeatureContext, 'ground' | 'values' | 'travel' | 'store'>,
+  { readiness: ground, values, travel, store }: Pick<AssembledWorld, 'readiness' | 'values' | 'travel' | 'store'>,
   { origin, key, record: first }: LooseEntry,
 ): LooseBodyTracker {
   const { url } = travel.current
@@ -85,8 +85,8 @@ export function trackLooseBody(
         returnHome(body)
         below = ground.underLooseBody(record.home, origin)
       }
-      const hasJustFrozen = below.state !== 'firm' && freezer.freeze(body)
-      if (below.state === 'firm') freezer.unfreeze(body)
+      const hasJustFrozen = below.state !== 'solid' && freezer.freeze(body)
+      if (below.state === 'solid') freezer.unfreeze(body)
       if (hasJustFrozen || record.zone !== saved.zone || body.isSleeping()) save()
     },
   }

@@ -1,9 +1,10 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { Manifest } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import { CAMERA_PRIORITY } from '../../world/api/camera.ts'
 import type { MatchHandle, MatchSnapshot } from '../../world/api/match-handle.ts'
-import type { Plugin } from '../../world/api/hooks.ts'
+import type { Plugin } from '../../world/api/world-api.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import type { Phase } from '../rules/mode.ts'
 import { type Pose, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
 import type { FullView, PlayerView } from '../rules/view.ts'
@@ -29,10 +30,7 @@ export interface GameClient extends MatchHandle {
   setName(name: string): void
 }
 
-type Parts = Pick<
-  FeatureContext,
-  'host' | 'store' | 'travel' | 'observers' | 'cameraControllers' | 'inputLocks' | 'match'
->
+type Parts = Pick<AssembledWorld, 'world' | 'host' | 'store' | 'travel' | 'observers' | 'match'>
 
 interface JoinedGame {
   /** Null in a world that has no modes. */
@@ -80,7 +78,7 @@ function hasStarted(mode: string, before: FullView, view: FullView): boolean {
 }
 
 export function createGameClient(parts: Parts, openTransport: OpenTransport): GameClient {
-  const { host, travel, observers, cameraControllers, inputLocks, match } = parts
+  const { world, host, travel, observers, match } = parts
   const store = createStore<ClientState>(() => ({ view: null, connection: 'connecting', error: null }))
   const poseBuffers = new Map<string, PoseBuffer>()
   const modeCamera = createModeCamera()
@@ -105,7 +103,7 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
 
   function setInputLocked(isLocked: boolean): void {
     if (isLocked) {
-      unlockInput ??= inputLocks.add()
+      unlockInput ??= world.lockInput()
     } else {
       unlockInput?.()
       unlockInput = null
@@ -241,12 +239,12 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
     joined?.transport?.rename(name)
   }
 
-  const removeCameraController = cameraControllers.set('mode', (camera, seconds) => {
+  const removeCameraController = world.takeCamera((camera, seconds) => {
     const { view, connection } = store.getState()
     if (!view) return
     const shot = connection === 'reconnecting' ? null : view.camera
     modeCamera.update(camera, shot, seconds, travel.screenFade.state === 'covered')
-  })
+  }, CAMERA_PRIORITY.mode)
 
   function dispose(): void {
     leave()

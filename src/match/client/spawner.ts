@@ -1,7 +1,7 @@
 import { modeSceneId } from '../../format/manifest.ts'
 import { keyOf } from '../../streaming/zones/plan.ts'
 import { hasLasted } from '../../tasks/retry.ts'
-import type { FeatureContext } from '../../world/feature.ts'
+import type { AssembledWorld } from '../../world/create-world.ts'
 import { manifestUrlOf } from '../../world/load/manifest-url.ts'
 import type { SpawnCommand } from '../rules/player-slot.ts'
 import type { PlayerRequest } from '../rules/protocol.ts'
@@ -42,7 +42,7 @@ function worldUrlOf({ world }: FullView, lobbyUrl: string): string {
 }
 
 export function createSpawner(
-  { store, travel, observers }: Pick<FeatureContext, 'store' | 'travel' | 'observers'>,
+  { store, travel, observers }: Pick<AssembledWorld, 'store' | 'travel' | 'observers'>,
   lobbyUrl: string,
   send: (request: PlayerRequest) => void,
 ): Spawner {
@@ -80,7 +80,7 @@ export function createSpawner(
       return
     }
     task.state = { kind: 'travelling' }
-    const destination = position ? { position, yaw: yaw ?? undefined } : null
+    const destination = position ? { position, yaw: yaw ?? undefined, isExact: yaw === null } : null
     travel.travel(destination, { url: source, quiet }).then(
       (result) => {
         if (task.state.kind !== 'travelling') return

@@ -20,10 +20,11 @@ function forgetContext(root: Object3D): void {
 }
 
 /** The back end for three's WebGLRenderer. */
-export function createWebGlBackend({ renderer, scene, camera, onRestored, beforeRender }: BackendOptions): Backend {
+export function createWebGlBackend(options: BackendOptions): Backend {
+  const { renderer, scene, camera, onRestored } = options
   const gl = renderer.getContext() as WebGL2RenderingContext
   const queue = createGpuQueue(gl)
-  const passes = new PassWatcher(renderer, scene, beforeRender)
+  const passes = new PassWatcher(renderer, scene, options)
   const materials = new WebGlMaterials(() => passes.origin)
   const draws = new DrawInterceptor(renderer, materials, camera)
   const roots = new Set<Object3D>()

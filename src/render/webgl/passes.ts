@@ -1,6 +1,7 @@
 import { type Camera, type Scene, type WebGLRenderer, WebGLRenderTarget } from 'three'
 import { type Vec3, ZERO } from '../../format/space.ts'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
+import type { BackendOptions } from '../backend.ts'
 import { Shift } from '../scene/shift.ts'
 
 /** Watches how the app draws its scene. With post-processing or a second camera, a frame has several passes. */
@@ -20,8 +21,12 @@ export class PassWatcher {
   #settings: unknown[] = []
   #settingsVersion = 0
 
-  /** `beforeRender` is called before each pass that is not inside another, while all is in world coordinates. */
-  constructor(renderer: WebGLRenderer, scene: Scene, beforeRender?: () => void) {
+  /** The hooks are called around each pass that is not inside another, while all is in world coordinates. */
+  constructor(
+    renderer: WebGLRenderer,
+    scene: Scene,
+    { beforeRender, afterRender }: Pick<BackendOptions, 'beforeRender' | 'afterRender'> = {},
+  ) {
     this.#renderer = renderer
     this.#scene = scene
     this.#unwrappers = [
@@ -34,6 +39,7 @@ export class PassWatcher {
       wrapMethod(scene, 'onAfterRender', (earlier, ...args) => {
         this.#shifts.pop()?.undo()
         earlier(...args)
+        if (this.#shifts.length === 0) afterRender?.()
       }),
     ]
   }

@@ -1,9 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { grow, pointBox } from '../../format/space.ts'
-import { memoryMBFor } from './device-budget.ts'
 import { pixelSizeAt } from '../view/viewpoint.ts'
 import { BASE, excessOf, magnificationOf, planDetail, planDetailInSteps } from './detail-plan.ts'
+import { memoryMBFor } from './device-budget.ts'
 
 const SIDES = [128, 256, 512, 1024, 2048]
 const image = (name, magnification) => ({

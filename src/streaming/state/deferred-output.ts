@@ -1,6 +1,6 @@
+import type { StreamState } from '../zones/streamer.ts'
 import type { Emitter } from './events.ts'
 import type { WorldEvents, WorldStore } from './store.ts'
-import type { StreamState } from '../zones/streamer.ts'
 
 /** Keeps a world's state and events from the app while it loads behind another. */
 export interface DeferredOutput extends Pick<Emitter<WorldEvents>, 'emit'> {

@@ -1,10 +1,13 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import { type Vec3, ZERO } from '../../format/space.ts'
-import type { ZoneState } from '../zones/life-cycle.ts'
 import { hasLasted } from '../../tasks/retry.ts'
+import type { ZoneState } from '../zones/life-cycle.ts'
 
 /** The screen is being covered; files are coming; the app's own content is awaited; the cover is lifting. */
 export type Transition = 'covering' | 'loading' | 'waiting' | 'revealing'
+
+/** The store's `error` while a dev server has no zone to serve. No load has failed, so there is nothing to retry. */
+export class NotBakedError extends Error {}
 
 /** What an app can watch. It changes a few times a border, never every frame. */
 export interface WorldState {

@@ -28,9 +28,8 @@ export interface ValueStorage {
   clear(): void
 }
 
-export interface StoredZoneValues extends ZoneValues {
-  /** Call whenever the name of the open world may have changed, or become known. */
-  checkWorld(): void
+/** A world's zone state, as a save sees it. */
+export interface SavedValues {
   /** Takes in the values of `storage`, and tells it of every change from now on. */
   setStorage(storage: ValueStorage): void
   /** Takes in a value that another tab has saved or removed. */
@@ -39,6 +38,12 @@ export interface StoredZoneValues extends ZoneValues {
   receiveAll(entries: ReadonlyMap<string, StateEntry>): void
 }
 
+export interface StoredZoneValues extends ZoneValues, SavedValues {
+  /** Call whenever the name of the open world may have changed, or become known. */
+  checkWorld(): void
+}
+
+/** Tells a value from all others. Its names must have been `normalised`. */
 export const idOfEntry = ({ world, zone, key }: Omit<StateEntry, 'value'>): string => JSON.stringify([world, zone, key])
 
 /** Operating systems and editors spell an accented name in NFC or in NFD. Both are one name, which is kept in NFC. */

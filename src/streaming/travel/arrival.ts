@@ -1,8 +1,8 @@
 import { grow, pointBox, type Vec3 } from '../../format/space.ts'
-import { zonesUnderfoot } from './ground-readiness.ts'
-import type { Observer } from '../zones/occupancy.ts'
 import { hasLasted } from '../../tasks/retry.ts'
+import type { Observer } from '../zones/occupancy.ts'
 import type { Streamer } from '../zones/streamer.ts'
+import { zonesUnderfoot } from './ground-readiness.ts'
 
 export type ArrivalProgress = { is: 'loading' | 'loaded' } | { is: 'failed'; error: Error }
 

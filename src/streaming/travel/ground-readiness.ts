@@ -1,13 +1,13 @@
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
+import { hasLasted } from '../../tasks/retry.ts'
 import type { Observer } from '../zones/occupancy.ts'
 import { keyOf } from '../zones/plan.ts'
-import { hasLasted } from '../../tasks/retry.ts'
 import type { Streamer, Triggers } from '../zones/streamer.ts'
 import { entriesOf } from '../zones/zone-graph.ts'
 
-/** `coming` where something solid is on its way, `lost` where it has failed to come, and otherwise `firm`. */
-export type GroundState = 'firm' | 'coming' | 'lost'
+/** `loading` where something solid is on its way, `failed` where it has failed to come, and otherwise `solid`. */
+export type GroundState = 'solid' | 'loading' | 'failed'
 
 /** The one answer to "is the ground there?", for the player, the app's observers and loose bodies. */
 export interface GroundReadiness {
@@ -67,14 +67,14 @@ export function zonesUnderfoot(
 
 function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSource): GroundState {
   const missing = ids.filter((id) => !isSolid(id))
-  if (missing.length === 0) return 'firm'
-  return missing.every((id) => hasLasted(streamer?.closeupOf(id))) ? 'lost' : 'coming'
+  if (missing.length === 0) return 'solid'
+  return missing.every((id) => hasLasted(streamer?.closeupOf(id))) ? 'failed' : 'loading'
 }
 
 function stateOfBareZones(ids: readonly string[], { streamer, isSolid, hasBareColliders }: GroundSource): GroundState {
   const missing = ids.filter((id) => !isSolid(id) && !hasBareColliders(id))
-  if (missing.length === 0) return 'firm'
-  return missing.every((id) => hasLasted(streamer?.assets.get(keyOf('colliders', id)))) ? 'lost' : 'coming'
+  if (missing.length === 0) return 'solid'
+  return missing.every((id) => hasLasted(streamer?.assets.get(keyOf('colliders', id)))) ? 'failed' : 'loading'
 }
 
 export function createGroundReadiness(source: () => GroundSource): GroundReadiness {
@@ -83,7 +83,7 @@ export function createGroundReadiness(source: () => GroundSource): GroundReadine
   const isKnown = (position: Vec3): boolean => source().streamer?.graph.covers(pointBox(position)) === true
 
   function under(position: Vec3, stateOf: typeof stateOfZones): GroundState {
-    if (!isKnown(position)) return 'coming'
+    if (!isKnown(position)) return 'loading'
     const below = source()
       .triggers.zonesAt(position)
       .filter((zone) => isOverColliders(position, zone))
@@ -101,7 +101,7 @@ export function createGroundReadiness(source: () => GroundSource): GroundReadine
       // From high above, all that lies below counts. Within a trigger, a cave under one's feet does not.
       const around = below.filter((zone) => isInTriggerOverColliders(position, zone))
       const ids = (around.length > 0 ? around : below).map(({ id }) => id)
-      return isKnown(position) && stateOfBareZones(ids, source()) === 'firm'
+      return isKnown(position) && stateOfBareZones(ids, source()) === 'solid'
     },
     entersTrigger(from, to) {
       const { triggers } = source()

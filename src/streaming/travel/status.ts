@@ -1,9 +1,9 @@
+import { hasLasted } from '../../tasks/retry.ts'
+import { NotBakedError, type WorldState } from '../state/store.ts'
+import type { Observer } from '../zones/occupancy.ts'
 import { canStand } from './arrival.ts'
 import { zonesUnderfoot } from './ground-readiness.ts'
-import type { Observer } from '../zones/occupancy.ts'
 import { downloadOf } from './progress.ts'
-import { hasLasted } from '../../tasks/retry.ts'
-import type { WorldState } from '../state/store.ts'
 import type { TravelController, TravelWorld } from './travel-controller.ts'
 
 export type Status = Pick<WorldState, 'ready' | 'held' | 'transition' | 'progress' | 'bytes' | 'error'>
@@ -15,8 +15,8 @@ interface DownloadingWorld extends TravelWorld {
 
 const NO_BYTES = { loaded: 0, total: 0 }
 /** Only a dev server serves a world with no start, and the page opens it as soon as a zone has been baked. */
-export const NO_ZONES: Error = new Error('This world has no zones yet. Export a .glb or .gltf file into its folder.')
-export const NOT_BAKED: Error = new Error('This world could not be baked. It opens by itself once the fault is fixed.')
+const NO_ZONES = new NotBakedError('This world has no zones yet. Export a .glb or .gltf file into its folder.')
+const NOT_BAKED = new NotBakedError('This world could not be baked. It opens by itself once the fault is fixed.')
 
 /** What the primary observer is waiting for, if anything. */
 export function statusOf(

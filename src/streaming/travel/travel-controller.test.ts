@@ -6,7 +6,7 @@ import { slab } from '../../../fixtures/worlds.ts'
 const slabs = (prefix, count) =>
   bake(Object.fromEntries(Array.from({ length: count }, (_, i) => [`${prefix}${i}.glb`, slab(i * 80)])))
 
-const overlay = { setup: ({ travel }) => ({ dispose: travel.screenFade.addOverlay(0.3) }) }
+const overlay = { setup: ({ addTransitionCover }) => ({ dispose: addTransitionCover(0.3) }) }
 
 async function openRow() {
   const page = await openWorld(await slabs('z', 5), { with: 'player', plugins: [overlay] })

@@ -1,28 +1,43 @@
-import type { DirectoryEntry, Exit, Start } from '../../format/manifest.ts'
-import type { Vec3 } from '../../format/space.ts'
-import { progressOfArrival } from './arrival.ts'
+import type { DirectoryEntry, Start } from '../../format/manifest.ts'
+import type { Box, Vec3 } from '../../format/space.ts'
+import { asError, hasLasted } from '../../tasks/retry.ts'
 import type { Emitter } from '../state/events.ts'
 import { createLocks } from '../state/locks.ts'
-import { createObserver } from '../zones/occupancy.ts'
-import { asError, hasLasted } from '../../tasks/retry.ts'
-import { createScreenFade, type ScreenFade } from './screen-fade.ts'
 import { failureOf, type Transition, type WorldEvents, type WorldStore } from '../state/store.ts'
+import { createObserver } from '../zones/occupancy.ts'
 import type { Streamer } from '../zones/streamer.ts'
+import { progressOfArrival } from './arrival.ts'
+import { createScreenFade, type ScreenFade } from './screen-fade.ts'
 
 /** How a travel ended: `superseded` if a later one won, or the world was closed. */
 export type TravelResult = 'arrived' | 'superseded'
 
-/** A start from the bake, or a bare place, which has no zone or direction of its own; and the exit that led there. */
-export type Destination = Partial<Start> & Pick<Start, 'position'> & { through?: Exit }
+/** Which way someone looks, in radians. `yaw` turns about Y, and 0 faces -Z. `pitch` is above 0 for a look upwards. */
+export interface Direction {
+  yaw: number
+  pitch: number
+}
+
+/** Where a travel ends. */
+export interface Destination extends Partial<Start> {
+  position: Vec3
+  /** The height is meant as it is. Otherwise a place in the air means the ground below it. */
+  isExact?: boolean
+  /** What the app asked for, which overrules `yaw`. */
+  direction?: Partial<Direction>
+  /** The path that led there, and the bounds of the exit that was taken. */
+  through?: { path: string; bounds: Box }
+}
 
 /** A zone, a place, a start from the bake, or with null the world's own start. */
 export type Goal = string | Vec3 | Destination | null
 
-export interface TravelOptions {
+export interface TravelSettings {
   /** The URL of the manifest of the world to go to. Default: the current one. */
   url?: string
   /** A start, a rescue or a respawn within one world: no transition is shown. */
   quiet?: boolean
+  direction?: Partial<Direction>
 }
 
 /** What a travel needs of a baked world that is open. */
@@ -52,8 +67,8 @@ export interface Traveller {
 
 export interface TravelControllerOptions<World extends TravelWorld> {
   url: string
-  /** The zone or the place to start at, rather than the first world's own start. */
-  start?: string | Vec3
+  /** Where to start, rather than at the first world's own start. */
+  start(): Goal
   openWorld(url: string): World
   traveller(): Traveller
   /** Hears of each request, since a travel goes on only in `tick`. */
@@ -70,10 +85,12 @@ export interface TravelController<World extends TravelWorld> {
   readonly active: World
   readonly screenFade: ScreenFade
   readonly isTravelling: boolean
+  /** Where the travel that is under way leads, once that is known. */
+  readonly destination: Destination | null
   readonly transition: Transition | null
   readonly isArrivalDelayed: boolean
   /** Rejects on an unknown id or a lasting failure, and the traveller then stays where it was. */
-  travel(goal: Goal, options?: TravelOptions): Promise<TravelResult>
+  travel(goal: Goal, settings?: TravelSettings): Promise<TravelResult>
   /** Keeps arrivals waiting for some content of the app's, until the returned cancel is called. */
   delayArrival(): () => void
   /** Call before the streamer's tick, so that the frame of an arrival is drawn from the new place. */
@@ -85,6 +102,7 @@ interface Travel<World> {
   goal: Goal
   world: World
   quiet: boolean
+  direction: Partial<Direction> | undefined
   /** The world is not ready yet. There is no place to fall back to, so failures are outlasted. */
   isFirst: boolean
   resolve(result: TravelResult): void
@@ -103,6 +121,12 @@ const MESSAGE_SECONDS = 8
 function checkPlace(place: Vec3): void {
   if (place.length !== 3 || !place.every(Number.isFinite)) {
     throw new Error(`Cannot travel to [${place}]: a place is three finite numbers.`)
+  }
+}
+
+function checkDirection({ yaw = 0, pitch = 0 }: Partial<Direction>): void {
+  if (!Number.isFinite(yaw) || !Number.isFinite(pitch)) {
+    throw new Error(`Cannot travel with a yaw of ${yaw} and a pitch of ${pitch}: each is a finite number of radians.`)
   }
 }
 
@@ -149,7 +173,8 @@ export function createTravelController<World extends TravelWorld>(
     travel.reject(error)
   }
 
-  function request(goal: Goal, { url = current.url, quiet = false }: TravelOptions = {}): Promise<TravelResult> {
+  function request(goal: Goal, settings: TravelSettings = {}): Promise<TravelResult> {
+    const { url = current.url, quiet = false, direction } = settings
     if (state.is === 'disposed') return Promise.resolve('superseded')
     const earlier = running()
     if (earlier) finish(earlier, 'superseded')
@@ -160,7 +185,7 @@ export function createTravelController<World extends TravelWorld>(
     return new Promise((resolve, reject) => {
       const world = changesWorld ? options.openWorld(url) : current
       const isFirst = !changesWorld && !store.getState().ready
-      const travel = { goal, world, quiet: quiet && !changesWorld, isFirst, resolve, reject }
+      const travel = { goal, world, quiet: quiet && !changesWorld, direction, isFirst, resolve, reject }
       state = { is: changesWorld ? 'covering' : 'opening', travel }
       if (travel.quiet) return
       screenFade.cover()
@@ -169,18 +194,16 @@ export function createTravelController<World extends TravelWorld>(
     })
   }
 
-  function startAt(goal: string | Vec3 | null): void {
+  function startAt(goal: Goal): void {
     request(goal, { quiet: true }).catch((error: unknown) => events.emit('error', failureOf(null, asError(error), 1)))
   }
 
   /** A player is started as soon as the world has a start. Any other observer is moved only if the app names a start. */
   function startIfNeeded(): void {
-    const needsStart = traveller().spawns
-      ? traveller() !== lastTraveller
-      : options.start !== undefined && !lastTraveller
+    const needsStart = traveller().spawns ? traveller() !== lastTraveller : options.start() !== null && !lastTraveller
     const start = current.streamer?.graph.manifest.start
     if (!start) return
-    if (needsStart) startAt((current.url === options.url && options.start) || null)
+    if (needsStart) startAt(current.url === options.url ? options.start() : null)
     else if (isAwaitingGround && !start.flyTowards) startAt(null)
   }
 
@@ -222,11 +245,10 @@ export function createTravelController<World extends TravelWorld>(
       finish(travel, 'superseded')
     } else if (typeof goal === 'string') {
       void locate(travel, goal)
-    } else if (Array.isArray(goal)) {
-      checkPlace(goal)
-      state = { is: 'departing', travel, destination: { position: [...goal] } }
     } else {
-      state = { is: 'departing', travel, destination: goal }
+      const destination = Array.isArray(goal) ? { position: goal, isExact: true } : goal
+      checkPlace(destination.position)
+      state = { is: 'departing', travel, destination: { ...destination, position: [...destination.position] } }
     }
   }
 
@@ -234,7 +256,9 @@ export function createTravelController<World extends TravelWorld>(
     const { position, zone } = destination
     const streamer = travel.world.streamer as Streamer
     streamer.destination = { ...createObserver(position, zone ? [zone] : []), namedZone: zone }
-    state = { is: 'loading', travel, destination }
+    const direction = { ...destination.direction, ...travel.direction }
+    checkDirection(direction)
+    state = { is: 'loading', travel, destination: { ...destination, direction } }
   }
 
   /** Throws if the destination will not load. */
@@ -257,7 +281,7 @@ export function createTravelController<World extends TravelWorld>(
     events.emit('spawn', {
       zone: zone ?? null,
       position,
-      yaw: destination.yaw ?? null,
+      yaw: destination.direction?.yaw ?? destination.yaw ?? null,
       path: destination.through?.path ?? null,
     })
   }
@@ -297,6 +321,9 @@ export function createTravelController<World extends TravelWorld>(
     screenFade,
     get isTravelling() {
       return running() !== null
+    },
+    get destination() {
+      return 'destination' in state ? state.destination : null
     },
     get transition() {
       if (screenFade.state === 'clear') return null

@@ -1,9 +1,9 @@
 import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
 import type { Region } from '../../format/manifest.ts'
 import { type Box, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
+import type { ZoneGraph } from '../zones/zone-graph.ts'
 import { cutGroups, type GroupCut } from './group-cut.ts'
 import type { Viewpoint } from './viewpoint.ts'
-import type { ZoneGraph } from '../zones/zone-graph.ts'
 
 /** Seconds that a cross-fade takes. */
 export const FADE_SECONDS = 0.4

@@ -1,6 +1,6 @@
-import { FADE_SECONDS } from './distant-view-tracker.ts'
 import type { ModelHandle } from '../handles.ts'
 import type { AssetKind } from '../zones/plan.ts'
+import { FADE_SECONDS } from './distant-view-tracker.ts'
 import {
   advanceFades,
   type Copy,

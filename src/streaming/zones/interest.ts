@@ -2,13 +2,13 @@
 import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
 import type { Backdrop, DirectoryEntry, Start, ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, grow, pointBox, type Vec3, widthOf } from '../../format/space.ts'
-import type { CameraTracker } from '../view/camera-tracker.ts'
-import { zonesOnLine } from './flat-observer.ts'
 import { zonesUnderfoot } from '../travel/ground-readiness.ts'
+import type { CameraTracker } from '../view/camera-tracker.ts'
+import type { Viewpoint } from '../view/viewpoint.ts'
+import { zonesOnLine } from './flat-observer.ts'
 import { type Observer, REPLAN_DISTANCE } from './occupancy.ts'
 import type { AssetKind, AssetRequest, Situation } from './plan.ts'
 import { ahead, speedOf } from './velocity.ts'
-import type { Viewpoint } from '../view/viewpoint.ts'
 import { entriesOf, type ZoneGraph } from './zone-graph.ts'
 
 /** What is kept in memory wherever the observers are. */

@@ -1,6 +1,6 @@
 import type { AssetRef } from '../../format/manifest.ts'
-import { type AssetRequest, TIER } from './plan.ts'
 import { asError, backOff, hasLasted } from '../../tasks/retry.ts'
+import { type AssetRequest, TIER } from './plan.ts'
 
 /** Where an asset is in its life. `ready` means decoded, uploaded, compiled and its colliders built. */
 export type ZoneState = 'unloaded' | 'queued' | 'loading' | 'warming' | 'ready' | 'attached' | 'failed'

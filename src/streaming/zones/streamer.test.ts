@@ -2,11 +2,11 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { boxDistance, grow, pointBox, union } from '../../format/space.ts'
 import { createEmitter } from '../state/events.ts'
+import { createWorldStore } from '../state/store.ts'
+import { createTravelController } from '../travel/travel-controller.ts'
 import { createObserver } from './occupancy.ts'
 import { MB } from './plan.ts'
-import { createWorldStore } from '../state/store.ts'
 import { createStreamer } from './streamer.ts'
-import { createTravelController } from '../travel/travel-controller.ts'
 import { createZoneGraph } from './zone-graph.ts'
 
 const SIDE = 6

@@ -1,9 +1,12 @@
 import type { DistantView } from '../../format/distant-view.ts'
 import type { DirectoryEntry, Start, StreamSettings, ZoneEntry } from '../../format/manifest.ts'
 import type { Box, Vec3 } from '../../format/space.ts'
+import { hasLasted } from '../../tasks/retry.ts'
+import type { Emitter } from '../state/events.ts'
+import type { WorldEvents, WorldState } from '../state/store.ts'
 import { createCameraTracker } from '../view/camera-tracker.ts'
 import { createDistantViewTracker } from '../view/distant-view-tracker.ts'
-import type { Emitter } from '../state/events.ts'
+import type { Viewpoint } from '../view/viewpoint.ts'
 import {
   areasOfInterest,
   type Interest,
@@ -17,10 +20,7 @@ import {
 import { type AssetStatus, createLifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
 import { createOccupancy, hasMovedFar, type Observer, type Occupancy, updateHeading } from './occupancy.ts'
 import { type AssetKind, keyOf, MB, type Plan, plan } from './plan.ts'
-import { hasLasted } from '../../tasks/retry.ts'
-import type { WorldEvents, WorldState } from '../state/store.ts'
 import { updateMotion } from './velocity.ts'
-import type { Viewpoint } from '../view/viewpoint.ts'
 import { eventsOfChange, type NamedEvent } from './zone-events.ts'
 import { entriesOf, type ZoneGraph } from './zone-graph.ts'
 

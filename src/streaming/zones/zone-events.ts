@@ -1,5 +1,5 @@
-import type { AssetStatus, ZoneState } from './life-cycle.ts'
 import { failureOf, type WorldEvents } from '../state/store.ts'
+import type { AssetStatus, ZoneState } from './life-cycle.ts'
 
 /** An event, with the name of its channel. */
 export type NamedEvent = { [Name in keyof WorldEvents]: [Name, WorldEvents[Name]] }[keyof WorldEvents]

@@ -1,5 +1,13 @@
 import { createBoxTree } from '../../format/box-tree.ts'
-import type { AssetRef, DirectoryEntry, GroupChildren, Manifest, Page, Region, ZoneEntry } from '../../format/manifest.ts'
+import type {
+  AssetRef,
+  DirectoryEntry,
+  GroupChildren,
+  Manifest,
+  Page,
+  Region,
+  ZoneEntry,
+} from '../../format/manifest.ts'
 import { directorySlot } from '../../format/manifest-file.ts'
 import { readPage } from '../../format/read-page.ts'
 import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'

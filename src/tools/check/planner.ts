@@ -3,8 +3,8 @@ import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
 import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
 import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
-import { type Plan, plan } from '../../streaming/zones/plan.ts'
 import type { Viewpoint } from '../../streaming/view/viewpoint.ts'
+import { type Plan, plan } from '../../streaming/zones/plan.ts'
 import type { CheckContext } from './finding.ts'
 
 /** The screen that pictures are judged on, with a field of view of 60°. */

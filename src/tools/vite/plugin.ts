@@ -34,7 +34,7 @@ const RESOLVED = `\0${VIRTUAL}`
 const PRELOAD = `${RESOLVED}/preload`
 const PRELOAD_CODE = `
 import source from '${VIRTUAL}'
-import { preloadWorld } from ${JSON.stringify(fileURLToPath(new URL('../../three/preload', import.meta.url)))}
+import { preloadWorld } from ${JSON.stringify(fileURLToPath(new URL('../../world/load/preload', import.meta.url)))}
 preloadWorld(source)`
 /** Each must be one copy, shared by the app and Seamwalk. Only three is always there. */
 const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']

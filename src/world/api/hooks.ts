@@ -1,29 +1,7 @@
-import type {
-  AnimationClip,
-  AnimationMixer,
-  Camera,
-  ColorRepresentation,
-  Material,
-  Object3D,
-  Scene,
-  WebGLRenderer,
-} from 'three'
+import type { Camera, ColorRepresentation, Material, Scene, WebGLRenderer } from 'three'
 import type { MaterialUse } from '../../format/extras.ts'
-import type { WorldApi } from './world-api.ts'
-
-/** An attached zone's objects. They are borrowed: Seamwalk disposes of them. */
-export interface ZoneContent {
-  /** The root of its objects, which have the names and `userData` that three's GLTFLoader gives them. */
-  object: Object3D
-  animations: AnimationClip[]
-  /** Seamwalk updates it while the zone is drawn. */
-  mixer: AnimationMixer
-}
-
-/** A zone's close-up, or a mode's scene. It is the same object in every hook, from `prepare` to `release`. */
-export interface LoadedZone extends ZoneContent {
-  readonly id: string
-}
+import type { PlayerInput } from './player.ts'
+import type { LoadedZone, WorldInfo } from './zones.ts'
 
 /** The app's side of a world. */
 export interface Host {
@@ -34,12 +12,6 @@ export interface Host {
   invalidate(): void
 }
 
-/** What a plugin is set up with. */
-export interface PluginContext {
-  world: WorldApi
-  host: Host
-}
-
 /**
  * Work that a hook returns. A generator is run between frames, a millisecond at a time: it may pause at each `yield`,
  * and a promise that it yields is waited for.
@@ -47,12 +19,12 @@ export interface PluginContext {
 export type PluginWork = Iterable<unknown> | Promise<unknown>
 
 // biome-ignore lint/suspicious/noConfusingVoidType: a hook with no `return` must fit
-type Optional<Result> = Result | undefined | void
+export type Optional<Result> = Result | undefined | void
 
-/** Takes part in loading and in frames. Every hook is optional, and plugins are called in the order in which they came. */
-export interface Plugin {
-  /** Called when the plugin is added to a world. It may return an object of more hooks, which can then use what it has made. */
-  setup?(context: PluginContext): Optional<Plugin>
+/** What a plugin hears of loading and of frames. Plugins are called in the order in which they came. */
+export interface PluginHooks {
+  /** A baked world's manifest has come, or a new bake's. Nothing of a world is warmed or started before its first call. */
+  worldOpened?(info: WorldInfo): void
   /** Called for each material before it is compiled. Change it, or return another to draw with. */
   material?(material: Material, use: MaterialUse): Optional<Material>
   /** By a material's name: the colour, or the material, that its surfaces have in generated blockouts. */
@@ -63,22 +35,23 @@ export interface Plugin {
   attach?(zone: LoadedZone): void
   /** The zone is no longer solid or alive. It may attach again. */
   detach?(zone: LoadedZone): void
+  /** A zone's own materials have entered the scene. It may be visual-only: then it is neither prepared nor attached. */
+  zoneShown?(zone: LoadedZone): void
+  zoneHidden?(zone: LoadedZone): void
   /** The zone is about to be disposed of, or its load has ended early: let go of what `prepare` made. */
   release?(zone: LoadedZone): Optional<Iterable<unknown>>
+  /** Called at the start of each frame, to add to what the player is asked to do. */
+  readInput?(input: PlayerInput, seconds: number): void
   /** Called in each frame, before the camera is placed and before streaming. */
   update?(seconds: number): void
   /** Called in each frame, after those. */
   lateUpdate?(seconds: number): void
   /** Called before each drawing of the scene, once three has updated its matrices. */
   beforeRender?(): void
+  /** Called after each drawing of the scene. */
+  afterRender?(): void
   /** While it says no, `settled` waits, and an app that draws on demand is asked for frames. */
   isSettled?(): boolean
   /** The plugin was removed, or the world was disposed of. */
   dispose?(): void
-}
-
-/** Seamwalk's own plugins also hear of zones that are drawn and not attached. */
-export interface DrawingPlugin extends Plugin {
-  /** A zone's own materials have entered the scene, or have left it. It may be a likeness, which nothing has prepared. */
-  drawn?(zone: LoadedZone, isDrawn: boolean): void
 }

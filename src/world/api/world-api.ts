@@ -1,43 +1,54 @@
-import type { Intersection } from 'three'
+// A world takes plugins, and a plugin is given the world. So their types are in one file.
+import type { Intersection, Material, Object3D } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { Vec3 } from '../../format/space.ts'
+import type { SkyColours } from '../../render/backend.ts'
 import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { WorldCues, WorldEvents, WorldState } from '../../streaming/state/store.ts'
+import type { SavedValues, ZoneValues } from '../../streaming/state/zone-values.ts'
 import type { TravelResult } from '../../streaming/travel/travel-controller.ts'
-import type { ZoneValues } from '../../streaming/state/zone-values.ts'
-import type { AppObserver, ObserverOptions } from '../observers/app-observer.ts'
-import type { ExportedObject } from '../objects/exported-objects.ts'
-import type { ObjectName } from '../objects/overrides.ts'
+import type { ExportedObject, ObjectName } from '../objects/exported-objects.ts'
 import type { ObserverTarget } from '../observers/observer-target.ts'
-import type { Plugin } from './hooks.ts'
+import type { PhysicsQueries } from '../physics/physics.ts'
+import type { CameraController } from './camera.ts'
+import type { GroundHeight, StreamedGround } from './ground.ts'
+import type { Host, Optional, PluginHooks } from './hooks.ts'
+import type { AppObserver, ObserverOptions } from './observer.ts'
+import type { PlayerController, PlayerHandle, PlayerInput, Pose, WalkResult } from './player.ts'
+import type { TravelOptions, TravelTarget } from './travel.ts'
+import type { PathExit, WorldInfo, ZoneId, Zones } from './zones.ts'
 
 declare global {
-  /** The Vite plugin adds a key for each zone, in `seamwalk-env.d.ts`. */
-  interface SeamwalkZones {}
   /** An app adds a key for each channel of its own, with the type of its events. */
   interface SeamwalkChannels {}
 }
 
-/** The id of a zone: one of the world's where the Vite plugin has typed them, and otherwise any string. */
-export type ZoneId = [keyof SeamwalkZones] extends [never] ? string : keyof SeamwalkZones & string
-
 type HeardEvents = WorldEvents<ZoneId> & SeamwalkChannels
 type SentEvents = WorldCues<ZoneId> & SeamwalkChannels
 
-/** What `groundAt` finds. */
-export interface Ground {
-  /** Of the first solid surface below the place. Null if there is none, and in a world with no physics. */
-  height: number | null
-  /** Every zone that has something solid there has been made solid, so `height` is final. */
-  isReady: boolean
+/** The options of a world that can change while it runs. */
+export interface LiveWorldOptions {
+  /** The most megabytes that the world holds on the GPU, in place of its own `memoryMB`. */
+  memoryMB?: number
+  /** False leaves zones' animations to the app. It is read as each zone loads. */
+  autoplay?: boolean
 }
 
 /** What an app can do with a running world. */
 export interface WorldApi {
-  /** Moves the player, or else the first observer, to a zone or a place once it is solid. Of two travels, the later wins. */
-  travel(to: ZoneId | Vec3): Promise<TravelResult>
+  /** Moves the player, or else the first observer, once the ground there is solid. Of two travels, the later wins. */
+  travel(to: TravelTarget | PathExit, options?: TravelOptions): Promise<TravelResult>
   /** Travels to another baked world: to a zone or a place in it, or to its start. If that fails, this one goes on. */
-  open(source: string, to?: string | Vec3): Promise<TravelResult>
+  open(source: string, to?: TravelTarget<string>, options?: TravelOptions): Promise<TravelResult>
+  /** The start or a travel is under way. */
+  isTravelling(): boolean
+  /** Keeps the start and any travel from ending, until the returned cancel is called. */
+  delayArrival(): () => void
+  /** Keeps ready all that a travel through an exit would wait for. Returns the cancel. */
+  prefetch(exit: PathExit): () => void
+  /** The baked world that is open. Null until its manifest has come. */
+  info(): WorldInfo | null
+  zones: Zones
   /** Keeps a zone ready wherever the observers are. Returns the cancel. */
   pin(zone: ZoneId): () => void
   /** Tries at once all that has failed, without waiting for its back-off. */
@@ -48,6 +59,18 @@ export interface WorldApi {
   emit<Name extends keyof SentEvents>(name: Name, event: SentEvents[Name]): void
   /** Where the player's feet are, or else the first observer. Null until it is somewhere. */
   position(): Vec3 | null
+  /** The same, with the way that they look. */
+  pose(): Pose | null
+  /** What the player is asked to do in this frame. */
+  readonly input: Readonly<PlayerInput>
+  /** Has the player ignore all input, until the returned cancel is called. */
+  lockInput(): () => void
+  /** Walks the player in a straight line, ignoring Y. Steering by hand ends it. */
+  walkTo(to: Vec3, options?: { speed?: number }): Promise<WalkResult>
+  /** Has a controller place the camera in each frame, until the returned cancel gives the camera back. */
+  takeCamera(controller: CameraController, priority?: number): () => void
+  /** That of the controller which has the last word. Null if there is none. */
+  cameraPriority(): number | null
   /** What zones remember after they are freed. */
   state: ZoneValues<ZoneId>
   /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
@@ -59,9 +82,13 @@ export interface WorldApi {
   /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. Throws if it cannot. */
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
   /** The zones' ground below a place. */
-  groundAt(position: Vec3): Ground
+  groundAt(position: Vec3): GroundHeight
   /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. */
   addObserver(target: ObserverTarget, options?: ObserverOptions): AppObserver
+  /** Builds the programs and uploads the buffers of an object of the app's, between frames. Returns the cancel. */
+  warm(object: Object3D): () => void
+  /** Changes the options that are given. Undefined brings back an option's default. */
+  setOptions(options: LiveWorldOptions): void
   /** Adds a plugin, and returns its removal. Its `material` and `prepare` reach only what loads from now on. */
   addPlugin(plugin: Plugin): () => void
 }
@@ -72,4 +99,33 @@ export interface World extends WorldApi {
   update(seconds: number): void
   /** Takes the world out of the scene, and frees all that it has loaded. */
   dispose(): void
+}
+
+/** What a plugin is set up with. Seamwalk's own features get nothing more. */
+export interface PluginContext {
+  world: WorldApi
+  host: Host
+  /** Null in a world with no physics. */
+  physics: PhysicsQueries | null
+  ground: StreamedGround
+  /** For a plugin that saves zone state. */
+  savedValues: SavedValues
+  /** Makes a controller the player, which is the primary observer. It needs physics. */
+  setPlayer(controller: PlayerController): PlayerHandle
+  /** Takes the place of the world's own start, unless the app has given a `start`. Call it in `worldOpened` at the latest. */
+  setStart(start: TravelTarget<string>): void
+  /** Writes the keys of the store that come from plugins. */
+  setStatus(status: Partial<Pick<WorldState, 'place' | 'cutscene' | 'saveError'>>): void
+  /** Sends the `error` event, for a load of the plugin's own. */
+  reportFailure(error: unknown): void
+  /** Has transitions wait for a cover that takes `seconds` to fade. Returns the cancel. */
+  addTransitionCover(seconds: number): () => void
+  /** For a triangle that covers the screen. It paints the far plane with `colours`, as they are in each frame. */
+  createSkyMaterial(colours: SkyColours): Material
+}
+
+/** Takes part in a world. Every hook is optional. */
+export interface Plugin extends PluginHooks {
+  /** Called when the plugin is added to a world. It may return an object of more hooks, which can then use what it has made. */
+  setup?(context: PluginContext): Optional<Plugin>
 }

@@ -6,9 +6,9 @@ import type { DecodeService, FileSource } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import type { Backend } from '../../render/backend.ts'
 import { unlessAborted } from '../../tasks/unless-aborted.ts'
-import type { Preloaded } from './preload.ts'
 import { createDefaultWorker, workerCount } from './create-worker.ts'
 import { formatOfPreview, loadDecoder } from './image-decoders.ts'
+import type { Preloaded } from './preload.ts'
 
 /** The page's end of the workers. Each call rejects as soon as its signal aborts. */
 export interface DecodeWorkers {

@@ -3,26 +3,26 @@ import type { DirectoryEntry, Manifest } from '../../format/manifest.ts'
 import { distance } from '../../format/space.ts'
 import type { Backend } from '../../render/backend.ts'
 import type { ClusterStore } from '../../render/cluster-store.ts'
-import { createDeferredOutput } from '../../streaming/state/deferred-output.ts'
 import type { DetailStreamer } from '../../streaming/detail/detail-streamer.ts'
 import type { GpuMemory } from '../../streaming/detail/gpu-memory.ts'
+import { createDeferredOutput } from '../../streaming/state/deferred-output.ts'
 import type { Emitter } from '../../streaming/state/events.ts'
+import { failureOf, type WorldEvents, type WorldState, type WorldStore } from '../../streaming/state/store.ts'
+import type { TravelWorld } from '../../streaming/travel/travel-controller.ts'
 import type { LodFader } from '../../streaming/view/lod-fader.ts'
 import type { AssetKind } from '../../streaming/zones/plan.ts'
 import { MB } from '../../streaming/zones/plan.ts'
-import { asError, createRetrier } from '../../tasks/retry.ts'
-import { failureOf, type WorldEvents, type WorldState, type WorldStore } from '../../streaming/state/store.ts'
 import { createStreamer, type Streamer, type StreamerOptions, type Triggers } from '../../streaming/zones/streamer.ts'
-import type { TravelWorld } from '../../streaming/travel/travel-controller.ts'
-import { createZoneGraph } from '../../streaming/zones/zone-graph.ts'
-import { createAssetPipeline } from './asset-pipeline.ts'
-import type { ZoneLoader } from './zone-loader.ts'
-import { type ManifestSource, openManifestSource } from './manifest-source.ts'
-import type { Physics } from '../physics/physics.ts'
+import { createZoneGraph, type ZoneGraph } from '../../streaming/zones/zone-graph.ts'
+import { asError, createRetrier } from '../../tasks/retry.ts'
 import type { Host } from '../api/hooks.ts'
+import type { Physics } from '../physics/physics.ts'
 import type { PluginRunner } from '../plugins/plugin-runner.ts'
+import { createPlainTriggers } from '../zones/plain-triggers.ts'
+import { createAssetPipeline } from './asset-pipeline.ts'
+import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import { takePreloaded } from './preload.ts'
-import { createPlainTriggers } from '../observers/trigger-volumes.ts'
+import type { ZoneLoader } from './zone-loader.ts'
 
 export interface LoadedWorldOptions {
   host: Host
@@ -43,6 +43,8 @@ export interface LoadedWorldOptions {
 
 /** One baked world that is open. A `World` has one, or two while it changes worlds. */
 export interface LoadedWorld extends TravelWorld {
+  /** Null until the manifest has come. */
+  readonly graph: ZoneGraph | null
   readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'objectAt'>
   /** The models that are in the scene, by their roots. */
   readonly shownModels: ReadonlyMap<Object3D, AssetKind>
@@ -190,6 +192,9 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     triggers,
     get streamer() {
       return streamer
+    },
+    get graph() {
+      return streamer?.graph ?? null
     },
     get failure() {
       return source.failure

@@ -1,7 +1,7 @@
 // This runs in a small script of its own, before three has arrived. So it must not import three.
 import { createDefaultWorker, workerCount } from './create-worker.ts'
-import { StartFiles } from './start-files.ts'
 import { manifestUrlOf } from './manifest-url.ts'
+import { StartFiles } from './start-files.ts'
 
 export interface PreloadOptions {
   /** False leaves out the files of the world's own start, for a page that will start elsewhere. */

@@ -1,22 +1,23 @@
-import { AnimationMixer, type Intersection, type Object3D } from 'three'
+import type { Intersection, Object3D } from 'three'
 import type { Model } from '../../render/model/model.ts'
 import type { ModelObjects } from '../../render/objects/model-objects.ts'
 import type { WarmUp } from '../../render/warm-up.ts'
-import type { LodFader } from '../../streaming/view/lod-fader.ts'
 import type { ModelHandle } from '../../streaming/handles.ts'
+import type { LodFader } from '../../streaming/view/lod-fader.ts'
 import type { LoadedAsset } from '../../streaming/zones/life-cycle.ts'
 import { withScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import { isPending, LatePhysics } from '../physics/late-physics.ts'
+import type { LoadedZone } from '../api/zones.ts'
 import { type ExportedObject, exportedObjectOf } from '../objects/exported-objects.ts'
+import { isPending, LatePhysics } from '../physics/late-physics.ts'
 import type { Physics, SolidZone } from '../physics/physics.ts'
-import type { LoadedZone } from '../api/hooks.ts'
 import type { PluginRunner } from '../plugins/plugin-runner.ts'
+import { loadedZoneOf } from '../zones/zone-content.ts'
 import { colliderShapesOf } from './collider-shapes.ts'
 import type { Load } from './load.ts'
 import type { BuiltModel, ModelLoader } from './model-loader.ts'
 
-/** A zone's close-up or its likeness, as Seamwalk's own plugins see it. */
+/** A zone's close-up or its likeness, with what physics and overrides need of it. */
 export interface BuiltZone extends LoadedZone, SolidZone {
   readonly model: Model
   readonly objects: ModelObjects
@@ -58,7 +59,7 @@ export class ZoneLoader {
       await models.warm(load, built, prepared.objects.samples)
       return prepared
     })
-    const handle = models.handleOf(load, zone.model, (isShown) => plugins.setDrawn(zone, isShown))
+    const handle = models.handleOf(load, zone.model, (isShown) => plugins.setShown(zone, isShown))
     load.signal.throwIfAborted()
     this.#warm.set(zone.object, { zone, load })
     load.signal.addEventListener('abort', () => this.#warm.delete(zone.object))
@@ -102,9 +103,8 @@ export class ZoneLoader {
     const { models, warmUp, plugins } = this.#options
     const { kind, id } = load.request
     const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
-    const mixer = new AnimationMixer(model.root)
     const objects = yield* models.objectsOf(load, model)
-    const zone: BuiltZone = { id, object: model.root, animations: model.clips, mixer, model, objects, colliderShapes }
+    const zone: BuiltZone = { ...loadedZoneOf(id, model), model, objects, colliderShapes }
     yield* warmUp.linkAhead(model.root)
     if (kind !== 'likeness') {
       load.beforeFree = () => plugins.release(zone)

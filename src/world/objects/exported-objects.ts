@@ -1,7 +1,7 @@
 import type { Object3D } from 'three'
 import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import type { Json } from '../../format/json.ts'
-import type { ZoneId } from '../api/world-api.ts'
+import type { ZoneId } from '../api/zones.ts'
 
 /** An object as its artist exported it. */
 export interface ExportedObject {
@@ -12,6 +12,9 @@ export interface ExportedObject {
   /** The object in the scene, or for a merged one the empty that marks its place. It is not enumerable. */
   readonly object?: Object3D
 }
+
+/** Names an exported object. With `object`, it means only that one of several with the same name. */
+export type ObjectName = { zone: string } & Pick<ExportedObject, 'name' | 'object'>
 
 type Description = Pick<ExportedObject, 'name' | 'properties'>
 

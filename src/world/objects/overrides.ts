@@ -2,22 +2,19 @@ import type { Object3D } from 'three'
 import { grow, pointBox } from '../../format/space.ts'
 import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
-import type { FeatureContext } from '../feature.ts'
+import type { PluginHooks } from '../api/hooks.ts'
 import type { BuiltZone } from '../load/zone-loader.ts'
-import type { DrawingPlugin } from '../api/hooks.ts'
+import type { WorldParts } from '../parts.ts'
 import { faultOf } from './check-override.ts'
-import { cutFromOf, type ExportedObject } from './exported-objects.ts'
+import { cutFromOf, type ObjectName } from './exported-objects.ts'
 import { type OverrideCall, ZoneOverrides } from './zone-overrides.ts'
 
-/** Names an exported object. With `object`, it means only that one of several with the same name. */
-export type ObjectName = { zone: string } & Pick<ExportedObject, 'name' | 'object'>
-
 /** Keeps the zones that are drawn up to date with what the app has done to their objects. */
-export interface ObjectsPlugin extends DrawingPlugin {
+export interface ObjectsPlugin extends PluginHooks {
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
 }
 
-type Parts = Pick<FeatureContext, 'host' | 'travel'>
+type Parts = Pick<WorldParts, 'host' | 'travel'>
 
 interface Entry extends OverrideCall, Omit<ObjectName, 'object'> {
   /** The URL of its world. */
@@ -93,7 +90,7 @@ class Overrides {
   }
 
   #fileOf(zone: string): string {
-    return this.#parts.travel.active.streamer?.graph.zones.get(zone)?.source ?? zone
+    return this.#parts.travel.active.graph?.zones.get(zone)?.source ?? zone
   }
 
   #overridesOf(zone: BuiltZone): ZoneOverrides {
@@ -139,7 +136,7 @@ class Overrides {
 
   /** Only the part of a large world that is near is in memory, so the answer may have to wait. */
   #checkZone(entry: Entry): string | null {
-    const graph = this.#parts.travel.active.streamer?.graph
+    const graph = this.#parts.travel.active.graph
     if (graph && isKnownTo(graph, entry.zone)) return null
     if (graph && !graph.manifest.partial && graph.covers(EVERYWHERE)) return NO_SUCH_ZONE
     this.#unlocated.add(entry)
@@ -172,7 +169,8 @@ export function objects(parts: Parts): ObjectsPlugin {
   const overrides = new Overrides(parts)
   return {
     overrideObject: (object, override) => overrides.add(object, override),
-    drawn: (zone: BuiltZone, isDrawn) => overrides.setDrawn(zone, isDrawn),
+    zoneShown: (zone: BuiltZone) => overrides.setDrawn(zone, true),
+    zoneHidden: (zone: BuiltZone) => overrides.setDrawn(zone, false),
     // Before colliders follow, and again once levels have been swapped.
     update: () => overrides.update(),
     lateUpdate: () => overrides.update(),

@@ -1,24 +1,36 @@
 import {
   Box3,
   type Camera,
+  Euler,
   Frustum,
   Matrix4,
   type OrthographicCamera,
+  Quaternion,
   Vector2,
   Vector3,
   type WebGLRenderer,
 } from 'three'
-import type { Box, Vec3 } from '../../format/space.ts'
+import type { Box } from '../../format/space.ts'
+import type { Direction } from '../../streaming/travel/travel-controller.ts'
 import type { Viewpoint } from '../../streaming/view/viewpoint.ts'
-
-/** The sphere in which a camera that follows a player stays, however it is turned. */
-export interface Orbit {
-  centre: Vec3
-  radius: number
-}
+import type { Orbit } from '../api/camera.ts'
 
 const size = new Vector2()
 const vector = new Vector3()
+
+/** Which way a camera looks. One that looks straight down has the yaw of its picture's top. */
+export function directionOf(camera: Camera): Direction {
+  const { x, y } = new Euler().setFromQuaternion(camera.getWorldQuaternion(new Quaternion()), 'YXZ')
+  return { yaw: y, pitch: x }
+}
+
+/** Leaves it alone if neither angle is given. */
+export function turnCamera(camera: Camera, wanted: Partial<Direction>): void {
+  if (wanted.yaw === undefined && wanted.pitch === undefined) return
+  const { yaw, pitch } = { ...directionOf(camera), ...wanted }
+  camera.quaternion.setFromEuler(new Euler(pitch, yaw, 0, 'YXZ'))
+  if (camera.parent) camera.quaternion.premultiply(camera.parent.getWorldQuaternion(new Quaternion()).invert())
+}
 
 export function viewpointOf(camera: Camera, renderer: WebGLRenderer, orbit: Orbit | null): Viewpoint {
   // These two hold the field of view, or the picture's size, with the zoom.

@@ -1,5 +1,6 @@
 import { distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
-import type { CharacterShape, Physics } from '../physics/physics.ts'
+import type { CharacterShape } from '../physics/character.ts'
+import type { Physics } from '../physics/physics.ts'
 
 /** What a body finds among the zones' colliders, where it stands. */
 export interface Surroundings {

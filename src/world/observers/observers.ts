@@ -1,20 +1,10 @@
 import { type Camera, Vector3 } from 'three'
 import type { Vec3 } from '../../format/space.ts'
+import type { Destination, Traveller } from '../../streaming/travel/travel-controller.ts'
 import { flatAxisOf, onPlane } from '../../streaming/zones/flat-observer.ts'
 import { createObserver, type Observer } from '../../streaming/zones/occupancy.ts'
-import type { Destination, Traveller } from '../../streaming/travel/travel-controller.ts'
-import type { Orbit } from './camera-viewpoint.ts'
-
-export type WalkResult = 'arrived' | 'blocked'
-
-export interface PlayerStatus {
-  grounded: boolean
-  held: boolean
-  /** Rescues by the fall catcher. */
-  falls: number
-  /** It was put down above the ground, and is still on its way there. */
-  landing: boolean
-}
+import type { PlayerController, Pose } from '../api/player.ts'
+import { directionOf, turnCamera } from './camera-viewpoint.ts'
 
 /** What stands behind an observer: the player, an object of the app's, or the camera. */
 export interface Body extends Traveller {
@@ -26,13 +16,7 @@ export interface Body extends Traveller {
   isHeld?(): boolean
   /** Why it is held, if no load will end that. */
   error?(): Error | null
-  isFlying?(): boolean
-  player?: {
-    status(): PlayerStatus
-    walkTo(to: Vec3, speed?: number): Promise<WalkResult>
-    /** Null in flight, where the camera is the player. */
-    orbit(): Orbit | null
-  }
+  player?: Pick<PlayerController, 'pose' | 'status' | 'walkTo'>
 }
 
 /** The bodies that a world streams around. With none, it streams around the camera. */
@@ -46,6 +30,8 @@ export interface Observers {
   add(body: Body): () => void
   /** Where a body counts as being: for a flat one, in the plane of the world. */
   placeOf(body: Body): Vec3 | null
+  /** Of the primary body. Any but the player looks the way that the camera does. */
+  pose(): Pose | null
   /** Where each body is now, the primary one first. */
   observe(): { observers: Observer[]; bare: Observer[] }
 }
@@ -76,7 +62,8 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
     'isOrthographicCamera' in camera() ? camera().getWorldDirection(vector).toArray() : null
 
   /** An orthographic camera comes to look at the place, from as far off as it was. */
-  function placeCamera({ position: to }: Destination): void {
+  function placeCamera({ position: to, direction: wanted }: Destination): void {
+    if (wanted) turnCamera(camera(), wanted)
     const direction = cameraDirection()
     const { position } = camera()
     if (direction) position.fromArray(onPlane(to, direction, position.toArray()))
@@ -141,6 +128,11 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
       }
     },
     placeOf,
+    pose() {
+      if (primaryBody.player) return primaryBody.player.pose()
+      const position = primaryBody.position()
+      return position && { position, ...directionOf(camera()) }
+    },
     observe() {
       const primary = placeOf(primaryBody)
       if (primary) onPrimaryAt(primary)

@@ -1,11 +1,12 @@
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
-import { hasLasted } from '../../tasks/retry.ts'
-import type { Streamer } from '../../streaming/zones/streamer.ts'
 import type { Goal } from '../../streaming/travel/travel-controller.ts'
+import type { Streamer } from '../../streaming/zones/streamer.ts'
 import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
-import type { FeatureContext } from '../feature.ts'
-import type { CharacterShape, Physics } from '../physics/physics.ts'
+import { hasLasted } from '../../tasks/retry.ts'
+import type { WorldParts } from '../parts.ts'
+import type { CharacterShape } from '../physics/character.ts'
+import type { Physics } from '../physics/physics.ts'
 import { createGroundProbe, type Surroundings } from './free-ground.ts'
 
 /** Looks after the primary body when a new bake of the world changes what is solid around it. */
@@ -45,7 +46,7 @@ const WALKED_ON = 3
 const UNKNOWN: Surroundings = { fits: true, isCovered: true, room: 0 }
 
 export function createPlaceKeeper(
-  { travel, observers, ground }: Pick<FeatureContext, 'travel' | 'observers' | 'ground'>,
+  { travel, observers, readiness }: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>,
   physics: Physics,
   shape: () => CharacterShape,
 ): PlaceKeeper {
@@ -63,7 +64,7 @@ export function createPlaceKeeper(
 
   const zonesNow = (): readonly string[] => observers.primaryObserver?.zones ?? []
 
-  const zonesUnder = (place: Vec3): ZoneEntry[] => ground.underLooseBody(place, zonesNow()[0]).zones
+  const zonesUnder = (place: Vec3): ZoneEntry[] => readiness.underLooseBody(place, zonesNow()[0]).zones
   const collidersUnder = (place: Vec3): LostPlace['colliders'] =>
     zonesUnder(place).map(({ closeup }) => closeup.colliders)
 
@@ -120,7 +121,7 @@ export function createPlaceKeeper(
     // With no zone left there is nowhere to go.
     const mustLeave = pending.secondsWaited > WAIT_SECONDS && graph.manifest.start
     if (free) void leave(feet, free, true)
-    else if (mustLeave) void leave(feet, ground.nearestSolidZone(feet), false)
+    else if (mustLeave) void leave(feet, readiness.nearestSolidZone(feet), false)
   }
 
   /** The place's colliders have not loaded, so it may still have no ground. That is dealt with as after a new bake. */
@@ -145,7 +146,7 @@ export function createPlaceKeeper(
     const now = probe.surroundingsAt(feet)
     const isStuck = (pending.before.fits && !now.fits) || probe.isShutIn(now, pending.before)
     const free = isStuck ? findFreeGround(feet, pending) : null
-    if (isStuck) void moveTo(free ?? ground.nearestSolidZone(feet), free !== null)
+    if (isStuck) void moveTo(free ?? readiness.nearestSolidZone(feet), free !== null)
     change = null
   }
 

@@ -1,11 +1,11 @@
 import { ALL_GROUPS, CHARACTER } from '../../format/body.ts'
-import type { CharacterShape } from './physics.ts'
+import type { CharacterShape } from './character.ts'
 
 /** The feet need this much room under the capsule, in metres, or it would drag on the ground. */
 const LEAST_STEP = 0.05
 
 /** Fills in the defaults, and refuses a shape that cannot stand. */
-export function shapeOf(given: Partial<CharacterShape>): CharacterShape {
+export function characterShape(given: Partial<CharacterShape>): CharacterShape {
   const { height = CHARACTER.height, maxSlope = CHARACTER.slope, collisionGroups = ALL_GROUPS } = given
   const size = height / CHARACTER.height
   const { radius = CHARACTER.radius * size, stepHeight = CHARACTER.step * size } = given

@@ -1,5 +1,6 @@
 import { Vector3 } from 'three'
-import type { Carried, Character, CharacterShape, Physics } from './physics.ts'
+import type { Carried, Character, CharacterShape } from './character.ts'
+import type { Physics } from './physics.ts'
 
 /** A character of an engine that has not arrived. Nobody is put down before it has, so only its shape is used until then. */
 export class LateCharacter implements Character {

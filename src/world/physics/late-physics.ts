@@ -2,11 +2,11 @@ import type { ZoneEntry } from '../../format/manifest.ts'
 import { type Vec3, ZERO } from '../../format/space.ts'
 import type { Triggers } from '../../streaming/zones/streamer.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import { LateCharacter } from './late-character.ts'
+import type { Plugin } from '../api/world-api.ts'
 import type { BuiltZone } from '../load/zone-loader.ts'
+import { createPlainTriggers } from '../zones/plain-triggers.ts'
+import { LateCharacter } from './late-character.ts'
 import type { Physics, SolidZone, ZoneColliders } from './physics.ts'
-import type { Plugin } from '../api/hooks.ts'
-import { createPlainTriggers } from '../observers/trigger-volumes.ts'
 
 /** Whether a world's physics is still on its way. */
 export const isPending = (physics: Physics | null): boolean => physics instanceof LatePhysics && !physics.engine

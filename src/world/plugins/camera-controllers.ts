@@ -1,40 +1,41 @@
 import type { Camera } from 'three'
+import { CAMERA_PRIORITY, type CameraController, type Orbit } from '../api/camera.ts'
 
-/** The order in which controllers place the camera in a frame. Each starts from where the one before has put it. */
-const ORDER = ['player', 'mode', 'cutscene', 'fixed'] as const
+/** All that places the camera in a frame, by priority. Of equal ones, the later comes last. */
+export class CameraControllers {
+  /** Of the controller that had the last word in this frame. */
+  orbit: Orbit | null = null
+  #entries: readonly { controller: CameraController; priority: number }[] = []
+  readonly #onError: (error: unknown) => void
 
-export type CameraOwner = (typeof ORDER)[number]
-export type CameraController = (camera: Camera, seconds: number) => void
+  constructor(onError: (error: unknown) => void) {
+    this.#onError = onError
+  }
 
-/** All that Seamwalk does to the camera in a frame. The outcome does not depend on the order in which they were set. */
-export interface CameraControllers {
-  /** Sets an owner's controller, in place of its last. Returns the removal. */
-  set(owner: CameraOwner, controller: CameraController): () => void
-  has(owner: CameraOwner): boolean
-  /** The one that has the last word. */
-  readonly owner: CameraOwner | undefined
-  clear(owner: CameraOwner): void
-  update(camera: Camera, seconds: number): void
-}
+  get topPriority(): number | null {
+    return this.#entries.at(-1)?.priority ?? null
+  }
 
-export function createCameraControllers(): CameraControllers {
-  const controllers = new Map<CameraOwner, CameraController>()
-  return {
-    set(owner, controller) {
-      controllers.set(owner, controller)
-      return () => {
-        if (controllers.get(owner) === controller) controllers.delete(owner)
+  /** Returns the removal. */
+  add(controller: CameraController, priority: number = CAMERA_PRIORITY.app): () => void {
+    if (!Number.isFinite(priority)) throw new Error(`A camera's priority is a finite number, and is ${priority}.`)
+    const entry = { controller, priority }
+    this.#entries = [...this.#entries, entry].sort((a, b) => a.priority - b.priority)
+    return () => {
+      this.#entries = this.#entries.filter((each) => each !== entry)
+    }
+  }
+
+  update(camera: Camera, seconds: number): void {
+    this.orbit = null
+    for (const { controller } of this.#entries) {
+      try {
+        // A one-line arrow returns whatever its expression gives.
+        const result = controller(camera, seconds)
+        this.orbit = result?.centre ? result : null
+      } catch (error) {
+        this.#onError(error)
       }
-    },
-    has: (owner) => controllers.has(owner),
-    get owner() {
-      return ORDER.findLast((owner) => controllers.has(owner))
-    },
-    clear(owner) {
-      controllers.delete(owner)
-    },
-    update(camera, seconds) {
-      for (const owner of ORDER) controllers.get(owner)?.(camera, seconds)
-    },
+    }
   }
 }

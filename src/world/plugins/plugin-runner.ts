@@ -2,27 +2,13 @@ import type { MaterialUse } from '../../format/extras.ts'
 import type { MaterialRecipe } from '../../render/backend.ts'
 import type { StandIns } from '../../render/model/stand-ins.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import type { DrawingPlugin, LoadedZone, Plugin, PluginContext, PluginWork } from '../api/hooks.ts'
+import type { PluginHooks, PluginWork } from '../api/hooks.ts'
+import type { Plugin, PluginContext } from '../api/world-api.ts'
+import type { LoadedZone, WorldInfo } from '../api/zones.ts'
 
-/** Calls the hooks of a world's plugins. */
-export interface PluginRunner {
-  /** Returns the removal. */
-  add(plugin: Plugin): () => void
-  /** The `material` hooks, in order. */
-  materialHooks(use: MaterialUse): MaterialRecipe['hooks']
-  standIns(): StandIns
-  /** It throws what a hook throws, which fails the load. In all other hooks, an error is reported and play goes on. */
-  prepare(zone: LoadedZone): Task
-  attach(zone: LoadedZone): void
-  detach(zone: LoadedZone): void
-  setDrawn(zone: LoadedZone, isDrawn: boolean): void
-  release(zone: LoadedZone): Task
-  update(seconds: number): void
-  lateUpdate(seconds: number): void
-  beforeRender(): void
-  areSettled(): boolean
-  dispose(): void
-}
+/** The hooks that return nothing. */
+type Notice = Exclude<keyof PluginHooks, 'material' | 'standIns' | 'prepare' | 'release' | 'isSettled'>
+type ArgumentsOf<Name extends Notice> = Parameters<Required<PluginHooks>[Name]>
 
 function* waitFor(promise: Promise<unknown>): Task {
   let outcome: PromiseSettledResult<unknown> | undefined
@@ -48,88 +34,124 @@ function* runWork(work: unknown): Task {
   }
 }
 
-export function createPluginRunner(context: () => PluginContext, onError: (error: unknown) => void): PluginRunner {
-  const plugins = new Set<Plugin>()
-  const attached = new Set<LoadedZone>()
-  let isDisposed = false
+/** Calls the hooks of a world's plugins. An error in `material` or `prepare` fails the load, and any other is reported. */
+export class PluginRunner {
+  /** Replaced and never changed, since a hook may add or remove a plugin. */
+  #plugins: readonly Plugin[] = []
+  readonly #attached = new Set<LoadedZone>()
+  readonly #shown = new Set<LoadedZone>()
+  readonly #context: () => PluginContext
+  readonly #onError: (error: unknown) => void
+  #world: WorldInfo | null = null
+  #isDisposed = false
 
-  function callSafely(hook: () => void): void {
-    try {
-      hook()
-    } catch (error) {
-      onError(error)
-    }
+  constructor(context: () => PluginContext, onError: (error: unknown) => void) {
+    this.#context = context
+    this.#onError = onError
   }
 
-  function callEach(hook: (plugin: Plugin) => void): void {
-    // A hook may add a plugin, which then hears of the attached zones by itself, or remove one.
-    for (const plugin of [...plugins]) if (plugins.has(plugin)) callSafely(() => hook(plugin))
-  }
-
-  /** As `callEach`, with no closures, since it runs in every frame. */
-  function callInFrame(hook: 'update' | 'lateUpdate', seconds: number): void {
-    for (const plugin of [...plugins]) {
-      try {
-        if (plugin[hook] && plugins.has(plugin)) plugin[hook](seconds)
-      } catch (error) {
-        onError(error)
-      }
-    }
-  }
-
-  function remove(plugin: Plugin): void {
-    if (!plugins.delete(plugin)) return
-    for (const zone of attached) callSafely(() => plugin.detach?.(zone))
-    callSafely(() => plugin.dispose?.())
-  }
-
-  function add(plugin: Plugin): () => void {
+  /** A plugin that comes late hears of the world and the zones that are there. Returns the removal. */
+  readonly add = (plugin: Plugin): (() => void) => {
     // Under React, a child's effect can run once more on a world that has just been disposed of.
-    if (isDisposed) return () => {}
-    const more = plugin.setup?.(context())
-    plugins.add(plugin)
-    for (const zone of attached) callSafely(() => plugin.attach?.(zone))
-    const removeMore = isPlainObject(more) ? add(more) : null
+    if (this.#isDisposed) return () => {}
+    const more = plugin.setup?.(this.#context())
+    if (!this.#plugins.includes(plugin)) this.#plugins = [...this.#plugins, plugin]
+    if (this.#world) this.#call(plugin, 'worldOpened', this.#world)
+    for (const zone of this.#shown) this.#call(plugin, 'zoneShown', zone)
+    for (const zone of this.#attached) this.#call(plugin, 'attach', zone)
+    const removeMore = isPlainObject(more) ? this.add(more) : null
     return () => {
       removeMore?.()
-      remove(plugin)
+      this.#remove(plugin)
     }
   }
 
-  return {
-    add,
-    materialHooks: (use) => [...plugins].map((plugin) => (material) => plugin.material?.(material, use) ?? undefined),
-    standIns: () => new Map([...plugins].flatMap((plugin) => Object.entries(plugin.standIns ?? {}))),
-    *prepare(zone) {
-      for (const plugin of plugins) yield* runWork(plugin.prepare?.(zone))
-    },
-    attach(zone) {
-      attached.add(zone)
-      callEach((plugin) => plugin.attach?.(zone))
-    },
-    detach(zone) {
-      attached.delete(zone)
-      callEach((plugin) => plugin.detach?.(zone))
-    },
-    setDrawn: (zone, isDrawn) => callEach((plugin) => (plugin as DrawingPlugin).drawn?.(zone, isDrawn)),
-    *release(zone) {
-      for (const plugin of [...plugins]) {
-        try {
-          const work = plugin.release?.(zone)
-          // Nothing is waited for here, since a world that is disposed of finishes its releases at once.
-          if (isWork(work) && !(work instanceof Promise)) for (const _ of work) yield
-        } catch (error) {
-          onError(error)
-        }
+  /** Calls a hook of each plugin, in order. */
+  callEach<Name extends Notice>(name: Name, ...args: ArgumentsOf<Name>): void {
+    const plugins = this.#plugins
+    for (const plugin of plugins) {
+      const isStillThere = plugins === this.#plugins || this.#plugins.includes(plugin)
+      if (plugin[name] && isStillThere) this.#call(plugin, name, ...args)
+    }
+  }
+
+  /** Call in each frame, with the world that streams. */
+  setWorld(world: WorldInfo | null): void {
+    if (!world || world === this.#world) return
+    this.#world = world
+    this.callEach('worldOpened', world)
+  }
+
+  /** The `material` hooks, in order. */
+  materialHooks(use: MaterialUse): MaterialRecipe['hooks'] {
+    return this.#plugins.map((plugin) => (material) => plugin.material?.(material, use) ?? undefined)
+  }
+
+  standIns(): StandIns {
+    return new Map(this.#plugins.flatMap((plugin) => Object.entries(plugin.standIns ?? {})))
+  }
+
+  /** It takes many frames, so plugins may come and go meanwhile. */
+  *prepare(zone: LoadedZone): Task {
+    const called = new Set<Plugin>()
+    const next = (): Plugin | undefined => this.#plugins.find((plugin) => !called.has(plugin))
+    for (let plugin = next(); plugin; plugin = next()) {
+      called.add(plugin)
+      yield* runWork(plugin.prepare?.(zone))
+    }
+  }
+
+  attach(zone: LoadedZone): void {
+    this.#attached.add(zone)
+    this.callEach('attach', zone)
+  }
+
+  detach(zone: LoadedZone): void {
+    this.#attached.delete(zone)
+    this.callEach('detach', zone)
+  }
+
+  setShown(zone: LoadedZone, isShown: boolean): void {
+    if (isShown) this.#shown.add(zone)
+    else this.#shown.delete(zone)
+    this.callEach(isShown ? 'zoneShown' : 'zoneHidden', zone)
+  }
+
+  *release(zone: LoadedZone): Task {
+    for (const plugin of this.#plugins) {
+      try {
+        const work = plugin.release?.(zone)
+        // Nothing is waited for here, since a world that is disposed of finishes its releases at once.
+        if (isWork(work) && !(work instanceof Promise)) for (const _ of work) yield
+      } catch (error) {
+        this.#onError(error)
       }
-    },
-    update: (seconds) => callInFrame('update', seconds),
-    lateUpdate: (seconds) => callInFrame('lateUpdate', seconds),
-    beforeRender: () => callEach((plugin) => plugin.beforeRender?.()),
-    areSettled: () => [...plugins].every((plugin) => plugin.isSettled?.() ?? true),
-    dispose() {
-      isDisposed = true
-      for (const plugin of [...plugins].reverse()) remove(plugin)
-    },
+    }
+  }
+
+  areSettled(): boolean {
+    return this.#plugins.every((plugin) => plugin.isSettled?.() ?? true)
+  }
+
+  dispose(): void {
+    this.#isDisposed = true
+    for (const plugin of this.#plugins.toReversed()) this.#remove(plugin)
+  }
+
+  #call<Name extends Notice>(plugin: Plugin, name: Name, ...args: ArgumentsOf<Name>): void {
+    const hook = plugin[name]
+    try {
+      if (hook) Reflect.apply(hook, plugin, args)
+    } catch (error) {
+      this.#onError(error)
+    }
+  }
+
+  #remove(plugin: Plugin): void {
+    if (!this.#plugins.includes(plugin)) return
+    this.#plugins = this.#plugins.filter((each) => each !== plugin)
+    for (const zone of this.#attached) this.#call(plugin, 'detach', zone)
+    for (const zone of this.#shown) this.#call(plugin, 'zoneHidden', zone)
+    this.#call(plugin, 'dispose')
   }
 }

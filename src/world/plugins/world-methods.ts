@@ -1,48 +1,78 @@
 import type { WorldCues } from '../../streaming/state/store.ts'
-import type { FeatureContext } from '../feature.ts'
-import { manifestUrlOf } from '../load/manifest-url.ts'
 import type { WorldApi } from '../api/world-api.ts'
+import { manifestUrlOf } from '../load/manifest-url.ts'
+import { addAppObserver } from '../observers/app-observer.ts'
+import type { WorldParts } from '../parts.ts'
+import { goalOf, settingsOf } from './travel-goal.ts'
+import { warmObject } from './warm-object.ts'
 
-type Parts = Pick<
-  FeatureContext,
-  'host' | 'store' | 'events' | 'values' | 'travel' | 'observers' | 'ground' | 'physics'
->
+function emit({ travel, events }: WorldParts, name: keyof WorldCues, event: WorldCues[keyof WorldCues]): void {
+  if (name === 'travel' && 'to' in event) {
+    const url = event.source === undefined ? undefined : manifestUrlOf(event.source)
+    // A travel announces itself on its channel, and the overlay shows its failure.
+    travel.travel(event.to, { url }).catch(() => {})
+  } else if (name === 'audio' && 'kind' in event && event.kind === 'music') {
+    events.emitSticky(name, event)
+  } else {
+    events.emit(name, event)
+  }
+}
+
+export const isAboveZero = (value = 1): boolean => Number.isFinite(value) && value > 0
 
 /** The public methods that only pass a call on to one of a world's parts. */
-export function createWorldMethods(
-  parts: Parts,
-): Omit<WorldApi, 'settled' | 'addPlugin' | 'overrideObject' | 'addObserver'> {
-  const { host, store, events, values, travel, observers, ground, physics } = parts
-
-  function emit(name: keyof WorldCues, event: WorldCues[keyof WorldCues]): void {
-    if (name === 'travel' && 'to' in event) {
-      const url = event.source === undefined ? undefined : manifestUrlOf(event.source)
-      // A travel announces itself on its channel, and the overlay shows its failure.
-      travel.travel(event.to, { url }).catch(() => {})
-    } else if (name === 'audio' && 'kind' in event && event.kind === 'music') {
-      events.emitSticky(name, event)
-    } else {
-      events.emit(name, event)
-    }
-  }
-
+export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' | 'overrideObject'> {
+  const { host, settings, store, events, travel, zones, observers, readiness, physics, cameraControllers } = parts
   return {
-    travel: (to) => travel.travel(to),
-    open: async (source, to) => travel.travel(to ?? null, { url: manifestUrlOf(source) }),
+    travel: async (to, options) => travel.travel(goalOf(to, options), settingsOf(options)),
+    open: async (source, to = null, options = {}) =>
+      travel.travel(goalOf(to, options), { ...settingsOf(options), url: manifestUrlOf(source) }),
+    isTravelling: () => travel.isTravelling,
+    delayArrival: travel.delayArrival,
+    prefetch: (exit) => travel.current.streamer?.prefetch(exit.to) ?? (() => {}),
+    info: () => zones.infoOf(travel.current),
+    zones,
     pin: (zone) => travel.current.pin(zone),
     retry() {
       travel.active.retry()
       host.invalidate()
     },
     on: events.on as WorldApi['on'],
-    emit: emit as WorldApi['emit'],
+    emit: ((name: keyof WorldCues, event: WorldCues[keyof WorldCues]) => emit(parts, name, event)) as WorldApi['emit'],
     position: () => observers.primaryBody.position(),
-    state: values,
+    pose: observers.pose,
+    input: parts.input.input,
+    lockInput: parts.input.locks.add,
+    async walkTo(to, { speed } = {}) {
+      const { player } = observers.primaryBody
+      if (!player) throw new Error('walkTo needs a <Player> in the <World>, or the player plugin.')
+      if (!Number.isFinite(to[0]) || !Number.isFinite(to[2]) || !isAboveZero(speed)) {
+        throw new Error('walkTo needs a place of three numbers, and a speed above 0.')
+      }
+      return player.walkTo(to, speed)
+    },
+    takeCamera(controller, priority) {
+      const remove = cameraControllers.add(controller, priority)
+      host.invalidate()
+      return () => {
+        remove()
+        host.invalidate()
+      }
+    },
+    cameraPriority: () => cameraControllers.topPriority,
+    state: parts.values,
     store,
     objectAt: (intersection) => travel.current.zones.objectAt(intersection),
     groundAt: (position) => ({
       height: physics?.groundBelow(position, Infinity) ?? null,
-      isReady: ground.isSolidAt(position),
+      isReady: readiness.isSolidAt(position),
     }),
+    addObserver: (target, options = {}) => addAppObserver(parts, () => target, options),
+    warm: (object) => warmObject(parts, object),
+    setOptions(options) {
+      settings.change(options)
+      host.invalidate()
+    },
+    addPlugin: parts.plugins.add,
   }
 }

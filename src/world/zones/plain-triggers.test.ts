@@ -1,13 +1,16 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { cornersOf } from '../../format/space.ts'
-import { firstEntered } from './trigger-volumes.ts'
+import { enteredAfter } from './plain-triggers.ts'
 
 const door = (x, isHull) => {
   const box = { min: [x - 0.005, 0, -1], max: [x + 0.005, 2, 1] }
   return { x, volume: isHull ? { hull: cornersOf(box) } : { box } }
 }
-const entered = (spots, from, to) => firstEntered(spots, from, to)?.x
+function entered(doors, from, to) {
+  const shares = doors.map(({ x, volume }) => ({ x, share: enteredAfter(volume, from, to) }))
+  return shares.filter(({ share }) => share !== null).sort((a, b) => a.share - b.share)[0]?.x
+}
 
 test('of two volumes a centimetre thick, a move of any length enters the nearer', () => {
   const centimetres = (min, max) => fc.integer({ min, max }).map((value) => value / 100)

@@ -39,19 +39,11 @@ function planesOf(trigger: Trigger): Plane[] {
 export const touches = (trigger: Trigger, position: Vec3): boolean =>
   entryAlong(planesOf(trigger), position, position) !== null
 
-/** The first of `items` whose volume a body meets on its way, however thin. One that it was in at `from` does not count. */
-export function firstEntered<Item extends { volume: Trigger }>(
-  items: readonly Item[],
-  from: Vec3,
-  to: Vec3,
-): Item | undefined {
+/** The share of a step after which a body meets a trigger, however thin. Null if it does not, or was in it at `from`. */
+export function enteredAfter(trigger: Trigger, from: Vec3, to: Vec3): number | null {
   const start = distance(from, to) > TELEPORT_DISTANCE ? to : from
-  let first: { item?: Item; share: number } = { share: Infinity }
-  for (const item of items) {
-    const share = entryAlong(planesOf(item.volume), start, to)
-    if (share !== null && share < first.share && !touches(item.volume, from)) first = { item, share }
-  }
-  return first.item
+  const share = entryAlong(planesOf(trigger), start, to)
+  return share === null || touches(trigger, from) ? null : share
 }
 
 /** The triggers of a world that has no physics. */

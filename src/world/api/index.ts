@@ -1,0 +1,45 @@
+// The plugin API. `seamwalk/three` exports all of it, and Seamwalk's own features import nothing else.
+export type { MaterialUse } from '../../format/extras.ts'
+export type { Json } from '../../format/json.ts'
+export type { Ambience, LightCounts, Probe } from '../../format/manifest.ts'
+export type { Vec3 } from '../../format/space.ts'
+export { retryUrlOf, withoutQuery } from '../../format/urls.ts'
+export type { SkyColours } from '../../render/backend.ts'
+export type { ObjectOverride } from '../../render/objects/model-objects.ts'
+export { isVisible } from '../../render/scene/objects.ts'
+export { NotBakedError, type WorldCues, type WorldEvents, type WorldState } from '../../streaming/state/store.ts'
+export {
+  idOfEntry,
+  normalised,
+  type SavedValues,
+  type StateEntry,
+  type ValueStorage,
+} from '../../streaming/state/zone-values.ts'
+export type { GroundState } from '../../streaming/travel/ground-readiness.ts'
+export type { Destination, Direction, TravelResult } from '../../streaming/travel/travel-controller.ts'
+export type { ZoneState } from '../../streaming/zones/life-cycle.ts'
+export { asError } from '../../tasks/retry.ts'
+export type { ExportedObject } from '../objects/exported-objects.ts'
+export { directionOf } from '../observers/camera-viewpoint.ts'
+export type { Carried, Character, CharacterShape } from '../physics/character.ts'
+export { characterShape } from '../physics/character-shape.ts'
+export type { PhysicsQueries } from '../physics/physics.ts'
+export { CAMERA_PRIORITY, type CameraController, type Orbit } from './camera.ts'
+export type { StreamedGround } from './ground.ts'
+export type { Host } from './hooks.ts'
+export type { AppObserver, ObserverOptions, ObserverStatus } from './observer.ts'
+export type { PlayerController, PlayerHandle, PlayerInput, PlayerStatus, Pose, WalkResult } from './player.ts'
+export type { TravelOptions, TravelTarget } from './travel.ts'
+export type { LiveWorldOptions, Plugin, PluginContext, World, WorldApi } from './world-api.ts'
+export type {
+  LoadedZone,
+  ObserverPlace,
+  PathExit,
+  TriggerVolume,
+  WorldInfo,
+  ZoneContent,
+  ZoneId,
+  ZoneInfo,
+  ZoneLight,
+  Zones,
+} from './zones.ts'

@@ -1,0 +1,117 @@
+import { Group, type Object3D } from 'three'
+import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { Vec3 } from '../format/space.ts'
+import type { Backend } from '../render/backend.ts'
+import { createBackend } from '../render/create-backend.ts'
+import { createGpuMemory } from '../streaming/detail/gpu-memory.ts'
+import { createEmitter, type Emitter } from '../streaming/state/events.ts'
+import { createWorldStore, type WorldEvents, type WorldStore } from '../streaming/state/store.ts'
+import { createZoneValues, type StoredZoneValues } from '../streaming/state/zone-values.ts'
+import { createGroundReadiness, type GroundReadiness } from '../streaming/travel/ground-readiness.ts'
+import { createTravelController, type TravelController } from '../streaming/travel/travel-controller.ts'
+import { originFor } from '../streaming/view/origin.ts'
+import type { Host } from './api/hooks.ts'
+import type { MatchHandle } from './api/match-handle.ts'
+import { type LoadedWorld, loadWorld } from './load/loaded-world.ts'
+import { manifestUrlOf } from './load/manifest-url.ts'
+import { createObservers, type Observers } from './observers/observers.ts'
+import { Settings, type WorldOptions } from './options.ts'
+import { LatePhysics } from './physics/late-physics.ts'
+import type { Physics } from './physics/physics.ts'
+import { CameraControllers } from './plugins/camera-controllers.ts'
+import { InputReader } from './plugins/input.ts'
+import type { PluginRunner } from './plugins/plugin-runner.ts'
+import { ZoneIndex } from './zones/zone-index.ts'
+
+/** What a world is made of. Only `world` sees these, and each of its modules picks those that it needs. */
+export interface WorldParts {
+  host: Host
+  settings: Settings
+  /** All that is streamed is below it. */
+  root: Object3D
+  backend: Backend
+  plugins: PluginRunner
+  store: WorldStore
+  events: Emitter<WorldEvents>
+  values: StoredZoneValues
+  travel: TravelController<LoadedWorld>
+  zones: ZoneIndex
+  observers: Observers
+  readiness: GroundReadiness
+  physics: Physics | null
+  cameraControllers: CameraControllers
+  input: InputReader
+  /** Has a handle while a game is played in the world. */
+  match: StoreApi<{ handle: MatchHandle | null }>
+}
+
+function hostOf({ renderer, scene, camera, invalidate }: WorldOptions): Host {
+  return {
+    renderer,
+    scene,
+    camera: typeof camera === 'function' ? camera : () => camera,
+    invalidate: () => invalidate?.(),
+  }
+}
+
+/** Keeps the point that Rapier and shaders measure from near the primary observer. */
+function followWithOrigin(
+  position: Vec3,
+  { backend, physics, store }: Pick<WorldParts, 'backend' | 'physics' | 'store'>,
+): void {
+  const origin = originFor(position, backend.origin())
+  const hasMoved = origin !== backend.origin()
+  backend.setOrigin(origin)
+  if (!hasMoved) return
+  physics?.setOrigin(origin)
+  store.setState({ origin })
+}
+
+export function createParts(options: WorldOptions, plugins: PluginRunner): WorldParts {
+  const { stream = true, createWorker } = options
+  const settings = new Settings(options)
+  const host = hostOf(options)
+  const root = new Group()
+  const backend = createBackend({
+    ...host,
+    onRestored() {
+      for (const loaded of new Set([travel.current, travel.active])) loaded.restore()
+    },
+    beforeRender: () => plugins.callEach('beforeRender'),
+    afterRender: () => plugins.callEach('afterRender'),
+  })
+  const physics = options.physics instanceof Promise ? new LatePhysics() : (options.physics ?? null)
+  const store = createWorldStore()
+  const events = createEmitter<WorldEvents>(reportError)
+  const shared = { host, root, backend, physics, plugins, store, events }
+  const observers = createObservers({
+    camera: host.camera,
+    start: (): Vec3 | undefined => travel.active.graph?.manifest.start?.position,
+    onChange(needsStart) {
+      if (needsStart) store.setState({ ready: false })
+      host.invalidate()
+    },
+    onPrimaryAt: (position) => followWithOrigin(position, shared),
+  })
+  const loading = { ...shared, stream, createWorker, memory: createGpuMemory(), memoryMB: settings.budgetFor }
+  const travel = createTravelController({
+    url: manifestUrlOf(options.source),
+    start: () => settings.start,
+    openWorld: (url) => loadWorld(url, { ...loading, onManifest: () => values.checkWorld() }),
+    traveller: () => observers.primaryBody,
+    onRequest: host.invalidate,
+    store,
+    events,
+  })
+  const zones = new ZoneIndex(travel, observers)
+  const values: StoredZoneValues = createZoneValues(() => zones.infoOf(travel.current)?.name ?? null)
+  // A change of world changes the store first, so this hears of it before the app does.
+  store.subscribe(values.checkWorld)
+  return {
+    ...{ ...shared, settings, travel, zones, observers, values },
+    readiness: createGroundReadiness(() => travel.current),
+    cameraControllers: new CameraControllers(reportError),
+    input: new InputReader(),
+    match: createStore(() => ({ handle: null })) as WorldParts['match'],
+  }
+}
