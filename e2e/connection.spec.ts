@@ -29,7 +29,7 @@ test.afterEach(() => {
 })
 test.afterAll(stopServers)
 
-/** Ann plays a match over the line, against Bob, who is connected directly. */
+/** Ann plays a match over the faulty connection, against Bob, who is connected directly. */
 async function play(timing, browser) {
   const ann = openTab(line.url, { room, browser, timing: { ...TIMING, ...timing } })
   await until(() => ann.view.phase).toBe('lobby')
@@ -46,7 +46,7 @@ function reload(tab) {
   return tab.reopen()
 }
 
-test('a page notices a silent line, and is back in its slot when the line returns', async () => {
+test('a page notices a silent connection, and is back in its slot when that returns', async () => {
   const { ann, bob, players } = await play({ pingMs: 200, attemptMs: 1000 })
   const { sequence } = ann.view.spawnCommand
   line.set('silent')
@@ -162,7 +162,7 @@ test('a player who opens the link again gets their slot, and another player does
 })
 
 test('a tab that was closed while its line was silent leaves its slot to the next', async () => {
-  // The next tab goes round the line, where Node would reuse a dead connection, so both addresses get one id.
+  // The next tab goes round the faulty connection, where Node would reuse a dead connection, so both addresses get one id.
   const browser = { get: () => 'one id', set() {} }
   const { ann, bob, players } = await play({}, browser)
   line.set('silent')

@@ -58,7 +58,7 @@ test('a bad copy that may be cached for ever is replaced in the cache', async ({
   expect(site.requests.filter((request) => request.file.endsWith(file))).toHaveLength(2)
 })
 
-test('a lasting failure is an event and a message; the blockout stays, the rest plays on, and Retry mends it', async ({
+test('a lasting failure is an event and a message; the blockout stays, the rest plays on, and Retry fixes it', async ({
   page,
   openApp,
   network,

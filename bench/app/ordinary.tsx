@@ -92,7 +92,7 @@ function Streamer(): null {
     const { x, y } = capsule.translation()
     const isOccupied = (index: number): boolean => Math.abs(x - index * ZONE_SIZE) <= ZONE_SIZE / 2 + MARGIN
     for (let index = 0; index < ZONES; index++) {
-      // Neighbours wait for the first step, so that the first zone has the line to itself.
+      // Neighbours wait for the first step, so that the first zone has the bandwidth to itself.
       const wanted = all || isOccupied(index) || (window.contender && (isOccupied(index - 1) || isOccupied(index + 1)))
       const zone = zones.get(index)
       if (wanted && !zone) void load(index, zones.set(index, {}).get(index) as Zone)

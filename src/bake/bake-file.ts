@@ -11,15 +11,15 @@ import type { GroundSource, LightmapSource } from './media.ts'
 import { type SpawnsAndVolumes, spawnsAndVolumesOf } from './modes/spawns-and-volumes.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
-import { distinctSamples, type Sample, samplesIn } from './samples/find-samples.ts'
 import type { FileSettings } from './settings.ts'
+import { distinctVariants, type ShaderVariant, shaderVariantsIn } from './shader-variants/find-variants.ts'
 import type { SourceFile } from './sources.ts'
 import { type BakedBackdrop, bakeBackdrop, takeSky } from './surroundings/backdrop.ts'
 import { markSeas, type Surroundings, seaLevelOf } from './surroundings/find-surroundings.ts'
-import { createPieceWriter } from './write/pieces.ts'
+import { createSharedGeometryWriter } from './write/shared-geometries.ts'
 import type { FileContext } from './write/zone-models.ts'
-import { markCrowds } from './zone/crowds.ts'
 import { addGroundImages, applyGrounds } from './zone/grounds.ts'
+import { markHeavilyInstanced } from './zone/heavily-instanced.ts'
 import { type Inventory, meshInstancesIn, takeInventory } from './zone/inventory.ts'
 import { unifyMaterials } from './zone/materials.ts'
 import { makePlatformsSolid } from './zone/platforms.ts'
@@ -56,7 +56,7 @@ interface FileReport {
 export interface BakedFile extends FileReport {
   zones: BakedZone[]
   backdrop?: BakedBackdrop
-  samples: Sample[]
+  variants: ShaderVariant[]
   /** Where travel to the file's own id arrives. Null if it is all sky, and so has no zone. */
   start: Start | null
   /** The names of the objects to which each tag was applied. */
@@ -79,7 +79,7 @@ export async function bakeFile(task: FileTask): Promise<BakedFile> {
 }
 
 /** Whether a file has nothing for a zone: no mesh, no light or camera, and no object with a role. */
-const isBare = ({ nodes }: Inventory): boolean =>
+const hasNothingLeft = ({ nodes }: Inventory): boolean =>
   [...nodes.values()].every(
     ({ copies, unmergeable, annotation }) => copies.length === 0 && !unmergeable && !annotation.role,
   )
@@ -93,20 +93,21 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   const sky = takeSky(context.source, inventory, surroundings.sky)
   markSeas(inventory, surroundings.seas)
   if (settings.collide === 'all') makePlatformsSolid(inventory, context.source)
-  markCrowds(meshInstancesIn(inventory))
+  markHeavilyInstanced(meshInstancesIn(inventory))
   const split = splitFile(inventory, settings)
-  const cells = sky && isBare(inventory) ? [] : assignToZones(split.cells, inventory, source.id, settings)
+  const cells = sky && hasNothingLeft(inventory) ? [] : assignToZones(split.cells, inventory, source.id, settings)
 
-  const pieces = createPieceWriter(context.store, task.shared, cells)
+  const sharedGeometries = createSharedGeometryWriter(context.store, task.shared, cells)
   const zones: BakedZone[] = []
-  for (const cell of cells) zones.push(await bakeZone(cell, context, pieces, settings, seaLevelOf(surroundings)))
+  for (const cell of cells)
+    zones.push(await bakeZone(cell, context, sharedGeometries, settings, seaLevelOf(surroundings)))
   const backdrop = sky ? await bakeBackdrop(source.id, sky, context) : undefined
 
   return {
     ...report,
     zones,
     backdrop,
-    samples: samplesOf(zones, backdrop, context.store),
+    variants: shaderVariantsOf(zones, backdrop, context.store),
     start: zones.length > 0 ? startOfFile(zones, inventory.spawns[0]) : null,
     tags: inventory.applied,
     notes: split.notes,
@@ -116,13 +117,17 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   }
 }
 
-function samplesOf(zones: readonly BakedZone[], backdrop: BakedBackdrop | undefined, store: FileStore): Sample[] {
+function shaderVariantsOf(
+  zones: readonly BakedZone[],
+  backdrop: BakedBackdrop | undefined,
+  store: FileStore,
+): ShaderVariant[] {
   const ofZones = zones.flatMap(({ id, closeup, blockout }) => [
-    ...samplesIn(store, closeup, { zone: id, level: 'closeup' }),
-    ...samplesIn(store, blockout, { zone: id, level: 'blockout' }),
+    ...shaderVariantsIn(store, closeup, { zone: id, level: 'closeup' }),
+    ...shaderVariantsIn(store, blockout, { zone: id, level: 'blockout' }),
   ])
-  const ofBackdrop = backdrop ? samplesIn(store, backdrop.asset, { zone: backdrop.id, level: 'closeup' }) : []
-  return distinctSamples([...ofZones, ...ofBackdrop])
+  const ofBackdrop = backdrop ? shaderVariantsIn(store, backdrop.asset, { zone: backdrop.id, level: 'closeup' }) : []
+  return distinctVariants([...ofZones, ...ofBackdrop])
 }
 
 /** Reads the file with its prefabs, moves its images into the store, and lists what it holds. */
@@ -149,7 +154,7 @@ async function loadFile(task: FileTask): Promise<{ context: FileContext; report:
     images,
     paint: createPainter(images),
     featureAt: createFeatureMeter(images),
-    pieceLevels: new Map(),
+    instancedLevels: new Map(),
   }
   return {
     context,

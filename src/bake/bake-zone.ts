@@ -1,12 +1,12 @@
 import type { Light } from '@gltf-transform/extensions'
-import { type ModelDetail, type Patch, refinablesOf } from '../format/detail.ts'
+import { type ModelDetail, refinablesOf, type SurfacePatch } from '../format/detail.ts'
 import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
 import { type Box, footprintOf, isEmpty, minus, moved, union } from '../format/space.ts'
 import { filesOfDetail } from './detail/model-images.ts'
 import { fewerPatches } from './detail/patches.ts'
 import type { FileSettings } from './settings.ts'
 import type { PathEnds } from './world/paths.ts'
-import type { PieceWriter } from './write/pieces.ts'
+import type { SharedGeometryWriter } from './write/shared-geometries.ts'
 import {
   type FileContext,
   type MeasuredChunk,
@@ -60,7 +60,7 @@ function finestBytesOf(detail: ModelDetail): number {
 
 /** A file of street lamps spans a town, yet only who stands at a lamp must wait for it. */
 function solidPartsOf(solids: readonly MeshInstance[], all: Box): Box[] | undefined {
-  const whole = solids.map(({ bounds }): Patch => ({ box: bounds, area: 1, scale: 1 }))
+  const whole = solids.map(({ bounds }): SurfacePatch => ({ box: bounds, area: 1, scale: 1 }))
   const parts = fewerPatches(whole, SOLID_PARTS.count).map(({ box }) => box)
   const covered = parts.reduce((sum, part) => sum + footprintOf(part), 0)
   return parts.length > 1 && covered < footprintOf(all) * SOLID_PARTS.mostShare ? parts : undefined
@@ -70,7 +70,7 @@ function solidPartsOf(solids: readonly MeshInstance[], all: Box): Box[] | undefi
 export async function bakeZone(
   contents: ZoneContents,
   context: FileContext,
-  pieces: PieceWriter,
+  sharedGeometries: SharedGeometryWriter,
   settings: FileSettings,
   seaLevel: number | undefined,
 ): Promise<BakedZone> {
@@ -78,7 +78,7 @@ export async function bakeZone(
   const zone = makeLocal(contents)
   const { origin, instances } = zone
   const mergedObjects = mergeObjects(placeables)
-  const reused = await pieces.reusedIn(instances)
+  const reused = await sharedGeometries.reusedIn(instances)
   const { model: blockout, chunks } = settings.isModeScene ? NO_BLOCKOUT : await writeBlockout(context, zone)
   const closeup = await writeCloseup(context, zone, mergedObjects, reused, chunks)
   const solids = instances.filter((instance) => instance.solid)

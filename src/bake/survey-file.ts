@@ -6,7 +6,7 @@ import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 import { outlineOf, type Part } from './surroundings/outline.ts'
 import { type PathTag, pathTagsOf } from './world/paths.ts'
-import { MIN_PIECE_TRIANGLES } from './write/pieces.ts'
+import { MIN_SHARED_TRIANGLES } from './write/shared-geometries.ts'
 import { takeInventory } from './zone/inventory.ts'
 import { rootsOf } from './zone/source-node.ts'
 
@@ -42,7 +42,7 @@ export async function surveyFile({
     return {
       hash,
       stamps,
-      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= MIN_PIECE_TRIANGLES).map(hashOf))],
+      geometries: [...new Set(geometries.filter((each) => triangleCount(each) >= MIN_SHARED_TRIANGLES).map(hashOf))],
       pathTags,
       outline: outlineOf(takeInventory(document, settings, source.label, asPaired)),
       key: surveyKeyOf(settings),

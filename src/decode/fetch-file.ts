@@ -14,7 +14,7 @@ export type Bytes = Uint8Array<ArrayBuffer>
 /** Fetches a baked file, and checks it against the hash in its name. */
 export type FileFetcher = (url: string, signal: AbortSignal, onBytes?: (count: number) => void) => Promise<Bytes>
 
-/** The server or the line is in trouble, which no cache is to blame for. */
+/** The server or the connection is in trouble, which no cache is to blame for. */
 class OutageError extends Error {}
 
 /** Downloads `url`, passing each chunk to `onChunk` as it comes. */

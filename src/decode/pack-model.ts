@@ -16,9 +16,9 @@ import {
 } from 'three'
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
 import { BAKED_KEY, type BakedNode, type BakedScene } from '../format/extras.ts'
-import { MARKER_ATTRIBUTE } from '../format/vertex.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../format/vertex.ts'
 import { type BufferPacker, createBufferPacker, createTable, type Table } from './buffer-packer.ts'
-import { packColliders, pieceOf, vertexRunsOf } from './pack-colliders.ts'
+import { packColliders, sharedGeometryFileOf, vertexRunsOf } from './pack-colliders.ts'
 import { packMaterial } from './pack-materials.ts'
 import {
   batch,
@@ -77,10 +77,10 @@ function packGeometry(
   attributes: Table<AnyAttribute, PackedAttribute>,
   buffer: BufferPacker,
 ): PackedGeometry {
-  const piece = pieceOf(geometry)
-  if (piece) return { piece }
+  const sharedGeometry = sharedGeometryFileOf(geometry)
+  if (sharedGeometry) return { sharedGeometry }
   const objectRuns = vertexRunsOf(geometry)
-  geometry.deleteAttribute(MARKER_ATTRIBUTE.toLowerCase())
+  geometry.deleteAttribute(OBJECT_ID_ATTRIBUTE.toLowerCase())
   geometry.computeBoundingBox()
   geometry.computeBoundingSphere()
   const morphs = Object.entries(geometry.morphAttributes) as [string, AnyAttribute[]][]
@@ -106,12 +106,12 @@ function indexObjects(scene: Object3D): Map<Object3D, number> {
   return indices
 }
 
-/** Moves an object's runs and its marker out of its `userData`, which belongs to the app. */
-function takeMarkers({ userData }: Object3D): Pick<BakedNode, 'objectRuns' | 'marker'> {
-  const { objectRuns, marker, ...others }: BakedNode = userData[BAKED_KEY] ?? {}
+/** Moves an object's runs and its ids out of its `userData`, which belongs to the app. */
+function takeObjectIds({ userData }: Object3D): { objectRuns?: number[]; objectIds?: BakedNode['marker'] } {
+  const { objectRuns, marker: objectIds, ...others }: BakedNode = userData[BAKED_KEY] ?? {}
   if (Object.keys(others).length > 0) userData[BAKED_KEY] = others
   else delete userData[BAKED_KEY]
-  return { objectRuns, marker }
+  return { objectRuns, objectIds }
 }
 
 /** Flattens what GLTFLoader made of a baked model. */
@@ -130,14 +130,14 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
   }))
 
   function packNode(object: Object3D): PackedNode {
-    const { objectRuns, marker } = takeMarkers(object)
+    const { objectRuns, objectIds } = takeObjectIds(object)
     // Tracks name a node that has no name by its uuid.
     const properties = packProperties(object, BLANK_NODE, object.name ? NODE_PROPERTIES : ['uuid', ...NODE_PROPERTIES])
     const node: PackedNode = {
       type: object.type,
       parent: objects.get(object.parent as Object3D) ?? -1,
       properties,
-      marker,
+      objectIds,
     }
     const { geometry, material } = object as Mesh<BufferGeometry, Material>
     if (!geometry) return node
@@ -149,7 +149,7 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
       const colours = object.instanceColor ? attributes.indexOf(object.instanceColor) : undefined
       node.instances = { matrices: buffer.add(object.instanceMatrix.array), colours }
     }
-    if ((object instanceof SkinnedMesh || object instanceof InstancedMesh) && !pieceOf(geometry)) {
+    if ((object instanceof SkinnedMesh || object instanceof InstancedMesh) && !sharedGeometryFileOf(geometry)) {
       object.computeBoundingSphere()
       node.sphere = sphereOf(object.boundingSphere)
     }
@@ -176,6 +176,8 @@ export function packModel({ scenes, animations }: GLTF): ModelPayload {
     images: batch(
       [...images.values()].map((image) => ({ ...image, ...detail?.images.find(({ file }) => file === image.file) })),
     ),
-    pieces: geometries.list.flatMap((geometry) => ('piece' in geometry ? [geometry.piece] : [])),
+    sharedGeometries: geometries.list.flatMap((geometry) =>
+      'sharedGeometry' in geometry ? [geometry.sharedGeometry] : [],
+    ),
   }
 }

@@ -22,7 +22,7 @@ export interface ModelPayload {
   clusters: Batched<Cluster>
   /** The shared files that it needs. */
   images: Batched<ImageRef>
-  pieces: string[]
+  sharedGeometries: string[]
 }
 
 /** Colliders have a buffer of their own, which is dropped once the physics engine has them. */
@@ -30,7 +30,7 @@ export interface CollidersPayload {
   buffer: ArrayBuffer
   list: Batched<PackedCollider>
   /** The shared files that they need. */
-  pieces: string[]
+  sharedGeometries: string[]
 }
 
 export interface ImageRef extends ModelImage {
@@ -75,7 +75,7 @@ export interface PackedAttribute {
 
 /** Attributes are given by their place in the payload's list, since geometries may share them. */
 export type PackedGeometry =
-  | { piece: string }
+  | { sharedGeometry: string }
   | {
       attributes: Record<string, number>
       morphAttributes: Record<string, number[]>
@@ -112,7 +112,7 @@ export interface PackedNode {
   instances?: { matrices: Span; colours?: number }
   /** See `BakedNode.objectRuns`. */
   objectRuns?: Span
-  marker?: BakedNode['marker']
+  objectIds?: BakedNode['marker']
   /** Of a skinned or instanced mesh, which would otherwise work it out in the frame that first draws it. */
   sphere?: number[]
 }
@@ -131,7 +131,7 @@ export interface PackedCollider {
   origin: Vec3
   /** Each shape stands at each of its matrices. */
   shapes: {
-    geometry: { piece: string } | { positions: Span; indices: Span }
+    geometry: { sharedGeometry: string } | { positions: Span; indices: Span }
     matrices: Span
     /** The kept objects that it belongs to, as `BakedNode.objectRuns`. */
     runsByMatrix?: Span

@@ -2,7 +2,7 @@
 import type { Box } from './space.ts'
 
 /** A part of the surface on which a cluster or an image is seen. */
-export interface Patch {
+export interface SurfacePatch {
   box: Box
   /** Square metres. */
   area: number
@@ -16,7 +16,7 @@ export interface Level {
   bytes: number
   /** Bytes on the GPU. */
   memory: number
-  /** How far it may be off, in the units of `Patch.scale`. For an image it is one texel: 1 / its longer side. */
+  /** How far it may be off, in the units of `SurfacePatch.scale`. For an image it is one texel: 1 / its longer side. */
   error: number
 }
 
@@ -26,7 +26,7 @@ export interface Refinable {
   baseError: number
   /** Coarsest first. The last is the model as exported. */
   levels: Level[]
-  patches: Patch[]
+  patches: SurfacePatch[]
 }
 
 /** Meshes that change level together. A level's file has one mesh for each, in the order of their slots. */

@@ -27,20 +27,20 @@ export interface BakedNode {
   chunk?: { name: string; bounds: Box; error?: number }
   /** The node's mesh belongs to a cluster: the cluster's index in `ModelDetail`, and the mesh's slot in it. */
   cluster?: [number, number]
-  /** The node holds the empties that stand for merged objects. They cost nothing per frame. */
+  /** The node holds the markers: empties that stand for static objects. They cost nothing per frame. */
   markers?: true
-  /** With `markers`: the marker of its first child. The lower numbers belong to kept objects. */
+  /** With `markers`: the object id of its first child. The lower ids belong to kept objects. */
   firstMarker?: number
   /** With `markers`: the ids of those of its children whose objects have no mesh that is drawn. */
   emptyIds?: number[]
-  /** The marker of a kept object that is solid or merged. If it has several meshes, those have the next `parts` markers. */
+  /** The object id of a kept object that is solid or merged. If it has several meshes, those have the next `parts` ids. */
   marker?: { index: number; parts: number }
   /** The node holds merged objects, whose meshes are placeholders. The key has had this name since format 2. */
   dormant?: true
   /**
    * On an instanced mesh, says which exported object each instance is. It holds pairs, in rising order: the first
-   * instance of a run, and the number of that run's marker, or -1 where the object has no name. A merged mesh has
-   * `MARKER_ATTRIBUTE` instead. Among colliders, only those of kept objects have markers.
+   * instance of a run, and that run's object id, or -1 where the object has no name. A merged mesh has
+   * `OBJECT_ID_ATTRIBUTE` instead. Among colliders, only those of kept objects have ids.
    */
   objectRuns?: number[]
   /** On a marker with no name of its own: the object that it stands for, whose named marker is in another cell. */
@@ -55,7 +55,7 @@ export interface BakedNode {
 }
 
 export interface BakedPrimitive {
-  /** The primitive is a placeholder for the geometry in this file. */
+  /** The primitive is a placeholder for the shared geometry in this file. The key is that of format 1. */
   piece?: string
   /** Its positions are multiples of this. Draco's own arithmetic leaves them a little off, and meshes would not meet. */
   step?: number
@@ -90,8 +90,8 @@ export interface MaterialUse {
 }
 
 export interface BakedMaterial {
-  /** Among a world's samples: where the material that it stands for is used. */
-  sampleOf?: MaterialUse
+  /** Among a world's shader variants: where the material that it stands for is used. */
+  variantOf?: MaterialUse
   /** Which shader a generated material needs, or that of a backdrop. */
   shader?: 'blockout' | 'sky' | 'backdrop'
   ground?: Ground

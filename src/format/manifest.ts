@@ -13,14 +13,14 @@ export const HASH_LENGTH = 16
 /** The extension of a compressed GLB. */
 export const MODEL_EXTENSION = 'glbz'
 
-/** A file that a model needs besides its own: a small image, a piece or its colliders. Several models may use one. */
+/** A file that a model needs besides its own: a small image, a shared geometry or its colliders. Several models may use one. */
 export interface SharedRef {
   bytes: number
   /** Decoded bytes. */
   memory: number
   /** Only in format 1: it is a large image, which is streamed, so nobody waits for it. */
   previewed?: true
-  /** Only physics needs it: it is the file of the colliders, or a piece that nothing draws. */
+  /** Only physics needs it: it is the file of the colliders, or a shared geometry that nothing draws. */
   physicsOnly?: true
 }
 
@@ -233,7 +233,7 @@ export interface Manifest {
   /** Not before format 3. */
   backdrops?: Backdrop[]
   /** A model with a triangle for each way in which anything in the world is drawn. Not before format 3. */
-  samples?: string
+  shaderVariants?: string
   /** Copies of the files that the first step at `start` waits for. Not before format 3. */
   startPack?: Pack
   /** The Basis transcoder, in a world that has KTX2 textures. */

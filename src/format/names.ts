@@ -8,5 +8,5 @@ export function hashOf(text: string): number {
 /** A name without the `.001` that Blender gives a duplicate. */
 export const withoutDuplicateSuffix = (name: string): string => name.replace(/\.\d{3,}$/, '')
 
-/** What a blockout has in `MARKER_ATTRIBUTE` where it stands for a material. It has 20 bits, which Draco stores exactly. */
-export const markerOfMaterial = (name: string): number => hashOf(withoutDuplicateSuffix(name).normalize()) >>> 12
+/** What a blockout has in `OBJECT_ID_ATTRIBUTE` where it stands for a material. It has 20 bits, which Draco stores exactly. */
+export const idOfMaterial = (name: string): number => hashOf(withoutDuplicateSuffix(name).normalize()) >>> 12

@@ -1,8 +1,8 @@
 /**
- * The attribute in which each vertex of a merged mesh has the index of its object's marker, or -1 where the object has
+ * The attribute in which each vertex of a merged mesh has its object's id, or -1 where the object has
  * no name. In a blockout it names the material instead. The worker turns it into runs, and it never reaches the GPU.
  */
-export const MARKER_ATTRIBUTE = '_MARKER'
+export const OBJECT_ID_ATTRIBUTE = '_MARKER'
 
 type NarrowArray = Int8ArrayConstructor | Uint8ArrayConstructor | Uint16ArrayConstructor
 

@@ -21,7 +21,7 @@ export function createSolids(engine: Engine): Solids {
   const guardFromTunnelling = createTunnellingGuard(engine)
   engine.stepListeners.add(() => guardFromTunnelling(appBodiesOf(engine)))
 
-  /** While a zone's close-up is solid, its bare colliders would only be in the way of what has moved. */
+  /** While a zone's close-up is solid, the colliders that were loaded without it would only be in the way of what has moved. */
   function isSuperseded(zone: SolidZone): boolean {
     if (zone.objects) return false
     return [...attached].some(([other, body]) => other.objects && other.id === zone.id && body.isSeen)

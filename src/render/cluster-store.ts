@@ -9,7 +9,7 @@ import { unlessAborted } from '../tasks/unless-aborted.ts'
 import type { Model } from './model/model.ts'
 import type { WarmUp } from './warm-up.ts'
 
-/** The clusters that are in memory. A zone's close-up and its likeness share theirs, so one takes over from the other unseen. */
+/** The clusters that are in memory. A zone's close-up and its visual-only copy share theirs, so one takes over from the other unseen. */
 export interface ClusterStore {
   /** Has the meshes of a cluster show whichever level it has, until `scope` ends. */
   take(key: string, cluster: Cluster, members: Model['clusters'][number], scope: DisposeScope): DetailHandle
@@ -17,7 +17,7 @@ export interface ClusterStore {
   levelsDownOf(mesh: Mesh): number
 }
 
-/** The meshes of a piece or of a level, in order. */
+/** The meshes of a shared geometry or of a level, in order. */
 export type FetchGeometries = (
   file: string,
   scope: DisposeScope,

@@ -48,14 +48,14 @@ export class WarmUp {
   /** Must be in the scene. Models are in it while they are warmed, and nothing of them is seen. */
   readonly root = new Group()
   readonly #backend: Backend
-  readonly #scheduler: Pick<Scheduler, 'isHurried'>
+  readonly #scheduler: Pick<Scheduler, 'isBlockingPlayer'>
   readonly #reserve: Reserve
   readonly #uploaded = new WeakSet<BufferGeometry>()
   /** The materials with a program that has been linked, and not yet drawn with. */
   readonly #undrawn = new WeakSet<object>()
   #isLastLinkDone = (): boolean => true
 
-  constructor(backend: Backend, scheduler: Pick<Scheduler, 'isHurried'>, reserve: Reserve) {
+  constructor(backend: Backend, scheduler: Pick<Scheduler, 'isBlockingPlayer'>, reserve: Reserve) {
     this.#backend = backend
     this.#scheduler = scheduler
     this.#reserve = reserve
@@ -65,7 +65,7 @@ export class WarmUp {
 
   /** While the player is waiting, starts a model's links early, so that the driver works while its colliders are built. */
   *linkAhead(model: Object3D): Task {
-    if (!this.#scheduler.isHurried) return
+    if (!this.#scheduler.isBlockingPlayer) return
     for (const mesh of oneForEachMaterial(yield* findMeshes(model))) yield* this.#link(mesh)
   }
 
@@ -101,13 +101,13 @@ export class WarmUp {
   }
 
   /** The same for meshes that each bring something new, if only the program of a shadow. */
-  *warmSamples(samples: readonly Mesh[], scope: DisposeScope): Task {
+  *warmVariants(variants: readonly Mesh[], scope: DisposeScope): Task {
     const linked: Mesh[] = []
-    for (const sample of samples) {
+    for (const variant of variants) {
       try {
-        yield* this.#link(sample)
-        this.#undrawn.add(sample.material)
-        linked.push(sample)
+        yield* this.#link(variant)
+        this.#undrawn.add(variant.material)
+        linked.push(variant)
       } catch {
         // A patch that misses here misses in its zone too, whose own load reports it.
       }
@@ -134,7 +134,7 @@ export class WarmUp {
   *#link(mesh: Mesh): Task {
     const scheduler = this.#scheduler
     // One link at a time: without parallel compilation, the frame after a link waits for it.
-    yield { until: () => scheduler.isHurried || this.#isLastLinkDone() }
+    yield { until: () => scheduler.isBlockingPlayer || this.#isLastLinkDone() }
     const programs = this.#backend.compile(mesh)
     if (programs.length === 0) return
     const { queue } = this.#backend
@@ -142,9 +142,9 @@ export class WarmUp {
     const sent = queue.sent
     const isDone = (): boolean => queue.sent - queue.backlog >= sent && programs.every((program) => program.isLinked())
     this.#isLastLinkDone = isDone
-    if (scheduler.isHurried) return
+    if (scheduler.isBlockingPlayer) return
     this.#undrawn.add(mesh.material)
-    yield { until: () => scheduler.isHurried || isDone() }
+    yield { until: () => scheduler.isBlockingPlayer || isDone() }
     // Reading a program's uniforms is its other large cost. Here it is a slice of its own, not part of a frame.
     for (const program of programs) {
       program.readUniforms()

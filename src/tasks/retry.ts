@@ -22,7 +22,7 @@ export interface Retrier {
 }
 
 export function createRetrier(): Retrier {
-  const sleepers = new Set<{ until: number; wake(): void }>()
+  const waiting = new Set<{ until: number; resume(): void }>()
   let clock = 0
   return {
     async persist(attempt, onFailure) {
@@ -31,23 +31,23 @@ export function createRetrier(): Retrier {
           return await attempt()
         } catch (thrown) {
           onFailure(asError(thrown), failures)
-          await new Promise<void>((wake) => sleepers.add({ until: clock + backOff(failures), wake }))
+          await new Promise<void>((resume) => waiting.add({ until: clock + backOff(failures), resume }))
         }
       }
     },
     get isWaiting() {
-      return sleepers.size > 0
+      return waiting.size > 0
     },
     tick(now) {
       clock = now
-      for (const sleeper of sleepers) {
-        if (sleeper.until > now) continue
-        sleepers.delete(sleeper)
-        sleeper.wake()
+      for (const retry of waiting) {
+        if (retry.until > now) continue
+        waiting.delete(retry)
+        retry.resume()
       }
     },
     retryNow() {
-      for (const sleeper of sleepers) sleeper.until = 0
+      for (const retry of waiting) retry.until = 0
     },
   }
 }

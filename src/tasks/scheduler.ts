@@ -34,7 +34,7 @@ export interface TaskOptions {
 export interface Scheduler {
   readonly isIdle: boolean
   /** The player is waiting anyway, so tasks may take most of each frame. */
-  isHurried: boolean
+  isBlockingPlayer: boolean
   run<Result>(task: Task<Result>, options?: TaskOptions): Promise<Result>
   /** Call before each frame is drawn. A busy frame, such as one that attaches a zone, gets no work. */
   frame(seconds: number, isBusy: boolean): void
@@ -56,7 +56,14 @@ interface Budget {
 
 const MB = 2 ** 20
 const SMOOTH: Budget = { sliceMs: 1, frameShare: 0.2, leastMs: 3, backlog: 1.5 * MB, draws: 6, drawBytes: MB }
-const HURRIED: Budget = { sliceMs: 4, frameShare: 4, leastMs: 100, backlog: 48 * MB, draws: 200, drawBytes: 16 * MB }
+const BLOCKING_PLAYER: Budget = {
+  sliceMs: 4,
+  frameShare: 4,
+  leastMs: 100,
+  backlog: 48 * MB,
+  draws: 200,
+  drawBytes: 16 * MB,
+}
 
 interface RunningTask {
   task: Task<unknown>
@@ -84,7 +91,7 @@ export function createScheduler(queue: GpuQueue, now: () => number = () => perfo
   /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
   let slowness = 1
 
-  const budget = (): Budget => (scheduler.isHurried ? HURRIED : SMOOTH)
+  const budget = (): Budget => (scheduler.isBlockingPlayer ? BLOCKING_PLAYER : SMOOTH)
   const fits = (bytes: number): boolean => queue.backlog === 0 || queue.backlog + bytes <= budget().backlog * slowness
 
   function postSlice(): void {
@@ -180,7 +187,7 @@ export function createScheduler(queue: GpuQueue, now: () => number = () => perfo
     get isIdle() {
       return running.size === 0
     },
-    isHurried: false,
+    isBlockingPlayer: false,
     run,
     frame(seconds, isBusy) {
       endDraws()

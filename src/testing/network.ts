@@ -90,7 +90,7 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
       return page.context().setOffline(false)
     },
     async dispose() {
-      // Answers that are still on the line would otherwise fail the test when its page closes.
+      // Answers that are still under way would otherwise fail the test when its page closes.
       if (routing) await page.unrouteAll({ behavior: 'ignoreErrors' })
     },
   }

@@ -164,15 +164,15 @@ test('a geometry keeps no listener of a context that was lost', async () => {
   expect(Math.max(...listeners())).toBe(1)
 })
 
-test("a zone's pieces are fetched beside its model, and not after it", async () => {
+test("a zone's shared geometries are fetched beside its model, and not after it", async () => {
   const zones = [0, 80].map((x) => slab(x))
   for (const [i, zone] of zones.entries()) zone.add('Ball', zone.mesh(new SphereGeometry(1)), { at: [i * 80, 1, 5] })
   const site = siteOf(await bake({ 'a.glb': zones[0], 'b.glb': zones[1] }))
   const { file, shared, colliders } = site.baked.zones[0].closeup
-  const [piece] = Object.keys(shared).filter((each) => each !== colliders && !shared[each].physicsOnly)
+  const [sharedGeometry] = Object.keys(shared).filter((each) => each !== colliders && !shared[each].physicsOnly)
   site.intercept = (each) => each === file && new Promise(() => {})
   const page = await openWorld(site)
   await page.until(() => site.requests.includes(file))
   await page.wait(1)
-  expect(site.requests).toContain(piece)
+  expect(site.requests).toContain(sharedGeometry)
 })

@@ -33,10 +33,10 @@ export function createFrameLoop(parts: Parts): FrameLoop {
   let isDisposed = false
 
   function observe(streamer: Streamer): void {
-    const { observers: all, bare } = observers.observe()
+    const { observers: all, collidersOnly } = observers.observe()
     for (const observer of all) observer.ridden = physics?.zonesMovingNear(observer.position, RIDING_DISTANCE)
     streamer.observers = all
-    streamer.bareObservers = bare
+    streamer.collidersOnlyObservers = collidersOnly
   }
 
   function stream(): void {

@@ -3,8 +3,8 @@ import { boxOfPoints, centreOf, extentOf } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
 import { type Component, componentsOf, scaled } from '../mesh/components.ts'
 import { type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
+import { copyCountOf, forEachCopy } from '../zone/instance-groups.ts'
 import { boundsOf, type MeshInstance } from '../zone/mesh-instance.ts'
-import { copyCountOf, forEachCopy } from '../zone/scatter.ts'
 import type { Painter } from './paint.ts'
 
 /** A component of at most this many triangles is a card: a leaf, a blade of grass. */
@@ -20,7 +20,7 @@ function clumpOf({ triangles, centre, size }: Component): string | null {
 }
 
 /**
- * A simplifier deletes leaves, since each is smaller than its error. So crowds of cards are thinned instead: about
+ * A simplifier deletes leaves, since each is smaller than its error. So clumps of cards are thinned instead: about
  * `share` of them stay, grown to cover what all of them covered. With `cutOut`, cards also shrink to what their
  * texture leaves of them. Returns that foliage, which must not be simplified again, and the other components.
  */
@@ -54,20 +54,20 @@ export function thinFoliage(
 
 const sizeOfCopy = ({ geometry, matrix }: MeshInstance): number => extentOf(boundsOf(geometry, matrix))
 
-/** Whether it is a scatter of enough cards to be thinned before they are placed. */
-export const isThickScatter = (instance: MeshInstance): boolean =>
+/** Whether it is an instance group of enough cards to be thinned before they are placed. */
+export const isDenseInstanceGroup = (instance: MeshInstance): boolean =>
   copyCountOf(instance) >= 2 * CLUMP.least &&
   triangleCount(instance.geometry) <= CARD_TRIANGLES &&
   sizeOfCopy(instance) <= CLUMP.size
 
-/** Does for scatters what `thinFoliage` does for cards that are already placed. */
-export function thinScatters(
-  scatters: readonly MeshInstance[],
+/** Does for instance groups what `thinFoliage` does for cards that are already placed. */
+export function thinInstanceGroups(
+  instanceGroups: readonly MeshInstance[],
   paint: Painter,
   share: number,
   cutOut: boolean,
 ): Geometry[] {
-  return scatters.map((instance) => {
+  return instanceGroups.map((instance) => {
     const { geometry, material, matrix, bounds } = instance
     const card = paint(geometry, material, matrix.getMaxScaleOnAxis())
     const stride = Math.floor(Math.min(1 / share, copyCountOf(instance) / 2))

@@ -5,9 +5,9 @@ import { borderLocks } from '../mesh/borders.ts'
 import { type Component, componentsOf } from '../mesh/components.ts'
 import { type Geometry, joined, transformed, triangleCount, withTriangles } from '../mesh/geometry.ts'
 import { powerOfTwoBelow } from '../write/precision.ts'
+import { withCopiesApart } from '../zone/instance-groups.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
-import { withCopiesApart } from '../zone/scatter.ts'
-import { isThickScatter, thinFoliage, thinScatters } from './foliage.ts'
+import { isDenseInstanceGroup, thinFoliage, thinInstanceGroups } from './foliage.ts'
 import type { Painter } from './paint.ts'
 import { simplify } from './simplify.ts'
 
@@ -63,7 +63,8 @@ export function paintAndMerge(instances: readonly MeshInstance[], paint: Painter
   for (const [material, withMaterial] of groupBy(withCopiesApart(instances), (instance) => instance.material)) {
     for (const [geometry, uses] of groupBy(withMaterial, (instance) => instance.geometry)) {
       const scale = uses.reduce((most, { matrix }) => Math.max(most, matrix.getMaxScaleOnAxis()), 1e-9)
-      const isMany = uses[0].crowd || (uses.length > 3 && uses.length * triangleCount(geometry) > MANY_TRIANGLES)
+      const isMany =
+        uses[0].heavilyInstanced || (uses.length > 3 && uses.length * triangleCount(geometry) > MANY_TRIANGLES)
       const painted = error && isMany ? paintReduced(uses[0], paint, scale, error) : paint(geometry, material, scale)
       for (const { matrix } of uses) placed.push(transformed(painted, matrix))
     }
@@ -71,21 +72,21 @@ export function paintAndMerge(instances: readonly MeshInstance[], paint: Painter
   return joined(placed)
 }
 
-/** A crowd's is kept for its other zones, and so is made for a rounded scale and error. */
+/** A heavily instanced mesh's is kept for its other zones, and so is made for a rounded scale and error. */
 function paintReduced(
-  { geometry, material, bounds, crowd }: MeshInstance,
+  { geometry, material, bounds, heavilyInstanced }: MeshInstance,
   paint: Painter,
   scale: number,
   most: number,
 ): Geometry {
   const error = extentOf(bounds) / 32
-  if (!crowd) return reduceAtScale(paint(geometry, material, scale), scale, Math.min(most, error))
+  if (!heavilyInstanced) return reduceAtScale(paint(geometry, material, scale), scale, Math.min(most, error))
   const roundScale = powerOfTwoBelow(scale)
   const roundError = powerOfTwoBelow((error * roundScale) / scale)
-  const byMaterial = crowd.painted.get(material) ?? new Map<string, Geometry>()
+  const byMaterial = heavilyInstanced.painted.get(material) ?? new Map<string, Geometry>()
   const key = `${roundScale} ${roundError}`
   const painted = byMaterial.get(key) ?? reduceAtScale(paint(geometry, material, roundScale), roundScale, roundError)
-  crowd.painted.set(material, byMaterial.set(key, painted))
+  heavilyInstanced.painted.set(material, byMaterial.set(key, painted))
   return painted
 }
 
@@ -127,11 +128,12 @@ export function generateBlockout(instances: readonly MeshInstance[], bounds: Box
   const budget = Math.max(trianglesOfInstances(surfaces) * SHARE, FEW.least, Math.min(FEW.most, area * FEW.density))
   const width = Math.min(256, Math.max(widthOf(bounds), extentOf(bounds) / 4))
   const layers = [...groupBy(surfaces, layerOf)].map(([layer, members]) => {
-    const scattered = thinScatters(members.filter(isThickScatter), paint, SHARE, layer === 'cutOut')
-    const others = members.filter((member) => !isThickScatter(member))
-    const merged = others.length > 0 ? paintAndMerge(others, paint, width * ERRORS[3]) : withTriangles(scattered[0], [])
+    const thinnedGroups = thinInstanceGroups(members.filter(isDenseInstanceGroup), paint, SHARE, layer === 'cutOut')
+    const others = members.filter((member) => !isDenseInstanceGroup(member))
+    const merged =
+      others.length > 0 ? paintAndMerge(others, paint, width * ERRORS[3]) : withTriangles(thinnedGroups[0], [])
     const { foliage: cards, rest } = thinFoliage(merged, SHARE, layer === 'cutOut')
-    const foliage = joined([cards, ...scattered])
+    const foliage = joined([cards, ...thinnedGroups])
     // The search below starts from this, which is much less to simplify each time.
     const fine = reduce(merged, rest, width * ERRORS[0], bounds)
     return { seeThrough: layer === 'seeThrough', foliage, fine, components: componentsOf(fine) }

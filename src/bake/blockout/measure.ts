@@ -6,9 +6,9 @@ import type { Vec3 } from '../../format/space.ts'
 import { bvhOf } from '../mesh/bvh.ts'
 import { type Geometry, joined, triangleCount, withTriangles } from '../mesh/geometry.ts'
 import { pointOf, type Sample, sampleSurfaces, valueAt } from '../mesh/sample.ts'
-import { roughly } from '../zone/crowds.ts'
+import { roughly } from '../zone/heavily-instanced.ts'
+import { withCopiesApart } from '../zone/instance-groups.ts'
 import { IDENTITY, type MeshInstance, placedPositions, trianglesOfInstances } from '../zone/mesh-instance.ts'
-import { withCopiesApart } from '../zone/scatter.ts'
 import type { Painter } from './paint.ts'
 import type { FeatureMeter } from './texture-features.ts'
 
@@ -102,9 +102,9 @@ export function measureBlockout(
 ): Measurement {
   const triangles = trianglesOfInstances(instances)
   const closeup = withCopiesApart(instances, SAMPLES.most)
-  // The copies of a crowd are all off alike.
+  // The copies of a heavily instanced mesh are all off alike.
   const distinct = instances.reduce(
-    (sum, { geometry, crowd }) => sum + triangleCount(geometry) / (crowd?.copies ?? 1),
+    (sum, { geometry, heavilyInstanced }) => sum + triangleCount(geometry) / (heavilyInstanced?.copies ?? 1),
     0,
   )
   const count = Math.min(SAMPLES.most, SAMPLES.least + Math.floor(distinct / SAMPLES.trianglesEach))

@@ -1,8 +1,8 @@
 import { type Material, type Texture, TextureInfo } from '@gltf-transform/core'
 import type { EmissiveStrength, Transform, Transmission } from '@gltf-transform/extensions'
 import { Triangle, Vector2, Vector3 } from 'three'
-import { markerOfMaterial } from '../../format/names.ts'
-import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { idOfMaterial } from '../../format/names.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
 import { LIGHTMAP } from '../extensions/material-maps.ts'
 import type { StoredImage } from '../image/store-images.ts'
 import { uvMatrixOf } from '../image/texture-uses.ts'
@@ -12,7 +12,7 @@ import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 
 /**
  * Reduces a material to vertex attributes: `COLOR_0` is colour and coverage, and `_SURFACE` is roughness, metalness,
- * the share of the colour that glows, and whether the back is drawn. `MARKER_ATTRIBUTE` names the material.
+ * the share of the colour that glows, and whether the back is drawn. `OBJECT_ID_ATTRIBUTE` names the material.
  * `scale` is metres per unit of the geometry.
  */
 export type Painter = (geometry: Geometry, material: Material | null, scale: number) => Geometry
@@ -157,8 +157,8 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
     const samples = material ? sampleMaterial(geometry, material, scale) : { tint: geometry.attributes.COLOR_0 }
     const { POSITION, NORMAL } = geometry.attributes
     const painted = paintVertices(vertexCount(geometry), material, samples)
-    const values = new Float32Array(vertexCount(geometry)).fill(markerOfMaterial(material?.getName() ?? ''))
-    const attributes = { POSITION, NORMAL, ...painted, [MARKER_ATTRIBUTE]: { values, size: 1 } }
+    const values = new Float32Array(vertexCount(geometry)).fill(idOfMaterial(material?.getName() ?? ''))
+    const attributes = { POSITION, NORMAL, ...painted, [OBJECT_ID_ATTRIBUTE]: { values, size: 1 } }
     return { attributes, indices: geometry.indices }
   }
 }

@@ -1,5 +1,5 @@
 import type { Mesh as GltfMesh, Material, Node } from '@gltf-transform/core'
-import type { Cluster, Level, Patch } from '../../format/detail.ts'
+import type { Cluster, Level, SurfacePatch } from '../../format/detail.ts'
 import { type Box, centreOf, extentOf, union } from '../../format/space.ts'
 import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
@@ -7,7 +7,7 @@ import { groupBy } from '../group-by.ts'
 import { type Geometry, totalAreaOf, triangleCount } from '../mesh/geometry.ts'
 import { partition } from '../mesh/partition.ts'
 import type { MeshPlacement, ModelWriter } from '../write/model-writer.ts'
-import { writePiece } from '../write/pieces.ts'
+import { writeGeometryFile } from '../write/shared-geometries.ts'
 import type { SharedFile } from '../write/store-model.ts'
 import { boundsOf } from '../zone/mesh-instance.ts'
 import type { AuthoredLevels } from './authored-levels.ts'
@@ -24,28 +24,32 @@ export interface ClusterWriter {
   /** `meshes` are all that is merged in one chunk, in the zone's coordinates. */
   addMerged(parent: Node, meshes: readonly Reducible[]): Promise<void>
   /** Each of `draws` is one instanced draw, or several if it is heavy. */
-  addInstanced(parent: Node, mesh: Reducible & { piece?: SharedFile }, draws: BoundedPlacement[][]): Promise<void>
+  addInstanced(
+    parent: Node,
+    mesh: Reducible & { sharedGeometry?: SharedFile },
+    draws: BoundedPlacement[][],
+  ): Promise<void>
   /** The same for an object with levels of its own. */
   addAuthored(parent: Node, object: AuthoredLevels, placements: BoundedPlacement[]): Promise<void>
 }
 
 /** The levels of an instanced geometry, in its own units. */
-interface PieceLevels {
+interface InstancedLevels {
   base: Geometry
   /** The file of `base`, once a zone has shared it. */
-  basePiece?: SharedFile
+  baseFile?: SharedFile
   baseError: number
   levels: Level[]
 }
 
 /** Remembers the levels of a source file's instanced geometries, which several of its zones may place. */
-export type PieceLevelCache = Map<Geometry, Map<Material | null, PieceLevels | null>>
+export type InstancedLevelCache = Map<Geometry, Map<Material | null, InstancedLevels | null>>
 
 const MOST_TRIANGLES = 14_000
 /** The instances of one geometry are split into at most about this many draws, so that the far ones can be coarser. */
 const MOST_INSTANCED_DRAWS = 6
 /** The coarsest level of an instanced geometry may be off by this share of its size. */
-const MOST_PIECE_ERROR = 1 / 12
+const MOST_INSTANCED_ERROR = 1 / 12
 const PATCHES = 6
 
 /** The metres by which the coarsest level may be off. It is what the first step is taken in, so it must be recognisable. */
@@ -76,13 +80,14 @@ function splitDraw(placements: BoundedPlacement[], triangles: number): BoundedPl
 }
 
 /** `unit` is the metres that one of the geometry's units has. */
-async function writePieceLevels(mesh: Reducible, unit: number, store: FileStore): Promise<PieceLevels | null> {
+async function writeInstancedLevels(mesh: Reducible, unit: number, store: FileStore): Promise<InstancedLevels | null> {
   const bounds = boundsOf(mesh.geometry)
-  const reduced = levelsOf(withLocks([mesh], bounds), bounds, extentOf(bounds) * MOST_PIECE_ERROR, unit)
+  const reduced = levelsOf(withLocks([mesh], bounds), bounds, extentOf(bounds) * MOST_INSTANCED_ERROR, unit)
   const base = reduced.pop()
   if (!base || reduced.length === 0) return null
   const levels: Level[] = []
-  for (const { error, geometries } of reduced) levels.unshift(levelOf(await writePiece(geometries, store), error))
+  for (const { error, geometries } of reduced)
+    levels.unshift(levelOf(await writeGeometryFile(geometries, store), error))
   return { base: base.geometries[0], baseError: base.error, levels }
 }
 
@@ -91,7 +96,7 @@ export function createClusterWriter(
   writer: ModelWriter,
   zoneBounds: Box,
   store: FileStore,
-  pieceLevels: PieceLevelCache,
+  instancedLevels: InstancedLevelCache,
 ): ClusterWriter {
   const clusters: Cluster[] = []
   const copyOf = (material: Material | null): Material | null => material && writer.copy(material)
@@ -115,7 +120,9 @@ export function createClusterWriter(
       levels.unshift(levelOf(await levelWriter.finish(), error))
     }
     for (const [slot, node] of nodes.entries()) addBakedExtras(node, { cluster: [clusters.length, slot] })
-    const patches = meshes.map((mesh): Patch => ({ box: mesh.bounds, area: totalAreaOf(mesh.geometry), scale: 1 }))
+    const patches = meshes.map(
+      (mesh): SurfacePatch => ({ box: mesh.bounds, area: totalAreaOf(mesh.geometry), scale: 1 }),
+    )
     clusters.push({ baseError: base.error, levels, patches: fewerPatches(patches, PATCHES) })
   }
 
@@ -130,12 +137,12 @@ export function createClusterWriter(
     for (const cluster of clustered(locked.filter((mesh) => !isLight(mesh)))) await addCluster(parent, cluster)
   }
 
-  async function levelsOfPiece(mesh: Reducible, { matrix }: BoundedPlacement): Promise<PieceLevels | null> {
+  async function levelsOfInstanced(mesh: Reducible, { matrix }: BoundedPlacement): Promise<InstancedLevels | null> {
     // Roughly, so that files which scale it a little differently still share its levels.
     const unit = 4 ** Math.round(Math.log2(matrix.getMaxScaleOnAxis()) / 2)
-    const byMaterial = pieceLevels.get(mesh.geometry) ?? new Map()
-    pieceLevels.set(mesh.geometry, byMaterial)
-    if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writePieceLevels(mesh, unit, store))
+    const byMaterial = instancedLevels.get(mesh.geometry) ?? new Map()
+    instancedLevels.set(mesh.geometry, byMaterial)
+    if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writeInstancedLevels(mesh, unit, store))
     return byMaterial.get(mesh.material)
   }
 
@@ -152,7 +159,7 @@ export function createClusterWriter(
         for (const node of writer.addInstances(parent, mesh, draw))
           addBakedExtras(node, { cluster: [clusters.length, slot] })
       }
-      const patches = draw.map(({ bounds, matrix }): Patch => {
+      const patches = draw.map(({ bounds, matrix }): SurfacePatch => {
         const scale = matrix.getMaxScaleOnAxis()
         return { box: bounds, area: area * scale ** 2, scale }
       })
@@ -165,22 +172,22 @@ export function createClusterWriter(
     const meshes = materials.map((material, slot) => writer.mesh(base.geometries[slot], copyOf(material)))
     const levels: Level[] = []
     for (const { error, geometries } of all.slice(0, -1))
-      levels.unshift(levelOf(await writePiece(geometries, store), error))
+      levels.unshift(levelOf(await writeGeometryFile(geometries, store), error))
     addInstancedClusters(parent, { meshes, finest: all[0].geometries, baseError: base.error, levels }, [placements])
   }
 
-  const addInstanced: ClusterWriter['addInstanced'] = async (parent, { geometry, material, piece }, draws) => {
+  const addInstanced: ClusterWriter['addInstanced'] = async (parent, { geometry, material, sharedGeometry }, draws) => {
     const triangles = triangleCount(geometry)
-    const isHeavy = triangles >= LEAST_TRIANGLES.piece && triangles * draws.flat().length >= LEAST_TRIANGLES.cluster
-    const reduced = isHeavy ? await levelsOfPiece({ geometry, material }, draws[0][0]) : null
+    const isHeavy = triangles >= LEAST_TRIANGLES.instanced && triangles * draws.flat().length >= LEAST_TRIANGLES.cluster
+    const reduced = isHeavy ? await levelsOfInstanced({ geometry, material }, draws[0][0]) : null
     if (!reduced) {
-      const mesh = writer.mesh(geometry, copyOf(material), piece)
+      const mesh = writer.mesh(geometry, copyOf(material), sharedGeometry)
       for (const draw of draws) writer.addInstances(parent, mesh, draw)
       return
     }
     const { base, baseError, levels } = reduced
-    if (piece) reduced.basePiece ??= await writePiece([base], store)
-    const mesh = writer.mesh(base, copyOf(material), piece && reduced.basePiece)
+    if (sharedGeometry) reduced.baseFile ??= await writeGeometryFile([base], store)
+    const mesh = writer.mesh(base, copyOf(material), sharedGeometry && reduced.baseFile)
     addInstancedClusters(parent, { meshes: [mesh], finest: [geometry], baseError, levels }, draws)
   }
 

@@ -5,7 +5,7 @@ import { crownOf } from '../../../bench/park.ts'
 import { areaOf } from '../../../fixtures/bake.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { seeded } from '../../../scripts/art/nature.ts'
-import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
 import { geometryOf, triangleCount, withAttribute } from '../mesh/geometry.ts'
 import { batchesOf } from '../write/batches.ts'
 import { boundsOf } from '../zone/mesh-instance.ts'
@@ -73,7 +73,7 @@ test.each([
 test('leaves that are each an object are not thinned', () => {
   const geometry = trees('cards', 1)
   const ids = Float32Array.from({ length: 1000 }, (_, vertex) => vertex >> 2)
-  expect(triangleCount(thinClumps(withAttribute(geometry, MARKER_ATTRIBUTE, ids), 2))).toBe(500)
+  expect(triangleCount(thinClumps(withAttribute(geometry, OBJECT_ID_ATTRIBUTE, ids), 2))).toBe(500)
 })
 
 test('a mesh of 18,000 triangles stays one draw, unless it is foliage', () => {

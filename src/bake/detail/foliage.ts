@@ -1,7 +1,7 @@
 // A leaf has no triangle to spare, so no simplifier can reduce a tree. Its leaves are thinned instead.
 import { Triangle, Vector3 } from 'three'
 import { boxOfPoints, centreOf, distance, extentOf } from '../../format/space.ts'
-import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
 import { groupBy } from '../group-by.ts'
 import { type Component, componentsOf, scaled } from '../mesh/components.ts'
 import { type Geometry, joined, readVector, triangleCount, withTriangles } from '../mesh/geometry.ts'
@@ -29,7 +29,8 @@ function clumpsOf({ attributes, indices }: Geometry, parts: readonly Component[]
   const isClump = (group: Component[]): boolean =>
     group.length <= CLUMP.most && extentOf(boxOfPoints(centresOf(group))) <= CLUMP.spread * sizeOf(group)
   // An app may hide or move an object, so none stands for another.
-  const objectOf = ({ triangles }: Component): number => attributes[MARKER_ATTRIBUTE]?.values[indices[triangles[0] * 3]]
+  const objectOf = ({ triangles }: Component): number =>
+    attributes[OBJECT_ID_ATTRIBUTE]?.values[indices[triangles[0] * 3]]
   // By area, which does not change as a part is turned.
   const kindOf = (part: Component): string => `${objectOf(part)} ${Math.floor(Math.log2(part.area) / 3)}`
   return [...groupBy(parts, kindOf).values()].flatMap((alike) => splitUntil(alike, isClump))

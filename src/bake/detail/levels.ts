@@ -27,7 +27,7 @@ export interface ReducedLevel {
 }
 
 /** A mesh with fewer triangles, or a cluster with fewer in all, gains less than a request costs. */
-export const LEAST_TRIANGLES = { mesh: 96, piece: 200, cluster: 2000 }
+export const LEAST_TRIANGLES = { mesh: 96, instanced: 200, cluster: 2000 }
 /** A level has at most this share of the triangles of the one before, which weighs the triangles drawn against the download. */
 const SHARE = 0.62
 /** The coarsest level is what the first step waits for, so it is worth having for less. */

@@ -1,5 +1,5 @@
 import type { Document } from '@gltf-transform/core'
-import { type ModelDetail, type ModelImage, type Patch, refinablesOf } from '../../format/detail.ts'
+import { type ModelDetail, type ModelImage, refinablesOf, type SurfacePatch } from '../../format/detail.ts'
 import type { Box } from '../../format/space.ts'
 import { groupBy } from '../group-by.ts'
 import type { StoredImage } from '../image/store-images.ts'
@@ -16,14 +16,14 @@ export const filesOfDetail = (detail: ModelDetail): string[] =>
   refinablesOf(detail).flatMap(({ levels }) => levels.map(({ file }) => file))
 
 /** Where each image is seen, by its file. Scales are in metres for one repeat of the image. */
-function patchesByImage(instances: readonly MeshInstance[], bounds: Box): Map<string, Patch[]> {
-  const byImage = new Map<string, Patch[]>()
-  function add(file: string, patches: readonly Patch[], factor: number): void {
+function patchesByImage(instances: readonly MeshInstance[], bounds: Box): Map<string, SurfacePatch[]> {
+  const byImage = new Map<string, SurfacePatch[]>()
+  function add(file: string, patches: readonly SurfacePatch[], factor: number): void {
     const scaled = patches.map((patch) => ({ ...patch, scale: patch.scale * factor }))
     byImage.set(file, [...(byImage.get(file) ?? []), ...scaled])
   }
   for (const [material, all] of groupBy(instances, (instance) => instance.material)) {
-    function patchesFor(semantic?: string): Patch[] {
+    function patchesFor(semantic?: string): SurfacePatch[] {
       const still = patchesOf(
         all.filter(({ drawn }) => drawn !== 'kept'),
         bounds,

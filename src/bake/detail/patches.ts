@@ -1,10 +1,10 @@
 // Where on a zone's surface a material is, and how large its textures are there.
-import type { Patch } from '../../format/detail.ts'
+import type { SurfacePatch } from '../../format/detail.ts'
 import { type Box, centreOf, emptyBox, extentOf, union, type Vec3 } from '../../format/space.ts'
 import { areaIn, type Geometry, totalAreaOf, transformPoints, triangleCount } from '../mesh/geometry.ts'
 import { partition } from '../mesh/partition.ts'
+import { copyCountOf } from '../zone/instance-groups.ts'
 import type { MeshInstance } from '../zone/mesh-instance.ts'
-import { copyCountOf } from '../zone/scatter.ts'
 
 /** A texture is sharp enough on this share of a patch's area. The rest is slivers, on which it is stretched. */
 const SHARP_SHARE = 0.9
@@ -43,7 +43,7 @@ function scaleOn({ attributes, indices }: Geometry, triangle: number, area: numb
 }
 
 /** A geometry's area and scale, in its own units. */
-function summaryOf(geometry: Geometry, semantic?: string): Omit<Patch, 'box'> {
+function summaryOf(geometry: Geometry, semantic?: string): Omit<SurfacePatch, 'box'> {
   const scales: Scales = new Map()
   for (let triangle = 0; triangle < triangleCount(geometry); triangle++) {
     const area = areaIn(geometry.attributes.POSITION, geometry.indices, triangle)
@@ -56,10 +56,10 @@ function summaryOf(geometry: Geometry, semantic?: string): Omit<Patch, 'box'> {
 }
 
 /** The patches that instances cover. With `semantic`, their scale is that of those texture coordinates. */
-export function patchesOf(instances: readonly MeshInstance[], zoneBounds: Box, semantic?: string): Patch[] {
+export function patchesOf(instances: readonly MeshInstance[], zoneBounds: Box, semantic?: string): SurfacePatch[] {
   const side = Math.max(CUBE.least, extentOf(zoneBounds) * CUBE.share)
   const cubes = new Map<number, { box: Box; area: number; scales: Scales }>()
-  const summaries = new Map<Geometry, Omit<Patch, 'box'>>()
+  const summaries = new Map<Geometry, Omit<SurfacePatch, 'box'>>()
 
   /** `corners` are the offsets of points in `points`. The first says which cube they go to. */
   function add(points: ArrayLike<number>, corners: readonly number[], area: number, scale: number): void {
@@ -97,8 +97,9 @@ export function patchesOf(instances: readonly MeshInstance[], zoneBounds: Box, s
   }
 
   for (const instance of instances) {
-    const { bounds, geometry, crowd, scatter } = instance
-    if (crowd || scatter || extentOf(bounds) <= side || triangleCount(geometry) === 0) addWhole(instance)
+    const { bounds, geometry, heavilyInstanced, instanceGroup } = instance
+    if (heavilyInstanced || instanceGroup || extentOf(bounds) <= side || triangleCount(geometry) === 0)
+      addWhole(instance)
     else addByTriangle(instance)
   }
   return [...cubes.values()].map(({ box, area, scales }) => ({ box, area, scale: typicalScaleOf(scales) }))
@@ -110,7 +111,7 @@ const roundedBox = ({ min, max }: Box): Box => ({
 })
 
 /** Joins neighbouring patches until there are about `most`, and rounds them for shipping. */
-export function fewerPatches(patches: readonly Patch[], most: number): Patch[] {
+export function fewerPatches(patches: readonly SurfacePatch[], most: number): SurfacePatch[] {
   const centres = patches.flatMap(({ box }) => centreOf(box))
   const groups = partition(centres, (group) => group.length <= (1.5 * patches.length) / most)
   return groups.map((group) => {

@@ -83,18 +83,18 @@ function simplifyKeepingVolume(geometry: Geometry, error: number, uvSets: readon
 }
 
 /**
- * A speck is a component that is hardly larger than the error. One alone is dropped. A crowd of them, such as a hedge's
+ * A speck is a component that is hardly larger than the error. One alone is dropped. A clump of them, such as a hedge's
  * leaves, is seen however small each is: so a few of them stay, grown to cover as much.
  */
 function thinSpecks(geometry: Geometry, specks: readonly Component[], error: number): Geometry[] {
   const cubeOf = ({ centre }: Component): string => centre.map((value) => Math.floor(value / (4 * error))).join()
   const thinned: Geometry[] = []
-  for (const crowd of groupBy(specks, cubeOf).values()) {
-    const area = crowd.reduce((sum, speck) => sum + speck.area, 0)
+  for (const clump of groupBy(specks, cubeOf).values()) {
+    const area = clump.reduce((sum, speck) => sum + speck.area, 0)
     if (area < error ** 2) continue
-    const grownArea = crowd.reduce((sum, speck) => sum + speck.area * ((2 * error) / (speck.size || 1)) ** 2, 0)
-    const count = Math.min(crowd.length, Math.ceil((crowd.length * area) / grownArea))
-    const staying = Array.from({ length: count }, (_, i) => crowd[Math.floor(((i + 0.5) * crowd.length) / count)])
+    const grownArea = clump.reduce((sum, speck) => sum + speck.area * ((2 * error) / (speck.size || 1)) ** 2, 0)
+    const count = Math.min(clump.length, Math.ceil((clump.length * area) / grownArea))
+    const staying = Array.from({ length: count }, (_, i) => clump[Math.floor(((i + 0.5) * clump.length) / count)])
     const growth = Math.sqrt(area / staying.reduce((sum, speck) => sum + speck.area, 0))
     for (const speck of staying) thinned.push(scaled(geometry, speck, Math.min(growth, (2 * error) / speck.size) || 1))
   }

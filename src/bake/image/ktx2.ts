@@ -73,9 +73,9 @@ export async function encodeKtx2(image: Pixels, colour: boolean, store: FileStor
     isSetKTX2SRGBTransferFunc: colour,
     generateMipmap: true,
   })
-  const bare = stripKtx2(encoded)
-  writeAtomically(memo, store.put(bare, 'ktx2'))
-  return bare
+  const withoutMetadata = stripKtx2(encoded)
+  writeAtomically(memo, store.put(withoutMetadata, 'ktx2'))
+  return withoutMetadata
 }
 
 /** A KTX2 file without its first mipmaps. Null if it has too few, or a block format could not hold the rest. */

@@ -60,11 +60,11 @@ export async function decodeImage(bytes: Uint8Array): Promise<Pixels> {
 /** The file without its metadata, if that decodes to exactly `pixels`. */
 async function originalOf(bytes: Uint8Array, pixels: Pixels): Promise<Encoded | null> {
   const extension = formatOf(bytes)
-  const bare = extension && stripped(bytes, extension)
-  if (!bare) return null
-  const left = await pixelsOf(openImage(bare)).catch(() => null)
+  const withoutMetadata = extension && stripped(bytes, extension)
+  if (!withoutMetadata) return null
+  const left = await pixelsOf(openImage(withoutMetadata)).catch(() => null)
   return left?.width === pixels.width && Buffer.compare(left.data, pixels.data) === 0
-    ? { bytes: bare, extension }
+    ? { bytes: withoutMetadata, extension }
     : null
 }
 

@@ -61,12 +61,12 @@ test('a prefab of many parts is one download for all zones, whether it is merged
   kept.add('statue-prefab', null, { at: [80, 0, 0], extras: { prize: 1 } })
   const world = await bake({ 'a.glb': placing(ground(), 'statue-prefab'), 'b.glb': kept, 'prefabs/statue.glb': statue })
   const [a, b] = world.zones.map(({ closeup }) => closeup)
-  // The static one begins with a coarser piece, and its finest level is the other's piece.
+  // The static one begins with a coarser shared geometry, and its finest level is the other's shared geometry.
   const [whole] = Object.keys(b.shared).filter((file) => !b.shared[file].physicsOnly)
   expect(detailOf(await readBaked(world, a)).clusters.map(({ levels }) => levels.at(-1).file)).toEqual([whole])
-  const solidPiecesOf = ({ shared, colliders }) =>
+  const solidGeometryFilesOf = ({ shared, colliders }) =>
     Object.keys(shared).filter((file) => shared[file].physicsOnly && file !== colliders)
-  expect(solidPiecesOf(b)).toEqual(solidPiecesOf(a))
+  expect(solidGeometryFilesOf(b)).toEqual(solidGeometryFilesOf(a))
   const sharedBytesOf = ({ shared, colliders }) =>
     Object.entries(shared).reduce((sum, [file, { bytes }]) => sum + (file === colliders ? 0 : bytes), 0)
   for (const asset of [a, b]) expect(asset.bytes).toBeLessThan(sharedBytesOf(asset) + 12_000)

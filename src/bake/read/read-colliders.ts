@@ -56,22 +56,23 @@ function atInstances(shape: Geometry, node: Node): Geometry {
 
 /** `prepare` is given each shape that is placed more than once, and may simplify it. */
 export function createColliderReader(read: ReadFile, prepare = (shape: Geometry): Geometry => shape): ColliderReader {
-  const pieces = new Map<string, Geometry>()
+  const sharedGeometries = new Map<string, Geometry>()
   const known = new WeakMap<Primitive, Geometry>()
   const shapeOf = (primitive: Primitive): Geometry => positionsOnly(geometryOf(primitive))
 
-  async function pieceIn(file: string): Promise<Geometry> {
+  async function sharedGeometryIn(file: string): Promise<Geometry> {
     const shape =
-      pieces.get(file) ?? prepare(shapeOf((await open(read, file)).getRoot().listMeshes()[0].listPrimitives()[0]))
-    pieces.set(file, shape)
+      sharedGeometries.get(file) ??
+      prepare(shapeOf((await open(read, file)).getRoot().listMeshes()[0].listPrimitives()[0]))
+    sharedGeometries.set(file, shape)
     return shape
   }
 
   async function shapeOn(node: Node): Promise<Geometry> {
     const mesh = node.getMesh() as Mesh
     const [primitive] = mesh.listPrimitives()
-    const piece = (primitive.getExtras()[BAKED_KEY] as BakedPrimitive | undefined)?.piece
-    if (piece) return pieceIn(piece)
+    const sharedGeometry = (primitive.getExtras()[BAKED_KEY] as BakedPrimitive | undefined)?.piece
+    if (sharedGeometry) return sharedGeometryIn(sharedGeometry)
     // One of its parents is the root.
     if (mesh.listParents().length <= 2 && !instancingOf(node)) return shapeOf(primitive)
     const shape = known.get(primitive) ?? prepare(shapeOf(primitive))

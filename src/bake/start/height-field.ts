@@ -57,7 +57,7 @@ interface Polygon {
 }
 
 const createPolygon = (): Polygon => ({ points: new Float64Array(24), length: 0 })
-const [triangle, half, row, piece] = Array.from({ length: 4 }, createPolygon)
+const [triangle, half, row, square] = Array.from({ length: 4 }, createPolygon)
 
 /** Writes the part of a polygon that lies on one side of `at` into `out`. */
 function clip({ points, length }: Polygon, axis: number, at: number, side: number, out: Polygon): void {
@@ -110,12 +110,12 @@ export function rasterise(field: HeightField, { attributes, indices }: Geometry,
   const down = columns.length / across
   let facing = FACING.steep
   let rowStart = 0
-  function addPiece(column: number, part: Polygon): void {
+  function addSquare(column: number, part: Polygon): void {
     addSpan(field, rowStart + column, { bottom: lowestOf(part, 1), top: highestOf(part, 1), facing, owner })
   }
   function addRow(index: number, part: Polygon): void {
     rowStart = index * across
-    forEachStrip(part, 0, across, piece, addPiece)
+    forEachStrip(part, 0, across, square, addSquare)
   }
 
   /** A triangle that is narrower than a cell is not clipped: it fills the columns that its corners are in. */
@@ -130,7 +130,7 @@ export function rasterise(field: HeightField, { attributes, indices }: Geometry,
       if (x < 0 || z < 0 || x >= across || z >= down || z * across + x === last) continue
       rowStart = z * across
       last = rowStart + x
-      addPiece(x, triangle)
+      addSquare(x, triangle)
     }
     return isSmall
   }

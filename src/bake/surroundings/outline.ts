@@ -71,7 +71,9 @@ function pointsOn(members: readonly MeshInstance[], count: number): Vec3[] {
   )) {
     while (triangle >= before + countOf(members[member])) before += countOf(members[member++])
     const instance = members[member]
-    points.push(instance.scatter ? centreOf(instance.bounds) : faceOf(instance, triangle - before).centre.toArray())
+    points.push(
+      instance.instanceGroup ? centreOf(instance.bounds) : faceOf(instance, triangle - before).centre.toArray(),
+    )
   }
   return points
 }
@@ -128,7 +130,7 @@ function skyCandidatesOf(instances: readonly MeshInstance[], { nodes }: Inventor
     const { collision, chunk } = annotation
     const isTagged = chunk !== undefined || (collision !== undefined && collision !== 'nocol')
     const isGlass = instance.material?.getExtension('KHR_materials_transmission')
-    return isInCloseup(instance) && copies.length === 1 && !instance.scatter && !isTagged && !isGlass
+    return isInCloseup(instance) && copies.length === 1 && !instance.instanceGroup && !isTagged && !isGlass
   }
   const isFloor = ({ bounds: sheet }: MeshInstance): boolean =>
     isSheet(sheet) &&
@@ -149,7 +151,7 @@ export function outlineOf(inventory: Inventory): Part[] {
   const layers = layersOf(instances.filter((instance) => !inShells.has(instance)))
   const withTop = (members: readonly MeshInstance[]): Part => ({
     ...partOf(members, SAMPLES.ofPart),
-    top: members[0].scatter ? undefined : topFacesOf(members),
+    top: members[0].instanceGroup ? undefined : topFacesOf(members),
   })
   const rest = layers.slice(WIDEST_PARTS).flat()
   return [

@@ -17,9 +17,9 @@ import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import type { Media } from '../media.ts'
 import { transcoderPath } from '../read/basis.ts'
-import { distinctSamples, type Sample, samplesIn } from '../samples/find-samples.ts'
-import { writeSamples } from '../samples/write-samples.ts'
 import type { WorldSettings } from '../settings.ts'
+import { distinctVariants, type ShaderVariant, shaderVariantsIn } from '../shader-variants/find-variants.ts'
+import { writeShaderVariants } from '../shader-variants/write-variants.ts'
 import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
 import { writePack } from '../write/write-pack.ts'
 import { clustersOf } from './box-index.ts'
@@ -71,13 +71,13 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     directory,
     rootGroup: groups.root,
     backdrops: backdrops.length > 0 ? backdrops.map(({ id, bounds, asset }) => ({ id, bounds, asset })) : undefined,
-    samples: writeSamples(samplesOfWorld(input, store), store),
+    shaderVariants: writeShaderVariants(shaderVariantsOfWorld(input, store), store),
     transcoder,
     game,
   }
   manifest.startPack = writeStartPack(manifest, entries, regions, store)
   const files = [...contentFiles, ...pages.map(({ file }) => file), ...directory, ...Object.values(transcoder ?? {})]
-  return { manifest, files: [...new Set(files.concat(manifest.samples ?? [], manifest.startPack?.file ?? []))] }
+  return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }
 }
 
 function writeStartPack(
@@ -86,18 +86,18 @@ function writeStartPack(
   regions: readonly Region[],
   store: FileStore,
 ): Pack | undefined {
-  const { start, samples } = manifest
+  const { start, shaderVariants } = manifest
   if (!start) return undefined
   const models = firstStepAssets(start, manifest, zones).flatMap(filesOf)
-  return writePack(pagesAround(start, manifest, regions).concat(samples ?? [], models), START_PACK_BYTES, store)
+  return writePack(pagesAround(start, manifest, regions).concat(shaderVariants ?? [], models), START_PACK_BYTES, store)
 }
 
 export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])
 
-function samplesOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): Sample[] {
+function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): ShaderVariant[] {
   // All skyboxes are drawn alike, and groups are drawn as blockouts are.
-  const ofSky = samplesIn(store, regions.find(({ sky }) => sky)?.sky, { zone: null, level: 'skybox' })
-  return distinctSamples([...ofSky, ...[...sources, ...modeScenes].flatMap(({ baked }) => baked.samples)])
+  const ofSky = shaderVariantsIn(store, regions.find(({ sky }) => sky)?.sky, { zone: null, level: 'skybox' })
+  return distinctVariants([...ofSky, ...[...sources, ...modeScenes].flatMap(({ baked }) => baked.variants)])
 }
 
 /** What ships of a baked zone. */

@@ -9,7 +9,7 @@ import { createModel } from '../../../scripts/art/model.ts'
 import { terrain } from '../../../scripts/art/nature.ts'
 import { createTerrainReader } from '../../tools/check/terrain.ts'
 
-/** Ground, a hull, a piece that is its own collider, and a piece that is too large to be one. */
+/** Ground, a hull, a shared geometry that is its own collider, and a shared geometry that is too large to be one. */
 function park(x) {
   const model = ground(x)
   model.box('Rock-convcol', [2, 2, 2], [x, 1, 10])
@@ -20,7 +20,7 @@ function park(x) {
 }
 const bakeParks = () => bake({ 'a.glb': park(0), 'b.glb': park(80) })
 
-async function piecesIn(world, file) {
+async function sharedGeometriesIn(world, file) {
   const meshes = (await readBaked(world, { file })).getRoot().listMeshes()
   return meshes.flatMap((mesh) => mesh.listPrimitives()[0].getExtras().seamwalkBaked?.piece ?? [])
 }
@@ -40,9 +40,9 @@ test('colliders are a valid model of their own, and the close-up has none', asyn
 test('what only the colliders need is marked, and each file is counted once', async () => {
   const world = await bakeParks()
   const { file, colliders, shared, bytes } = world.zones[0].closeup
-  const drawn = await piecesIn(world, file)
-  const solid = await piecesIn(world, colliders)
-  const onlySolid = solid.filter((piece) => !drawn.includes(piece))
+  const drawn = await sharedGeometriesIn(world, file)
+  const solid = await sharedGeometriesIn(world, colliders)
+  const onlySolid = solid.filter((sharedGeometry) => !drawn.includes(sharedGeometry))
   expect([drawn.length, solid.length - onlySolid.length]).toEqual([2, 1])
   expect(onlySolid.length).toBeGreaterThan(1)
   const listed = (physicsOnly) => Object.keys(shared).filter((name) => shared[name].physicsOnly === physicsOnly)

@@ -2,7 +2,7 @@ import type { Mesh, Node, Scene } from '@gltf-transform/core'
 import { MeshoptSimplifier } from 'meshoptimizer'
 import type { AssetRef } from '../../format/manifest.ts'
 import { centreOf, extentOf } from '../../format/space.ts'
-import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import {
@@ -17,20 +17,20 @@ import {
 } from '../mesh/geometry.ts'
 import { partition, splitIntoBatches } from '../mesh/partition.ts'
 import { isUnsheared } from '../mesh/transform.ts'
+import { copyCountOf, splitInstanceGroup } from '../zone/instance-groups.ts'
 import type { LocalZone } from '../zone/local-zone.ts'
 import { boundsOf, hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
-import { copyCountOf, splitScatter } from '../zone/scatter.ts'
 import { hullOf } from '../zone/triggers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
-import type { ColliderPart, Reused } from './pieces.ts'
+import type { ColliderPart, Reused } from './shared-geometries.ts'
 
-/** The marker of a kept object, which its colliders follow. */
-type MarkerOfNode = (node: Node) => number | undefined
+/** The object id of a kept object, which its colliders follow. */
+type ObjectIdOfNode = (node: Node) => number | undefined
 
 /** Rapier builds a triangle mesh of this size in about half a millisecond, so one collider fits in any frame. */
 const COLLIDER_TRIANGLES = 2048
 
-/** A piece's collider parts are pieces too, if there are at most this many. More would be too many requests. */
+/** A shared geometry's collider parts are shared geometries too, if there are at most this many. More would be too many requests. */
 const MOST_SHARED_PARTS = 16
 
 /** A heavy collider is simplified by about this many metres, which no foot can tell. */
@@ -59,7 +59,7 @@ function splitForColliders(geometry: Geometry): Geometry[] {
   return parts
 }
 
-/** The collider parts of a piece. None if it is small enough to be one collider, or has too many to share. */
+/** The collider parts of a shared geometry. None if it is small enough to be one collider, or has too many to share. */
 export function colliderPartsToShare(geometry: Geometry): Geometry[] {
   if (triangleCount(geometry) <= COLLIDER_TRIANGLES) return []
   const parts = splitForColliders(geometry)
@@ -75,51 +75,55 @@ export async function writeColliders(
   zone: LocalZone,
   mergedObjects: ReadonlySet<Node>,
   reused: Reused,
-  markerOf: MarkerOfNode,
+  objectIdOf: ObjectIdOfNode,
 ): Promise<AssetRef | null> {
   const writer = createModelWriter(store, zone)
   const scene = writer.document.createScene('colliders')
   const copies = zone.placeables.flatMap((placeable) => placeable.copies).filter((copy) => copy.length > 0)
   // A kept object has colliders of its own. Merged ones share theirs, as static ones do.
   const ownerOf = ([{ node }]: MeshInstance[]): number | string =>
-    mergedObjects.has(node) ? 'merged' : (markerOf(node) ?? 'static')
+    mergedObjects.has(node) ? 'merged' : (objectIdOf(node) ?? 'static')
   for (const together of groupBy(copies, ownerOf).values()) {
     const { hulls, merged, repeated } = sortSolids(together, reused)
     for (const { node, corners } of hulls) {
-      writer.addPlaced(writer.group(scene, '', { hull: true }), marked(pointCloud(corners), markerOf(node)), null)
+      writer.addPlaced(
+        writer.group(scene, '', { hull: true }),
+        withObjectId(pointCloud(corners), objectIdOf(node)),
+        null,
+      )
     }
-    if (merged.length > 0) addMerged(writer, scene, merged, markerOf)
-    addRepeated(writer, scene, repeated, reused, markerOf)
+    if (merged.length > 0) addMerged(writer, scene, merged, objectIdOf)
+    addRepeated(writer, scene, repeated, reused, objectIdOf)
   }
   return scene.listChildren().length > 0 ? writer.finish() : null
 }
 
-const marked = (geometry: Geometry, marker: number | undefined): Geometry =>
+const withObjectId = (geometry: Geometry, objectId: number | undefined): Geometry =>
   withAttribute(
     geometry,
-    MARKER_ATTRIBUTE,
-    marker === undefined ? null : new Float32Array(vertexCount(geometry)).fill(marker),
+    OBJECT_ID_ATTRIBUTE,
+    objectId === undefined ? null : new Float32Array(vertexCount(geometry)).fill(objectId),
   )
 
-/** Objects with markers are simplified one by one, so that each can be taken out again. */
+/** Objects with object ids are simplified one by one, so that each can be taken out again. */
 function addMerged(
   writer: ModelWriter,
   scene: Scene,
   instances: readonly MeshInstance[],
-  markerOf: MarkerOfNode,
+  objectIdOf: ObjectIdOfNode,
 ): void {
-  const objects = [...groupBy(instances, ({ node }) => markerOf(node))].map(([marker, members]) =>
-    marked(simplified(joined(members.map(placedPositions)), COLLIDER_ERROR), marker),
+  const objects = [...groupBy(instances, ({ node }) => objectIdOf(node))].map(([objectId, members]) =>
+    withObjectId(simplified(joined(members.map(placedPositions)), COLLIDER_ERROR), objectId),
   )
   const parts = splitIntoBatches(joined(objects), COLLIDER_TRIANGLES)
   const step = parts.length > 1 ? COLLIDER_STEP : undefined
   for (const part of parts) writer.addPlaced(writer.group(scene, ''), part, null, { step })
 }
 
-/** A close-up that names its colliders, and lists their file and their pieces among its shared files. */
+/** A close-up that names its colliders, and lists their file and their shared geometries among its shared files. */
 export function withColliders(closeup: AssetRef, colliders: AssetRef): AssetRef {
-  const pieceBytes = Object.values(colliders.shared).reduce((sum, piece) => sum + piece.bytes, 0)
-  const ownFile = { bytes: colliders.bytes - pieceBytes, memory: colliders.memory }
+  const sharedBytes = Object.values(colliders.shared).reduce((sum, sharedGeometry) => sum + sharedGeometry.bytes, 0)
+  const ownFile = { bytes: colliders.bytes - sharedBytes, memory: colliders.memory }
   const shared = { ...closeup.shared }
   let { bytes } = closeup
   for (const [file, ref] of Object.entries({ [colliders.file]: ownFile, ...colliders.shared })) {
@@ -149,7 +153,7 @@ function sortSolids(
     }
     // A flat hull has no volume, so it too is solid as triangles.
     for (const instance of solids) {
-      if (instance.scatter || (reused.geometries.has(instance.geometry) && isUnsheared(instance.matrix)))
+      if (instance.instanceGroup || (reused.geometries.has(instance.geometry) && isUnsheared(instance.matrix)))
         repeated.push(instance)
       else merged.push(instance)
     }
@@ -165,26 +169,28 @@ function pointCloud(points: number[]): Geometry {
 }
 
 function colliderPartsOf(geometry: Geometry, reused: Reused): ColliderPart[] {
-  const piece = reused.geometries.get(geometry)
-  if (piece && triangleCount(geometry) <= COLLIDER_TRIANGLES) return [{ geometry, piece }]
+  const sharedGeometry = reused.geometries.get(geometry)
+  if (sharedGeometry && triangleCount(geometry) <= COLLIDER_TRIANGLES) return [{ geometry, sharedGeometry }]
   const shared = reused.colliderParts.get(geometry) ?? []
   return shared.length > 0 ? shared : splitForColliders(geometry).map((part) => ({ geometry: part }))
 }
 
-/** Stores each repeated geometry once, or not at all if it is a piece, and groups nearby instances into colliders. */
+/** Stores each repeated geometry once, or not at all if it is a shared geometry, and groups nearby instances into colliders. */
 function addRepeated(
   writer: ModelWriter,
   scene: Scene,
   instances: readonly MeshInstance[],
   reused: Reused,
-  markerOf: MarkerOfNode,
+  objectIdOf: ObjectIdOfNode,
 ): void {
   const placements: { mesh: Mesh; instance: MeshInstance; triangles: number }[] = []
   for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
     for (const part of colliderPartsOf(geometry, reused)) {
-      const mesh = writer.mesh(positionsOnly(part.geometry), null, part.piece)
+      const mesh = writer.mesh(positionsOnly(part.geometry), null, part.sharedGeometry)
       const triangles = triangleCount(part.geometry)
-      for (const instance of uses.flatMap((each) => splitScatter(each, Math.floor(COLLIDER_TRIANGLES / triangles)))) {
+      for (const instance of uses.flatMap((each) =>
+        splitInstanceGroup(each, Math.floor(COLLIDER_TRIANGLES / triangles)),
+      )) {
         placements.push({ mesh, instance, triangles: triangles * copyCountOf(instance) })
       }
     }
@@ -198,8 +204,8 @@ function addRepeated(
     for (const [mesh, uses] of groupBy(members, (placement) => placement.mesh)) {
       const where = uses.map(({ instance }) => ({
         matrix: instance.matrix,
-        scatter: instance.scatter,
-        marker: markerOf(instance.node),
+        instanceGroup: instance.instanceGroup,
+        objectId: objectIdOf(instance.node),
       }))
       writer.addInstances(collider, mesh, where)
     }

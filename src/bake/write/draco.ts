@@ -1,5 +1,5 @@
 import draco from 'draco3dgltf'
-import { MARKER_ATTRIBUTE, narrowArrayOf, paddedBytes } from '../../format/vertex.ts'
+import { narrowArrayOf, OBJECT_ID_ATTRIBUTE, paddedBytes } from '../../format/vertex.ts'
 import { type Attribute, type Geometry, triangleCount, vertexCount } from '../mesh/geometry.ts'
 
 /** The steps that positions and texture coordinates snap to. Each is a power of two, so that meshes snap alike. */
@@ -75,7 +75,7 @@ function gridOf(semantic: string, attribute: Attribute, precision: Precision): G
   const from = (value: number): number[] => new Array(attribute.size).fill(value)
   if (semantic === 'POSITION') return gridOfStep(attribute, precision.position)
   if (semantic.startsWith('TEXCOORD')) return gridOfStep(attribute, precision.uv(semantic))
-  if (semantic === MARKER_ATTRIBUTE) return gridOfStep(attribute, 1)
+  if (semantic === OBJECT_ID_ATTRIBUTE) return gridOfStep(attribute, 1)
   if (semantic === 'NORMAL' || semantic === 'TANGENT') return { origin: from(-1), range: 255 / 127, bits: 8 }
   if (semantic === '_SURFACE') return { origin: from(0), range: 1, bits: 8 }
   const isColour = semantic.startsWith('COLOR') && attribute.values.every((value) => value >= 0 && value <= 1)
@@ -95,7 +95,7 @@ function gridsOf({ attributes }: Geometry, precision: Precision): Map<string, Gr
 function memoryOf({ attributes }: Geometry, vertices: number, triangles: number): number {
   let bytes = triangles * 3 * (vertices < 65535 ? 2 : 4)
   for (const [semantic, { size }] of Object.entries(attributes)) {
-    if (semantic === MARKER_ATTRIBUTE) continue
+    if (semantic === OBJECT_ID_ATTRIBUTE) continue
     bytes += vertices * paddedBytes(size, narrowArrayOf(semantic)?.BYTES_PER_ELEMENT ?? 4)
   }
   return bytes

@@ -1,5 +1,5 @@
 import type { Material, Node } from '@gltf-transform/core'
-import { MARKER_ATTRIBUTE } from '../../format/vertex.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
 import type { Painter } from '../blockout/paint.ts'
 import { authoredLevelsOf, levelledKindsIn } from '../detail/authored-levels.ts'
 import type { BoundedPlacement, ClusterWriter } from '../detail/clusters.ts'
@@ -9,9 +9,9 @@ import { type Geometry, joined, layoutOf, vertexCount, withAttribute } from '../
 import { isUnsheared } from '../mesh/transform.ts'
 import { boundsOfInstances, hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
 import { batchesOf } from './batches.ts'
-import type { MarkerOf } from './markers.ts'
-import type { Reused } from './pieces.ts'
+import type { ObjectIdOf } from './markers.ts'
 import { isSeeThrough, sortedGroupsOf } from './see-through.ts'
+import type { Reused } from './shared-geometries.ts'
 
 const geometryOf = ({ geometry }: MeshInstance): Geometry => geometry
 
@@ -29,7 +29,7 @@ export async function writeLevelled(
   writer: ClusterWriter,
   parent: Node,
   instances: readonly MeshInstance[],
-  markerOf: MarkerOf,
+  objectIdOf: ObjectIdOf,
   paint: Painter,
 ): Promise<Set<MeshInstance>> {
   const written: MeshInstance[][] = []
@@ -39,7 +39,7 @@ export async function writeLevelled(
     const placements = objects.map(({ finest }) => ({
       matrix: finest[0].matrix,
       bounds: boundsOfInstances(finest),
-      marker: markerOf(finest[0]),
+      objectId: objectIdOf(finest[0]),
     }))
     await writer.addAuthored(parent, authored, placements)
     written.push(objects.flatMap(({ finest }) => finest))
@@ -47,13 +47,13 @@ export async function writeLevelled(
   return new Set(written.flat())
 }
 
-/** Draws static meshes in as few calls as their materials allow. With `markerOf`, each can be traced to its objects. */
+/** Draws static meshes in as few calls as their materials allow. With `objectIdOf`, each can be traced to its objects. */
 export async function writeDraws(
   writer: ClusterWriter,
   parent: Node,
   instances: readonly MeshInstance[],
   reused: Reused['geometries'],
-  markerOf?: MarkerOf,
+  objectIdOf?: ObjectIdOf,
 ): Promise<void> {
   const visible = instances.filter((instance) => hasTriangles(instance) && instance.matrix.getMaxScaleOnAxis() > 0)
   const groups = groupsOf(visible)
@@ -61,10 +61,10 @@ export async function writeDraws(
     groups.flatMap((group) => (group.length === 1 && needsOwnNode(group[0].material) ? group : [])),
   )
   const isInstanced = (each: MeshInstance): boolean =>
-    each.scatter !== undefined || ((isAlone.has(each) || reused.has(each.geometry)) && canBeInstanced(each))
+    each.instanceGroup !== undefined || ((isAlone.has(each) || reused.has(each.geometry)) && canBeInstanced(each))
   const placementOf = (each: MeshInstance): BoundedPlacement => {
-    const { matrix, scatter, bounds } = each
-    return { matrix, scatter, bounds, marker: markerOf?.(each) }
+    const { matrix, instanceGroup, bounds } = each
+    return { matrix, instanceGroup, bounds, objectId: objectIdOf?.(each) }
   }
 
   const merged: Reducible[] = []
@@ -72,11 +72,11 @@ export async function writeDraws(
     const draws = withMaterial.flatMap((group) => [...groupBy(group.filter(isInstanced), geometryOf).values()])
     for (const [geometry, withGeometry] of groupBy(draws, ([first]) => first.geometry)) {
       const placements = withGeometry.map((draw) => draw.map(placementOf))
-      await writer.addInstanced(parent, { geometry, material, piece: reused.get(geometry) }, placements)
+      await writer.addInstanced(parent, { geometry, material, sharedGeometry: reused.get(geometry) }, placements)
     }
     for (const group of withMaterial) {
       const toMerge = [...groupBy(group, geometryOf).values()].flat().filter((each) => !isInstanced(each))
-      for (const geometry of mergedBatchesOf(toMerge, markerOf)) merged.push({ geometry, material })
+      for (const geometry of mergedBatchesOf(toMerge, objectIdOf)) merged.push({ geometry, material })
     }
   }
   await writer.addMerged(parent, merged)
@@ -93,10 +93,10 @@ function groupsOf(instances: readonly MeshInstance[]): MeshInstance[][] {
   ]
 }
 
-function mergedBatchesOf(instances: readonly MeshInstance[], markerOf: MarkerOf | undefined): Geometry[] {
+function mergedBatchesOf(instances: readonly MeshInstance[], objectIdOf: ObjectIdOf | undefined): Geometry[] {
   function prepare(instance: MeshInstance): Geometry {
-    const markers = markerOf ? new Float32Array(vertexCount(instance.geometry)).fill(markerOf(instance)) : null
-    return withAttribute(placed(instance), MARKER_ATTRIBUTE, markers)
+    const objectIds = objectIdOf ? new Float32Array(vertexCount(instance.geometry)).fill(objectIdOf(instance)) : null
+    return withAttribute(placed(instance), OBJECT_ID_ATTRIBUTE, objectIds)
   }
   const byLayout = groupBy(instances, ({ geometry }) => layoutOf(geometry))
   return [...byLayout.values()].flatMap((alike) => batchesOf(joined(alike.map(prepare))))

@@ -7,19 +7,19 @@ import { isInvisible } from '../zone/annotate.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import type { SourceNode } from '../zone/source-node.ts'
 import type { ModelWriter } from './model-writer.ts'
-import type { Reused } from './pieces.ts'
+import type { Reused } from './shared-geometries.ts'
 
 /** Copies objects that an app can drive into a baked model, with their ancestors, skins and animations. */
 export interface KeptWriter {
   add(chunk: Node, sources: readonly SourceNode[]): void
   /** Whether a source node was copied, for itself or as an ancestor. */
   has(node: Node): boolean
-  /** The markers that have been given out are the numbers below this. */
-  readonly markers: number
-  /** The marker of a kept object that is solid or merged. */
-  markerOfNode(node: Node): number | undefined
-  /** The marker of one mesh of a merged object. */
-  markerOfMesh(instance: MeshInstance): number | undefined
+  /** The object ids that have been given out are the numbers below this. */
+  readonly objectIdCount: number
+  /** The object id of a kept object that is solid or merged. */
+  objectIdOfNode(node: Node): number | undefined
+  /** The object id of one mesh of a merged object. */
+  objectIdOfMesh(instance: MeshInstance): number | undefined
   /** Call once, after all nodes are in. */
   finish(): void
 }
@@ -36,8 +36,8 @@ export function createKeptWriter(
   const copied = new Set<Node>()
   const copyMesh = createMeshCopier(writer, reused)
   const placeholderOf = createPlaceholderWriter(writer)
-  const markers = new Map<Node | MeshInstance, number>()
-  let markerCount = 0
+  const objectIds = new Map<Node | MeshInstance, number>()
+  let objectIdCount = 0
   /** By the copy that they are under. */
   const mergedGroups = new Map<Node, Node>()
   /**
@@ -55,12 +55,12 @@ export function createKeptWriter(
   }
 
   /** A loader makes one mesh of an object with one primitive, and a group of meshes of one with more. */
-  function giveMarkers(node: Node, copy: Node, meshes: readonly MeshInstance[]): void {
-    const marker = { index: markerCount, parts: meshes.length > 1 ? meshes.length : 0 }
-    markers.set(node, marker.index)
-    for (const [i, mesh] of meshes.entries()) markers.set(mesh, marker.index + (marker.parts > 0 ? i + 1 : 0))
-    markerCount += 1 + marker.parts
-    addBakedExtras(copy, { marker })
+  function giveObjectIds(node: Node, copy: Node, meshes: readonly MeshInstance[]): void {
+    const ids = { index: objectIdCount, parts: meshes.length > 1 ? meshes.length : 0 }
+    objectIds.set(node, ids.index)
+    for (const [i, mesh] of meshes.entries()) objectIds.set(mesh, ids.index + (ids.parts > 0 ? i + 1 : 0))
+    objectIdCount += 1 + ids.parts
+    addBakedExtras(copy, { marker: ids })
   }
 
   function copyWithAncestors(chunk: Node, node: Node | null): Node {
@@ -86,11 +86,11 @@ export function createKeptWriter(
 
   return {
     has: (node) => copied.has(node),
-    get markers() {
-      return markerCount
+    get objectIdCount() {
+      return objectIdCount
     },
-    markerOfNode: (node) => markers.get(node),
-    markerOfMesh: (instance) => markers.get(instance),
+    objectIdOfNode: (node) => objectIds.get(node),
+    objectIdOfMesh: (instance) => objectIds.get(instance),
     add(chunk, sources) {
       for (const { node, copies } of sources) {
         const copy = copyWithAncestors(chunk, node)
@@ -103,7 +103,7 @@ export function createKeptWriter(
         if (mesh && merged.length > 0) copy.setMesh(placeholderOf(mesh, merged))
         // A skinned mesh does not follow its node, so its collider stays where it is at rest.
         const isSolid = copies[0]?.some(({ solid }) => solid) && !node.getSkin()
-        if (isSolid || merged.length > 0) giveMarkers(node, copy, merged)
+        if (isSolid || merged.length > 0) giveObjectIds(node, copy, merged)
         if (camera) copy.setCamera(writer.copy(camera))
         copyExtension(writer, 'KHR_lights_punctual', node, copy)
         if (isDrawn) copyExtension(writer, 'EXT_mesh_gpu_instancing', node, copy)
@@ -121,7 +121,7 @@ function copyExtension(writer: ModelWriter, name: string, from: Node, to: Node):
   if (extension) to.setExtension(name, writer.copy(extension))
 }
 
-/** A merged object's mesh has its names and materials, and one triangle with its attributes, as a piece's placeholder has. */
+/** A merged object's mesh has its names and materials, and one triangle with its attributes, as a shared geometry's placeholder has. */
 function createPlaceholderWriter(writer: ModelWriter): (mesh: Mesh, instances: readonly MeshInstance[]) => Mesh {
   const placeholders = new Map<Mesh, Mesh>()
   const triangles = new Map<string, Primitive>()
@@ -153,7 +153,7 @@ function createPlaceholderWriter(writer: ModelWriter): (mesh: Mesh, instances: r
 const COMPRESSED_FROM_TRIANGLES = 1000
 
 /**
- * A mesh that other zones have too is made of pieces, and a heavy one is compressed. Neither holds for one that is
+ * A mesh that other zones have too is made of shared geometries, and a heavy one is compressed. Neither holds for one that is
  * morphed or skinned.
  */
 function createMeshCopier(
@@ -164,9 +164,9 @@ function createMeshCopier(
   return (mesh, instances) => {
     const primitives = mesh.listPrimitives()
     const isRigid = primitives.every((each) => each.listTargets().length === 0 && !each.getAttribute('JOINTS_0'))
-    const isAllPieces = instances.every(({ geometry }) => reused.geometries.get(geometry))
+    const isAllShared = instances.every(({ geometry }) => reused.geometries.get(geometry))
     const isHeavy = instances.every(hasTriangles) && trianglesOfInstances(instances) >= COMPRESSED_FROM_TRIANGLES
-    if (!isRigid || !(isAllPieces || isHeavy)) return writer.copy(mesh)
+    if (!isRigid || !(isAllShared || isHeavy)) return writer.copy(mesh)
     const known = rewritten.get(mesh)
     if (known) return known
 

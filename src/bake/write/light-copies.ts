@@ -3,7 +3,7 @@ import { groupBy } from '../group-by.ts'
 import { layoutOf, triangleCount } from '../mesh/geometry.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import { needsOwnNode } from './draws.ts'
-import type { Reused } from './pieces.ts'
+import type { Reused } from './shared-geometries.ts'
 
 type Geometries = Reused['geometries']
 
@@ -13,7 +13,7 @@ const MOST_TRIANGLES = { one: 1000, all: 6000 }
 const isLight = (copies: readonly MeshInstance[]): boolean =>
   triangleCount(copies[0].geometry) <= MOST_TRIANGLES.one &&
   trianglesOfInstances(copies) <= MOST_TRIANGLES.all &&
-  copies.every(({ scatter, material }) => !scatter && !needsOwnNode(material))
+  copies.every(({ instanceGroup, material }) => !instanceGroup && !needsOwnNode(material))
 
 /** The copies of each light geometry in a chunk that would share a draw with something else. */
 function lightCopiesIn(instances: readonly MeshInstance[], reused: Geometries): MeshInstance[][] {
@@ -34,7 +34,7 @@ export function instancedIn(chunks: readonly MeshInstance[][], reused: Geometrie
   const candidates = chunks.flatMap((instances, chunk) =>
     lightCopiesIn(instances, reused).map((copies) => ({ chunk, copies, triangles: trianglesOfInstances(copies) })),
   )
-  const own = chunks.flat().filter(({ geometry, scatter }) => !scatter && !reused.has(geometry))
+  const own = chunks.flat().filter(({ geometry, instanceGroup }) => !instanceGroup && !reused.has(geometry))
   let trianglesLeft = trianglesOfInstances(own)
   for (const { chunk, copies, triangles } of candidates.sort((a, b) => a.triangles - b.triangles)) {
     trianglesLeft -= triangles

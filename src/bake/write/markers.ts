@@ -10,8 +10,8 @@ import { meshInstancesOf, type SourceNode } from '../zone/source-node.ts'
 import type { KeptWriter } from './kept.ts'
 import type { ModelWriter } from './model-writer.ts'
 
-/** The index of the marker of a static mesh's object, or -1 if that has no name. */
-export type MarkerOf = (instance: MeshInstance) => number
+/** The object id of a static mesh, or -1 if that has no name. */
+export type ObjectIdOf = (instance: MeshInstance) => number
 
 /** An object that places a prefab stands for that prefab's unnamed meshes. */
 const drawsNothing = (source: SourceNode): boolean =>
@@ -28,30 +28,30 @@ export function writeMarkers(
   placeables: readonly Placeable[],
   { nodes }: Inventory,
   kept: KeptWriter,
-): MarkerOf {
-  const parent = writer.group(scene, '', { markers: true, firstMarker: kept.markers })
-  const indices = new Map<Node, number>()
+): ObjectIdOf {
+  const parent = writer.group(scene, '', { markers: true, firstMarker: kept.objectIdCount })
+  const objectIds = new Map<Node, number>()
   const emptyIds: number[] = []
   for (const { marker } of placeables) {
     if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
     setTransform(writer.group(parent, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
-    if (drawsNothing(marker)) emptyIds.push(kept.markers + indices.size)
-    indices.set(marker.node, kept.markers + indices.size)
+    if (drawsNothing(marker)) emptyIds.push(kept.objectIdCount + objectIds.size)
+    objectIds.set(marker.node, kept.objectIdCount + objectIds.size)
   }
   if (emptyIds.length > 0) addBakedExtras(parent, { emptyIds })
 
   return (instance) => {
-    const ofMergedObject = kept.markerOfMesh(instance)
+    const ofMergedObject = kept.objectIdOfMesh(instance)
     if (ofMergedObject !== undefined) return ofMergedObject
     const object = exportedObjectOf(instance.node)
     if (!object?.getName()) return -1
-    if (!indices.has(object)) {
+    if (!objectIds.has(object)) {
       const { seamwalk: _tags, ...properties } = object.getExtras() as Record<string, Json>
       const { matrix } = nodes.get(object) as SourceNode
       setTransform(writer.group(parent, '', { cutFrom: { name: object.getName(), properties } }), matrix)
-      indices.set(object, kept.markers + indices.size)
+      objectIds.set(object, kept.objectIdCount + objectIds.size)
     }
-    return indices.get(object) as number
+    return objectIds.get(object) as number
   }
 }
 

@@ -8,14 +8,14 @@ import { type Box, centreOf, plus, type Vec3 } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { type Geometry, mapAttributes, withTriangles, writeVector } from '../mesh/geometry.ts'
 import { setTransform } from '../mesh/transform.ts'
-import { copyCountOf, forEachCopy, type Scattered } from '../zone/scatter.ts'
+import { copyCountOf, forEachCopy, type PlacedCopies } from '../zone/instance-groups.ts'
 import { type MeshUse, ownPrecisionOf, worldPrecisionOf } from './precision.ts'
 import { createAccessor, createPrimitive } from './primitive.ts'
 import { type SharedFile, storeModel } from './store-model.ts'
 
-/** Where a mesh is drawn. In a close-up, also the marker of the object that it is there. */
-export interface MeshPlacement extends Scattered {
-  marker?: number
+/** Where a mesh is drawn. In a close-up, also the object id of the object that it is there. */
+export interface MeshPlacement extends PlacedCopies {
+  objectId?: number
 }
 
 /** The part of the world that a model lies in. Its bounds, and all that is placed in it, are measured from `origin`. */
@@ -32,8 +32,8 @@ export interface ModelWriter {
   group(parent: Scene | Node, name: string, baked?: BakedNode): Node
   /** Adds a geometry that is already in its place. */
   addPlaced(parent: Node | Scene, geometry: Geometry, material: Material | null, use?: Partial<MeshUse>): Node
-  /** A mesh in its own coordinates. With `piece`, a placeholder for the geometry in that file. */
-  mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh
+  /** A mesh in its own coordinates. With `sharedGeometry`, a placeholder for the geometry in that file. */
+  mesh(geometry: Geometry, material: Material | null, sharedGeometry?: SharedFile): Mesh
   /** Adds a mesh at each of `placements`, none of which may be sheared. Returns the nodes that draw it. */
   addInstances(parent: Node, mesh: Mesh, placements: readonly MeshPlacement[]): Node[]
   /** A writer for another model in the same place. */
@@ -48,7 +48,7 @@ const MIRROR = new Matrix4().makeScale(-1, 1, 1)
 export function createModelWriter(store: FileStore, space: LocalSpace, source = new Document()): ModelWriter {
   const { bounds, origin } = space
   const document = new Document()
-  const pieces = new Map<string, SharedFile>()
+  const sharedGeometries = new Map<string, SharedFile>()
   // Vertices are stored relative to this, and only nodes, which have 64-bit floats, are in world coordinates.
   const centre = centreOf(bounds).map(Math.round) as Vec3
 
@@ -65,14 +65,14 @@ export function createModelWriter(store: FileStore, space: LocalSpace, source = 
     return group(parent, '').setTranslation(plus(origin, centre)).setMesh(placed)
   }
 
-  function mesh(geometry: Geometry, material: Material | null, piece?: SharedFile): Mesh {
-    // A placeholder is one triangle with the piece's attributes, so that a loader picks the right variant of the
+  function mesh(geometry: Geometry, material: Material | null, sharedGeometry?: SharedFile): Mesh {
+    // A placeholder is one triangle with the shared geometry's attributes, so that a loader picks the right variant of the
     // material.
-    const stored = piece ? withTriangles(geometry, [0]) : geometry
+    const stored = sharedGeometry ? withTriangles(geometry, [0]) : geometry
     const primitive = createPrimitive(document, stored, ownPrecisionOf(stored))
-    if (piece) {
-      pieces.set(piece.file, piece)
-      primitive.setExtras({ [BAKED_KEY]: { piece: piece.file } satisfies BakedPrimitive })
+    if (sharedGeometry) {
+      sharedGeometries.set(sharedGeometry.file, sharedGeometry)
+      primitive.setExtras({ [BAKED_KEY]: { piece: sharedGeometry.file } satisfies BakedPrimitive })
     }
     return document.createMesh().addPrimitive(primitive.setMaterial(material))
   }
@@ -82,7 +82,7 @@ export function createModelWriter(store: FileStore, space: LocalSpace, source = 
   }
 
   function addInstances(parent: Node, instanced: Mesh, placements: readonly MeshPlacement[]): Node[] {
-    if (placements.length === 1 && !placements[0].scatter) {
+    if (placements.length === 1 && !placements[0].instanceGroup) {
       return [inWorld(group(parent, '', extrasOf(placements)).setMesh(instanced), placements[0].matrix)]
     }
     const nodes: Node[] = []
@@ -98,7 +98,8 @@ export function createModelWriter(store: FileStore, space: LocalSpace, source = 
     return nodes
   }
 
-  const finish: ModelWriter['finish'] = (images = []) => storeModel(store, document, [...pieces.values(), ...images])
+  const finish: ModelWriter['finish'] = (images = []) =>
+    storeModel(store, document, [...sharedGeometries.values(), ...images])
 
   const createSibling = (): ModelWriter => createModelWriter(store, space)
   return { document, copy: createCopier(document, source), group, addPlaced, mesh, addInstances, createSibling, finish }
@@ -107,10 +108,10 @@ export function createModelWriter(store: FileStore, space: LocalSpace, source = 
 const isMirrored = (matrix: Matrix4): boolean => matrix.determinant() < 0
 
 function extrasOf(placements: readonly MeshPlacement[]): BakedNode | undefined {
-  const markers = placements.flatMap((each) =>
-    each.marker === undefined ? [] : new Array(copyCountOf(each)).fill(each.marker),
+  const objectIds = placements.flatMap((each) =>
+    each.objectId === undefined ? [] : new Array(copyCountOf(each)).fill(each.objectId),
   )
-  return markers.length > 0 ? { objectRuns: objectRunsOf(markers) } : undefined
+  return objectIds.length > 0 ? { objectRuns: objectRunsOf(objectIds) } : undefined
 }
 
 function relativeTo(origin: Vec3, geometry: Geometry): Geometry {

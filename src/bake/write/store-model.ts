@@ -30,7 +30,7 @@ export function storeGlb(store: FileStore, glb: Uint8Array): Pick<AssetRef, 'fil
   return { file: store.put(bytes, MODEL_EXTENSION), bytes: bytes.length }
 }
 
-/** Compresses a baked model into the store. `sharedFiles` are the images and pieces that it refers to. */
+/** Compresses a baked model into the store. `sharedFiles` are the images and shared geometries that it refers to. */
 export async function storeModel(
   store: FileStore,
   document: Document,

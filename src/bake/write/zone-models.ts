@@ -10,7 +10,7 @@ import { type Measurement, measureBlockout } from '../blockout/measure.ts'
 import type { Painter } from '../blockout/paint.ts'
 import type { FeatureMeter } from '../blockout/texture-features.ts'
 import { meshesWithOtherMaterials } from '../detail/authored-levels.ts'
-import { type ClusterWriter, createClusterWriter, type PieceLevelCache } from '../detail/clusters.ts'
+import { type ClusterWriter, createClusterWriter, type InstancedLevelCache } from '../detail/clusters.ts'
 import { modelImagesOf } from '../detail/model-images.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
@@ -27,7 +27,7 @@ import { createKeptWriter } from './kept.ts'
 import { instancedIn } from './light-copies.ts'
 import { writeMarkers } from './markers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
-import type { Reused } from './pieces.ts'
+import type { Reused } from './shared-geometries.ts'
 
 /** What all the zones of one source file have in common. */
 export interface FileContext {
@@ -37,7 +37,7 @@ export interface FileContext {
   images: ReadonlyMap<string, StoredImage>
   paint: Painter
   featureAt: FeatureMeter
-  pieceLevels: PieceLevelCache
+  instancedLevels: InstancedLevelCache
 }
 
 export interface WrittenModel {
@@ -71,7 +71,7 @@ export async function writeCloseup(
   reused: Reused,
   measured: readonly MeasuredChunk[],
 ): Promise<WrittenModel & { draws: number }> {
-  const { source, inventory, store, pieceLevels } = context
+  const { source, inventory, store, instancedLevels } = context
   const writer = createModelWriter(store, zone, source)
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
   const chunks = addChunks(writer, scene, zone, measured)
@@ -82,37 +82,37 @@ export async function writeCloseup(
   }
   kept.finish()
 
-  const markerOf = writeMarkers(writer, scene, zone.placeables, inventory, kept)
-  const clusters = createClusterWriter(writer, zone.bounds, store, pieceLevels)
+  const objectIdOf = writeMarkers(writer, scene, zone.placeables, inventory, kept)
+  const clusters = createClusterWriter(writer, zone.bounds, store, instancedLevels)
   const staticsByChunk = chunks.map(({ instances }) => instances.filter(({ drawn }) => drawn === 'static'))
   const instanced = instancedIn(staticsByChunk, reused.geometries)
   for (const [i, { node }] of chunks.entries()) {
     const statics = staticsByChunk[i]
     // A merged object may get a draw of its own, and must then be one mesh.
     const neverSeparate = statics.filter((each) => !mergedObjects.has(each.node))
-    const levelled = await writeLevelled(clusters, node, neverSeparate, markerOf, context.paint)
+    const levelled = await writeLevelled(clusters, node, neverSeparate, objectIdOf, context.paint)
     await writeDraws(
       clusters,
       node,
       statics.filter((each) => !levelled.has(each)),
       instanced[i],
-      markerOf,
+      objectIdOf,
     )
   }
 
   const objects = new Set(zone.instances.flatMap(({ levelled }) => levelled ?? []))
   const drawn = [...zone.instances.filter(isInCloseup), ...[...objects].flatMap(meshesWithOtherMaterials)]
   const { asset, detail } = await finishModel(context, writer, clusters, drawn, zone)
-  const colliders = await writeColliders(store, zone, mergedObjects, reused, kept.markerOfNode)
+  const colliders = await writeColliders(store, zone, mergedObjects, reused, kept.objectIdOfNode)
   return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(scene) }
 }
 
 /** Writes what a zone is from afar, and the mesh that skyboxes and groups are made from. */
 export async function writeBlockout(context: FileContext, zone: LocalZone): Promise<WrittenBlockout> {
-  const { store, source, paint, pieceLevels } = context
+  const { store, source, paint, instancedLevels } = context
   const { origin } = zone
   const writer = createModelWriter(store, zone, source)
-  const clusters = createClusterWriter(writer, zone.bounds, store, pieceLevels)
+  const clusters = createClusterWriter(writer, zone.bounds, store, instancedLevels)
   const addGenerated = createBlockoutWriter(writer)
   const isAuthoredMesh = (instance: MeshInstance): boolean => instance.drawn === 'blockout' && hasTriangles(instance)
 

@@ -11,7 +11,7 @@ import { isAuthored, type Placeable } from './placeables.ts'
 const CLIP_SHARE = 1 / 8
 
 /**
- * Assigns placeables to the grid's leaves. One that is kept, scattered or in an authored chunk, or fits in a cell, is not cut.
+ * Assigns placeables to the grid's leaves. One that is kept, an instance group or in an authored chunk, or fits in a cell, is not cut.
  */
 export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map<Quad, Placeable[]> {
   const byLeaf = new Map<Quad, Placeable[]>()
@@ -22,8 +22,13 @@ export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map
     const authoredBounds = isAuthored(placeable.chunk) ? chunkBounds.get(placeable.chunk) : undefined
     const centre = centreOf(authoredBounds ?? placeable.bounds)
     const centreLeaf = leafAt(grid, centre[0], centre[grid.axis])
-    const isScatter = placeable.copies[0]?.[0].scatter
-    if (authoredBounds || isScatter || placeable.kept.length > 0 || widthIn(placeable.bounds, grid.axis) <= grid.cell) {
+    const isInstanceGroup = placeable.copies[0]?.[0].instanceGroup
+    if (
+      authoredBounds ||
+      isInstanceGroup ||
+      placeable.kept.length > 0 ||
+      widthIn(placeable.bounds, grid.axis) <= grid.cell
+    ) {
       addToGroup(byLeaf, centreLeaf, placeable)
       continue
     }

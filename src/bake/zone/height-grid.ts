@@ -1,6 +1,6 @@
 import { type Box, distanceXZ, widthOf } from '../../format/space.ts'
 import { transformPoints } from '../mesh/geometry.ts'
-import { roughly } from './crowds.ts'
+import { roughly } from './heavily-instanced.ts'
 import type { MeshInstance } from './mesh-instance.ts'
 
 /** How high a zone's ground lies, on a coarse square grid over its bounds: the lowest solid of each cell. */

@@ -8,6 +8,7 @@ import { triangleCount } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { type Annotation, type Annotations, annotate } from './annotate.ts'
 import { markCutscenes } from './cutscenes.ts'
+import { boundsOfCopies, instanceGroupsOf, type PlacedCopies } from './instance-groups.ts'
 import { instanceMatricesOf, instancingOf } from './instances.ts'
 import { takeCoarserLevels } from './levelled-objects.ts'
 import {
@@ -18,7 +19,6 @@ import {
   type MeshInstance,
   posed,
 } from './mesh-instance.ts'
-import { boundsOfCopies, type Scattered, scattersOf } from './scatter.ts'
 import {
   animatedNodesOf,
   boundsOfNode,
@@ -145,9 +145,9 @@ function drawingOf({ collision, chunk }: Annotation): MeshInstance['drawn'] {
 }
 
 /** A heavier mesh gets levels, a hull is a collider of its own, and a volume needs a node for its scale. */
-function mayScatter(node: Node, solid: MeshInstance['solid'], readGeometry: GeometryReader): boolean {
+function mayGroupInstances(node: Node, solid: MeshInstance['solid'], readGeometry: GeometryReader): boolean {
   const isLight = (primitive: Primitive): boolean =>
-    triangleCount(readGeometry(primitive).geometry) < LEAST_TRIANGLES.piece &&
+    triangleCount(readGeometry(primitive).geometry) < LEAST_TRIANGLES.instanced &&
     !primitive.getMaterial()?.getExtension('KHR_materials_volume')
   if (!instancingOf(node) || solid === 'hull' || node.getSkin()) return false
   return node.getMesh()?.listPrimitives().every(isLight) === true
@@ -165,14 +165,14 @@ function placeMesh(
   const drawn = drawingOf(source.annotation)
   const { isHidden } = source.annotation
   const placements =
-    (mayScatter(node, solid, readGeometry) && scattersOf(node, source.matrix)) ||
-    instanceMatricesOf(node).map((local): Scattered => ({ matrix: source.matrix.clone().multiply(local) }))
-  return placements.map(({ scatter, ...placement }) =>
+    (mayGroupInstances(node, solid, readGeometry) && instanceGroupsOf(node, source.matrix)) ||
+    instanceMatricesOf(node).map((local): PlacedCopies => ({ matrix: source.matrix.clone().multiply(local) }))
+  return placements.map(({ instanceGroup, ...placement }) =>
     primitives.map((primitive): MeshInstance => {
       const read = readGeometry(primitive)
       const atRest = posed(node, primitive, read.geometry, worldMatrixOf)
       const { geometry, hash, matrix } = atRest ?? { ...read, ...placement }
-      const bounds = scatter ? boundsOfCopies(geometry, { matrix, scatter }) : boundsOf(geometry, matrix)
+      const bounds = instanceGroup ? boundsOfCopies(geometry, { matrix, instanceGroup }) : boundsOf(geometry, matrix)
       return {
         node,
         geometry,
@@ -183,7 +183,7 @@ function placeMesh(
         drawn,
         solid,
         isHidden,
-        scatter,
+        instanceGroup,
       }
     }),
   )

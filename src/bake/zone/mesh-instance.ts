@@ -11,8 +11,8 @@ import {
   triangleCount,
   vertexCount,
 } from '../mesh/geometry.ts'
-import type { Crowd } from './crowds.ts'
-import type { Scatter } from './scatter.ts'
+import type { HeavilyInstancedMesh } from './heavily-instanced.ts'
+import type { InstanceGroup } from './instance-groups.ts'
 
 /** One primitive at one place in the world. */
 export interface MeshInstance {
@@ -37,10 +37,10 @@ export interface MeshInstance {
   /** Set if it is a part of the finest level of an object that has coarser ones. */
   levelled?: LevelledObject
   /** Set if it stands for many copies. Its bounds are then those of them all. */
-  scatter?: Scatter
-  /** Set on a sample of a scatter: how many copies it stands for. */
+  instanceGroup?: InstanceGroup
+  /** Set on a sample of an instance group: how many copies it stands for. */
   weight?: number
-  crowd?: Crowd
+  heavilyInstanced?: HeavilyInstancedMesh
 }
 
 /** An object with authored levels. */
@@ -95,7 +95,10 @@ export const boundsOfInstances = (instances: readonly MeshInstance[]): Box =>
   union(instances.map(({ bounds }) => bounds))
 
 export const trianglesOfInstances = (instances: readonly MeshInstance[]): number =>
-  instances.reduce((sum, { geometry, scatter }) => sum + triangleCount(geometry) * (scatter?.members.length ?? 1), 0)
+  instances.reduce(
+    (sum, { geometry, instanceGroup }) => sum + triangleCount(geometry) * (instanceGroup?.members.length ?? 1),
+    0,
+  )
 
 export type GeometryReader = (primitive: Primitive) => { geometry: Geometry; hash: string }
 

@@ -4,13 +4,13 @@ import type { Vec3 } from '../../format/space.ts'
 import { paintAndMerge } from '../blockout/generate.ts'
 import type { Painter } from '../blockout/paint.ts'
 import { bvhOf } from '../mesh/bvh.ts'
+import { withCopiesApart } from './instance-groups.ts'
 import { isSeenAtRest, type MeshInstance } from './mesh-instance.ts'
-import { withCopiesApart } from './scatter.ts'
 
 const EYE = 1.5
 /** Of what is repeated very often, so many copies are enough, and shapes that are right to so many metres. */
-const MOST_SCATTERED = 20_000
-const CROWD_ERROR = 0.1
+const MOST_GROUPED_COPIES = 20_000
+const HEAVILY_INSTANCED_ERROR = 0.1
 /** The light is gathered at up to this many places, each a stride from an earlier one. */
 const PLACES = { most: 16, stride: 6 }
 /** Evenly over the sphere. */
@@ -50,9 +50,9 @@ export function bakeProbe(instances: readonly MeshInstance[], start: Vec3, paint
   const opaque = instances.filter((each) => isSeenAtRest(each) && each.material?.getAlphaMode() !== 'BLEND')
   if (opaque.length === 0) return undefined
   const merged = paintAndMerge(
-    withCopiesApart(opaque, MOST_SCATTERED),
+    withCopiesApart(opaque, MOST_GROUPED_COPIES),
     paint,
-    opaque.some(({ crowd }) => crowd) ? CROWD_ERROR : undefined,
+    opaque.some(({ heavilyInstanced }) => heavilyInstanced) ? HEAVILY_INSTANCED_ERROR : undefined,
   )
   const tree = bvhOf(merged)
   const cast: Cast = (from, direction, far) => tree.raycastFirst(new Ray(from, direction), DoubleSide, 0, far)

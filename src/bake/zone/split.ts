@@ -5,11 +5,11 @@ import { centroidsOf, transformPoints } from '../mesh/geometry.ts'
 import type { FileSettings } from '../settings.ts'
 import { cutPlaceables } from './cut.ts'
 import { type Grid, type GridOptions, layGrid, widthIn } from './grid.ts'
+import { forEachCopy } from './instance-groups.ts'
 import { type Inventory, meshInstancesIn } from './inventory.ts'
 import { boundsOfInstances, type MeshInstance, trianglesOfInstances } from './mesh-instance.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable, placeablesOf } from './placeables.ts'
 import { scaleHint } from './scale-hint.ts'
-import { forEachCopy } from './scatter.ts'
 
 /** The share of a file that becomes one zone. */
 export interface Cell {

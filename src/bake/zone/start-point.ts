@@ -6,11 +6,11 @@ import { type Box, boxOfPoints, centreOf, extentOf, moved, plus, union, type Vec
 import { bvhOf } from '../mesh/bvh.ts'
 import { centroidsOf, type Geometry, joined } from '../mesh/geometry.ts'
 import { FACING, facingOf } from '../mesh/slope.ts'
-import { roughly } from './crowds.ts'
+import { roughly } from './heavily-instanced.ts'
+import { withCopiesApart } from './instance-groups.ts'
 import type { StandingPoint } from './inventory.ts'
 import type { LocalZone } from './local-zone.ts'
 import { boundsOfInstances, type MeshInstance, placedPositions } from './mesh-instance.ts'
-import { withCopiesApart } from './scatter.ts'
 
 /** A place on the sample grid where a person could stand. */
 interface StartCandidate {
@@ -42,7 +42,7 @@ const COMPASS = Array.from(
   (_, i) => new Vector3(-Math.sin((i * Math.PI) / 4), 0, -Math.cos((i * Math.PI) / 4)),
 )
 
-/** Of scattered copies that are no ground, this many are enough to tell where they stand thick. */
+/** Of grouped instances that are no ground, this many are enough to tell where they stand thick. */
 const MOST_OBSTACLES = 2000
 
 function isGround(instance: MeshInstance): boolean {
@@ -52,7 +52,7 @@ function isGround(instance: MeshInstance): boolean {
 
 function solidShapesOf(instances: readonly MeshInstance[]): MeshInstance[] {
   const solids = instances.filter((instance) => instance.solid).map(roughly)
-  const obstacles = new Set(solids.filter((instance) => instance.scatter && !isGround(instance)))
+  const obstacles = new Set(solids.filter((instance) => instance.instanceGroup && !isGround(instance)))
   return [
     ...withCopiesApart(solids.filter((each) => !obstacles.has(each))),
     ...withCopiesApart([...obstacles], MOST_OBSTACLES),

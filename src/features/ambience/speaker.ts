@@ -42,7 +42,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
     source.start()
   }
 
-  function wake(): void {
+  function resumeAudio(): void {
     if (!out) {
       const context = new AudioContext()
       out = new GainNode(context, { gain: volume })
@@ -56,13 +56,15 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
 
   function onGesture(event: Event): void {
     if ((event as KeyboardEvent).repeat) return
-    wake()
+    resumeAudio()
     music?.unlock()
   }
 
   for (const name of GESTURES) window.addEventListener(name, onGesture, { signal: lifetime.signal, capture: true })
-  document.addEventListener('visibilitychange', () => out && !document.hidden && wake(), { signal: lifetime.signal })
-  if (navigator.userActivation?.hasBeenActive) wake()
+  document.addEventListener('visibilitychange', () => out && !document.hidden && resumeAudio(), {
+    signal: lifetime.signal,
+  })
+  if (navigator.userActivation?.hasBeenActive) resumeAudio()
 
   return {
     play(cue) {

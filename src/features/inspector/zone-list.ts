@@ -29,7 +29,7 @@ function rowsOfZone(asset: AssetStatus, coarseness: number, parts: Parts): HTMLE
   const { request, state, error } = asset
   const zone = zoneOf(request.id, parts)
   const name = cellOf(zone ? shortIdOf(zone) : request.id, request.id)
-  const status = cellOf(request.kind === 'likeness' && state === 'ready' ? 'drawn' : state)
+  const status = cellOf(request.kind === 'visualOnly' && state === 'ready' ? 'drawn' : state)
   status.style.color = COLOURS[state]
   const row = element('tr', {}, name, status, reasonOf(asset, parts), cellOf(formatBytes(memoryOf(request.asset))))
   const note = error?.message ?? (coarseness >= 1.05 ? `${coarseness.toFixed(1)} × coarse` : null)
@@ -40,7 +40,7 @@ function rowsOfZone(asset: AssetStatus, coarseness: number, parts: Parts): HTMLE
 export function zoneRows(parts: Parts): HTMLElement[] {
   const { streamer, detail } = parts.travel.current
   const closeups = [...(streamer?.assets.values() ?? [])]
-    .filter(({ request }) => ['closeup', 'likeness', 'modeScene'].includes(request.kind))
+    .filter(({ request }) => ['closeup', 'visualOnly', 'modeScene'].includes(request.kind))
     .sort((a, b) => a.request.priority - b.request.priority)
   const coarseness = detail.coarsenessByZone()
   const whole: HTMLElement[] = []

@@ -40,10 +40,10 @@ function attributeOf(
   return new BufferAttribute(array, itemSize, normalized)
 }
 
-/** A payload's geometries, as views of its buffer. Placeholders are replaced by their `pieces`. */
+/** A payload's geometries, as views of its buffer. Placeholders are replaced by their `sharedGeometries`. */
 export function* buildGeometries(
   payload: ModelPayload,
-  pieces: ReadonlyMap<string, BufferGeometry>,
+  sharedGeometries: ReadonlyMap<string, BufferGeometry>,
 ): Task<{ attributes: AnyAttribute[]; geometries: BufferGeometry[]; own: BufferGeometry[] }> {
   const attributes: AnyAttribute[] = []
   for (const packed of unbatch(payload.attributes)) {
@@ -53,8 +53,8 @@ export function* buildGeometries(
   const geometries: BufferGeometry[] = []
   const own: BufferGeometry[] = []
   for (const packed of unbatch(payload.geometries)) {
-    if ('piece' in packed) {
-      geometries.push(pieces.get(packed.piece) as BufferGeometry)
+    if ('sharedGeometry' in packed) {
+      geometries.push(sharedGeometries.get(packed.sharedGeometry) as BufferGeometry)
       continue
     }
     const geometry = new BufferGeometry()

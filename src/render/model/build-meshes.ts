@@ -32,11 +32,11 @@ function programKindOf(node: PackedNode, geometry: BufferGeometry): string {
 /** Builds a payload's geometries, and returns a function that makes the mesh of one of its nodes. */
 export function* createMeshBuilder(
   payload: ModelPayload,
-  pieces: ReadonlyMap<string, BufferGeometry>,
+  sharedGeometries: ReadonlyMap<string, BufferGeometry>,
   materials: ModelMaterials,
   scope: DisposeScope,
 ): Task<(node: PackedNode, isMergedObject: boolean) => Mesh> {
-  const { attributes, geometries, own } = yield* buildGeometries(payload, pieces)
+  const { attributes, geometries, own } = yield* buildGeometries(payload, sharedGeometries)
   for (const geometry of own) scope.add(() => geometry.dispose())
   const packedMaterials: PackedMaterial[] = []
   for (const packed of unbatch(payload.materials)) {

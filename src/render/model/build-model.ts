@@ -93,7 +93,7 @@ function list(model: Model, object: Object3D, node: PackedNode, buffer: ArrayBuf
   const { markers: holdsStatics, firstMarker: firstStaticId = 0, emptyIds, cluster } = bakedOf(node)
   const mesh = object as Mesh
   if (holdsStatics) Object.assign(model, { firstStaticId, emptyIds: new Set(emptyIds) })
-  if (node.marker) model.objectsById[node.marker.index] = object
+  if (node.objectIds) model.objectsById[node.objectIds.index] = object
   if (object.parent?.userData[BAKED_KEY]?.markers) {
     model.objectsById[model.firstStaticId + object.parent.children.length - 1] = object
   }
@@ -109,11 +109,11 @@ function list(model: Model, object: Object3D, node: PackedNode, buffer: ArrayBuf
 /** Builds a payload's objects, one at a time. `scope` is given all that must be disposed of. */
 export function* buildModel(
   payload: ModelPayload,
-  pieces: ReadonlyMap<string, BufferGeometry>,
+  sharedGeometries: ReadonlyMap<string, BufferGeometry>,
   materials: ModelMaterials,
   scope: DisposeScope,
 ): Task<Model> {
-  const buildMesh = yield* createMeshBuilder(payload, pieces, materials, scope)
+  const buildMesh = yield* createMeshBuilder(payload, sharedGeometries, materials, scope)
   const clips = yield* buildClips(payload)
   const model = emptyModel(clips)
   const wholeModel = createChunk(model.root)
@@ -150,7 +150,7 @@ export function* buildModel(
     if (baked.hidden) object.visible = false
     if (baked.tracks) animated.push(object)
     list(model, object, node, payload.buffer)
-    if (node.marker?.parts) withParts.set(object, node.marker)
+    if (node.objectIds?.parts) withParts.set(object, node.objectIds)
     if (node.skeleton !== undefined) skins.set(object, node.skeleton)
     if (object instanceof Light) addLight(object, chunk)
     if (object instanceof PerspectiveCamera || object instanceof OrthographicCamera) object.updateProjectionMatrix()

@@ -1,7 +1,7 @@
 // Gives the triangles of a generated blockout that stand for a named material the colour or the shader that an app asks for.
 import { BufferAttribute, Color, type ColorRepresentation, type Material, Mesh } from 'three'
 import { cornersWhere, objectIdAt, objectIdsIn } from '../../format/extras.ts'
-import { markerOfMaterial } from '../../format/names.ts'
+import { idOfMaterial } from '../../format/names.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import { raycastIfVisible } from '../scene/raycast.ts'
@@ -48,7 +48,7 @@ export function* applyStandIns(
   materials: ModelMaterials,
   scope: DisposeScope,
 ): Task {
-  const standIns = [...byName].map(([name, standIn]) => [markerOfMaterial(name), standIn] as const)
+  const standIns = [...byName].map(([name, standIn]) => [idOfMaterial(name), standIn] as const)
   for (const mesh of standIns.length > 0 ? mergedMeshes : []) {
     const runs = objectRunsByVertex.get(mesh.geometry) ?? []
     const present = [...new Map(standIns)].filter(([id]) => objectIdsIn(runs).has(id))
@@ -64,8 +64,8 @@ export function* applyStandIns(
   }
 }
 
-/** Adds a sample of each stand-in material to a world's samples, on the geometry of each blockout among them. */
-export function addStandInSamples({ root }: Model, byName: StandIns, materials: ModelMaterials): void {
+/** Adds a shader variant of each stand-in material to a world's shader variants, on the geometry of each blockout among them. */
+export function addStandInVariants({ root }: Model, byName: StandIns, materials: ModelMaterials): void {
   const blockouts = (root.children as Mesh[]).filter(({ geometry }) => geometry?.attributes._surface)
   for (const standIn of [...byName.values()].filter(isMaterial)) {
     for (const { geometry } of blockouts) materials.addMesh(new Mesh(geometry, materials.adopt(standIn)))

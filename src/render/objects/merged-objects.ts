@@ -53,10 +53,10 @@ export function isShownIn(root: Object3D, object: Object3D): boolean {
 }
 
 /** A plain mesh with the same material and placeholder, which needs the programs that it will need once it is separate. */
-function sampleOf(mesh: LazyMesh): Mesh {
-  const sample = new Mesh(mesh.givenGeometry, mesh.material)
-  copyShadowSettings(mesh, sample)
-  return sample
+function variantOf(mesh: LazyMesh): Mesh {
+  const variant = new Mesh(mesh.givenGeometry, mesh.material)
+  copyShadowSettings(mesh, variant)
+  return variant
 }
 
 const isMergedObject = ({ aliases, object }: Entry): boolean => aliases !== null && !(object instanceof MergedGroup)
@@ -66,7 +66,7 @@ export class MergedObjects {
   readonly #entries = new Map<Object3D, Entry>()
   /** For each entry with none above it, the chunk that it was exported in. */
   readonly #topParents = new Map<Entry, Object3D | null>()
-  readonly #samples = new Map<unknown, Mesh>()
+  readonly #variants = new Map<unknown, Mesh>()
   readonly #changed = new Set<Entry>()
   /** Those whose matrix the app writes by itself, of which nothing tells. Each has the matrix that it had last. */
   readonly #manual = new Map<Entry, Matrix4>()
@@ -79,8 +79,8 @@ export class MergedObjects {
   }
 
   /** One mesh for each of their materials, with a placeholder for its geometry. */
-  get samples(): Mesh[] {
-    return [...this.#samples.values()]
+  get variants(): Mesh[] {
+    return [...this.#variants.values()]
   }
 
   /** What the separate ones take on the GPU. */
@@ -173,7 +173,7 @@ export class MergedObjects {
     }
     watch(object, onChange)
     if (!(object instanceof LazyMesh) || id === undefined) return entry
-    if (!this.#samples.has(material)) this.#samples.set(material, sampleOf(object))
+    if (!this.#variants.has(material)) this.#variants.set(material, variantOf(object))
     const owner = { id, restMatrix, placeholder: object.givenGeometry, onReplaced: onChange }
     entry.geometry = new ObjectGeometry(owner, draws, scope)
     object.geometrySource = entry.geometry

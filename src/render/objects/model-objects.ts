@@ -97,8 +97,8 @@ export class ModelObjects {
   }
 
   /** Meshes that need the programs which merged objects will need once they are separate. */
-  get samples(): readonly Mesh[] {
-    return this.#merged.samples
+  get variants(): readonly Mesh[] {
+    return this.#merged.variants
   }
 
   /** The object that a ray has hit, or the empty that stands for it. */

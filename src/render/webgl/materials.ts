@@ -87,15 +87,15 @@ export class WebGlMaterials {
 
   createKinds(): MaterialKinds {
     const list = new KindList()
-    const samples = new Map<Kind, Map<string, Mesh>>()
+    const variants = new Map<Kind, Map<string, Mesh>>()
     return {
       add: (mesh) => {
         const kind = this.#prepare(mesh, list)
-        if (list.isOpen) samples.set(kind, (samples.get(kind) ?? new Map()).set(pipelineKeyOf(mesh), mesh))
+        if (list.isOpen) variants.set(kind, (variants.get(kind) ?? new Map()).set(pipelineKeyOf(mesh), mesh))
       },
       close() {
         list.isOpen = false
-        return [...samples.values()].flatMap((byPipeline) => [...byPipeline.values()])
+        return [...variants.values()].flatMap((byPipeline) => [...byPipeline.values()])
       },
     }
   }

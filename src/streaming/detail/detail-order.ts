@@ -1,6 +1,6 @@
 // In which order levels are loaded. Unlike which are wanted, this does depend on where the camera looks.
 
-import type { Patch } from '../../format/detail.ts'
+import type { SurfacePatch } from '../../format/detail.ts'
 import type { Box } from '../../format/space.ts'
 import { pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts'
 import { BASE, type DetailItem, excessOf } from './detail-plan.ts'
@@ -18,7 +18,7 @@ const MOST_SIZES_AT_ONCE = 2
 export function createCoverageMeter(
   isInPicture: (box: Box) => boolean,
   viewpoints: readonly Viewpoint[],
-): (patches: readonly Patch[]) => number {
+): (patches: readonly SurfacePatch[]) => number {
   return (patches) => {
     let pixels = 0
     for (const { box, area } of patches) {
@@ -36,7 +36,7 @@ export function stepTowards({ isImage, levels }: Item, from: number, to: number)
   return isImage && step < to && levels[step].bytes < levels[to].bytes / 4 ? step : to
 }
 
-/** How much a step mends, for what it costs. */
+/** How much a step improves the picture, for what it costs. */
 export function worthOf(item: Item, coverage: number, from: number, to: number): number {
   const blurOf = (level: number): number => Math.log2(Math.max(1, Math.min(1024, excessOf(item, level))))
   return (coverage * (blurOf(from) - blurOf(to))) / (item.levels[to].bytes + REQUEST_BYTES)

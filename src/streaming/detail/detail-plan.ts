@@ -1,5 +1,5 @@
 // Which level of each cluster and image to hold, as pure functions. The detail streamer acts on the result.
-import type { Patch } from '../../format/detail.ts'
+import type { SurfacePatch } from '../../format/detail.ts'
 import { pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts'
 
 /** A cluster or an image, as the policy sees it. */
@@ -32,7 +32,7 @@ const ITEMS_IN_A_STEP = 256
 export const ROOM_SHARE = 0.92
 
 /** The pixels that one unit of error covers, where the patches are seen best. */
-export function magnificationOf(patches: readonly Patch[], viewpoints: readonly Viewpoint[]): number {
+export function magnificationOf(patches: readonly SurfacePatch[], viewpoints: readonly Viewpoint[]): number {
   let most = 0
   for (const { box, scale } of patches) most = Math.max(most, scale / pixelSizeAt(viewpoints, box))
   return most

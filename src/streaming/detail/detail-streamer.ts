@@ -1,4 +1,4 @@
-import type { Patch } from '../../format/detail.ts'
+import type { SurfacePatch } from '../../format/detail.ts'
 import { type Box, distance } from '../../format/space.ts'
 import { createDisposeScope, type DisposeScope, disposeNow } from '../../tasks/dispose-scope.ts'
 import { asError, backOff, hasLasted } from '../../tasks/retry.ts'
@@ -18,7 +18,7 @@ export interface DetailFrame {
   picture(): (box: Box) => boolean
   /** GPU bytes that the models themselves need, or soon will. */
   baseMemory: number
-  /** The line is needed for an occupied zone. */
+  /** The bandwidth is needed for an occupied zone. */
   isPaused: boolean
   /** Someone waits for the world to settle, so nothing lingers. */
   isAwaited: boolean
@@ -31,7 +31,7 @@ export interface DetailStreamer {
   readonly isSettled: boolean
   readonly isRetrying: boolean
   /** Says that a zone shows a target on some patches, until `scope` ends. */
-  use(target: DetailHandle, zone: string, patches: readonly Patch[], scope: DisposeScope): void
+  use(target: DetailHandle, zone: string, patches: readonly SurfacePatch[], scope: DisposeScope): void
   /** For each zone, by how many times its blurriest image is coarser than the screen calls for. */
   coarsenessByZone(): Map<string, number>
   tick(frame: DetailFrame): void
@@ -47,7 +47,7 @@ export interface DetailStreamer {
 interface Entry extends DetailItem {
   levels: readonly DetailLevel[]
   target: DetailHandle
-  uses: Set<{ zone: string; patches: readonly Patch[] }>
+  uses: Set<{ zone: string; patches: readonly SurfacePatch[] }>
   /** About how many pixels it covers. */
   coverage: number
   wanted: number
@@ -65,7 +65,7 @@ const LINGER_SECONDS = 5
 const REPLAN = { seconds: 0.25, metres: 0.2 }
 const MOST_JOBS = 6
 const MOST_BYTES_ON_THE_WAY = 2 ** 20
-/** What is off by this many times its tolerance is mended before neighbours are warmed. */
+/** What is off by this many times its tolerance is refined before neighbours are warmed. */
 const PLAINLY_COARSE = 4
 
 const nothingHeld = (): Entry['held'] => ({ level: BASE, scope: createDisposeScope() })
@@ -184,7 +184,7 @@ export function createDetailStreamer(
     })
   }
 
-  /** Starts a load if the line and the memory have room. */
+  /** Starts a load if there is bandwidth and memory for it. */
   function tryToStart(entry: Entry, level: number): void {
     const bytes = [...running].reduce((sum, { levels, job }) => sum + (job ? levels[job.level].bytes : 0), 0)
     if (running.size >= MOST_JOBS || bytes >= MOST_BYTES_ON_THE_WAY) return

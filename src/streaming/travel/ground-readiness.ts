@@ -14,7 +14,7 @@ export interface GroundReadiness {
   /** The ground under an observer, which depends on the zones whose triggers it is in. */
   underObserver(position: Vec3): GroundState
   /** The same for an observer that wants nothing but colliders. */
-  underBareObserver(position: Vec3): GroundState
+  underCollidersOnlyObserver(position: Vec3): GroundState
   /** Whether all that is solid at a place has colliders, wherever the observers are. */
   isSolidAt(position: Vec3): boolean
   /** Whether a step takes an observer into a trigger that it was not in. */
@@ -31,7 +31,7 @@ export interface GroundSource {
   streamer: Pick<Streamer, 'graph' | 'observers' | 'closeupOf' | 'assets'> | null
   triggers: Triggers
   isSolid(zone: string): boolean
-  hasBareColliders(zone: string): boolean
+  hasCollidersOnly(zone: string): boolean
 }
 
 /** A body stops this far short of ground that is not there yet. */
@@ -71,8 +71,8 @@ function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSourc
   return missing.every((id) => hasLasted(streamer?.closeupOf(id))) ? 'failed' : 'loading'
 }
 
-function stateOfBareZones(ids: readonly string[], { streamer, isSolid, hasBareColliders }: GroundSource): GroundState {
-  const missing = ids.filter((id) => !isSolid(id) && !hasBareColliders(id))
+function stateOfColliders(ids: readonly string[], { streamer, isSolid, hasCollidersOnly }: GroundSource): GroundState {
+  const missing = ids.filter((id) => !isSolid(id) && !hasCollidersOnly(id))
   if (missing.length === 0) return 'solid'
   return missing.every((id) => hasLasted(streamer?.assets.get(keyOf('colliders', id)))) ? 'failed' : 'loading'
 }
@@ -95,13 +95,13 @@ export function createGroundReadiness(source: () => GroundSource): GroundReadine
 
   return {
     underObserver: (position) => under(position, stateOfZones),
-    underBareObserver: (position) => under(position, stateOfBareZones),
+    underCollidersOnlyObserver: (position) => under(position, stateOfColliders),
     isSolidAt(position) {
       const below = solidZones().filter((zone) => isOverColliders(position, zone))
       // From high above, all that lies below counts. Within a trigger, a cave under one's feet does not.
       const around = below.filter((zone) => isInTriggerOverColliders(position, zone))
       const ids = (around.length > 0 ? around : below).map(({ id }) => id)
-      return isKnown(position) && stateOfBareZones(ids, source()) === 'solid'
+      return isKnown(position) && stateOfColliders(ids, source()) === 'solid'
     },
     entersTrigger(from, to) {
       const { triggers } = source()

@@ -19,7 +19,7 @@ export interface FadeView {
   allowsCopy(zone: string, isReleased: boolean): boolean
 }
 
-/** A model with its own materials. A zone has two while a close-up takes over from a likeness, or the other way round. */
+/** A model with its own materials. A zone has two while a close-up takes over from a visual-only copy, or the other way round. */
 export interface Copy {
   model: ModelHandle
   state: keyof typeof RANKS
@@ -47,7 +47,7 @@ export interface Versions {
   standIn?: { model: ModelHandle; isAttached: boolean; progress: number; free?: () => void }
 }
 
-const RANKS = { attached: 3, ready: 2, likeness: 1, released: 0 }
+const RANKS = { attached: 3, ready: 2, visualOnly: 1, released: 0 }
 /** A chunk turns back into a blockout this much farther out than it stopped being one. */
 const HYSTERESIS = 1.1
 

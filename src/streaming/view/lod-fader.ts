@@ -31,7 +31,7 @@ export interface LodFader {
   dispose(): void
 }
 
-const isZone = (kind: AssetKind): boolean => kind === 'closeup' || kind === 'likeness' || kind === 'blockout'
+const isZone = (kind: AssetKind): boolean => kind === 'closeup' || kind === 'visualOnly' || kind === 'blockout'
 const keyOf = (kind: AssetKind, id: string): string => `${isZone(kind) ? 'zone' : kind} ${id}`
 
 function shownOf(versions: Versions): Shown {
@@ -63,7 +63,7 @@ export function createLodFader(): LodFader {
       return isStill
     },
     offer(kind, id, model) {
-      activate(kind, id).copies.unshift({ model, state: kind === 'likeness' ? 'likeness' : 'ready' })
+      activate(kind, id).copies.unshift({ model, state: kind === 'visualOnly' ? 'visualOnly' : 'ready' })
     },
     show(kind, id, model) {
       const versions = activate(kind, id)

@@ -29,7 +29,7 @@ export interface Interest {
   observers: readonly Observer[]
   occupied: ReadonlySet<string>
   /** The observers that want nothing but colliders, and the zones that they occupy. */
-  bare: { observers: readonly Observer[]; occupied: ReadonlySet<string> }
+  collidersOnly: { observers: readonly Observer[]; occupied: ReadonlySet<string> }
   /** The ids of the assets of a kind that are in memory or on their way. */
   resident(kind: AssetKind): ReadonlySet<string>
   camera: CameraTracker
@@ -125,7 +125,7 @@ export function areasOfInterest(graph: Graph, interest: Interest): Box[] {
   })
   return [
     ...aroundOccupants,
-    ...interest.bare.observers.map(({ position }) => grow(pointBox(position), TRIGGER_RANGE)),
+    ...interest.collidersOnly.observers.map(({ position }) => grow(pointBox(position), TRIGGER_RANGE)),
     ...entriesOf(graph.zones, interest.occupied).map(({ triggerBounds }) => triggerBounds),
     ...interest.distantView.areas,
     ...[...pinned].map(({ bounds }) => bounds),
@@ -174,9 +174,9 @@ export function situationOf(graph: Graph, interest: Interest): Situation {
     observers: occupants,
     occupied: stream ? interest.occupied : new Set(graph.zones.keys()),
     underfoot: stream ? new Set(occupants.flatMap((occupant) => zonesUnderfoot(graph.zones, occupant))) : undefined,
-    solidOnly: interest.bare.occupied,
+    solidOnly: interest.collidersOnly.occupied,
     viewpoints: viewpointsOf(interest),
-    lingering: speedOf(interest.camera.motion) > 0 ? interest.resident('likeness') : undefined,
+    lingering: speedOf(interest.camera.motion) > 0 ? interest.resident('visualOnly') : undefined,
     ahead: zonesAhead(graph, interest.observers),
     downloaded: interest.resident('download'),
     pinned: new Set([

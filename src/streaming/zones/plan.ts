@@ -5,11 +5,11 @@ import { errorInPixels, pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts
 import { entriesOf } from './zone-graph.ts'
 
 /**
- * A `likeness` is a zone's close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
+ * A `visualOnly` is a zone's close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
  * only a close-up's files, and `colliders` are only its colliders.
  */
 export type AssetKind =
-  'closeup' | 'likeness' | 'download' | 'colliders' | 'blockout' | 'group' | 'sky' | 'backdrop' | 'modeScene'
+  'closeup' | 'visualOnly' | 'download' | 'colliders' | 'blockout' | 'group' | 'sky' | 'backdrop' | 'modeScene'
 
 /** One asset that should be in memory. */
 export interface AssetRequest {
@@ -37,7 +37,7 @@ export interface Situation {
   solidOnly?: ReadonlySet<string>
   pinned: ReadonlySet<string>
   viewpoints?: readonly Viewpoint[]
-  /** The zones whose likeness may stay a little longer, since the camera is moving. */
+  /** The zones whose visual-only copy may stay a little longer, since the camera is moving. */
   lingering?: ReadonlySet<string>
   /** The zones that observers are heading for, the soonest first. */
   ahead?: readonly ZoneEntry[]
@@ -83,13 +83,13 @@ export const TIER = {
   plainDetail: 4 * TIER_SIZE,
   neighbour: 5 * TIER_SIZE,
   ahead: 6 * TIER_SIZE,
-  likeness: 7 * TIER_SIZE,
+  visualOnly: 7 * TIER_SIZE,
   detail: 8 * TIER_SIZE,
   prefetched: 9 * TIER_SIZE,
 }
-/** Likenesses may take this share of the memory, and this many draws. From the air, neighbours' draws count too. */
-const LIKENESSES = { memoryShare: 0.5, draws: 320, drawsAmongGroups: 200 }
-/** A lingering likeness stays until its blockout is off by this many pixels or fewer. */
+/** Visual-only copies may take this share of the memory, and this many draws. From the air, neighbours' draws count too. */
+const VISUAL_ONLY = { memoryShare: 0.5, draws: 320, drawsAmongGroups: 200 }
+/** A lingering visual-only copy stays until its blockout is off by this many pixels or fewer. */
 const LINGERING_ERROR = 0.7
 /** A neighbour in memory counts as this much nearer, so that turning round does not swap it for its twin. */
 const RESIDENT_BONUS = 0.6
@@ -210,7 +210,7 @@ function needingOwnMaterials({ zones, shown, viewpoints = [], lingering }: Situa
 
 /**
  * Occupied zones attach; their neighbours wait ready, as far as memory allows. All else in view is a blockout, or a
- * likeness where that would be seen.
+ * visual-only copy where that would be seen.
  */
 export function plan(situation: Situation): Plan {
   const { zones, occupied, memoryMB, shown, ahead = [], downloaded, prefetched = [], retained = [] } = situation
@@ -261,21 +261,21 @@ export function plan(situation: Situation): Plan {
   const hasGroups = shown[0]?.groups !== undefined
   const closeups = [...requests.values()].filter(({ kind }) => kind === 'closeup')
   const detailed = new Set(hasGroups ? [] : closeups.map(({ id }) => id))
-  let drawsLeft = hasGroups ? LIKENESSES.drawsAmongGroups : LIKENESSES.draws
+  let drawsLeft = hasGroups ? VISUAL_ONLY.drawsAmongGroups : VISUAL_ONLY.draws
   for (const [i, zone] of needingOwnMaterials(situation).entries()) {
     const draws = zone.inexact?.draws ?? 0
     if (occupied.has(zone.id) || detailed.has(zone.id) || draws > drawsLeft) continue
-    if (!hasCloseup(zone) && !fits(zone.closeup, LIKENESSES.memoryShare)) continue
+    if (!hasCloseup(zone) && !fits(zone.closeup, VISUAL_ONLY.memoryShare)) continue
     drawsLeft -= draws
     detailed.add(zone.id)
     if (hasCloseup(zone)) continue
     add({
-      kind: 'likeness',
+      kind: 'visualOnly',
       id: zone.id,
       asset: zone.closeup,
       target: 'ready',
       reason: 'in view',
-      priority: TIER.likeness + i,
+      priority: TIER.visualOnly + i,
     })
   }
   if (skipped.length === 0) {

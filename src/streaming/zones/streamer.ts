@@ -55,7 +55,7 @@ export interface Streamer {
   /** The primary observer first. */
   observers: readonly Observer[]
   /** Those that want nothing but colliders. They cause no event, and nothing is drawn for them. */
-  bareObservers: readonly Observer[]
+  collidersOnlyObservers: readonly Observer[]
   /** Where a travel leads. It occupies zones as an observer does, and takes over the distant view. */
   destination: Observer | null
   camera: Viewpoint | null
@@ -121,7 +121,7 @@ export function createStreamer({
   // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
   const outbox: NamedEvent[] = []
   const occupancy = createOccupancy((name, zone) => outbox.push([name, { zone }]))
-  const bareOccupancy = createOccupancy(() => {})
+  const collidersOnlyOccupancy = createOccupancy(() => {})
   /** A backdrop sends no event, and yet apps look for its objects whenever the state is published. */
   let hasBackdropChanged = false
   /** All assets were finished when that was last asked, and none has changed since. */
@@ -225,7 +225,7 @@ export function createStreamer({
       occupants,
       observers,
       occupied,
-      bare: { observers: streamer.bareObservers, occupied: bareOccupancy.occupied },
+      collidersOnly: { observers: streamer.collidersOnlyObservers, occupied: collidersOnlyOccupancy.occupied },
       resident,
       camera,
       reservations,
@@ -273,7 +273,7 @@ export function createStreamer({
       return lifeCycle.lost
     },
     observers: [],
-    bareObservers: [],
+    collidersOnlyObservers: [],
     destination: null,
     camera: null,
     viewpoints: () =>
@@ -318,7 +318,7 @@ export function createStreamer({
       (!nextGraph || nextGraph.failure !== null) &&
       !distantView.next &&
       ![camera, ...streamer.observers].some(({ motion }) => motion.isStopping) &&
-      [occupancy, bareOccupancy].every(({ occupied, entered }) => occupied.size === entered.size) &&
+      [occupancy, collidersOnlyOccupancy].every(({ occupied, entered }) => occupied.size === entered.size) &&
       areAssetsFinished(),
     retry() {
       graph.retry()
@@ -330,9 +330,9 @@ export function createStreamer({
     tick(now) {
       const occupants = occupantsOf(streamer)
       tickGraphs(now)
-      survey([...occupants, ...streamer.bareObservers], now)
+      survey([...occupants, ...streamer.collidersOnlyObservers], now)
       updateOccupancy(occupancy, occupants, now)
-      updateOccupancy(bareOccupancy, streamer.bareObservers, now)
+      updateOccupancy(collidersOnlyOccupancy, streamer.collidersOnlyObservers, now)
       // During a travel the old distant view stays, since the player is still standing in it.
       if (!streamer.destination && distantView.maySwap(now) && assetsOf(distantView.next).every(isFinished)) {
         distantView.swap(now)

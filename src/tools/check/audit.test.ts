@@ -90,7 +90,7 @@ describe('unreachable-zone', () => {
   })
 })
 
-test('late-arrival says by how much, and follows the line and the speed', async () => {
+test('late-arrival says by how much, and follows the bandwidth and the speed', async () => {
   const world = await bake({ 'a.glb': ground(), 'b.glb': ground(80), 'c.glb': heavy(160) })
   const seconds = (world.zones[2].closeup.bytes * 8) / 0.02e6
   const [finding] = (await audit(world, { mbps: 0.02, speed: 6 })).filter(({ zone }) => zone === 'c')

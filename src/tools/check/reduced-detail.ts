@@ -56,7 +56,7 @@ export function reducedDetail(context: CheckContext): Finding[] {
     const viewpoints = [viewpointOver(position)]
     const occupied = [zone.id, ...occupiedAt(position, neighboursOf(zone))]
     const { requests, memory } = planAt(position, { occupied, memoryMB, viewpoints })
-    const loaded = [...requests.values()].filter(({ kind }) => kind === 'closeup' || kind === 'likeness')
+    const loaded = [...requests.values()].filter(({ kind }) => kind === 'closeup' || kind === 'visualOnly')
     const items = itemsOf(
       loaded.map(({ id }) => detailOf(id)),
       viewpoints,

@@ -100,10 +100,10 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
   /** A bake whose cache was deleted under it has failed or lacks files, through no fault of the source. */
   async function bakeWhole(): Promise<BakedWorld> {
     const store = openCacheStore(options.cache ?? DEFAULT_CACHE, options.source)
-    const marker = store.put('', 'memo')
+    const sentinel = store.put('', 'memo')
     const attempt = bakeWorld({ ...options, tolerant: true, onPartial })
     await Promise.allSettled([attempt])
-    return store.has(marker) ? attempt : bakeWhole()
+    return store.has(sentinel) ? attempt : bakeWhole()
   }
 
   /** A project with no model yet is not at fault, so that is only a notice. */

@@ -30,7 +30,7 @@ import { ZoneLoader } from './zone-loader.ts'
 
 /** All that turns one world's files into pixels. The streamer decides what; this does it. */
 export interface AssetPipeline
-  extends Pick<LoadedWorld, 'fade' | 'scheduleWork' | 'warm' | 'shownModels' | 'hasBareColliders'>,
+  extends Pick<LoadedWorld, 'fade' | 'scheduleWork' | 'warm' | 'shownModels' | 'hasCollidersOnly'>,
     Pick<Downloads, 'bytesReceived'> {
   /** All that is drawn is below it. */
   readonly root: Object3D
@@ -62,10 +62,10 @@ export interface AssetPipelineOptions extends LoadedWorldOptions {
 }
 
 /** A little of the budget is left for what three and the built-in features keep on the GPU. */
-const SPARE = { share: 0.03, mostMB: 2 }
+const HEADROOM = { share: 0.03, mostMB: 2 }
 const EVERYWHERE = grow(pointBox([0, 0, 0]), Number.MAX_SAFE_INTEGER)
 
-const ceilingOf = (memoryMB: number): number => (memoryMB - Math.min(SPARE.mostMB, memoryMB * SPARE.share)) * MB
+const ceilingOf = (memoryMB: number): number => (memoryMB - Math.min(HEADROOM.mostMB, memoryMB * HEADROOM.share)) * MB
 
 export function createAssetPipeline(options: AssetPipelineOptions): AssetPipeline {
   const { host, backend, physics, memory, plugins, store, stream, retrier, lifetime, streamer, onFailure } = options
@@ -82,7 +82,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   const keepWarm = new KeepWarm(backend, scheduler)
   const kinds = new KindsLoader({
     ...{ backend, workers, scheduler, warmUp, keepWarm, plugins },
-    file: () => streamer()?.graph.manifest.samples,
+    file: () => streamer()?.graph.manifest.shaderVariants,
     isFirstPictureDue: () => !store.getState().ready && !store.getState().error,
   })
   const models = new ModelLoader({
@@ -96,7 +96,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
   const loadStandIn = standInLoader(models, fader, plugins)
   const loaders: Record<AssetKind, AssetLoader> = {
     closeup: zones.load,
-    likeness: zones.load,
+    visualOnly: zones.load,
     backdrop: zones.load,
     modeScene: zones.load,
     blockout: loadStandIn,
@@ -112,7 +112,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
 
   function makeRoom(bytes: number): boolean {
     const before = memory.used.detail
-    if (detail.shed(bytes, !scheduler.isHurried)) return true
+    if (detail.shed(bytes, !scheduler.isBlockingPlayer)) return true
     if (before - memory.used.detail < bytes) isShortOfMemory = true
     return loads.isReleasing
   }
@@ -138,7 +138,7 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
     load: (job) => loads.start(job, loaders[job.request.kind]),
     zones,
     shownModels: models.shown,
-    hasBareColliders: (zone) => colliders.isSolid(zone),
+    hasCollidersOnly: (zone) => colliders.isSolid(zone),
     prefetchKinds: () => kinds.prefetch(),
     setSuspended(isSuspended) {
       zones.setSuspended(isSuspended)
@@ -168,10 +168,10 @@ export function createAssetPipeline(options: AssetPipelineOptions): AssetPipelin
       isShortOfMemory = false
     },
     scheduleWork(seconds, isPlayerWaiting) {
-      const isHurried = isPlayerWaiting || !stream
-      workers.trackProgress(isHurried)
+      const isBlockingPlayer = isPlayerWaiting || !stream
+      workers.trackProgress(isBlockingPlayer)
       keepWarm.update()
-      scheduler.isHurried = isHurried
+      scheduler.isBlockingPlayer = isBlockingPlayer
       scheduler.frame(seconds, zones.takeHasAttached() || backend.isLost)
     },
     warm(meshes, signal) {

@@ -1,5 +1,5 @@
 import { Box3 } from 'three'
-import type { Patch } from '../../format/detail.ts'
+import type { SurfacePatch } from '../../format/detail.ts'
 import type { DetailStreamer } from '../../streaming/detail/detail-streamer.ts'
 import type { DetailHandle } from '../../streaming/handles.ts'
 import { createDisposeScope, type DisposeScope, disposeNow } from '../../tasks/dispose-scope.ts'
@@ -9,14 +9,14 @@ const STRIDE = 4
 
 /** A zone's use of a cluster. It is seen on its baked patches, and wherever the app has moved its objects to. */
 export class ClusterUse {
-  readonly #use: (patches: readonly Patch[], scope: DisposeScope) => void
-  readonly #patches: readonly Patch[]
+  readonly #use: (patches: readonly SurfacePatch[], scope: DisposeScope) => void
+  readonly #patches: readonly SurfacePatch[]
   readonly #moved = new Box3()
   #movedScope = createDisposeScope()
 
   constructor(
     detail: Pick<DetailStreamer, 'use'>,
-    { cluster, zone, patches }: { cluster: DetailHandle; zone: string; patches: readonly Patch[] },
+    { cluster, zone, patches }: { cluster: DetailHandle; zone: string; patches: readonly SurfacePatch[] },
     scope: DisposeScope,
   ) {
     this.#use = (each, until) => detail.use(cluster, zone, each, until)

@@ -37,7 +37,7 @@ export class ColliderLoader {
       const files = await this.#downloads.fetchColliders(asset, scratch, load.signal)
       load.beginWarming()
       load.beforeFree = () => colliders.remove(zone)
-      zone.colliderShapes = colliderShapesOf(files.colliders, files.pieces)
+      zone.colliderShapes = colliderShapesOf(files.colliders, files.sharedGeometries)
       await load.run(colliders.build(zone))
       zone.colliderShapes = []
     })

@@ -15,7 +15,7 @@ export interface ColliderShape {
   objectRuns: number[] | null
 }
 
-type Pieces = ReadonlyMap<string, BufferGeometry>
+type SharedGeometries = ReadonlyMap<string, BufferGeometry>
 
 interface ShapeArrays {
   positions: ArrayLike<number>
@@ -29,12 +29,15 @@ interface ShapeArrays {
 function arraysOf(
   { geometry, matrices, runsByMatrix, runsByVertex }: PackedCollider['shapes'][number],
   buffer: ArrayBuffer,
-  pieces: Pieces,
+  sharedGeometries: SharedGeometries,
 ): ShapeArrays {
-  const piece = 'piece' in geometry ? pieces.get(geometry.piece) : undefined
+  const sharedGeometry = 'sharedGeometry' in geometry ? sharedGeometries.get(geometry.sharedGeometry) : undefined
   return {
-    positions: 'piece' in geometry ? (piece?.attributes.position.array ?? []) : arrayAt(buffer, geometry.positions),
-    indices: 'piece' in geometry ? (piece?.index?.array ?? []) : arrayAt(buffer, geometry.indices),
+    positions:
+      'sharedGeometry' in geometry
+        ? (sharedGeometry?.attributes.position.array ?? [])
+        : arrayAt(buffer, geometry.positions),
+    indices: 'sharedGeometry' in geometry ? (sharedGeometry?.index?.array ?? []) : arrayAt(buffer, geometry.indices),
     matrices: arrayAt(buffer, matrices),
     runsByMatrix: runsByMatrix && arrayAt(buffer, runsByMatrix),
     runsByVertex: runsByVertex && arrayAt(buffer, runsByVertex),
@@ -72,9 +75,12 @@ function joinShapes(shapes: ShapeArrays[]): Omit<ColliderShape, 'isHull'> {
 }
 
 /** Works out each collider only when it is asked for. */
-export function* colliderShapesOf({ list, buffer }: CollidersPayload, pieces: Pieces): Iterable<ColliderShape> {
+export function* colliderShapesOf(
+  { list, buffer }: CollidersPayload,
+  sharedGeometries: SharedGeometries,
+): Iterable<ColliderShape> {
   for (const { hull, origin, shapes } of unbatch(list)) {
-    const joined = joinShapes(shapes.map((shape) => arraysOf(shape, buffer, pieces)))
+    const joined = joinShapes(shapes.map((shape) => arraysOf(shape, buffer, sharedGeometries)))
     yield { ...joined, isHull: hull, origin: plus(origin, joined.origin) }
   }
 }

@@ -22,12 +22,12 @@ export interface ModelFiles {
   /** Null unless they were asked for. */
   colliders: CollidersPayload | null
   /** By file. */
-  pieces: ReadonlyMap<string, BufferGeometry>
+  sharedGeometries: ReadonlyMap<string, BufferGeometry>
   /** By the file of the full size. */
   images: ReadonlyMap<string, ImageRef>
 }
 
-export interface ColliderFiles extends Pick<ModelFiles, 'pieces'> {
+export interface ColliderFiles extends Pick<ModelFiles, 'sharedGeometries'> {
   colliders: CollidersPayload
 }
 
@@ -50,8 +50,8 @@ export interface Downloads {
   bytesReceived(file: string): number
 }
 
-/** The pieces that the index names, which therefore need not wait for their model. Format 1 does not say which are drawn. */
-const drawnPiecesOf = ({ shared }: AssetRef): string[] =>
+/** The shared geometries that the index names, which therefore need not wait for their model. Format 1 does not say which are drawn. */
+const drawnGeometryFilesOf = ({ shared }: AssetRef): string[] =>
   Object.keys(shared).filter((file) => file.endsWith(`.${MODEL_EXTENSION}`) && !shared[file].physicsOnly)
 
 export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): Downloads {
@@ -68,9 +68,12 @@ export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): D
       return (await scheduler.run(buildGeometries(payload, new Map()), { signal, priority })).geometries
     })
 
-  async function fetchPieces(files: readonly string[], scope: DisposeScope): Promise<ModelFiles['pieces']> {
-    const pieces = await Promise.all(files.map((piece) => fetchGeometries(piece, scope)))
-    return new Map(files.map((piece, i) => [piece, pieces[i][0]]))
+  async function fetchSharedGeometries(
+    files: readonly string[],
+    scope: DisposeScope,
+  ): Promise<ModelFiles['sharedGeometries']> {
+    const sharedGeometries = await Promise.all(files.map((sharedGeometry) => fetchGeometries(sharedGeometry, scope)))
+    return new Map(files.map((sharedGeometry, i) => [sharedGeometry, sharedGeometries[i][0]]))
   }
 
   const takeModel = (file: string, scope: DisposeScope): Promise<ModelPayload> =>
@@ -81,21 +84,21 @@ export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): D
 
   async function fetchColliders({ file, colliders: own }: AssetRef, scope: DisposeScope): Promise<ColliderFiles> {
     const colliders = own ? await takeColliders(own, scope) : (await takeModel(file, scope)).colliders
-    return { colliders, pieces: await fetchPieces(colliders.pieces, scope) }
+    return { colliders, sharedGeometries: await fetchSharedGeometries(colliders.sharedGeometries, scope) }
   }
 
   async function fetchAll(asset: AssetRef, { scope, colliderScope }: FetchOptions): Promise<ModelFiles> {
     const [payload, ownColliders] = await Promise.all([
       takeModel(asset.file, scope),
       colliderScope && asset.colliders ? takeColliders(asset.colliders, colliderScope) : null,
-      fetchPieces(drawnPiecesOf(asset), scope),
+      fetchSharedGeometries(drawnGeometryFilesOf(asset), scope),
     ])
     const colliders = colliderScope && (ownColliders ?? payload.colliders)
-    const pieceFiles = [...new Set([...payload.pieces, ...(colliders?.pieces ?? [])])]
+    const geometryFiles = [...new Set([...payload.sharedGeometries, ...(colliders?.sharedGeometries ?? [])])]
     return {
       payload,
       colliders,
-      pieces: await fetchPieces(pieceFiles, scope),
+      sharedGeometries: await fetchSharedGeometries(geometryFiles, scope),
       images: new Map([...unbatch(payload.images)].map((image) => [image.file, image])),
     }
   }

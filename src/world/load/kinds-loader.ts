@@ -1,4 +1,4 @@
-// A world's samples are a model with one triangle for each way in which anything in it is drawn. From them come its kinds
+// A world's shader variants are a model with one triangle for each way in which anything in it is drawn. From them come its kinds
 // of material. They are warmed once, and then keep every program alive, so that no zone needs a new one.
 import type { Mesh } from 'three'
 import type { ModelPayload } from '../../decode/payload.ts'
@@ -7,7 +7,7 @@ import type { Backend, MaterialKinds, MaterialRecipe } from '../../render/backen
 import type { KeepWarm } from '../../render/keep-warm.ts'
 import { buildModel } from '../../render/model/build-model.ts'
 import { ModelMaterials } from '../../render/model/materials.ts'
-import { addStandInSamples } from '../../render/model/stand-ins.ts'
+import { addStandInVariants } from '../../render/model/stand-ins.ts'
 import type { WarmUp } from '../../render/warm-up.ts'
 import { createDisposeScope, type DisposeScope, disposeNow, withScope } from '../../tasks/dispose-scope.ts'
 import type { Scheduler, Task } from '../../tasks/scheduler.ts'
@@ -22,13 +22,13 @@ export interface KindsLoaderOptions {
   warmUp: WarmUp
   keepWarm: KeepWarm
   plugins: Pick<PluginRunner, 'materialHooks' | 'standIns'>
-  /** The file of the samples. Formats 1 and 2 have none. */
+  /** The file of the shader variants. Formats 1 and 2 have none. */
   file(): string | undefined
   /** The first picture needs only its own programs, and comes before the others. */
   isFirstPictureDue(): boolean
 }
 
-interface Samples {
+interface ShaderVariants {
   kinds: MaterialKinds
   meshes: Mesh[]
   scope: DisposeScope
@@ -36,7 +36,7 @@ interface Samples {
 
 type MaterialHook = MaterialRecipe['hooks'][number]
 
-/** A hook that throws for a sample throws for its zone too, whose own load reports it. */
+/** A hook that throws for a shader variant throws for its zone too, whose own load reports it. */
 function withoutErrors(hook: MaterialHook): MaterialHook {
   return (material) => {
     try {
@@ -49,8 +49,8 @@ function withoutErrors(hook: MaterialHook): MaterialHook {
 
 export class KindsLoader {
   readonly #options: KindsLoaderOptions
-  readonly #files = createSharedFiles<Samples>(({ scope }) => disposeNow(scope))
-  /** Holds the newest samples, also while no zone does. */
+  readonly #files = createSharedFiles<ShaderVariants>(({ scope }) => disposeNow(scope))
+  /** Holds the newest shader variants, also while no zone does. */
   #held: { file: string; scope: DisposeScope } | null = null
 
   constructor(options: KindsLoaderOptions) {
@@ -60,7 +60,7 @@ export class KindsLoader {
   /** The kinds of the world as it is baked now, until `scope` ends. */
   async take(scope: DisposeScope): Promise<MaterialKinds> {
     const file = this.#options.file() ?? ''
-    const takeInto = (holder: DisposeScope): Promise<Samples> =>
+    const takeInto = (holder: DisposeScope): Promise<ShaderVariants> =>
       this.#files.take(file, holder, (signal) => this.#load(file, signal))
     const { kinds } = await takeInto(scope)
     if (file === this.#held?.file || file !== (this.#options.file() ?? '') || !this.#files.isLoaded(file)) return kinds
@@ -80,7 +80,7 @@ export class KindsLoader {
     this.#held = null
   }
 
-  async #load(file: string, signal: AbortSignal): Promise<Samples> {
+  async #load(file: string, signal: AbortSignal): Promise<ShaderVariants> {
     const { backend, workers, scheduler, keepWarm } = this.#options
     const kinds = backend.createKinds()
     const scope = createDisposeScope()
@@ -90,22 +90,22 @@ export class KindsLoader {
       disposeNow(scope)
       throw error
     }
-    const samples = { kinds, meshes: kinds.close(), scope }
-    keepWarm.add(Number.NaN, () => this.#warm(samples), signal)
-    return samples
+    const variants = { kinds, meshes: kinds.close(), scope }
+    keepWarm.add(Number.NaN, () => this.#warm(variants), signal)
+    return variants
   }
 
   *#build(payload: ModelPayload, kinds: MaterialKinds, scope: DisposeScope): Task {
     const { backend, plugins } = this.#options
-    const hooksFor = ({ sampleOf }: BakedMaterial): MaterialRecipe['hooks'] =>
-      sampleOf ? plugins.materialHooks(sampleOf).map(withoutErrors) : []
+    const hooksFor = ({ variantOf }: BakedMaterial): MaterialRecipe['hooks'] =>
+      variantOf ? plugins.materialHooks(variantOf).map(withoutErrors) : []
     const materials = new ModelMaterials({ backend, kinds, hooksFor, scope })
-    addStandInSamples(yield* buildModel(payload, new Map(), materials, scope), plugins.standIns(), materials)
+    addStandInVariants(yield* buildModel(payload, new Map(), materials, scope), plugins.standIns(), materials)
   }
 
-  *#warm({ meshes, scope }: Samples): Task {
+  *#warm({ meshes, scope }: ShaderVariants): Task {
     const { warmUp, isFirstPictureDue } = this.#options
     yield { until: () => !isFirstPictureDue() }
-    yield* warmUp.warmSamples(meshes, scope)
+    yield* warmUp.warmVariants(meshes, scope)
   }
 }

@@ -83,7 +83,7 @@ export class Loads {
     this.#all.add(load)
     try {
       // The life cycle starts a load inside the app's frame.
-      if (!this.#scheduler.isHurried) await this.#scheduler.run(nextSlice(), { signal: job.signal })
+      if (!this.#scheduler.isBlockingPlayer) await this.#scheduler.run(nextSlice(), { signal: job.signal })
       return await loader(load)
     } catch (error) {
       load.free()

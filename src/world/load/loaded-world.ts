@@ -54,7 +54,7 @@ export interface LoadedWorld extends TravelWorld {
   readonly isRetrying: boolean
   shown: LodFader['shown']
   /** Whether queries see the colliders that a zone has for observers that want nothing else. */
-  hasBareColliders(zone: string): boolean
+  hasCollidersOnly(zone: string): boolean
   urlOf(file: string): string
   /** The bytes of a file that have come, while the player is waiting. */
   bytesReceived(file: string): number
@@ -203,7 +203,7 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
       return retrier.isWaiting || detail.isRetrying
     },
     shown: fader.shown,
-    hasBareColliders: pipeline.hasBareColliders,
+    hasCollidersOnly: pipeline.hasCollidersOnly,
     urlOf: source.urlOf,
     checkForUpdate: source.checkForUpdate,
     bytesReceived: pipeline.bytesReceived,

@@ -84,10 +84,10 @@ export class ModelLoader {
     })
   }
 
-  /** `samples` are meshes that show how the model may be drawn later. */
-  async warm(load: Load, built: BuiltModel, samples: readonly Mesh[] = []): Promise<void> {
+  /** `variants` are meshes that show how the model may be drawn later. */
+  async warm(load: Load, built: BuiltModel, variants: readonly Mesh[] = []): Promise<void> {
     const uploads = this.#uploadMaps(load, built)
-    await unlessAborted(Promise.all([load.run(this.#warm(load, built, samples)), uploads]), load.signal)
+    await unlessAborted(Promise.all([load.run(this.#warm(load, built, variants)), uploads]), load.signal)
   }
 
   /** `onShown` hears when the model enters the scene, and when it leaves. */
@@ -107,7 +107,7 @@ export class ModelLoader {
   ): Task<Pick<BuiltModel, 'model' | 'materials'>> {
     const { backend, plugins, frustumTest } = this.#options
     const materials = new ModelMaterials({ backend, kinds, scope, hooksFor: () => plugins.materialHooks(use) })
-    const model = yield* buildModel(files.payload, files.pieces, materials, scope)
+    const model = yield* buildModel(files.payload, files.sharedGeometries, materials, scope)
     for (const mesh of yield* findMeshes(model.root)) mesh.intersectsFrustum = frustumTest
     // With a space, which no node's name has: a track would otherwise take the root for a node named like the zone.
     model.root.name = `${request.kind === 'modeScene' ? 'scene' : request.kind} ${request.id}`
@@ -124,16 +124,16 @@ export class ModelLoader {
     return Promise.all(uploads)
   }
 
-  *#warm(load: Load, { model, files }: BuiltModel, samples: readonly Mesh[]): Task {
+  *#warm(load: Load, { model, files }: BuiltModel, variants: readonly Mesh[]): Task {
     const { backend, warmUp, keepWarm, clusters, detail } = this.#options
     const { scope, memoryScope, signal } = load
     const { id, asset } = load.request
     const version = backend.settingsVersion()
     yield* warmUp.warm(model.root, scope, memoryScope)
-    yield* warmUp.reserve(samples, memoryScope)
-    yield* warmUp.warmInPlace(samples, scope)
+    yield* warmUp.reserve(variants, memoryScope)
+    yield* warmUp.warmInPlace(variants, scope)
     function* warmAgain(): Task {
-      yield* warmUp.warmInPlace([...(yield* findMeshes(model.root)), ...samples], scope)
+      yield* warmUp.warmInPlace([...(yield* findMeshes(model.root)), ...variants], scope)
     }
     keepWarm.add(version, warmAgain, signal)
     for (const [i, cluster] of [...unbatch(files.payload.clusters)].entries()) {

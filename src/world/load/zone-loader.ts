@@ -17,7 +17,7 @@ import { colliderShapesOf } from './collider-shapes.ts'
 import type { Load } from './load.ts'
 import type { BuiltModel, ModelLoader } from './model-loader.ts'
 
-/** A zone's close-up or its likeness, with what physics and overrides need of it. */
+/** A zone's close-up or its visual-only copy, with what physics and overrides need of it. */
 export interface BuiltZone extends LoadedZone, SolidZone {
   readonly model: Model
   readonly objects: ModelObjects
@@ -31,9 +31,9 @@ export interface ZoneLoaderOptions {
   physics: Physics | null
 }
 
-/** Loads what has its own materials and objects: a close-up, a likeness, a backdrop or a mode's scene. */
+/** Loads what has its own materials and objects: a close-up, a visual-only copy, a backdrop or a mode's scene. */
 export class ZoneLoader {
-  /** All but likenesses can be attached. By id. */
+  /** All but visual-only copies can be attached. By id. */
   readonly attached = new Map<string, BuiltZone>()
   /** Those that are warm, by their roots, the newest last. */
   readonly #warm = new Map<Object3D, { zone: BuiltZone; load: Load }>()
@@ -53,10 +53,10 @@ export class ZoneLoader {
         load,
         { zone: id, level: 'closeup' },
         scratch,
-        physics !== null && kind !== 'likeness',
+        physics !== null && kind !== 'visualOnly',
       )
       const prepared = await load.run(this.#prepare(load, built))
-      await models.warm(load, built, prepared.objects.samples)
+      await models.warm(load, built, prepared.objects.variants)
       return prepared
     })
     const handle = models.handleOf(load, zone.model, (isShown) => plugins.setShown(zone, isShown))
@@ -102,11 +102,11 @@ export class ZoneLoader {
   *#prepare(load: Load, { model, files }: BuiltModel): Task<BuiltZone> {
     const { models, warmUp, plugins } = this.#options
     const { kind, id } = load.request
-    const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.pieces) : []
+    const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.sharedGeometries) : []
     const objects = yield* models.objectsOf(load, model)
     const zone: BuiltZone = { ...loadedZoneOf(id, model), model, objects, colliderShapes }
     yield* warmUp.linkAhead(model.root)
-    if (kind !== 'likeness') {
+    if (kind !== 'visualOnly') {
       load.beforeFree = () => plugins.release(zone)
       yield* plugins.prepare(zone)
     }

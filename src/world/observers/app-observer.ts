@@ -65,7 +65,7 @@ export function addAppObserver(
   const feetOf = (position: Vec3): Vec3 => raised(position, -(options.originHeight ?? 0))
   const isPrimary = (): boolean => observers.primaryBody.position === body.position
   const stateAt = (at: Vec3): GroundState =>
-    collidersOnly ? readiness.underBareObserver(at) : readiness.underObserver(at)
+    collidersOnly ? readiness.underCollidersOnlyObserver(at) : readiness.underObserver(at)
 
   function groundBelow(feet: Vec3): number | null {
     return physics?.groundBelow(raised(feet, GROUND_RANGE.above), GROUND_RANGE.above + GROUND_RANGE.below) ?? null
@@ -147,7 +147,7 @@ export function addAppObserver(
 
   const body: Body = {
     spawns: spawn,
-    isBare: collidersOnly,
+    isCollidersOnly: collidersOnly,
     position() {
       const found = live()
       return found && isPlaced ? feetOf(positionOf(found, store.getState().origin)) : null

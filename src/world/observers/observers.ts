@@ -9,7 +9,7 @@ import { directionOf, turnCamera } from './camera-viewpoint.ts'
 /** What stands behind an observer: the player, an object of the app's, or the camera. */
 export interface Body extends Traveller {
   /** It wants nothing but colliders, and is never the primary one. */
-  isBare?: boolean
+  isCollidersOnly?: boolean
   /** In a 2D world, the unit vector along which its position means nothing. */
   flatAlong?(): Vec3 | null
   /** Set on a body that Seamwalk keeps still while its ground is not there. */
@@ -33,7 +33,7 @@ export interface Observers {
   /** Of the primary body. Any but the player looks the way that the camera does. */
   pose(): Pose | null
   /** Where each body is now, the primary one first. */
-  observe(): { observers: Observer[]; bare: Observer[] }
+  observe(): { observers: Observer[]; collidersOnly: Observer[] }
 }
 
 export interface ObserversOptions {
@@ -93,7 +93,7 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
 
   function choosePrimary(): void {
     const before = primaryBody
-    const candidates = [...bodies].filter(({ isBare }) => !isBare)
+    const candidates = [...bodies].filter(({ isCollidersOnly }) => !isCollidersOnly)
     primaryBody =
       candidates.find(({ player }) => player) ?? candidates.find(({ spawns }) => spawns) ?? candidates[0] ?? cameraBody
     onChange(primaryBody !== before && primaryBody.spawns === true)
@@ -137,13 +137,13 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
       const primary = placeOf(primaryBody)
       if (primary) onPrimaryAt(primary)
       const observers = primary ? [observe(primaryBody, primary)] : []
-      const bare: Observer[] = []
+      const collidersOnly: Observer[] = []
       for (const body of bodies) {
         const position = body === primaryBody ? null : placeOf(body)
-        const list = body.isBare ? bare : observers
+        const list = body.isCollidersOnly ? collidersOnly : observers
         if (position) list.push(observe(body, position))
       }
-      return { observers, bare }
+      return { observers, collidersOnly }
     },
   }
 }

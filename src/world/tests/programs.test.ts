@@ -55,7 +55,7 @@ test('thirty kinds of material need a few programs, and a walk draws none of the
   expect(await programsOfGltfLoader(files, page)).toBeGreaterThanOrEqual(30)
 
   const { issues } = await validateBytes(
-    new Uint8Array(unzipSync(readFileSync(join(baked.store, baked.manifest.samples)))),
+    new Uint8Array(unzipSync(readFileSync(join(baked.store, baked.manifest.shaderVariants)))),
   )
   expect(issues.messages.filter(({ severity }) => severity === 0)).toEqual([])
 })

@@ -37,7 +37,7 @@ test.each([false, 8])('each of many instances is drawn and solid where it was ex
   expect(world.zones.reduce((total, zone) => total + zone.blockoutTriangles, 0)).toBeLessThan(6400 * 2 * 0.15)
 })
 
-test('a crowd of one heavy mesh is whole in the close-up, and light in the blockout', async () => {
+test('a heavily instanced mesh is whole in the close-up, and light in the blockout', async () => {
   const world = await bake({ 'a.glb': boulders(26), 'world.json': { zones: { a: { split: false } } } })
   const side = Math.sqrt(26 * 40)
   const balls = 26 * 4 * Math.PI * 1.5 ** 2

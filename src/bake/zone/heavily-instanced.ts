@@ -5,7 +5,7 @@ import { type Geometry, triangleCount, weldedPositions, withIndices } from '../m
 import type { MeshInstance } from './mesh-instance.ts'
 
 /** A heavy geometry that one file places so often that no step of the bake may walk all the triangles of all its copies. */
-export interface Crowd {
+export interface HeavilyInstancedMesh {
   copies: number
   /** Its positions, simplified. */
   rough: Geometry
@@ -31,16 +31,20 @@ export function roughShapeOf(geometry: Geometry): Geometry {
   return indices.length > 0 ? withIndices(welded, indices) : welded
 }
 
-export function markCrowds(instances: readonly MeshInstance[]): void {
+export function markHeavilyInstanced(instances: readonly MeshInstance[]): void {
   for (const [geometry, uses] of groupBy(instances, (instance) => instance.geometry)) {
     const triangles = triangleCount(geometry)
     if (triangles <= ROUGH.triangles || uses.length < LEAST.copies || uses.length * triangles < LEAST.triangles)
       continue
-    const crowd: Crowd = { copies: uses.length, rough: roughShapeOf(geometry), painted: new Map() }
-    for (const instance of uses) instance.crowd = crowd
+    const heavilyInstanced: HeavilyInstancedMesh = {
+      copies: uses.length,
+      rough: roughShapeOf(geometry),
+      painted: new Map(),
+    }
+    for (const instance of uses) instance.heavilyInstanced = heavilyInstanced
   }
 }
 
 /** For a step that needs only shapes, and those only roughly. */
 export const roughly = (instance: MeshInstance): MeshInstance =>
-  instance.crowd ? { ...instance, geometry: instance.crowd.rough } : instance
+  instance.heavilyInstanced ? { ...instance, geometry: instance.heavilyInstanced.rough } : instance

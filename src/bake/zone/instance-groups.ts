@@ -10,13 +10,13 @@ import { createInstanceReader, type InstanceReader } from './instances.ts'
 import type { MeshInstance } from './mesh-instance.ts'
 
 /** The copies that one mesh instance stands for. Its own matrix is that of the first. */
-export interface Scatter {
+export interface InstanceGroup {
   /** Their numbers among the node's instances. */
   members: number[]
   read: InstanceReader['read']
 }
 
-export type Scattered = Pick<MeshInstance, 'matrix' | 'scatter'>
+export type PlacedCopies = Pick<MeshInstance, 'matrix' | 'instanceGroup'>
 
 /** A node with fewer instances has an object for each. */
 const LEAST_COPIES = 4000
@@ -29,7 +29,7 @@ const isEven = (matrix: Matrix4): boolean =>
   isUnsheared(matrix.clone().multiply(new Matrix4().makeRotationAxis(new Vector3(1, 2, 3).normalize(), 1)))
 
 /** Gathers the instances of a node, whose world matrix is `frame`. Null if they are few, or some cannot be instanced as they are. */
-export function scattersOf(node: Node, frame: Matrix4): Scattered[] | null {
+export function instanceGroupsOf(node: Node, frame: Matrix4): PlacedCopies[] | null {
   const { count, read, hasPositiveScales } = createInstanceReader(node)
   if (count < LEAST_COPIES || !hasPositiveScales || !isEven(frame)) return null
   const cubes = new Map<string, number[]>()
@@ -41,40 +41,45 @@ export function scattersOf(node: Node, frame: Matrix4): Scattered[] | null {
   }
   return [...cubes.values()].map((members) => ({
     matrix: read(members[0], new Matrix4()).premultiply(frame),
-    scatter: { members, read },
+    instanceGroup: { members, read },
   }))
 }
 
-export const copyCountOf = ({ scatter }: Pick<MeshInstance, 'scatter'>): number => scatter?.members.length ?? 1
+export const copyCountOf = ({ instanceGroup }: Pick<MeshInstance, 'instanceGroup'>): number =>
+  instanceGroup?.members.length ?? 1
 
 /** Calls `visit` with the matrix of every `stride`th copy. That matrix is used again for the next. */
-export function forEachCopy({ matrix, scatter }: Scattered, visit: (matrix: Matrix4) => void, stride = 1): void {
-  if (!scatter) {
+export function forEachCopy(
+  { matrix, instanceGroup }: PlacedCopies,
+  visit: (matrix: Matrix4) => void,
+  stride = 1,
+): void {
+  if (!instanceGroup) {
     visit(matrix)
     return
   }
-  const { members, read } = scatter
+  const { members, read } = instanceGroup
   const frame = read(members[0], new Matrix4()).invert().premultiply(matrix)
   const copy = new Matrix4()
   for (let i = 0; i < members.length; i += stride) visit(read(members[i], copy).premultiply(frame))
 }
 
-/** The same copies, in scatters of at most `most`. */
-export function splitScatter<Placed extends Scattered>(placed: Placed, most: number): Placed[] {
-  const { matrix, scatter } = placed
-  if (!scatter || scatter.members.length <= most) return [placed]
-  const frame = scatter.read(scatter.members[0], new Matrix4()).invert().premultiply(matrix)
-  return Array.from({ length: Math.ceil(scatter.members.length / most) }, (_, i) => {
-    const members = scatter.members.slice(i * most, (i + 1) * most)
+/** The same copies, in instance groups of at most `most`. */
+export function splitInstanceGroup<Placed extends PlacedCopies>(placed: Placed, most: number): Placed[] {
+  const { matrix, instanceGroup } = placed
+  if (!instanceGroup || instanceGroup.members.length <= most) return [placed]
+  const frame = instanceGroup.read(instanceGroup.members[0], new Matrix4()).invert().premultiply(matrix)
+  return Array.from({ length: Math.ceil(instanceGroup.members.length / most) }, (_, i) => {
+    const members = instanceGroup.members.slice(i * most, (i + 1) * most)
     return {
       ...placed,
-      matrix: scatter.read(members[0], new Matrix4()).premultiply(frame),
-      scatter: { ...scatter, members },
+      matrix: instanceGroup.read(members[0], new Matrix4()).premultiply(frame),
+      instanceGroup: { ...instanceGroup, members },
     }
   })
 }
 
-export function boundsOfCopies({ attributes }: Geometry, placed: Scattered): Box {
+export function boundsOfCopies({ attributes }: Geometry, placed: PlacedCopies): Box {
   const { values } = attributes.POSITION
   const { min, max } = emptyBox()
   forEachCopy(placed, ({ elements: m }) => {
@@ -91,18 +96,18 @@ export function boundsOfCopies({ attributes }: Geometry, placed: Scattered): Box
 
 /** Gives each copy an instance of its own; or, where they are over `most` in all, an even share of them, each with a weight. */
 export function withCopiesApart(instances: readonly MeshInstance[], most = Infinity): MeshInstance[] {
-  const copies = instances.reduce((sum, each) => sum + (each.scatter ? copyCountOf(each) : 0), 0)
+  const copies = instances.reduce((sum, each) => sum + (each.instanceGroup ? copyCountOf(each) : 0), 0)
   const stride = Math.max(1, Math.ceil(copies / most))
   const apart: MeshInstance[] = []
   for (const instance of instances) {
-    if (!instance.scatter) {
+    if (!instance.instanceGroup) {
       apart.push(instance)
       continue
     }
     const weight = copyCountOf(instance) / Math.ceil(copyCountOf(instance) / stride)
     function add(matrix: Matrix4): void {
       const bounds = boundsOfCopies(instance.geometry, { matrix })
-      apart.push({ ...instance, matrix: matrix.clone(), bounds, scatter: undefined, weight })
+      apart.push({ ...instance, matrix: matrix.clone(), bounds, instanceGroup: undefined, weight })
     }
     forEachCopy(instance, add, stride)
   }

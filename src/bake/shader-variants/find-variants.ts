@@ -1,9 +1,9 @@
-// A sample is one way in which something is drawn: a material, a layout of vertices, and a kind of mesh. A page builds
-// all of a world's programs from them, so two draws may be one sample only if no renderer could tell their programs apart.
+// A shader variant is one way in which something is drawn: a material, a layout of vertices, and a kind of mesh. A page builds
+// all of a world's programs from them, so two draws may be one shader variant only if no renderer could tell their programs apart.
 import type { GLTF } from '@gltf-transform/core'
 import { BAKED_KEY, type BakedMaterial, type MaterialUse } from '../../format/extras.ts'
 import type { AssetRef } from '../../format/manifest.ts'
-import { MARKER_ATTRIBUTE, narrowArrayOf } from '../../format/vertex.ts'
+import { narrowArrayOf, OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
 import { readBakedJson } from '../read/io.ts'
 
@@ -11,7 +11,7 @@ export type AttributeFormat = Pick<GLTF.IAccessor, 'type' | 'componentType' | 'n
 /** By glTF's name for each attribute. */
 export type Layout = Record<string, AttributeFormat>
 
-export interface Sample {
+export interface ShaderVariant {
   material: GLTF.IMaterial
   use: MaterialUse
   mesh: {
@@ -23,8 +23,8 @@ export interface Sample {
   }
 }
 
-/** Plugins patch materials by name, so each name has a sample too, up to this many in all. */
-const MOST_SAMPLES = 256
+/** Plugins patch materials by name, so each name has a shader variant too, up to this many in all. */
+const MOST_VARIANTS = 256
 const COMPONENT_TYPES: Record<string, GLTF.AccessorComponentType> = {
   Int8Array: 5120,
   Uint8Array: 5121,
@@ -34,7 +34,7 @@ const COMPONENT_TYPES: Record<string, GLTF.AccessorComponentType> = {
 function layoutOf({ accessors = [] }: GLTF.IGLTF, attributes: Record<string, number>, isDraco = false): Layout {
   const layout: Layout = {}
   for (const name of Object.keys(attributes).sort()) {
-    if (name === MARKER_ATTRIBUTE) continue
+    if (name === OBJECT_ID_ATTRIBUTE) continue
     const { type, componentType, normalized } = accessors[attributes[name]]
     const narrow = isDraco && narrowArrayOf(name)
     layout[name] = narrow
@@ -55,33 +55,37 @@ function featuresOf(value: unknown, path: string): string[] {
   return /\.extensions\.\w+$/.test(path) ? [path, ...below] : below
 }
 
-function keyOf({ material, mesh }: Sample): string {
+function keyOf({ material, mesh }: ShaderVariant): string {
   const { shader, ground } = (material.extras?.[BAKED_KEY] ?? {}) as BakedMaterial
   const { alphaMode = 'OPAQUE', doubleSided = false } = material
   return JSON.stringify([featuresOf(material, '').sort(), alphaMode, doubleSided, shader, Boolean(ground), mesh])
 }
 
 /** The first of each that are alike, and then the first of each name, as far as there is room. */
-export function distinctSamples(samples: readonly Sample[]): Sample[] {
-  const [byKey, byName] = [new Map<string, Sample>(), new Map<string, Sample>()]
-  for (const sample of samples) {
-    const key = keyOf(sample)
-    const named = `${key} ${sample.use.level} ${sample.material.name}`
-    if (!byKey.has(key)) byKey.set(key, sample)
-    if (!byName.has(named)) byName.set(named, sample)
+export function distinctVariants(variants: readonly ShaderVariant[]): ShaderVariant[] {
+  const [byKey, byName] = [new Map<string, ShaderVariant>(), new Map<string, ShaderVariant>()]
+  for (const variant of variants) {
+    const key = keyOf(variant)
+    const named = `${key} ${variant.use.level} ${variant.material.name}`
+    if (!byKey.has(key)) byKey.set(key, variant)
+    if (!byName.has(named)) byName.set(named, variant)
   }
   const all = [...new Set([...byKey.values(), ...byName.values()])]
-  return all.slice(0, Math.max(MOST_SAMPLES, byKey.size))
+  return all.slice(0, Math.max(MOST_VARIANTS, byKey.size))
 }
 
 /** The ways in which a baked model is drawn. */
-export function samplesIn(store: FileStore, asset: AssetRef | null | undefined, use: MaterialUse): Sample[] {
+export function shaderVariantsIn(
+  store: FileStore,
+  asset: AssetRef | null | undefined,
+  use: MaterialUse,
+): ShaderVariant[] {
   if (!asset) return []
   const json = readBakedJson(asset.file, store.get(asset.file))
-  const samples = (json.nodes ?? []).flatMap((node) => {
+  const variants = (json.nodes ?? []).flatMap((node) => {
     const instancing = node.extensions?.EXT_mesh_gpu_instancing as { attributes: Record<string, number> } | undefined
     return (json.meshes?.[node.mesh ?? -1]?.primitives ?? []).map(
-      ({ material = -1, mode, attributes, targets, extensions }): Sample => ({
+      ({ material = -1, mode, attributes, targets, extensions }): ShaderVariant => ({
         material: json.materials?.[material] ?? {},
         use,
         mesh: {
@@ -94,5 +98,5 @@ export function samplesIn(store: FileStore, asset: AssetRef | null | undefined, 
       }),
     )
   })
-  return distinctSamples(samples)
+  return distinctVariants(variants)
 }

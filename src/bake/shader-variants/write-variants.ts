@@ -4,7 +4,7 @@ import { paddedBytes } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
 import { packGlb } from '../read/container.ts'
 import { storeGlb } from '../write/store-model.ts'
-import type { AttributeFormat, Layout, Sample } from './find-samples.ts'
+import type { AttributeFormat, Layout, ShaderVariant } from './find-variants.ts'
 
 /** A white texel. A page does not decode it. */
 const IMAGE =
@@ -28,7 +28,7 @@ const ARRAYS = {
 /** Six make whole triangles and whole lines. */
 const VERTICES = 6
 
-/** The accessors of all samples. Each has one value throughout, so nothing of a sample covers a pixel. */
+/** The accessors of all shader variants. Each has one value throughout, so nothing of a shader variant covers a pixel. */
 class Accessors {
   readonly accessors: GLTF.IAccessor[] = []
   readonly bufferViews: GLTF.IBufferView[] = []
@@ -65,21 +65,25 @@ class Accessors {
 }
 
 /** With the one texture in place of its own, and without what its clips do to it. */
-function materialOf({ material, use }: Sample): GLTF.IMaterial {
+function materialOf({ material, use }: ShaderVariant): GLTF.IMaterial {
   const { extras, ...values } = material
   const { shader, ground } = (extras?.[BAKED_KEY] ?? {}) as BakedMaterial
   const layers = ground?.layers.map(() => ({ file: '' })) ?? []
-  const baked: BakedMaterial = { shader, ground: ground && { ...ground, layers }, sampleOf: use }
+  const baked: BakedMaterial = { shader, ground: ground && { ...ground, layers }, variantOf: use }
   const withOneTexture = JSON.parse(JSON.stringify(values, (name, value) => (name === 'index' ? 0 : value)))
   return { ...withOneTexture, extras: { ...extras, [BAKED_KEY]: baked } }
 }
 
-function nodeOf({ mesh: { instances, isSkinned } }: Sample, index: number, accessors: Accessors): GLTF.INode {
+function nodeOf({ mesh: { instances, isSkinned } }: ShaderVariant, index: number, accessors: Accessors): GLTF.INode {
   const extensions = instances && { EXT_mesh_gpu_instancing: { attributes: accessors.indicesOf(instances, false) } }
   return { mesh: index, skin: isSkinned ? 0 : undefined, extensions }
 }
 
-function meshOf({ mesh: { mode, attributes, targets } }: Sample, index: number, accessors: Accessors): GLTF.IMesh {
+function meshOf(
+  { mesh: { mode, attributes, targets } }: ShaderVariant,
+  index: number,
+  accessors: Accessors,
+): GLTF.IMesh {
   const primitive: GLTF.IMeshPrimitive = {
     material: index,
     mode,
@@ -97,14 +101,14 @@ function extensionsIn(value: unknown): string[] {
   })
 }
 
-/** Writes a world's samples as one small model, and returns its file. */
-export function writeSamples(samples: readonly Sample[], store: FileStore): string | undefined {
-  if (samples.length === 0) return undefined
+/** Writes a world's shader variants as one small model, and returns its file. */
+export function writeShaderVariants(variants: readonly ShaderVariant[], store: FileStore): string | undefined {
+  if (variants.length === 0) return undefined
   const accessors = new Accessors()
-  const materials = samples.map(materialOf)
-  const meshes = samples.map((sample, i) => meshOf(sample, i, accessors))
+  const materials = variants.map(materialOf)
+  const meshes = variants.map((variant, i) => meshOf(variant, i, accessors))
   const joint: GLTF.INode = {}
-  const nodes = [...samples.map((sample, i) => nodeOf(sample, i, accessors)), joint]
+  const nodes = [...variants.map((variant, i) => nodeOf(variant, i, accessors)), joint]
   const json: GLTF.IGLTF = {
     asset: { version: '2.0', generator: 'Seamwalk' },
     extensionsUsed: [...new Set(['KHR_mesh_quantization', ...extensionsIn([materials, nodes])])],

@@ -9,48 +9,48 @@ import type { SharedFile } from './store-model.ts'
 
 /** The geometries that a zone stores once and places many times. */
 export interface Reused {
-  /** Each with its piece, if it is shared with other zones. */
+  /** Each with its shared geometry, if it is shared with other zones. */
   geometries: ReadonlyMap<Geometry, SharedFile | undefined>
-  /** For a piece that is too large to be one collider: its collider parts, each a piece too. */
+  /** For a shared geometry that is too large to be one collider: its collider parts, each a shared geometry too. */
   colliderParts: ReadonlyMap<Geometry, ColliderPart[]>
 }
 
 export interface ColliderPart {
   geometry: Geometry
-  piece?: SharedFile
+  sharedGeometry?: SharedFile
 }
 
-/** Writes each piece of one source file once, however many of its zones use it. */
-export interface PieceWriter {
-  /** Chooses what a zone reuses, and writes the pieces that it needs. */
+/** Writes each shared geometry of one source file once, however many of its zones use it. */
+export interface SharedGeometryWriter {
+  /** Chooses what a zone reuses, and writes the shared geometries that it needs. */
   reusedIn(instances: readonly MeshInstance[]): Promise<Reused>
 }
 
 /** A smaller geometry costs more as a request and a draw than it does as a copy. */
-export const MIN_PIECE_TRIANGLES = 24
+export const MIN_SHARED_TRIANGLES = 24
 /**
  * A zone that shares more geometries than this is not built from a kit: it copies another zone, and is better merged.
  */
-const MOST_PIECES = 96
+const MOST_SHARED_GEOMETRIES = 96
 /** Instancing costs a draw, so it must save `saves` triangles; and past the `best` few geometries, `otherwiseSaves`. */
 const INSTANCING = { saves: 1500, best: 16, otherwiseSaves: 30_000 }
 
 /** `inOtherFiles` are the hashes of the geometries that other source files have too. */
-export function createPieceWriter(
+export function createSharedGeometryWriter(
   store: FileStore,
   inOtherFiles: readonly string[],
   cells: readonly { instances: readonly MeshInstance[] }[],
-): PieceWriter {
+): SharedGeometryWriter {
   // A geometry that several cells use is shared as if they were several files.
   const inSeveralCells = duplicatesIn(cells.flatMap(({ instances }) => [...new Set(instances.map(({ hash }) => hash))]))
   const sharedHashes = new Set([...inOtherFiles, ...inSeveralCells])
-  const pieces = new Map<Geometry, SharedFile>()
+  const sharedGeometries = new Map<Geometry, SharedFile>()
   const colliderParts = new Map<Geometry, ColliderPart[]>()
 
   async function writeColliderParts(whole: Geometry): Promise<void> {
     const parts: ColliderPart[] = []
     for (const geometry of colliderPartsToShare(whole)) {
-      parts.push({ geometry, piece: await writePiece([geometry], store) })
+      parts.push({ geometry, sharedGeometry: await writeGeometryFile([geometry], store) })
     }
     colliderParts.set(whole, parts)
   }
@@ -58,13 +58,14 @@ export function createPieceWriter(
   return {
     async reusedIn(instances) {
       const geometries = new Map<Geometry, SharedFile | undefined>()
-      for (const { geometry, isPiece } of chooseReused(instances, sharedHashes)) {
-        if (isPiece && !pieces.has(geometry)) pieces.set(geometry, await writePiece([geometry], store))
-        geometries.set(geometry, isPiece ? pieces.get(geometry) : undefined)
+      for (const { geometry, isShared } of chooseReused(instances, sharedHashes)) {
+        if (isShared && !sharedGeometries.has(geometry))
+          sharedGeometries.set(geometry, await writeGeometryFile([geometry], store))
+        geometries.set(geometry, isShared ? sharedGeometries.get(geometry) : undefined)
       }
       for (const { geometry, solid } of instances) {
-        const isSolidPiece = solid === 'mesh' && geometries.get(geometry) !== undefined
-        if (isSolidPiece && !colliderParts.has(geometry)) await writeColliderParts(geometry)
+        const isSharedSolid = solid === 'mesh' && geometries.get(geometry) !== undefined
+        if (isSharedSolid && !colliderParts.has(geometry)) await writeColliderParts(geometry)
       }
       return { geometries, colliderParts }
     },
@@ -75,24 +76,24 @@ export function createPieceWriter(
 function chooseReused(
   instances: readonly MeshInstance[],
   sharedHashes: ReadonlySet<string | null>,
-): { geometry: Geometry; isPiece: boolean }[] {
+): { geometry: Geometry; isShared: boolean }[] {
   const reusable = instances.filter(({ hash, drawn }) => hash && (drawn !== 'kept' || sharedHashes.has(hash)))
   const candidates = [...groupBy(reusable, (instance) => instance.geometry)].map(([geometry, uses]) => {
     const triangles = triangleCount(geometry)
     const isDrawn = uses.some((instance) => instance.drawn)
-    const isPiece = isDrawn && triangles >= MIN_PIECE_TRIANGLES && sharedHashes.has(uses[0].hash)
-    return { geometry, isPiece, saves: trianglesOfInstances(uses) - triangles }
+    const isShared = isDrawn && triangles >= MIN_SHARED_TRIANGLES && sharedHashes.has(uses[0].hash)
+    return { geometry, isShared, saves: trianglesOfInstances(uses) - triangles }
   })
   candidates.sort((a, b) => b.saves - a.saves)
-  const isKit = candidates.filter(({ isPiece }) => isPiece).length <= MOST_PIECES
-  return candidates.filter(({ saves, isPiece }, rank) => {
+  const isKit = candidates.filter(({ isShared }) => isShared).length <= MOST_SHARED_GEOMETRIES
+  return candidates.filter(({ saves, isShared }, rank) => {
     const mustSave = rank < INSTANCING.best ? INSTANCING.saves : INSTANCING.otherwiseSaves
-    return (isPiece && isKit) || saves >= mustSave
+    return (isShared && isKit) || saves >= mustSave
   })
 }
 
 /** Writes a geometry, or one for each slot of a cluster, as a file. Equal geometries give the same file. */
-export function writePiece(geometries: readonly Geometry[], store: FileStore): Promise<SharedFile> {
+export function writeGeometryFile(geometries: readonly Geometry[], store: FileStore): Promise<SharedFile> {
   const writer = createModelWriter(store, { bounds: boundsOf(geometries[0]), origin: ZERO })
   const scene = writer.document.createScene()
   for (const geometry of geometries) writer.group(scene, '').setMesh(writer.mesh(geometry, null))
