@@ -10,12 +10,12 @@ import {
   useSyncExternalStore,
 } from 'react'
 import { useStore } from 'zustand'
-import type { FoundObject, Selector } from '../features/things/find.ts'
 import { hideAuthored } from '../features/things/hide-authored.ts'
 import { trackLooseBody } from '../features/things/loose.ts'
 import { isLoaded, keepLooseRecords, type LooseEntry, looseEntriesOf } from '../features/things/loose-records.ts'
 import { minus, type Vec3 } from '../format/space.ts'
 import type { ZoneId } from '../world/api/zones.ts'
+import type { FoundObject, Selector } from '../world/objects/selector.ts'
 import { useEnclosingWorld } from './context.ts'
 import { FromOrigin } from './from-origin.tsx'
 import { Awaited } from './zone.tsx'

@@ -1,17 +1,11 @@
 import { type ComponentType, type ReactNode, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/shallow'
-import { catalogueOf, type FoundObject, matches, type Selector } from '../features/things/find.ts'
-import type { ZoneContent, ZoneId } from '../world/api/zones.ts'
+import type { Thing, ZoneId } from '../world/api/zones.ts'
+import { catalogueOf } from '../world/objects/catalogue.ts'
+import { matchesSelector, type Selector } from '../world/objects/selector.ts'
 import { useEnclosingWorld } from './context.ts'
 import { Awaited } from './zone.tsx'
-
-/** What the component of a thing is given. */
-export interface Thing extends FoundObject {
-  zone: ZoneId
-  /** The zone's objects and animations. */
-  content: ZoneContent
-}
 
 export interface ThingsProps extends Selector {
   component: ComponentType<Thing>
@@ -29,7 +23,7 @@ function useThings({ name, property }: Selector): Thing[] {
   return useMemo(
     () =>
       zones.flatMap((content) => {
-        const found = catalogueOf(content.object).filter((each) => matches({ name, property }, each))
+        const found = catalogueOf(content.object).filter((each) => matchesSelector({ name, property }, each))
         return found.map((each) => ({ ...each, zone: content.id as ZoneId, content }))
       }),
     [zones, name, property],

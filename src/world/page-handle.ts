@@ -2,7 +2,7 @@ import type { Vec3 } from '../format/space.ts'
 import type { Shown } from '../streaming/view/lod-fader.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
 import { CAMERA_PRIORITY } from './api/camera.ts'
-import type { MatchSnapshot } from './api/match-handle.ts'
+import type { MatchSnapshot } from './api/game.ts'
 import type { Pose, WalkResult } from './api/player.ts'
 import type { TravelOptions, TravelTarget } from './api/travel.ts'
 import type { Plugin, WorldApi } from './api/world-api.ts'
@@ -60,9 +60,9 @@ declare global {
   }
 }
 
-type Parts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics' | 'match'>
+type Parts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics'>
 
-function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
+function snapshotOf(world: WorldApi, { store, travel, observers }: Parts): Snapshot {
   const { ready, occupied, zones, held } = store.getState()
   const shown = travel.current.shown()
   const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
@@ -76,19 +76,19 @@ function snapshotOf({ store, travel, observers, match }: Parts): Snapshot {
     ),
     player: { position: body.position() ?? [0, 0, 0], grounded, held, falls },
   }
-  const playing = match.getState().handle?.snapshot()
+  const playing = world.game()?.snapshot()
   if (playing) snapshot.match = playing
   return snapshot
 }
 
 function createHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop, look: Handle['look']): Handle {
-  const { backend, travel, physics, match } = parts
+  const { backend, travel, physics } = parts
   return {
     get source() {
       return travel.current.url
     },
     resources: () => ({ ...backend.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
-    snapshot: () => snapshotOf(parts),
+    snapshot: () => snapshotOf(world, parts),
     pose: world.pose,
     async travel(to, options) {
       await world.travel(to as TravelTarget, options)
@@ -101,9 +101,9 @@ function createHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop, look:
     look,
     settled: world.settled,
     async startMode(name) {
-      const { handle } = match.getState()
-      if (!handle) throw new Error('startMode needs a <Game> in the <World>.')
-      return handle.start(name)
+      const game = world.game()
+      if (!game) throw new Error('startMode needs a <Game> in the <World>, or the game plugin.')
+      return game.start(name)
     },
   }
 }

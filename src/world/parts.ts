@@ -10,8 +10,8 @@ import { createZoneValues, type StoredZoneValues } from '../streaming/state/zone
 import { createGroundReadiness, type GroundReadiness } from '../streaming/travel/ground-readiness.ts'
 import { createTravelController, type TravelController } from '../streaming/travel/travel-controller.ts'
 import { originFor } from '../streaming/view/origin.ts'
+import type { RunningGame } from './api/game.ts'
 import type { Host } from './api/hooks.ts'
-import type { MatchHandle } from './api/match-handle.ts'
 import { type LoadedWorld, loadWorld } from './load/loaded-world.ts'
 import { manifestUrlOf } from './load/manifest-url.ts'
 import { createObservers, type Observers } from './observers/observers.ts'
@@ -42,7 +42,7 @@ export interface WorldParts {
   cameraControllers: CameraControllers
   input: InputReader
   /** Has a handle while a game is played in the world. */
-  match: StoreApi<{ handle: MatchHandle | null }>
+  match: StoreApi<{ handle: RunningGame | null }>
 }
 
 function hostOf({ renderer, scene, camera, invalidate }: WorldOptions): Host {

@@ -17,7 +17,7 @@ test.each(['Ball', 'Ball-keep', 'Ball-convcol'])(
     await page.settled()
     const heights = () => [1, 1.6].map((x) => page.world.groundAt([x, 5, 1]).height)
     expect(heights()).toEqual([expect.closeTo(1, 1), expect.closeTo(1)])
-    hideAuthored(page, { name: 'Ball' })
+    hideAuthored(page.context, { name: 'Ball' })
     await page.wait(0.1)
     expect([heights(), page.world.groundAt([1, 5, 1]).isReady]).toEqual([[expect.closeTo(0), expect.closeTo(1)], true])
   },

@@ -7,7 +7,8 @@ import type { StateEntry } from '../../streaming/state/zone-values.ts'
 import type { Streamer } from '../../streaming/zones/streamer.ts'
 import type { LoadedZone } from '../../world/api/zones.ts'
 import type { AssembledWorld } from '../../world/create-world.ts'
-import { catalogueOf, type FoundObject, matches, type Selector } from './find.ts'
+import { catalogueOf } from '../../world/objects/catalogue.ts'
+import { type FoundObject, matchesSelector, type Selector } from '../../world/objects/selector.ts'
 
 /** What is remembered of a loose thing, in the state of the zone that it was authored in. */
 export type LooseRecord = {
@@ -36,7 +37,7 @@ const PREFIX = 'seamwalk loose '
 
 export function looseEntriesOf(entries: readonly StateEntry[], selector: Selector): LooseEntry[] {
   return entries
-    .filter(({ key, value }) => key.startsWith(PREFIX) && matches(selector, value as LooseRecord))
+    .filter(({ key, value }) => key.startsWith(PREFIX) && matchesSelector(selector, value as LooseRecord))
     .map(({ zone, key, value }) => ({ origin: zone, key, id: key.slice(PREFIX.length), record: value as LooseRecord }))
 }
 
@@ -132,7 +133,7 @@ export function keepLooseRecords(
         dropStale(zone.id, authored)
         attached.set(
           zone,
-          authored.filter((found) => matches(selector, found)),
+          authored.filter((found) => matchesSelector(selector, found)),
         )
         addMissing()
       },

@@ -2,7 +2,7 @@ import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { Manifest } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
 import { CAMERA_PRIORITY } from '../../world/api/camera.ts'
-import type { MatchHandle, MatchSnapshot } from '../../world/api/match-handle.ts'
+import type { MatchSnapshot, RunningGame } from '../../world/api/game.ts'
 import type { Plugin } from '../../world/api/world-api.ts'
 import type { AssembledWorld } from '../../world/create-world.ts'
 import type { Phase } from '../rules/mode.ts'
@@ -20,7 +20,7 @@ export interface ClientState {
 }
 
 /** A page's part in a game. It applies the view that it is sent to the world, and sends its player's position. */
-export interface GameClient extends MatchHandle {
+export interface GameClient extends RunningGame {
   readonly store: StoreApi<ClientState>
   /** Of the other players, by id. */
   readonly poseBuffers: ReadonlyMap<string, PoseBuffer>
@@ -44,6 +44,8 @@ interface JoinedGame {
 /** In these phases, a player who is in play stands at their spawn. */
 const WAITING_PHASES: readonly Phase[] = ['loading', 'intro', 'countdown']
 
+const NO_TRIGGERS: ReturnType<RunningGame['triggers']> = []
+
 export const selfIn = ({ players, you }: Pick<FullView, 'players' | 'you'>): PlayerView | undefined =>
   players.find(({ id }) => id === you)
 
@@ -53,7 +55,7 @@ function snapshotOf(view: FullView | null): MatchSnapshot | undefined {
   return { mode, phase, round, players: players.map(({ id, team, status }) => ({ id, team, status })) }
 }
 
-function colouredSpawnsOf(view: FullView | null): ReturnType<MatchHandle['spawns']> {
+function colouredSpawnsOf(view: FullView | null): ReturnType<RunningGame['spawns']> {
   if (!view) return []
   return view.spawns.map((spawn) => {
     const team = view.teams.find(({ name }) => name === spawn.team)
@@ -261,6 +263,8 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
     start,
     setName,
     snapshot: () => snapshotOf(store.getState().view),
+    triggers: () =>
+      world.info()?.modes?.scenes.find(({ name }) => name === store.getState().view?.mode)?.triggers ?? NO_TRIGGERS,
     spawns: () => colouredSpawnsOf(store.getState().view),
   }
   match.setState({ handle: client })

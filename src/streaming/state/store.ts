@@ -32,6 +32,8 @@ export interface WorldState {
   zones: ReadonlyMap<string, ZoneState>
   /** The id of the mode's scene that is attached. */
   scene: string | null
+  /** A game is being played in the world. */
+  hasGame: boolean
   /** Megabytes on the GPU of all that is wanted now. */
   memoryMB: number
   /** 1 while the budget allows all the detail that the screen can show. At 2, a texel may be two pixels wide. */
@@ -106,6 +108,7 @@ export const createWorldStore = (): WorldStore =>
     place: null,
     zones: new Map(),
     scene: null,
+    hasGame: false,
     memoryMB: 0,
     coarseness: 1,
     error: null,

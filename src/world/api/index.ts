@@ -19,12 +19,17 @@ export type { GroundState } from '../../streaming/travel/ground-readiness.ts'
 export type { Destination, Direction, TravelResult } from '../../streaming/travel/travel-controller.ts'
 export type { ZoneState } from '../../streaming/zones/life-cycle.ts'
 export { asError } from '../../tasks/retry.ts'
+export { manifestUrlOf } from '../load/manifest-url.ts'
 export type { ExportedObject } from '../objects/exported-objects.ts'
+export { checkSelector, type FoundObject, matchesSelector, type Selector } from '../objects/selector.ts'
 export { directionOf } from '../observers/camera-viewpoint.ts'
+export type { ObserverTarget } from '../observers/observer-target.ts'
 export type { Carried, Character, CharacterShape } from '../physics/character.ts'
 export { characterShape } from '../physics/character-shape.ts'
 export type { PhysicsQueries } from '../physics/physics.ts'
+export { createFreezer, type Freezer, type HoldableBody } from '../physics/rigid-body.ts'
 export { CAMERA_PRIORITY, type CameraController, type Orbit } from './camera.ts'
+export type { MatchSnapshot, ModeSceneState, RunningGame } from './game.ts'
 export type { StreamedGround } from './ground.ts'
 export type { Host } from './hooks.ts'
 export type { AppObserver, ObserverOptions, ObserverStatus } from './observer.ts'
@@ -33,8 +38,11 @@ export type { TravelOptions, TravelTarget } from './travel.ts'
 export type { LiveWorldOptions, Plugin, PluginContext, World, WorldApi } from './world-api.ts'
 export type {
   LoadedZone,
+  ModeSceneInfo,
   ObserverPlace,
   PathExit,
+  Thing,
+  ThingListener,
   TriggerVolume,
   WorldInfo,
   ZoneContent,

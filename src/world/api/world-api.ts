@@ -8,15 +8,17 @@ import type { WorldCues, WorldEvents, WorldState } from '../../streaming/state/s
 import type { SavedValues, ZoneValues } from '../../streaming/state/zone-values.ts'
 import type { TravelResult } from '../../streaming/travel/travel-controller.ts'
 import type { ExportedObject, ObjectName } from '../objects/exported-objects.ts'
+import type { FoundObject, Selector } from '../objects/selector.ts'
 import type { ObserverTarget } from '../observers/observer-target.ts'
 import type { PhysicsQueries } from '../physics/physics.ts'
 import type { CameraController } from './camera.ts'
+import type { ModeSceneState, RunningGame } from './game.ts'
 import type { GroundHeight, StreamedGround } from './ground.ts'
 import type { Host, Optional, PluginHooks } from './hooks.ts'
 import type { AppObserver, ObserverOptions } from './observer.ts'
 import type { PlayerController, PlayerHandle, PlayerInput, Pose, WalkResult } from './player.ts'
 import type { TravelOptions, TravelTarget } from './travel.ts'
-import type { PathExit, WorldInfo, ZoneId, Zones } from './zones.ts'
+import type { LoadedZone, PathExit, ThingListener, WorldInfo, ZoneId, Zones } from './zones.ts'
 
 declare global {
   /** An app adds a key for each channel of its own, with the type of its events. */
@@ -51,6 +53,8 @@ export interface WorldApi {
   zones: Zones
   /** Keeps a zone ready wherever the observers are. Returns the cancel. */
   pin(zone: ZoneId): () => void
+  /** Keeps all that is loaded now from being freed, wherever the observers go. Returns the cancel. */
+  keepLoaded(): () => void
   /** Tries at once all that has failed, without waiting for its back-off. */
   retry(): void
   /** Listens to an event. Returns the cancel. */
@@ -77,14 +81,18 @@ export interface WorldApi {
   settled(): Promise<void>
   /** The zustand store, to read and subscribe to. */
   store: Pick<StoreApi<WorldState>, 'getState' | 'getInitialState' | 'subscribe'>
+  /** Gives `listener` each object that a selector picks, when its zone or a mode's scene attaches. Returns the cancel. */
+  watchObjects(selector: Selector, listener: ThingListener): () => void
+  /** The game that is being played, if there is one. The store's `hasGame` changes with it. */
+  game(): RunningGame | null
   /** The exported object that a ray has hit, even if it was merged or instanced. Null for a stand-in, or one with no name. */
   objectAt(intersection: Intersection): ExportedObject | null
   /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. Throws if it cannot. */
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
   /** The zones' ground below a place. */
   groundAt(position: Vec3): GroundHeight
-  /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. */
-  addObserver(target: ObserverTarget, options?: ObserverOptions): AppObserver
+  /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. A function is asked in each frame. */
+  addObserver(target: ObserverTarget | (() => ObserverTarget | null), options?: ObserverOptions): AppObserver
   /** Builds the programs and uploads the buffers of an object of the app's, between frames. Returns the cancel. */
   warm(object: Object3D): () => void
   /** Changes the options that are given. Undefined brings back an option's default. */
@@ -114,6 +122,12 @@ export interface PluginContext {
   setPlayer(controller: PlayerController): PlayerHandle
   /** Takes the place of the world's own start, unless the app has given a `start`. Call it in `worldOpened` at the latest. */
   setStart(start: TravelTarget<string>): void
+  /** Makes a game the one that `world.game()` returns. Returns the cancel. */
+  setGame(game: RunningGame): () => void
+  /** Keeps a mode's scene attached, or with null none. Call it in each frame: it says how far the scene has come. */
+  setModeScene(mode: string | null): ModeSceneState
+  /** Hides an object and takes its collider away, even if both were merged. The returned cancel only shows it again. */
+  removeObject(zone: LoadedZone, object: FoundObject): () => void
   /** Writes the keys of the store that come from plugins. */
   setStatus(status: Partial<Pick<WorldState, 'place' | 'cutscene' | 'saveError'>>): void
   /** Sends the `error` event, for a load of the plugin's own. */

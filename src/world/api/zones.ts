@@ -1,7 +1,8 @@
 import type { AnimationClip, AnimationMixer, Box3, Light, Object3D, Vector3 } from 'three'
-import type { Ambience, LightCounts } from '../../format/manifest.ts'
+import type { Ambience, LightCounts, ModeScene } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
+import type { FoundObject, Selector } from '../objects/selector.ts'
 
 declare global {
   /** The Vite plugin adds a key for each zone, in `seamwalk-env.d.ts`. */
@@ -25,6 +26,13 @@ export interface WorldInfo {
   readonly lights: LightCounts
   /** A dev server is still baking some of its zones. */
   readonly isPartial: boolean
+  /** In a world with game modes: the URL of their code, and their scenes. */
+  readonly modes: { rulesUrl: string; scenes: readonly ModeSceneInfo[] } | null
+}
+
+/** What a mode lays over the map. `triggers` are its `volumes`, in the form that zones have theirs. */
+export interface ModeSceneInfo extends Omit<ModeScene, 'asset'> {
+  readonly triggers: readonly TriggerVolume[]
 }
 
 /** A convex part of space. It is tested against a standing body, which is given by its feet. */
@@ -84,7 +92,20 @@ export interface LoadedZone extends ZoneContent {
   readonly idleAnimations: readonly AnimationClip[]
   /** What a cutscene of this zone plays. */
   cutscene(name: string): { camera: Object3D | undefined; clips: AnimationClip[] }
+  /** Its named objects that a selector picks, merged ones too. With no selector, all of them. */
+  findObjects(selector?: Selector): FoundObject[]
 }
+
+/** An object of an attached zone. */
+export interface Thing extends FoundObject {
+  zone: ZoneId
+  /** The zone's objects and animations. */
+  content: ZoneContent
+}
+
+/** Is given a thing. The function that it returns is called when the thing's zone detaches. */
+// biome-ignore lint/suspicious/noConfusingVoidType: a listener with no `return` must fit
+export type ThingListener = (thing: Thing) => (() => void) | undefined | void
 
 /** Where the primary observer is. */
 export interface ObserverPlace {
@@ -101,6 +122,8 @@ export interface Zones {
   get(id: string): ZoneInfo | undefined
   /** All that are known. It is the same list until they change. */
   known(): readonly ZoneInfo[]
+  /** Whether the world has such a zone, however far away. It rejects if the index cannot be fetched. */
+  exists(id: string): Promise<boolean>
   stateOf(id: string): ZoneState
   /** Of a zone that is attached, or ready. */
   contentOf(id: string): LoadedZone | undefined

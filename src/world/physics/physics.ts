@@ -34,6 +34,8 @@ export interface PhysicsQueries {
   groundBelow(point: Vec3, depth: number): number | null
   /** The zone that this collider is of. */
   zoneBelow(point: Vec3, depth: number): string | null
+  /** Hears of the steps that the world or `<Physics>` takes, until the returned cancel is called. */
+  beforeEachStep(listener: () => void): () => void
 }
 
 /** What a world asks of a physics engine, in world coordinates. `createPhysics` from `seamwalk/rapier` makes one. */
@@ -45,8 +47,6 @@ export interface Physics extends PhysicsQueries {
   setOrigin(origin: Vec3): void
   /** False once the engine's world has been freed. */
   isAlive(): boolean
-  /** Hears of the steps that the world or `<Physics>` takes, until the returned cancel is called. */
-  beforeEachStep(listener: () => void): () => void
   /** The zone is attached, and queries see its colliders. */
   isSolid(zone: SolidZone): boolean
   /** The attached zones that have a solid object within `range` of a place, which has moved since they loaded. */

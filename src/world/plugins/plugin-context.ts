@@ -1,8 +1,13 @@
+import { modeSceneId } from '../../format/manifest.ts'
 import { failureOf } from '../../streaming/state/store.ts'
-import { asError } from '../../tasks/retry.ts'
+import { keyOf } from '../../streaming/zones/plan.ts'
+import { asError, hasLasted } from '../../tasks/retry.ts'
+import type { ModeSceneState, RunningGame } from '../api/game.ts'
 import type { StreamedGround } from '../api/ground.ts'
 import type { PluginContext, WorldApi } from '../api/world-api.ts'
 import type { ZoneId } from '../api/zones.ts'
+import type { BuiltZone } from '../load/zone-loader.ts'
+import { removeObject } from '../objects/remove-object.ts'
 import { addPlayerObserver } from '../observers/player-observer.ts'
 import type { WorldParts } from '../parts.ts'
 import { goalOf } from './travel-goal.ts'
@@ -20,6 +25,24 @@ function groundOf({ readiness, zones }: Pick<WorldParts, 'readiness' | 'zones'>)
   }
 }
 
+function setGame({ match, store }: Pick<WorldParts, 'match' | 'store'>, game: RunningGame): () => void {
+  function set(handle: RunningGame | null): void {
+    match.setState({ handle })
+    store.setState({ hasGame: handle !== null })
+  }
+  set(game)
+  return () => {
+    if (match.getState().handle === game) set(null)
+  }
+}
+
+function setModeScene({ streamer, isSolid }: WorldParts['travel']['current'], mode: string | null): ModeSceneState {
+  const scene = streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)
+  streamer?.setModeScene(scene ? { id: modeSceneId(scene.name), asset: scene.asset } : null)
+  if (mode === null || isSolid(modeSceneId(mode))) return 'ready'
+  return !scene || hasLasted(streamer?.assets.get(keyOf('modeScene', modeSceneId(mode)))) ? 'failed' : 'loading'
+}
+
 export function createPluginContext(world: WorldApi, parts: WorldParts): PluginContext {
   const { host, physics, settings, store, events, travel, backend } = parts
   return {
@@ -32,6 +55,9 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     setStart(start) {
       settings.start ??= goalOf(start)
     },
+    setGame: (game) => setGame(parts, game),
+    setModeScene: (mode) => setModeScene(travel.current, mode),
+    removeObject: (zone, object) => removeObject(world, physics, zone as BuiltZone, object),
     setStatus: (status) => store.setState(status),
     reportFailure: (error) => events.emit('error', failureOf(null, asError(error), 1)),
     addTransitionCover: travel.screenFade.addOverlay,

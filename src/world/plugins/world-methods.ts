@@ -1,6 +1,7 @@
 import type { WorldCues } from '../../streaming/state/store.ts'
 import type { WorldApi } from '../api/world-api.ts'
 import { manifestUrlOf } from '../load/manifest-url.ts'
+import { objectWatcher } from '../objects/watch-objects.ts'
 import { addAppObserver } from '../observers/app-observer.ts'
 import type { WorldParts } from '../parts.ts'
 import { goalOf, settingsOf } from './travel-goal.ts'
@@ -33,6 +34,7 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     info: () => zones.infoOf(travel.current),
     zones,
     pin: (zone) => travel.current.pin(zone),
+    keepLoaded: () => travel.current.streamer?.retain() ?? (() => {}),
     retry() {
       travel.active.retry()
       host.invalidate()
@@ -62,12 +64,15 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     cameraPriority: () => cameraControllers.topPriority,
     state: parts.values,
     store,
+    watchObjects: (selector, listener) => parts.plugins.add(objectWatcher(selector, listener)),
+    game: () => parts.match.getState().handle,
     objectAt: (intersection) => travel.current.zones.objectAt(intersection),
     groundAt: (position) => ({
       height: physics?.groundBelow(position, Infinity) ?? null,
       isReady: readiness.isSolidAt(position),
     }),
-    addObserver: (target, options = {}) => addAppObserver(parts, () => target, options),
+    addObserver: (target, options = {}) =>
+      addAppObserver(parts, typeof target === 'function' ? target : () => target, options),
     warm: (object) => warmObject(parts, object),
     setOptions(options) {
       settings.change(options)

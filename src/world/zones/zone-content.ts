@@ -2,6 +2,8 @@ import { type AnimationClip, AnimationMixer, type Object3D } from 'three'
 import { BAKED_KEY, type BakedClip, type BakedNode } from '../../format/extras.ts'
 import type { Model } from '../../render/model/model.ts'
 import type { LoadedZone } from '../api/zones.ts'
+import { catalogueOf } from '../objects/catalogue.ts'
+import { matchesSelector } from '../objects/selector.ts'
 
 const cutsceneOf = ({ userData }: AnimationClip | Object3D): string | undefined =>
   (userData[BAKED_KEY] as BakedClip | BakedNode | undefined)?.cutscene
@@ -24,4 +26,5 @@ export const loadedZoneOf = (id: string, { root, clips, chunks }: Model): Loaded
   lights: chunks.flatMap(({ lights, node }) => lights.map((light) => ({ light, opacity: () => node.to }))),
   idleAnimations: clips.filter((clip) => cutsceneOf(clip) === undefined),
   cutscene: (name) => ({ camera: cameraOf(root, name), clips: clips.filter((clip) => cutsceneOf(clip) === name) }),
+  findObjects: (selector = {}) => catalogueOf(root).filter((found) => matchesSelector(selector, found)),
 })

@@ -1,6 +1,7 @@
 import type { Manifest, ZoneEntry } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
 import { distance } from '../../format/space.ts'
+import { fileUrlOf } from '../../format/urls.ts'
 import type { TravelController } from '../../streaming/travel/travel-controller.ts'
 import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
 import { entriesOf } from '../../streaming/zones/zone-graph.ts'
@@ -9,9 +10,18 @@ import type { LoadedWorld } from '../load/loaded-world.ts'
 import type { Observers } from '../observers/observers.ts'
 import { box3Of, triggerVolumeOf } from './trigger-volume.ts'
 
+function describeModes({ game }: Manifest, url: string): WorldInfo['modes'] {
+  if (!game) return null
+  const scenes = game.scenes.map(({ name, spawns, volumes }) => {
+    return { name, spawns, volumes, triggers: volumes.map(({ bounds }) => triggerVolumeOf({ box: bounds })) }
+  })
+  return { rulesUrl: fileUrlOf(url, game.rules), scenes }
+}
+
 function describeWorld(manifest: Manifest, url: string): WorldInfo {
   const { name = '', settings, lights, partial = false } = manifest
-  return { url, name, build: buildOf(manifest), horizon: settings.horizon, lights, isPartial: partial }
+  const modes = describeModes(manifest, url)
+  return { url, name, build: buildOf(manifest), horizon: settings.horizon, lights, isPartial: partial, modes }
 }
 
 function describeZone(entry: ZoneEntry, urlOf: LoadedWorld['urlOf']): ZoneInfo {
@@ -78,6 +88,11 @@ export class ZoneIndex implements Zones {
     return this.#known.get([this.infoOf(this.#travel.current), graph?.revision], () =>
       [...(graph?.zones.values() ?? [])].map(this.describe),
     )
+  }
+
+  readonly exists = async (id: string): Promise<boolean> => {
+    const entry = await this.#travel.current.graph?.locate(id.normalize())
+    return entry?.zones.includes(id.normalize()) ?? false
   }
 
   readonly stateOf = (id: string): ZoneState => this.#travel.current.streamer?.stateOf(id.normalize()) ?? 'unloaded'
