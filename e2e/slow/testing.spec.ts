@@ -57,18 +57,41 @@ test('the inspector opens on a key, says why each zone is loaded, and draws trig
   const panel = page.getByRole('region', { name: 'Seamwalk inspector' })
   await expect(panel).toHaveCount(0)
   await page.keyboard.press('i')
-  await expect(panel.getByRole('row')).toHaveText([/^<i>aattachedoccupied/, /^breadynext to <i>a/])
+  const cost = /^full detail [\d.]+ KB, download [\d.]+ KB$/
+  await expect(panel.getByRole('row')).toHaveText([/^<i>aattachedoccupied/, cost, /^breadynext to <i>a/, cost])
   await expect(panel).toContainText(/Memory [\d.]+ of 512 MB.*Frame [\d.]+ ms/)
   const geometries = () => page.evaluate(() => window.seamwalk.resources().geometries)
   const before = await geometries()
   for (const kind of ['triggers', 'colliders']) await panel.getByLabel(`Show ${kind}`).check()
   await expect.poll(geometries).toBe(before + 2)
   await world.travel('c')
-  await expect(panel.getByRole('row')).toHaveText([/^cattached/, /^breadynext to c/])
+  await expect(panel.getByRole('row')).toHaveText([/^cattached/, cost, /^breadynext to c/, cost])
   await world.travel('<i>a')
   await page.keyboard.press('i')
   await expect(panel).toHaveCount(0)
   expect(await geometries()).toBe(before)
+})
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 360, height: 640 }, hasTouch: true, isMobile: true })
+
+  test('the inspector opens and closes by touch, and leaves part of the screen free', async ({
+    page,
+    publish,
+    world,
+  }) => {
+    await world.open(await publish({ 'a.glb': slab(), 'b.glb': slab(80) }), 'quality=low')
+    const panel = page.getByRole('region', { name: 'Seamwalk inspector' })
+    const button = page.getByRole('button', { name: 'Inspector' })
+    await button.tap()
+    const { x, y, width, height } = await panel.boundingBox()
+    expect([x >= 0, x + width <= 360, y + height < 480]).toEqual([true, true, true])
+    const close = panel.getByRole('button', { name: 'Close' })
+    await expect(close).toBeInViewport({ ratio: 1 })
+    await close.tap()
+    await expect(panel).toHaveCount(0)
+    await expect(button).toBeVisible()
+  })
 })
 
 test('the inspector draws triggers against the sky, and names the cells of a split file readably', async ({
@@ -90,7 +113,7 @@ test('the inspector draws triggers against the sky, and names the cells of a spl
   await world.open(await publish(files), 'quality=low')
   await page.keyboard.press('i')
   const panel = page.getByRole('region', { name: 'Seamwalk inspector' })
-  const rows = panel.getByRole('row')
+  const rows = panel.getByRole('row').filter({ hasNotText: 'full detail' })
   await expect.soft(rows).toHaveText([name, ...Array(4).fill(/^@-?\d_-?\d(attached|ready).* KB$/)])
   const heights = await rows.evaluateAll((all) => all.map((row) => row.offsetHeight))
   expect.soft(Math.max(...heights)).toBeLessThan(24)

@@ -1,5 +1,5 @@
 import type { Light } from '@gltf-transform/extensions'
-import { type ModelDetail, refinablesOf, type SurfacePatch } from '../format/detail.ts'
+import { costWith, refinablesOf, type SurfacePatch } from '../format/detail.ts'
 import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEntry } from '../format/manifest.ts'
 import { type Box, footprintOf, isEmpty, minus, moved, union } from '../format/space.ts'
 import { filesOfDetail } from './detail/model-images.ts'
@@ -35,6 +35,8 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'amb
   blockoutTriangles: number
   /** The download of its close-up at full detail. */
   bytes: number
+  /** Its bytes on the GPU at full detail. */
+  memory: number
   /** The levels of its clusters and images. Only its models name them. */
   detailFiles: string[]
   /** The chunks whose blockouts lack something, for `check`. */
@@ -52,11 +54,6 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'amb
 
 const NO_BLOCKOUT: WrittenBlockout = { model: null, chunks: [] }
 const SOLID_PARTS = { count: 12, mostShare: 0.6 }
-
-function finestBytesOf(detail: ModelDetail): number {
-  const finest = refinablesOf(detail).map(({ levels }) => levels[levels.length - 1])
-  return [...new Map(finest.map(({ file, bytes }) => [file, bytes])).values()].reduce((sum, bytes) => sum + bytes, 0)
-}
 
 /** A file of street lamps spans a town, yet only who stands at a lamp must wait for it. */
 function solidPartsOf(solids: readonly MeshInstance[], all: Box): Box[] | undefined {
@@ -86,6 +83,7 @@ export async function bakeZone(
   const inexact = chunks
     .filter(({ error }) => error > 0)
     .map((chunk) => ({ bounds: roundedOutwards(chunk.bounds), error: chunk.error }))
+  const finest = refinablesOf(closeup.detail).map(({ levels }) => levels[levels.length - 1])
   const spawn = spawns[0] ?? entrances[0] ?? findStart(zone, seaLevel)
   return {
     id,
@@ -96,7 +94,7 @@ export async function bakeZone(
     triggers,
     triggerBounds: union(triggers.map(boundsOfTrigger)),
     closeup: closeup.asset,
-    bytes: closeup.asset.bytes + finestBytesOf(closeup.detail),
+    ...costWith(closeup.asset, finest),
     detailFiles: [...new Set([closeup, blockout].flatMap((model) => (model ? filesOfDetail(model.detail) : [])))],
     draws: closeup.draws,
     inexact: inexact.length > 0 ? { chunks: inexact, draws: closeup.draws } : undefined,

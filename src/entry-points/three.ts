@@ -1,7 +1,7 @@
 export { type AmbienceOptions, ambience } from '../features/ambience/ambience.ts'
 export { sound } from '../features/ambience/sound.ts'
 export { type CutscenesOptions, cutscenes } from '../features/cutscenes/cutscenes.ts'
-export { inspector } from '../features/inspector/inspector.ts'
+export { type InspectorOptions, inspector } from '../features/inspector/inspector.ts'
 export type { LoadingOverlayOptions } from '../features/loading-overlay/element.ts'
 export { loadingOverlay } from '../features/loading-overlay/loading-overlay.ts'
 export { save } from '../features/save/save.ts'

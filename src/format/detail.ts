@@ -1,4 +1,5 @@
 // What a model can be refined with. A model holds the coarsest level of each cluster and a preview of each large image.
+import { type AssetRef, memoryOf } from './manifest.ts'
 import type { Box } from './space.ts'
 
 /** A part of the surface on which a cluster or an image is seen. */
@@ -62,6 +63,21 @@ export const refinablesOf = ({ clusters, images }: ModelDetail): Refinable[] => 
   ...clusters,
   ...images.flatMap(({ streamed }) => streamed ?? []),
 ]
+
+const sumOf = (amounts: Map<string, number>): number => [...amounts.values()].reduce((sum, each) => sum + each, 0)
+
+/** The download and the GPU bytes of a model with some of its levels. Those with one `key`, or else one file, count once. */
+export function costWith(
+  asset: AssetRef,
+  levels: readonly (Level & { key?: string })[],
+): Pick<Level, 'bytes' | 'memory'> {
+  // In format 1, the model's own download includes its large images.
+  const fetched = levels.filter(({ file }) => !asset.shared[file])
+  return {
+    bytes: asset.bytes + sumOf(new Map(fetched.map(({ file, bytes }) => [file, bytes]))),
+    memory: memoryOf(asset) + sumOf(new Map(levels.map(({ key, file, memory }) => [key ?? file, memory]))),
+  }
+}
 
 /** The bytes of an image on the GPU, with its mipmaps. */
 export function memoryOfImage(width: number, height: number, bytesPerTexel: number): number {

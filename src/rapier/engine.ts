@@ -29,7 +29,7 @@ export interface Engine {
   readonly characters: Set<RigidBody>
   /** Called before each step that a `Stepper` takes. */
   readonly stepListeners: Set<() => void>
-  /** Rises whenever a zone's collider gets another shape, or that of a mover is switched. */
+  /** Rises whenever a zone's collider gets another shape, or is switched on or off. */
   version: number
   /** The object that draws one of the app's bodies, where that is known. */
   objectOf?(body: RigidBody): Object3D | undefined

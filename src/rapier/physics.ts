@@ -7,7 +7,7 @@ import type { Physics } from '../world/physics/physics.ts'
 import { isWayClear } from './capsule.ts'
 import { createCharacter } from './character.ts'
 import { createSolids } from './colliders.ts'
-import { type Engine, engineOf, moveOrigin, stepNoTime } from './engine.ts'
+import { type Engine, engineOf, moveOrigin, moverOf, stepNoTime } from './engine.ts'
 import { allObstacles, DOWN } from './obstacles.ts'
 import { createSensors } from './sensors.ts'
 import { Stepper } from './steps.ts'
@@ -62,8 +62,8 @@ function hitBelow(
 const isFixed = (collider: Collider): boolean => collider.parent()?.isFixed() ?? true
 
 /** What Rapier itself holds, and not what the bake meant it to. */
-function colliderEdges({ world, isAlive }: Engine, isOfZone: (collider: Collider) => boolean): Float32Array {
-  const isShown = (collider: Collider): boolean => collider.isEnabled() && !collider.isSensor() && isOfZone(collider)
+function colliderEdges({ world, isAlive }: Engine, isWanted: (collider: Collider) => boolean): Float32Array {
+  const isShown = (collider: Collider): boolean => collider.isEnabled() && !collider.isSensor() && isWanted(collider)
   return isAlive() ? world.debugRender(undefined, isShown).vertices : new Float32Array()
 }
 
@@ -81,6 +81,8 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
   const { world } = engine
   const { plugin, colliders, isSolid, zonesMovingNear, zoneOf, placeAgain } = createSolids(engine)
   const isOfZone = (collider: Collider): boolean => zoneOf(collider) !== undefined
+  const isMovable = (collider: Collider): boolean => moverOf(engine, collider) !== undefined
+  const isStatic = (collider: Collider): boolean => isOfZone(collider) && !isMovable(collider)
   return {
     world,
     plugin: isOfApp ? plugin : withStepping(plugin, engine),
@@ -109,7 +111,8 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
       return hit && (zoneOf(hit.collider) ?? null)
     },
     isWayClear: (from, to, shape) => isWayClear(engine, { from, to, shape }, isOfZone),
-    colliderEdges: () => colliderEdges(engine, isOfZone),
+    colliderEdges: (part) => colliderEdges(engine, part === 'static' ? isStatic : isMovable),
+    colliderVersion: () => engine.version,
     counts: () => ({ colliders: world.colliders.len(), bodies: world.bodies.len() }),
     dispose() {
       if (!isOfApp && engine.isAlive()) world.free()

@@ -171,6 +171,7 @@ export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
     setEnabled(isEnabled) {
       if (isEnabled === (state !== 'disabled') || !engine.isAlive()) return
       state = isEnabled ? 'enabled' : 'disabled'
+      engine.version++
       for (const { colliders } of surfaces) for (const collider of colliders) collider.setEnabled(isEnabled)
       witness?.collider.setEnabled(isEnabled)
       // Twice, so that they begin at rest, wherever their objects have gone meanwhile.

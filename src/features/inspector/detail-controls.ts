@@ -1,8 +1,6 @@
-import type { AssembledWorld } from '../../world/create-world.ts'
+import type { PluginContext } from '../../world/api/index.ts'
 import { element } from '../dom.ts'
 import { type Colouring, LEGENDS, showLevelColours } from './level-colours.ts'
-
-type Parts = Pick<AssembledWorld, 'backend' | 'world' | 'host' | 'travel'>
 
 /** The slider's ends as powers of two, in megabytes, and its step. */
 const BUDGETS = { min: '4', max: '11', step: '0.25' }
@@ -27,7 +25,7 @@ function releaseKeysAfterPointer(control: HTMLElement): void {
 }
 
 /** Sets the memory budget. That holds until the world is closed, so that one can shut the panel and look. */
-export function createBudgetSlider({ world, travel }: Parts): { element: HTMLElement; redraw(): void } {
+export function createBudgetSlider({ world, diagnostics }: PluginContext): { element: HTMLElement; redraw(): void } {
   const slider = element('input', { type: 'range', ariaLabel: 'Memory budget', ...BUDGETS })
   slider.oninput = () => {
     world.setOptions({ memoryMB: Math.round(2 ** slider.valueAsNumber) })
@@ -36,7 +34,7 @@ export function createBudgetSlider({ world, travel }: Parts): { element: HTMLEle
   return {
     element: element('label', { className: 'seamwalk-control' }, 'Budget', slider),
     redraw() {
-      const memoryMB = travel.current.streamer?.memoryMB ?? 1
+      const memoryMB = diagnostics.budgetMB() ?? 1
       slider.valueAsNumber = Math.log2(memoryMB)
       slider.ariaValueText = `${memoryMB} MB`
     },
@@ -44,7 +42,7 @@ export function createBudgetSlider({ world, travel }: Parts): { element: HTMLEle
 }
 
 /** Chooses what the scene is coloured by, and shows the legend. */
-export function createColouringChoice(parts: Parts): { element: HTMLElement; dispose(): void } {
+export function createColouringChoice(context: PluginContext): { element: HTMLElement; dispose(): void } {
   const options = Object.keys(LEGENDS).map((name) => element('option', {}, name))
   const select = element('select', {}, element('option', { value: '' }, 'materials'), ...options)
   const legend = element('p')
@@ -52,7 +50,7 @@ export function createColouringChoice(parts: Parts): { element: HTMLElement; dis
   select.onchange = () => {
     const by = select.value as Colouring | ''
     cancel?.()
-    cancel = by ? showLevelColours(parts, by) : null
+    cancel = by ? showLevelColours(context, by) : null
     legend.replaceChildren(...legendOf(by ? LEGENDS[by] : {}))
   }
   releaseKeysAfterPointer(select)

@@ -1,8 +1,5 @@
-import { Color, LinearSRGBColorSpace, type Material, Mesh, type Texture } from 'three'
-import type { AssetKind } from '../../streaming/zones/plan.ts'
-import type { AssembledWorld } from '../../world/create-world.ts'
-
-type Parts = Pick<AssembledWorld, 'world' | 'host' | 'backend' | 'travel'>
+import { Color, LinearSRGBColorSpace, type Material, type Mesh, type Texture } from 'three'
+import type { MeshLevel, PluginContext } from '../../world/api/index.ts'
 
 /** What the scene can be coloured by, with each legend, from fine to coarse. */
 export const LEGENDS = {
@@ -26,15 +23,10 @@ export const LEGENDS = {
 
 export type Colouring = keyof typeof LEGENDS
 
-const STAND_INS: Partial<Record<AssetKind, string>> = {
-  blockout: LEGENDS['mesh level'].blockout,
-  group: LEGENDS['mesh level'].group,
-  sky: LEGENDS['mesh level'].skybox,
-}
-
-function colourOfLevel(kind: AssetKind, levelsDown: number): string {
+function colourOfLevel(level: MeshLevel): string {
   const legend = LEGENDS['mesh level']
-  return STAND_INS[kind] ?? [legend.exported, legend.reduced][levelsDown] ?? legend['reduced more']
+  if (typeof level === 'string') return legend[level]
+  return [legend.exported, legend.reduced][level] ?? legend['reduced more']
 }
 
 /** Of all its textures, a ground's layers among them. A material that is derived from another inherits them. */
@@ -47,9 +39,9 @@ function longestSideOf(material: Material): number {
   return side
 }
 
-function colourOfTexture(kind: AssetKind, material: Material): string {
+function colourOfTexture(level: MeshLevel, material: Material): string {
   const legend = LEGENDS['texture size']
-  const side = kind === 'sky' ? 0 : longestSideOf(material)
+  const side = level === 'skybox' ? 0 : longestSideOf(material)
   if (!side) return legend.none
   if (side > 1024) return legend['2048 px or more']
   if (side > 512) return legend['1024 px']
@@ -58,7 +50,7 @@ function colourOfTexture(kind: AssetKind, material: Material): string {
 }
 
 /** Colours all that is streamed, until the returned cancel is called. It links programs of its own, so it may stutter. */
-export function showLevelColours({ world, host, backend, travel }: Parts, by: Colouring): () => void {
+export function showLevelColours({ world, host, diagnostics }: PluginContext, by: Colouring): () => void {
   /** Meshes share materials, and differ in level, so each gets one of its own. */
   const tinted = new Map<Mesh, { original: Material; material: Material; tint: Color }>()
 
@@ -69,36 +61,27 @@ export function showLevelColours({ world, host, backend, travel }: Parts, by: Co
     tinted.delete(mesh)
   }
 
-  function paint(mesh: Mesh, kind: AssetKind): void {
+  function paint(mesh: Mesh, level: MeshLevel): void {
     // The app may have given it another material.
     if (tinted.get(mesh)?.material !== mesh.material) restore(mesh)
     if (Array.isArray(mesh.material)) return
     const tint = tinted.get(mesh)?.tint ?? new Color()
     const entry = tinted.get(mesh) ?? {
       original: mesh.material,
-      material: backend.deriveColoured(mesh.material, tint),
+      material: diagnostics.createColouredMaterial(mesh.material, tint),
       tint,
     }
     tinted.set(mesh, entry)
     mesh.material = entry.material
-    const colour =
-      by === 'mesh level'
-        ? colourOfLevel(kind, travel.current.clusters.levelsDownOf(mesh))
-        : colourOfTexture(kind, entry.original)
+    const colour = by === 'mesh level' ? colourOfLevel(level) : colourOfTexture(level, entry.original)
     // Not converted, since it is mixed in after the output's own conversion.
     tint.setStyle(colour, LinearSRGBColorSpace)
   }
 
   function paintAll(): void {
-    const unseen = new Set(tinted.keys())
-    for (const [root, kind] of travel.current.shownModels) {
-      root.traverseVisible((object) => {
-        if (!(object instanceof Mesh)) return
-        unseen.delete(object)
-        paint(object, kind)
-      })
-    }
-    unseen.forEach(restore)
+    const levels = diagnostics.meshLevels()
+    for (const [mesh, level] of levels) paint(mesh, level)
+    for (const mesh of tinted.keys()) if (!levels.has(mesh)) restore(mesh)
   }
 
   host.invalidate()

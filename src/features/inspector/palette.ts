@@ -1,4 +1,4 @@
-import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
+import type { ZoneState } from '../../world/api/index.ts'
 
 /** `blockout` is a zone whose close-up is unloaded and which is drawn all the same. */
 export const COLOURS: Record<ZoneState | 'blockout', string> = {

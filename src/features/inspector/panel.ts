@@ -1,25 +1,22 @@
-import type { AssembledWorld } from '../../world/create-world.ts'
+import type { Plugin, PluginContext } from '../../world/api/index.ts'
 import { addStyles, element } from '../dom.ts'
 import { createBudgetSlider, createColouringChoice, legendOf } from './detail-controls.ts'
 import { createFrameGraph } from './frame-graph.ts'
 import { drawMap } from './map.ts'
-import { type OutlineKind, showOutlines } from './outlines.ts'
+import { type OutlineKind, outlines } from './outlines.ts'
 import { COLOURS } from './palette.ts'
 import { zoneRows } from './zone-list.ts'
-
-type Parts = Pick<
-  AssembledWorld,
-  'backend' | 'world' | 'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'match'
->
 
 const WIDTH = 280
 const GRAPH_HEIGHT = 40
 const REDRAW_MS = 100
 
 const STYLE = `
-:where(.seamwalk-inspector){position:fixed;z-index:999;top:12px;right:12px;display:grid;gap:8px;width:${WIDTH}px;max-height:calc(100% - 48px);
-  padding:12px;overflow:hidden auto;border-radius:12px;font:12px/1.4 system-ui,sans-serif;color:#eef3f6;background:#14202be6}
+:where(.seamwalk-inspector){position:fixed;z-index:999;top:12px;right:12px;display:flex;flex-direction:column;gap:8px;max-width:calc(100% - 48px);width:${WIDTH}px;max-height:calc(100% - 48px);
+  padding:12px;overflow:hidden auto;overscroll-behavior:contain;border-radius:12px;font:12px/1.4 system-ui,sans-serif;color:#eef3f6;background:#14202be6}
 :where(.seamwalk-inspector canvas,.seamwalk-inspector meter,.seamwalk-inspector table){display:block;width:100%}
+:where(.seamwalk-inspector > *){flex:none}
+:where(.seamwalk-inspector button){position:sticky;bottom:0;min-height:28px;border:0;border-radius:6px;font:inherit;color:inherit;background:#3c4a57;cursor:pointer}
 :where(.seamwalk-inspector canvas){border-radius:6px;background:#0004}
 :where(.seamwalk-inspector table){display:table;border-spacing:0;font-size:11px}
 :where(.seamwalk-inspector td,.seamwalk-inspector th){padding:1px 6px 1px 0;text-align:left;white-space:nowrap;overflow:hidden;text-overflow:ellipsis}
@@ -30,7 +27,9 @@ const STYLE = `
 :where(.seamwalk-inspector td[colspan]){padding-left:10px;white-space:normal;overflow-wrap:anywhere;opacity:.8}
 :where(.seamwalk-inspector .seamwalk-control){display:grid;grid-template-columns:60px 1fr;gap:8px;align-items:center}
 :where(.seamwalk-inspector .seamwalk-control > *){min-width:0;margin:0;font:inherit;accent-color:#f2a03c}
-@media (pointer:coarse){:where(.seamwalk-inspector .seamwalk-control > *){min-height:44px}}
+@media (pointer:coarse){:where(.seamwalk-inspector .seamwalk-control > *,.seamwalk-inspector button){min-height:44px}
+  :where(.seamwalk-inspector p label){line-height:44px}}
+@media (max-width:560px){:where(.seamwalk-inspector){max-height:60%}}
 :where(.seamwalk-inspector p){display:flex;flex-wrap:wrap;gap:0 10px;margin:0}`
 
 function canvasOf(ariaLabel: string, height: number): CanvasRenderingContext2D {
@@ -45,8 +44,9 @@ function canvasOf(ariaLabel: string, height: number): CanvasRenderingContext2D {
   return pen
 }
 
-/** Opens the inspector's panel on a world. Returns its dispose. */
-export function openPanel(parts: Parts): () => void {
+/** Returns its dispose. */
+function openPanel(context: PluginContext, onClose: (() => void) | null): () => void {
+  const { world, diagnostics } = context
   const map = canvasOf('Map of the zones', WIDTH)
   const graph = canvasOf('Frame times', GRAPH_HEIGHT)
   const frames = createFrameGraph()
@@ -54,21 +54,22 @@ export function openPanel(parts: Parts): () => void {
   const meter = element('meter')
   const timing = element('span')
   const table = element('table')
-  const outlines = new Map<OutlineKind, () => void>()
+  const shownOutlines = new Map<OutlineKind, () => void>()
 
   function toggleOf(kind: OutlineKind): HTMLElement {
     const box = element('input', { type: 'checkbox' })
     box.onchange = () => {
-      outlines.get(kind)?.()
-      if (box.checked) outlines.set(kind, showOutlines(parts, kind))
-      else outlines.delete(kind)
+      shownOutlines.get(kind)?.()
+      if (box.checked) shownOutlines.set(kind, world.addPlugin(outlines(kind)))
+      else shownOutlines.delete(kind)
       // Or the box would keep the key that makes the player jump.
       if (!box.matches(':focus-visible')) box.blur()
     }
     return element('label', {}, box, ` Show ${kind}`)
   }
-  const budget = createBudgetSlider(parts)
-  const colouring = createColouringChoice(parts)
+  const spawnsToggle = toggleOf('spawns')
+  const budget = createBudgetSlider(context)
+  const colouring = createColouringChoice(context)
   const panel = element(
     'section',
     { className: 'seamwalk-inspector', ariaLabel: 'Seamwalk inspector' },
@@ -78,29 +79,25 @@ export function openPanel(parts: Parts): () => void {
     budget.element,
     colouring.element,
     element('div', {}, timing, graph.canvas),
-    element(
-      'p',
-      {},
-      toggleOf('triggers'),
-      ...(parts.physics ? [toggleOf('colliders')] : []),
-      ...(parts.match.getState().handle?.snapshot() ? [toggleOf('spawns')] : []),
-    ),
+    element('p', {}, toggleOf('triggers'), ...(context.physics ? [toggleOf('colliders')] : []), spawnsToggle),
     table,
+    ...(onClose ? [element('button', { type: 'button', onclick: onClose }, 'Close')] : []),
   )
 
   function redraw(): void {
-    const { memoryMB: value, coarseness } = parts.store.getState()
-    const max = parts.travel.current.streamer?.memoryMB ?? 1
-    drawMap(map, WIDTH, parts)
+    const { memoryMB: value, coarseness } = world.store.getState()
+    const max = diagnostics.budgetMB() ?? 1
+    drawMap(map, WIDTH, context)
     frames.draw(graph, WIDTH, GRAPH_HEIGHT)
     budget.redraw()
+    spawnsToggle.hidden = !world.game()?.snapshot()
     meter.max = max
     meter.high = max * 0.9
     meter.value = value
     memory.textContent = `Memory ${value.toFixed(1)} of ${max} MB`
     if (coarseness > 1) memory.textContent += `, so textures are up to ${coarseness} times too coarse`
     timing.textContent = frames.summary()
-    const rows = zoneRows(parts)
+    const rows = zoneRows(diagnostics.loads(), world)
     // Left alone while nothing changes, so that its text can be selected.
     if (rows.map((row) => row.textContent).join('') !== table.textContent) table.replaceChildren(...rows)
   }
@@ -119,9 +116,14 @@ export function openPanel(parts: Parts): () => void {
   document.body.append(panel)
   return () => {
     cancelAnimationFrame(request)
-    for (const hide of outlines.values()) hide()
+    for (const hide of shownOutlines.values()) hide()
     colouring.dispose()
     panel.remove()
     removeStyles()
   }
 }
+
+/** Shows the inspector's panel, for as long as the plugin is there. With `onClose` it has a button for that. */
+export const inspectorPanel = (onClose: (() => void) | null): Plugin => ({
+  setup: (context) => ({ dispose: openPanel(context, onClose) }),
+})

@@ -24,6 +24,15 @@ export interface DetailFrame {
   isAwaited: boolean
 }
 
+/** The images and clusters that one zone shows. */
+export interface ZoneDetail {
+  /** The levels that they have now, and their finest. */
+  held: DetailLevel[]
+  finest: DetailLevel[]
+  /** By how many times the blurriest image is coarser than the screen calls for. */
+  coarseness: number
+}
+
 /** Keeps each image and cluster at the level that `planDetail` gives it. It is the only code that changes one. */
 export interface DetailStreamer {
   /** Of the last plan. */
@@ -32,8 +41,7 @@ export interface DetailStreamer {
   readonly isRetrying: boolean
   /** Says that a zone shows a target on some patches, until `scope` ends. */
   use(target: DetailHandle, zone: string, patches: readonly SurfacePatch[], scope: DisposeScope): void
-  /** For each zone, by how many times its blurriest image is coarser than the screen calls for. */
-  coarsenessByZone(): Map<string, number>
+  byZone(): Map<string, ZoneDetail>
   tick(frame: DetailFrame): void
   /** Gives up at least `bytes`, the least visible first. With `canWait`, it only says whether that is under way anyway. */
   shed(bytes: number, canWait: boolean): boolean
@@ -75,6 +83,23 @@ function haveMoved(viewpoints: DetailFrame['viewpoints'], before: DetailFrame['v
   return viewpoints.some(
     (each, i) => differInLens(each, before[i]) || distance(each.position, before[i].position) > REPLAN.metres,
   )
+}
+
+function detailByZone(entries: Iterable<Entry>, viewpoints: readonly Viewpoint[]): Map<string, ZoneDetail> {
+  const byZone = new Map<string, ZoneDetail>()
+  for (const entry of entries) {
+    const { levels, held } = entry
+    for (const { zone, patches } of entry.uses) {
+      const detail = byZone.get(zone) ?? { held: [], finest: [], coarseness: 1 }
+      byZone.set(zone, detail)
+      detail.finest.push(levels[levels.length - 1])
+      if (held.level !== BASE) detail.held.push(levels[held.level])
+      if (!entry.isImage || held.level === levels.length - 1) continue
+      const magnification = magnificationOf(patches, viewpoints)
+      detail.coarseness = Math.max(detail.coarseness, excessOf({ ...entry, magnification }, held.level))
+    }
+  }
+  return byZone
 }
 
 export function createDetailStreamer(
@@ -251,17 +276,7 @@ export function createDetailStreamer(
         entries.delete(target)
       })
     },
-    coarsenessByZone() {
-      const byZone = new Map<string, number>()
-      for (const entry of entries.values()) {
-        if (!entry.isImage || entry.held.level === entry.levels.length - 1) continue
-        for (const { zone, patches } of entry.uses) {
-          const magnification = magnificationOf(patches, plannedFor.viewpoints ?? [])
-          byZone.set(zone, Math.max(byZone.get(zone) ?? 1, excessOf({ ...entry, magnification }, entry.held.level)))
-        }
-      }
-      return byZone
-    },
+    byZone: () => detailByZone(entries.values(), plannedFor.viewpoints ?? []),
     tick(frame) {
       clock = frame.now
       replanIfNeeded(frame)

@@ -18,6 +18,7 @@ rect{fill:var(--tone);fill-opacity:.16;stroke:var(--tone)}circle{fill:var(--tone
 line{stroke:var(--faint);stroke-width:1.5}line.path{stroke:var(--path);stroke-dasharray:6 4}
 text{text-anchor:middle;dominant-baseline:central;fill:currentColor;pointer-events:none}circle+text{fill:#fff;font-weight:700}
 li{margin:8px 0;overflow-wrap:anywhere}li b{color:var(--tone)}:target{background:var(--faint)}
+.wide{overflow-x:auto}td+td{white-space:nowrap}td:first-child{min-width:8em}
 table{width:100%;border-collapse:collapse}td,th{padding:4px 8px;text-align:right;border-bottom:1px solid var(--faint)}
 td:first-child,th:first-child{text-align:left;overflow-wrap:anywhere}`
 
@@ -36,17 +37,26 @@ export function reportOf(world: BakedWorld, findings: readonly Finding[], player
     ({ severity, code, zone, message }, i) =>
       html`<li id="finding-${i}" class="${severity}"><b>${severity} ${code}</b> in ${zone}: ${message}</li>`,
   )
-  const rows = world.zones.map(({ id, closeup, triangles, draws, lights, neighbours }, i) => {
+  const rows = world.zones.map(({ id, bytes, memory, closeup, triangles, draws, lights, neighbours }, i) => {
     const counts = [triangles, draws, lights.point + lights.spot + lights.directional, neighbours.length]
     const cells = [
       id,
-      formatBytes(closeup.bytes),
-      formatBytes(memoryOf(closeup)),
+      ...[bytes, memory, closeup.bytes, memoryOf(closeup)].map(formatBytes),
       ...counts.map((each) => each.toLocaleString('en')),
     ]
     return html`<tr id="zone-${i}">${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`
   })
-  const heads = ['Zone', 'Download', 'Memory', 'Triangles', 'Draws', 'Lights', 'Neighbours']
+  const heads = [
+    'Zone',
+    'Download',
+    'Memory',
+    'First download',
+    'Least memory',
+    'Triangles',
+    'Draws',
+    'Lights',
+    'Neighbours',
+  ]
   return html`<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
 <title>Seamwalk check</title><style>${STYLE}</style>
@@ -54,7 +64,9 @@ export function reportOf(world: BakedWorld, findings: readonly Finding[], player
 ${mapsOf(world, findings)}
 <p>Seen from above, with +X to the right and +Z down. Solid lines join neighbours, and dashed lines are paths. A label that begins with @ is a cell of a split file.</p>
 <h2>Findings</h2>${items.length > 0 ? html`<ol>${items}</ol>` : html`<p>None.</p>`}
-<h2>Costs</h2><table><tr>${heads.map((head) => html`<th>${head}</th>`)}</tr>${rows}</table>
+<h2>Costs</h2>
+<p>Download and memory are at full detail: every texture at its full size, and every mesh as exported. A zone is ready after its first download, in the least memory, and then gets the detail that the screen calls for. What zones share counts in each of them.</p>
+<div class="wide"><table><tr>${heads.map((head) => html`<th>${head}</th>`)}</tr>${rows}</table></div>
 </html>
 `.source
 }

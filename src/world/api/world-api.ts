@@ -12,6 +12,7 @@ import type { FoundObject, Selector } from '../objects/selector.ts'
 import type { ObserverTarget } from '../observers/observer-target.ts'
 import type { PhysicsQueries } from '../physics/physics.ts'
 import type { CameraController } from './camera.ts'
+import type { Diagnostics } from './diagnostics.ts'
 import type { ModeSceneState, RunningGame } from './game.ts'
 import type { GroundHeight, StreamedGround } from './ground.ts'
 import type { Host, Optional, PluginHooks } from './hooks.ts'
@@ -116,6 +117,7 @@ export interface PluginContext {
   /** Null in a world with no physics. */
   physics: PhysicsQueries | null
   ground: StreamedGround
+  diagnostics: Diagnostics
   /** For a plugin that saves zone state. */
   savedValues: SavedValues
   /** Makes a controller the player, which is the primary observer. It needs physics. */

@@ -49,7 +49,7 @@ export interface LoadedWorld extends TravelWorld {
   /** The models that are in the scene, by their roots. */
   readonly shownModels: ReadonlyMap<Object3D, AssetKind>
   readonly clusters: Pick<ClusterStore, 'levelsDownOf'>
-  readonly detail: Pick<DetailStreamer, 'coarsenessByZone'>
+  readonly detail: Pick<DetailStreamer, 'byZone'>
   readonly triggers: Triggers
   readonly isRetrying: boolean
   shown: LodFader['shown']

@@ -106,7 +106,8 @@ export class LatePhysics implements Physics {
   groundBelow: Physics['groundBelow'] = (...query) => this.#engine?.groundBelow(...query) ?? null
   zoneBelow: Physics['zoneBelow'] = (...query) => this.#engine?.zoneBelow(...query) ?? null
   isWayClear: Physics['isWayClear'] = (...query) => this.#engine?.isWayClear(...query) ?? true
-  colliderEdges: Physics['colliderEdges'] = () => this.#engine?.colliderEdges() ?? new Float32Array()
+  colliderEdges: Physics['colliderEdges'] = (part) => this.#engine?.colliderEdges(part) ?? new Float32Array()
+  colliderVersion: Physics['colliderVersion'] = () => this.#engine?.colliderVersion() ?? -1
   counts: Physics['counts'] = () => this.#engine?.counts() ?? { colliders: 0, bodies: 0 };
 
   *#build(zone: SolidZone): Task {

@@ -55,7 +55,9 @@ export interface Physics extends PhysicsQueries {
   /** Whether a character's body, with its feet at `from`, gets to `to` without touching a collider of a zone. */
   isWayClear(from: Vec3, to: Vec3, shape: CharacterShape): boolean
   /** The edges of the zones' enabled colliders, as pairs of packed xyz triples, measured from the origin. */
-  colliderEdges(): Float32Array
+  colliderEdges(part: 'static' | 'movable'): Float32Array
+  /** Changes whenever a collider of a zone gets another shape, or is switched on or off. */
+  colliderVersion(): number
   /** What lives in the engine, the app's own included. */
   counts(): { colliders: number; bodies: number }
 }

@@ -10,6 +10,7 @@ import type { BuiltZone } from '../load/zone-loader.ts'
 import { removeObject } from '../objects/remove-object.ts'
 import { addPlayerObserver } from '../observers/player-observer.ts'
 import type { WorldParts } from '../parts.ts'
+import { createDiagnostics } from './diagnostics.ts'
 import { goalOf } from './travel-goal.ts'
 
 function groundOf({ readiness, zones }: Pick<WorldParts, 'readiness' | 'zones'>): StreamedGround {
@@ -50,6 +51,7 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     host,
     physics,
     ground: groundOf(parts),
+    diagnostics: createDiagnostics(parts),
     savedValues: parts.values,
     setPlayer: (controller) => addPlayerObserver(parts, controller),
     setStart(start) {
