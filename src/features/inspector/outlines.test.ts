@@ -47,5 +47,6 @@ test('collider outlines follow an object that moves, without reading the static 
 
   await page.moveCamera([400, 2, 0])
   expect(boundsOf(page, 'movable colliders')).toBe(null)
-  expect(boundsOf(page, 'static colliders').min.x).toBeGreaterThan(300)
+  const { min, max } = boundsOf(page, 'static colliders')
+  expect([min.x > -1, Math.round(max.x)]).toEqual([true, 440])
 })

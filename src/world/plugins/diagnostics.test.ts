@@ -15,7 +15,7 @@ test('a zone costs what its textures and finest meshes take, in the page as in t
   const baked = await bake({ 'a.glb': model })
   const costIn = async (page) => page.settled().then(() => page.context.diagnostics.loads()[0].cost)
 
-  const whole = await openWorld(baked, { stream: false })
+  const whole = await openWorld(baked, { with: 'physics', stream: false })
   const { memory, fullMemory, fullDownload } = await costIn(whole)
   expect(fullMemory).toBeGreaterThan(memoryOfImage(512, 512, 4))
   expect(memory).toBe(fullMemory)
@@ -24,7 +24,7 @@ test('a zone costs what its textures and finest meshes take, in the page as in t
   const cells = [fullDownload, fullMemory].map((bytes) => `<td>${formatBytes(bytes)}</td>`)
   expect(reportOf(baked, [], { mbps: 20, speed: 6 })).toContain(`<td>a</td>${cells.join('')}`)
 
-  const tight = await costIn(await openWorld(baked, { memoryMB: 0.8 }))
+  const tight = await costIn(await openWorld(baked, { with: 'physics', memoryMB: 0.8 }))
   expect(tight).toMatchObject({ fullMemory, fullDownload })
   expect(tight.memory).toBeLessThan(0.8 * 2 ** 20)
 })
