@@ -16,7 +16,8 @@ const STYLE = `
   padding:12px;overflow:hidden auto;overscroll-behavior:contain;border-radius:12px;font:12px/1.4 system-ui,sans-serif;color:#eef3f6;background:#14202be6}
 :where(.seamwalk-inspector canvas,.seamwalk-inspector meter,.seamwalk-inspector table){display:block;width:100%}
 :where(.seamwalk-inspector > *){flex:none}
-:where(.seamwalk-inspector button){position:sticky;bottom:0;min-height:28px;border:0;border-radius:6px;font:inherit;color:inherit;background:#3c4a57;cursor:pointer}
+:where(.seamwalk-inspector button){position:sticky;bottom:0;min-height:28px;border:0;border-radius:6px;font:inherit;color:inherit;background:#3c4a57;
+  box-shadow:0 6px 0 6px #14202b;cursor:pointer}
 :where(.seamwalk-inspector canvas){border-radius:6px;background:#0004}
 :where(.seamwalk-inspector table){display:table;border-spacing:0;font-size:11px}
 :where(.seamwalk-inspector td,.seamwalk-inspector th){padding:1px 6px 1px 0;text-align:left;white-space:nowrap;overflow:hidden;text-overflow:ellipsis}
