@@ -13,6 +13,8 @@ export type Layout = Record<string, AttributeFormat>
 
 export interface ShaderVariant {
   material: GLTF.IMaterial
+  /** Those of its textures, by the index of the texture. */
+  samplers: Record<number, GLTF.ISampler>
   use: MaterialUse
   mesh: {
     mode?: GLTF.MeshPrimitiveMode
@@ -42,6 +44,14 @@ function layoutOf({ accessors = [] }: GLTF.IGLTF, attributes: Record<string, num
       : { type, componentType, normalized }
   }
   return layout
+}
+
+function samplersOf(
+  { textures = [], samplers = [] }: GLTF.IGLTF,
+  { extras, ...values }: GLTF.IMaterial,
+): ShaderVariant['samplers'] {
+  const indices = [...JSON.stringify(values).matchAll(/"index":(\d+)/g)].map(([, index]) => Number(index))
+  return Object.fromEntries(indices.map((index) => [index, samplers[textures[index]?.sampler ?? -1] ?? {}]))
 }
 
 /** What a material's program may depend on: its maps, with their sets of UVs, and which of its extensions' factors are set. */
@@ -87,6 +97,7 @@ export function shaderVariantsIn(
     return (json.meshes?.[node.mesh ?? -1]?.primitives ?? []).map(
       ({ material = -1, mode, attributes, targets, extensions }): ShaderVariant => ({
         material: json.materials?.[material] ?? {},
+        samplers: samplersOf(json, json.materials?.[material] ?? {}),
         use,
         mesh: {
           mode,

@@ -64,14 +64,28 @@ class Accessors {
   }
 }
 
-/** With the one texture in place of its own, and without what its clips do to it. */
-function materialOf({ material, use }: ShaderVariant): GLTF.IMaterial {
+/** The textures of all variants. They have one image, and each slot has its own, since a slot decides the colour space. */
+class Textures {
+  readonly samplers: GLTF.ISampler[] = []
+  readonly #indices = new Map<string, number>()
+
+  indexOf(slot: string, sampler: GLTF.ISampler): number {
+    const key = JSON.stringify([slot, sampler])
+    if (!this.#indices.has(key)) this.#indices.set(key, this.samplers.push(sampler) - 1)
+    return this.#indices.get(key) as number
+  }
+}
+
+/** With the one image in place of its own, and without what its clips do to it. */
+function materialOf({ material, samplers, use }: ShaderVariant, textures: Textures): GLTF.IMaterial {
   const { extras, ...values } = material
   const { shader, ground } = (extras?.[BAKED_KEY] ?? {}) as BakedMaterial
   const layers = ground?.layers.map(() => ({ file: '' })) ?? []
   const baked: BakedMaterial = { shader, ground: ground && { ...ground, layers }, variantOf: use }
-  const withOneTexture = JSON.parse(JSON.stringify(values, (name, value) => (name === 'index' ? 0 : value)))
-  return { ...withOneTexture, extras: { ...extras, [BAKED_KEY]: baked } }
+  const text = JSON.stringify(values, (slot, value) =>
+    samplers[value?.index] ? { ...value, index: textures.indexOf(slot, samplers[value.index]) } : value,
+  )
+  return { ...JSON.parse(text), extras: { ...extras, [BAKED_KEY]: baked } }
 }
 
 function nodeOf({ mesh: { instances, isSkinned } }: ShaderVariant, index: number, accessors: Accessors): GLTF.INode {
@@ -105,7 +119,10 @@ function extensionsIn(value: unknown): string[] {
 export function writeShaderVariants(variants: readonly ShaderVariant[], store: FileStore): string | undefined {
   if (variants.length === 0) return undefined
   const accessors = new Accessors()
-  const materials = variants.map(materialOf)
+  const textures = new Textures()
+  const materials = variants.map((variant) => materialOf(variant, textures))
+  // glTF allows no empty list.
+  const samplers = textures.samplers.length > 0 ? textures.samplers : [{}]
   const meshes = variants.map((variant, i) => meshOf(variant, i, accessors))
   const joint: GLTF.INode = {}
   const nodes = [...variants.map((variant, i) => nodeOf(variant, i, accessors)), joint]
@@ -117,7 +134,8 @@ export function writeShaderVariants(variants: readonly ShaderVariant[], store: F
     scenes: [{ nodes: [...nodes.keys()] }],
     ...{ nodes, meshes, materials },
     skins: [{ joints: [nodes.indexOf(joint)] }],
-    textures: [{ source: 0 }],
+    samplers,
+    textures: samplers.map((_, sampler) => ({ source: 0, sampler })),
     images: [{ uri: IMAGE }],
     accessors: accessors.accessors,
     bufferViews: accessors.bufferViews,

@@ -27,6 +27,8 @@ export interface ModelMaterialsOptions {
   kinds: MaterialKinds
   /** The plugins' hooks for a material. */
   hooksFor(baked: BakedMaterial): MaterialRecipe['hooks']
+  /** Default: a map that is streamed. */
+  createMap?(): Texture
   /** It is given all that is made. */
   scope: DisposeScope
 }
@@ -86,7 +88,8 @@ export class ModelMaterials {
     const key = JSON.stringify([packed, owner?.uuid])
     const known = this.#mapsByValue.get(key)
     if (known) return known
-    const map = this.#own(applyProperties(this.#options.backend.createMap(), packed.properties))
+    const { backend, createMap = backend.createMap } = this.#options
+    const map = this.#own(applyProperties(createMap(), packed.properties))
     this.#mapsByValue.set(key, map)
     this.maps.set(map, packed.file)
     return map

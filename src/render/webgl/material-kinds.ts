@@ -1,16 +1,19 @@
 // three gives each combination of maps and sides a program of its own. So while it chooses one, a material is shown to it
 // with all that any material of its kind has, at values that change nothing. Before and after, it is as it was exported.
 import {
-  DataTexture,
   DoubleSide,
   type InstancedMesh,
   type Material,
   type Mesh,
   type MeshPhysicalMaterial,
+  NoColorSpace,
+  RepeatWrapping,
+  SRGBColorSpace,
   TangentSpaceNormalMap,
   type Texture,
   Vector2,
 } from 'three'
+import { createWhiteMap } from '../textures/white-map.ts'
 import type { TemporaryValues } from './temporary-values.ts'
 
 /** The maps for which a white texture changes nothing. A normal map and a lightmap also need a factor. */
@@ -33,6 +36,8 @@ const MAPS = [
   'transmissionMap',
   'thicknessMap',
 ] as const
+/** Those that are in sRGB. */
+const COLOUR_MAPS = new Set(['map', 'lightMap', 'emissiveMap', 'specularColorMap', 'sheenColorMap'])
 /** The layers that change nothing at a strength of zero. */
 const LAYERS = ['clearcoat', 'sheen'] as const
 /** WebGL promises 16 textures to a program. The rest are for the environment, shadows and plugins. */
@@ -110,16 +115,19 @@ export class KindList {
   }
 }
 
-/** One white texel, as a map for each of three's four sets of UVs. */
-export function createWhiteMaps(): Texture[] {
-  const white = new DataTexture(new Uint8Array(4).fill(255), 1, 1)
-  return [0, 1, 2, 3].map((channel) =>
-    Object.assign(white.clone(), { channel, matrixAutoUpdate: false, needsUpdate: true }),
-  )
+/** White maps, by their colour space, and then for each of three's four sets of UVs. */
+export type WhiteMaps = Record<'colour' | 'data', Texture[]>
+
+export function createWhiteMaps(): WhiteMaps {
+  // As glTF's maps are by default.
+  const white = Object.assign(createWhiteMap(), { wrapS: RepeatWrapping, wrapT: RepeatWrapping })
+  const mapsIn = (colorSpace: string): Texture[] =>
+    [0, 1, 2, 3].map((channel) => Object.assign(white.clone(), { channel, colorSpace, matrixAutoUpdate: false }))
+  return { colour: mapsIn(SRGBColorSpace), data: mapsIn(NoColorSpace) }
 }
 
 /** Gives a material what it lacks of its kind, until `values` are restored. */
-export function fillIn(material: Material, kind: Kind, whiteMaps: readonly Texture[], values: TemporaryValues): void {
+export function fillIn(material: Material, kind: Kind, whiteMaps: WhiteMaps, values: TemporaryValues): void {
   if (!isFromGltf(material)) return
   if (material.side !== DoubleSide) values.set('side', DoubleSide)
   // Or `compile` would link a program for each side of what is see-through.
@@ -129,7 +137,7 @@ export function fillIn(material: Material, kind: Kind, whiteMaps: readonly Textu
   if (!canTakeMaps(material)) return
   for (const name of kind.maps.keys()) {
     if (material[name]) continue
-    values.set(name, whiteMaps[kind.maps.get(name) as number])
+    values.set(name, whiteMaps[COLOUR_MAPS.has(name) ? 'colour' : 'data'][kind.maps.get(name) as number])
     if (name === 'normalMap') values.set('normalScale', NO_BUMPS)
     // It is all the light of an unlit material, and three divides it by π.
     if (name === 'lightMap') values.set('lightMapIntensity', material.isMeshStandardMaterial ? 0 : Math.PI)

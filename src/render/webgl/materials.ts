@@ -109,7 +109,7 @@ export class WebGlMaterials {
   }
 
   dispose(): void {
-    for (const map of this.#whiteMaps) map.dispose()
+    for (const map of Object.values(this.#whiteMaps).flat()) map.dispose()
   }
 
   /** The plugins' shader patches are collected, so that none overwrites another. */

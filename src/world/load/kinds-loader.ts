@@ -8,6 +8,7 @@ import type { KeepWarm } from '../../render/keep-warm.ts'
 import { buildModel } from '../../render/model/build-model.ts'
 import { ModelMaterials } from '../../render/model/materials.ts'
 import { addStandInVariants } from '../../render/model/stand-ins.ts'
+import { createWhiteMap } from '../../render/textures/white-map.ts'
 import type { WarmUp } from '../../render/warm-up.ts'
 import { createDisposeScope, type DisposeScope, disposeNow, withScope } from '../../tasks/dispose-scope.ts'
 import type { Scheduler, Task } from '../../tasks/scheduler.ts'
@@ -99,7 +100,7 @@ export class KindsLoader {
     const { backend, plugins } = this.#options
     const hooksFor = ({ variantOf }: BakedMaterial): MaterialRecipe['hooks'] =>
       variantOf ? plugins.materialHooks(variantOf).map(withoutErrors) : []
-    const materials = new ModelMaterials({ backend, kinds, hooksFor, scope })
+    const materials = new ModelMaterials({ backend, kinds, hooksFor, scope, createMap: createWhiteMap })
     addStandInVariants(yield* buildModel(payload, new Map(), materials, scope), plugins.standIns(), materials)
   }
 

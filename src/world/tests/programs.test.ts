@@ -52,6 +52,8 @@ test('thirty kinds of material need a few programs, and a walk draws none of the
   const ours = page.gpu.programs.length
   expect(drawnPrograms(page)).toBe(ours)
   expect(ours).toBeLessThanOrEqual(10)
+  // A software driver would compile a program again for another format or filter.
+  expect(page.gpu.programs.filter(({ samplings }) => samplings.size > 1).map(({ samplings }) => samplings)).toEqual([])
   expect(await programsOfGltfLoader(files, page)).toBeGreaterThanOrEqual(30)
 
   const { issues } = await validateBytes(
