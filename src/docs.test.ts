@@ -1,7 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { execSync } from 'node:child_process'
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { posix } from 'node:path'
 import { globSync } from 'tinyglobby'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 
 const read = (path) => readFileSync(path, 'utf8')
 const proseOf = (page) => read(page).replace(/^```[\s\S]*?^```/gm, '')
@@ -22,13 +24,29 @@ test("each recipe's code is its example's", () => {
   for (const [, path, code] of listings) expect(code, path).toBe(read(path))
 })
 
-test('each link in the manual leads to a file, and to a heading in it', () => {
+/** What `npm pack` holds, less `dist`. It packs a copy with no scripts, which would build. */
+function packedFiles() {
+  const folder = mkdtempSync(posix.join(tmpdir(), 'seamwalk-'))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  const { scripts: _, ...manifest } = JSON.parse(read('package.json'))
+  for (const name of ['README.md', ...manifest.files.filter((each) => each !== 'dist')]) {
+    cpSync(name, posix.join(folder, name), { recursive: true })
+  }
+  writeFileSync(posix.join(folder, 'package.json'), JSON.stringify(manifest))
+  const [{ files }] = JSON.parse(execSync('npm pack --dry-run --json', { cwd: folder, encoding: 'utf8' }))
+  return files.map(({ path }) => path)
+}
+
+test('each link in the manual leads to a file in the package, and to a heading in it', () => {
+  const packed = packedFiles()
+  const isPacked = (target) => packed.some((path) => path === target || path.startsWith(`${target}/`))
+  expect(globSync('docs/*.md').filter((page) => !isPacked(page))).toEqual([])
   const broken = []
   for (const page of ['README.md', 'CHANGELOG.md', ...globSync('docs/*.md')]) {
     for (const [link, path, anchor] of proseOf(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
-      const target = path ? join(dirname(page), path) : page
-      if (!existsSync(target) || (anchor && !anchorsOf(target).includes(anchor))) broken.push(`${page}: ${link}`)
+      const target = path ? posix.join(page, '..', path) : page
+      if (!isPacked(target) || (anchor && !anchorsOf(target).includes(anchor))) broken.push(`${page}: ${link}`)
     }
   }
   expect(broken).toEqual([])
-})
+}, 30_000)

@@ -1,4 +1,5 @@
 import type { Start } from '../format/manifest.ts'
+import type { Marker } from '../format/markers.ts'
 import { faultIn } from './bake-error.ts'
 import { type BakedZone, bakeZone } from './bake-zone.ts'
 import { createPainter } from './blockout/paint.ts'
@@ -18,12 +19,14 @@ import { type BakedBackdrop, bakeBackdrop, takeSky } from './surroundings/backdr
 import { markSeas, type Surroundings, seaLevelOf } from './surroundings/find-surroundings.ts'
 import { createSharedGeometryWriter } from './write/shared-geometries.ts'
 import type { FileContext } from './write/zone-models.ts'
+import { markersOf } from './zone/find-markers.ts'
 import { addGroundImages, applyGrounds } from './zone/grounds.ts'
 import { markHeavilyInstanced } from './zone/heavily-instanced.ts'
 import { type Inventory, meshInstancesIn, takeInventory } from './zone/inventory.ts'
 import { unifyMaterials } from './zone/materials.ts'
 import { makePlatformsSolid } from './zone/platforms.ts'
 import { type SourceFinding, sourceFindingsOf } from './zone/source-findings.ts'
+import { jointsOf } from './zone/source-node.ts'
 import { splitFile } from './zone/split.ts'
 import { startOfFile } from './zone/start-point.ts'
 import { assignToZones } from './zone/zone-contents.ts'
@@ -55,6 +58,7 @@ interface FileReport {
 
 export interface BakedFile extends FileReport {
   zones: BakedZone[]
+  markers: Marker[]
   backdrop?: BakedBackdrop
   variants: ShaderVariant[]
   /** Where travel to the file's own id arrives. Null if it is all sky, and so has no zone. */
@@ -96,6 +100,8 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   markHeavilyInstanced(meshInstancesIn(inventory))
   const split = splitFile(inventory, settings)
   const cells = sky && hasNothingLeft(inventory) ? [] : assignToZones(split.cells, inventory, source.id, settings)
+  const joints = jointsOf(context.source)
+  const markers = cells.flatMap((cell) => markersOf(cell, joints))
 
   const sharedGeometries = createSharedGeometryWriter(context.store, task.shared, cells)
   const zones: BakedZone[] = []
@@ -106,6 +112,7 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
   return {
     ...report,
     zones,
+    markers,
     backdrop,
     variants: shaderVariantsOf(zones, backdrop, context.store),
     start: zones.length > 0 ? startOfFile(zones, inventory.spawns[0]) : null,

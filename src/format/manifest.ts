@@ -228,6 +228,8 @@ export interface Manifest {
   stacked?: true
   /** Files of `[id, DirectoryEntry]` pairs; `directorySlot` says which holds an id. */
   directory: string[]
+  /** The file of its `MarkerDirectory`, in a world that has markers. Not before format 3. */
+  markers?: string
   /** The group of all zones. It is never drawn itself. Not in format 1. */
   rootGroup?: Pick<Group, 'bounds' | 'children'>
   /** Not before format 3. */

@@ -14,6 +14,8 @@ export const hasLasted = (attempt: { failures: number } | undefined): boolean =>
 export interface Retrier {
   /** Resolves with the first success. `onFailure` hears of each failure, and gives up by throwing. */
   persist<Result>(attempt: () => Promise<Result>, onFailure: (error: Error, failures: number) => void): Promise<Result>
+  /** Resolves after the back-off for so many failures in a row. */
+  wait(failures: number): Promise<void>
   /** Something is waiting for its next attempt. */
   readonly isWaiting: boolean
   tick(now: number): void
@@ -24,14 +26,17 @@ export interface Retrier {
 export function createRetrier(): Retrier {
   const waiting = new Set<{ until: number; resume(): void }>()
   let clock = 0
+  const wait = (failures: number): Promise<void> =>
+    new Promise((resume) => waiting.add({ until: clock + backOff(failures), resume }))
   return {
+    wait,
     async persist(attempt, onFailure) {
       for (let failures = 1; ; failures++) {
         try {
           return await attempt()
         } catch (thrown) {
           onFailure(asError(thrown), failures)
-          await new Promise<void>((resume) => waiting.add({ until: clock + backOff(failures), resume }))
+          await wait(failures)
         }
       }
     },

@@ -20,6 +20,8 @@ export interface Implied {
   isSpawn?: boolean
   /** Authored colliders take the place of its own mesh's collision. */
   hasColliders?: boolean
+  /** Its mesh was joined with others of its prefab, so it only looks like an empty. */
+  wasJoined?: boolean
   level?: AuthoredLevel
   /** The tags of each rule that matches it, in order. */
   rules?: string[]

@@ -1,5 +1,6 @@
 import { type Document, type Node, PropertyType } from '@gltf-transform/core'
 import { Matrix4 } from 'three'
+import { imply } from '../extensions/implied.ts'
 import { groupBy } from '../group-by.ts'
 import { createMesh } from '../mesh/create-mesh.ts'
 import { geometryOf, joined, layoutOf, transformed } from '../mesh/geometry.ts'
@@ -32,7 +33,10 @@ export function mergeStatics(document: Document): void {
     const mesh = createMesh(document, joined(group.map(({ geometry }) => geometry)), material)
     scene.addChild(document.createNode().setMesh(mesh).setExtras({ seamwalk: collision }))
   }
-  for (const node of mergeable.keys()) node.getMesh()?.dispose()
+  for (const node of mergeable.keys()) {
+    node.getMesh()?.dispose()
+    imply(node, { wasJoined: true })
+  }
 }
 
 function mergeableNodesOf(document: Document): Map<Node, Annotation> {

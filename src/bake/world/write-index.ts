@@ -26,6 +26,7 @@ import { clustersOf } from './box-index.ts'
 import type { BakedGroups } from './groups.ts'
 import { lightPoolFor } from './light-pool.ts'
 import type { LinkedZone } from './neighbours.ts'
+import { writeMarkers } from './write-markers.ts'
 
 const PAGE_ENTRIES = 32
 const DIRECTORY_ENTRIES = 128
@@ -45,12 +46,14 @@ export interface IndexInput {
   game: Manifest['game']
 }
 
-/** Writes the pages and the directory. Returns the manifest, and every file that the world needs. */
+/** Writes the pages, the directory and the markers. Returns the manifest, and every file that the world needs. */
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
   const { zones, stacked, regions, groups, settings, media, game } = input
   const entries = zones.map((zone) => entryOf(zone, media))
   const pages = writePages(entries, regions, stacked, store)
   const directory = writeDirectory(input, store)
+  const allMarkers = input.sources.flatMap(({ baked }) => baked.markers)
+  const markers = writeMarkers(allMarkers, store)
   const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
   const backdrops = input.sources.flatMap(({ baked }) => baked.backdrop ?? [])
   const detailFiles = [...zones, ...backdrops, ...(game ? scenes : [])].flatMap((each) => each.detailFiles)
@@ -69,6 +72,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     pages,
     stacked: stacked || undefined,
     directory,
+    markers: markers.directory,
     rootGroup: groups.root,
     backdrops: backdrops.length > 0 ? backdrops.map(({ id, bounds, asset }) => ({ id, bounds, asset })) : undefined,
     shaderVariants: writeShaderVariants(shaderVariantsOfWorld(input, store), store),
@@ -76,7 +80,8 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     game,
   }
   manifest.startPack = writeStartPack(manifest, entries, regions, store)
-  const files = [...contentFiles, ...pages.map(({ file }) => file), ...directory, ...Object.values(transcoder ?? {})]
+  const indexFiles = [...pages.map(({ file }) => file), ...directory, ...markers.files]
+  const files = [...contentFiles, ...indexFiles, ...Object.values(transcoder ?? {})]
   return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }
 }
 

@@ -225,7 +225,7 @@ function pointsOfVolume({ node, matrix }: SourceNode, readGeometry: GeometryRead
   return vectorsOf(points.length > 0 ? points : UNIT_CUBE).flatMap((point) => point.applyMatrix4(matrix).toArray())
 }
 
-function standingPointOf(source: SourceNode): StandingPoint {
+export function standingPointOf(source: SourceNode): StandingPoint {
   const [x, y, z] = positionOf(source.matrix)
   const { elements } = source.matrix
   // A spawn that is a solid mesh is a pad to stand on.

@@ -19,6 +19,8 @@ export interface Reservations {
   prefetched: Set<Start>
   /** All that was wanted at some moment, with the areas of the index that it came from. */
   retained: Set<{ requests: AssetRequest[]; areas: Box[] }>
+  /** The index is kept within this many metres of every observer. */
+  indexRanges: Set<{ metres: number }>
   modeScene: Situation['modeScene']
 }
 
@@ -118,14 +120,15 @@ function zonesAhead({ zones }: Graph, observers: readonly Observer[]): ZoneEntry
 export function areasOfInterest(graph: Graph, interest: Interest): Box[] {
   if (!interest.stream) return [EVERYWHERE]
   const { horizon } = graph.manifest.settings
-  const { pinned, prefetched, retained } = interest.reservations
+  const { pinned, prefetched, retained, indexRanges } = interest.reservations
+  const range = Math.max(TRIGGER_RANGE, ...[...indexRanges].map(({ metres }) => metres))
   const aroundOccupants = interest.occupants.map(({ position, zones }) => {
     const distanceToWorld = zones.length > 0 ? 0 : graph.distanceToNearestPage(position)
-    return grow(pointBox(position), Math.max(horizon, TRIGGER_RANGE, distanceToWorld + 1))
+    return grow(pointBox(position), Math.max(horizon, range, distanceToWorld + 1))
   })
   return [
     ...aroundOccupants,
-    ...interest.collidersOnly.observers.map(({ position }) => grow(pointBox(position), TRIGGER_RANGE)),
+    ...interest.collidersOnly.observers.map(({ position }) => grow(pointBox(position), range)),
     ...entriesOf(graph.zones, interest.occupied).map(({ triggerBounds }) => triggerBounds),
     ...interest.distantView.areas,
     ...[...pinned].map(({ bounds }) => bounds),

@@ -74,6 +74,8 @@ export interface Streamer {
   prefetch(start: Start): () => void
   /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
   retain(): () => void
+  /** Keeps the index in memory so far around every observer, until the returned cancel is called. */
+  keepIndexWithin(metres: number): () => void
   /** Attaches a mode's scene wherever the observers are, in place of the last. */
   setModeScene(modeScene: Reservations['modeScene']): void
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
@@ -116,7 +118,13 @@ export function createStreamer({
   events,
 }: StreamerOptions): Streamer {
   const camera = createCameraTracker()
-  const reservations: Reservations = { pinned: new Set(), prefetched: new Set(), retained: new Set(), modeScene: null }
+  const reservations: Reservations = {
+    pinned: new Set(),
+    prefetched: new Set(),
+    retained: new Set(),
+    indexRanges: new Set(),
+    modeScene: null,
+  }
   const distantView = createDistantViewTracker()
   // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
   const outbox: NamedEvent[] = []
@@ -293,6 +301,7 @@ export function createStreamer({
     // Copied, so that two reservations of the same thing are cancelled one by one.
     pin: (entry) => reserve(reservations.pinned, { ...entry }),
     prefetch: (start) => reserve(reservations.prefetched, { ...start }),
+    keepIndexWithin: (metres) => reserve(reservations.indexRanges, { metres }),
     retain() {
       const wanted = [...lifeCycle.assets.values()].map(({ request }) => request)
       const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download' && kind !== 'colliders')

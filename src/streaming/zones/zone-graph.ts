@@ -8,10 +8,10 @@ import type {
   Region,
   ZoneEntry,
 } from '../../format/manifest.ts'
-import { directorySlot } from '../../format/manifest-file.ts'
 import { readPage } from '../../format/read-page.ts'
 import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
 import { createIndexFiles } from './index-files.ts'
+import { readDirectoryEntry } from './whole-index.ts'
 
 /**
  * The part of the world's index that is in memory: the pages around the areas of interest, and no more. In a stacked
@@ -135,12 +135,8 @@ export function createZoneGraph(
       const nearest = pageTree.nearest(point)
       return nearest ? distanceOf(point, nearest.bounds) : 0
     },
-    async locate(id) {
-      const { directory } = manifest
-      const name = id.normalize()
-      const entries = await readJson(directory[directorySlot(name, directory.length)], lifetime.signal)
-      return new Map(entries as [string, DirectoryEntry][]).get(name)
-    },
+    locate: (id) =>
+      readDirectoryEntry({ manifest, readJson: (file) => readJson(file, lifetime.signal) }, id.normalize()),
     dispose() {
       lifetime.abort()
       for (const files of allFiles) for (const file of files.names) files.forget(file)

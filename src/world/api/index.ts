@@ -3,6 +3,7 @@ export type { MaterialUse } from '../../format/extras.ts'
 export type { Json } from '../../format/json.ts'
 export { formatBytes } from '../../format/labels.ts'
 export type { Ambience, LightCounts, Probe } from '../../format/manifest.ts'
+export type { Marker } from '../../format/markers.ts'
 export type { Vec3 } from '../../format/space.ts'
 export { retryUrlOf, withoutQuery } from '../../format/urls.ts'
 export type { SkyColours } from '../../render/backend.ts'
@@ -38,6 +39,7 @@ export type { AppObserver, ObserverOptions, ObserverStatus } from './observer.ts
 export type { PlayerController, PlayerHandle, PlayerInput, PlayerStatus, Pose, WalkResult } from './player.ts'
 export type { TravelOptions, TravelTarget } from './travel.ts'
 export type { LiveWorldOptions, Plugin, PluginContext, World, WorldApi } from './world-api.ts'
+export type { ZoneDataLoader } from './zone-data.ts'
 export type {
   LoadedZone,
   ModeSceneInfo,

@@ -1,6 +1,7 @@
 // A world takes plugins, and a plugin is given the world. So their types are in one file.
 import type { Intersection, Material, Object3D } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
+import type { Marker } from '../../format/markers.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { SkyColours } from '../../render/backend.ts'
 import type { ObjectOverride } from '../../render/objects/model-objects.ts'
@@ -19,6 +20,7 @@ import type { Host, Optional, PluginHooks } from './hooks.ts'
 import type { AppObserver, ObserverOptions } from './observer.ts'
 import type { PlayerController, PlayerHandle, PlayerInput, Pose, WalkResult } from './player.ts'
 import type { TravelOptions, TravelTarget } from './travel.ts'
+import type { ZoneDataLoader } from './zone-data.ts'
 import type { LoadedZone, PathExit, ThingListener, WorldInfo, ZoneId, Zones } from './zones.ts'
 
 declare global {
@@ -52,6 +54,8 @@ export interface WorldApi {
   /** The baked world that is open. Null until its manifest has come. */
   info(): WorldInfo | null
   zones: Zones
+  /** The named empties, cameras and spawns that a selector picks, or all. It loads no zone. */
+  findMarkers(selector?: Selector): Promise<Marker<ZoneId>[]>
   /** Keeps a zone ready wherever the observers are. Returns the cancel. */
   pin(zone: ZoneId): () => void
   /** Keeps all that is loaded now from being freed, wherever the observers go. Returns the cancel. */
@@ -134,6 +138,8 @@ export interface PluginContext {
   setStatus(status: Partial<Pick<WorldState, 'place' | 'cutscene' | 'saveError'>>): void
   /** Sends the `error` event, for a load of the plugin's own. */
   reportFailure(error: unknown): void
+  /** Keeps a kind of data loaded for the zones near any observer. Returns the cancel, which releases it. */
+  addZoneData<Data>(loader: ZoneDataLoader<Data>): () => void
   /** Has transitions wait for a cover that takes `seconds` to fade. Returns the cancel. */
   addTransitionCover(seconds: number): () => void
   /** For a triangle that covers the screen. It paints the far plane with `colours`, as they are in each frame. */

@@ -124,6 +124,10 @@ export interface Zones {
   known(): readonly ZoneInfo[]
   /** Whether the world has such a zone, however far away. It rejects if the index cannot be fetched. */
   exists(id: string): Promise<boolean>
+  /** Any zone, however far away. Undefined if there is none. */
+  find(id: string): Promise<ZoneInfo | undefined>
+  /** All zones of the world. It reads the whole index. */
+  findAll(): Promise<ZoneInfo[]>
   stateOf(id: string): ZoneState
   /** Of a zone that is attached, or ready. */
   contentOf(id: string): LoadedZone | undefined

@@ -22,6 +22,7 @@ import { createPlainTriggers } from '../zones/plain-triggers.ts'
 import { createAssetPipeline } from './asset-pipeline.ts'
 import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import { takePreloaded } from './preload.ts'
+import { createIndexReader, type IndexReader } from './read-index.ts'
 import type { ZoneLoader } from './zone-loader.ts'
 
 export interface LoadedWorldOptions {
@@ -59,6 +60,9 @@ export interface LoadedWorld extends TravelWorld {
   /** The bytes of a file that have come, while the player is waiting. */
   bytesReceived(file: string): number
   pin(zone: string): () => void
+  readIndex: IndexReader
+  /** Reports a failed load, and resolves when it is time to try again. */
+  backOffAfter(zone: string, error: Error, failures: number): Promise<void>
   retry(): void
   checkForUpdate: ManifestSource['checkForUpdate']
   /** Links and uploads what some meshes of the app's need, between frames. */
@@ -210,6 +214,21 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     publish: output.publish,
     locate,
     pin,
+    readIndex: createIndexReader({
+      source,
+      retrier,
+      signal: lifetime.signal,
+      manifest: () => streamer?.graph.manifest,
+      untilWhole: () => new Promise((resume) => awaitingWhole.push(resume)),
+      onFailure(error, failures) {
+        reportFailure(null, error, failures)
+        host.invalidate()
+      },
+    }),
+    backOffAfter(zone, error, failures) {
+      reportFailure(zone, error, failures)
+      return retrier.wait(failures)
+    },
     isSolid(id) {
       const zone = zones.attached.get(id)
       return zone !== undefined && (physics?.isSolid(zone) ?? true)

@@ -10,6 +10,7 @@ import type { BuiltZone } from '../load/zone-loader.ts'
 import { removeObject } from '../objects/remove-object.ts'
 import { addPlayerObserver } from '../observers/player-observer.ts'
 import type { WorldParts } from '../parts.ts'
+import { ZoneData } from '../zones/zone-data.ts'
 import { createDiagnostics } from './diagnostics.ts'
 import { goalOf } from './travel-goal.ts'
 
@@ -62,6 +63,7 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     removeObject: (zone, object) => removeObject(world, physics, zone as BuiltZone, object),
     setStatus: (status) => store.setState(status),
     reportFailure: (error) => events.emit('error', failureOf(null, asError(error), 1)),
+    addZoneData: (loader) => parts.plugins.add(new ZoneData(parts, loader)),
     addTransitionCover: travel.screenFade.addOverlay,
     createSkyMaterial: backend.createSkyMaterial,
   }

@@ -4,6 +4,7 @@ import { manifestUrlOf } from '../load/manifest-url.ts'
 import { objectWatcher } from '../objects/watch-objects.ts'
 import { addAppObserver } from '../observers/app-observer.ts'
 import type { WorldParts } from '../parts.ts'
+import { findMarkers } from '../zones/find-markers.ts'
 import { goalOf, settingsOf } from './travel-goal.ts'
 import { warmObject } from './warm-object.ts'
 
@@ -33,6 +34,7 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     prefetch: (exit) => travel.current.streamer?.prefetch(exit.to) ?? (() => {}),
     info: () => zones.infoOf(travel.current),
     zones,
+    findMarkers: (selector) => findMarkers(travel.active.readIndex, selector),
     pin: (zone) => travel.current.pin(zone),
     keepLoaded: () => travel.current.streamer?.retain() ?? (() => {}),
     retry() {

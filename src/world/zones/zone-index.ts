@@ -4,6 +4,7 @@ import { distance } from '../../format/space.ts'
 import { fileUrlOf } from '../../format/urls.ts'
 import type { TravelController } from '../../streaming/travel/travel-controller.ts'
 import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
+import { readZone, readZones } from '../../streaming/zones/whole-index.ts'
 import { entriesOf } from '../../streaming/zones/zone-graph.ts'
 import type { LoadedZone, ObserverPlace, WorldInfo, ZoneId, ZoneInfo, Zones } from '../api/zones.ts'
 import type { LoadedWorld } from '../load/loaded-world.ts'
@@ -53,7 +54,7 @@ class Memo<Value> {
 
 /** Shows the index of the open world as the public API has it, and so keeps the baked format private. */
 export class ZoneIndex implements Zones {
-  readonly #travel: Pick<TravelController<LoadedWorld>, 'current' | 'isTravelling'>
+  readonly #travel: Pick<TravelController<LoadedWorld>, 'current' | 'active' | 'isTravelling'>
   readonly #observers: Pick<Observers, 'primaryObserver' | 'isCameraOnly'>
   readonly #worlds = new WeakMap<Manifest, WorldInfo>()
   readonly #zones = new WeakMap<ZoneEntry, ZoneInfo>()
@@ -93,6 +94,18 @@ export class ZoneIndex implements Zones {
   readonly exists = async (id: string): Promise<boolean> => {
     const entry = await this.#travel.current.graph?.locate(id.normalize())
     return entry?.zones.includes(id.normalize()) ?? false
+  }
+
+  readonly find = async (id: string): Promise<ZoneInfo | undefined> => {
+    const { readIndex, urlOf, graph } = this.#travel.active
+    const name = id.normalize()
+    const entry = graph?.zones.get(name) ?? (await readIndex((index) => readZone(index, name)))
+    return entry && describeZone(entry, urlOf)
+  }
+
+  readonly findAll = async (): Promise<ZoneInfo[]> => {
+    const { readIndex, urlOf } = this.#travel.active
+    return ((await readIndex(readZones)) ?? []).map((entry) => describeZone(entry, urlOf))
   }
 
   readonly stateOf = (id: string): ZoneState => this.#travel.current.streamer?.stateOf(id.normalize()) ?? 'unloaded'
