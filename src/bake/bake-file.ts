@@ -8,7 +8,7 @@ import type { LeftOut } from './extensions/left-out.ts'
 import { type FileStore, openFileStore } from './file-store.ts'
 import { storeImages } from './image/store-images.ts'
 import { applyLightmaps } from './lightmap/from-settings.ts'
-import type { GroundSource, LightmapSource } from './media.ts'
+import type { LightmapSource, StoredGround } from './media.ts'
 import { type SpawnsAndVolumes, spawnsAndVolumesOf } from './modes/spawns-and-volumes.ts'
 import { readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
@@ -16,7 +16,7 @@ import type { FileSettings } from './settings.ts'
 import { distinctVariants, type ShaderVariant, shaderVariantsIn } from './shader-variants/find-variants.ts'
 import type { SourceFile } from './sources.ts'
 import { type BakedBackdrop, bakeBackdrop, takeSky } from './surroundings/backdrop.ts'
-import { markSeas, type Surroundings, seaLevelOf } from './surroundings/find-surroundings.ts'
+import { markSeas, type SkiesAndSeas, seaLevelOf } from './surroundings/find-surroundings.ts'
 import { createSharedGeometryWriter } from './write/shared-geometries.ts'
 import type { FileContext } from './write/zone-models.ts'
 import { markersOf } from './zone/find-markers.ts'
@@ -38,8 +38,8 @@ export interface FileTask {
   shared: string[]
   /** Those of its exits and entrances that have a partner. */
   paired: string[]
-  surroundings: Surroundings
-  grounds: GroundSource[]
+  surroundings: SkiesAndSeas
+  grounds: StoredGround[]
   lightmaps: LightmapSource[]
   /** The folder of the file store. */
   store: string

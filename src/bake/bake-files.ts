@@ -1,6 +1,5 @@
 import { BakeError, type FaultLog } from './bake-error.ts'
 import type { BakedFile, FileTask } from './bake-file.ts'
-import type { BakeOptions } from './bake-world.ts'
 import type { Cache } from './cache.ts'
 import { digest } from './file-store.ts'
 import { duplicatesIn } from './group-by.ts'
@@ -26,10 +25,11 @@ export interface BakedFiles {
 }
 
 /** What every step of one bake shares. */
-export interface BakeContext extends Pick<BakeOptions, 'onProgress'> {
+export interface BakeContext {
   cache: Cache
   run: Runner
   faults: FaultLog
+  onProgress?(stage: 'reading' | 'baking' | 'skybox', done: number, total: number): void
 }
 
 const MODE_SCENE_SETTINGS = { isModeScene: true, split: false, probe: false } as const

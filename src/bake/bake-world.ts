@@ -18,7 +18,7 @@ import { areStacked } from './world/stacked.ts'
 import { type WorldWarning, worldWarningsOf } from './world/warnings.ts'
 import { writeIndex } from './world/write-index.ts'
 
-export interface BakeOptions {
+export interface BakeOptions extends Pick<BakeContext, 'onProgress'> {
   /** A folder, or one model. */
   source: string
   /** The folder of game modes. Default: `modes` beside a source that is called `zones`. */
@@ -33,7 +33,6 @@ export interface BakeOptions {
   tolerant?: boolean
   /** For a dev server: early in a long bake, it is given a world of nothing but the file that world.json starts in. */
   onPartial?(world: PartialWorld): void
-  onProgress?(stage: 'reading' | 'baking' | 'skybox', done: number, total: number): void
 }
 
 export interface BakedWorld {

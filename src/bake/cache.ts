@@ -7,8 +7,8 @@ import { BAKER_VERSION } from './baker-version.ts'
 import type { BakedGroup } from './blockout/bake-group.ts'
 import { digest, type FileStore, openFileStore } from './file-store.ts'
 import type { Survey } from './survey-file.ts'
-import type { SkyCache } from './world/regions.ts'
-import { filesOf } from './world/write-index.ts'
+import { filesOf } from './world/asset-files.ts'
+import type { SkyCache } from './world/sky-cache.ts'
 import { writeAtomically } from './write-file.ts'
 
 /** What one bake of a source leaves for the next. */

@@ -11,7 +11,7 @@ import type { WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 
 /** A ground of world.json, with its images as files of the store. */
-export interface GroundSource {
+export interface StoredGround {
   material: string
   images: { name: string; file: string }[]
   tile: number
@@ -27,7 +27,7 @@ export interface LightmapSource {
 
 /** The files that world.json names, once they are in the store. */
 export interface Media {
-  grounds: GroundSource[]
+  grounds: StoredGround[]
   /** The world's lightmaps, and then a source file's own. */
   lightmapsOf(id: string): LightmapSource[]
   /** A source file's own ambience over the world's, or undefined if neither has any. */

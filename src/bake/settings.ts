@@ -135,11 +135,11 @@ const worldSchema = z.strictObject({
   zones: z.record(z.string(), zoneSchema).default({}).describe('Settings by zone id.'),
 })
 
-type ZoneOverrides = z.output<typeof zoneSchema>
-export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneOverrides> }
+type ZoneSettings = z.output<typeof zoneSchema>
+export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneSettings> }
 
 /** All that the bake of one file depends on, besides the file. */
-export type FileSettings = Omit<ZoneOverrides, 'ignore' | 'ambience' | 'lightmaps' | 'rules'> &
+export type FileSettings = Omit<ZoneSettings, 'ignore' | 'ambience' | 'lightmaps' | 'rules'> &
   Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { rules: Rule[]; probe: boolean; isModeScene?: boolean }
 
 /** The world's rules come first, and then the file's own. */

@@ -4,7 +4,7 @@ import { readWithPrefabs } from './prefab/expand.ts'
 import type { SourceModel } from './read/read-model.ts'
 import type { FileSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
-import { outlineOf, type Part } from './surroundings/outline.ts'
+import { type OutlinePart, outlineOf } from './surroundings/outline.ts'
 import { type PathTag, pathTagsOf } from './world/paths.ts'
 import { MIN_SHARED_TRIANGLES } from './write/shared-geometries.ts'
 import { takeInventory } from './zone/inventory.ts'
@@ -15,7 +15,7 @@ export interface Survey extends Pick<SourceModel, 'hash' | 'stamps'> {
   /** The hashes of its geometries that are large enough to share with other files. */
   geometries: string[]
   pathTags: PathTag[]
-  outline: Part[]
+  outline: OutlinePart[]
   /** The `surveyKeyOf` the settings that it was read with. */
   key: string
 }

@@ -22,7 +22,7 @@ const ADAM7_PASSES = [
   [0, 1, 1, 2],
 ]
 
-interface Layout {
+interface PngLayout {
   /** Bits in a sample. */
   depth: number
   colourType: number
@@ -64,7 +64,7 @@ function sampleAt(row: Uint8Array, index: number, depth: number): number {
 }
 
 /** Writes `count` texels of a row as RGBA, one at each `step` bytes of `out`. */
-function expand(row: Uint8Array, count: number, layout: Layout, out: Uint8Array, step: number): void {
+function expand(row: Uint8Array, count: number, layout: PngLayout, out: Uint8Array, step: number): void {
   const { depth, colourType, channels, palette, transparency } = layout
   if (colourType === COLOUR_TYPE.palette) {
     for (let x = 0, at = 0; x < count; x++, at += step) {

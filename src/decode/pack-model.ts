@@ -1,5 +1,4 @@
 import {
-  type BufferAttribute,
   type BufferGeometry,
   InstancedBufferAttribute,
   InstancedMesh,
@@ -17,6 +16,7 @@ import {
 import type { GLTF } from 'three/addons/loaders/GLTFLoader.js'
 import { BAKED_KEY, type BakedNode, type BakedScene } from '../format/extras.ts'
 import { OBJECT_ID_ATTRIBUTE } from '../format/vertex.ts'
+import type { AnyAttribute } from './any-attribute.ts'
 import { type BufferPacker, createBufferPacker, createTable, type Table } from './buffer-packer.ts'
 import { packColliders, sharedGeometryFileOf, vertexRunsOf } from './pack-colliders.ts'
 import { packMaterial } from './pack-materials.ts'
@@ -30,8 +30,6 @@ import {
   type PackedTrack,
 } from './payload.ts'
 import { packProperties } from './properties.ts'
-
-type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
 
 const NODE_PROPERTIES = [
   ...['name', 'position', 'quaternion', 'scale', 'userData', 'morphTargetInfluences', 'morphTargetDictionary'],

@@ -1,5 +1,5 @@
 export { expect } from '@playwright/test'
-export type { WorldDriver } from '../testing/driver.ts'
 export { test } from '../testing/fixture.ts'
 export type { Fault, Network } from '../testing/network.ts'
-export type { TourOptions, TourProblem, TourReport } from '../testing/tour.ts'
+export type { TourOptions, TourProblem, TourReport } from '../testing/tour-report.ts'
+export type { WorldDriver } from '../testing/world-driver.ts'

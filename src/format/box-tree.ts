@@ -2,13 +2,14 @@ import { type Box, centreOf, distanceXZ, longestAxisOf, union } from './space.ts
 
 /** Finds items by where their boxes lie, without visiting those that are far away. */
 export interface BoxTree<Item> {
-  /** The items within `distance` of an area. By default, those that touch it. */
+  /** The items within `distance` of an area, in the order in which they were given. By default, those that touch it. */
   near(area: Box, distance?: number): Item[]
   /** The item nearest to an area. */
   nearest(area: Box): Item | undefined
 }
 
-type TreeNode<Item> = { box: Box; item: Item } | { box: Box; halves: TreeNode<Item>[] }
+type Leaf<Item> = { box: Box; item: Item; index: number }
+type TreeNode<Item> = Leaf<Item> | { box: Box; halves: TreeNode<Item>[] }
 
 function buildTree<Item>(leaves: TreeNode<Item>[]): TreeNode<Item> {
   if (leaves.length === 1) return leaves[0]
@@ -25,17 +26,17 @@ export function createBoxTree<Item>(
   boxOf: (item: Item) => Box,
   distanceOf = distanceXZ,
 ): BoxTree<Item> {
-  const roots = items.length > 0 ? [buildTree(items.map((item) => ({ box: boxOf(item), item })))] : []
+  const roots = items.length > 0 ? [buildTree(items.map((item, index) => ({ box: boxOf(item), item, index })))] : []
   return {
     near(area, distance = 0) {
-      const found: Item[] = []
+      const found: Leaf<Item>[] = []
       const open = [...roots]
       for (let node = open.pop(); node; node = open.pop()) {
         if (distanceOf(area, node.box) > distance) continue
-        if ('item' in node) found.push(node.item)
+        if ('item' in node) found.push(node)
         else open.push(...node.halves)
       }
-      return found
+      return found.sort((a, b) => a.index - b.index).map(({ item }) => item)
     },
     nearest(area) {
       let best: { item?: Item; distance: number } = { distance: Infinity }

@@ -3,7 +3,7 @@
 export type ImageFormat = 'jpg' | 'png' | 'webp' | 'avif'
 
 /** A segment of a JPEG, a chunk of a PNG or a WebP, or a box of an AVIF. */
-export interface Part<Type = string> {
+export interface ImageSegment<Type = string> {
   type: Type
   /** With its header. */
   whole: Uint8Array
@@ -34,7 +34,7 @@ function nextMarker(bytes: Uint8Array, from: number): number {
 }
 
 /** The segments between a JPEG's start and its end. A scan's `whole` includes its coded data. */
-export function* jpegSegments(bytes: Uint8Array): Generator<Part<number>> {
+export function* jpegSegments(bytes: Uint8Array): Generator<ImageSegment<number>> {
   const view = viewOf(bytes)
   for (let at = nextMarker(bytes, 2); at + 4 <= bytes.length && bytes[at + 1] !== JPEG.endOfImage; ) {
     const type = bytes[at + 1]
@@ -46,7 +46,7 @@ export function* jpegSegments(bytes: Uint8Array): Generator<Part<number>> {
 }
 
 /** The chunks before IEND. */
-export function* pngChunks(bytes: Uint8Array): Generator<Part> {
+export function* pngChunks(bytes: Uint8Array): Generator<ImageSegment> {
   const view = viewOf(bytes)
   for (let at = 8; at + 12 <= bytes.length && textAt(bytes, at + 4, 4) !== 'IEND'; ) {
     const end = at + 12 + view.getUint32(at)
@@ -55,7 +55,7 @@ export function* pngChunks(bytes: Uint8Array): Generator<Part> {
   }
 }
 
-export function* webpChunks(bytes: Uint8Array): Generator<Part> {
+export function* webpChunks(bytes: Uint8Array): Generator<ImageSegment> {
   const view = viewOf(bytes)
   const fileEnd = Math.min(bytes.length, 8 + view.getUint32(4, true))
   for (let at = 12; at + 8 <= fileEnd; ) {
@@ -66,7 +66,7 @@ export function* webpChunks(bytes: Uint8Array): Generator<Part> {
 }
 
 /** Boxes that lie side by side. It stops at one whose size is not given in 32 bits, which only the media data's is. */
-export function* avifBoxes(bytes: Uint8Array): Generator<Part> {
+export function* avifBoxes(bytes: Uint8Array): Generator<ImageSegment> {
   const view = viewOf(bytes)
   for (let at = 0; at + 8 <= bytes.length && view.getUint32(at) >= 8; ) {
     const end = at + view.getUint32(at)
@@ -76,7 +76,7 @@ export function* avifBoxes(bytes: Uint8Array): Generator<Part> {
 }
 
 /** The body of the first part of a type. It is empty if there is none. */
-export function bodyOf<Type>(parts: Iterable<Part<Type>>, type: Type): Uint8Array {
+export function bodyOf<Type>(parts: Iterable<ImageSegment<Type>>, type: Type): Uint8Array {
   for (const part of parts) if (part.type === type) return part.body
   return new Uint8Array()
 }
@@ -91,7 +91,7 @@ export function numberReader(bytes: Uint8Array): (length: number) => number {
 }
 
 /** An AVIF's `meta` boxes, and the id and the properties of its primary item, which is the picture. */
-export function avifPicture(bytes: Uint8Array): { meta: Part[]; id: number; properties: Part[] } {
+export function avifPicture(bytes: Uint8Array): { meta: ImageSegment[]; id: number; properties: ImageSegment[] } {
   const meta = [...avifBoxes(bodyOf(avifBoxes(bytes), 'meta').subarray(4))]
   const primary = bodyOf(meta, 'pitm').subarray(4)
   const id = numberReader(primary)(primary.length)

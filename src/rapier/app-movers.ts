@@ -14,7 +14,7 @@ export interface AppMovers {
   watchOnly(near: readonly Collider[], kept: Mover | null): void
 }
 
-interface Watched extends Mover {
+interface WatchedMover extends Mover {
   motion: Matrix4 | null
   pose: Matrix4
   found: Set<Collider>
@@ -41,11 +41,11 @@ function drawnPoseOf(engine: Engine, owner: RigidBody | Collider): Matrix4 {
 
 /** `own` is the character's collider. A dynamic body that is lighter than `mass` is pushed, and carries nobody. */
 export function createAppMovers(engine: Engine, own: Collider, mass: number): AppMovers {
-  const watched = new Map<RigidBody | Collider, Watched>()
+  const watched = new Map<RigidBody | Collider, WatchedMover>()
   const moved: Mover[] = []
 
-  function startWatching(owner: RigidBody | Collider): Watched {
-    const mover: Watched = {
+  function startWatching(owner: RigidBody | Collider): WatchedMover {
+    const mover: WatchedMover = {
       bounds: EVERYWHERE,
       motion: null,
       pose: poseOf(engine, owner),

@@ -5,7 +5,16 @@ import { minus, type Vec3 } from '../format/space.ts'
 import type { Character, CharacterShape } from '../world/physics/character.ts'
 import { type AppMovers, createAppMovers } from './app-movers.ts'
 import { type Engine, fromRapier, type Mover, toRapier } from './engine.ts'
-import { allObstacles, DOWN, type Filter, groupsMeet, type Hit, type Obstacles, type Probe, UP } from './obstacles.ts'
+import {
+  allObstacles,
+  DOWN,
+  type Filter,
+  groupsMeet,
+  type Hit,
+  type Obstacles,
+  type ShapeProbe,
+  UP,
+} from './obstacles.ts'
 import { slide } from './slide.ts'
 import { LastAnswer, Surroundings } from './surroundings.ts'
 
@@ -47,7 +56,7 @@ const isNotDynamic = (collider: Collider): boolean => !collider.parent()?.isDyna
 const centreHeightOf = ({ height, stepHeight }: CharacterShape): number => (height + stepHeight) / 2
 
 /** The body, and the largest ball at its centre, which is `spine` metres from either end's. */
-function probesOf({ rapier }: Engine, shape: CharacterShape): { body: Probe; core: Probe; spine: number } {
+function probesOf({ rapier }: Engine, shape: CharacterShape): { body: ShapeProbe; core: ShapeProbe; spine: number } {
   const outerHalf = (shape.height - shape.stepHeight) / 2
   const size = Math.min(shape.radius, outerHalf)
   const gap = GAP * size
@@ -106,7 +115,7 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
   const filter = (): Filter => ({ collisionGroups: shape.collisionGroups, exclude: collider })
   const obstacles = (): Obstacles => allObstacles(engine, filter(), movers)
   const centre = (): Vector3 => position.clone().addScaledVector(UP, centreHeightOf(shape))
-  const ball = (radius: number): Probe => ({ shape: new rapier.Ball(radius), reach: radius, radius, gap: 0 })
+  const ball = (radius: number): ShapeProbe => ({ shape: new rapier.Ball(radius), reach: radius, radius, gap: 0 })
 
   function setShape(next: CharacterShape): void {
     shape = next
@@ -117,7 +126,7 @@ export function createCapsule(engine: Engine, first: CharacterShape): Capsule {
     collider.setCollisionGroups(shape.collisionGroups)
   }
 
-  function move(offset: Vector3, probe: Probe, among: Obstacles, normalOf?: (hit: Hit) => Vector3 | null): void {
+  function move(offset: Vector3, probe: ShapeProbe, among: Obstacles, normalOf?: (hit: Hit) => Vector3 | null): void {
     position.add(slide(among, probe, centre(), offset, normalOf))
   }
 

@@ -1,6 +1,6 @@
 import type { Collider } from '@dimforge/rapier3d-compat'
 import type { Plugin } from '../world/api/world-api.ts'
-import type { BuiltZone } from '../world/load/zone-loader.ts'
+import type { BuiltZone } from '../world/load/built-zone.ts'
 import type { Physics, SolidZone, ZoneColliders } from '../world/physics/physics.ts'
 import { appBodiesOf, createTunnellingGuard } from './app-bodies.ts'
 import type { Engine } from './engine.ts'

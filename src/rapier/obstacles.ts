@@ -15,7 +15,7 @@ export interface Hit {
 }
 
 /** A shape that stands upright, which stops `gap` metres short of what it meets. */
-export interface Probe {
+export interface ShapeProbe {
   shape: Shape
   /** No part of it is farther from its centre. */
   reach: number
@@ -27,8 +27,8 @@ export interface Probe {
 /** Some colliders, where they are in this frame. Points are in world coordinates, and directions are unit vectors. */
 export interface Obstacles {
   castRay(from: Vector3, direction: Vector3, far: number): Hit | null
-  castShape(probe: Probe, from: Vector3, direction: Vector3, far: number): Hit | null
-  touches(probe: Probe, centre: Vector3): boolean
+  castShape(probe: ShapeProbe, from: Vector3, direction: Vector3, far: number): Hit | null
+  touches(probe: ShapeProbe, centre: Vector3): boolean
 }
 
 /** Sensors never count. */

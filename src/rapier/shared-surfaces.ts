@@ -3,7 +3,7 @@ import type { ColliderShape } from '../world/load/collider-shapes.ts'
 import type { SolidZone } from '../world/physics/physics.ts'
 import type { Surface } from './surface.ts'
 
-type ModelObjects = NonNullable<SolidZone['objects']>
+type ZoneObjects = NonNullable<SolidZone['objects']>
 
 interface Shared {
   surface: Surface
@@ -36,7 +36,7 @@ function shapeOf(shared: Shared, id: number): ColliderShape {
  * body of its own once it is solid. When many change at once, that takes some frames.
  */
 export class SharedSurfaces {
-  readonly #objects: ModelObjects
+  readonly #objects: ZoneObjects
   readonly #addToBody: (id: number, shape: ColliderShape) => void
   readonly #surfaces = new Set<Surface>()
   readonly #byObject = new Map<number, Shared[]>()
@@ -44,7 +44,7 @@ export class SharedSurfaces {
   /** In this frame. */
   #bodiesLeft = 0
 
-  constructor(objects: ModelObjects, addToBody: (id: number, shape: ColliderShape) => void) {
+  constructor(objects: ZoneObjects, addToBody: (id: number, shape: ColliderShape) => void) {
     this.#objects = objects
     this.#addToBody = addToBody
   }

@@ -1,7 +1,7 @@
 // Rapier's character controller cannot be used among things that move: it finds them by their old bounds, and adds
 // their velocity to each move that touches them, which undoes a step away from a cabin's wall.
 import { Vector3 } from 'three'
-import { type Hit, nearer, type Obstacles, type Probe } from './obstacles.ts'
+import { type Hit, nearer, type Obstacles, type ShapeProbe } from './obstacles.ts'
 
 /** Enough for a corner of three faces, and for rounding a doorpost. */
 const MOST_HITS = 6
@@ -15,7 +15,7 @@ const NARROWING = 0.05
 /** A shape cast may miss a huge triangle, or a surface that the shape begins in. A ray from its centre does not. */
 function stopOfCentre(
   obstacles: Obstacles,
-  { radius }: Probe,
+  { radius }: ShapeProbe,
   from: Vector3,
   direction: Vector3,
   far: number,
@@ -31,7 +31,7 @@ function stopOfCentre(
  */
 export function slide(
   obstacles: Obstacles,
-  probe: Probe,
+  probe: ShapeProbe,
   centre: Vector3,
   offset: Vector3,
   normalOf: (hit: Hit) => Vector3 | null = (hit) => hit.normal,

@@ -31,7 +31,7 @@ interface SharedCluster extends DetailHandle {
   levelsDown: number
 }
 
-/** Its own sphere is that of the coarsest level, which finer ones may stick out of. */
+/** The mesh's bounding sphere fits only its coarsest level, so it is replaced by one that fits all levels. */
 function boundByPatches(mesh: InstancedMesh, { patches }: Cluster): void {
   const { min, max } = union(patches.map(({ box }) => box))
   const sphere = new Box3().setFromArray([...min, ...max]).getBoundingSphere(new Sphere())

@@ -1,8 +1,8 @@
 import type { Scheduler, Task } from '../tasks/scheduler.ts'
 import type { Backend } from './backend.ts'
 
-interface Entry {
-  /** Of the settings that it was last warmed for. */
+interface WarmEntry {
+  /** The version of the renderer's settings that it was last warmed for. */
   version: number
   warm(): Task
   signal: AbortSignal
@@ -10,7 +10,7 @@ interface Entry {
 
 /** Warms things again once the app draws in a way that needs other programs. */
 export class KeepWarm {
-  readonly #entries = new Set<Entry>()
+  readonly #entries = new Set<WarmEntry>()
   readonly #backend: Pick<Backend, 'settingsVersion'>
   readonly #scheduler: Pick<Scheduler, 'run'>
   /** The version that all entries have. */
@@ -21,7 +21,7 @@ export class KeepWarm {
     this.#scheduler = scheduler
   }
 
-  /** Runs `warm` whenever the settings are not of `version`, or of the last that it ran for, until `signal` aborts. */
+  /** Runs `warm` each time the renderer's settings change from `version`, until `signal` aborts. */
   add(version: number, warm: () => Task, signal: AbortSignal): void {
     const entry = { version, warm, signal }
     this.#entries.add(entry)

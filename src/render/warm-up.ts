@@ -100,7 +100,7 @@ export class WarmUp {
     yield* this.#drawCopies(meshes, scope)
   }
 
-  /** The same for meshes that each bring something new, if only the program of a shadow. */
+  /** The same for shader variants, each of which needs a new program, if only for its shadow. */
   *warmVariants(variants: readonly Mesh[], scope: DisposeScope): Task {
     const linked: Mesh[] = []
     for (const variant of variants) {
@@ -109,7 +109,7 @@ export class WarmUp {
         this.#undrawn.add(variant.material)
         linked.push(variant)
       } catch {
-        // A patch that misses here misses in its zone too, whose own load reports it.
+        // A shader patch that fails here also fails in its zone, whose load reports it.
       }
     }
     yield { until: this.#isLastLinkDone }

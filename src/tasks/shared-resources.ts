@@ -5,7 +5,7 @@ export interface SharedValues<Value, Key = string> {
   take(key: Key, scope: DisposeScope, create: () => Value): Value
   /** The value, if some scope has it. */
   peek(key: Key): Value | undefined
-  /** Makes the next taker start afresh. Those who have the old value keep it. */
+  /** Makes the next `take` create a new value. Scopes that hold the old one keep it. */
   forget(key: Key, value: Value): void
 }
 
@@ -38,22 +38,22 @@ export interface SharedFiles<Value> {
   isLoaded(file: string): boolean
 }
 
-interface SharedFile<Value> {
+interface SharedDownload<Value> {
   abort: AbortController
   result: Promise<Value>
   loaded?: Value
 }
 
 export function createSharedFiles<Value>(destroy: (value: Value) => void = () => {}): SharedFiles<Value> {
-  const files = createSharedValues<SharedFile<Value>>(({ abort, result, loaded }) => {
+  const files = createSharedValues<SharedDownload<Value>>(({ abort, result, loaded }) => {
     abort.abort()
     if (loaded) destroy(loaded)
     else result.then(destroy, () => {})
   })
 
-  function start(name: string, load: (signal: AbortSignal) => Promise<Value>): SharedFile<Value> {
+  function start(name: string, load: (signal: AbortSignal) => Promise<Value>): SharedDownload<Value> {
     const abort = new AbortController()
-    const file: SharedFile<Value> = { abort, result: load(abort.signal) }
+    const file: SharedDownload<Value> = { abort, result: load(abort.signal) }
     file.result.then(
       (loaded) => {
         file.loaded = loaded

@@ -1,4 +1,4 @@
-/** Ends with `signal`. Work that is shared goes on for its other users, so it would not end by itself. */
+/** Rejects when `signal` aborts. The work itself may be shared, and goes on for its other users. */
 export function unlessAborted<Result>(shared: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason)

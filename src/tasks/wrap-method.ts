@@ -12,7 +12,7 @@ export function wrapMethod<Name extends string, Target extends Record<Name, Meth
   const wrapped = (...args: Parameters<Target[Name]>): void => (wrapper ? wrapper(bound, ...args) : bound(...args))
   target[name] = wrapped as Target[Name]
   return () => {
-    // Whoever has wrapped the method since goes on calling this one, which must then not keep a closed world alive.
+    // A later wrapper may still call this one after the undo, so drop the reference, or it would keep a closed world alive.
     wrapper = null
     if (target[name] === wrapped) target[name] = earlier
   }

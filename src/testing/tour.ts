@@ -5,30 +5,9 @@ import { placeOf } from '../tools/check/finding.ts'
 import { findRoute } from '../tools/check/route.ts'
 import { createTerrainReader, type Terrain } from '../tools/check/terrain.ts'
 import type { Handle, Resources } from '../world/page-handle.ts'
-import type { WorldDriver } from './driver.ts'
+import type { TourOptions, TourProblem, TourReport } from './tour-report.ts'
 import { readWholeIndex, type WholeIndex } from './whole-index.ts'
-
-export interface TourOptions {
-  /** Metres a second. Default 20. */
-  speed?: number
-  /** False walks on without letting each zone's neighbours load first, as a player does. Default true. */
-  settle?: boolean
-  /** Zones, or split files, to leave out. */
-  skip?: string[]
-}
-
-export interface TourProblem {
-  kind: 'fall' | 'hold' | 'failure' | 'leak'
-  message: string
-}
-
-export interface TourReport {
-  /** Every zone that the player was in. */
-  visited: string[]
-  /** `blocked` where there is no way on foot: the tour then travels on. That is no problem in itself. */
-  links: { from: string; to: string; outcome: 'arrived' | 'blocked' }[]
-  problems: TourProblem[]
-}
+import type { WorldDriver } from './world-driver.ts'
 
 interface ZoneLink {
   ends: [string, string]

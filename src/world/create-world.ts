@@ -14,7 +14,7 @@ import { createPluginContext } from './plugins/plugin-context.ts'
 import { PluginRunner } from './plugins/plugin-runner.ts'
 import { createWorldMethods } from './plugins/world-methods.ts'
 
-/** Keeps everyone from being put down until physics has arrived, and hands that to the world. */
+/** Delays every arrival until the physics engine has loaded, and then hands the engine to the world. */
 function awaitPhysics({ physics, travel, events, host }: WorldParts, promised: Promise<Physics>): Plugin {
   const allowArrival = travel.delayArrival()
   let isDisposed = false

@@ -60,9 +60,9 @@ declare global {
   }
 }
 
-type Parts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics'>
+type PageHandleParts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics'>
 
-function snapshotOf(world: WorldApi, { store, travel, observers }: Parts): Snapshot {
+function snapshotOf(world: WorldApi, { store, travel, observers }: PageHandleParts): Snapshot {
   const { ready, occupied, zones, held } = store.getState()
   const shown = travel.current.shown()
   const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
@@ -81,7 +81,7 @@ function snapshotOf(world: WorldApi, { store, travel, observers }: Parts): Snaps
   return snapshot
 }
 
-function createHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop, look: Handle['look']): Handle {
+function createHandle(world: WorldApi, parts: PageHandleParts, frameLoop: FrameLoop, look: Handle['look']): Handle {
   const { backend, travel, physics } = parts
   return {
     get source() {
@@ -109,7 +109,7 @@ function createHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop, look:
 }
 
 /** Puts the page handle on `window.seamwalk`. */
-export function pageHandle(world: WorldApi, parts: Parts, frameLoop: FrameLoop): Plugin {
+export function pageHandle(world: WorldApi, parts: PageHandleParts, frameLoop: FrameLoop): Plugin {
   let giveCameraBack = (): void => {}
   const handle = createHandle(world, parts, frameLoop, (position, target) => {
     giveCameraBack()

@@ -42,7 +42,7 @@ const OPENED_IDS = new Set(Object.values(OPENED))
 const EMPTIED_IDS = new Set(Object.values(EMPTIED))
 const ALLOWED_IDS = new Set([...OPENED_IDS, ...EMPTIED_IDS, ...Object.values(KEPT)])
 
-interface Element {
+interface EbmlElement {
   id: number
   content: Buffer
   headerBytes: number
@@ -59,7 +59,7 @@ function readVariable(bytes: Buffer, at: number): { value: number; length: numbe
   return { value: isOpen ? Infinity : numberOf(digits), length }
 }
 
-function elementAt(bytes: Buffer, at: number): Element {
+function elementAt(bytes: Buffer, at: number): EbmlElement {
   const idBytes = readVariable(bytes, at).length
   const size = readVariable(bytes, at + idBytes)
   const start = at + idBytes + size.length
@@ -103,7 +103,7 @@ function emptyComments(headers: Buffer): void {
   }
 }
 
-function isKept({ id, content }: Element, audioTracks: ReadonlySet<number>): boolean {
+function isKept({ id, content }: EbmlElement, audioTracks: ReadonlySet<number>): boolean {
   if (id === OPENED.trackEntry) return numberOf(childOf(content, KEPT.trackType)) === AUDIO_TRACK
   if (id === KEPT.seek) return ALLOWED_IDS.has(numberOf(childOf(content, SEEK_ID)))
   const block = id === KEPT.blockGroup ? childOf(content, BLOCK) : id === KEPT.simpleBlock && content

@@ -1,6 +1,6 @@
 import { gaplessInfoIn } from './id3.ts'
 
-interface Box {
+interface Mp4Box {
   type: string
   content: Buffer
   /** With its header. */
@@ -18,8 +18,8 @@ const KEPT: Record<string, string[]> = {
 const KEPT_OF_FRAGMENTED = ['ftyp', 'styp', 'sidx', 'moof', 'mdat', 'mfra']
 const DATED = ['mvhd', 'tkhd', 'mdhd']
 
-function boxesIn(bytes: Buffer): Box[] {
-  const boxes: Box[] = []
+function boxesIn(bytes: Buffer): Mp4Box[] {
+  const boxes: Mp4Box[] = []
   for (let at = 0; at + 8 <= bytes.length; ) {
     const isLarge = bytes.readUInt32BE(at) === 1
     const size = isLarge ? Number(bytes.readBigUInt64BE(at + 8)) : bytes.readUInt32BE(at) || bytes.length - at
@@ -80,19 +80,19 @@ function chunksOf(table: Buffer, file: Buffer): Buffer[] {
 }
 
 /** A box with what `KEPT` allows of it, only `track` of its tracks, and its chunks at `offsets`. */
-function rewrite({ type, content }: Box, track: Box, offsets: readonly number[]): Buffer {
+function rewrite({ type, content }: Mp4Box, track: Mp4Box, offsets: readonly number[]): Buffer {
   if (type === 'hdlr') return handler('soun')
   if (type === 'stco' || type === 'co64') return box('stco', numbers([0, offsets.length, ...offsets]))
   if (DATED.includes(type)) return box(type, Buffer.from(content).fill(0, 4, content[0] === 1 ? 20 : 12))
   if (!KEPT[type]) return box(type, content)
-  const isKept = (child: Box): boolean =>
+  const isKept = (child: Mp4Box): boolean =>
     KEPT[type].includes(child.type) && (child.type !== 'trak' || child.whole.byteOffset === track.whole.byteOffset)
   const children = boxesIn(content).filter(isKept)
   return box(type, ...children.map((child) => rewrite(child, track, offsets)))
 }
 
 /** Fragments may give positions in the file, so each part stays where it is, and what is left out becomes zeros. */
-function keepingPositions(boxes: readonly Box[], movie: Buffer): Buffer {
+function keepingPositions(boxes: readonly Mp4Box[], movie: Buffer): Buffer {
   const parts = boxes.map(({ type, whole }) => {
     if (type !== 'moov') return KEPT_OF_FRAGMENTED.includes(type) ? whole : blank(whole.length)
     // Fewer than 8 spare bytes make no box, and a parser skips them.

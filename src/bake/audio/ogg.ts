@@ -16,7 +16,7 @@ const CODECS = [
   { start: '\x7fFLAC', comments: Buffer.from([LAST_BLOCK | 4, 0, 0, 8, ...NO_COMMENTS]), isFlac: true },
 ]
 
-interface Page {
+interface OggPage {
   header: Buffer
   segments: Buffer[]
 }
@@ -37,7 +37,7 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
 })
 
 /** Whatever lies between or after the pages is skipped, and so is a last page that is cut short. */
-function* pagesOf(bytes: Buffer): Generator<Page> {
+function* pagesOf(bytes: Buffer): Generator<OggPage> {
   for (let at = 0; at >= 0 && at + HEADER_BYTES <= bytes.length; at = bytes.indexOf('OggS\0', at)) {
     const header = Buffer.from(bytes.subarray(at, at + HEADER_BYTES))
     const lengths = bytes.subarray(at + HEADER_BYTES, at + HEADER_BYTES + header[26])
@@ -51,7 +51,7 @@ function* pagesOf(bytes: Buffer): Generator<Page> {
   }
 }
 
-function writePage({ header, segments }: Page, sequence: number): Buffer {
+function writePage({ header, segments }: OggPage, sequence: number): Buffer {
   const page = Buffer.concat([header, Buffer.from(segments.map(({ length }) => length)), ...segments])
   page.writeUInt32LE(sequence, 18)
   page.writeUInt32LE(0, 22)
@@ -80,7 +80,7 @@ function keptSegments(stream: Stream, segments: readonly Buffer[]): Buffer[] {
   return kept
 }
 
-function beginStream(page: Page): Stream | undefined {
+function beginStream(page: OggPage): Stream | undefined {
   const first = Buffer.from(page.segments[0] ?? [])
   const codec = CODECS.find(({ start }) => first.toString('latin1').startsWith(start))
   if (!codec) return undefined

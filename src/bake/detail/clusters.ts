@@ -91,6 +91,20 @@ async function writeInstancedLevels(mesh: Reducible, unit: number, store: FileSt
   return { base: base.geometries[0], baseError: base.error, levels }
 }
 
+async function levelsOfInstanced(
+  mesh: Reducible,
+  { matrix }: BoundedPlacement,
+  store: FileStore,
+  cache: InstancedLevelCache,
+): Promise<InstancedLevels | null> {
+  // Roughly, so that files which scale it a little differently still share its levels.
+  const unit = 4 ** Math.round(Math.log2(matrix.getMaxScaleOnAxis()) / 2)
+  const byMaterial = cache.get(mesh.geometry) ?? new Map()
+  cache.set(mesh.geometry, byMaterial)
+  if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writeInstancedLevels(mesh, unit, store))
+  return byMaterial.get(mesh.material)
+}
+
 /** `zoneBounds` are those that `writer` was made with. */
 export function createClusterWriter(
   writer: ModelWriter,
@@ -137,15 +151,6 @@ export function createClusterWriter(
     for (const cluster of clustered(locked.filter((mesh) => !isLight(mesh)))) await addCluster(parent, cluster)
   }
 
-  async function levelsOfInstanced(mesh: Reducible, { matrix }: BoundedPlacement): Promise<InstancedLevels | null> {
-    // Roughly, so that files which scale it a little differently still share its levels.
-    const unit = 4 ** Math.round(Math.log2(matrix.getMaxScaleOnAxis()) / 2)
-    const byMaterial = instancedLevels.get(mesh.geometry) ?? new Map()
-    instancedLevels.set(mesh.geometry, byMaterial)
-    if (!byMaterial.has(mesh.material)) byMaterial.set(mesh.material, await writeInstancedLevels(mesh, unit, store))
-    return byMaterial.get(mesh.material)
-  }
-
   /** One cluster for each draw. `meshes` are those of the coarsest level, by slot, and `finest` the geometries of the finest. */
   function addInstancedClusters(
     parent: Node,
@@ -179,7 +184,9 @@ export function createClusterWriter(
   const addInstanced: ClusterWriter['addInstanced'] = async (parent, { geometry, material, sharedGeometry }, draws) => {
     const triangles = triangleCount(geometry)
     const isHeavy = triangles >= LEAST_TRIANGLES.instanced && triangles * draws.flat().length >= LEAST_TRIANGLES.cluster
-    const reduced = isHeavy ? await levelsOfInstanced({ geometry, material }, draws[0][0]) : null
+    const reduced = isHeavy
+      ? await levelsOfInstanced({ geometry, material }, draws[0][0], store, instancedLevels)
+      : null
     if (!reduced) {
       const mesh = writer.mesh(geometry, copyOf(material), sharedGeometry)
       for (const draw of draws) writer.addInstances(parent, mesh, draw)

@@ -1,7 +1,7 @@
 import type { Document, Node, Primitive } from '@gltf-transform/core'
+import { createBoxTree } from '../../format/box-tree.ts'
 import { impliedOf, imply } from '../extensions/implied.ts'
 import { groupBy } from '../group-by.ts'
-import { indexBoxes } from '../world/box-index.ts'
 import { tagsOf } from '../zone/annotate.ts'
 import { splitOff } from '../zone/rules.ts'
 import { elementOf, type IfcKind, kindOfMaterial, kindOfNode } from './classes.ts'
@@ -22,7 +22,7 @@ function kindsByShape(nodes: readonly Node[], generator: string): Map<Node, IfcK
   const groups = [...groupBy(fromIfc, (node) => elementOf(node) ?? node).values()]
   const elements = groups.map(elementFrom)
   const built = elements.filter(({ parts }) => parts.length > 0)
-  const elementsNear = indexBoxes(built, ({ bounds }) => bounds)
+  const elementsNear = createBoxTree(built, ({ bounds }) => bounds).near
   for (const [i, group] of groups.entries()) {
     if (group.every(hasClass) || elements[i].parts.length === 0) continue
     const kind = kindByShape(elements[i], elementsNear)

@@ -8,7 +8,7 @@ import { boundsOf } from '../zone/mesh-instance.ts'
 import type { IfcKind } from './classes.ts'
 
 /** The meshes of one IFC element, in the file's coordinates. */
-export interface Element {
+export interface IfcElement {
   parts: { geometry: Geometry; matrix: Matrix4; material: Material | null }[]
   bounds: Box
 }
@@ -23,7 +23,7 @@ const TRIM = 0.15
 const LEAST_ROOM_DEPTH = 0.15
 const AXES = [0, 1, 2]
 
-export function elementFrom(nodes: readonly Node[]): Element {
+export function elementFrom(nodes: readonly Node[]): IfcElement {
   const parts = nodes.flatMap((node) => {
     const matrix = new Matrix4().fromArray(node.getWorldMatrix())
     const surfaces = node.getMesh()?.listPrimitives().filter(isSurface) ?? []
@@ -32,13 +32,13 @@ export function elementFrom(nodes: readonly Node[]): Element {
   return { parts, bounds: boundsIn({ parts }, new Matrix4()) }
 }
 
-const boundsIn = ({ parts }: Pick<Element, 'parts'>, frame: Matrix4): Box =>
+const boundsIn = ({ parts }: Pick<IfcElement, 'parts'>, frame: Matrix4): Box =>
   union(parts.map(({ geometry, matrix }) => boundsOf(geometry, frame.clone().multiply(matrix))))
 
 const sizeAlong = ({ min, max }: Box, axis: number): number => max[axis] - min[axis]
 
 /** Yields the same object each time. */
-function* trianglesIn({ parts }: Element, frame: Matrix4): Generator<Triangle> {
+function* trianglesIn({ parts }: IfcElement, frame: Matrix4): Generator<Triangle> {
   const triangle = new Triangle()
   for (const { geometry, matrix } of parts) {
     const toFrame = frame.clone().multiply(matrix)
@@ -52,7 +52,7 @@ function* trianglesIn({ parts }: Element, frame: Matrix4): Generator<Triangle> {
 }
 
 /** Coordinates with their origin in the element, in which its largest upright face looks along Z. */
-function frameOf(element: Element): Matrix4 {
+function frameOf(element: IfcElement): Matrix4 {
   const centred = new Matrix4().makeTranslation(new Vector3(...centreOf(element.bounds)).negate())
   const normal = new Vector3()
   let largest = { area: 0, yaw: 0 }
@@ -65,7 +65,7 @@ function frameOf(element: Element): Matrix4 {
 }
 
 /** Whether `host` is a wall or a slab across `axis`, with a hole where `box` is. */
-function hasHoleFor(host: Element, box: Box, axis: number, frame: Matrix4): boolean {
+function hasHoleFor(host: IfcElement, box: Box, axis: number, frame: Matrix4): boolean {
   const around = boundsIn(host, frame)
   const covers = (each: number): boolean =>
     around.min[each] <= box.min[each] + TRIM && around.max[each] >= box.max[each] - TRIM
@@ -80,9 +80,9 @@ function hasHoleFor(host: Element, box: Box, axis: number, frame: Matrix4): bool
 }
 
 /** A wall begins at its floor, unless it runs through several storeys. */
-function isAtFloorLevel({ bounds }: Element, wall: Element, near: readonly Element[]): boolean {
+function isAtFloorLevel({ bounds }: IfcElement, wall: IfcElement, near: readonly IfcElement[]): boolean {
   const isLevel = (height: number): boolean => Math.abs(bounds.min[1] - height) <= CHARACTER.step
-  const isFloor = ({ bounds: other }: Element): boolean =>
+  const isFloor = ({ bounds: other }: IfcElement): boolean =>
     isLevel(other.max[1]) && sizeAlong(other, 1) < 1 && Math.min(sizeAlong(other, 0), sizeAlong(other, 2)) > THICKEST
   return isLevel(wall.bounds.min[1]) || near.some(isFloor)
 }
@@ -94,11 +94,11 @@ function hasDoorSize(box: Box): boolean {
 }
 
 /** IfcOpenShell writes an opening as a box with the material of what has neither a style nor a well-known class. */
-const isUnstyledBox = ({ parts }: Element): boolean =>
+const isUnstyledBox = ({ parts }: IfcElement): boolean =>
   parts.length === 1 && triangleCount(parts[0].geometry) === 12 && parts[0].material?.getName() === 'DefaultMaterial'
 
 /** A room is a see-through prism that one could stand in. */
-function isRoom(element: Element, frame: Matrix4): boolean {
+function isRoom(element: IfcElement, frame: Matrix4): boolean {
   const height = sizeAlong(element.bounds, 1)
   if (height < CHARACTER.height || element.parts.some(({ material }) => material?.getAlphaMode() !== 'BLEND'))
     return false
@@ -117,7 +117,7 @@ function isRoom(element: Element, frame: Matrix4): boolean {
 }
 
 /** `elementsNear` searches its file, on the map. */
-export function kindByShape(element: Element, elementsNear: (area: Box, distance: number) => Element[]): IfcKind {
+export function kindByShape(element: IfcElement, elementsNear: (area: Box, distance: number) => IfcElement[]): IfcKind {
   const frame = frameOf(element)
   if (isRoom(element, frame)) return 'volume'
   const box = boundsIn(element, frame)
@@ -127,11 +127,11 @@ export function kindByShape(element: Element, elementsNear: (area: Box, distance
   )
   const hosts = near.filter((other) => distanceXZ(other.bounds, element.bounds) === 0)
 
-  const cutsThrough = (host: Element, axis: number): boolean =>
+  const cutsThrough = (host: IfcElement, axis: number): boolean =>
     sizeAlong(box, axis) <= THICKEST &&
     sizeAlong(box, axis) >= sizeAlong(boundsIn(host, frame), axis) - 0.001 &&
     hasHoleFor(host, box, axis, frame)
   if (isUnstyledBox(element) && hosts.some((host) => AXES.some((axis) => cutsThrough(host, axis)))) return 'volume'
-  const isDoorIn = (wall: Element): boolean => isAtFloorLevel(element, wall, near) && hasHoleFor(wall, box, 2, frame)
+  const isDoorIn = (wall: IfcElement): boolean => isAtFloorLevel(element, wall, near) && hasHoleFor(wall, box, 2, frame)
   return hasDoorSize(box) && hosts.some(isDoorIn) ? 'door' : 'other'
 }

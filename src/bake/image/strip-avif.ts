@@ -1,4 +1,4 @@
-import { avifBoxes, avifPicture, bodyOf, numberReader, type Part, textAt } from '../../format/image-file.ts'
+import { avifBoxes, avifPicture, bodyOf, type ImageSegment, numberReader, textAt } from '../../format/image-file.ts'
 
 /** The size, the depth, the AV1 settings and the turning. `colr` is kept unless it is a profile. */
 const KEPT_PROPERTIES = ['ispe', 'pixi', 'av1C', 'irot', 'imir']
@@ -21,7 +21,7 @@ function box(type: string, ...parts: (Uint8Array | string)[]): Buffer {
 }
 
 /** An item's type: `av01` for a coded picture, or `grid` for one that is made of tiles. */
-function typeOfItem(meta: Part[], id: number): string | undefined {
+function typeOfItem(meta: ImageSegment[], id: number): string | undefined {
   const list = bodyOf(meta, 'iinf')
   for (const { body } of avifBoxes(list.subarray(list[0] === 0 ? 6 : 8))) {
     const idBytes = body[0] === 2 ? 2 : 4
@@ -30,7 +30,7 @@ function typeOfItem(meta: Part[], id: number): string | undefined {
 }
 
 /** An item's bytes, by the table of item locations in ISO/IEC 14496-12. */
-function dataOfItem(file: Uint8Array, meta: Part[], id: number): Buffer | null {
+function dataOfItem(file: Uint8Array, meta: ImageSegment[], id: number): Buffer | null {
   const next = numberReader(bodyOf(meta, 'iloc'))
   const version = next(4) >>> 24
   const sizes = next(2)
@@ -53,7 +53,7 @@ function dataOfItem(file: Uint8Array, meta: Part[], id: number): Buffer | null {
 }
 
 /** The boxes that describe a file of one item, whose `length` bytes lie at `offset`. */
-function headerOf(properties: Part[], offset: number, length: number): Buffer {
+function headerOf(properties: ImageSegment[], offset: number, length: number): Buffer {
   const indices = properties.map(({ type }, i) => (i + 1) | (ESSENTIAL_PROPERTIES.includes(type) ? ESSENTIAL : 0))
   const location = [ITEM_ID, bigEndian(0, 2), ONE_ENTRY, bigEndian(offset, 4), bigEndian(length, 4)]
   const meta = [

@@ -3,9 +3,9 @@ import { crc32, inflateSync } from 'node:zlib'
 import {
   bodyOf,
   type ImageFormat,
+  type ImageSegment,
   JPEG,
   jpegSegments,
-  type Part,
   pngChunks,
   textAt,
   webpChunks,
@@ -36,7 +36,7 @@ function jpegSegment(type: number, ...parts: Uint8Array[]): Buffer {
 }
 
 /** JFIF's and Adobe's segments say whether the channels are YCbCr or RGB. They are written anew, with that alone. */
-function colourSegmentsOf(segments: Part<number>[]): Buffer[] {
+function colourSegmentsOf(segments: ImageSegment<number>[]): Buffer[] {
   const named = (marker: number, name: string): Uint8Array | undefined =>
     segments.find(({ type, body }) => type === marker && textAt(body, 0, name.length) === name)?.body
   if (named(JPEG.jfif, 'JFIF\0')) return [jpegSegment(JPEG.jfif, ascii('JFIF\0'), Buffer.of(1, 1, 0, 0, 1, 0, 1, 0, 0))]

@@ -12,12 +12,12 @@ import { convertLinear, convertRgbm } from './high-range.ts'
 export const NODE_LIGHTMAP = 'MX_lightmap'
 export const RADIANCE_TEXTURE = 'MOZ_texture_rgbe'
 
-interface Region {
+interface UvRegion {
   scale?: number[]
   offset?: number[]
 }
 
-interface NodeLightmap extends Region {
+interface NodeLightmap extends UvRegion {
   lightMapTexture?: GLTF.ITextureInfo
   intensity?: number
 }
@@ -46,13 +46,13 @@ function freeUvSetOf(material: Material | null): number {
 }
 
 /** A primitive's lightmap coordinates, moved into its region of the atlas. Unity falls back on the first set too. */
-function uvsIn(primitive: Primitive, { scale = [1, 1], offset = [0, 0] }: Region): Float32Array | null {
+function uvsIn(primitive: Primitive, { scale = [1, 1], offset = [0, 0] }: UvRegion): Float32Array | null {
   const uvs = primitive.getAttribute('TEXCOORD_1') ?? primitive.getAttribute('TEXCOORD_0')
   return uvs && floatsOf(uvs).map((value, i) => value * scale[i % 2] + offset[i % 2])
 }
 
 /** A copy of the primitive with its own lightmap coordinates. The node's instances are joined, since each has others. */
-function mapped({ document }: IndexedDocument, node: Node, primitive: Primitive, region: Region): Primitive | null {
+function mapped({ document }: IndexedDocument, node: Node, primitive: Primitive, region: UvRegion): Primitive | null {
   const semantic = `TEXCOORD_${freeUvSetOf(primitive.getMaterial())}`
   const uvs = uvsIn(primitive, region)
   const batch = instancingOf(node)

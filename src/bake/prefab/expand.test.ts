@@ -61,7 +61,7 @@ test('a prefab of many parts is one download for all zones, whether it is merged
   kept.add('statue-prefab', null, { at: [80, 0, 0], extras: { prize: 1 } })
   const world = await bake({ 'a.glb': placing(ground(), 'statue-prefab'), 'b.glb': kept, 'prefabs/statue.glb': statue })
   const [a, b] = world.zones.map(({ closeup }) => closeup)
-  // The static one begins with a coarser shared geometry, and its finest level is the other's shared geometry.
+  // The static one begins with a coarser level, and its finest level is the other's geometry file.
   const [whole] = Object.keys(b.shared).filter((file) => !b.shared[file].physicsOnly)
   expect(detailOf(await readBaked(world, a)).clusters.map(({ levels }) => levels.at(-1).file)).toEqual([whole])
   const solidGeometryFilesOf = ({ shared, colliders }) =>

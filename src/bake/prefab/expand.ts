@@ -29,7 +29,7 @@ interface PrefabSite {
 }
 
 /** A file whose prefabs have been read, and not yet placed. */
-interface ReadFile {
+interface FileWithPrefabs {
   document: Document
   /** With its prefabs. */
   counts: Counts
@@ -42,7 +42,7 @@ interface Expansion extends Pick<ExpandedModel, 'stamps' | 'warnings'> {
   zone: SourceFile
   rules: readonly Rule[]
   models: SourceModel[]
-  files: Map<SourceFile, ReadFile>
+  files: Map<SourceFile, FileWithPrefabs>
   /** The files of `prefabs/`, once one has been needed. */
   prefabs?: Map<string, SourceFile[]>
 }
@@ -95,7 +95,7 @@ export async function readWithPrefabs(zone: SourceFile, rules: readonly Rule[]):
 }
 
 /** Reads the last file of `chain`, in which each file places the next, and all that it places. */
-async function read(chain: SourceFile[], expansion: Expansion): Promise<ReadFile> {
+async function read(chain: SourceFile[], expansion: Expansion): Promise<FileWithPrefabs> {
   const file = chain[chain.length - 1]
   const model = await readModel(file, expansion.rules).catch((error: unknown) => {
     throw faultIn(file.label, error)
@@ -104,7 +104,7 @@ async function read(chain: SourceFile[], expansion: Expansion): Promise<ReadFile
   Object.assign(expansion.stamps, model.stamps)
   expansion.models.push(model)
   if (file !== expansion.zone) mergeStatics(document)
-  const result: ReadFile = { document, counts: countsOf(document), sites: new Map() }
+  const result: FileWithPrefabs = { document, counts: countsOf(document), sites: new Map() }
   refuseIfTooMany(result.counts, file.label)
 
   for (const [name, sites] of groupBy(sitesIn(rootsOf(document)), (site) => site.name)) {

@@ -9,7 +9,7 @@ import { readBakedJson } from '../read/io.ts'
 
 export type AttributeFormat = Pick<GLTF.IAccessor, 'type' | 'componentType' | 'normalized'>
 /** By glTF's name for each attribute. */
-export type Layout = Record<string, AttributeFormat>
+export type VertexLayout = Record<string, AttributeFormat>
 
 export interface ShaderVariant {
   material: GLTF.IMaterial
@@ -18,9 +18,9 @@ export interface ShaderVariant {
   use: MaterialUse
   mesh: {
     mode?: GLTF.MeshPrimitiveMode
-    attributes: Layout
-    targets?: Layout[]
-    instances?: Layout
+    attributes: VertexLayout
+    targets?: VertexLayout[]
+    instances?: VertexLayout
     isSkinned: boolean
   }
 }
@@ -33,8 +33,8 @@ const COMPONENT_TYPES: Record<string, GLTF.AccessorComponentType> = {
   Uint16Array: 5123,
 }
 
-function layoutOf({ accessors = [] }: GLTF.IGLTF, attributes: Record<string, number>, isDraco = false): Layout {
-  const layout: Layout = {}
+function layoutOf({ accessors = [] }: GLTF.IGLTF, attributes: Record<string, number>, isDraco = false): VertexLayout {
+  const layout: VertexLayout = {}
   for (const name of Object.keys(attributes).sort()) {
     if (name === OBJECT_ID_ATTRIBUTE) continue
     const { type, componentType, normalized } = accessors[attributes[name]]

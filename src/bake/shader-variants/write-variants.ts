@@ -4,7 +4,7 @@ import { paddedBytes } from '../../format/vertex.ts'
 import type { FileStore } from '../file-store.ts'
 import { packGlb } from '../read/container.ts'
 import { storeGlb } from '../write/store-model.ts'
-import type { AttributeFormat, Layout, ShaderVariant } from './find-variants.ts'
+import type { AttributeFormat, ShaderVariant, VertexLayout } from './find-variants.ts'
 
 /** A white texel. A page does not decode it. */
 const IMAGE =
@@ -36,7 +36,7 @@ class Accessors {
   byteLength = 0
   readonly #indices = new Map<string, number>()
 
-  indicesOf(layout: Layout, arePerVertex = true): Record<string, number> {
+  indicesOf(layout: VertexLayout, arePerVertex = true): Record<string, number> {
     const entries = Object.entries(layout).map(([name, format]) => {
       const key = JSON.stringify([name, format, arePerVertex])
       if (!this.#indices.has(key)) this.#indices.set(key, this.#add(name, format, arePerVertex))

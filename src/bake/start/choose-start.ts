@@ -1,10 +1,10 @@
+import { createBoxTree } from '../../format/box-tree.ts'
 import type { Start } from '../../format/manifest.ts'
 import { type Box, centreOf, distanceXZ, grow, pointBox, union, type Vec3 } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import type { Cache } from '../cache.ts'
 import { digest } from '../file-store.ts'
-import { indexBoxes } from '../world/box-index.ts'
 import { startsOnLand } from '../zone/start-point.ts'
 import { findPlace, type SearchedZone } from './find-place.ts'
 
@@ -26,7 +26,7 @@ function intersection(a: Box, b: Box): Box {
 
 /** The square of the map around `near`, or around a place that has far more in it, and the zones that reach into it. */
 export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: Box; zones: BakedZone[] } {
-  const zonesWithin = indexBoxes(zones, ({ bounds }) => bounds)
+  const zonesWithin = createBoxTree(zones, ({ bounds }) => bounds).near
   // A zone's sea may reach for miles to one side.
   const middleOf = ({ sea, bounds }: BakedZone): Vec3 => centreOf(sea?.land ?? bounds)
   const squareAt = (centre: Vec3): Box => grow(pointBox(centre), REACH)

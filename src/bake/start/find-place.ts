@@ -13,7 +13,7 @@ import {
   type Vec3,
   ZERO,
 } from '../../format/space.ts'
-import { isOverColliders } from '../../streaming/travel/ground-readiness.ts'
+import { isOverColliders } from '../../streaming/travel/underfoot.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import { geometryFrom, parseCaptureMesh } from '../blockout/capture-mesh.ts'
 import type { FileStore } from '../file-store.ts'
@@ -107,7 +107,7 @@ function placesAmong(floors: readonly Floor[], cell: number, count: number): Flo
   return [...new Set(shares.flatMap((share) => roomy[Math.floor(share * roomy.length)] ?? []))]
 }
 
-interface Place extends Sight {
+interface ScoredPlace extends Sight {
   floor: Floor
   /** Of its ground, in cells. */
   size: number
@@ -130,7 +130,7 @@ interface FloorTests {
 }
 
 /** Scores places on the larger grounds, and `usual` if it is on one of them. */
-function scorePlaces({ grounds }: Walkable, cell: number, usual: Floor | undefined, tests: FloorTests): Place[] {
+function scorePlaces({ grounds }: Walkable, cell: number, usual: Floor | undefined, tests: FloorTests): ScoredPlace[] {
   const large = grounds.slice(0, GROUNDS.most).filter(({ length }) => length >= grounds[0].length * GROUNDS.leastShare)
   return large.flatMap((ground) => {
     const dry = ground.filter((floor) => !tests.isWater(floor))
@@ -138,7 +138,7 @@ function scorePlaces({ grounds }: Walkable, cell: number, usual: Floor | undefin
     const count = Math.max(PLACES.least, (PLACES.most * ground.length) / grounds[0].length)
     const floors = placesAmong(dry.length > 0 ? dry : ground, cell, count).filter(tests.isInZone)
     if (usual?.ground === ground && !tests.isWater(usual)) floors.push(usual)
-    return floors.map((floor): Place => {
+    return floors.map((floor): ScoredPlace => {
       const sight = tests.sightFrom(floor)
       return { ...sight, floor, size, worth: size * (sight.amount + LEAST_SIGHT) * tests.quicknessAt(floor) }
     })
@@ -173,7 +173,7 @@ export async function findPlace(
   const [best] = places.sort((a, b) => b.worth - a.worth)
   if (!best) return usual
 
-  const isGoodEnough = ({ worth, size }: Place): boolean =>
+  const isGoodEnough = ({ worth, size }: ScoredPlace): boolean =>
     worth >= best.worth * GOOD_ENOUGH.worth && size >= best.size * GOOD_ENOUGH.size
   const kept = places.find((place) => place.floor === usualFloor && isGoodEnough(place))
   // It may lie just under another zone's floor, as a sea does under its shore.

@@ -10,7 +10,7 @@ import {
   type ZoneEntry,
 } from '../../format/manifest.ts'
 import { type Box, boxDistance, distanceXZ, pointBox } from '../../format/space.ts'
-import { zonesUnderfoot } from '../../streaming/travel/ground-readiness.ts'
+import { zonesUnderfoot } from '../../streaming/travel/underfoot.ts'
 import { createObserver } from '../../streaming/zones/occupancy.ts'
 
 /** The pages of the index that the view from `start` needs. */

@@ -4,7 +4,7 @@ import type { Geometry } from '../mesh/geometry.ts'
 import { FACING, facingOf } from '../mesh/slope.ts'
 
 /** A run of heights that is solid somewhere in a column. */
-export interface Span {
+export interface SolidSpan {
   bottom: number
   top: number
   /** Of its top: see `FACING`. */
@@ -18,7 +18,7 @@ export interface HeightField {
   area: Box
   cell: number
   across: number
-  columns: (Span[] | undefined)[]
+  columns: (SolidSpan[] | undefined)[]
 }
 
 /** Tops that are this near count as one surface, which faces up if either does. */
@@ -29,7 +29,7 @@ export function createHeightField(area: Box, cell: number): HeightField {
   return { area, cell, across, columns: new Array(across * down).fill(undefined) }
 }
 
-function addSpan({ columns }: HeightField, index: number, span: Span): void {
+function addSpan({ columns }: HeightField, index: number, span: SolidSpan): void {
   const spans = columns[index]
   if (!spans) {
     columns[index] = [span]
@@ -51,16 +51,16 @@ function addSpan({ columns }: HeightField, index: number, span: Span): void {
 }
 
 /** A convex polygon of up to seven packed points, which is all that two pairs of parallel cuts leave of a triangle. */
-interface Polygon {
+interface PackedPolygon {
   points: Float64Array
   length: number
 }
 
-const createPolygon = (): Polygon => ({ points: new Float64Array(24), length: 0 })
+const createPolygon = (): PackedPolygon => ({ points: new Float64Array(24), length: 0 })
 const [triangle, half, row, square] = Array.from({ length: 4 }, createPolygon)
 
 /** Writes the part of a polygon that lies on one side of `at` into `out`. */
-function clip({ points, length }: Polygon, axis: number, at: number, side: number, out: Polygon): void {
+function clip({ points, length }: PackedPolygon, axis: number, at: number, side: number, out: PackedPolygon): void {
   let end = 0
   for (let i = 0, before = length - 3; i < length; before = i, i += 3) {
     const from = side * (points[before + axis] - at)
@@ -74,21 +74,21 @@ function clip({ points, length }: Polygon, axis: number, at: number, side: numbe
   out.length = end
 }
 
-function lowestOf({ points, length }: Polygon, axis: number, sign = 1): number {
+function lowestOf({ points, length }: PackedPolygon, axis: number, sign = 1): number {
   let lowest = Infinity
   for (let i = axis; i < length; i += 3) lowest = Math.min(lowest, sign * points[i])
   return lowest
 }
 
-const highestOf = (polygon: Polygon, axis: number): number => -lowestOf(polygon, axis, -1)
+const highestOf = (polygon: PackedPolygon, axis: number): number => -lowestOf(polygon, axis, -1)
 
 /** Calls `visit` with the part of a polygon in each of `count` strips of width 1 along an axis. */
 function forEachStrip(
-  polygon: Polygon,
+  polygon: PackedPolygon,
   axis: number,
   count: number,
-  out: Polygon,
-  visit: (strip: number, part: Polygon) => void,
+  out: PackedPolygon,
+  visit: (strip: number, part: PackedPolygon) => void,
 ): void {
   const first = Math.floor(lowestOf(polygon, axis))
   const last = Math.floor(highestOf(polygon, axis))
@@ -110,10 +110,10 @@ export function rasterise(field: HeightField, { attributes, indices }: Geometry,
   const down = columns.length / across
   let facing = FACING.steep
   let rowStart = 0
-  function addSquare(column: number, part: Polygon): void {
+  function addSquare(column: number, part: PackedPolygon): void {
     addSpan(field, rowStart + column, { bottom: lowestOf(part, 1), top: highestOf(part, 1), facing, owner })
   }
-  function addRow(index: number, part: Polygon): void {
+  function addRow(index: number, part: PackedPolygon): void {
     rowStart = index * across
     forEachStrip(part, 0, across, square, addSquare)
   }

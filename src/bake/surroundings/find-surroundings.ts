@@ -1,13 +1,13 @@
+import { createBoxTree } from '../../format/box-tree.ts'
 import { type Box, containsBox, distanceXZ, grow, union, widthOf } from '../../format/space.ts'
-import { indexBoxes } from '../world/box-index.ts'
 import { type Inventory, meshInstancesIn } from '../zone/inventory.ts'
 import type { MeshInstance } from '../zone/mesh-instance.ts'
-import type { Part } from './outline.ts'
+import type { OutlinePart } from './outline.ts'
 import { isPlane, isSea } from './seas.ts'
 import { isSky } from './skies.ts'
 
 /** What the bake of one file must know of the world's skies and seas. */
-export interface Surroundings {
+export interface SkiesAndSeas {
   /** The keys of its meshes that are a sky. */
   sky: string[]
   /** The bounds of the seas that are in it or around it. */
@@ -15,21 +15,21 @@ export interface Surroundings {
 }
 
 /** Finds the skies and seas of a world, which may be in other files than what they surround. */
-export function findSurroundings<File>(outlines: ReadonlyMap<File, readonly Part[]>): Map<File, Surroundings> {
+export function findSurroundings<File>(outlines: ReadonlyMap<File, readonly OutlinePart[]>): Map<File, SkiesAndSeas> {
   const parts = [...outlines.values()].flat()
-  const partsNear = indexBoxes(parts, ({ bounds }) => bounds)
+  const partsNear = createBoxTree(parts, ({ bounds }) => bounds).near
   const skies = new Set(parts.filter((part) => part.shell && isSky(part, partsNear(part.bounds, widthOf(part.bounds)))))
-  const contentsOf = ({ bounds }: Part): Part[] => partsNear(bounds, 0).filter((part) => !skies.has(part))
+  const contentsOf = ({ bounds }: OutlinePart): OutlinePart[] => partsNear(bounds, 0).filter((part) => !skies.has(part))
   const planes = parts.filter(isPlane)
   const waters = planes.filter((plane) => isSea(plane, contentsOf(plane))).map(({ bounds }) => bounds)
-  const isBed = ({ bounds }: Part): boolean =>
+  const isBed = ({ bounds }: OutlinePart): boolean =>
     waters.some(
       (sea) => distanceXZ(sea, bounds) === 0 && bounds.max[1] <= sea.max[1] && widthOf(bounds) > widthOf(sea) / 2,
     )
   // A sea lies under itself, so it passes this test too.
   const seas = planes.filter(isBed).map(({ bounds }) => bounds)
 
-  const found = new Map<File, Surroundings>()
+  const found = new Map<File, SkiesAndSeas>()
   for (const [file, own] of outlines) {
     const bounds = union(own.map((part) => part.bounds))
     found.set(file, {
@@ -50,5 +50,5 @@ export function markSeas(inventory: Inventory, seas: readonly Box[]): void {
 }
 
 /** The height at and below which nobody should start. */
-export const seaLevelOf = ({ seas }: Surroundings): number | undefined =>
+export const seaLevelOf = ({ seas }: SkiesAndSeas): number | undefined =>
   seas.length > 0 ? Math.max(...seas.map(({ max }) => max[1])) : undefined

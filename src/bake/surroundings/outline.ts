@@ -26,7 +26,7 @@ export interface TopFaces {
 }
 
 /** A shell, a wide mesh or a layer of tiles; or else all the rest of a file. */
-export interface Part {
+export interface OutlinePart {
   bounds: Box
   /** Of its widest mesh. */
   meshWidth: number
@@ -97,7 +97,7 @@ function topFacesOf(members: readonly MeshInstance[]): TopFaces | undefined {
   }
 }
 
-function partOf(members: readonly MeshInstance[], samples: number): Part {
+function partOf(members: readonly MeshInstance[], samples: number): OutlinePart {
   return {
     bounds: boundsOfInstances(members),
     meshWidth: members.reduce((widest, { bounds }) => Math.max(widest, widthOf(bounds)), 0),
@@ -142,14 +142,14 @@ function skyCandidatesOf(instances: readonly MeshInstance[], { nodes }: Inventor
   return bySize.slice(0, SKY_CANDIDATES.most).filter((instance) => !isFloor(instance))
 }
 
-export function outlineOf(inventory: Inventory): Part[] {
+export function outlineOf(inventory: Inventory): OutlinePart[] {
   const instances = meshInstancesIn(inventory).filter(
     (instance) => hasTriangles(instance) && instance.drawn !== 'blockout' && !instance.isHidden,
   )
   const shells = findShells(skyCandidatesOf(instances, inventory))
   const inShells = new Set(shells.flatMap(({ members }) => members))
   const layers = layersOf(instances.filter((instance) => !inShells.has(instance)))
-  const withTop = (members: readonly MeshInstance[]): Part => ({
+  const withTop = (members: readonly MeshInstance[]): OutlinePart => ({
     ...partOf(members, SAMPLES.ofPart),
     top: members[0].instanceGroup ? undefined : topFacesOf(members),
   })

@@ -14,7 +14,7 @@ import {
 import { isSheet } from '../zone/scale-hint.ts'
 import { WIDEST_ZONE } from '../zone/split.ts'
 import { sumOf } from './faces.ts'
-import type { Part, TopFaces } from './outline.ts'
+import type { OutlinePart, TopFaces } from './outline.ts'
 
 /** Waves are at most this many metres high, and this share of the sea's width. */
 const WAVES = { metres: 2, share: 1 / 200 }
@@ -29,17 +29,17 @@ const RESTING = 0.1
 /** At most this share of all things stands on a sea. */
 const MOST_STANDING = 0.15
 
-type Plane = Part & { top: TopFaces }
+type FlatPart = OutlinePart & { top: TopFaces }
 
-export function isPlane(part: Part): part is Plane {
+export function isPlane(part: OutlinePart): part is FlatPart {
   const { top, bounds } = part
   if (!top || !isSheet(bounds) || top.area < footprintOf(bounds) / 2) return false
   return top.highest - top.lowest <= Math.min(WAVES.metres, widthOf(bounds) * WAVES.share)
 }
 
-const isOver = (point: Vec3, { bounds }: Part): boolean => distanceXZ(pointBox(point), bounds) === 0
+const isOver = (point: Vec3, { bounds }: OutlinePart): boolean => distanceXZ(pointBox(point), bounds) === 0
 
-const goesBelow = ({ bounds }: Part, level: number): boolean => bounds.min[1] < level - CHARACTER.step
+const goesBelow = ({ bounds }: OutlinePart, level: number): boolean => bounds.min[1] < level - CHARACTER.step
 
 function surrounds(outer: Box, inner: Box): boolean {
   const { min, max } = grow(outer, widthOf(outer) / 50)
@@ -47,8 +47,8 @@ function surrounds(outer: Box, inner: Box): boolean {
 }
 
 /** A floor has a roof over it: one of its own, or another part that is about as wide. */
-function isIndoors(part: Part, top: TopFaces, all: readonly Part[]): boolean {
-  const isRoof = (other: Part): boolean =>
+function isIndoors(part: OutlinePart, top: TopFaces, all: readonly OutlinePart[]): boolean {
+  const isRoof = (other: OutlinePart): boolean =>
     other.bounds.max[1] > top.highest + CHARACTER.height &&
     isOver(centreOf(part.bounds), other) &&
     (other.top?.area ?? 0) > top.area * 0.75
@@ -56,7 +56,7 @@ function isIndoors(part: Part, top: TopFaces, all: readonly Part[]): boolean {
 }
 
 /** Whether a part has open ground above `level`. Round a small plane, only what also goes below it counts. */
-function isLand(part: Part, level: number, all: readonly Part[], isHuge: boolean): boolean {
+function isLand(part: OutlinePart, level: number, all: readonly OutlinePart[], isHuge: boolean): boolean {
   const { top, meshWidth } = part
   if (!top || top.highest <= level || isIndoors(part, top, all)) return false
   const hasShore = top.lowest < level + SHORE
@@ -69,7 +69,7 @@ function isLand(part: Part, level: number, all: readonly Part[], isHuge: boolean
 }
 
 /** The share of the things' meshes that stand at `level`, on no land. */
-function shareStanding(things: readonly Part[], land: readonly Part[], level: number): number {
+function shareStanding(things: readonly OutlinePart[], land: readonly OutlinePart[], level: number): number {
   const flush = land.filter(({ top }) => top && top.highest <= level + RESTING)
   const stands = (foot: Vec3): boolean =>
     Math.abs(foot[1] - level) <= RESTING && !flush.some((part) => isOver(foot, part))
@@ -78,19 +78,19 @@ function shareStanding(things: readonly Part[], land: readonly Part[], level: nu
 }
 
 /** Whether something long and walkable lies on the plane, off the land that goes below it. Nobody lays a road on water. */
-function hasRoad(contents: readonly Part[], level: number, map: Box): boolean {
+function hasRoad(contents: readonly OutlinePart[], level: number, map: Box): boolean {
   const large = contents.filter(({ top, meshWidth }) => top && meshWidth >= widthOf(map) / 4)
   const land = large.filter((part) => goesBelow(part, level)).map(({ bounds }) => bounds)
-  const isRoad = ({ bounds }: Part): boolean =>
+  const isRoad = ({ bounds }: OutlinePart): boolean =>
     Math.abs(bounds.min[1] - level) <= CHARACTER.step / 2 && !surrounds(union(land), bounds)
   return land.length > 0 && large.some(isRoad)
 }
 
 /** `nearby` are the parts, of all files, that are over or under the plane. */
-export function isSea(plane: Plane, nearby: readonly Part[]): boolean {
+export function isSea(plane: FlatPart, nearby: readonly OutlinePart[]): boolean {
   const level = plane.top.highest
   // Such a plane is the candidate itself, its collider, or the sea's bed.
-  const isAlike = (part: Part): boolean =>
+  const isAlike = (part: OutlinePart): boolean =>
     isPlane(part) && part.top.highest <= level + RESTING && widthOf(part.bounds) > widthOf(plane.bounds) * 0.9
   const contents = nearby.filter((part) => !isAlike(part))
   const map = union(contents.map(({ bounds }) => bounds))

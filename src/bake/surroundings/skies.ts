@@ -2,7 +2,7 @@
 import { type Box, boxDistance, centreOf, extentOf, minus, union, type Vec3, widthOf } from '../../format/space.ts'
 import { isOversized, isSheet } from '../zone/scale-hint.ts'
 import { sumOf } from './faces.ts'
-import type { Part } from './outline.ts'
+import type { OutlinePart } from './outline.ts'
 import { isPlane } from './seas.ts'
 import type { Shell } from './shells.ts'
 
@@ -25,25 +25,25 @@ const sidesOf = (box: Box): Vec3[] =>
   [0, 1, 2].flatMap((axis) => [box.min, box.max].map((end) => centreOf(box).with(axis, end[axis]) as Vec3))
 
 /** The share of the parts' triangles whose points pass a test. */
-function shareOf(parts: readonly Part[], passes: (point: Vec3) => boolean): number {
+function shareOf(parts: readonly OutlinePart[], passes: (point: Vec3) => boolean): number {
   const passing = sumOf(parts, ({ points, triangles }) => (triangles * points.filter(passes).length) / points.length)
   return passing / sumOf(parts, ({ triangles }) => triangles)
 }
 
 /** A shell with nothing in it but a ball is a sun's halo. */
-function isBall({ bounds, meshes, top }: Part): boolean {
+function isBall({ bounds, meshes, top }: OutlinePart): boolean {
   const shortest = Math.min(...minus(bounds.max, bounds.min))
   return meshes === 1 && shortest > extentOf(bounds) * 0.95 && top?.highest !== top?.lowest
 }
 
 /** Whether a shell's own bottom is the floor of what is in it, as in a room that is one box. */
-function isStoodOn({ bounds }: Part, { hasBottom }: Shell, contents: readonly Part[]): boolean {
+function isStoodOn({ bounds }: OutlinePart, { hasBottom }: Shell, contents: readonly OutlinePart[]): boolean {
   const lowest = contents.reduce((a, b) => (b.bounds.min[1] < a.bounds.min[1] ? b : a))
   return hasBottom && Math.abs(lowest.bounds.min[1] - bounds.min[1]) <= STANDING && !isSheet(lowest.bounds)
 }
 
 /** `nearby` are the parts, of all files, within the candidate's own width of it. */
-export function isSky(candidate: Part, nearby: readonly Part[]): boolean {
+export function isSky(candidate: OutlinePart, nearby: readonly OutlinePart[]): boolean {
   const { bounds, shell, isSelfLit } = candidate
   if (!shell) return false
   const width = widthOf(bounds)

@@ -1,14 +1,14 @@
+import { createBoxTree } from '../../format/box-tree.ts'
 import type { Exit } from '../../format/manifest.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import { TOUCH, triggersOverlap } from '../zone/triggers.ts'
-import { indexBoxes } from './box-index.ts'
 import { joinPaths } from './paths.ts'
 
 export type LinkedZone = BakedZone & { neighbours: string[]; exits?: Exit[] }
 
 /** Gives each zone its exits and its neighbours, which are the zones whose triggers overlap its own. */
 export function linkZones(zones: readonly BakedZone[]): LinkedZone[] {
-  const search = indexBoxes(zones, (zone) => zone.triggerBounds)
+  const search = createBoxTree(zones, (zone) => zone.triggerBounds).near
   const exitsOf = joinPaths(zones)
   // Always asked in the same order, so that a borderline pair gets one answer.
   const overlap = (a: BakedZone, b: BakedZone): boolean =>

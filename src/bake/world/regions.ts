@@ -1,3 +1,4 @@
+import { createBoxTree } from '../../format/box-tree.ts'
 import { areaOf, zonesNear } from '../../format/distant-view.ts'
 import type { Region } from '../../format/manifest.ts'
 import { type Box, centreOf, distanceXZ, union, type Vec3, widthOf } from '../../format/space.ts'
@@ -6,16 +7,8 @@ import type { Sky, SkyJob } from '../sky/bake-sky.ts'
 import type { DistantZone, FaceCapture } from '../sky/capture.ts'
 import { FACES } from '../sky/cube.ts'
 import { highestIn } from '../zone/height-grid.ts'
-import { indexBoxes } from './box-index.ts'
 import type { LinkedZone } from './neighbours.ts'
-
-/** What one bake tells the next about its skies. */
-export interface SkyCache {
-  /** The capture meshes of all zones. The skies name them by their numbers in this list. */
-  captureMeshes: string[]
-  /** By region id. `near` are the zones that were left out of it. */
-  skies: Record<string, Sky & { eye: string; near: Int32Array }>
-}
+import type { SkyCache } from './sky-cache.ts'
 
 /** How one region gets its sky. */
 interface SkyPlan {
@@ -64,7 +57,7 @@ export async function bakeRegions(
   context: BakeContext,
 ): Promise<{ regions: Region[]; facesCaptured: number }> {
   const { cache } = context
-  const search = indexBoxes(zones, (zone) => union([zone.bounds, zone.triggerBounds]))
+  const search = createBoxTree(zones, (zone) => union([zone.bounds, zone.triggerBounds])).near
   const drawn = zones.filter((zone) => zone.captureMesh)
   const distantZones = drawn.map(
     ({ captureMesh, bounds }, number): DistantZone => ({ number, captureMesh: captureMesh as string, bounds }),

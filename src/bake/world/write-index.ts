@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs'
 import {
-  type AssetRef,
   type DirectoryEntry,
   FORMAT_VERSION,
   type Manifest,
@@ -22,10 +21,11 @@ import { distinctVariants, type ShaderVariant, shaderVariantsIn } from '../shade
 import { writeShaderVariants } from '../shader-variants/write-variants.ts'
 import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
 import { writePack } from '../write/write-pack.ts'
-import { clustersOf } from './box-index.ts'
+import { filesOf } from './asset-files.ts'
 import type { BakedGroups } from './groups.ts'
 import { lightPoolFor } from './light-pool.ts'
 import type { LinkedZone } from './neighbours.ts'
+import { clustersOf } from './spatial-groups.ts'
 import { writeMarkers } from './write-markers.ts'
 
 const PAGE_ENTRIES = 32
@@ -96,8 +96,6 @@ function writeStartPack(
   const models = firstStepAssets(start, manifest, zones).flatMap(filesOf)
   return writePack(pagesAround(start, manifest, regions).concat(shaderVariants ?? [], models), START_PACK_BYTES, store)
 }
-
-export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])
 
 function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): ShaderVariant[] {
   // All skyboxes are drawn alike, and groups are drawn as blockouts are.

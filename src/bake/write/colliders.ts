@@ -22,7 +22,7 @@ import type { LocalZone } from '../zone/local-zone.ts'
 import { boundsOf, hasTriangles, type MeshInstance, placedPositions } from '../zone/mesh-instance.ts'
 import { hullOf } from '../zone/triggers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
-import type { ColliderPart, Reused } from './shared-geometries.ts'
+import type { ColliderPart, Reused } from './reused.ts'
 
 /** The object id of a kept object, which its colliders follow. */
 type ObjectIdOfNode = (node: Node) => number | undefined
@@ -30,7 +30,7 @@ type ObjectIdOfNode = (node: Node) => number | undefined
 /** Rapier builds a triangle mesh of this size in about half a millisecond, so one collider fits in any frame. */
 const COLLIDER_TRIANGLES = 2048
 
-/** A shared geometry's collider parts are shared geometries too, if there are at most this many. More would be too many requests. */
+/** A shared geometry's collider parts get files of their own, if there are at most this many. More would be too many requests. */
 const MOST_SHARED_PARTS = 16
 
 /** A heavy collider is simplified by about this many metres, which no foot can tell. */

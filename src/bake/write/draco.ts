@@ -21,7 +21,7 @@ export interface DracoPrimitive {
 }
 
 /** An attribute is stored as whole numbers of `bits`, which span `range` from `origin`. */
-interface Grid {
+interface Quantization {
   origin: number[]
   range: number
   bits: number
@@ -62,7 +62,7 @@ function extremesOf({ values, size }: Attribute): { min: number[]; max: number[]
   return { min, max }
 }
 
-function gridOfStep(attribute: Attribute, step: number): Grid {
+function gridOfStep(attribute: Attribute, step: number): Quantization {
   const { min, max } = extremesOf(attribute)
   const origin = min.map((value) => Math.floor(value / step) * step)
   const steps = Math.max(2, ...max.map((value, c) => Math.ceil((value - origin[c]) / step)))
@@ -71,7 +71,7 @@ function gridOfStep(attribute: Attribute, step: number): Grid {
 }
 
 /** Null for an attribute of which nothing is known, and which must therefore stay exact. */
-function gridOf(semantic: string, attribute: Attribute, precision: Precision): Grid | null {
+function gridOf(semantic: string, attribute: Attribute, precision: Precision): Quantization | null {
   const from = (value: number): number[] => new Array(attribute.size).fill(value)
   if (semantic === 'POSITION') return gridOfStep(attribute, precision.position)
   if (semantic.startsWith('TEXCOORD')) return gridOfStep(attribute, precision.uv(semantic))
@@ -82,8 +82,8 @@ function gridOf(semantic: string, attribute: Attribute, precision: Precision): G
   return isColour ? { origin: from(0), range: 1, bits: 11 } : null
 }
 
-function gridsOf({ attributes }: Geometry, precision: Precision): Map<string, Grid> | null {
-  const grids = new Map<string, Grid>()
+function gridsOf({ attributes }: Geometry, precision: Precision): Map<string, Quantization> | null {
+  const grids = new Map<string, Quantization>()
   for (const [semantic, attribute] of Object.entries(attributes)) {
     const grid = gridOf(semantic, attribute, precision)
     if (!grid || !(grid.bits <= MOST_BITS)) return null

@@ -10,8 +10,8 @@ import { isUnsheared } from '../mesh/transform.ts'
 import { boundsOfInstances, hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
 import { batchesOf } from './batches.ts'
 import type { ObjectIdOf } from './markers.ts'
+import type { Reused } from './reused.ts'
 import { isSeeThrough, sortedGroupsOf } from './see-through.ts'
-import type { Reused } from './shared-geometries.ts'
 
 const geometryOf = ({ geometry }: MeshInstance): Geometry => geometry
 

@@ -7,7 +7,7 @@ import { isInvisible } from '../zone/annotate.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import type { SourceNode } from '../zone/source-node.ts'
 import type { ModelWriter } from './model-writer.ts'
-import type { Reused } from './shared-geometries.ts'
+import type { Reused } from './reused.ts'
 
 /** Copies objects that an app can drive into a baked model, with their ancestors, skins and animations. */
 export interface KeptWriter {

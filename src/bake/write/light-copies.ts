@@ -3,7 +3,7 @@ import { groupBy } from '../group-by.ts'
 import { layoutOf, triangleCount } from '../mesh/geometry.ts'
 import { hasTriangles, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import { needsOwnNode } from './draws.ts'
-import type { Reused } from './shared-geometries.ts'
+import type { Reused } from './reused.ts'
 
 type Geometries = Reused['geometries']
 

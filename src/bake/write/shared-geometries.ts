@@ -5,20 +5,8 @@ import { type Geometry, triangleCount } from '../mesh/geometry.ts'
 import { boundsOf, type MeshInstance, trianglesOfInstances } from '../zone/mesh-instance.ts'
 import { colliderPartsToShare } from './colliders.ts'
 import { createModelWriter } from './model-writer.ts'
+import type { ColliderPart, Reused } from './reused.ts'
 import type { SharedFile } from './store-model.ts'
-
-/** The geometries that a zone stores once and places many times. */
-export interface Reused {
-  /** Each with its shared geometry, if it is shared with other zones. */
-  geometries: ReadonlyMap<Geometry, SharedFile | undefined>
-  /** For a shared geometry that is too large to be one collider: its collider parts, each a shared geometry too. */
-  colliderParts: ReadonlyMap<Geometry, ColliderPart[]>
-}
-
-export interface ColliderPart {
-  geometry: Geometry
-  sharedGeometry?: SharedFile
-}
 
 /** Writes each shared geometry of one source file once, however many of its zones use it. */
 export interface SharedGeometryWriter {

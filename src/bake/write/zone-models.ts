@@ -27,7 +27,7 @@ import { createKeptWriter } from './kept.ts'
 import { instancedIn } from './light-copies.ts'
 import { writeMarkers } from './markers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
-import type { Reused } from './shared-geometries.ts'
+import type { Reused } from './reused.ts'
 
 /** What all the zones of one source file have in common. */
 export interface FileContext {

@@ -2,7 +2,7 @@ import type { Node } from '@gltf-transform/core'
 import type { Visibility } from '@gltf-transform/extensions'
 import { suggestion } from '../bake-error.ts'
 import { impliedOf } from '../extensions/implied.ts'
-import { findLevels, type Level } from './authored-levels.ts'
+import { findLevels, type LevelNode } from './authored-levels.ts'
 import { applyRule, type CollisionTag, parseTags, TAG_WORDS, type Tags } from './tags.ts'
 
 /** What a node is, once tags have passed to children and found their partners. */
@@ -14,7 +14,7 @@ export interface Annotation {
   /** The authored chunk that it belongs to. */
   chunk?: { name: string; side: 'cl' | 'bl' }
   /** The authored level that it is, or is below. */
-  level?: Level
+  level?: LevelNode
   /** It is exported as invisible, or is below a node that is. */
   isHidden: boolean
   /** It is tagged `keep`, or carries custom properties. */

@@ -4,7 +4,7 @@ import { groupBy } from '../group-by.ts'
 import type { Tags } from './tags.ts'
 
 /** A node that is one of the authored levels of an object. */
-export interface Level {
+export interface LevelNode {
   /** Stands for the object: the first node of its finest level. */
   finest: Node
   /** 0 for the finest, and then 1, 2 and so on, whatever numbers the names have. */
@@ -37,8 +37,8 @@ function objectsAmong(alike: readonly Candidate[]): Candidate[][] {
 }
 
 /** Finds the siblings that are levels of one object. */
-export function findLevels(tagged: ReadonlyMap<Node, Tags>): Map<Node, Level> {
-  const levels = new Map<Node, Level>()
+export function findLevels(tagged: ReadonlyMap<Node, Tags>): Map<Node, LevelNode> {
+  const levels = new Map<Node, LevelNode>()
   const siblings = groupBy([...tagged].flatMap(candidatesOf), ({ node }) => node.getParentNode())
   const alike = [...siblings.values()].flatMap((some) => [...groupBy(some, ({ object }) => object).values()])
   for (const candidates of alike.flatMap(objectsAmong)) {

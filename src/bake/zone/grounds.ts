@@ -3,7 +3,7 @@ import { BAKED_KEY, type BakedMaterial, type Ground } from '../../format/extras.
 import { withoutDuplicateSuffix } from '../../format/names.ts'
 import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
-import type { GroundSource } from '../media.ts'
+import type { StoredGround } from '../media.ts'
 import { foldName } from '../read/resolve-uri.ts'
 
 /** A material that world.json names as a ground. */
@@ -16,16 +16,16 @@ export interface GroundMaterial {
 /** Finds the materials that are grounds, and adds their images to the document, to be stored with its own. */
 export function addGroundImages(
   document: Document,
-  grounds: readonly GroundSource[],
+  grounds: readonly StoredGround[],
   store: FileStore,
 ): GroundMaterial[] {
   const textures = new Map<string, Texture>()
-  function textureOf({ name, file }: GroundSource['images'][number]): Texture {
+  function textureOf({ name, file }: StoredGround['images'][number]): Texture {
     const texture = textures.get(file) ?? document.createTexture(name).setImage(store.get(file))
     textures.set(file, texture)
     return texture
   }
-  const groundNamed = (name: string): GroundSource | undefined =>
+  const groundNamed = (name: string): StoredGround | undefined =>
     grounds.find(({ material }) => foldName(material) === foldName(name))
 
   const found: GroundMaterial[] = []

@@ -1,17 +1,7 @@
-import type { Material } from '@gltf-transform/core'
 import { MeshoptSimplifier } from 'meshoptimizer'
 import { groupBy } from '../group-by.ts'
 import { type Geometry, triangleCount, weldedPositions, withIndices } from '../mesh/geometry.ts'
-import type { MeshInstance } from './mesh-instance.ts'
-
-/** A heavy geometry that one file places so often that no step of the bake may walk all the triangles of all its copies. */
-export interface HeavilyInstancedMesh {
-  copies: number
-  /** Its positions, simplified. */
-  rough: Geometry
-  /** Its blockouts, by material, and then by scale and error. */
-  painted: Map<Material | null, Map<string, Geometry>>
-}
+import type { HeavilyInstancedMesh, MeshInstance } from './mesh-instance.ts'
 
 const LEAST = { copies: 8, triangles: 500_000 }
 /** `error` is a share of its size. */

@@ -6,15 +6,8 @@ import { type Box, emptyBox } from '../../format/space.ts'
 import { addToGroup } from '../group-by.ts'
 import type { Geometry } from '../mesh/geometry.ts'
 import { isUnsheared } from '../mesh/transform.ts'
-import { createInstanceReader, type InstanceReader } from './instances.ts'
+import { createInstanceReader } from './instances.ts'
 import type { MeshInstance } from './mesh-instance.ts'
-
-/** The copies that one mesh instance stands for. Its own matrix is that of the first. */
-export interface InstanceGroup {
-  /** Their numbers among the node's instances. */
-  members: number[]
-  read: InstanceReader['read']
-}
 
 export type PlacedCopies = Pick<MeshInstance, 'matrix' | 'instanceGroup'>
 

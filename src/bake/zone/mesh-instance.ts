@@ -11,8 +11,7 @@ import {
   triangleCount,
   vertexCount,
 } from '../mesh/geometry.ts'
-import type { HeavilyInstancedMesh } from './heavily-instanced.ts'
-import type { InstanceGroup } from './instance-groups.ts'
+import type { InstanceReader } from './instances.ts'
 
 /** One primitive at one place in the world. */
 export interface MeshInstance {
@@ -41,6 +40,22 @@ export interface MeshInstance {
   /** Set on a sample of an instance group: how many copies it stands for. */
   weight?: number
   heavilyInstanced?: HeavilyInstancedMesh
+}
+
+/** The copies that one mesh instance stands for. Its own matrix is that of the first. */
+export interface InstanceGroup {
+  /** Their numbers among the node's instances. */
+  members: number[]
+  read: InstanceReader['read']
+}
+
+/** A heavy geometry that one file places so often that no step of the bake may walk all the triangles of all its copies. */
+export interface HeavilyInstancedMesh {
+  copies: number
+  /** Its positions, simplified. */
+  rough: Geometry
+  /** Its blockouts, by material, and then by scale and error. */
+  painted: Map<Material | null, Map<string, Geometry>>
 }
 
 /** An object with authored levels. */

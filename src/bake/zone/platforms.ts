@@ -12,7 +12,7 @@ import { boundsOfInstances, hasTriangles, type MeshInstance } from './mesh-insta
 import { animatedNodesOf, jointsOf, meshInstancesOf, type SourceNode } from './source-node.ts'
 
 /** An animated node, with the meshes that move as one with it. */
-interface Mover {
+interface AnimatedSolid {
   source: SourceNode
   instances: MeshInstance[]
   bounds: Box
@@ -66,7 +66,7 @@ function undecidedIn(source: SourceNode): MeshInstance[] {
   )
 }
 
-function moversOf({ nodes, clips, placement }: Inventory, document: Document): Mover[] {
+function moversOf({ nodes, clips, placement }: Inventory, document: Document): AnimatedSolid[] {
   const animated = animatedNodesOf(document)
   const joints = jointsOf(document)
   const motions = clips.map((clip) => motionOf(clip, placement))
@@ -114,7 +114,7 @@ function isSteady(source: SourceNode, { times, moveAt }: ClipMotion): boolean {
   return moves.every(keepsSize) && moves.filter(isLevel).length >= moves.length / 2
 }
 
-function canBeStoodOn({ source, instances, bounds, motions }: Mover): boolean {
+function canBeStoodOn({ source, instances, bounds, motions }: AnimatedSolid): boolean {
   if (widthOf(bounds) < LEAST_FLOOR || !motions.every((motion) => isSteady(source, motion))) return false
   const turningSpeed = Math.max(0, ...motions.map((motion) => turningSpeedOf(source, motion)))
   if (turningSpeed > FASTEST_TURN) return false
@@ -130,14 +130,14 @@ function canBeStoodOn({ source, instances, bounds, motions }: Mover): boolean {
 }
 
 /** Leaves out those that stay high above the file's ground. One with no ground below it may be reached from another file. */
-function withinReach(movers: readonly Mover[], ground: readonly Box[]): Mover[] {
+function withinReach(movers: readonly AnimatedSolid[], ground: readonly Box[]): AnimatedSolid[] {
   const ways = new Map(
     movers.map((each) => [
       each,
       union([each.bounds, ...each.motions.map((motion) => sweep(each.bounds, each.source, motion))]),
     ]),
   )
-  const reached = new Map<Mover, Box>()
+  const reached = new Map<AnimatedSolid, Box>()
   for (const [mover, way] of ways) {
     const isNearGround = ground.some((box) => boxDistance(box, way) <= REACH)
     if (isNearGround || !ground.some((box) => distanceXZ(box, way) === 0)) reached.set(mover, way)

@@ -162,11 +162,11 @@ function detailedArea(geometry: Geometry): Box {
   return area
 }
 
-type Floor = { y: number } & Pick<StartCandidate, 'open'>
+type FloorHit = { y: number } & Pick<StartCandidate, 'open'>
 
 /** The crossings that are flat, and have room above them. */
-function floorsAmong(crossings: Crossing[], eitherSide: boolean): Floor[] {
-  return crossings.flatMap(({ y, normalY }, index): Floor[] => {
+function floorsAmong(crossings: Crossing[], eitherSide: boolean): FloorHit[] {
+  return crossings.flatMap(({ y, normalY }, index): FloorHit[] => {
     if ((eitherSide ? Math.abs(normalY) : normalY) < FLAT_NORMAL_Y) return []
     const higher = crossings.slice(0, index)
     const isDuplicate = higher.some((each) => each.y - y < 0.01 && Math.sign(each.normalY) === Math.sign(normalY))

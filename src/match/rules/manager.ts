@@ -3,7 +3,7 @@ import { awaitsLoadReport, spawnWithTransition, teleport } from './barrier.ts'
 import { LOBBY } from './lobby.ts'
 import { createMatchFlow, type MatchFlow, type MatchFlowOptions } from './match-flow.ts'
 import type { Phase } from './mode.ts'
-import { applyMove, type PathExit, refillMoveBudget, tryChargeMove } from './moves.ts'
+import { applyMove, type ExitJump, refillMoveBudget, tryChargeMove } from './moves.ts'
 import { notify, oldestConnected, type PlayerSlot } from './player-slot.ts'
 import { createRoster } from './roster.ts'
 
@@ -11,7 +11,7 @@ export interface ManagerOptions extends Omit<MatchFlowOptions, 'deadline'> {
   /** Seconds for which the ready barrier waits for slow players. Default 30. */
   deadline?: number
   /** The exits of the world's paths. Moves are checked only if this is given, as it is on a server. */
-  exits?: readonly PathExit[]
+  exits?: readonly ExitJump[]
 }
 
 /**

@@ -2,7 +2,7 @@ import { type Box, boxDistance, distance, pointBox, type Vec3 } from '../../form
 import type { MoveBudget, PlayerSlot } from './player-slot.ts'
 
 /** A path's exit trigger, and the position to which it teleports a player. */
-export interface PathExit {
+export interface ExitJump {
   bounds: Box
   to: Vec3
 }
@@ -25,7 +25,7 @@ export function refillMoveBudget(budget: MoveBudget, topSpeed: number, seconds: 
  * The metres that a move takes: directly if the budget allows that, and otherwise by the best path. Falling is free,
  * and so is going back up to a height already reached, which is what the fall catcher does.
  */
-function costOfMove(from: Vec3, to: Vec3, budget: MoveBudget, exits: readonly PathExit[]): number {
+function costOfMove(from: Vec3, to: Vec3, budget: MoveBudget, exits: readonly ExitJump[]): number {
   const climb = Math.max(0, to[1] - (budget.highestY ?? Infinity))
   const direct = Math.max(Math.hypot(to[0] - from[0], to[2] - from[2]), climb)
   if (direct <= budget.metres) return direct
@@ -33,7 +33,7 @@ function costOfMove(from: Vec3, to: Vec3, budget: MoveBudget, exits: readonly Pa
 }
 
 /** Takes the cost of a move out of the player's budget. Returns false, and takes nothing, if the budget is too small. */
-export function tryChargeMove({ position, moveBudget }: PlayerSlot, to: Vec3, exits: readonly PathExit[]): boolean {
+export function tryChargeMove({ position, moveBudget }: PlayerSlot, to: Vec3, exits: readonly ExitJump[]): boolean {
   if (!position) return true
   const cost = costOfMove(position, to, moveBudget, exits)
   if (cost > moveBudget.metres) return false

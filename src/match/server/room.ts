@@ -1,7 +1,7 @@
 import { type Client, ClientState, CloseCode, Deferred, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
 import { DELTA_MESSAGE, type JoinOptions, RECONNECT_SECONDS, REQUEST_MESSAGE } from '../colyseus/wire.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
-import type { PathExit } from '../rules/moves.ts'
+import type { ExitJump } from '../rules/moves.ts'
 import { notify } from '../rules/player-slot.ts'
 import {
   createDeltaTracker,
@@ -21,7 +21,7 @@ export interface ServerWorld {
   build: string | null
   rulebook: Rulebook
   /** The exits of the world's paths. */
-  exits: PathExit[]
+  exits: ExitJump[]
 }
 
 export interface RoomOptions {

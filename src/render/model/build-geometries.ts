@@ -8,10 +8,9 @@ import {
   Sphere,
   Vector3,
 } from 'three'
+import type { AnyAttribute } from '../../decode/any-attribute.ts'
 import { arrayAt, type ModelPayload, type NumberArray, type PackedAttribute, unbatch } from '../../decode/payload.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-
-type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
 
 /** For each merged geometry, which object each run of its vertices belongs to. See `BakedNode.objectRuns`. */
 export const objectRunsByVertex = new WeakMap<BufferGeometry, NumberArray>()

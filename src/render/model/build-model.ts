@@ -48,7 +48,7 @@ function createChunk(node: FadingGroup, baked?: BakedNode['chunk']): Chunk {
 }
 
 function addLight(light: Light, chunk: Chunk): void {
-  // Or every program would change with the count of lights. The light pool shines in its place.
+  // Otherwise every program would change with the number of lights. A light from the pool stands in for it.
   hideFromRenderer(light)
   const { target } = light as SpotLight
   if (target) light.add(target.translateZ(-1))

@@ -29,7 +29,7 @@ export interface ModelMaterialsOptions {
   hooksFor(baked: BakedMaterial): MaterialRecipe['hooks']
   /** Default: a map that is streamed. */
   createMap?(): Texture
-  /** It is given all that is made. */
+  /** Owns the materials and maps that are made. */
   scope: DisposeScope
 }
 

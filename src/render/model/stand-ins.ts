@@ -64,7 +64,7 @@ export function* applyStandIns(
   }
 }
 
-/** Adds a shader variant of each stand-in material to a world's shader variants, on the geometry of each blockout among them. */
+/** Adds each stand-in material to a world's shader variants, once for each blockout's geometry. */
 export function addStandInVariants({ root }: Model, byName: StandIns, materials: ModelMaterials): void {
   const blockouts = (root.children as Mesh[]).filter(({ geometry }) => geometry?.attributes._surface)
   for (const standIn of [...byName.values()].filter(isMaterial)) {

@@ -1,4 +1,5 @@
 // A baked attribute may be padded to four bytes. It is then interleaved, but alone in its buffer.
+
 import {
   BufferAttribute,
   InterleavedBuffer,
@@ -7,17 +8,16 @@ import {
   type Matrix4,
   type TypedArray,
 } from 'three'
+import type { AnyAttribute } from '../../decode/any-attribute.ts'
 
-export type Attribute = BufferAttribute | InterleavedBufferAttribute
-
-export const bufferOf = (attribute: Attribute): BufferAttribute | InterleavedBuffer =>
+export const bufferOf = (attribute: AnyAttribute): BufferAttribute | InterleavedBuffer =>
   attribute instanceof InterleavedBufferAttribute ? attribute.data : attribute
 
-export const strideOf = (attribute: Attribute): number =>
+export const strideOf = (attribute: AnyAttribute): number =>
   attribute instanceof InterleavedBufferAttribute ? attribute.data.stride : attribute.itemSize
 
 /** An attribute of the same format, with other values. */
-export function withArray(attribute: Attribute, array: TypedArray): Attribute {
+export function withArray(attribute: AnyAttribute, array: TypedArray): AnyAttribute {
   const { itemSize, normalized } = attribute
   const stride = strideOf(attribute)
   if (stride === itemSize) return new BufferAttribute(array, itemSize, normalized)
@@ -25,7 +25,7 @@ export function withArray(attribute: Attribute, array: TypedArray): Attribute {
 }
 
 /** Has the items from `start` up to `end` uploaded. One range covers all, or those of an unseen mesh would pile up. */
-export function markChanged(attribute: Attribute, start: number, end: number): void {
+export function markChanged(attribute: AnyAttribute, start: number, end: number): void {
   const buffer = bufferOf(attribute)
   const stride = strideOf(attribute)
   if (buffer.updateRanges.length === 0) buffer.addUpdateRange(start * stride, 0)
@@ -37,7 +37,7 @@ export function markChanged(attribute: Attribute, start: number, end: number): v
 }
 
 /** Writes the points of `from`, moved by `matrix`, into `to`, for the vertices from `start` up to `end`. */
-export function movePoints(from: Attribute, to: Attribute, matrix: Matrix4, start: number, end: number): void {
+export function movePoints(from: AnyAttribute, to: AnyAttribute, matrix: Matrix4, start: number, end: number): void {
   const [source, target, stride, e] = [from.array, to.array, strideOf(from), matrix.elements]
   for (let i = start * stride; i < end * stride; i += stride) {
     const x = source[i]
@@ -51,7 +51,13 @@ export function movePoints(from: Attribute, to: Attribute, matrix: Matrix4, star
 }
 
 /** The same for directions, which stay one unit long. */
-export function turnDirections(from: Attribute, to: Attribute, matrix: Matrix3, start: number, end: number): void {
+export function turnDirections(
+  from: AnyAttribute,
+  to: AnyAttribute,
+  matrix: Matrix3,
+  start: number,
+  end: number,
+): void {
   const [source, target, stride, e] = [from.array, to.array, strideOf(from), matrix.elements]
   const unit = from.normalized ? 2 ** (8 * source.BYTES_PER_ELEMENT - 1) - 1 : 1
   const round = from.normalized ? Math.round : Math.fround

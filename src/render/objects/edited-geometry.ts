@@ -1,10 +1,11 @@
 import { BufferAttribute, BufferGeometry, InstancedBufferAttribute } from 'three'
+import type { AnyAttribute } from '../../decode/any-attribute.ts'
 import { objectRunsByVertex } from '../model/build-geometries.ts'
 import { TINT_ATTRIBUTE } from '../tint-attribute.ts'
-import { type Attribute, bufferOf, withArray } from './attributes.ts'
+import { bufferOf, withArray } from './attributes.ts'
 
 /** A geometry with the same attributes, or with `copy` of each. */
-function shallowCopyOf(source: BufferGeometry, copy = (attribute: Attribute) => attribute): BufferGeometry {
+function shallowCopyOf(source: BufferGeometry, copy = (attribute: AnyAttribute) => attribute): BufferGeometry {
   const geometry = new BufferGeometry().setIndex(source.index && (copy(source.index) as BufferAttribute))
   for (const [name, attribute] of Object.entries(source.attributes)) geometry.setAttribute(name, copy(attribute))
   geometry.boundingBox = source.boundingBox?.clone() ?? null
@@ -24,7 +25,7 @@ export class EditedGeometry {
   readonly original: BufferGeometry
   readonly #source: BufferGeometry
   readonly #isExclusive: boolean
-  readonly #writable = new Map<string, Attribute>()
+  readonly #writable = new Map<string, AnyAttribute>()
 
   constructor(source: BufferGeometry, isExclusive: boolean) {
     this.#source = source
@@ -50,7 +51,7 @@ export class EditedGeometry {
   }
 
   /** The attribute with this name, or the index. Arrays belong to a file that other models share, so each is copied. */
-  writable(name: string): Attribute {
+  writable(name: string): AnyAttribute {
     const known = this.#writable.get(name)
     if (known) return known
     let attribute = attributeOf(this.#source, name)
@@ -63,7 +64,7 @@ export class EditedGeometry {
   }
 
   /** One for each vertex, or for each of so many instances. At first, none changes a colour. */
-  tints(instances?: number): Attribute {
+  tints(instances?: number): AnyAttribute {
     const known = this.#writable.get(TINT_ATTRIBUTE)
     if (known) return known
     const array = new Uint8Array(4 * (instances ?? this.#source.attributes.position.count)).fill(255)
@@ -98,5 +99,5 @@ export class EditedGeometry {
   }
 }
 
-const attributeOf = ({ index, attributes }: BufferGeometry, name: string): Attribute =>
+const attributeOf = ({ index, attributes }: BufferGeometry, name: string): AnyAttribute =>
   name === 'index' ? (index as BufferAttribute) : attributes[name]

@@ -131,7 +131,7 @@ export class MergedDraws {
   readonly #onMoved: MoveListener
   readonly #edits = new Map<number, Edit>()
   readonly #changed = new Set<number>()
-  /** Those whose new level lacks the edits. */
+  /** The draws whose new level lacks the edits. */
   readonly #swapped = new Set<MergedDraw>()
   #revision = 0
 

@@ -13,12 +13,12 @@ import type { TintedMaterials } from './tinted-materials.ts'
 import { watch } from './watch.ts'
 
 /** A merged object, the hidden group that holds some, or an ordinary object above such a group. */
-interface Entry {
+interface MergedEntry {
   object: Object3D
   id: number | undefined
   // These four are as they were exported.
-  parent: Entry | null
-  children: Entry[]
+  parent: MergedEntry | null
+  children: MergedEntry[]
   restMatrix: Matrix4
   material: unknown
   /** For a group and all below it. */
@@ -30,7 +30,7 @@ interface Entry {
 /** Has the renderer draw some of what is below a hidden group: separate objects, and those that the app has added. */
 interface Aliases {
   group: Group
-  byEntry: Map<Entry, Object3D[]>
+  byEntry: Map<MergedEntry, Object3D[]>
 }
 
 export interface MergedObjectsOptions {
@@ -59,18 +59,19 @@ function variantOf(mesh: LazyMesh): Mesh {
   return variant
 }
 
-const isMergedObject = ({ aliases, object }: Entry): boolean => aliases !== null && !(object instanceof MergedGroup)
+const isMergedObject = ({ aliases, object }: MergedEntry): boolean =>
+  aliases !== null && !(object instanceof MergedGroup)
 
 export class MergedObjects {
   readonly #options: MergedObjectsOptions
-  readonly #entries = new Map<Object3D, Entry>()
+  readonly #entries = new Map<Object3D, MergedEntry>()
   /** For each entry with none above it, the chunk that it was exported in. */
-  readonly #topParents = new Map<Entry, Object3D | null>()
+  readonly #topParents = new Map<MergedEntry, Object3D | null>()
   readonly #variants = new Map<unknown, Mesh>()
-  readonly #changed = new Set<Entry>()
-  /** Those whose matrix the app writes by itself, of which nothing tells. Each has the matrix that it had last. */
-  readonly #manual = new Map<Entry, Matrix4>()
-  readonly #separate = new Set<Entry>()
+  readonly #changed = new Set<MergedEntry>()
+  /** Objects with `matrixAutoUpdate` off, whose changes no setter reports. Each is stored with its last matrix. */
+  readonly #manual = new Map<MergedEntry, Matrix4>()
+  readonly #separate = new Set<MergedEntry>()
   readonly #staleAliases = new Set<Aliases>()
   readonly #toModel = new Matrix4()
 
@@ -119,7 +120,7 @@ export class MergedObjects {
 
   /** A merged object's world matrix as it was exported. */
   restMatrixOf(object: Object3D): Matrix4 {
-    return (this.#entries.get(object) as Entry).restMatrix
+    return (this.#entries.get(object) as MergedEntry).restMatrix
   }
 
   /** Hands the app's changes on to the draws. Returns whether there were any. */
@@ -143,17 +144,17 @@ export class MergedObjects {
   }
 
   /** The app can move or hide whatever is above a group, up to its chunk. */
-  #entryAbove({ parent }: Object3D): Entry | null {
+  #entryAbove({ parent }: Object3D): MergedEntry | null {
     if (!parent || parent instanceof FadingGroup) return null
     return this.#entries.get(parent) ?? this.#add(parent, this.#entryAbove(parent), null)
   }
 
-  #add(object: Object3D, parent: Entry | null, aliases: Aliases | null): Entry {
+  #add(object: Object3D, parent: MergedEntry | null, aliases: Aliases | null): MergedEntry {
     const { idOf, draws, scope } = this.#options
     const { material } = object as Mesh
     const id = idOf.get(object)
     const restMatrix = object.matrixWorld.clone()
-    const entry: Entry = {
+    const entry: MergedEntry = {
       object,
       id,
       parent,
@@ -167,7 +168,7 @@ export class MergedObjects {
     this.#entries.set(object, entry)
     if (parent) parent.children.push(entry)
     else this.#topParents.set(entry, object.parent)
-    // A child of its own tells of its comings and goings by itself.
+    // An exported child is watched itself, and reports its own addition and removal.
     const onChange = (child?: Object3D): void => {
       if (!child || (aliases && !this.#isChildOf(entry, child))) this.#changed.add(entry)
     }
@@ -180,17 +181,17 @@ export class MergedObjects {
     return entry
   }
 
-  #isChildOf(entry: Entry, child: Object3D): boolean {
+  #isChildOf(entry: MergedEntry, child: Object3D): boolean {
     return this.#entries.get(child)?.parent === entry
   }
 
-  #hasOtherParent(entry: Entry): boolean {
+  #hasOtherParent(entry: MergedEntry): boolean {
     const { parent } = entry.object
     return parent !== null && parent !== (entry.parent?.object ?? this.#topParents.get(entry))
   }
 
   /** Brings an entry, and all below it, up to date. */
-  #refresh(entry: Entry): void {
+  #refresh(entry: MergedEntry): void {
     const { object, parent } = entry
     this.#changed.delete(entry)
     if (object.matrixAutoUpdate) this.#manual.delete(entry)
@@ -210,12 +211,12 @@ export class MergedObjects {
   }
 
   /** Null if it is where it was exported. */
-  #motionOf({ object, restMatrix }: Entry): Matrix4 | null {
+  #motionOf({ object, restMatrix }: MergedEntry): Matrix4 | null {
     const matrix = new Matrix4().multiplyMatrices(this.#toModel, object.matrixWorld)
     return matrix.equals(restMatrix) ? null : matrix.multiply(restMatrix.clone().invert())
   }
 
-  #needsOwnDraw(entry: Entry, motion: Matrix4 | null): boolean {
+  #needsOwnDraw(entry: MergedEntry, motion: Matrix4 | null): boolean {
     const { object, material } = entry
     if (this.#hasOtherParent(entry)) return true
     if (!(object instanceof LazyMesh)) return false
@@ -224,12 +225,12 @@ export class MergedObjects {
     return isMirrored || hasOtherMaterial || !object.geometrySource || object.layers.mask !== 1
   }
 
-  #setSeparate(entry: Entry, isSeparate: boolean): void {
+  #setSeparate(entry: MergedEntry, isSeparate: boolean): void {
     const { object, geometry } = entry
     const wasSeparate = entry.isSeparate
     entry.isSeparate = isSeparate
     if (object instanceof MergedGroup) {
-      // It has been carried off with its parent, and is then an ordinary group.
+      // The app has moved its parent out of the zone, so it acts as an ordinary group.
       object.visible = isSeparate
       if (isSeparate) thawMatrices(object)
       else freezeMatrices(object)
@@ -241,14 +242,14 @@ export class MergedObjects {
     this.#options.onOwnDraw(object as Mesh)
   }
 
-  #setAliases(entry: Entry, aliases: Aliases, isShown: boolean): void {
+  #setAliases(entry: MergedEntry, aliases: Aliases, isShown: boolean): void {
     const objects = isShown ? this.#objectsToAlias(entry) : []
     if (objects.length === 0 && !aliases.byEntry.delete(entry)) return
     if (objects.length > 0) aliases.byEntry.set(entry, objects)
     this.#staleAliases.add(aliases)
   }
 
-  #objectsToAlias(entry: Entry): Object3D[] {
+  #objectsToAlias(entry: MergedEntry): Object3D[] {
     const { object, parent, isSeparate } = entry
     if (!isSeparate) return object.children.filter((child) => !this.#isChildOf(entry, child))
     // Otherwise its parent has it drawn.

@@ -1,4 +1,4 @@
-// three tells nobody when an object is moved or hidden. A watched object does, so that nothing has to look for changes.
+// three has no event for an object that is moved or hidden. A watched object reports such changes, so no polling is needed.
 import { type BaseEvent, EventDispatcher, Layers, type Object3D, Vector3 } from 'three'
 
 /** `child` is given if the change is that one was added or removed. */
@@ -51,7 +51,7 @@ function dispatchEvent(this: Object3D & Watched, event: BaseEvent & { child?: Ob
   EventDispatcher.prototype.dispatchEvent.call(this, event as never)
 }
 
-/** What three's quaternions and angles have, and their types leave out. The callback keeps the two alike. */
+/** What three's quaternions and angles have, and their types leave out. The callback keeps the two in sync. */
 interface Rotation {
   _onChangeCallback(): void
 }

@@ -10,7 +10,7 @@ export class FadingGroup extends Group {
   /** A skybox is right only in perspective, and only where its own shader cuts it out. */
   isSkybox = false
 
-  /** It has the middle of the range. Only that version casts a shadow, and is drawn by a pass that cannot fade. */
+  /** Whether its range includes 0.5. Only that version casts a shadow, and is drawn by a pass that cannot fade. */
   get isDominant(): boolean {
     return this.from <= 0.5 && this.to > 0.5
   }

@@ -37,7 +37,7 @@ export class Shift {
 
   addScene(scene: Scene): void {
     this.#addRootOf(scene)
-    // Or a mirror, which draws the scene in the middle of this drawing, would have every matrix made anew.
+    // Otherwise a mirror, which draws the scene in the middle of this drawing, would have every matrix made anew.
     this.#lockMatrixOf(scene)
   }
 

@@ -23,7 +23,7 @@ export interface TextureLayout {
 export interface GpuTexture {
   readonly width: number
   readonly height: number
-  /** It went with a lost context. */
+  /** The GPU context was lost, and this texture with it. */
   readonly isLost: boolean
   /** Uploads rows of one mipmap. For a block format, `top` is a multiple of 4. */
   upload(level: number, top: number, rows: Pixels): void

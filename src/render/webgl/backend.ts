@@ -42,7 +42,7 @@ export function createWebGlBackend(options: BackendOptions): Backend {
     return draws.asItsKind(mesh.material, () => compileAlone(renderer, mesh, where))
   }
 
-  // three keeps the answer. Asked for with the first texture, it would wait for every link before it.
+  // Asked now, since three caches the answer. Later, the query would block until all pending links had finished.
   renderer.capabilities.getMaxAnisotropy()
   renderer.domElement.addEventListener('webglcontextlost', onLost)
   renderer.domElement.addEventListener('webglcontextrestored', onRestored)

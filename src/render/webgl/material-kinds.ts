@@ -42,7 +42,7 @@ const COLOUR_MAPS = new Set(['map', 'lightMap', 'emissiveMap', 'specularColorMap
 const LAYERS = ['clearcoat', 'sheen'] as const
 /** WebGL promises 16 textures to a program. The rest are for the environment, shadows and plugins. */
 const MOST_MAPS = 8
-/** Above zero for three, and zero on the GPU. */
+/** So small that three turns the feature on, while it has no effect on the GPU. */
 const NEXT_TO_ZERO = 1e-50
 const NO_BUMPS = new Vector2()
 
@@ -130,7 +130,7 @@ export function createWhiteMaps(): WhiteMaps {
 export function fillIn(material: Material, kind: Kind, whiteMaps: WhiteMaps, values: TemporaryValues): void {
   if (!isFromGltf(material)) return
   if (material.side !== DoubleSide) values.set('side', DoubleSide)
-  // Or `compile` would link a program for each side of what is see-through.
+  // Otherwise `compile` would link a program for each side of what is see-through.
   if (material.transparent) values.set('forceSinglePass', true)
   if (material.alphaTest === 0 && !material.alphaToCoverage) values.set('alphaTest', NEXT_TO_ZERO)
   for (const name of kind.layers) if (material[name] === 0) values.set(name, NEXT_TO_ZERO)

@@ -15,7 +15,7 @@ import { pipelineKeyOf } from './pipelines.ts'
 import { addBakedShader, addColour, finishShader, type Shader } from './shaders.ts'
 import type { TemporaryValues } from './temporary-values.ts'
 
-interface Entry {
+interface MaterialEntry {
   /** The material whose values it follows, or else itself. */
   source: Material
   /** Null until it has a mesh, and 'depth' for one that draws shadows. */
@@ -31,7 +31,7 @@ function sourceOf(material: Material): Material {
 
 /** Makes Seamwalk's materials, and knows them from the app's when they are drawn. */
 export class WebGlMaterials {
-  readonly #entries = new WeakMap<Material, Entry>()
+  readonly #entries = new WeakMap<Material, MaterialEntry>()
   readonly #whiteMaps = createWhiteMaps()
   readonly #origin: () => Vec3
 
@@ -132,7 +132,7 @@ export class WebGlMaterials {
 
   #prepare(mesh: Mesh, list: KindList): Kind {
     const material = mesh.material as Material
-    const entry = this.#entries.get(material) as Entry
+    const entry = this.#entries.get(material) as MaterialEntry
     if (!entry.shadows) {
       entry.kind = list.kindOf(mesh)
       entry.shadows = this.#createShadowMaterials(material)
@@ -143,7 +143,7 @@ export class WebGlMaterials {
   }
 
   /** three's shared depth material would pick its program by whatever happened to be drawn before it. */
-  #createShadowMaterials(owner: Material): NonNullable<Entry['shadows']> {
+  #createShadowMaterials(owner: Material): NonNullable<MaterialEntry['shadows']> {
     const shadows = { depth: new MeshDepthMaterial(), distance: new MeshDistanceMaterial() }
     for (const material of Object.values(shadows)) {
       this.#entries.set(material, { source: material, kind: 'depth' })

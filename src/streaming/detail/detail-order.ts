@@ -1,11 +1,11 @@
-// In which order levels are loaded. Unlike which are wanted, this does depend on where the camera looks.
+// The order in which levels load. It depends on where the camera looks, whereas the choice of levels does not.
 
 import type { SurfacePatch } from '../../format/detail.ts'
 import type { Box } from '../../format/space.ts'
 import { pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts'
 import { BASE, type DetailItem, excessOf } from './detail-plan.ts'
 
-/** What is out of the picture counts for this share. */
+/** A surface outside the picture counts for this share of its pixels. */
 const BEHIND = 0.1
 /** No patch covers more pixels than about this. */
 const MOST_PIXELS = 500_000
@@ -28,16 +28,16 @@ export function createCoverageMeter(
   }
 }
 
-type Item = DetailItem & { levels: readonly { file: string; bytes: number }[] }
+type ItemWithFiles = DetailItem & { levels: readonly { file: string; bytes: number }[] }
 
 /** The level to load next, on the way from one to another. */
-export function stepTowards({ isImage, levels }: Item, from: number, to: number): number {
+export function stepTowards({ isImage, levels }: ItemWithFiles, from: number, to: number): number {
   const step = Math.max(from, BASE) + MOST_SIZES_AT_ONCE
   return isImage && step < to && levels[step].bytes < levels[to].bytes / 4 ? step : to
 }
 
 /** How much a step improves the picture, for what it costs. */
-export function worthOf(item: Item, coverage: number, from: number, to: number): number {
+export function worthOf(item: ItemWithFiles, coverage: number, from: number, to: number): number {
   const blurOf = (level: number): number => Math.log2(Math.max(1, Math.min(1024, excessOf(item, level))))
   return (coverage * (blurOf(from) - blurOf(to))) / (item.levels[to].bytes + REQUEST_BYTES)
 }

@@ -61,7 +61,7 @@ function* planAt(items: readonly DetailItem[], coarseness: number): Generator<un
   return { levels, memory, coarseness }
 }
 
-/** Each item gets its coarsest level that cannot be told from a finer. If that is more than `room`, all get coarser alike. */
+/** Gives each item the coarsest level that looks like its finest. If those need more than `room`, all are coarsened equally. */
 export function* planDetailInSteps(items: readonly DetailItem[], room: number): Generator<undefined, DetailPlan> {
   const full = yield* planAt(items, 1)
   if (full.memory <= room || full.memory === 0) return full
@@ -75,7 +75,7 @@ export function* planDetailInSteps(items: readonly DetailItem[], room: number): 
   return fitting
 }
 
-/** The same at once, for the bake and the checks. */
+/** Runs `planDetailInSteps` to its end, for the bake and the checks. */
 export function planDetail(items: readonly DetailItem[], room: number): DetailPlan {
   const steps = planDetailInSteps(items, room)
   for (;;) {

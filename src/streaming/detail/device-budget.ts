@@ -1,10 +1,10 @@
-/** What a browser tells of its device. Only Chromium tells its memory. */
+/** What a browser reports about its device. Only Chromium reports memory. */
 export interface Device {
   memoryGB?: number
   isTouch: boolean
 }
 
-/** The budget of a world that names none. `check` assumes these too. */
+/** The default memory budgets. `check` assumes these too. */
 export const DEFAULT_MEMORY_MB = { desktop: 512, phone: 256, small: 128 }
 
 /** A phone's GPU shares its memory, and its browser ends a tab long before that is full. */

@@ -15,7 +15,7 @@ export interface GpuMemory {
   take(key: unknown, bytes: number, purpose: Purpose, scope: DisposeScope): void
 }
 
-/** Takes base memory, as soon as there is room, or no more can be made. */
+/** Reserves base memory. It waits until there is room, or until nothing more can be freed. */
 export type Reserve = (key: unknown, bytes: number, scope: DisposeScope) => Task
 
 export function createGpuMemory(): GpuMemory {

@@ -1,4 +1,4 @@
-/** Something that any number of parties can block, each until it lets go. */
+/** A counted lock: it is locked while any holder has not released it. */
 export interface Locks {
   readonly isLocked: boolean
   /** Takes a lock. Returns its release. */

@@ -2,7 +2,7 @@ import { grow, pointBox, type Vec3 } from '../../format/space.ts'
 import { hasLasted } from '../../tasks/retry.ts'
 import type { Observer } from '../zones/occupancy.ts'
 import type { Streamer } from '../zones/streamer.ts'
-import { zonesUnderfoot } from './ground-readiness.ts'
+import { zonesUnderfoot } from './underfoot.ts'
 
 export type ArrivalProgress = { is: 'loading' | 'loaded' } | { is: 'failed'; error: Error }
 
@@ -23,7 +23,7 @@ export function canStand(
   return observer.zones.every((id) => isSolid(id) || hasStandIn(id) || hasLasted(streamer.closeupOf(id)))
 }
 
-/** How far the ground at a travel's destination has come. */
+/** Whether the ground at a travel's destination has loaded, is loading or has failed. */
 export function progressOfArrival(
   streamer: Source,
   { zone, position }: { zone?: string; position: Vec3 },
@@ -31,7 +31,7 @@ export function progressOfArrival(
   isFirstStep: boolean,
 ): ArrivalProgress {
   const around = streamer.destination?.zones ?? []
-  // A zone next door that will not load keeps nobody out of the one that was asked for.
+  // A neighbouring zone that fails to load does not fail a travel to the named zone.
   const needed = zone && around.includes(zone) ? [zone] : around
   const lost = needed.map(streamer.closeupOf).find(hasLasted)
   if (lost?.error) return { is: 'failed', error: lost.error }

@@ -1,19 +1,19 @@
 import type { ZoneEntry } from '../../format/manifest.ts'
-import { type Box, boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
+import { boxDistance, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
 import { hasLasted } from '../../tasks/retry.ts'
-import type { Observer } from '../zones/occupancy.ts'
 import { keyOf } from '../zones/plan.ts'
 import type { Streamer, Triggers } from '../zones/streamer.ts'
 import { entriesOf } from '../zones/zone-graph.ts'
+import { isOverColliders, STOPPING_DISTANCE } from './underfoot.ts'
 
-/** `loading` where something solid is on its way, `failed` where it has failed to come, and otherwise `solid`. */
+/** `loading` where something solid is on its way, `failed` where it has failed to load, and otherwise `solid`. */
 export type GroundState = 'solid' | 'loading' | 'failed'
 
 /** The one answer to "is the ground there?", for the player, the app's observers and loose bodies. */
 export interface GroundReadiness {
   /** The ground under an observer, which depends on the zones whose triggers it is in. */
   underObserver(position: Vec3): GroundState
-  /** The same for an observer that wants nothing but colliders. */
+  /** The same for an observer with `collidersOnly`. */
   underCollidersOnlyObserver(position: Vec3): GroundState
   /** Whether all that is solid at a place has colliders, wherever the observers are. */
   isSolidAt(position: Vec3): boolean
@@ -34,36 +34,12 @@ export interface GroundSource {
   hasCollidersOnly(zone: string): boolean
 }
 
-/** A body stops this far short of ground that is not there yet. */
-const STOPPING_DISTANCE = 0.5
-/** Colliders up to this far above a body's feet can be in its way. */
-const HEADROOM = 2
 /** A body has fallen out of the world this far below everything solid. */
 const FALL_DEPTH = 15
-
-/** Any height above the colliders counts, since a body in the air needs its ground too. */
-export function isOverColliders(
-  [x, y, z]: Vec3,
-  { solid, solidParts }: Pick<ZoneEntry, 'solid' | 'solidParts'>,
-): boolean {
-  const isOver = (box: Box): boolean =>
-    boxDistance(pointBox([x, Math.min(y + HEADROOM, box.min[1]), z]), box) <= STOPPING_DISTANCE
-  return solid !== null && isOver(solid) && (solidParts?.some(isOver) ?? true)
-}
 
 /** Triggers exist only near observers, so elsewhere their bounds stand in for them. */
 const isInTriggerOverColliders = (position: Vec3, zone: ZoneEntry): boolean =>
   isOverColliders(position, zone) && boxDistance(pointBox(position), grow(zone.triggerBounds, STOPPING_DISTANCE)) === 0
-
-/** Those of an observer's zones that it cannot take a step without. Where it is over none, that is all of them. */
-export function zonesUnderfoot(
-  known: ReadonlyMap<string, ZoneEntry>,
-  { position, zones, namedZone }: Observer,
-): readonly string[] {
-  const below = entriesOf(known, zones).filter((zone) => zone.solid && isOverColliders(position, zone))
-  if (below.length === 0) return zones
-  return zones.filter((id) => id === namedZone || below.some((zone) => zone.id === id))
-}
 
 function stateOfZones(ids: readonly string[], { streamer, isSolid }: GroundSource): GroundState {
   const missing = ids.filter((id) => !isSolid(id))

@@ -12,7 +12,7 @@ function awaitedFilesOf({ file, bytes, shared }: AssetRef): Map<string, number> 
   return sizes.set(file, ownBytes)
 }
 
-/** The download that stands between some assets and their use. A file that several need counts once. */
+/** The bytes that some assets need before they can be used, and how many have arrived. A file that several need counts once. */
 export function downloadOf(
   assets: Iterable<AssetStatus>,
   bytesReceived: (file: string) => number,

@@ -2,9 +2,9 @@ import { hasLasted } from '../../tasks/retry.ts'
 import { NotBakedError, type WorldState } from '../state/store.ts'
 import type { Observer } from '../zones/occupancy.ts'
 import { canStand } from './arrival.ts'
-import { zonesUnderfoot } from './ground-readiness.ts'
 import { downloadOf } from './progress.ts'
 import type { TravelController, TravelWorld } from './travel-controller.ts'
+import { zonesUnderfoot } from './underfoot.ts'
 
 export type Status = Pick<WorldState, 'ready' | 'held' | 'transition' | 'progress' | 'bytes' | 'error'>
 
@@ -50,7 +50,7 @@ export function statusOf(
   const awaited = isTravelling && ready ? [...closeups, ...streamer.distantViewAssets()] : firstStep
   const download = downloadOf(awaited, bytesReceived)
   const isUnchanged = download.loaded === before.bytes.loaded && download.total === before.bytes.total
-  // Until the index has come, the total is not known.
+  // The total is not known until the index has loaded.
   const share = streamer.graph.busy || closeups.length === 0 ? 0 : download.loaded / download.total
   const wasWaiting = before.held || !before.ready
   const progress = wasWaiting ? Math.max(share, before.progress) : share

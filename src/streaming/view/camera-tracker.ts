@@ -1,12 +1,12 @@
 import { distance, type Vec3 } from '../../format/space.ts'
 import { REPLAN_DISTANCE } from '../zones/occupancy.ts'
-import { ahead, createMotion, type Motion, speedOf, updateMotion } from '../zones/velocity.ts'
+import { ahead, createMotion, type RecentMotion, speedOf, updateMotion } from '../zones/velocity.ts'
 import { differInLens, type Viewpoint } from './viewpoint.ts'
 
 /** Follows the camera, and says from where the world is seen or soon will be. */
 export interface CameraTracker {
-  readonly motion: Motion
-  /** Takes the camera of this frame. Returns whether it has changed enough since the last time that it said so. */
+  readonly motion: RecentMotion
+  /** Takes the camera of this frame. Returns true if it has changed enough to need a new plan. */
   update(camera: Viewpoint | null, now: number): boolean
   /** The camera's own viewpoint first, and then those along its way, so that a car looks farther ahead than a walker. */
   viewpoints(): Viewpoint[]
@@ -14,7 +14,7 @@ export interface CameraTracker {
   viewpointAt(position: Vec3, coarseness?: number): Viewpoint[]
 }
 
-/** The farther ahead, the less certain, and so the coarser. */
+/** A prediction farther ahead is less certain, so it asks for less detail. */
 const AHEAD = [
   { seconds: 1, coarseness: 1.5 },
   { seconds: 2.5, coarseness: 3 },

@@ -19,7 +19,7 @@ export interface DistantViewTracker {
    * `apart` are the bounds of the zones that are drawn whatever the view.
    */
   aim(graph: ZoneGraph, position: Vec3, viewpoints: readonly Viewpoint[], apart: readonly Box[]): void
-  /** There is a next one, and the last cross-fade has ended. */
+  /** Whether `next` is set, and the last cross-fade has ended. */
   maySwap(now: number): boolean
   swap(now: number): void
 }
@@ -55,13 +55,13 @@ export function createDistantViewTracker(): DistantViewTracker {
   let usesGroups = false
   let groupLists: string[] = []
 
-  /** Like the next, it gives null while a part of the index that it needs is on its way. */
+  /** Returns null while a page of the index that it needs is still loading. */
   function viewWithSky(graph: ZoneGraph, position: Vec3): DistantView | null {
     const { horizon } = graph.manifest.settings
     const area = region ? areaOf(region) : pointBox(position)
     const triggers = [...graph.zones.values()].map(({ triggerBounds }) => triggerBounds)
     aimedAreas = [grow(area, horizon), ...triggers.filter((trigger) => distanceXZ(area, trigger) === 0)]
-    // Those that have come are kept, for a camera that goes up again.
+    // Lists that have loaded are kept, in case the camera rises again.
     groupLists = groupLists.filter(graph.childrenOf)
     graph.keepGroups(groupLists)
     if (!aimedAreas.every((each) => graph.covers(each))) return null

@@ -11,11 +11,11 @@ export interface FadeView {
   range: number
   /** The zones that have a solid object within `range` which has moved, and so may have left its chunk's bounds. */
   withMovedSolids: ReadonlySet<string>
-  /** Changes whenever the next two may answer otherwise. */
+  /** Changes whenever `expectsStandIn` or `allowsCopy` may give another result. */
   version: number
   /** Whether a zone has a stand-in, or is about to have one. */
   expectsStandIn(zone: string): boolean
-  /** Whether a zone that is not attached may be drawn by a copy. A released one is then drawn until the next has come. */
+  /** Whether a zone that is not attached may be drawn by a copy. If so, a released copy is drawn until its replacement has loaded. */
   allowsCopy(zone: string, isReleased: boolean): boolean
 }
 
@@ -39,7 +39,7 @@ export interface Versions {
   zone: string | null
   /** The newest first. */
   copies: Copy[]
-  /** The one of them that is in the scene. */
+  /** The copy that is in the scene. */
   drawn?: Copy
   /** By chunk. They carry on from one copy to the next. */
   fades: Map<string, ChunkFade>

@@ -12,15 +12,15 @@ export interface GroupCut {
   lists: string[]
 }
 
-/** A cut has at most this many parts, and each is a draw or two. Those around `apart` come on top. */
+/** A cut has at most this many parts, and each is a draw or two. Parts around `apart` are not counted. */
 const MOST_PARTS = 96
 
 const contains = (outer: Box, { min, max }: Box): boolean =>
   boxDistance(pointBox(min), outer) + boxDistance(pointBox(max), outer) < 0.01
 
 /**
- * Replaces the group that is most off by its children, again and again. Zones that are drawn anyway have their bounds
- * in `apart`, and are in no group. A group whose children have not come stays whole.
+ * Repeatedly replaces the group with the largest error by its children. Zones that are drawn anyway have their bounds
+ * in `apart`, and are in no group. A group whose children have not loaded stays whole.
  */
 export function cutGroups(
   root: NonNullable<Manifest['rootGroup']>,

@@ -19,7 +19,7 @@ export type Shown = 'closeup' | 'blockout' | 'none'
 export interface LodFader {
   /** No fade is under way. */
   readonly isStill: boolean
-  /** A zone's model with its own materials is warm, and may be drawn wherever its blockout would be seen to be one. */
+  /** A zone's model with its own materials is warm, and may be drawn wherever its blockout's error would be visible. */
   offer(kind: AssetKind, id: string, model: ModelHandle): void
   show(kind: AssetKind, id: string, model: ModelHandle): void
   hide(kind: AssetKind, id: string, model: ModelHandle): void
@@ -41,7 +41,7 @@ function shownOf(versions: Versions): Shown {
 
 export function createLodFader(): LodFader {
   const all = new Map<string, Versions>()
-  /** Those that have a copy or a fade. All others cost nothing in a frame. */
+  /** The entries that have a copy or a fade. Only these are visited in a frame. */
   const active = new Map<string, Versions>()
   let isStill = true
   let lastView: FadeView | null = null
@@ -73,7 +73,7 @@ export function createLodFader(): LodFader {
         chooseCopy(versions)
         return
       }
-      // A stand-in that comes back, or replaces an older version of itself, goes on from where that was.
+      // A stand-in that comes back, or replaces an older version of itself, continues the earlier one's fade.
       const progress = versions.standIn ? 1 - versions.standIn.progress : 0
       if (versions.standIn?.model !== model) removeStandIn(versions)
       versions.standIn = { model, isAttached: true, progress }

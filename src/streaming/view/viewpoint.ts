@@ -45,7 +45,7 @@ export function pixelSizeAt(viewpoints: readonly Viewpoint[], box: Box): number 
   return least
 }
 
-/** By how many pixels a blockout or a group is off. Above 1, it can be told from what it stands for. */
+/** By how many pixels a blockout or a group is off. Above 1, the difference is visible. */
 export const errorInPixels = (viewpoints: readonly Viewpoint[], { bounds, error }: ChunkError): number =>
   error / pixelSizeAt(viewpoints, bounds)
 

@@ -5,7 +5,7 @@ import { distanceAlong, pointBox, type Vec3 } from '../../format/space.ts'
 /** A camera that looks down by more than this, as an isometric one does, sees a map and not a wall. */
 const LOOKING_DOWN = 0.3
 
-/** The axis that has no meaning to one who looks along a unit vector. */
+/** The axis that a 2D observer ignores, given the unit vector that it looks along. */
 export function flatAxisOf([x, y, z]: Vec3): number {
   if (Math.abs(y) > LOOKING_DOWN) return 1
   return Math.abs(x) > Math.abs(z) ? 0 : 2

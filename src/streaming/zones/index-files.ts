@@ -3,14 +3,14 @@ import { asError, backOff, hasLasted } from '../../tasks/retry.ts'
 /** Some files of a world's index, which are fetched while they are wanted, and again after a failure. */
 export interface IndexFiles<Content> {
   readonly names: Iterable<string>
-  /** One is on its way. */
+  /** A file is downloading. */
   readonly busy: boolean
-  /** Why one has not come, once that has lasted. */
+  /** Why a file has not loaded, after several failures in a row. */
   readonly failure: Error | null
   get(file: string): Content | undefined
   want(file: string): void
   forget(file: string): void
-  /** Retries those whose back-off has passed. */
+  /** Retries the files whose back-off has passed. */
   tick(now: number): void
   /** Makes the next tick try every failed one afresh. */
   retry(): void

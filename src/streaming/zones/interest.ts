@@ -2,7 +2,7 @@
 import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
 import type { Backdrop, DirectoryEntry, Start, ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, grow, pointBox, type Vec3, widthOf } from '../../format/space.ts'
-import { zonesUnderfoot } from '../travel/ground-readiness.ts'
+import { zonesUnderfoot } from '../travel/underfoot.ts'
 import type { CameraTracker } from '../view/camera-tracker.ts'
 import type { Viewpoint } from '../view/viewpoint.ts'
 import { zonesOnLine } from './flat-observer.ts'

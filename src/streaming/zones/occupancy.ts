@@ -1,14 +1,14 @@
 import { distance, type Vec3 } from '../../format/space.ts'
-import { createMotion, type Motion } from './velocity.ts'
+import { createMotion, type RecentMotion } from './velocity.ts'
 
-/** Whatever occupies triggers: the player, a vehicle, a bare camera. */
+/** Whatever occupies triggers: the player, a vehicle or the camera. */
 export interface Observer {
   position: Vec3
   /** The direction of its last few metres. */
   heading: Vec3
   /** Where `heading` was last worked out. */
   anchor: Vec3
-  motion: Motion
+  motion: RecentMotion
   /** The zone that a travel to here has named, if it is a travel's destination. */
   namedZone?: string
   /** The axis that it ignores, in a 2D world. */
@@ -39,11 +39,11 @@ export function updateHeading(observer: Observer): void {
   observer.anchor = position
 }
 
-/** Who is where, with the exit delay applied. */
+/** Which zones are occupied, with the exit delay applied. */
 export interface Occupancy {
   /** Zones with an observer in them now. */
   readonly entered: ReadonlySet<string>
-  /** Those, and the zones left less than the exit delay ago. */
+  /** The entered zones, and those that were left less than the exit delay ago. */
   readonly occupied: ReadonlySet<string>
   /** Takes the zones that observers are in now, and says whether `occupied` changed. */
   update(inside: ReadonlySet<string>, now: number, exitDelay: number): boolean

@@ -5,7 +5,7 @@ import { errorInPixels, pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts
 import { entriesOf } from './zone-graph.ts'
 
 /**
- * A `visualOnly` is a zone's close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
+ * `visualOnly` is a copy of a close-up that is only drawn: it has no colliders, and no plugin prepares it. A `download` is
  * only a close-up's files, and `colliders` are only its colliders.
  */
 export type AssetKind =
@@ -31,9 +31,9 @@ export interface Situation {
   /** `heading` is a unit vector, or zero for an observer that has not moved yet. */
   observers: readonly { position: Vec3; heading: Vec3 }[]
   occupied: ReadonlySet<string>
-  /** Those of them that an observer cannot take a step without. Default: all. */
+  /** The occupied zones whose colliders are under an observer. Default: all. */
   underfoot?: ReadonlySet<string>
-  /** The zones that observers occupy who want nothing but colliders. */
+  /** The zones that observers with `collidersOnly` occupy. */
   solidOnly?: ReadonlySet<string>
   pinned: ReadonlySet<string>
   viewpoints?: readonly Viewpoint[]
@@ -61,7 +61,7 @@ export interface Situation {
 
 export interface Plan {
   requests: Map<string, AssetRequest>
-  /** GPU bytes of all that is wanted, at its coarsest. It exceeds the budget only by what cannot be given up. */
+  /** GPU bytes of all that is wanted, at its coarsest. Only assets that must stay loaded can take it over the budget. */
   memory: number
   /** The zones that are not attached, and may be drawn with their own materials all the same. */
   detailed: Set<string>
@@ -79,7 +79,7 @@ export const TIER = {
   occupied: TIER_SIZE,
   distantView: 2 * TIER_SIZE,
   pinned: 3 * TIER_SIZE,
-  /** A finer level of what is plainly coarse. */
+  /** A finer level of a cluster or an image that is visibly too coarse. */
   plainDetail: 4 * TIER_SIZE,
   neighbour: 5 * TIER_SIZE,
   ahead: 6 * TIER_SIZE,
@@ -91,7 +91,7 @@ export const TIER = {
 const VISUAL_ONLY = { memoryShare: 0.5, draws: 320, drawsAmongGroups: 200 }
 /** A lingering visual-only copy stays until its blockout is off by this many pixels or fewer. */
 const LINGERING_ERROR = 0.7
-/** A neighbour in memory counts as this much nearer, so that turning round does not swap it for its twin. */
+/** A neighbour in memory counts as this much nearer, so that turning round does not swap it for an equally near one. */
 const RESIDENT_BONUS = 0.6
 
 /** Metres to the zone, halved straight ahead and stretched behind: how soon an observer is likely to be in it. */
@@ -190,7 +190,7 @@ function likeliestFirst(ids: ReadonlySet<string>, { zones, observers, resident }
     .map(({ zone }) => zone)
 }
 
-/** The zones whose blockouts would be seen to be blockouts. Those that fix the most pixels for each draw come first. */
+/** The zones whose blockouts have a visible error. Those that fix the most pixels for each draw come first. */
 function needingOwnMaterials({ zones, shown, viewpoints = [], lingering }: Situation): ZoneEntry[] {
   function worthOf({ id, inexact }: ZoneEntry): number {
     let worth = 0

@@ -2,7 +2,7 @@ import { TELEPORT_DISTANCE } from '../../format/body.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
 
 /** How something has lately moved. */
-export interface Motion {
+export interface RecentMotion {
   /** Metres a second. It is zero until the thing has moved for two samples in a row, so a jump has none. */
   velocity: Vec3
   /** It has stopped, and `velocity` does not show that yet. */
@@ -16,21 +16,21 @@ const SAMPLE_SECONDS = 0.2
 /** Slower than this, in metres a second, is standing still. */
 const LEAST_SPEED = 0.5
 
-export const createMotion = (position: Vec3): Motion => ({
+export const createMotion = (position: Vec3): RecentMotion => ({
   velocity: STILL,
   isStopping: false,
   latest: position,
   sample: null,
 })
 
-export const speedOf = ({ velocity }: Pick<Motion, 'velocity'>): number => Math.hypot(...velocity)
+export const speedOf = ({ velocity }: Pick<RecentMotion, 'velocity'>): number => Math.hypot(...velocity)
 
 /** Where something will be in `seconds`, if it goes on as it does. */
-export const ahead = (position: Vec3, { velocity }: Motion, seconds: number): Vec3 =>
+export const ahead = (position: Vec3, { velocity }: RecentMotion, seconds: number): Vec3 =>
   position.map((value, axis) => value + velocity[axis] * seconds) as Vec3
 
 /** Takes the position at time `now`. Returns whether the thing has just come to rest. */
-export function updateMotion(motion: Motion, position: Vec3, now: number): boolean {
+export function updateMotion(motion: RecentMotion, position: Vec3, now: number): boolean {
   const wasMoving = speedOf(motion) > 0
   const step = distance(position, motion.latest)
   const { sample } = motion

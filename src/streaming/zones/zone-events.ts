@@ -8,7 +8,7 @@ export type NamedEvent = { [Name in keyof WorldEvents]: [Name, WorldEvents[Name]
 export function eventsOfChange({ request, state, error, failures }: AssetStatus, from: ZoneState): NamedEvent[] {
   const { kind, id: zone } = request
   const events: NamedEvent[] = []
-  // A download is only a guess at what will be needed. If it is, the close-up's own failure is heard.
+  // A failed prefetch is not reported. If the zone is needed, its close-up fails too, and that is reported.
   if (state === 'failed' && error && kind !== 'download') {
     const isOfZone = !['sky', 'group', 'backdrop', 'modeScene'].includes(kind)
     events.push(['error', failureOf(isOfZone ? zone : null, error, failures)])

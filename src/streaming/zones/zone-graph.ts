@@ -25,7 +25,7 @@ export interface ZoneGraph {
   readonly revision: number
   /** A page is on its way. */
   readonly busy: boolean
-  /** Why a page that is needed has not come, once that has lasted. */
+  /** Why a page that is needed has not loaded, after several failures in a row. */
   readonly failure: Error | null
   /** Fetches the pages that touch `areas` on the map, and forgets those that are far from all of them. */
   keep(areas: readonly Box[]): void

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { BakedWorld } from '../../bake/bake-world.ts'
-import { clustersOf, indexBoxes } from '../../bake/world/box-index.ts'
+import { clustersOf } from '../../bake/world/spatial-groups.ts'
 import type { SolidObject } from '../../bake/zone/placeables.ts'
+import { createBoxTree } from '../../format/box-tree.ts'
 import { modeSceneId } from '../../format/manifest.ts'
 import { boxDistance, extentOf, pointBox, union } from '../../format/space.ts'
 import { lateArrivals } from './arrival.ts'
@@ -26,7 +27,7 @@ function contextOf(world: BakedWorld, player: PlayerProfile): CheckContext {
     world,
     zones,
     neighboursOf: ({ neighbours }) => neighbours.flatMap((id) => zones.get(id) ?? []),
-    zonesWithin: indexBoxes(world.zones, ({ bounds, triggerBounds }) => union([bounds, triggerBounds])),
+    zonesWithin: createBoxTree(world.zones, ({ bounds, triggerBounds }) => union([bounds, triggerBounds])).near,
     readTerrain: createTerrainReader((file) => readFile(join(world.store, file))),
     solidObjectAt(zone, position) {
       const objects: SolidObject[] = JSON.parse(readFileSync(join(world.store, zone.solidObjects), 'utf8'))

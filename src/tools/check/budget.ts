@@ -15,15 +15,15 @@ function cornersOfOverlap(a: Box, b: Box): Vec3[] {
   return [centre, ...[0, 1, 4, 5].map((i): Vec3 => [corners[i * 3], centre[1], corners[i * 3 + 2]])]
 }
 
-interface Standpoint {
+interface BudgetStandpoint {
   zone: string
   position: Vec3
   occupied: string[]
 }
 
 /** One position for each set of zones that can be occupied together. */
-function standpointsOf({ world, neighboursOf }: CheckContext): Standpoint[] {
-  const standpoints = new Map<string, Standpoint>()
+function standpointsOf({ world, neighboursOf }: CheckContext): BudgetStandpoint[] {
+  const standpoints = new Map<string, BudgetStandpoint>()
   for (const zone of world.zones) {
     const around = [zone, ...neighboursOf(zone)]
     const corners = around.flatMap(({ triggerBounds }) => cornersOfOverlap(zone.triggerBounds, triggerBounds))

@@ -1,6 +1,6 @@
-import { indexBoxes } from '../../bake/world/box-index.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
+import { createBoxTree } from '../../format/box-tree.ts'
 import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
 import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { Viewpoint } from '../../streaming/view/viewpoint.ts'
@@ -34,7 +34,7 @@ export type Planner = (position: Vec3, given: { occupied: string[]; memoryMB: nu
 /** Gives the streamer's own plan for someone who stands at a position. */
 export function createPlanner({ world, zones, zonesWithin }: CheckContext): Planner {
   const { horizon } = world.manifest.settings
-  const regionsAt = indexBoxes(world.regions, (region) => region.box)
+  const regionsAt = createBoxTree(world.regions, (region) => region.box).near
   return (position, { occupied, memoryMB, viewpoints }) => {
     const box = pointBox(position)
     const region = regionAt(position, regionsAt(box, 0), null)

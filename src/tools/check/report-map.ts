@@ -8,7 +8,7 @@ import type { Finding } from './finding.ts'
 import { html, type Markup } from './markup.ts'
 
 /** Zones that lie together, and so share a map. */
-interface Area {
+interface MapArea {
   bounds: Box
   zones: LinkedZone[]
 }
@@ -23,24 +23,24 @@ interface Pin extends Finding {
 const LINES = { first: 50, small: 16 }
 
 /** Areas share a map unless the space between them is wider than the larger is. The one with the most zones is first. */
-function areasOf({ zones, manifest }: BakedWorld): Area[] {
-  const areas = new Set<Area>()
-  const areaNear = (box: Box): Area | undefined =>
+function areasOf({ zones, manifest }: BakedWorld): MapArea[] {
+  const areas = new Set<MapArea>()
+  const areaNear = (box: Box): MapArea | undefined =>
     [...areas].find(({ bounds }) => distanceXZ(box, bounds) <= Math.max(widthOf(box), widthOf(bounds)))
   for (const zone of zones) {
-    let area: Area = { bounds: zone.bounds, zones: [zone] }
+    let area: MapArea = { bounds: zone.bounds, zones: [zone] }
     for (let near = areaNear(area.bounds); near; near = areaNear(area.bounds)) {
       areas.delete(near)
       area = { bounds: union([near.bounds, area.bounds]), zones: near.zones.concat(area.zones) }
     }
     areas.add(area)
   }
-  const hasStart = (area: Area): number => Number(area.zones.some(({ id }) => id === manifest.start?.zone))
+  const hasStart = (area: MapArea): number => Number(area.zones.some(({ id }) => id === manifest.start?.zone))
   return [...areas].sort((a, b) => b.zones.length - a.zones.length || hasStart(b) - hasStart(a))
 }
 
 function mapOf(
-  area: Area,
+  area: MapArea,
   pins: readonly Pin[],
   lines: number,
   world: BakedWorld,
@@ -81,7 +81,7 @@ function mapOf(
   return html`<svg role="img" aria-label="Map of the zones" viewBox="0 0 ${width} ${depth}">${[links, boxes, circles]}</svg>`
 }
 
-function captionOf({ zones, bounds }: Area, first: Area): string {
+function captionOf({ zones, bounds }: MapArea, first: MapArea): string {
   const others = zones.length > 1 ? ` and ${count(zones.length - 1, 'other zone')}` : ''
   const metres = Math.round(distanceXZ(bounds, first.bounds)).toLocaleString('en')
   return `${zones[0].id}${others}: ${metres} m from the first map`
@@ -95,10 +95,10 @@ export function mapsOf(world: BakedWorld, findings: readonly Finding[]): Markup 
     const zone = world.zones.find(({ id, source }) => id === finding.zone || source === finding.zone)
     return { ...finding, index, position: finding.position ?? centreOf((zone ?? first).bounds) }
   })
-  const nearestTo = (place: Box): Area =>
+  const nearestTo = (place: Box): MapArea =>
     areas.reduce((a, b) => (distanceXZ(place, b.bounds) < distanceXZ(place, a.bounds) ? b : a))
   const pinsByArea = groupBy(pins, ({ position }) => nearestTo(pointBox(position)))
-  const draw = (area: Area, lines: number): Markup => mapOf(area, pinsByArea.get(area) ?? [], lines, world, findings)
+  const draw = (area: MapArea, lines: number): Markup => mapOf(area, pinsByArea.get(area) ?? [], lines, world, findings)
   const figures = rest.map(
     (area) => html`<figure>${draw(area, LINES.small)}<figcaption>${captionOf(area, first)}</figcaption></figure>`,
   )

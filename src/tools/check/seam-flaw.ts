@@ -21,7 +21,7 @@ export interface Flaw extends FloorEdge {
 }
 
 /** The terrain on the far side of a seam, and all that is around it. */
-interface Surroundings {
+interface SeamTerrain {
   other: Terrain
   all: Terrain
 }
@@ -50,7 +50,7 @@ function isOpen(all: Terrain, { position, outwards, beyond }: Flaw): boolean {
 }
 
 /** What is wrong with how another zone's floor takes over at the edge of one zone's, if anything. */
-export function flawAt(edge: FloorEdge, { other, all }: Surroundings): Flaw | null {
+export function flawAt(edge: FloorEdge, { other, all }: SeamTerrain): Flaw | null {
   const [x, y, z] = edge.position
   // The same storey comes first: the floor below a gap is not what the edge was meant to meet.
   const next = floorPast(all, edge, CHARACTER.height) ?? floorPast(all, edge, DELIBERATE)

@@ -1,7 +1,7 @@
 import { count } from '../../bake/summary.ts'
-import { indexBoxes } from '../../bake/world/box-index.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { CHARACTER } from '../../format/body.ts'
+import { createBoxTree } from '../../format/box-tree.ts'
 import { type Box, boxDistance, distance, grow, nearestIn, pointBox, type Vec3 } from '../../format/space.ts'
 import { type CheckContext, type Finding, placeOf } from './finding.ts'
 import { advanced, floorEdgesIn, spacingIn } from './floor-edges.ts'
@@ -22,7 +22,7 @@ function partNear(box: Box, other: Box, metres: number): Box {
 
 /** Groups the flaws that follow one another along an edge. A flaw that is alone is left out: it is the corner of something. */
 function stretchesOf(flaws: Flaw[], spacing: number): Flaw[][] {
-  const search = indexBoxes(flaws, ({ position }) => pointBox(position))
+  const search = createBoxTree(flaws, ({ position }) => pointBox(position)).near
   const left = new Set(flaws)
   const stretches: Flaw[][] = []
   for (const first of left) {

@@ -38,9 +38,9 @@ export const DOWN: Vec3 = [0, -1, 0]
 /** Colliders are forgotten, oldest first, past this many triangles. */
 const KEPT_TRIANGLES = 3_000_000
 
-type SolidZone = Pick<ZoneEntry, 'id' | 'solid' | 'closeup'>
+type TerrainZone = Pick<ZoneEntry, 'id' | 'solid' | 'closeup'>
 
-interface ZoneColliders {
+interface ColliderTree {
   zone: string
   box: Box
   /** The tree is measured from here. */
@@ -48,7 +48,7 @@ interface ZoneColliders {
   tree: MeshBVH
 }
 
-function terrainOf(solids: ZoneColliders[]): Terrain {
+function terrainOf(solids: ColliderTree[]): Terrain {
   const ray = new Ray()
   function aim(from: Vec3, direction: Vec3): Ray {
     ray.origin.fromArray(from)
@@ -102,13 +102,13 @@ function terrainOf(solids: ZoneColliders[]): Terrain {
 }
 
 /** Returns a reader of zones' colliders, which remembers the latest. */
-export function createTerrainReader(read: ReadFile): (zones: readonly SolidZone[]) => Promise<Terrain> {
+export function createTerrainReader(read: ReadFile): (zones: readonly TerrainZone[]) => Promise<Terrain> {
   const trees = new Map<string, MeshBVH | null>()
   const sizeOf = (tree: MeshBVH | null): number => (tree?.geometry.index?.count ?? 0) / 3
   const readColliders = createColliderReader(read)
   let kept = 0
   return async (zones) => {
-    const solids: ZoneColliders[] = []
+    const solids: ColliderTree[] = []
     for (const { id, solid, closeup } of zones) {
       if (!solid) continue
       const origin = originNear(centreOf(solid))

@@ -60,20 +60,20 @@ async function zonesUnder(position: Vec3, { zonesWithin, readTerrain }: CheckCon
 }
 
 /** A zone beyond a void, and the reached zone whose bounds are nearest to it. */
-interface Crossing {
+interface VoidCrossing {
   zone: LinkedZone
   from: LinkedZone
   metres: number
 }
 
-function crossingTo(zone: LinkedZone, reached: readonly LinkedZone[]): Crossing {
+function crossingTo(zone: LinkedZone, reached: readonly LinkedZone[]): VoidCrossing {
   return reached
     .map((from) => ({ zone, from, metres: distanceXZ(zone.solid as Box, from.solid as Box) }))
     .reduce((a, b) => (b.metres < a.metres ? b : a))
 }
 
 /** The width of a void, to about a metre, and the place on its far side. */
-async function measure({ zone, from }: Crossing, { readTerrain }: CheckContext): Promise<[number, Vec3]> {
+async function measure({ zone, from }: VoidCrossing, { readTerrain }: CheckContext): Promise<[number, Vec3]> {
   const own = await readTerrain([zone])
   const other = await readTerrain([from])
   const area = zone.solid as Box

@@ -1,6 +1,6 @@
 import type { HtmlTagDescriptor, IndexHtmlTransformContext, ResolvedConfig, Rollup } from 'vite'
 
-type Chunk = Rollup.OutputChunk
+type BundleChunk = Rollup.OutputChunk
 type Bundle = Rollup.OutputBundle
 
 /** By id. */
@@ -14,7 +14,11 @@ export interface PreloadModules {
 const RAPIER = /[\\/](@dimforge[\\/]rapier3d-compat|@react-three[\\/]rapier)[\\/]/
 
 /** `chunks`, with all that they lead to. */
-function reachableFrom(chunks: Chunk[], bundle: Bundle, importsOf: (chunk: Chunk) => string[]): Set<Chunk> {
+function reachableFrom(
+  chunks: BundleChunk[],
+  bundle: Bundle,
+  importsOf: (chunk: BundleChunk) => string[],
+): Set<BundleChunk> {
   const found = new Set(chunks)
   for (const chunk of found) {
     for (const imported of importsOf(chunk).map((name) => bundle[name])) {
@@ -41,10 +45,11 @@ export function preloadTagsOf(
   modules: PreloadModules,
 ): HtmlTagDescriptor[] {
   const script = Object.values(bundle).find(
-    (each): each is Chunk => each.type === 'chunk' && each.facadeModuleId === modules.script,
+    (each): each is BundleChunk => each.type === 'chunk' && each.facadeModuleId === modules.script,
   )
   if (!entry || !script) return []
-  const withImports = (chunks: Chunk[]): Set<Chunk> => reachableFrom(chunks, bundle, ({ imports }) => imports)
+  const withImports = (chunks: BundleChunk[]): Set<BundleChunk> =>
+    reachableFrom(chunks, bundle, ({ imports }) => imports)
   const inPage = withImports([entry])
   const all = [...reachableFrom([entry], bundle, (chunk) => [...chunk.imports, ...chunk.dynamicImports])]
   const ofWorld = all.filter(({ moduleIds }) => moduleIds.some((id) => modules.world.has(id)))

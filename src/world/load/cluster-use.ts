@@ -4,7 +4,7 @@ import type { DetailStreamer } from '../../streaming/detail/detail-streamer.ts'
 import type { DetailHandle } from '../../streaming/handles.ts'
 import { createDisposeScope, type DisposeScope, disposeNow } from '../../tasks/dispose-scope.ts'
 
-/** Metres by which the box around moved objects grows at once, so that those on their way do not ask in every frame. */
+/** Metres by which the box around moved objects grows at once, so that a moving object does not cause a new plan in every frame. */
 const STRIDE = 4
 
 /** A zone's use of a cluster. It is seen on its baked patches, and wherever the app has moved its objects to. */

@@ -1,4 +1,4 @@
-// A world's shader variants are a model with one triangle for each way in which anything in it is drawn. From them come its kinds
+// A world's shader variants are a model with one triangle for each way in which anything in it is drawn. They give its kinds
 // of material. They are warmed once, and then keep every program alive, so that no zone needs a new one.
 import type { Mesh } from 'three'
 import type { ModelPayload } from '../../decode/payload.ts'
@@ -37,7 +37,7 @@ interface ShaderVariants {
 
 type MaterialHook = MaterialRecipe['hooks'][number]
 
-/** A hook that throws for a shader variant throws for its zone too, whose own load reports it. */
+/** A hook that throws here also throws for the zone that has the material, whose load reports it. */
 function withoutErrors(hook: MaterialHook): MaterialHook {
   return (material) => {
     try {

@@ -13,7 +13,7 @@ export class Load {
   readonly memoryScope = createDisposeScope()
   /** Runs first when it is freed. */
   beforeFree: (() => Task) | null = null
-  /** The life cycle has let go of it, and its memory is still to come back. */
+  /** The life cycle has released it, and its memory has not been freed yet. */
   isReleased = false
   readonly #job: LoadJob
   readonly #scheduler: Scheduler
@@ -39,7 +39,7 @@ export class Load {
 
   readonly priority = (): number => this.request.priority
 
-  /** Says that the downloads which it waits for are in. */
+  /** Reports that its downloads have finished. */
   beginWarming(): void {
     this.#job.warming()
   }
@@ -73,7 +73,7 @@ export class Loads {
     this.#scheduler = scheduler
   }
 
-  /** Some asset has been released, and its memory is still to come back. */
+  /** Some asset has been released, and its memory has not been freed yet. */
   get isReleasing(): boolean {
     return [...this.#all].some(({ isReleased }) => isReleased)
   }

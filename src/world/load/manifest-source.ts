@@ -9,11 +9,11 @@ import { fetchManifestText, type StartFiles } from './start-files.ts'
 export interface ManifestSource {
   /** Resolves once the first manifest has been handed over, however many tries that takes, or `signal` has aborted. */
   readonly opened: Promise<void>
-  /** Why the first manifest has not come, once that has lasted. */
+  /** Why the first manifest has not loaded, after several failures in a row. */
   readonly failure: Error | null
   urlOf(file: string): string
   readJson(file: string, signal: AbortSignal): Promise<unknown>
-  /** Asks whether the world has been baked again. If the request fails, the manifest that is in use serves on. */
+  /** Asks whether the world has been baked again. If the request fails, the current manifest stays in use. */
   checkForUpdate(): void
 }
 
@@ -58,7 +58,7 @@ export function openManifestSource(
     })
   }
 
-  /** A signature may be good for the manifest alone, on a host that serves the other files to anyone. */
+  /** A signed query may be valid for the manifest only, on a host whose other files are public. */
   async function fetchIndexFile(file: string, abort: AbortSignal): Promise<Bytes> {
     const tried = base
     const unsigned = withoutQuery(url)

@@ -11,7 +11,7 @@ export interface PreloadOptions {
 /** What a world begins with. */
 export interface Preloaded {
   startFiles: StartFiles
-  /** Those that are running already. */
+  /** The workers that are running already. */
   workers: Set<Worker>
 }
 
@@ -26,7 +26,7 @@ export function preloadWorld(source: string, { start = true }: PreloadOptions = 
   if (!start) startFiles.dropPack()
   const workers = new Set(Array.from({ length: workerCount() }, createDefaultWorker))
   preloads.set(url, { startFiles, workers })
-  // The world would not hear of an error that came before it. It starts another worker, and reports that one's.
+  // A worker that fails before the world exists is dropped. The world starts another, and reports that one's error.
   for (const worker of workers) worker.addEventListener('error', () => workers.delete(worker))
 }
 

@@ -1,27 +1,19 @@
 import type { Intersection, Object3D } from 'three'
-import type { Model } from '../../render/model/model.ts'
-import type { ModelObjects } from '../../render/objects/model-objects.ts'
 import type { WarmUp } from '../../render/warm-up.ts'
 import type { ModelHandle } from '../../streaming/handles.ts'
 import type { LodFader } from '../../streaming/view/lod-fader.ts'
 import type { LoadedAsset } from '../../streaming/zones/life-cycle.ts'
 import { withScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import type { LoadedZone } from '../api/zones.ts'
 import { type ExportedObject, exportedObjectOf } from '../objects/exported-objects.ts'
 import { isPending, LatePhysics } from '../physics/late-physics.ts'
-import type { Physics, SolidZone } from '../physics/physics.ts'
+import type { Physics } from '../physics/physics.ts'
 import type { PluginRunner } from '../plugins/plugin-runner.ts'
 import { loadedZoneOf } from '../zones/zone-content.ts'
+import type { BuiltZone } from './built-zone.ts'
 import { colliderShapesOf } from './collider-shapes.ts'
 import type { Load } from './load.ts'
 import type { BuiltModel, ModelLoader } from './model-loader.ts'
-
-/** A zone's close-up or its visual-only copy, with what physics and overrides need of it. */
-export interface BuiltZone extends LoadedZone, SolidZone {
-  readonly model: Model
-  readonly objects: ModelObjects
-}
 
 export interface ZoneLoaderOptions {
   models: ModelLoader
@@ -35,7 +27,7 @@ export interface ZoneLoaderOptions {
 export class ZoneLoader {
   /** All but visual-only copies can be attached. By id. */
   readonly attached = new Map<string, BuiltZone>()
-  /** Those that are warm, by their roots, the newest last. */
+  /** The zones that are warm, by their roots, the newest last. */
   readonly #warm = new Map<Object3D, { zone: BuiltZone; load: Load }>()
   readonly #options: ZoneLoaderOptions
   #hasAttached = false

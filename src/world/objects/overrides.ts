@@ -3,7 +3,7 @@ import { grow, pointBox } from '../../format/space.ts'
 import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
 import type { PluginHooks } from '../api/hooks.ts'
-import type { BuiltZone } from '../load/zone-loader.ts'
+import type { BuiltZone } from '../load/built-zone.ts'
 import type { WorldParts } from '../parts.ts'
 import { faultOf } from './check-override.ts'
 import { cutFromOf, type ObjectName } from './exported-objects.ts'
@@ -14,9 +14,9 @@ export interface ObjectsPlugin extends PluginHooks {
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
 }
 
-type Parts = Pick<WorldParts, 'host' | 'travel'>
+type OverrideParts = Pick<WorldParts, 'host' | 'travel'>
 
-interface Entry extends OverrideCall, Omit<ObjectName, 'object'> {
+interface OverrideEntry extends OverrideCall, Omit<ObjectName, 'object'> {
   /** The URL of its world. */
   world: string
   /** Its place among those of its name in its zone. */
@@ -39,16 +39,16 @@ const isKnownTo = ({ zones }: ZoneGraph, id: string): boolean =>
   id.startsWith('/') || zones.has(id) || [...zones.values()].some(({ source }) => source === id)
 
 class Overrides {
-  readonly #parts: Parts
-  readonly #entries = new Set<Entry>()
+  readonly #parts: OverrideParts
+  readonly #entries = new Set<OverrideEntry>()
   /** Each with the URL of its world. */
   readonly #drawn = new Map<BuiltZone, string>()
   readonly #byZone = new WeakMap<BuiltZone, ZoneOverrides>()
-  /** Those whose zone has yet to be looked up in the world's directory. */
-  readonly #unlocated = new Set<Entry>()
+  /** The overrides whose zone has yet to be looked up in the world's directory. */
+  readonly #unlocated = new Set<OverrideEntry>()
   #calls = 0
 
-  constructor(parts: Parts) {
+  constructor(parts: OverrideParts) {
     this.#parts = parts
   }
 
@@ -75,7 +75,7 @@ class Overrides {
     if (!isDrawn) return void this.#drawn.delete(zone)
     this.#drawn.set(zone, this.#parts.travel.active.url)
     const known = this.#byZone.get(zone)
-    for (const call of known?.calls ?? []) if (!this.#entries.has(call as Entry)) known?.remove(call)
+    for (const call of known?.calls ?? []) if (!this.#entries.has(call as OverrideEntry)) known?.remove(call)
     for (const entry of this.#entries) {
       if (!this.#concerns(entry, zone)) continue
       const fault = this.#check(entry, [zone])
@@ -99,7 +99,7 @@ class Overrides {
     return overrides
   }
 
-  #entryOf({ zone, name, object }: ObjectName, override: ObjectOverride): Entry {
+  #entryOf({ zone, name, object }: ObjectName, override: ObjectOverride): OverrideEntry {
     const world = this.#parts.travel.active.url
     const entry = { world, zone, name, override: { ...override }, order: this.#calls++, isChecked: false }
     if (!object) return entry
@@ -110,18 +110,18 @@ class Overrides {
   }
 
   /** An object that was cut along the cells of a split file is in several zones. */
-  #concerns({ world, zone: id }: Entry, zone: BuiltZone): boolean {
+  #concerns({ world, zone: id }: OverrideEntry, zone: BuiltZone): boolean {
     return world === this.#drawn.get(zone) && (id === zone.id || this.#fileOf(id) === this.#fileOf(zone.id))
   }
 
-  #targetsOf({ zone: id, name, ordinal }: Entry, zone: BuiltZone): Object3D[] {
+  #targetsOf({ zone: id, name, ordinal }: OverrideEntry, zone: BuiltZone): Object3D[] {
     const { all, cut } = this.#overridesOf(zone).named(name)
     if (id !== zone.id && id !== this.#fileOf(id)) return cut
     return ordinal === undefined ? all : [...new Set([...all.slice(ordinal, ordinal + 1), ...cut])]
   }
 
   /** Why an entry can take effect in none of some zones. Null if it can, or if they cannot tell. */
-  #check(entry: Entry, zones: readonly BuiltZone[]): string | null {
+  #check(entry: OverrideEntry, zones: readonly BuiltZone[]): string | null {
     if (entry.isChecked) return null
     let fault = zones.some(({ id }) => id === entry.zone) ? NO_SUCH_OBJECT : null
     for (const zone of zones) {
@@ -135,7 +135,7 @@ class Overrides {
   }
 
   /** Only the part of a large world that is near is in memory, so the answer may have to wait. */
-  #checkZone(entry: Entry): string | null {
+  #checkZone(entry: OverrideEntry): string | null {
     const graph = this.#parts.travel.active.graph
     if (graph && isKnownTo(graph, entry.zone)) return null
     if (graph && !graph.manifest.partial && graph.covers(EVERYWHERE)) return NO_SUCH_ZONE
@@ -158,14 +158,14 @@ class Overrides {
     }
   }
 
-  /** The call has returned long since, so this is an uncaught error. */
-  #report(entry: Entry, fault: string): void {
+  /** `overrideObject` has already returned and cannot throw, so this is reported as an uncaught error. */
+  #report(entry: OverrideEntry, fault: string): void {
     if (this.#entries.has(entry) && !entry.isChecked) reportError(errorOf(entry, fault))
     entry.isChecked = true
   }
 }
 
-export function objects(parts: Parts): ObjectsPlugin {
+export function objects(parts: OverrideParts): ObjectsPlugin {
   const overrides = new Overrides(parts)
   return {
     overrideObject: (object, override) => overrides.add(object, override),

@@ -1,6 +1,6 @@
 import { Vector3 } from 'three'
 import type { WorldApi } from '../api/world-api.ts'
-import type { BuiltZone } from '../load/zone-loader.ts'
+import type { BuiltZone } from '../load/built-zone.ts'
 import type { Physics } from '../physics/physics.ts'
 import type { FoundObject } from './selector.ts'
 

@@ -2,7 +2,7 @@ import type { Object3D } from 'three'
 import type { ModelObjects, ObjectOverride } from '../../render/objects/model-objects.ts'
 import { cutFromOf } from './exported-objects.ts'
 
-interface Named {
+interface ObjectsOfName {
   all: Object3D[]
   /** The unnamed empties that stand for parts of an object which was cut along the cells of a split file. */
   cut: Object3D[]
@@ -18,7 +18,7 @@ export interface OverrideCall {
 /** The overrides that lie on the objects of one loaded zone. */
 export class ZoneOverrides {
   readonly #objects: ModelObjects
-  readonly #byName = new Map<string, Named>()
+  readonly #byName = new Map<string, ObjectsOfName>()
   readonly #ordinals = new Map<Object3D, number>()
   readonly #targets = new Map<OverrideCall, readonly Object3D[]>()
   readonly #callsOn = new Map<Object3D, OverrideCall[]>()
@@ -41,7 +41,7 @@ export class ZoneOverrides {
   }
 
   /** By the name that they were exported with. */
-  named(name: string): Named {
+  named(name: string): ObjectsOfName {
     return this.#byName.get(name) ?? { all: [], cut: [] }
   }
 

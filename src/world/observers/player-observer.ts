@@ -1,13 +1,13 @@
-import { zonesUnderfoot } from '../../streaming/travel/ground-readiness.ts'
+import { zonesUnderfoot } from '../../streaming/travel/underfoot.ts'
 import type { PlayerController, PlayerHandle } from '../api/player.ts'
 import type { WorldParts } from '../parts.ts'
 import { isPending } from '../physics/late-physics.ts'
 import { createPlaceKeeper } from './place-keeper.ts'
 
-type Parts = Pick<WorldParts, 'store' | 'travel' | 'observers' | 'readiness' | 'physics' | 'plugins'>
+type PlayerObserverParts = Pick<WorldParts, 'store' | 'travel' | 'observers' | 'readiness' | 'physics' | 'plugins'>
 
 /** While physics is on its way, has the player look from its start, and lifts the cover once that place is drawn. */
-function showPreview({ store, travel }: Parts, player: PlayerController): void {
+function showPreview({ store, travel }: PlayerObserverParts, player: PlayerController): void {
   const { streamer, shown } = travel.active
   if (!streamer?.destination || !travel.destination || !player.preview) return
   player.preview(travel.destination)
@@ -19,7 +19,7 @@ function showPreview({ store, travel }: Parts, player: PlayerController): void {
 }
 
 /** Makes a player the primary observer, and looks after it when a new bake changes its ground. */
-export function addPlayerObserver(parts: Parts, player: PlayerController): PlayerHandle {
+export function addPlayerObserver(parts: PlayerObserverParts, player: PlayerController): PlayerHandle {
   const { store, travel, observers, physics, plugins } = parts
   if (!physics) throw new Error('The player needs physics. Give createWorld the result of createPhysics.')
   const keeper = createPlaceKeeper(parts, physics, () => player.shape())

@@ -2,7 +2,7 @@ import { Vector3 } from 'three'
 import type { Carried, Character, CharacterShape } from './character.ts'
 import type { Physics } from './physics.ts'
 
-/** A character of an engine that has not arrived. Nobody is put down before it has, so only its shape is used until then. */
+/** A character of an engine that has not arrived. No player spawns before it has, so only the shape is used until then. */
 export class LateCharacter implements Character {
   readonly position = new Vector3()
   readonly #engine: () => Physics | null

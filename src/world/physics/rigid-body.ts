@@ -7,7 +7,7 @@ export interface RigidBodyLike {
   setTranslation(translation: Vector3Like, wakeUp: boolean): void
 }
 
-/** And the part that it needs to hold one. */
+/** The further methods that are needed to freeze a body. */
 export interface HoldableBody extends RigidBodyLike {
   isDynamic(): boolean
   isFixed(): boolean
@@ -20,7 +20,7 @@ export interface HoldableBody extends RigidBodyLike {
 
 /** Keeps a dynamic body still for a while, and then lets it go on as it was going. */
 export interface Freezer {
-  /** What it has, or had before it was frozen. */
+  /** The body's velocity, or the one that it had before it was frozen. */
   velocityOf(body: HoldableBody): Vector3Like
   /** Says whether the body was moving freely until now. */
   freeze(body: HoldableBody): boolean
@@ -29,7 +29,7 @@ export interface Freezer {
   stop(body: HoldableBody): void
 }
 
-/** Rapier's numbers for them. Importing these would bring in a second Rapier. */
+/** Rapier's numbers for the body types. Importing these would bring in a second Rapier. */
 const BODY_TYPES = { dynamic: 0, fixed: 1 }
 const AT_REST = { x: 0, y: 0, z: 0 }
 

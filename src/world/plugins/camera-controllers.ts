@@ -1,9 +1,9 @@
 import type { Camera } from 'three'
 import { CAMERA_PRIORITY, type CameraController, type Orbit } from '../api/camera.ts'
 
-/** All that places the camera in a frame, by priority. Of equal ones, the later comes last. */
+/** All that places the camera in a frame, by priority. At equal priority, the one that was added later runs later. */
 export class CameraControllers {
-  /** Of the controller that had the last word in this frame. */
+  /** The orbit of the last controller that placed the camera in this frame. */
   orbit: Orbit | null = null
   #entries: readonly { controller: CameraController; priority: number }[] = []
   readonly #onError: (error: unknown) => void

@@ -19,7 +19,7 @@ function* waitFor(promise: Promise<unknown>): Task {
   if (outcome?.status === 'rejected') throw outcome.reason
 }
 
-// A hook that is a one-line arrow returns whatever its expression gives. These two tell that from what was meant.
+// A hook that is a one-line arrow returns whatever its expression gives. These two checks tell such a value from a real result.
 const isWork = (result: unknown): result is PluginWork =>
   result instanceof Promise || (typeof result === 'object' && result !== null && Symbol.iterator in result)
 

@@ -1,0 +1,3 @@
+import type { AssetRef } from '../../format/manifest.ts'
+
+export const filesOf = (asset: AssetRef | null): string[] => (asset ? [asset.file, ...Object.keys(asset.shared)] : [])

@@ -1,0 +1,3 @@
+import type { BufferAttribute, InterleavedBufferAttribute } from 'three'
+
+export type AnyAttribute = BufferAttribute | InterleavedBufferAttribute
