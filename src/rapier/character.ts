@@ -1,10 +1,10 @@
 import { Vector3 } from 'three'
 import { walkableNormalY } from '../format/body.ts'
 import type { Character, CharacterShape } from '../world/physics/character.ts'
-import { createCapsule } from './capsule.ts'
+import { Capsule } from './capsule.ts'
 import type { Engine } from './engine.ts'
 import type { Hit } from './obstacles.ts'
-import { createRide } from './ride.ts'
+import { Ride } from './ride.ts'
 
 const GRAVITY = 22
 const FASTEST_FALL = 50
@@ -21,10 +21,35 @@ const GROUND_PROBES = [
   [1 / 6, -2 / 3],
 ]
 
+const isWalkable = ({ shape }: Capsule, { normal }: Hit): boolean =>
+  Math.abs(normal.y) >= walkableNormalY(shape.maxSlope)
+
+/** On the ground, the feet follow it this far down steps and slopes. */
+const snapDistanceOf = ({ stepHeight, radius }: CharacterShape): number => Math.max(stepHeight, radius)
+
+/** The ground from a step above the feet to `drop` below them: the first that is walkable, or else the first. */
+function findGround(capsule: Capsule, drop: number): Hit | null {
+  const { position } = capsule
+  const { radius, stepHeight } = capsule.shape
+  const above = stepHeight + radius / 30
+  let steep: Hit | null = null
+  for (const [x, z] of GROUND_PROBES) {
+    const ground = capsule.groundBelow(
+      position.x + x * radius,
+      position.y + above,
+      position.z + z * radius,
+      above + drop,
+    )
+    if (ground && isWalkable(capsule, ground)) return ground
+    steep ??= ground
+  }
+  return steep
+}
+
 export function createCharacter(engine: Engine, firstShape: CharacterShape): Character {
-  const capsule = createCapsule(engine, firstShape)
-  const { position, groundBelow } = capsule
-  const ride = createRide(engine, capsule)
+  const capsule = new Capsule(engine, firstShape)
+  const { position } = capsule
+  const ride = new Ride(engine, capsule)
   /** Where the feet were before this move. */
   const before = new Vector3()
   let fallSpeed = 0
@@ -33,23 +58,6 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
   let slope: Vector3 | null = null
   /** Where it has come to rest, and the version of its surroundings then. */
   const rest = { position: new Vector3(), version: Number.NaN }
-
-  const isWalkable = ({ normal }: Hit): boolean => Math.abs(normal.y) >= walkableNormalY(capsule.shape.maxSlope)
-  /** On the ground, the feet follow it this far down steps and slopes. */
-  const snapDistance = (): number => Math.max(capsule.shape.stepHeight, capsule.shape.radius)
-
-  /** The ground from a step above the feet to `drop` below them: the first that is walkable, or else the first. */
-  function findGround(drop: number): Hit | null {
-    const { radius, stepHeight } = capsule.shape
-    const above = stepHeight + radius / 30
-    let steep: Hit | null = null
-    for (const [x, z] of GROUND_PROBES) {
-      const ground = groundBelow(position.x + x * radius, position.y + above, position.z + z * radius, above + drop)
-      if (ground && isWalkable(ground)) return ground
-      steep ??= ground
-    }
-    return steep
-  }
 
   const versionOfSurroundings = (): number =>
     capsule.surroundings.versionAround(position, capsule.shape.height + capsule.shape.radius)
@@ -60,8 +68,8 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
     if (x === 0 && z === 0) return
     capsule.walk(x, z, seconds)
     // The floor must be found too, or the leaning face of a low step would count as a bank.
-    const ground = findGround(grounded ? snapDistance() : 0)
-    if (!ground || isWalkable(ground) || ground.point.y <= before.y) return
+    const ground = findGround(capsule, grounded ? snapDistanceOf(capsule.shape) : 0)
+    if (!ground || isWalkable(capsule, ground) || ground.point.y <= before.y) return
     // Too steep: keep only the part of the move that runs along the slope.
     const { x: nx, z: nz } = ground.normal
     const into = (x * nx + z * nz) / (nx * nx + nz * nz || 1)
@@ -80,13 +88,13 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
     get shape() {
       return capsule.shape
     },
-    setShape: capsule.setShape,
+    setShape: (shape) => capsule.setShape(shape),
     ride(seconds) {
       const carried = ride.update(seconds, grounded)
       if (carried.offset.lengthSq() > 0) capsule.commit(false)
       return carried
     },
-    carriedSince: ride.carriedSince,
+    carriedSince: () => ride.carriedSince(),
     move(x, z, seconds) {
       const isStanding = x === 0 && z === 0
       if (isStanding && isAtRest()) return
@@ -94,7 +102,7 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
       walk(x + (slope?.x ?? 0) * slide, z + (slope?.z ?? 0) * slide, seconds)
       fallSpeed = Math.min(FASTEST_FALL, fallSpeed + GRAVITY * seconds)
       const fall = fallSpeed * seconds
-      const ground = findGround(grounded ? snapDistance() : Math.max(0, fall))
+      const ground = findGround(capsule, grounded ? snapDistanceOf(capsule.shape) : Math.max(0, fall))
       const lands = ground !== null && (fallSpeed >= 0 || ground.point.y > position.y - fall)
       const from = position.y
       const rise = lands ? ground.point.y - from : -fall
@@ -102,7 +110,7 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
       const stopped = Math.abs(position.y - from) < Math.abs(rise) / 2 && Math.abs(rise) > 1e-3
       // Under a ceiling that leaves no room to step up, go back.
       if (lands && stopped && rise > 0.05) position.copy(before)
-      slope = lands && !isWalkable(ground) ? ground.normal : null
+      slope = lands && !isWalkable(capsule, ground) ? ground.normal : null
       // A body that is wedged above the ground counts as standing, or it could never jump out.
       grounded = (lands && !slope) || (stopped && rise < 0)
       if (grounded || stopped) fallSpeed = 0
@@ -123,13 +131,13 @@ export function createCharacter(engine: Engine, firstShape: CharacterShape): Cha
       capsule.commit(true)
       fallSpeed = 0
       slope = null
-      const ground = findGround(0.05)
+      const ground = findGround(capsule, 0.05)
       grounded = ground !== null
       ride.standOn(ground?.collider ?? null)
     },
-    groundBelow: (x, y, z, depth) => groundBelow(x, y, z, depth)?.point.y ?? null,
-    clearance: capsule.clearance,
-    isClear: capsule.isClear,
-    dispose: capsule.dispose,
+    groundBelow: (x, y, z, depth) => capsule.groundBelow(x, y, z, depth)?.point.y ?? null,
+    clearance: (from, direction, far, radius) => capsule.clearance(from, direction, far, radius),
+    isClear: (at, radius) => capsule.isClear(at, radius),
+    dispose: () => capsule.dispose(),
   }
 }

@@ -5,7 +5,7 @@ import type { Physics, SolidZone, ZoneColliders } from '../world/physics/physics
 import { appBodiesOf, createTunnellingGuard } from './app-bodies.ts'
 import type { Engine } from './engine.ts'
 import { Turns } from './turns.ts'
-import { createZoneBody, type ZoneBody } from './zone-body.ts'
+import { ZoneBody } from './zone-body.ts'
 
 export interface Solids extends Pick<Physics, 'plugin' | 'colliders' | 'isSolid' | 'zonesMovingNear'> {
   zoneOf(collider: Collider): string | undefined
@@ -30,7 +30,7 @@ export function createSolids(engine: Engine): Solids {
   const colliders: ZoneColliders = {
     *build(zone) {
       if (!engine.isAlive()) return
-      const body = createZoneBody(engine, zone)
+      const body = new ZoneBody(engine, zone)
       built.set(zone, body)
       yield* body.build()
     },

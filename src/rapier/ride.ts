@@ -8,16 +8,6 @@ import type { Capsule } from './capsule.ts'
 import { type Engine, isJump, type Mover, moverOf } from './engine.ts'
 import { DOWN, inBroadPhase, type Obstacles, ofMovers, UP } from './obstacles.ts'
 
-export interface Ride {
-  /** What it stands on, or has just jumped from, is something that has moved. */
-  readonly isRiding: boolean
-  standOn(collider: Collider | null): void
-  /** Moves the capsule with what carries it, and out of the way of all else that has moved. */
-  update(seconds: number, isGrounded: boolean): Carried
-  /** How the carrier has moved since then, as it is about to be drawn. */
-  carriedSince(): Carried | null
-}
-
 /** Colliders that have moved as one, or that have all stood still. */
 interface Frame {
   movers: Mover[]
@@ -40,47 +30,92 @@ function turnOf({ elements: m }: Matrix4): number {
   return Math.atan2(m[8] - m[2], m[0] + m[10])
 }
 
-export function createRide(engine: Engine, capsule: Capsule): Ride {
-  const { position, appMovers, surroundings } = capsule
+export class Ride {
+  readonly #engine: Engine
+  readonly #capsule: Capsule
   /** How the carrier moved it in the last frame. */
-  const velocity = new Vector3()
-  let carrier: Mover | null = null
+  readonly #velocity = new Vector3()
+  #carrier: Mover | null = null
   /** The carrier, and all that has moved as one with it, such as its walls. */
-  let vehicle: Mover[] = []
-  let isRiding = false
-  let secondsAway = 0
-  let lastSeconds = 0
+  #vehicle: Mover[] = []
+  #isRiding = false
+  #secondsAway = 0
+  #lastSeconds = 0
 
-  function frameOf(movers: Mover[], start: Vector3): Frame {
-    return { movers, start, obstacles: ofMovers(engine, movers, capsule.filter) }
+  constructor(engine: Engine, capsule: Capsule) {
+    this.#engine = engine
+    this.#capsule = capsule
+  }
+
+  /** What it stands on, or has just jumped from, is something that has moved. */
+  get isRiding(): boolean {
+    return this.#isRiding
+  }
+
+  standOn(collider: Collider | null): void {
+    const next = collider && (moverOf(this.#engine, collider) ?? this.#capsule.appMovers.watch(collider))
+    this.#secondsAway = 0
+    this.#carrier = next
+    if (!next || !this.#vehicle.includes(next)) this.#vehicle = next ? [next] : []
+    this.#isRiding = next !== null && collider?.parent()?.isFixed() === false
+  }
+
+  /** Moves the capsule with what carries it, and out of the way of all else that has moved. */
+  update(seconds: number, isGrounded: boolean): Carried {
+    const { position, appMovers, surroundings } = this.#capsule
+    const from = position.clone()
+    this.#lastSeconds = seconds
+    appMovers.update()
+    if (this.#carrier?.colliders().length === 0) this.standOn(null)
+    const turn = this.#moveAmongMovers(seconds)
+    this.#leaveCarrierIfAway(seconds, isGrounded)
+    if (surroundings.update(this.#capsule.centre(), seconds)) appMovers.watchOnly(surroundings.colliders, this.#carrier)
+    return { offset: position.clone().sub(from), turn }
+  }
+
+  /** How the carrier has moved since then, as it is about to be drawn. */
+  carriedSince(): Carried | null {
+    if (!this.#carrier || !this.#engine.isAlive()) return null
+    const motion = this.#carrier.motionSince()
+    const offset = this.#offsetBy(motion)
+    if (
+      this.#hasJumped(offset, this.#lastSeconds) &&
+      !this.#encloses(this.#frameOf(this.#vehicle, this.#capsule.centre()))
+    )
+      return null
+    return { offset, turn: turnOf(motion) }
+  }
+
+  #frameOf(movers: Mover[], start: Vector3): Frame {
+    return { movers, start, obstacles: ofMovers(this.#engine, movers, this.#capsule.filter) }
   }
 
   /** A fast train has not jumped, since it goes on as it did. */
-  function hasJumped(offset: Vector3, seconds: number): boolean {
-    const expected = velocity.clone().multiplyScalar(seconds)
+  #hasJumped(offset: Vector3, seconds: number): boolean {
+    const expected = this.#velocity.clone().multiplyScalar(seconds)
     return isJump(Math.min(offset.length(), offset.distanceTo(expected)), seconds)
   }
 
   /** It has a floor and a roof, with room for the body between them. */
-  function encloses({ obstacles, start }: Frame): boolean {
+  #encloses({ obstacles, start }: Frame): boolean {
     const floor = obstacles.castRay(start, DOWN, TALLEST_CABIN)
     const roof = floor && obstacles.castRay(start, UP, TALLEST_CABIN)
-    return floor !== null && roof !== null && floor.distance + roof.distance > 1.5 * capsule.reach
+    return floor !== null && roof !== null && floor.distance + roof.distance > 1.5 * this.#capsule.reach
   }
 
   /** The frames of the carrier, and of all that has moved near the way from `centre` to `goal`. */
-  function movedFrames(centre: Vector3, goal: Vector3): Frame[] {
+  #movedFrames(centre: Vector3, goal: Vector3): Frame[] {
     const moves: { mover: Mover; start: Vector3 }[] = []
-    for (const mover of capsule.movers) {
+    for (const mover of this.#capsule.movers) {
       if (mover.motion) moves.push({ mover, start: centre.clone().applyMatrix4(mover.motion) })
     }
     const frames: Frame[] = []
     for (const { mover, start } of moves) {
-      const isNear = mover.bounds.distanceToPoint(start) < start.distanceTo(goal) + 2 * capsule.reach
-      if (!(isNear || mover === carrier) || frames.some(({ movers }) => movers.includes(mover))) continue
+      const isNear = mover.bounds.distanceToPoint(start) < start.distanceTo(goal) + 2 * this.#capsule.reach
+      if (!(isNear || mover === this.#carrier) || frames.some(({ movers }) => movers.includes(mover))) continue
       const together = moves.filter((move) => move.start.distanceTo(start) < SAME_MOVE)
       frames.push(
-        frameOf(
+        this.#frameOf(
           together.map((move) => move.mover),
           start,
         ),
@@ -89,85 +124,63 @@ export function createRide(engine: Engine, capsule: Capsule): Ride {
     return frames
   }
 
-  function stillFrame(centre: Vector3): Frame {
-    const moved = new Set(appMovers.moved.flatMap((mover) => mover.colliders()))
+  #stillFrame(centre: Vector3): Frame {
+    const moved = new Set(this.#capsule.appMovers.moved.flatMap((mover) => mover.colliders()))
     const accepts = (collider: Collider): boolean =>
-      !moved.has(collider) && !moverOf(engine, collider)?.motion && !collider.parent()?.isDynamic()
-    return { movers: [], start: centre, obstacles: inBroadPhase(engine, { ...capsule.filter, accepts }) }
+      !moved.has(collider) && !moverOf(this.#engine, collider)?.motion && !collider.parent()?.isDynamic()
+    return { movers: [], start: centre, obstacles: inBroadPhase(this.#engine, { ...this.#capsule.filter, accepts }) }
   }
 
-  /** The last has its way. So no door presses anyone through a wall, and no wall pulls anyone out of a cabin. */
-  function inOrder(moved: Frame[], still: Frame): Frame[] {
-    const cabins = moved.filter(encloses)
-    const carrierLast = (frames: Frame[]): Frame[] => frames.sort((a, b) => Number(carries(a)) - Number(carries(b)))
+  /** A later frame overrules an earlier one. So no door presses anyone through a wall, and no wall pulls anyone out of a cabin. */
+  #inOrder(moved: Frame[], still: Frame): Frame[] {
+    const cabins = moved.filter((each) => this.#encloses(each))
+    const carrierLast = (frames: Frame[]): Frame[] =>
+      frames.sort((a, b) => Number(this.#carries(a)) - Number(this.#carries(b)))
     return [...carrierLast(moved.filter((frame) => !cabins.includes(frame))), still, ...carrierLast(cabins)]
   }
 
-  const carries = (frame: Frame): boolean => carrier !== null && frame.movers.includes(carrier)
+  #carries(frame: Frame): boolean {
+    return this.#carrier !== null && frame.movers.includes(this.#carrier)
+  }
 
   /** The feet keep their place on a deck that tilts, and the body stays upright above them. */
-  const offsetBy = (motion: Matrix4): Vector3 => position.clone().applyMatrix4(motion).sub(position)
+  #offsetBy(motion: Matrix4): Vector3 {
+    const { position } = this.#capsule
+    return position.clone().applyMatrix4(motion).sub(position)
+  }
 
   /** Returns the radians by which it was turned. */
-  function moveAmongMovers(seconds: number): number {
-    const centre = capsule.centre()
-    const motion = carrier?.motion ?? STILL
-    const frames = movedFrames(centre, offsetBy(motion).add(centre))
+  #moveAmongMovers(seconds: number): number {
+    const centre = this.#capsule.centre()
+    const motion = this.#carrier?.motion ?? STILL
+    const frames = this.#movedFrames(centre, this.#offsetBy(motion).add(centre))
     if (frames.length === 0 && motion === STILL) {
-      if (seconds > 0) velocity.set(0, 0, 0)
+      if (seconds > 0) this.#velocity.set(0, 0, 0)
       return 0
     }
     // What has jumped takes along only those who are inside it.
-    const jumped = frames.filter((frame) => hasJumped(frame.start.clone().sub(centre), seconds) && !encloses(frame))
-    const followed = jumped.some(carries) ? STILL : motion
-    const offset = offsetBy(followed)
+    const jumped = frames.filter(
+      (frame) => this.#hasJumped(frame.start.clone().sub(centre), seconds) && !this.#encloses(frame),
+    )
+    const followed = jumped.some((frame) => this.#carries(frame)) ? STILL : motion
+    const offset = this.#offsetBy(followed)
     for (const frame of jumped) frame.start = centre
-    vehicle = frames.find(carries)?.movers ?? vehicle
-    if (seconds > 0 && !hasJumped(offset, seconds)) velocity.copy(offset).divideScalar(seconds)
-    position.add(offset)
-    for (const { start, obstacles, movers } of frames.length > 0 ? inOrder(frames, stillFrame(centre)) : []) {
-      capsule.comeFrom(start, obstacles)
-      capsule.leave(movers, obstacles)
+    this.#vehicle = frames.find((frame) => this.#carries(frame))?.movers ?? this.#vehicle
+    if (seconds > 0 && !this.#hasJumped(offset, seconds)) this.#velocity.copy(offset).divideScalar(seconds)
+    this.#capsule.position.add(offset)
+    for (const { start, obstacles, movers } of frames.length > 0
+      ? this.#inOrder(frames, this.#stillFrame(centre))
+      : []) {
+      this.#capsule.comeFrom(start, obstacles)
+      this.#capsule.leave(movers, obstacles)
     }
     return turnOf(followed)
   }
 
-  function leaveCarrierIfAway(seconds: number, isGrounded: boolean): void {
-    if (!carrier) return
-    const { obstacles, start } = frameOf(vehicle, capsule.centre())
-    secondsAway = isGrounded || obstacles.castRay(start, DOWN, TALLEST_CABIN) ? 0 : secondsAway + seconds
-    if (secondsAway > LONGEST_LEAP_SECONDS) standOn(null)
-  }
-
-  function standOn(collider: Collider | null): void {
-    const next = collider && (moverOf(engine, collider) ?? appMovers.watch(collider))
-    secondsAway = 0
-    carrier = next
-    if (!next || !vehicle.includes(next)) vehicle = next ? [next] : []
-    isRiding = next !== null && collider?.parent()?.isFixed() === false
-  }
-
-  return {
-    get isRiding() {
-      return isRiding
-    },
-    standOn,
-    update(seconds, isGrounded) {
-      const from = position.clone()
-      lastSeconds = seconds
-      appMovers.update()
-      if (carrier?.colliders().length === 0) standOn(null)
-      const turn = moveAmongMovers(seconds)
-      leaveCarrierIfAway(seconds, isGrounded)
-      if (surroundings.update(capsule.centre(), seconds)) appMovers.watchOnly(surroundings.colliders, carrier)
-      return { offset: position.clone().sub(from), turn }
-    },
-    carriedSince() {
-      if (!carrier || !engine.isAlive()) return null
-      const motion = carrier.motionSince()
-      const offset = offsetBy(motion)
-      if (hasJumped(offset, lastSeconds) && !encloses(frameOf(vehicle, capsule.centre()))) return null
-      return { offset, turn: turnOf(motion) }
-    },
+  #leaveCarrierIfAway(seconds: number, isGrounded: boolean): void {
+    if (!this.#carrier) return
+    const { obstacles, start } = this.#frameOf(this.#vehicle, this.#capsule.centre())
+    this.#secondsAway = isGrounded || obstacles.castRay(start, DOWN, TALLEST_CABIN) ? 0 : this.#secondsAway + seconds
+    if (this.#secondsAway > LONGEST_LEAP_SECONDS) this.standOn(null)
   }
 }

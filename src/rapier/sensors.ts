@@ -3,7 +3,7 @@ import { Vector3 } from 'three'
 import { BODY_LINE } from '../format/body.ts'
 import { boundsOfTrigger, type Trigger, type ZoneEntry } from '../format/manifest.ts'
 import { centreOf, distance, distanceXZ, minus, pointBox, type Vec3 } from '../format/space.ts'
-import type { Triggers } from '../streaming/zones/streamer.ts'
+import type { Triggers } from '../streaming/zones/triggers.ts'
 import { type Engine, removeCollider, toRapier } from './engine.ts'
 
 function describeTrigger({ rapier, origin }: Engine, trigger: Trigger): ColliderDesc | null {

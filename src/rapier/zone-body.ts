@@ -6,31 +6,10 @@ import type { ColliderShape } from '../world/load/collider-shapes.ts'
 import type { SolidZone } from '../world/physics/physics.ts'
 import { withoutPartsIn } from './cut-out.ts'
 import { type Engine, removeCollider, toRapier } from './engine.ts'
-import { createMovingSolid, type MovingSolid } from './moving-solid.ts'
+import { MovingSolid } from './moving-solid.ts'
 import { SharedSurfaces } from './shared-surfaces.ts'
 import { buildSurface, type Surface } from './surface.ts'
 import type { Turns } from './turns.ts'
-
-/** All that is solid in one zone: a fixed body with what is static, and a body for each object that can move. */
-export interface ZoneBody {
-  /** Rapier's queries see an enabled collider only after its next step. */
-  readonly isSeen: boolean
-  /** Its colliders have caught up with what the app has done to its merged objects. */
-  readonly isSettled: boolean
-  build(): Generator<undefined>
-  setEnabled(isEnabled: boolean): void
-  /** Puts the bodies where their objects are. Those that are far from all watchers take turns. */
-  follow(turns: Turns): void
-  /** Puts them there even if their objects have not moved. */
-  placeAgain(): void
-  /** Readies them for the steps that follow this frame, in which they may meet `others`. */
-  prepareSteps(seconds: number, others: ReadonlySet<RigidBody>): void
-  /** Takes the static objects that lie within some bounds out of its colliders, for good. */
-  cutOut(bounds: Box3): void
-  /** Whether an object that has moved is within `range` of a place. */
-  isMovingNear(position: Vec3, range: number): boolean
-  remove(): Generator<undefined>
-}
 
 /** The search for a collider reaches this far, and farther by this share of its distance from Rapier's zero, for rounding. */
 const SEARCH = { metres: 0.05, share: 1e-6 }
@@ -52,158 +31,184 @@ function isInBroadPhase(engine: Engine, collider: Collider, corner: Vector): boo
   return isFound
 }
 
-export function createZoneBody(engine: Engine, zone: SolidZone): ZoneBody {
-  const { rapier, world, zoneOfBody } = engine
-  const { objects } = zone
-  // Controllers such as ecctrl take a collider for ground only if it has a body.
-  const fixedBody = world.createRigidBody(rapier.RigidBodyDesc.fixed())
+/** All that is solid in one zone: a fixed body with what is static, and a body for each object that can move. */
+export class ZoneBody {
+  readonly #engine: Engine
+  readonly #zone: SolidZone
+  readonly #fixedBody: RigidBody
   /** Where that body is in the world: near its colliders, at a point that Rapier holds exactly. */
-  let anchor = ZERO
-  const surfaces: Surface[] = []
-  const shared = objects && new SharedSurfaces(objects, addToBody)
+  #anchor = ZERO
+  readonly #surfaces: Surface[] = []
+  readonly #shared: SharedSurfaces | null | undefined
   /** By object id. */
-  const solids = new Map<number, MovingSolid>()
+  readonly #solids = new Map<number, MovingSolid>()
   /** Those that are looked at in each frame: all but those of merged objects at rest, which tell when they change. */
-  const active = new Set<MovingSolid>()
+  readonly #active = new Set<MovingSolid>()
   /** A collider that is never moved or removed. When it is seen, so are the others. */
-  let witness: { collider: Collider; corner: Vector } | null = null
-  let state: 'disabled' | 'enabled' | 'seen' = 'disabled'
-  zoneOfBody.set(fixedBody.handle, zone.id)
+  #witness: { collider: Collider; corner: Vector } | null = null
+  #state: 'disabled' | 'enabled' | 'seen' = 'disabled'
 
-  function solidOf(id: number): MovingSolid | null {
-    const movable = objects?.movable.get(id)
-    if (!movable) return null
-    const solid = solids.get(id) ?? createMovingSolid(engine, movable.object, movable.restMatrix)
-    solids.set(id, solid)
-    active.add(solid)
-    zoneOfBody.set(solid.body.handle, zone.id)
-    return solid
+  constructor(engine: Engine, zone: SolidZone) {
+    this.#engine = engine
+    this.#zone = zone
+    const { rapier, world, zoneOfBody } = engine
+    const { objects } = zone
+    // Controllers such as ecctrl take a collider for ground only if it has a body.
+    this.#fixedBody = world.createRigidBody(rapier.RigidBodyDesc.fixed())
+    this.#shared = objects && new SharedSurfaces(objects, (id, shape) => this.#addToBody(id, shape))
+    zoneOfBody.set(this.#fixedBody.handle, zone.id)
   }
 
-  /** A speck at a corner of the zone, which touches nothing. */
-  function createWitness(corner: Vector): { collider: Collider; corner: Vector } {
-    const offset = new Vector3().subVectors(corner, new Vector3(...anchor))
-    const speck = rapier.ColliderDesc.ball(1e-3)
-      .setTranslation(...offset.toArray())
-      .setDensity(0)
-    return {
-      collider: world.createCollider(speck.setCollisionGroups(0).setSensor(true).setEnabled(false), fixedBody),
-      corner,
-    }
+  /** Rapier's queries see an enabled collider only after its next step. */
+  get isSeen(): boolean {
+    if (this.#state !== 'enabled' || !this.#engine.isAlive()) return this.#state === 'seen'
+    if (!this.#witness || isInBroadPhase(this.#engine, this.#witness.collider, this.#witness.corner))
+      this.#state = 'seen'
+    return this.#state === 'seen'
   }
 
-  function* build(): Generator<undefined> {
+  /** Its colliders have caught up with what the app has done to its merged objects. */
+  get isSettled(): boolean {
+    return this.#shared?.isSettled ?? true
+  }
+
+  *build(): Generator<undefined> {
     let corner: Vector | null = null
-    for (const shape of zone.colliderShapes) {
-      if (!engine.isAlive()) return
+    for (const shape of this.#zone.colliderShapes) {
+      if (!this.#engine.isAlive()) return
       if (!corner) {
         corner = firstCornerOf(shape)
-        anchor = originNear(shape.origin)
-        fixedBody.setTranslation(toRapier(engine, new Vector3(...anchor)), false)
+        this.#anchor = originNear(shape.origin)
+        this.#fixedBody.setTranslation(toRapier(this.#engine, new Vector3(...this.#anchor)), false)
       }
       const ids = objectIdsIn(shape.objectRuns ?? [])
-      const solid = ids.size === 1 ? solidOf([...ids][0]) : null
+      const solid = ids.size === 1 ? this.#solidOf([...ids][0]) : null
       if (solid) {
         yield* solid.add(shape)
         continue
       }
-      yield* buildSurface(engine, shape, fixedBody, anchor, (surface) => surfaces.push(surface))
-      const surface = surfaces[surfaces.length - 1]
-      if (shared && ids.size > 0) shared.add(surface, shape, ids)
+      yield* buildSurface(this.#engine, shape, this.#fixedBody, this.#anchor, (surface) => this.#surfaces.push(surface))
+      const surface = this.#surfaces[this.#surfaces.length - 1]
+      if (this.#shared && ids.size > 0) this.#shared.add(surface, shape, ids)
       else if (surface.colliders.length > 0)
-        witness ??= { collider: surface.colliders[0], corner: firstCornerOf(shape) }
+        this.#witness ??= { collider: surface.colliders[0], corner: firstCornerOf(shape) }
     }
-    if (corner && engine.isAlive()) witness ??= createWitness(corner)
+    if (corner && this.#engine.isAlive()) this.#witness ??= this.#createWitness(corner)
   }
 
-  function addToBody(id: number, shape: ColliderShape): void {
-    for (const _ of solidOf(id)?.add(shape) ?? []);
+  setEnabled(isEnabled: boolean): void {
+    if (isEnabled === (this.#state !== 'disabled') || !this.#engine.isAlive()) return
+    this.#state = isEnabled ? 'enabled' : 'disabled'
+    this.#engine.version++
+    for (const { colliders } of this.#surfaces) for (const collider of colliders) collider.setEnabled(isEnabled)
+    this.#witness?.collider.setEnabled(isEnabled)
+    // Twice, so that they begin at rest, wherever their objects have gone meanwhile.
+    this.#followAll()
+    this.#followAll()
+    for (const solid of this.#solids.values()) this.#active.add(solid)
+    this.#enableSolids()
   }
 
-  function takeChanges(): void {
-    for (const id of objects?.takeChangedIds() ?? []) {
-      shared?.onChanged(id)
-      const solid = solids.get(id)
-      if (solid) active.add(solid)
-    }
+  /** Puts the bodies where their objects are. Those that are far from all watchers take turns. */
+  follow(turns: Turns): void {
+    // First, so that one which changes in this very frame is active again for all of it.
+    for (const solid of this.#active)
+      if (this.#zone.objects?.tellsOfChanges(solid.object) && solid.tryToPark()) this.#active.delete(solid)
+    this.#takeChanges()
+    for (const solid of this.#active) turns.follow(solid)
   }
 
-  function cutOut(bounds: Box3): void {
-    for (const surface of surfaces.filter((each) => !shared?.has(each))) {
+  /** Takes the static objects that lie within some bounds out of its colliders, for good. */
+  cutOut(bounds: Box3): void {
+    for (const surface of this.#surfaces.filter((each) => !this.#shared?.has(each))) {
       const shape = surface.shapeNear(bounds)
       const rest = shape && withoutPartsIn(shape, bounds)
       if (!rest) continue
-      if (witness && surface.colliders.includes(witness.collider)) {
-        witness = createWitness(witness.corner)
-        witness.collider.setEnabled(state !== 'disabled')
+      if (this.#witness && surface.colliders.includes(this.#witness.collider)) {
+        this.#witness = this.#createWitness(this.#witness.corner)
+        this.#witness.collider.setEnabled(this.#state !== 'disabled')
       }
       surface.reshape(rest)
     }
   }
 
-  function followAll(): void {
-    for (const solid of solids.values()) solid.follow()
+  /** Puts them there even if their objects have not moved. */
+  placeAgain(): void {
+    for (const solid of this.#solids.values()) solid.placeAgain()
   }
 
-  function enableSolids(): void {
-    for (const solid of active) solid.setEnabled(state !== 'disabled' && objects?.isSolid(solid.object) === true)
+  /** Readies them for the steps that follow this frame, in which they may meet `others`. */
+  prepareSteps(seconds: number, others: ReadonlySet<RigidBody>): void {
+    this.#takeChanges()
+    this.#shared?.update()
+    this.#enableSolids()
+    for (const solid of this.#active) solid.rewind(seconds, others)
   }
 
-  function* removeBody(body: RigidBody, all: readonly Surface[]): Generator<undefined> {
+  /** Whether an object that has moved is within `range` of a place. */
+  isMovingNear(position: Vec3, range: number): boolean {
+    for (const solid of this.#solids.values()) if (solid.isMovingNear(position, range)) return true
+    return false
+  }
+
+  *remove(): Generator<undefined> {
+    for (const { body } of this.#solids.values()) this.#engine.movers.delete(body)
+    for (const solid of this.#solids.values()) yield* this.#removeBody(solid.body, solid.surfaces)
+    yield* this.#removeBody(this.#fixedBody, this.#surfaces)
+  }
+
+  #solidOf(id: number): MovingSolid | null {
+    const movable = this.#zone.objects?.movable.get(id)
+    if (!movable) return null
+    const solid = this.#solids.get(id) ?? new MovingSolid(this.#engine, movable.object, movable.restMatrix)
+    this.#solids.set(id, solid)
+    this.#active.add(solid)
+    this.#engine.zoneOfBody.set(solid.body.handle, this.#zone.id)
+    return solid
+  }
+
+  /** A speck at a corner of the zone, which touches nothing. */
+  #createWitness(corner: Vector): { collider: Collider; corner: Vector } {
+    const offset = new Vector3().subVectors(corner, new Vector3(...this.#anchor))
+    const speck = this.#engine.rapier.ColliderDesc.ball(1e-3)
+      .setTranslation(...offset.toArray())
+      .setDensity(0)
+    return {
+      collider: this.#engine.world.createCollider(
+        speck.setCollisionGroups(0).setSensor(true).setEnabled(false),
+        this.#fixedBody,
+      ),
+      corner,
+    }
+  }
+
+  #addToBody(id: number, shape: ColliderShape): void {
+    for (const _ of this.#solidOf(id)?.add(shape) ?? []);
+  }
+
+  #takeChanges(): void {
+    for (const id of this.#zone.objects?.takeChangedIds() ?? []) {
+      this.#shared?.onChanged(id)
+      const solid = this.#solids.get(id)
+      if (solid) this.#active.add(solid)
+    }
+  }
+
+  #followAll(): void {
+    for (const solid of this.#solids.values()) solid.follow()
+  }
+
+  #enableSolids(): void {
+    for (const solid of this.#active)
+      solid.setEnabled(this.#state !== 'disabled' && this.#zone.objects?.isSolid(solid.object) === true)
+  }
+
+  *#removeBody(body: RigidBody, all: readonly Surface[]): Generator<undefined> {
     for (const collider of all.flatMap((surface) => surface.colliders)) {
-      removeCollider(engine, collider)
+      removeCollider(this.#engine, collider)
       yield
     }
-    zoneOfBody.delete(body.handle)
-    if (engine.isAlive()) world.removeRigidBody(body)
-  }
-
-  return {
-    get isSeen() {
-      if (state !== 'enabled' || !engine.isAlive()) return state === 'seen'
-      if (!witness || isInBroadPhase(engine, witness.collider, witness.corner)) state = 'seen'
-      return state === 'seen'
-    },
-    get isSettled() {
-      return shared?.isSettled ?? true
-    },
-    build,
-    setEnabled(isEnabled) {
-      if (isEnabled === (state !== 'disabled') || !engine.isAlive()) return
-      state = isEnabled ? 'enabled' : 'disabled'
-      engine.version++
-      for (const { colliders } of surfaces) for (const collider of colliders) collider.setEnabled(isEnabled)
-      witness?.collider.setEnabled(isEnabled)
-      // Twice, so that they begin at rest, wherever their objects have gone meanwhile.
-      followAll()
-      followAll()
-      for (const solid of solids.values()) active.add(solid)
-      enableSolids()
-    },
-    follow(turns) {
-      // First, so that one which changes in this very frame is active again for all of it.
-      for (const solid of active) if (objects?.tellsOfChanges(solid.object) && solid.tryToPark()) active.delete(solid)
-      takeChanges()
-      for (const solid of active) turns.follow(solid)
-    },
-    cutOut,
-    placeAgain() {
-      for (const solid of solids.values()) solid.placeAgain()
-    },
-    prepareSteps(seconds, others) {
-      takeChanges()
-      shared?.update()
-      enableSolids()
-      for (const solid of active) solid.rewind(seconds, others)
-    },
-    isMovingNear(position, range) {
-      for (const solid of solids.values()) if (solid.isMovingNear(position, range)) return true
-      return false
-    },
-    *remove() {
-      for (const { body } of solids.values()) engine.movers.delete(body)
-      for (const solid of solids.values()) yield* removeBody(solid.body, solid.surfaces)
-      yield* removeBody(fixedBody, surfaces)
-    },
+    this.#engine.zoneOfBody.delete(body.handle)
+    if (this.#engine.isAlive()) this.#engine.world.removeRigidBody(body)
   }
 }

@@ -30,18 +30,6 @@ export interface TaskOptions {
   priority?(): number
 }
 
-/** Runs tasks in slices between frames. It never skips or delays one of the app's frames. */
-export interface Scheduler {
-  readonly isIdle: boolean
-  /** The player is waiting anyway, so tasks may take most of each frame. */
-  isBlockingPlayer: boolean
-  run<Result>(task: Task<Result>, options?: TaskOptions): Promise<Result>
-  /** Call before each frame is drawn. A busy frame, such as one that attaches a zone, gets no work. */
-  frame(seconds: number, isBusy: boolean): void
-  /** Finishes the clean-up, and stops. */
-  dispose(): void
-}
-
 interface Budget {
   sliceMs: number
   /** The time between two frames that tasks may take: this share of the frame's length, and at least `leastMs`. */
@@ -79,42 +67,107 @@ export function* nextSlice(): Task {}
 const drawsAwaitedBy = ({ waitsFor }: RunningTask): UnseenDraw[] | null =>
   waitsFor && 'draw' in waitsFor ? waitsFor.draw : null
 
-export function createScheduler(queue: GpuQueue, now: () => number = () => performance.now()): Scheduler {
-  const running = new Set<RunningTask>()
+/** Runs tasks in slices between frames. It never skips or delays one of the app's frames. */
+export class Scheduler {
+  /** The player is waiting anyway, so tasks may take most of each frame. */
+  isBlockingPlayer = false
+  readonly #queue: GpuQueue
+  readonly #now: () => number
+  readonly #running = new Set<RunningTask>()
   // A message, not a timer: it starts a task of the browser's right after the frame, and is never clamped.
-  const { port1, port2 } = new MessageChannel()
-  let isSlicePosted = false
-  let byPriority: RunningTask[] = []
+  readonly #channel = new MessageChannel()
+  #isSlicePosted = false
+  #byPriority: RunningTask[] = []
   /** Ends each unseen draw of the last frame. */
-  const drawEnds: (() => void)[] = []
-  let msLeft = 0
+  readonly #drawEnds: (() => void)[] = []
+  #msLeft = 0
   /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
-  let slowness = 1
+  #slowness = 1
 
-  const budget = (): Budget => (scheduler.isBlockingPlayer ? BLOCKING_PLAYER : SMOOTH)
-  const fits = (bytes: number): boolean => queue.backlog === 0 || queue.backlog + bytes <= budget().backlog * slowness
-
-  function postSlice(): void {
-    if (isSlicePosted || msLeft <= 0 || running.size === 0) return
-    isSlicePosted = true
-    port2.postMessage(null)
+  constructor(queue: GpuQueue, now: () => number = () => performance.now()) {
+    this.#queue = queue
+    this.#now = now
+    this.#channel.port1.onmessage = () => this.#runSlice()
   }
 
-  function nextToAdvance(): RunningTask | undefined {
+  get isIdle(): boolean {
+    return this.#running.size === 0
+  }
+
+  run<Result>(task: Task<Result>, { signal, priority = () => 0 }: TaskOptions = {}): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      signal?.throwIfAborted()
+      const abort = (): void => added.finish({ error: signal?.reason })
+      const added: RunningTask = {
+        task,
+        isCleanUp: !signal,
+        priority,
+        waitsFor: undefined,
+        finish: (outcome) => {
+          this.#running.delete(added)
+          signal?.removeEventListener('abort', abort)
+          if ('error' in outcome) reject(outcome.error)
+          else resolve(outcome.value as Result)
+        },
+      }
+      signal?.addEventListener('abort', abort)
+      this.#running.add(added)
+      const place = this.#byPriority.findIndex((other) => other.priority() > priority())
+      this.#byPriority.splice(place < 0 ? this.#byPriority.length : place, 0, added)
+      this.#postSlice()
+    })
+  }
+
+  /** Call before each frame is drawn. A busy frame, such as one that attaches a zone, gets no work. */
+  frame(seconds: number, isBusy: boolean): void {
+    this.#endDraws()
+    this.#queue.poll()
+    this.#slowness += (Math.max(1, seconds * 60) - this.#slowness) * Math.min(1, seconds * 4)
+    this.#byPriority = [...this.#running].sort((a, b) => a.priority() - b.priority())
+    for (const each of this.#byPriority) if (drawsAwaitedBy(each)?.length === 0) each.waitsFor = undefined
+    // Slow frames leave more time between them, and a slow device needs it to keep up with the player.
+    this.#msLeft = isBusy ? 0 : Math.max(this.#budget().leastMs, seconds * 1000 * this.#budget().frameShare)
+    if (!isBusy) this.#beginDraws()
+    this.#postSlice()
+  }
+
+  /** Finishes the clean-up, and stops. */
+  dispose(): void {
+    this.#endDraws()
+    this.#channel.port1.close()
+    this.#byPriority = []
+    for (const each of this.#running) while (each.isCleanUp && this.#running.has(each)) this.#advance(each)
+  }
+
+  #budget(): Budget {
+    return this.isBlockingPlayer ? BLOCKING_PLAYER : SMOOTH
+  }
+
+  #fits(bytes: number): boolean {
+    return this.#queue.backlog === 0 || this.#queue.backlog + bytes <= this.#budget().backlog * this.#slowness
+  }
+
+  #postSlice(): void {
+    if (this.#isSlicePosted || this.#msLeft <= 0 || this.#running.size === 0) return
+    this.#isSlicePosted = true
+    this.#channel.port2.postMessage(null)
+  }
+
+  #nextToAdvance(): RunningTask | undefined {
     let isQueueFull = false
-    for (const each of byPriority) {
+    for (const each of this.#byPriority) {
       const step = each.waitsFor
-      if (!running.has(each)) continue
+      if (!this.#running.has(each)) continue
       if (!step || ('until' in step && step.until())) return each
       if (!('upload' in step)) continue
       // An upload that matters less must not take the room that an earlier one is waiting for.
-      if (!fits(step.upload)) isQueueFull = true
+      if (!this.#fits(step.upload)) isQueueFull = true
       if (!isQueueFull) return each
     }
   }
 
-  function advance(each: RunningTask): void {
-    if (each.waitsFor && 'upload' in each.waitsFor) queue.add(each.waitsFor.upload)
+  #advance(each: RunningTask): void {
+    if (each.waitsFor && 'upload' in each.waitsFor) this.#queue.add(each.waitsFor.upload)
     try {
       const result = each.task.next()
       if (result.done) each.finish({ value: result.value })
@@ -124,88 +177,38 @@ export function createScheduler(queue: GpuQueue, now: () => number = () => perfo
     }
   }
 
-  function runSlice(): void {
-    isSlicePosted = false
-    const started = now()
-    const sliceMs = Math.min(msLeft, budget().sliceMs)
-    let next = sliceMs > 0 ? nextToAdvance() : undefined
+  #runSlice(): void {
+    this.#isSlicePosted = false
+    const started = this.#now()
+    const sliceMs = Math.min(this.#msLeft, this.#budget().sliceMs)
+    let next = sliceMs > 0 ? this.#nextToAdvance() : undefined
     while (next) {
-      advance(next)
-      if (now() - started >= sliceMs) break
-      next = nextToAdvance()
+      this.#advance(next)
+      if (this.#now() - started >= sliceMs) break
+      next = this.#nextToAdvance()
     }
-    msLeft -= now() - started
-    if (next) postSlice()
+    this.#msLeft -= this.#now() - started
+    if (next) this.#postSlice()
   }
-  port1.onmessage = runSlice
 
-  function beginDraws(): void {
-    let bytesLeft = budget().drawBytes * slowness
-    for (const draws of byPriority.map(drawsAwaitedBy)) {
+  #beginDraws(): void {
+    let bytesLeft = this.#budget().drawBytes * this.#slowness
+    for (const draws of this.#byPriority.map(drawsAwaitedBy)) {
       for (let next = draws?.at(-1); next; next = draws?.at(-1)) {
         // The first draw of a frame may be of any size, or a large mesh would never get its turn.
         const isOverBudget =
-          drawEnds.length >= budget().draws * slowness || (drawEnds.length > 0 && next.bytes > bytesLeft)
-        if (isOverBudget || !fits(next.bytes)) return
+          this.#drawEnds.length >= this.#budget().draws * this.#slowness ||
+          (this.#drawEnds.length > 0 && next.bytes > bytesLeft)
+        if (isOverBudget || !this.#fits(next.bytes)) return
         draws?.pop()
         bytesLeft -= next.bytes
-        queue.add(next.bytes)
-        drawEnds.push(next.begin())
+        this.#queue.add(next.bytes)
+        this.#drawEnds.push(next.begin())
       }
     }
   }
 
-  function endDraws(): void {
-    for (const end of drawEnds.splice(0)) end()
+  #endDraws(): void {
+    for (const end of this.#drawEnds.splice(0)) end()
   }
-
-  function run<Result>(task: Task<Result>, { signal, priority = () => 0 }: TaskOptions = {}): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      signal?.throwIfAborted()
-      const abort = (): void => added.finish({ error: signal?.reason })
-      const added: RunningTask = {
-        task,
-        isCleanUp: !signal,
-        priority,
-        waitsFor: undefined,
-        finish(outcome) {
-          running.delete(added)
-          signal?.removeEventListener('abort', abort)
-          if ('error' in outcome) reject(outcome.error)
-          else resolve(outcome.value as Result)
-        },
-      }
-      signal?.addEventListener('abort', abort)
-      running.add(added)
-      const place = byPriority.findIndex((other) => other.priority() > priority())
-      byPriority.splice(place < 0 ? byPriority.length : place, 0, added)
-      postSlice()
-    })
-  }
-
-  const scheduler: Scheduler = {
-    get isIdle() {
-      return running.size === 0
-    },
-    isBlockingPlayer: false,
-    run,
-    frame(seconds, isBusy) {
-      endDraws()
-      queue.poll()
-      slowness += (Math.max(1, seconds * 60) - slowness) * Math.min(1, seconds * 4)
-      byPriority = [...running].sort((a, b) => a.priority() - b.priority())
-      for (const each of byPriority) if (drawsAwaitedBy(each)?.length === 0) each.waitsFor = undefined
-      // Slow frames leave more time between them, and a slow device needs it to keep up with the player.
-      msLeft = isBusy ? 0 : Math.max(budget().leastMs, seconds * 1000 * budget().frameShare)
-      if (!isBusy) beginDraws()
-      postSlice()
-    },
-    dispose() {
-      endDraws()
-      port1.close()
-      byPriority = []
-      for (const each of running) while (each.isCleanUp && running.has(each)) advance(each)
-    },
-  }
-  return scheduler
 }

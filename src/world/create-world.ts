@@ -3,7 +3,7 @@ import { ZERO } from '../format/space.ts'
 import { failureOf } from '../streaming/state/store.ts'
 import { asError } from '../tasks/retry.ts'
 import type { Plugin, PluginContext, World } from './api/world-api.ts'
-import { createFrameLoop } from './frame-loop.ts'
+import { FrameLoop } from './frame-loop.ts'
 import { objects } from './objects/overrides.ts'
 import type { WorldOptions } from './options.ts'
 import { pageHandle } from './page-handle.ts'
@@ -48,7 +48,7 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
   const plugins = new PluginRunner(() => context, reportError)
   const parts = createParts(options, plugins)
   const { host, root, backend, physics, settings } = parts
-  const frameLoop = createFrameLoop(parts)
+  const frameLoop = new FrameLoop(parts)
   const objectsPlugin = objects(parts)
   let isDisposed = false
   host.scene.add(root)

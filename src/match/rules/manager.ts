@@ -1,11 +1,11 @@
 import type { Vec3 } from '../../format/space.ts'
 import { awaitsLoadReport, spawnWithTransition, teleport } from './barrier.ts'
 import { LOBBY } from './lobby.ts'
-import { createMatchFlow, type MatchFlow, type MatchFlowOptions } from './match-flow.ts'
+import { type Match, MatchFlow, type MatchFlowOptions } from './match-flow.ts'
 import type { Phase } from './mode.ts'
 import { applyMove, type ExitJump, refillMoveBudget, tryChargeMove } from './moves.ts'
 import { notify, oldestConnected, type PlayerSlot } from './player-slot.ts'
-import { createRoster } from './roster.ts'
+import { createRoster, type Roster } from './roster.ts'
 
 export interface ManagerOptions extends Omit<MatchFlowOptions, 'deadline'> {
   /** Seconds for which the ready barrier waits for slow players. Default 30. */
@@ -14,75 +14,148 @@ export interface ManagerOptions extends Omit<MatchFlowOptions, 'deadline'> {
   exits?: readonly ExitJump[]
 }
 
-/**
- * Owns the players and the active match, and acts on what players do. It has no clock and no connection of its own.
- * A call with the id of a bot, or of a player who has left, is ignored.
- */
-export interface Manager extends Pick<MatchFlow, 'match' | 'teams' | 'isInPlay' | 'runModeCode'> {
-  readonly slots: readonly PlayerSlot[]
-  readonly deadline: number
-  join(id: string, name: string): void
-  leave(id: string): void
-  /** Changes nothing else: the player keeps their team, score and place. */
-  rename(id: string, name: string): void
-  /** A dropped player keeps their slot, and loads again when they are back. */
-  setConnected(id: string, connected: boolean): void
-  reportLoad(id: string, sequence: number, outcome: 'synced' | 'failed'): void
-  move(id: string, sequence: number, to: Vec3, time: number): void
-  start(id: string, mode: string): void
-  tick(seconds: number): void
-}
-
 const DEFAULT_DEADLINE_SECONDS = 30
 /** In the other phases, participants must stand at their spawns. */
 const MOVING_PHASES: readonly Phase[] = ['lobby', 'playing', 'finished']
 
-export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...options }: ManagerOptions): Manager {
-  const roster = createRoster(options.random)
-  const flow = createMatchFlow(roster, { ...options, deadline })
+/**
+ * Owns the players and the active match, and acts on what players do. It has no clock and no connection of its own.
+ * A call with the id of a bot, or of a player who has left, is ignored.
+ */
+export class Manager {
+  readonly deadline: number
+  readonly #options: ManagerOptions
+  readonly #roster: Roster
+  readonly #flow: MatchFlow
 
-  function fillVacancy(slot: PlayerSlot): void {
-    if (!flow.inLobby() && flow.match.next.kind !== 'over') roster.fillVacancy(slot, flow.match.rules)
+  constructor(options: ManagerOptions) {
+    this.#options = options
+    this.deadline = options.deadline ?? DEFAULT_DEADLINE_SECONDS
+    this.#roster = createRoster(options.random)
+    this.#flow = new MatchFlow(this.#roster, { ...options, deadline: this.deadline })
   }
 
-  function join(id: string, name: string): void {
-    const slot = roster.addHuman(id, name)
-    if (flow.inLobby()) {
+  get match(): Readonly<Match> {
+    return this.#flow.match
+  }
+
+  get slots(): readonly PlayerSlot[] {
+    return this.#roster.slots
+  }
+
+  teams(): string[] {
+    return this.#flow.teams()
+  }
+
+  isInPlay(slot: PlayerSlot): boolean {
+    return this.#flow.isInPlay(slot)
+  }
+
+  /** Runs some of the mode's code. If it throws, the match ends and the result is undefined. */
+  runModeCode<Result>(run: () => Result): Result | undefined {
+    return this.#flow.runModeCode(run)
+  }
+
+  join(id: string, name: string): void {
+    const slot = this.#roster.addHuman(id, name)
+    if (this.#flow.inLobby()) {
       // A newcomer stays where their page has started them.
       spawnWithTransition(slot, { position: null })
       slot.hasJustJoined = true
       return
     }
-    fillVacancy(slot)
-    spawnWithTransition(slot, flow.reserveSpawn(slot) ?? { position: null })
+    this.#fillVacancy(slot)
+    spawnWithTransition(slot, this.#flow.reserveSpawn(slot) ?? { position: null })
   }
 
-  function leave(id: string): void {
-    const slot = roster.findHuman(id)
+  leave(id: string): void {
+    const slot = this.#roster.findHuman(id)
     if (!slot) return
-    const teamsBefore = flow.teams().length
-    const replacementBot = roster.remove(slot, flow.match.rules)
-    if (flow.inLobby()) return
-    if (roster.humans.length === 0) {
-      flow.returnToLobby()
+    const teamsBefore = this.#flow.teams().length
+    const replacementBot = this.#roster.remove(slot, this.#flow.match.rules)
+    if (this.#flow.inLobby()) return
+    if (this.#roster.humans.length === 0) {
+      this.#flow.returnToLobby()
       return
     }
-    if (replacementBot) spawnWithTransition(replacementBot, flow.reserveSpawn(replacementBot) ?? slot)
-    const wasLastRival = teamsBefore > 1 && flow.teams().length <= 1
-    if (wasLastRival && flow.match.next.kind !== 'over') flow.endByForfeit()
+    if (replacementBot) spawnWithTransition(replacementBot, this.#flow.reserveSpawn(replacementBot) ?? slot)
+    const wasLastRival = teamsBefore > 1 && this.#flow.teams().length <= 1
+    if (wasLastRival && this.#flow.match.next.kind !== 'over') this.#flow.endByForfeit()
   }
 
-  function rename(id: string, name: string): void {
-    const slot = roster.findHuman(id)
-    if (slot) roster.rename(slot, name)
+  /** Changes nothing else: the player keeps their team, score and place. */
+  rename(id: string, name: string): void {
+    const slot = this.#roster.findHuman(id)
+    if (slot) this.#roster.rename(slot, name)
   }
 
-  function rejoin(slot: PlayerSlot): void {
+  /** A dropped player keeps their slot, and loads again when they are back. */
+  setConnected(id: string, connected: boolean): void {
+    const slot = this.#roster.findHuman(id)
+    if (!slot) return
+    slot.connected = connected
+    if (!connected) return
+    this.#rejoin(slot)
+    // One who is being put back on the pad that started the last match must not start it again.
+    slot.hasJustJoined = this.#flow.inLobby() && slot.spawnCommand.position === null
+  }
+
+  reportLoad(id: string, sequence: number, outcome: 'synced' | 'failed'): void {
+    const slot = this.#roster.findHuman(id)
+    if (!slot || !awaitsLoadReport(slot, sequence)) return
+    const others = this.#roster.slots.filter((other) => this.#flow.isInPlay(other))
+    slot.status = outcome
+    // While a late player was loading, someone may have walked onto their spawn point.
+    const isLate = outcome === 'synced' && this.#flow.match.phase === 'playing'
+    if (isLate && this.#roster.hasLostSpawn(slot, others)) teleport(slot, this.#flow.reserveSpawn(slot, others) ?? slot)
+  }
+
+  move(id: string, sequence: number, to: Vec3, time: number): void {
+    const { exits } = this.#options
+    const slot = this.#roster.findHuman(id)
+    if (!slot || sequence !== slot.spawnCommand.sequence || slot.status !== 'synced') return
+    // After a spawn command with no position, the first move is believed: it says where the player is.
+    if (slot.spawnCommand.position === null && slot.moveBudget.highestY === null) {
+      slot.position = null
+      slot.moveBudget.highestY = to[1]
+    }
+    const isChecked =
+      exits !== undefined && this.#flow.isParticipant(slot) && this.#flow.match.rules.topSpeed < Infinity
+    const isAccepted = isChecked ? tryChargeMove(slot, to, exits) : true
+    if (isAccepted) applyMove(slot, to, time)
+    else this.#refuseMove(slot)
+  }
+
+  start(id: string, mode: string): void {
+    const slot = this.#roster.findHuman(id)
+    if (!slot) return
+    // Asking for the lobby from the lobby disturbs nobody else, but the page still needs a command to answer.
+    if (this.#flow.inLobby() && mode === LOBBY) spawnWithTransition(slot, { position: null })
+    else if (this.#flow.inLobby()) this.#flow.startMode(mode, [slot])
+    else if (slot === oldestConnected(this.#roster.slots)) this.#replaceMatch(slot, mode)
+    else notify(slot, 'Only the player who has been here longest can end a match.')
+  }
+
+  tick(seconds: number): void {
+    const { phase, rules } = this.#flow.match
+    for (const slot of this.#roster.humans) {
+      const mayMove = !this.#flow.isParticipant(slot) || MOVING_PHASES.includes(phase)
+      if (mayMove && slot.status === 'synced') refillMoveBudget(slot.moveBudget, rules.topSpeed, seconds)
+    }
+    this.#flow.tick(seconds)
+  }
+
+  #fillVacancy(slot: PlayerSlot): void {
+    if (!this.#flow.inLobby() && this.#flow.match.next.kind !== 'over')
+      this.#roster.fillVacancy(slot, this.#flow.match.rules)
+  }
+
+  #rejoin(slot: PlayerSlot): void {
     if (slot.team === null) {
       // The match may have begun without them.
-      fillVacancy(slot)
+      this.#fillVacancy(slot)
       if (slot.team !== null) {
-        spawnWithTransition(slot, flow.reserveSpawn(slot) ?? { position: null })
+        spawnWithTransition(slot, this.#flow.reserveSpawn(slot) ?? { position: null })
         return
       }
     }
@@ -92,98 +165,26 @@ export function createManager({ deadline = DEFAULT_DEADLINE_SECONDS, exits, ...o
     }
     // They go on from where they were. The budget is kept, or each reconnection would be worth a few metres.
     const { moveBudget } = slot
-    spawnWithTransition(slot, { position: flow.inLobby() ? null : slot.position })
+    spawnWithTransition(slot, { position: this.#flow.inLobby() ? null : slot.position })
     slot.moveBudget = moveBudget
     slot.reservedSpawn = null
   }
 
-  function setConnected(id: string, connected: boolean): void {
-    const slot = roster.findHuman(id)
-    if (!slot) return
-    slot.connected = connected
-    if (!connected) return
-    rejoin(slot)
-    // One who is being put back on the pad that started the last match must not start it again.
-    slot.hasJustJoined = flow.inLobby() && slot.spawnCommand.position === null
-  }
-
-  function reportLoad(id: string, sequence: number, outcome: 'synced' | 'failed'): void {
-    const slot = roster.findHuman(id)
-    if (!slot || !awaitsLoadReport(slot, sequence)) return
-    const others = roster.slots.filter(flow.isInPlay)
-    slot.status = outcome
-    // While a late player was loading, someone may have walked onto their spawn point.
-    const isLate = outcome === 'synced' && flow.match.phase === 'playing'
-    if (isLate && roster.hasLostSpawn(slot, others)) teleport(slot, flow.reserveSpawn(slot, others) ?? slot)
-  }
-
-  function refuseMove(slot: PlayerSlot): void {
+  #refuseMove(slot: PlayerSlot): void {
     // The budget is kept, or each refusal would be worth a few metres, and a climb of any height.
     const { moveBudget } = slot
     teleport(slot, { position: slot.position })
     slot.moveBudget = moveBudget
   }
 
-  function move(id: string, sequence: number, to: Vec3, time: number): void {
-    const slot = roster.findHuman(id)
-    if (!slot || sequence !== slot.spawnCommand.sequence || slot.status !== 'synced') return
-    // After a spawn command with no position, the first move is believed: it says where the player is.
-    if (slot.spawnCommand.position === null && slot.moveBudget.highestY === null) {
-      slot.position = null
-      slot.moveBudget.highestY = to[1]
-    }
-    const isChecked = exits !== undefined && flow.isParticipant(slot) && flow.match.rules.topSpeed < Infinity
-    const isAccepted = isChecked ? tryChargeMove(slot, to, exits) : true
-    if (isAccepted) applyMove(slot, to, time)
-    else refuseMove(slot)
-  }
-
-  function replaceMatch(requester: PlayerSlot, mode: string): void {
-    const before = flow.match
-    flow.startMode(mode, [requester])
-    if (flow.match === before) return
-    for (const slot of roster.humans) {
+  #replaceMatch(requester: PlayerSlot, mode: string): void {
+    const before = this.#flow.match
+    this.#flow.startMode(mode, [requester])
+    if (this.#flow.match === before) return
+    for (const slot of this.#roster.humans) {
       if (slot !== requester) notify(slot, `${requester.name} ended the match.`)
     }
   }
-
-  function start(id: string, mode: string): void {
-    const slot = roster.findHuman(id)
-    if (!slot) return
-    // Asking for the lobby from the lobby disturbs nobody else, but the page still needs a command to answer.
-    if (flow.inLobby() && mode === LOBBY) spawnWithTransition(slot, { position: null })
-    else if (flow.inLobby()) flow.startMode(mode, [slot])
-    else if (slot === oldestConnected(roster.slots)) replaceMatch(slot, mode)
-    else notify(slot, 'Only the player who has been here longest can end a match.')
-  }
-
-  function tick(seconds: number): void {
-    const { phase, rules } = flow.match
-    for (const slot of roster.humans) {
-      const mayMove = !flow.isParticipant(slot) || MOVING_PHASES.includes(phase)
-      if (mayMove && slot.status === 'synced') refillMoveBudget(slot.moveBudget, rules.topSpeed, seconds)
-    }
-    flow.tick(seconds)
-  }
-
-  return {
-    get match() {
-      return flow.match
-    },
-    get slots() {
-      return roster.slots
-    },
-    deadline,
-    teams: flow.teams,
-    isInPlay: flow.isInPlay,
-    runModeCode: flow.runModeCode,
-    join,
-    leave,
-    rename,
-    setConnected,
-    reportLoad,
-    move,
-    start,
-    tick,
-  }
 }
+
+export const createManager = (options: ManagerOptions): Manager => new Manager(options)

@@ -3,7 +3,7 @@ import type { Vec3 } from '../../format/space.ts'
 import { asError } from '../../tasks/retry.ts'
 import { barrierState, spawnWithTransition, teleport } from './barrier.ts'
 import { LOBBY } from './lobby.ts'
-import type { Phase } from './mode.ts'
+import type { Phase, Round } from './mode.ts'
 import { notify, type PlayerSlot } from './player-slot.ts'
 import type { Roster } from './roster.ts'
 import { type ActiveRound, openRound } from './round.ts'
@@ -35,145 +35,63 @@ export interface Match {
 }
 
 /** Takes the roster through modes, rounds and phases. */
-export interface MatchFlow {
-  readonly match: Readonly<Match>
-  inLobby(): boolean
-  /** The teams that have players. */
-  teams(): string[]
-  /** Whether a player takes part in this round, loaded or not. In the lobby, everyone does. */
-  isParticipant(slot: PlayerSlot): boolean
-  /** Whether a participant is connected and has spawned. */
-  isInPlay(slot: PlayerSlot): boolean
-  /** Reserves a spawn point that is clear of `others`, by default the participants. Null in a mode that has none. */
-  reserveSpawn(slot: PlayerSlot, others?: readonly PlayerSlot[]): SpawnPoint | null
-  /** Starts a mode, or tells `requesters` why it cannot be started. */
-  startMode(name: string, requesters: readonly PlayerSlot[]): void
-  returnToLobby(): void
-  /** Ends the match at once. The teams that still have players win. */
-  endByForfeit(): void
-  /** Runs some of the mode's code. If it throws, the match ends and the result is undefined. */
-  runModeCode<Result>(run: () => Result): Result | undefined
-  tick(seconds: number): void
-}
-
-export function createMatchFlow(roster: Roster, { rulebook, random, deadline, onError }: MatchFlowOptions): MatchFlow {
-  const lobby = rulebook.get(LOBBY) as Rules
-  const modes = [...rulebook.values()].filter((each) => each !== lobby).map(({ name, title }) => ({ name, title }))
+export class MatchFlow {
+  readonly #roster: Roster
+  readonly #options: MatchFlowOptions
+  readonly #lobby: Rules
+  readonly #modes: Round['modes']
   /** The sum of all ticks, in seconds. */
-  let clock = 0
-  let match = createMatch(lobby)
+  #clock = 0
+  #match: Match
 
-  const inLobby = (): boolean => match.phase === 'lobby'
-  const playsThisRound = (team: string): boolean => match.tiedTeams?.includes(team) ?? true
-  const isParticipant = ({ team }: PlayerSlot): boolean => inLobby() || (team !== null && playsThisRound(team))
-  const participants = (): PlayerSlot[] => roster.slots.filter(isParticipant)
-  const isInPlay = (slot: PlayerSlot): boolean => isParticipant(slot) && slot.status === 'synced' && slot.connected
-
-  function teams(): string[] {
-    const withPlayers = new Set(roster.slots.flatMap(({ team }) => team ?? []))
-    if (!match.rules.teams) return [...withPlayers]
-    return match.rules.teams.map(({ name }) => name).filter((name) => withPlayers.has(name))
+  constructor(roster: Roster, options: MatchFlowOptions) {
+    this.#roster = roster
+    this.#options = options
+    const { rulebook } = options
+    this.#lobby = rulebook.get(LOBBY) as Rules
+    this.#modes = [...rulebook.values()]
+      .filter((each) => each !== this.#lobby)
+      .map(({ name, title }) => ({ name, title }))
+    this.#match = this.#createMatch(this.#lobby)
+    this.runModeCode(() => this.#beginRound())
   }
 
-  function reserveSpawn(slot: PlayerSlot, others: readonly PlayerSlot[] = participants()): SpawnPoint | null {
-    return roster.reserveSpawn(slot, match.rules, others)
+  get match(): Readonly<Match> {
+    return this.#match
   }
 
-  function notifyAll(text: string): void {
-    for (const slot of roster.humans) notify(slot, text)
+  inLobby(): boolean {
+    return this.#match.phase === 'lobby'
   }
 
-  function enterPhase(phase: Phase): void {
-    match.phase = phase
-    match.secondsInPhase = 0
+  /** The teams that have players. */
+  teams(): string[] {
+    const withPlayers = new Set(this.#roster.slots.flatMap(({ team }) => team ?? []))
+    if (!this.#match.rules.teams) return [...withPlayers]
+    return this.#match.rules.teams.map(({ name }) => name).filter((name) => withPlayers.has(name))
   }
 
-  function createRound(rules: Rules, number: number): ActiveRound {
-    return openRound(rules, {
-      number,
-      isTieBreaker: number > rules.rounds,
-      modes,
-      random,
-      phase: () => match.phase,
-      teams: () => teams().filter(playsThisRound),
-      slotsInPlay: () => roster.slots.filter(isInPlay),
-      respawn: (slot) => teleport(slot, reserveSpawn(slot) ?? slot),
-    })
+  /** Whether a player takes part in this round, loaded or not. In the lobby, everyone does. */
+  isParticipant({ team }: PlayerSlot): boolean {
+    return this.inLobby() || (team !== null && this.#playsThisRound(team))
   }
 
-  /** A round that runs none of the mode's code. It stands in until the real one has opened, which may throw. */
-  function createEmptyRound(rules: Rules): ActiveRound {
-    return createRound({ ...rules, round: undefined }, 1)
+  /** Whether a participant is connected and has spawned. */
+  isInPlay(slot: PlayerSlot): boolean {
+    return this.isParticipant(slot) && slot.status === 'synced' && slot.connected
   }
 
-  function createMatch(rules: Rules): Match {
-    return {
-      rules,
-      phase: rules === lobby ? 'lobby' : 'loading',
-      secondsInPhase: 0,
-      activeRound: createEmptyRound(rules),
-      outcomes: [],
-      next: { kind: 'round', teams: [] },
-      tiedTeams: null,
-    }
+  /** Reserves a spawn point that is clear of `others`, by default the participants. Null in a mode that has none. */
+  reserveSpawn(slot: PlayerSlot, others: readonly PlayerSlot[] = this.#participants()): SpawnPoint | null {
+    return this.#roster.reserveSpawn(slot, this.#match.rules, others)
   }
 
-  /** Where a player goes in a mode that has no spawn points. Null leaves them where they are. */
-  function fallbackPosition(slot: PlayerSlot): Vec3 | null {
-    if (slot.isBot) return slot.position ?? roster.humans[0].position
-    return inLobby() ? slot.lobbyPosition : null
-  }
-
-  function spawnEveryone(): void {
-    const placed: PlayerSlot[] = []
-    for (const slot of roster.slots) {
-      spawnWithTransition(slot, reserveSpawn(slot, placed) ?? { position: fallbackPosition(slot) })
-      if (isParticipant(slot)) placed.push(slot)
-    }
-  }
-
-  function beginRound(): void {
-    const { rules, next, outcomes } = match
-    match.tiedTeams = next.kind === 'tie-breaker' ? next.teams : null
-    if (!inLobby()) {
-      enterPhase('loading')
-      const spectators = roster.connectedHumans.filter(({ team }) => team === null)
-      for (const slot of spectators) roster.fillVacancy(slot, rules)
-    }
-    spawnEveryone()
-    match.activeRound = createRound(rules, outcomes.length + 1)
-  }
-
-  function beginMatch(rules: Rules): void {
-    if (inLobby()) {
-      for (const slot of roster.slots) slot.lobbyPosition = slot.position
-    }
-    roster.clearTeams()
-    match = createMatch(rules)
-    runModeCode(() => {
-      if (rules !== lobby) roster.formTeams(rules)
-      beginRound()
-    })
-  }
-
-  function runModeCode<Result>(run: () => Result): Result | undefined {
-    try {
-      return run()
-    } catch (cause) {
-      const error = new Error(`Mode "${match.rules.name}" has failed: ${asError(cause).message}.`, { cause })
-      // A lobby that has thrown is not begun again, since it might throw for ever.
-      if (inLobby()) match.activeRound = createEmptyRound(lobby)
-      else beginMatch(lobby)
-      notifyAll(error.message)
-      onError(error)
-      return undefined
-    }
-  }
-
-  function startMode(name: string, requesters: readonly PlayerSlot[]): void {
+  /** Starts a mode, or tells `requesters` why it cannot be started. */
+  startMode(name: string, requesters: readonly PlayerSlot[]): void {
+    const { rulebook } = this.#options
     const rules = rulebook.get(name)
-    if (rules && (rules === lobby || playerCountFor(rules, roster.connectedHumans.length))) {
-      beginMatch(rules)
+    if (rules && (rules === this.#lobby || playerCountFor(rules, this.#roster.connectedHumans.length))) {
+      this.#beginMatch(rules)
       return
     }
     const refusal = rules
@@ -182,67 +100,161 @@ export function createMatchFlow(roster: Roster, { rulebook, random, deadline, on
     for (const slot of requesters) notify(slot, refusal)
   }
 
-  function finishRound(winner: string | null): void {
-    match.outcomes.push(winner)
-    match.next = nextStepOf(match.rules, teams(), match.outcomes)
-    enterPhase('finished')
-  }
-
-  function advanceRound(seconds: number): void {
-    const { phase, activeRound } = match
-    activeRound.advance(seconds, clock)
-    const requestedMode = activeRound.takeRequestedMode()
-    if (requestedMode !== null) startMode(requestedMode, roster.humans)
-    else if (phase === 'playing' && activeRound.outcome) finishRound(activeRound.outcome.winner)
-  }
-
-  function checkBarrier(): void {
-    const { rules, secondsInPhase } = match
-    // If no connected human takes part, the spectators are waited for.
-    const awaited = roster.connectedHumans.some(isParticipant) ? participants() : roster.slots
-    const state = barrierState(awaited, secondsInPhase >= deadline)
-    if (state === 'open') enterPhase('intro')
-    if (state === 'failed') {
-      beginMatch(lobby)
-      notifyAll(`${rules.title} could not be loaded.`)
+  /** Runs some of the mode's code. If it throws, the match ends and the result is undefined. */
+  runModeCode<Result>(run: () => Result): Result | undefined {
+    try {
+      return run()
+    } catch (cause) {
+      const error = new Error(`Mode "${this.#match.rules.name}" has failed: ${asError(cause).message}.`, { cause })
+      // A lobby that has thrown is not begun again, since it might throw for ever.
+      if (this.inLobby()) this.#match.activeRound = this.#createEmptyRound(this.#lobby)
+      else this.#beginMatch(this.#lobby)
+      this.#notifyAll(error.message)
+      this.#options.onError(error)
+      return undefined
     }
   }
 
-  function endTimedPhase(): void {
-    if (match.phase === 'intro') enterPhase('countdown')
-    else if (match.phase === 'countdown') enterPhase('playing')
-    else if (match.next.kind === 'over') beginMatch(lobby)
-    else beginRound()
+  returnToLobby(): void {
+    this.#beginMatch(this.#lobby)
   }
 
-  function advancePhase(seconds: number): void {
-    const { phase, secondsInPhase, rules } = match
-    if (phase === 'lobby' || phase === 'playing') advanceRound(seconds)
-    else if (phase === 'loading') checkBarrier()
-    else if (secondsInPhase >= rules.seconds[phase]) endTimedPhase()
+  /** Ends the match at once. The teams that still have players win. */
+  endByForfeit(): void {
+    this.#match.next = { kind: 'over', winners: this.teams() }
+    this.#enterPhase('finished')
   }
 
-  runModeCode(beginRound)
-  return {
-    get match() {
-      return match
-    },
-    inLobby,
-    teams,
-    isParticipant,
-    isInPlay,
-    reserveSpawn,
-    startMode,
-    runModeCode,
-    returnToLobby: () => beginMatch(lobby),
-    endByForfeit() {
-      match.next = { kind: 'over', winners: teams() }
-      enterPhase('finished')
-    },
-    tick(seconds) {
-      clock += seconds
-      match.secondsInPhase += seconds
-      runModeCode(() => advancePhase(seconds))
-    },
+  tick(seconds: number): void {
+    this.#clock += seconds
+    this.#match.secondsInPhase += seconds
+    this.runModeCode(() => this.#advancePhase(seconds))
+  }
+
+  #playsThisRound(team: string): boolean {
+    return this.#match.tiedTeams?.includes(team) ?? true
+  }
+
+  #participants(): PlayerSlot[] {
+    return this.#roster.slots.filter((slot) => this.isParticipant(slot))
+  }
+
+  #notifyAll(text: string): void {
+    for (const slot of this.#roster.humans) notify(slot, text)
+  }
+
+  #enterPhase(phase: Phase): void {
+    this.#match.phase = phase
+    this.#match.secondsInPhase = 0
+  }
+
+  #createRound(rules: Rules, number: number): ActiveRound {
+    return openRound(rules, {
+      number,
+      isTieBreaker: number > rules.rounds,
+      modes: this.#modes,
+      random: this.#options.random,
+      phase: () => this.#match.phase,
+      teams: () => this.teams().filter((team) => this.#playsThisRound(team)),
+      slotsInPlay: () => this.#roster.slots.filter((slot) => this.isInPlay(slot)),
+      respawn: (slot) => teleport(slot, this.reserveSpawn(slot) ?? slot),
+    })
+  }
+
+  /** A round that runs none of the mode's code. It stands in until the real one has opened, which may throw. */
+  #createEmptyRound(rules: Rules): ActiveRound {
+    return this.#createRound({ ...rules, round: undefined }, 1)
+  }
+
+  #createMatch(rules: Rules): Match {
+    return {
+      rules,
+      phase: rules === this.#lobby ? 'lobby' : 'loading',
+      secondsInPhase: 0,
+      activeRound: this.#createEmptyRound(rules),
+      outcomes: [],
+      next: { kind: 'round', teams: [] },
+      tiedTeams: null,
+    }
+  }
+
+  /** Where a player goes in a mode that has no spawn points. Null leaves them where they are. */
+  #fallbackPosition(slot: PlayerSlot): Vec3 | null {
+    if (slot.isBot) return slot.position ?? this.#roster.humans[0].position
+    return this.inLobby() ? slot.lobbyPosition : null
+  }
+
+  #spawnEveryone(): void {
+    const placed: PlayerSlot[] = []
+    for (const slot of this.#roster.slots) {
+      spawnWithTransition(slot, this.reserveSpawn(slot, placed) ?? { position: this.#fallbackPosition(slot) })
+      if (this.isParticipant(slot)) placed.push(slot)
+    }
+  }
+
+  #beginRound(): void {
+    const { rules, next, outcomes } = this.#match
+    this.#match.tiedTeams = next.kind === 'tie-breaker' ? next.teams : null
+    if (!this.inLobby()) {
+      this.#enterPhase('loading')
+      const spectators = this.#roster.connectedHumans.filter(({ team }) => team === null)
+      for (const slot of spectators) this.#roster.fillVacancy(slot, rules)
+    }
+    this.#spawnEveryone()
+    this.#match.activeRound = this.#createRound(rules, outcomes.length + 1)
+  }
+
+  #beginMatch(rules: Rules): void {
+    if (this.inLobby()) {
+      for (const slot of this.#roster.slots) slot.lobbyPosition = slot.position
+    }
+    this.#roster.clearTeams()
+    this.#match = this.#createMatch(rules)
+    this.runModeCode(() => {
+      if (rules !== this.#lobby) this.#roster.formTeams(rules)
+      this.#beginRound()
+    })
+  }
+
+  #finishRound(winner: string | null): void {
+    this.#match.outcomes.push(winner)
+    this.#match.next = nextStepOf(this.#match.rules, this.teams(), this.#match.outcomes)
+    this.#enterPhase('finished')
+  }
+
+  #advanceRound(seconds: number): void {
+    const { phase, activeRound } = this.#match
+    activeRound.advance(seconds, this.#clock)
+    const requestedMode = activeRound.takeRequestedMode()
+    if (requestedMode !== null) this.startMode(requestedMode, this.#roster.humans)
+    else if (phase === 'playing' && activeRound.outcome) this.#finishRound(activeRound.outcome.winner)
+  }
+
+  #checkBarrier(): void {
+    const { rules, secondsInPhase } = this.#match
+    // If no connected human takes part, the spectators are waited for.
+    const awaited = this.#roster.connectedHumans.some((slot) => this.isParticipant(slot))
+      ? this.#participants()
+      : this.#roster.slots
+    const state = barrierState(awaited, secondsInPhase >= this.#options.deadline)
+    if (state === 'open') this.#enterPhase('intro')
+    if (state === 'failed') {
+      this.#beginMatch(this.#lobby)
+      this.#notifyAll(`${rules.title} could not be loaded.`)
+    }
+  }
+
+  #endTimedPhase(): void {
+    if (this.#match.phase === 'intro') this.#enterPhase('countdown')
+    else if (this.#match.phase === 'countdown') this.#enterPhase('playing')
+    else if (this.#match.next.kind === 'over') this.#beginMatch(this.#lobby)
+    else this.#beginRound()
+  }
+
+  #advancePhase(seconds: number): void {
+    const { phase, secondsInPhase, rules } = this.#match
+    if (phase === 'lobby' || phase === 'playing') this.#advanceRound(seconds)
+    else if (phase === 'loading') this.#checkBarrier()
+    else if (secondsInPhase >= rules.seconds[phase]) this.#endTimedPhase()
   }
 }

@@ -30,28 +30,44 @@ type SpawnedSlot = PlayerSlot & MovingPlayer
 
 const hasPosition = (slot: PlayerSlot): slot is SpawnedSlot => slot.position !== null
 
+interface RunningTimer {
+  endsAt: number
+  onEnd?: () => void
+}
+
+function fireTimers(timers: Set<RunningTimer>, elapsed: number): void {
+  // A callback may add timers, which wait for the next tick, and may cancel ones that are still in this copy.
+  for (const timer of [...timers]) {
+    const isDue = timers.has(timer) && timer.endsAt <= elapsed
+    if (!isDue) continue
+    timers.delete(timer)
+    timer.onEnd?.()
+  }
+}
+
+/** With a team for each player, a player's new name means their team too. */
+function teamCalled(name: string, rules: Rules, host: RoundHost): string {
+  if (rules.teams || host.teams().includes(name)) return name
+  return host.slotsInPlay().find((slot) => slot.name === name)?.team ?? name
+}
+
+function findTeam(who: string | Player, rules: Rules, host: RoundHost): string {
+  const team = typeof who === 'string' ? teamCalled(who, rules, host) : who.team
+  const isKnown = rules.teams?.some(({ name }) => name === team) ?? true
+  if (team === null || !isKnown) throw new Error(`there is no team ${JSON.stringify(team)}`)
+  return team
+}
+
 export function openRound(rules: Rules, host: RoundHost): ActiveRound {
   const scores = new Map<string, number>()
-  const timers = new Set<{ endsAt: number; onEnd?: () => void }>()
+  const timers = new Set<RunningTimer>()
   const players = (): SpawnedSlot[] => host.slotsInPlay().filter(hasPosition)
   const watchers = rules.volumes.map((volume) => watchArea(volume, players))
   const areas = watchers.map(({ area }) => area).sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
   let outcome: ActiveRound['outcome'] = null
   let requestedMode: string | null = null
   let elapsed = 0
-
-  /** With a team for each player, a player's new name means their team too. */
-  function teamCalled(name: string): string {
-    if (rules.teams || host.teams().includes(name)) return name
-    return host.slotsInPlay().find((slot) => slot.name === name)?.team ?? name
-  }
-
-  function teamOf(who: string | Player): string {
-    const team = typeof who === 'string' ? teamCalled(who) : who.team
-    const isKnown = rules.teams?.some(({ name }) => name === team) ?? true
-    if (team === null || !isKnown) throw new Error(`there is no team ${JSON.stringify(team)}`)
-    return team
-  }
+  const teamOf = (who: string | Player): string => findTeam(who, rules, host)
 
   const round: Round = {
     number: host.number,
@@ -112,16 +128,6 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
     }
   }
 
-  function fireTimers(): void {
-    // A callback may add timers, which wait for the next tick, and may cancel ones that are still in this copy.
-    for (const timer of [...timers]) {
-      const isDue = timers.has(timer) && timer.endsAt <= elapsed
-      if (!isDue) continue
-      timers.delete(timer)
-      timer.onEnd?.()
-    }
-  }
-
   return {
     round,
     hooks,
@@ -142,7 +148,7 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
         slot.hasJustJoined = false
       }
       hooks.update?.(seconds)
-      fireTimers()
+      fireTimers(timers, elapsed)
       if (elapsed >= rules.seconds.playing) round.end()
     },
   }

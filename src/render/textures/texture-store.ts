@@ -11,22 +11,12 @@ import type { Backend } from '../backend.ts'
 import { type GpuTexture, samplerOf, TextureImage } from './texture-image.ts'
 import { bytesOfImage, uploadTexture } from './upload-texture.ts'
 
-/** The images on the GPU. Textures with the same image, colour space and sampler share one copy. */
-export interface TextureStore {
-  /** Fetches what `take` will need of an image, unless it is on the GPU already. */
-  prefetch(image: ImageRef, scope: DisposeScope): Promise<unknown>
-  /** Has a texture show its image: a small one in full, a large one as its preview. Returns what refines the latter. */
-  take(texture: Texture, image: ImageRef, scope: DisposeScope, priority: () => number): Promise<DetailHandle | null>
-  /** For each copy that a lost context has taken, a function that uploads it again. */
-  restorers(): (() => Promise<void>)[]
-}
-
 /** A file of an image, or its preview in base64. */
 type ImageSource = { file: string } | { preview: string }
 
 export type FetchImage = (
   source: ImageSource,
-  options: Omit<ImageOptions, 'ktx2'>,
+  taskOptions: Omit<ImageOptions, 'ktx2'>,
   scope: DisposeScope,
 ) => Promise<ImagePayload>
 
@@ -37,7 +27,7 @@ export interface TextureStoreOptions {
   reserve: Reserve
 }
 
-interface Copy {
+interface GpuImage {
   file: string
   shown: TextureImage
   target: DetailHandle | null
@@ -47,27 +37,57 @@ interface Copy {
 
 const sideOf = ({ error }: Pick<DetailLevel, 'error'>): number => Math.round(1 / error)
 
-export function createTextureStore({ backend, scheduler, fetchImage, reserve }: TextureStoreOptions): TextureStore {
-  const live = new Set<Copy>()
-  const copies = createSharedFiles<Copy>((copy) => disposeNow(copy.scope))
+/** The images on the GPU. Textures with the same image, colour space and sampler share one copy. */
+export class TextureStore {
+  readonly #options: TextureStoreOptions
+  readonly #live = new Set<GpuImage>()
+  readonly #copies = createSharedFiles<GpuImage>((copy) => disposeNow(copy.scope))
 
-  function fetchPixels(
-    image: ImageRef,
-    source: ImageSource,
-    scope: DisposeScope,
-    side = Infinity,
-  ): Promise<ImagePayload> {
-    const { isColour, isSeeThrough, cutoff, stacked, streamed } = image
-    const needsMipmaps = image.needsMipmaps || streamed !== undefined
-    const mostSide = Math.min(side, backend.maxTextureSize)
-    return fetchImage(source, { isColour, isSeeThrough, cutoff, stacked, needsMipmaps, mostSide }, scope)
+  constructor(options: TextureStoreOptions) {
+    this.#options = options
   }
 
-  const fetchBase = (image: ImageRef, scope: DisposeScope): Promise<ImagePayload> =>
-    fetchPixels(image, image.streamed ? { preview: image.streamed.preview } : { file: image.file }, scope)
+  /** Fetches what `take` will need of an image, unless it is on the GPU already. */
+  async prefetch(image: ImageRef, scope: DisposeScope): Promise<unknown> {
+    return [...this.#live].some(({ file }) => file === image.file) || this.#fetchBase(image, scope)
+  }
+
+  /** Has a texture show its image: a small one in full, a large one as its preview. Returns what refines the latter. */
+  async take(
+    texture: Texture,
+    image: ImageRef,
+    scope: DisposeScope,
+    priority: () => number,
+  ): Promise<DetailHandle | null> {
+    // A plugin has given it an image of its own.
+    if (!(texture.image instanceof TextureImage)) return null
+    const key = JSON.stringify([image.file, image.cutoff, texture.colorSpace, samplerOf(texture)])
+    const copy = await this.#copies.take(key, scope, (signal) =>
+      this.#createGpuImage(key, texture, image, { signal, priority }),
+    )
+    texture.image = copy.shown
+    return copy.target
+  }
+
+  /** For each copy that a lost context has taken, a function that uploads it again. */
+  restorers(): (() => Promise<void>)[] {
+    return [...this.#live].map(({ restore }) => restore)
+  }
+
+  #fetchPixels(image: ImageRef, source: ImageSource, scope: DisposeScope, side = Infinity): Promise<ImagePayload> {
+    const { isColour, isSeeThrough, cutoff, stacked, streamed } = image
+    const needsMipmaps = image.needsMipmaps || streamed !== undefined
+    const mostSide = Math.min(side, this.#options.backend.maxTextureSize)
+    return this.#options.fetchImage(source, { isColour, isSeeThrough, cutoff, stacked, needsMipmaps, mostSide }, scope)
+  }
+
+  #fetchBase(image: ImageRef, scope: DisposeScope): Promise<ImagePayload> {
+    return this.#fetchPixels(image, image.streamed ? { preview: image.streamed.preview } : { file: image.file }, scope)
+  }
 
   /** The sizes that this GPU can hold. With no block format, KTX2 is unpacked to four times its size. */
-  function levelsOf(key: string, { streamed }: ImageRef): DetailLevel[] {
+  #levelsOf(key: string, { streamed }: ImageRef): DetailLevel[] {
+    const { backend } = this.#options
     const hasBlocks = (): boolean => Object.values(backend.compressedFormats()).some(Boolean)
     const all = (streamed?.levels ?? []).map((level, i) => {
       const growth = level.file.endsWith('.ktx2') && !hasBlocks() ? 4 : 1
@@ -76,14 +96,25 @@ export function createTextureStore({ backend, scheduler, fetchImage, reserve }: 
     return all.filter((level, i) => i === 0 || sideOf(level) <= backend.maxTextureSize)
   }
 
-  async function createCopy(
+  *#reserveAndUpload(
+    key: string,
+    pixels: ImagePayload,
+    colorSpace: Texture['colorSpace'],
+    scope: DisposeScope,
+  ): Task<GpuTexture> {
+    yield* this.#options.reserve(key, bytesOfImage(pixels), scope)
+    return yield* uploadTexture(this.#options.backend, pixels, colorSpace, scope)
+  }
+
+  async #createGpuImage(
     key: string,
     texture: Texture,
     image: ImageRef,
-    options: Required<TaskOptions>,
-  ): Promise<Copy> {
+    taskOptions: Required<TaskOptions>,
+  ): Promise<GpuImage> {
+    const { scheduler } = this.#options
     const { colorSpace } = texture
-    const { signal } = options
+    const { signal } = taskOptions
     const scope = createDisposeScope()
     const shown = new TextureImage()
     let sampler = samplerOf(texture)
@@ -102,24 +133,23 @@ export function createTextureStore({ backend, scheduler, fetchImage, reserve }: 
       show()
     }
 
-    function* reserveAndUpload(pixels: ImagePayload): Task<GpuTexture> {
-      yield* reserve(key, bytesOfImage(pixels), scope)
-      return yield* uploadTexture(backend, pixels, colorSpace, scope)
-    }
     const loadBase = (): Promise<void> =>
       withScope(async (pixelScope) => {
-        const pixels = await unlessAborted(fetchBase(image, pixelScope), signal)
-        base = await scheduler.run(reserveAndUpload(pixels), options)
+        const pixels = await unlessAborted(this.#fetchBase(image, pixelScope), signal)
+        base = await scheduler.run(this.#reserveAndUpload(key, pixels, colorSpace, scope), taskOptions)
         show()
       })
 
-    const levels = levelsOf(key, image)
+    const levels = this.#levelsOf(key, image)
     const load: DetailHandle['load'] = (level, levelScope, levelOptions) =>
       withScope(async (pixelScope) => {
         // The last is asked for whole, since format 1 only guesses at its side.
         const side = level.error === image.streamed?.levels.at(-1)?.error ? Infinity : sideOf(level)
-        const pixels = await unlessAborted(fetchPixels(image, level, pixelScope, side), levelOptions.signal)
-        const uploaded = await scheduler.run(uploadTexture(backend, pixels, colorSpace, levelScope), levelOptions)
+        const pixels = await unlessAborted(this.#fetchPixels(image, level, pixelScope, side), levelOptions.signal)
+        const uploaded = await scheduler.run(
+          uploadTexture(this.#options.backend, pixels, colorSpace, levelScope),
+          levelOptions,
+        )
         return () => {
           finer = uploaded
           show()
@@ -139,29 +169,16 @@ export function createTextureStore({ backend, scheduler, fetchImage, reserve }: 
         if (!signal.aborted) throw error
       })
     }
-    const copy: Copy = { file: image.file, shown, target, restore, scope }
+    const copy: GpuImage = { file: image.file, shown, target, restore, scope }
     scope.add(() => {
-      live.delete(copy)
+      this.#live.delete(copy)
       shown.texture = null
     })
     await loadBase().catch((error: unknown) => {
       disposeNow(scope)
       throw error
     })
-    live.add(copy)
+    this.#live.add(copy)
     return copy
-  }
-
-  return {
-    prefetch: async (image, scope) => [...live].some(({ file }) => file === image.file) || fetchBase(image, scope),
-    async take(texture, image, scope, priority) {
-      // A plugin has given it an image of its own.
-      if (!(texture.image instanceof TextureImage)) return null
-      const key = JSON.stringify([image.file, image.cutoff, texture.colorSpace, samplerOf(texture)])
-      const copy = await copies.take(key, scope, (signal) => createCopy(key, texture, image, { signal, priority }))
-      texture.image = copy.shown
-      return copy.target
-    },
-    restorers: () => [...live].map(({ restore }) => restore),
   }
 }

@@ -20,7 +20,7 @@ export interface DetailFrame {
   baseMemory: number
   /** The bandwidth is needed for an occupied zone. */
   isPaused: boolean
-  /** Someone waits for the world to settle, so nothing lingers. */
+  /** `settled()` is being awaited, so levels that are too fine are dropped without delay. */
   isAwaited: boolean
 }
 
@@ -33,26 +33,7 @@ export interface ZoneDetail {
   coarseness: number
 }
 
-/** Keeps each image and cluster at the level that `planDetail` gives it. It is the only code that changes one. */
-export interface DetailStreamer {
-  /** Of the last plan. */
-  readonly planned: { memory: number; coarseness: number }
-  readonly isSettled: boolean
-  readonly isRetrying: boolean
-  /** Says that a zone shows a target on some patches, until `scope` ends. */
-  use(target: DetailHandle, zone: string, patches: readonly SurfacePatch[], scope: DisposeScope): void
-  byZone(): Map<string, ZoneDetail>
-  tick(frame: DetailFrame): void
-  /** Gives up at least `bytes`, the least visible first. With `canWait`, it only says whether that is under way anyway. */
-  shed(bytes: number, canWait: boolean): boolean
-  /** Counts bytes that are about to be uploaded, and cannot wait. It gives up as much as they need. */
-  reserveNow(bytes: number, scope: DisposeScope): void
-  /** Gives up all, as when the GPU has lost it. */
-  reset(): void
-  retry(): void
-}
-
-interface Entry extends DetailItem {
+interface DetailEntry extends DetailItem {
   levels: readonly DetailLevel[]
   target: DetailHandle
   uses: Set<{ zone: string; patches: readonly SurfacePatch[] }>
@@ -76,7 +57,23 @@ const MOST_BYTES_ON_THE_WAY = 2 ** 20
 /** What is off by this many times its tolerance is refined before neighbours are warmed. */
 const PLAINLY_COARSE = 4
 
-const nothingHeld = (): Entry['held'] => ({ level: BASE, scope: createDisposeScope() })
+const nothingHeld = (): DetailEntry['held'] => ({ level: BASE, scope: createDisposeScope() })
+
+const createEntry = (target: DetailHandle): DetailEntry => ({
+  target,
+  isImage: target.isImage,
+  baseError: target.baseError,
+  levels: target.levels,
+  uses: new Set(),
+  magnification: 0,
+  coverage: 0,
+  wanted: BASE,
+  held: nothingHeld(),
+  neededAt: 0,
+  job: null,
+  failures: 0,
+  retryAt: 0,
+})
 
 function haveMoved(viewpoints: DetailFrame['viewpoints'], before: DetailFrame['viewpoints']): boolean {
   if (!viewpoints || !before || viewpoints.length !== before.length) return viewpoints !== before
@@ -85,7 +82,7 @@ function haveMoved(viewpoints: DetailFrame['viewpoints'], before: DetailFrame['v
   )
 }
 
-function detailByZone(entries: Iterable<Entry>, viewpoints: readonly Viewpoint[]): Map<string, ZoneDetail> {
+function detailByZone(entries: Iterable<DetailEntry>, viewpoints: readonly Viewpoint[]): Map<string, ZoneDetail> {
   const byZone = new Map<string, ZoneDetail>()
   for (const entry of entries) {
     const { levels, held } = entry
@@ -102,84 +99,168 @@ function detailByZone(entries: Iterable<Entry>, viewpoints: readonly Viewpoint[]
   return byZone
 }
 
-export function createDetailStreamer(
-  memory: GpuMemory,
-  scheduler: Scheduler,
-  lifetime: AbortSignal,
-  onFailure: (zone: string, error: Error, failures: number) => void,
-): DetailStreamer {
-  const entries = new Map<DetailHandle, Entry>()
-  /** Those that do not hold the level that is wanted. */
-  const pending = new Set<Entry>()
-  const running = new Set<Entry>()
-  let planned = { memory: 0, coarseness: 1 }
-  let plannedFor: Pick<DetailFrame, 'now' | 'viewpoints'> & { room: number } = {
+/** Keeps each image and cluster at the level that `planDetail` gives it. It is the only code that changes one. */
+export class DetailStreamer {
+  readonly #memory: GpuMemory
+  readonly #scheduler: Scheduler
+  readonly #lifetime: AbortSignal
+  readonly #onFailure: (zone: string, error: Error, failures: number) => void
+  readonly #entries = new Map<DetailHandle, DetailEntry>()
+  /** The entries that do not hold the level that is wanted. */
+  readonly #pending = new Set<DetailEntry>()
+  readonly #running = new Set<DetailEntry>()
+  #planned = { memory: 0, coarseness: 1 }
+  #plannedFor: Pick<DetailFrame, 'now' | 'viewpoints'> & { room: number } = {
     now: -Infinity,
     viewpoints: [],
     room: 0,
   }
-  let plan: 'current' | 'stale' | 'being made' = 'current'
-  let hasNewUses = false
-  let clock = 0
+  #plan: 'current' | 'stale' | 'being made' = 'current'
+  #hasNewUses = false
+  #clock = 0
 
-  function cancelJob(entry: Entry): void {
+  constructor(
+    memory: GpuMemory,
+    scheduler: Scheduler,
+    lifetime: AbortSignal,
+    onFailure: (zone: string, error: Error, failures: number) => void,
+  ) {
+    this.#memory = memory
+    this.#scheduler = scheduler
+    this.#lifetime = lifetime
+    this.#onFailure = onFailure
+  }
+
+  /** The totals of the last plan. */
+  get planned(): { memory: number; coarseness: number } {
+    return this.#planned
+  }
+
+  get isSettled(): boolean {
+    return this.#plan === 'current' && !this.#hasNewUses && [...this.#pending].every(hasLasted)
+  }
+
+  get isRetrying(): boolean {
+    return [...this.#pending].some(({ failures }) => failures > 0)
+  }
+
+  /** Says that a zone shows a target on some patches, until `scope` ends. */
+  use(target: DetailHandle, zone: string, patches: readonly SurfacePatch[], scope: DisposeScope): void {
+    const entry = this.#entries.get(target) ?? createEntry(target)
+    const use = { zone, patches }
+    this.#entries.set(target, entry)
+    entry.uses.add(use)
+    this.#hasNewUses = true
+    scope.add(() => {
+      entry.uses.delete(use)
+      this.#hasNewUses = true
+      if (entry.uses.size > 0) return
+      entry.wanted = BASE
+      this.#dropToBase(entry)
+      this.#entries.delete(target)
+    })
+  }
+
+  byZone(): Map<string, ZoneDetail> {
+    return detailByZone(this.#entries.values(), this.#plannedFor.viewpoints ?? [])
+  }
+
+  tick(frame: DetailFrame): void {
+    this.#clock = frame.now
+    this.#replanIfNeeded(frame)
+    if (this.#pending.size > 0) this.#startLoads(frame)
+  }
+
+  /** Frees at least `bytes`, the least visible first. With `canWait`, it returns true instead if a running load will free some. */
+  shed(bytes: number, canWait: boolean): boolean {
+    if (canWait && [...this.#running].some(({ job, held }) => job && job.level < held.level)) return true
+    const goal = this.#memory.used.detail - bytes
+    for (const entry of this.#running) if (this.#memory.used.detail > goal) this.#cancelJob(entry)
+    const holding = [...this.#entries.values()].filter(({ held }) => held.level !== BASE)
+    const costOf = ({ coverage, levels, held }: DetailEntry): number => coverage / levels[held.level].memory
+    for (const entry of holding.sort((a, b) => costOf(a) - costOf(b)))
+      if (this.#memory.used.detail > goal) this.#dropToBase(entry)
+    return false
+  }
+
+  /** Counts bytes that must be uploaded now, and drops finer levels to make room for them. */
+  reserveNow(bytes: number, scope: DisposeScope): void {
+    const key = {}
+    const shortfall = this.#memory.shortfallFor(key, bytes)
+    if (shortfall > 0) this.shed(shortfall, false)
+    this.#memory.take(key, bytes, 'base', scope)
+  }
+
+  /** Drops every finer level, as is needed when the GPU context was lost. */
+  reset(): void {
+    for (const entry of this.#entries.values()) this.#dropToBase(entry)
+  }
+
+  retry(): void {
+    for (const entry of this.#pending) {
+      entry.failures = 0
+      entry.retryAt = 0
+    }
+  }
+
+  #cancelJob(entry: DetailEntry): void {
     entry.job?.abort.abort()
     if (entry.job) disposeNow(entry.job.scope)
     entry.job = null
-    running.delete(entry)
+    this.#running.delete(entry)
   }
 
-  function hold(entry: Entry, held: Entry['held']): void {
+  #hold(entry: DetailEntry, held: DetailEntry['held']): void {
     disposeNow(entry.held.scope)
     entry.held = held
-    if (held.level === entry.wanted) pending.delete(entry)
-    else pending.add(entry)
+    if (held.level === entry.wanted) this.#pending.delete(entry)
+    else this.#pending.add(entry)
   }
 
-  function dropToBase(entry: Entry): void {
-    cancelJob(entry)
+  #dropToBase(entry: DetailEntry): void {
+    this.#cancelJob(entry)
     entry.target.showBase()
-    hold(entry, nothingHeld())
+    this.#hold(entry, nothingHeld())
   }
 
-  async function load(entry: Entry, level: number): Promise<void> {
+  async #load(entry: DetailEntry, level: number): Promise<void> {
     const job = { level, scope: createDisposeScope(), abort: new AbortController() }
     const { signal } = job.abort
     const priority = (): number => (excessOf(entry, entry.held.level) > PLAINLY_COARSE ? TIER.plainDetail : TIER.detail)
     entry.job = job
-    running.add(entry)
-    memory.take(entry.levels[level].key, entry.levels[level].memory, 'detail', job.scope)
+    this.#running.add(entry)
+    this.#memory.take(entry.levels[level].key, entry.levels[level].memory, 'detail', job.scope)
     try {
       // Waking a worker can take a millisecond, and several loads may start at once.
-      await scheduler.run(nextSlice(), { signal })
+      await this.#scheduler.run(nextSlice(), { signal })
       const show = await entry.target.load(entry.levels[level], job.scope, { signal, priority })
       if (signal.aborted) return
       show()
       entry.job = null
       entry.failures = 0
-      running.delete(entry)
-      hold(entry, { level, scope: job.scope })
+      this.#running.delete(entry)
+      this.#hold(entry, { level, scope: job.scope })
     } catch (error) {
       if (signal.aborted) return
-      cancelJob(entry)
+      this.#cancelJob(entry)
       entry.failures++
-      entry.retryAt = clock + backOff(entry.failures)
-      onFailure([...entry.uses][0].zone, asError(error), entry.failures)
+      entry.retryAt = this.#clock + backOff(entry.failures)
+      this.#onFailure([...entry.uses][0].zone, asError(error), entry.failures)
     }
   }
 
-  function want(entry: Entry, level: number): void {
-    if (entry.wanted >= entry.held.level) entry.neededAt = clock
+  #want(entry: DetailEntry, level: number): void {
+    if (entry.wanted >= entry.held.level) entry.neededAt = this.#clock
     entry.wanted = level
     const isJobUseless =
       entry.job && Math.sign(entry.job.level - entry.held.level) !== Math.sign(level - entry.held.level)
-    if (isJobUseless) cancelJob(entry)
-    if (level === entry.held.level) pending.delete(entry)
-    else pending.add(entry)
+    if (isJobUseless) this.#cancelJob(entry)
+    if (level === entry.held.level) this.#pending.delete(entry)
+    else this.#pending.add(entry)
   }
 
-  function* makePlan({ viewpoints, picture }: DetailFrame, room: number): Task {
-    const all = [...entries.values()]
+  *#makePlan({ viewpoints, picture }: DetailFrame, room: number): Task {
+    const all = [...this.#entries.values()]
     const coverageOf = createCoverageMeter(picture(), viewpoints ?? [])
     for (const [i, entry] of all.entries()) {
       const patches = [...entry.uses].flatMap((use) => use.patches)
@@ -187,123 +268,64 @@ export function createDetailStreamer(
       entry.coverage = coverageOf(patches)
       if (i % 32 === 31) yield
     }
-    const inFull = { levels: all.map(({ levels }) => levels.length - 1), memory: memory.used.detail, coarseness: 1 }
+    const inFull = {
+      levels: all.map(({ levels }) => levels.length - 1),
+      memory: this.#memory.used.detail,
+      coarseness: 1,
+    }
     const { levels, ...totals } = viewpoints ? yield* planDetailInSteps(all, room) : inFull
-    for (const [i, entry] of all.entries()) if (entry.uses.size > 0) want(entry, levels[i])
-    planned = totals
-    plan = 'current'
+    for (const [i, entry] of all.entries()) if (entry.uses.size > 0) this.#want(entry, levels[i])
+    this.#planned = totals
+    this.#plan = 'current'
   }
 
-  function replanIfNeeded(frame: DetailFrame): void {
-    if (plan === 'being made') return
-    const room = (memory.ceiling - Math.max(frame.baseMemory, memory.used.base)) * ROOM_SHARE
-    const hasRoomChanged = room !== plannedFor.room && (planned.coarseness > 1 || room < planned.memory)
-    if (hasNewUses || hasRoomChanged || (entries.size > 0 && haveMoved(frame.viewpoints, plannedFor.viewpoints)))
-      plan = 'stale'
-    if (plan === 'current' || frame.now - plannedFor.now < REPLAN.seconds) return
-    plan = 'being made'
-    hasNewUses = false
-    plannedFor = { now: frame.now, viewpoints: frame.viewpoints, room }
-    scheduler.run(makePlan(frame, room), { signal: lifetime }).catch((error: unknown) => {
-      if (!lifetime.aborted) reportError(error)
+  #replanIfNeeded(frame: DetailFrame): void {
+    if (this.#plan === 'being made') return
+    const room = (this.#memory.ceiling - Math.max(frame.baseMemory, this.#memory.used.base)) * ROOM_SHARE
+    const hasRoomChanged =
+      room !== this.#plannedFor.room && (this.#planned.coarseness > 1 || room < this.#planned.memory)
+    if (
+      this.#hasNewUses ||
+      hasRoomChanged ||
+      (this.#entries.size > 0 && haveMoved(frame.viewpoints, this.#plannedFor.viewpoints))
+    )
+      this.#plan = 'stale'
+    if (this.#plan === 'current' || frame.now - this.#plannedFor.now < REPLAN.seconds) return
+    this.#plan = 'being made'
+    this.#hasNewUses = false
+    this.#plannedFor = { now: frame.now, viewpoints: frame.viewpoints, room }
+    this.#scheduler.run(this.#makePlan(frame, room), { signal: this.#lifetime }).catch((error: unknown) => {
+      if (!this.#lifetime.aborted) reportError(error)
     })
   }
 
   /** Starts a load if there is bandwidth and memory for it. */
-  function tryToStart(entry: Entry, level: number): void {
-    const bytes = [...running].reduce((sum, { levels, job }) => sum + (job ? levels[job.level].bytes : 0), 0)
-    if (running.size >= MOST_JOBS || bytes >= MOST_BYTES_ON_THE_WAY) return
-    const fits = (): boolean => memory.shortfallFor(entry.levels[level].key, entry.levels[level].memory) === 0
+  #tryToStart(entry: DetailEntry, level: number): void {
+    const bytes = [...this.#running].reduce((sum, { levels, job }) => sum + (job ? levels[job.level].bytes : 0), 0)
+    if (this.#running.size >= MOST_JOBS || bytes >= MOST_BYTES_ON_THE_WAY) return
+    const fits = (): boolean => this.#memory.shortfallFor(entry.levels[level].key, entry.levels[level].memory) === 0
     // With no room for both levels at once, and none to come, the base is shown meanwhile.
-    if (!fits() && running.size === 0) dropToBase(entry)
-    if (fits()) void load(entry, level)
+    if (!fits() && this.#running.size === 0) this.#dropToBase(entry)
+    if (fits()) void this.#load(entry, level)
   }
 
-  function startLoads({ now, viewpoints, isAwaited, isPaused }: DetailFrame): void {
-    const idle = [...pending].filter(({ job }) => !job)
+  #startLoads({ now, viewpoints, isAwaited, isPaused }: DetailFrame): void {
+    const idle = [...this.#pending].filter(({ job }) => !job)
     const tooFine = idle.filter(({ held, wanted }) => held.level > wanted)
     const surplus = tooFine.reduce((sum, { levels, held }) => sum + levels[held.level].memory, 0)
-    const needsRoom = planned.memory + surplus > plannedFor.room
+    const needsRoom = this.#planned.memory + surplus > this.#plannedFor.room
     for (const entry of tooFine) {
       if (!needsRoom && !isAwaited && now - entry.neededAt < LINGER_SECONDS) continue
-      if (entry.wanted === BASE || (needsRoom && entry.failures > 0)) dropToBase(entry)
-      else if (entry.retryAt <= now && !isPaused) tryToStart(entry, entry.wanted)
+      if (entry.wanted === BASE || (needsRoom && entry.failures > 0)) this.#dropToBase(entry)
+      else if (entry.retryAt <= now && !isPaused) this.#tryToStart(entry, entry.wanted)
     }
-    if (isPaused || running.size >= MOST_JOBS) return
+    if (isPaused || this.#running.size >= MOST_JOBS) return
     const steps = idle
       .filter(({ held, wanted, retryAt, job }) => held.level < wanted && retryAt <= now && !job)
       .map((entry) => {
         const level = viewpoints ? stepTowards(entry, entry.held.level, entry.wanted) : entry.wanted
         return { entry, level, worth: worthOf(entry, entry.coverage, entry.held.level, level) }
       })
-    for (const { entry, level } of steps.sort((a, b) => b.worth - a.worth)) tryToStart(entry, level)
-  }
-
-  return {
-    get planned() {
-      return planned
-    },
-    get isSettled() {
-      return plan === 'current' && !hasNewUses && [...pending].every(hasLasted)
-    },
-    get isRetrying() {
-      return [...pending].some(({ failures }) => failures > 0)
-    },
-    use(target, zone, patches, scope) {
-      const entry: Entry = entries.get(target) ?? {
-        ...{ target, isImage: target.isImage, baseError: target.baseError, levels: target.levels, uses: new Set() },
-        ...{
-          magnification: 0,
-          coverage: 0,
-          wanted: BASE,
-          held: nothingHeld(),
-          neededAt: 0,
-          job: null,
-          failures: 0,
-          retryAt: 0,
-        },
-      }
-      const use = { zone, patches }
-      entries.set(target, entry)
-      entry.uses.add(use)
-      hasNewUses = true
-      scope.add(() => {
-        entry.uses.delete(use)
-        hasNewUses = true
-        if (entry.uses.size > 0) return
-        entry.wanted = BASE
-        dropToBase(entry)
-        entries.delete(target)
-      })
-    },
-    byZone: () => detailByZone(entries.values(), plannedFor.viewpoints ?? []),
-    tick(frame) {
-      clock = frame.now
-      replanIfNeeded(frame)
-      if (pending.size > 0) startLoads(frame)
-    },
-    shed(bytes, canWait) {
-      if (canWait && [...running].some(({ job, held }) => job && job.level < held.level)) return true
-      const goal = memory.used.detail - bytes
-      for (const entry of running) if (memory.used.detail > goal) cancelJob(entry)
-      const holding = [...entries.values()].filter(({ held }) => held.level !== BASE)
-      const costOf = ({ coverage, levels, held }: Entry): number => coverage / levels[held.level].memory
-      for (const entry of holding.sort((a, b) => costOf(a) - costOf(b)))
-        if (memory.used.detail > goal) dropToBase(entry)
-      return false
-    },
-    reserveNow(bytes, scope) {
-      const key = {}
-      const shortfall = memory.shortfallFor(key, bytes)
-      if (shortfall > 0) this.shed(shortfall, false)
-      memory.take(key, bytes, 'base', scope)
-    },
-    reset: () => entries.forEach(dropToBase),
-    retry() {
-      for (const entry of pending) {
-        entry.failures = 0
-        entry.retryAt = 0
-      }
-    },
+    for (const { entry, level } of steps.sort((a, b) => b.worth - a.worth)) this.#tryToStart(entry, level)
   }
 }

@@ -33,7 +33,7 @@ export function progressOfArrival(
   const around = streamer.destination?.zones ?? []
   // A neighbouring zone that fails to load does not fail a travel to the named zone.
   const needed = zone && around.includes(zone) ? [zone] : around
-  const lost = needed.map(streamer.closeupOf).find(hasLasted)
+  const lost = needed.map((id) => streamer.closeupOf(id)).find(hasLasted)
   if (lost?.error) return { is: 'failed', error: lost.error }
   const { graph } = streamer
   if (!graph.covers(grow(pointBox(position), 1))) {

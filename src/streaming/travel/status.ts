@@ -35,7 +35,8 @@ export function statusOf(
     observer !== null && zones.some(isSolid) && canStand(streamer, observer, isSolid, true)
   const ready = before.ready || (!isTravelling && !travel.isArrivalDelayed && hasGround())
   const { lost } = streamer
-  const loadError = (lost && (zones.map(streamer.closeupOf).find(hasLasted) ?? lost).error) ?? streamer.graph.failure
+  const loadError =
+    (lost && (zones.map((id) => streamer.closeupOf(id)).find(hasLasted) ?? lost).error) ?? streamer.graph.failure
   const { start, partial } = streamer.graph.manifest
   const whyNoStart = partial ? NOT_BAKED : NO_ZONES
   const error = start ? (loadError ?? primary.error) : whyNoStart

@@ -32,23 +32,6 @@ export interface AssetStatus {
   readonly error: Error | null
 }
 
-export interface LifeCycle {
-  readonly assets: ReadonlyMap<string, AssetStatus>
-  /** An asset whose failure has lasted, if there is one. */
-  readonly lost: AssetStatus | undefined
-  /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
-  readonly isUrgent: boolean
-  /** Makes `requests` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
-  apply(requests: ReadonlyMap<string, AssetRequest>): void
-  /** Takes in finished loads, starts queued ones and retries failed ones. */
-  tick(now: number): void
-  /** Makes the next tick try every failed load afresh. */
-  retry(): void
-  /** Loads again all that is warm or warming but not attached, because the GPU has lost it. */
-  rewarm(): void
-  dispose(): void
-}
-
 interface Attempt {
   abort: AbortController
   hasDownloaded: boolean
@@ -56,7 +39,7 @@ interface Attempt {
   outcome: LoadedAsset | Error | null
 }
 
-interface Slot {
+interface AssetSlot {
   request: AssetRequest
   state: ZoneState
   failures: number
@@ -72,7 +55,7 @@ interface Slot {
 const MAX_BYTES_AHEAD = 2 ** 20
 const MAX_DOWNLOADS = 12
 
-const createSlot = (request: AssetRequest): Slot => ({
+const createSlot = (request: AssetRequest): AssetSlot => ({
   request,
   state: 'unloaded',
   failures: 0,
@@ -86,25 +69,85 @@ const createSlot = (request: AssetRequest): Slot => ({
 const isSameAsset = (a: AssetRef, b: AssetRef): boolean => a.file === b.file && a.colliders === b.colliders
 
 /** The one place where an asset changes state. It does so only inside `apply` and `tick`, so never mid-frame. */
-export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, from: ZoneState) => void): LifeCycle {
-  const slots = new Map<string, Slot>()
-  const unfinished = new Set<Slot>()
+export class LifeCycle {
+  readonly #load: Loader
+  readonly #onChange: (asset: AssetStatus, from: ZoneState) => void
+  readonly #slots = new Map<string, AssetSlot>()
+  readonly #unfinished = new Set<AssetSlot>()
 
-  function setState(slot: Slot, state: ZoneState): void {
-    const from = slot.state
-    slot.state = state
-    if (state === 'ready' || state === 'attached' || state === 'unloaded') unfinished.delete(slot)
-    else unfinished.add(slot)
-    onChange(slot, from)
+  constructor(load: Loader, onChange: (asset: AssetStatus, from: ZoneState) => void) {
+    this.#load = load
+    this.#onChange = onChange
   }
 
-  function releaseOutgoing(slot: Slot): void {
+  get assets(): ReadonlyMap<string, AssetStatus> {
+    return this.#slots
+  }
+
+  /** An asset that has failed several times in a row, if there is one. */
+  get lost(): AssetStatus | undefined {
+    return [...this.#unfinished].find((slot) => hasLasted(slot) && slot.request.kind !== 'download')
+  }
+
+  /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
+  get isUrgent(): boolean {
+    const isOccupiedLoading = ({ state, request }: AssetSlot): boolean =>
+      state === 'loading' && request.priority < TIER.distantView
+    return [...this.#unfinished].some(isOccupiedLoading) || this.#isWarmingFirstGround()
+  }
+
+  /** Makes `requests` the goal: frees or aborts what is not in it, and attaches and detaches what is ready. */
+  apply(requests: ReadonlyMap<string, AssetRequest>): void {
+    for (const [key, slot] of this.#slots) if (!requests.has(key)) this.#free(key, slot)
+    for (const [key, request] of requests) {
+      const slot = this.#slots.get(key) ?? createSlot(request)
+      const needsLoad = slot.state === 'unloaded' || !isSameAsset(slot.request.asset, request.asset)
+      this.#slots.set(key, slot)
+      slot.request = request
+      if (needsLoad) this.#restart(slot)
+      this.#moveToTarget(slot)
+    }
+  }
+
+  /** Takes in finished loads, starts queued ones and retries failed ones. */
+  tick(now: number): void {
+    if (this.#unfinished.size === 0) return
+    for (const slot of [...this.#unfinished]) this.#advance(slot, now)
+    this.#startQueued()
+  }
+
+  /** Makes the next tick try every failed load afresh. */
+  retry(): void {
+    for (const slot of this.#unfinished) {
+      slot.failures = 0
+      slot.retryAt = 0
+    }
+  }
+
+  /** Loads again all that is warm or warming but not attached, because the GPU has lost it. */
+  rewarm(): void {
+    for (const slot of this.#slots.values()) if (slot.state === 'ready' || slot.state === 'warming') this.#restart(slot)
+  }
+
+  dispose(): void {
+    for (const [key, slot] of this.#slots) this.#free(key, slot)
+  }
+
+  #setState(slot: AssetSlot, state: ZoneState): void {
+    const from = slot.state
+    slot.state = state
+    if (state === 'ready' || state === 'attached' || state === 'unloaded') this.#unfinished.delete(slot)
+    else this.#unfinished.add(slot)
+    this.#onChange(slot, from)
+  }
+
+  #releaseOutgoing(slot: AssetSlot): void {
     slot.outgoing?.detach()
     slot.outgoing?.release()
     slot.outgoing = null
   }
 
-  function abandon(slot: Slot): void {
+  #abandon(slot: AssetSlot): void {
     const outcome = slot.attempt?.outcome
     slot.attempt?.abort.abort()
     slot.attempt = null
@@ -113,44 +156,44 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
     slot.loaded = null
   }
 
-  function detach(slot: Slot): void {
+  #detach(slot: AssetSlot): void {
     slot.loaded?.detach()
-    setState(slot, 'ready')
+    this.#setState(slot, 'ready')
   }
 
-  function free(key: string, slot: Slot): void {
-    releaseOutgoing(slot)
-    if (slot.state === 'attached') detach(slot)
-    abandon(slot)
-    slots.delete(key)
-    setState(slot, 'unloaded')
+  #free(key: string, slot: AssetSlot): void {
+    this.#releaseOutgoing(slot)
+    if (slot.state === 'attached') this.#detach(slot)
+    this.#abandon(slot)
+    this.#slots.delete(key)
+    this.#setState(slot, 'unloaded')
   }
 
-  function restart(slot: Slot): void {
+  #restart(slot: AssetSlot): void {
     if (slot.state === 'attached') {
       slot.outgoing = slot.loaded
       slot.loaded = null
     }
-    abandon(slot)
+    this.#abandon(slot)
     slot.failures = 0
-    setState(slot, 'queued')
+    this.#setState(slot, 'queued')
   }
 
-  function moveToTarget(slot: Slot): void {
+  #moveToTarget(slot: AssetSlot): void {
     const shouldAttach = slot.request.target === 'attached'
-    if (!shouldAttach || slot.state === 'ready') releaseOutgoing(slot)
-    if (!shouldAttach && slot.state === 'attached') detach(slot)
+    if (!shouldAttach || slot.state === 'ready') this.#releaseOutgoing(slot)
+    if (!shouldAttach && slot.state === 'attached') this.#detach(slot)
     if (shouldAttach && slot.state === 'ready') {
       slot.loaded?.attach()
-      setState(slot, 'attached')
+      this.#setState(slot, 'attached')
     }
   }
 
-  function start(slot: Slot): void {
+  #start(slot: AssetSlot): void {
     const attempt: Attempt = { abort: new AbortController(), hasDownloaded: false, outcome: null }
     const { signal } = attempt.abort
     slot.attempt = attempt
-    setState(slot, 'loading')
+    this.#setState(slot, 'loading')
     const job: LoadJob = {
       get request() {
         return slot.request
@@ -160,7 +203,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
         attempt.hasDownloaded = true
       },
     }
-    load(job).then(
+    this.#load(job).then(
       (loaded) => {
         if (signal.aborted) loaded.release()
         else attempt.outcome = loaded
@@ -169,12 +212,12 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
         attempt.outcome = asError(error)
       },
     )
-    moveToTarget(slot)
+    this.#moveToTarget(slot)
   }
 
-  function advance(slot: Slot, now: number): void {
+  #advance(slot: AssetSlot, now: number): void {
     const { attempt } = slot
-    if (slot.state === 'failed' && slot.retryAt <= now) setState(slot, 'queued')
+    if (slot.state === 'failed' && slot.retryAt <= now) this.#setState(slot, 'queued')
     if (!attempt) return
     const { outcome } = attempt
     if (outcome instanceof Error) {
@@ -182,29 +225,29 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       slot.error = outcome
       slot.failures++
       slot.retryAt = now + backOff(slot.failures)
-      setState(slot, 'failed')
+      this.#setState(slot, 'failed')
       return
     }
-    if (slot.state === 'loading' && (outcome || attempt.hasDownloaded)) setState(slot, 'warming')
+    if (slot.state === 'loading' && (outcome || attempt.hasDownloaded)) this.#setState(slot, 'warming')
     if (!outcome) return
     slot.attempt = null
     slot.loaded = outcome
     slot.failures = 0
     slot.error = null
-    setState(slot, 'ready')
-    moveToTarget(slot)
+    this.#setState(slot, 'ready')
+    this.#moveToTarget(slot)
   }
 
   /** Nothing can be stood on yet. Any other load would take bandwidth from Rapier, and time from the first step. */
-  function isWarmingFirstGround(): boolean {
-    const underfoot = [...unfinished].filter(({ request }) => request.priority < TIER.occupied)
+  #isWarmingFirstGround(): boolean {
+    const underfoot = [...this.#unfinished].filter(({ request }) => request.priority < TIER.occupied)
     if (!underfoot.some(({ state }) => state === 'warming')) return false
-    return ![...slots.values()].some(({ state, request }) => state === 'attached' && request.kind === 'closeup')
+    return ![...this.#slots.values()].some(({ state, request }) => state === 'attached' && request.kind === 'closeup')
   }
 
-  function startQueued(): void {
-    const byPriority = [...unfinished].sort((a, b) => a.request.priority - b.request.priority)
-    const isStarting = isWarmingFirstGround()
+  #startQueued(): void {
+    const byPriority = [...this.#unfinished].sort((a, b) => a.request.priority - b.request.priority)
+    const isStarting = this.#isWarmingFirstGround()
     let downloads = byPriority.filter((slot) => slot.state === 'loading').length
     let bytesAhead = 0
     let isUnderfootLoading = false
@@ -215,7 +258,7 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
         const hasTurn = isOccupied ? isUnderfoot || !isUnderfootLoading : bytesAhead < MAX_BYTES_AHEAD
         if (isStarting && !isUnderfoot) return
         if (!hasTurn || downloads >= MAX_DOWNLOADS * (isOccupied ? 2 : 1)) return
-        start(slot)
+        this.#start(slot)
         downloads++
       }
       if (slot.state !== 'loading') continue
@@ -223,45 +266,5 @@ export function createLifeCycle(load: Loader, onChange: (asset: AssetStatus, fro
       if (isUnderfoot) isUnderfootLoading = true
       bytesAhead += isOccupied ? Infinity : slot.request.asset.bytes
     }
-  }
-
-  return {
-    assets: slots,
-    get lost() {
-      return [...unfinished].find((slot) => hasLasted(slot) && slot.request.kind !== 'download')
-    },
-    get isUrgent() {
-      const isOccupiedLoading = ({ state, request }: Slot): boolean =>
-        state === 'loading' && request.priority < TIER.distantView
-      return [...unfinished].some(isOccupiedLoading) || isWarmingFirstGround()
-    },
-    apply(requests) {
-      for (const [key, slot] of slots) if (!requests.has(key)) free(key, slot)
-      for (const [key, request] of requests) {
-        const slot = slots.get(key) ?? createSlot(request)
-        const needsLoad = slot.state === 'unloaded' || !isSameAsset(slot.request.asset, request.asset)
-        slots.set(key, slot)
-        slot.request = request
-        if (needsLoad) restart(slot)
-        moveToTarget(slot)
-      }
-    },
-    tick(now) {
-      if (unfinished.size === 0) return
-      for (const slot of [...unfinished]) advance(slot, now)
-      startQueued()
-    },
-    retry() {
-      for (const slot of unfinished) {
-        slot.failures = 0
-        slot.retryAt = 0
-      }
-    },
-    rewarm() {
-      for (const slot of slots.values()) if (slot.state === 'ready' || slot.state === 'warming') restart(slot)
-    },
-    dispose() {
-      for (const [key, slot] of slots) free(key, slot)
-    },
   }
 }

@@ -6,7 +6,7 @@ import { createWorldStore } from '../state/store.ts'
 import { createTravelController } from '../travel/travel-controller.ts'
 import { createObserver } from './occupancy.ts'
 import { MB } from './plan.ts'
-import { createStreamer } from './streamer.ts'
+import { Streamer } from './streamer.ts'
 import { createZoneGraph } from './zone-graph.ts'
 
 const SIDE = 6
@@ -67,7 +67,7 @@ function simulate(settings = {}) {
   }
   const [store, events] = [createWorldStore(), createEmitter((error) => violations.push(error))]
   for (const name of ['enter', 'exit', 'overBudget']) events.on(name, (event) => heard.push({ name, ...event }))
-  const streamer = createStreamer({
+  const streamer = new Streamer({
     graph,
     load,
     triggers,
@@ -87,10 +87,11 @@ function simulate(settings = {}) {
     locate: (id) => streamer.graph.locate(id),
     isSolid: (id) => streamer.stateOf(id) === 'attached',
     publish: () => store.setState({ ready: true }),
-    dispose: streamer.dispose,
+    dispose: () => streamer.dispose(),
   }
   const traveller = createTravelController({
     url: 'grid',
+    start: () => null,
     openWorld: () => world,
     traveller: () => body,
     onRequest() {},

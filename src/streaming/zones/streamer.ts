@@ -1,6 +1,6 @@
 import type { DistantView } from '../../format/distant-view.ts'
-import type { DirectoryEntry, Start, StreamSettings, ZoneEntry } from '../../format/manifest.ts'
-import type { Box, Vec3 } from '../../format/space.ts'
+import type { DirectoryEntry, Start, StreamSettings } from '../../format/manifest.ts'
+import type { Box } from '../../format/space.ts'
 import { hasLasted } from '../../tasks/retry.ts'
 import type { Emitter } from '../state/events.ts'
 import type { WorldEvents, WorldState } from '../state/store.ts'
@@ -17,19 +17,13 @@ import {
   zonesOf,
   zonesToWatch,
 } from './interest.ts'
-import { type AssetStatus, createLifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
+import { type AssetStatus, LifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
 import { createOccupancy, hasMovedFar, type Observer, type Occupancy, updateHeading } from './occupancy.ts'
 import { type AssetKind, keyOf, MB, type Plan, plan } from './plan.ts'
+import type { Triggers } from './triggers.ts'
 import { updateMotion } from './velocity.ts'
 import { eventsOfChange, type NamedEvent } from './zone-events.ts'
 import { entriesOf, type ZoneGraph } from './zone-graph.ts'
-
-/** Says which triggers a body is in: by Rapier's sensors, or by a plain test of their volumes. */
-export interface Triggers {
-  /** Makes these the only zones whose triggers exist. */
-  keep(zones: readonly ZoneEntry[]): void
-  zonesAt(position: Vec3): ZoneEntry[]
-}
 
 /** The part of a world's state that streaming decides. */
 export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene'>
@@ -46,320 +40,372 @@ export interface StreamerOptions {
   events: Pick<Emitter<WorldEvents>, 'emit'>
 }
 
-/** Keeps in memory what the observers need. It decides nothing itself: `interest.ts` and `plan.ts` hold the policy. */
-export interface Streamer {
-  readonly graph: ZoneGraph
-  readonly assets: ReadonlyMap<string, AssetStatus>
-  /** An asset whose failure has lasted, if there is one. */
-  readonly lost: AssetStatus | undefined
-  /** The primary observer first. */
-  observers: readonly Observer[]
-  /** Those that want nothing but colliders. They cause no event, and nothing is drawn for them. */
-  collidersOnlyObservers: readonly Observer[]
-  /** Where a travel leads. It occupies zones as an observer does, and takes over the distant view. */
-  destination: Observer | null
-  camera: Viewpoint | null
-  /** From where the world is seen, or soon will be. */
-  viewpoints(): Viewpoint[]
-  /** GPU bytes of all that is wanted, at its coarsest. */
-  readonly memory: number
-  readonly memoryMB: number
-  /** Only a new plan changes which assets there are, and which zones may be detailed. */
-  readonly plansMade: number
-  /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
-  readonly isUrgent: boolean
-  /** Keeps an entry's zones ready, until the returned cancel is called. */
-  pin(entry: DirectoryEntry): () => void
-  /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
-  prefetch(start: Start): () => void
-  /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
-  retain(): () => void
-  /** Keeps the index in memory so far around every observer, until the returned cancel is called. */
-  keepIndexWithin(metres: number): () => void
-  /** Attaches a mode's scene wherever the observers are, in place of the last. */
-  setModeScene(modeScene: Reservations['modeScene']): void
-  /** Moves to a rebaked world, once the part of its index that is needed has come. */
-  replaceGraph(graph: ZoneGraph): void
-  closeupOf(zone: string): AssetStatus | undefined
-  blockoutOf(zone: string): AssetStatus | undefined
-  /** Whether a zone that is not attached may be drawn with its own materials. */
-  mayBeDetailed(zone: string): boolean
-  stateOf(zone: string): ZoneState
-  /** Whether the distant view from the destination, or else from the primary observer, can be drawn. */
-  isDistantViewReady(): boolean
-  /** The blockouts, groups, backdrops and sky of that distant view. */
-  distantViewAssets(): AssetStatus[]
-  /** No load or delay is outstanding. Lasting failures do not count. */
-  isSettled(): boolean
-  /** Tries at once, and afresh, all that has failed. */
-  retry(): void
-  /** Warms again what waits ready, after the GPU has lost it. */
-  rewarm(): void
-  tick(now: number): void
-  dispose(): void
-}
-
 const isFinished = (asset: AssetStatus | undefined): boolean =>
   asset?.state === 'ready' || asset?.state === 'attached' || hasLasted(asset)
 
 const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i])
 
-const occupantsOf = ({ destination, observers }: Streamer): Observer[] =>
-  destination ? [destination, ...observers] : [...observers]
-
-export function createStreamer({
-  graph,
-  load,
-  triggers,
-  stream,
-  memoryMB,
-  onState,
-  events,
-}: StreamerOptions): Streamer {
-  const camera = createCameraTracker()
-  const reservations: Reservations = {
+/** Keeps in memory what the observers need. It decides nothing itself: `interest.ts` and `plan.ts` hold the policy. */
+export class Streamer {
+  /** The primary observer first. */
+  observers: readonly Observer[] = []
+  /** Observers that need only colliders. They cause no event, and nothing is drawn for them. */
+  collidersOnlyObservers: readonly Observer[] = []
+  /** Where a travel leads. It occupies zones as an observer does, and takes over the distant view. */
+  destination: Observer | null = null
+  camera: Viewpoint | null = null
+  readonly #options: StreamerOptions
+  #graph: ZoneGraph
+  readonly #camera = createCameraTracker()
+  readonly #reservations: Reservations = {
     pinned: new Set(),
     prefetched: new Set(),
     retained: new Set(),
     indexRanges: new Set(),
     modeScene: null,
   }
-  const distantView = createDistantViewTracker()
+  readonly #distantView = createDistantViewTracker()
   // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
-  const outbox: NamedEvent[] = []
-  const occupancy = createOccupancy((name, zone) => outbox.push([name, { zone }]))
-  const collidersOnlyOccupancy = createOccupancy(() => {})
-  /** A backdrop sends no event, and yet apps look for its objects whenever the state is published. */
-  let hasBackdropChanged = false
-  /** All assets were finished when that was last asked, and none has changed since. */
-  let wereFinished = false
-  const lifeCycle = createLifeCycle(load, (asset, from) => {
-    wereFinished = false
-    outbox.push(...eventsOfChange(asset, from))
-    if (asset.request.kind === 'backdrop') hasBackdropChanged = true
-  })
-  let nextGraph: ZoneGraph | null = null
-  /** What the triggers were last worked out for. */
-  let surveyed: { graph: ZoneGraph; revision: number; occupants: Observer[] } | null = null
+  readonly #pendingEvents: NamedEvent[] = []
+  readonly #occupancy = createOccupancy((name, zone) => this.#pendingEvents.push([name, { zone }]))
+  readonly #collidersOnlyOccupancy = createOccupancy(() => {})
+  /** A backdrop sends no event, but the state must still be published, so that apps look for its objects. */
+  #hasBackdropChanged = false
+  /** Caches a true result of `areAssetsFinished`, until an asset or the plan changes. */
+  #wereFinished = false
+  readonly #lifeCycle: LifeCycle
+  #nextGraph: ZoneGraph | null = null
+  /** The graph and the observers for which the triggers were last chosen. */
+  #triggersChosenFor: { graph: ZoneGraph; revision: number; occupants: Observer[] } | null = null
   /** The outcome of the last plan. */
-  let planned: { areas: Box[]; budget: number } & Pick<Plan, 'memory' | 'detailed'> = {
+  #planned: { areas: Box[]; budget: number } & Pick<Plan, 'memory' | 'detailed'> = {
     areas: [],
     budget: 0,
     memory: 0,
     detailed: new Set(),
   }
-  let isPlanStale = true
-  let plansMade = 0
-  let published: StreamState = { occupied: [], zones: new Map(), scene: null }
+  #isPlanStale = true
+  #plansMade = 0
+  #published: StreamState = { occupied: [], zones: new Map(), scene: null }
 
-  const assetOf = (kind: AssetKind, id: string): AssetStatus | undefined => lifeCycle.assets.get(keyOf(kind, id))
-  const isSurveyed = (): boolean => surveyed?.graph === graph && surveyed.revision === graph.revision
-  const isPlanCurrent = (): boolean => !isPlanStale && !graph.busy && isSurveyed()
+  constructor(options: StreamerOptions) {
+    this.#options = options
+    const { load } = options
+    this.#graph = options.graph
+    this.#lifeCycle = new LifeCycle(load, (asset, from) => {
+      this.#wereFinished = false
+      this.#pendingEvents.push(...eventsOfChange(asset, from))
+      if (asset.request.kind === 'backdrop') this.#hasBackdropChanged = true
+    })
+  }
 
-  function closeupStates(): Map<string, ZoneState> {
-    const closeups = [...lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
+  get graph(): ZoneGraph {
+    return this.#graph
+  }
+
+  get assets(): ReadonlyMap<string, AssetStatus> {
+    return this.#lifeCycle.assets
+  }
+
+  /** An asset that has failed several times in a row, if there is one. */
+  get lost(): AssetStatus | undefined {
+    return this.#lifeCycle.lost
+  }
+
+  /** The places from which the world is seen, or soon will be. */
+  viewpoints(): Viewpoint[] {
+    return viewpointsOf({
+      occupants: this.#currentOccupants(),
+      observers: this.observers,
+      camera: this.#camera,
+      reservations: this.#reservations,
+    })
+  }
+
+  /** GPU bytes of all that is wanted, at its coarsest. */
+  get memory(): number {
+    return this.#planned.memory
+  }
+
+  get memoryMB(): number {
+    return this.#options.memoryMB(this.#graph.manifest.settings)
+  }
+
+  /** Only a new plan changes which assets there are, and which zones may be detailed. */
+  get plansMade(): number {
+    return this.#plansMade
+  }
+
+  /** An occupied zone is being downloaded, or the first ground is being warmed, and detail must wait. */
+  get isUrgent(): boolean {
+    return this.#lifeCycle.isUrgent
+  }
+
+  /** Keeps an entry's zones ready, until the returned cancel is called. */
+  // Copied, so that two reservations of the same thing are cancelled one by one.
+  pin(entry: DirectoryEntry): () => void {
+    return this.#reserve(this.#reservations.pinned, { ...entry })
+  }
+
+  /** Keeps ready all that a travel to `start` would wait for, until the returned cancel is called. */
+  prefetch(start: Start): () => void {
+    return this.#reserve(this.#reservations.prefetched, { ...start })
+  }
+
+  /** Keeps the index in memory so far around every observer, until the returned cancel is called. */
+  keepIndexWithin(metres: number): () => void {
+    return this.#reserve(this.#reservations.indexRanges, { metres })
+  }
+
+  /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
+  retain(): () => void {
+    const wanted = [...this.#lifeCycle.assets.values()].map(({ request }) => request)
+    const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download' && kind !== 'colliders')
+    return this.#reserve(this.#reservations.retained, { requests, areas: this.#planned.areas })
+  }
+
+  /** Attaches a mode's scene wherever the observers are, in place of the last. */
+  setModeScene(modeScene: Reservations['modeScene']): void {
+    const before = this.#reservations.modeScene
+    if (modeScene?.id !== before?.id || modeScene?.asset !== before?.asset) this.#isPlanStale = true
+    this.#reservations.modeScene = modeScene
+  }
+
+  /** Moves to a rebaked world, once the part of its index that is needed has come. */
+  replaceGraph(next: ZoneGraph): void {
+    this.#nextGraph?.dispose()
+    this.#nextGraph = next
+  }
+
+  closeupOf(zone: string): AssetStatus | undefined {
+    return this.#assetOf('closeup', zone)
+  }
+
+  blockoutOf(zone: string): AssetStatus | undefined {
+    return this.#assetOf('blockout', zone)
+  }
+
+  /** Whether a zone that is not attached may be drawn with its own materials. */
+  mayBeDetailed(zone: string): boolean {
+    return this.#planned.detailed.has(zone)
+  }
+
+  stateOf(zone: string): ZoneState {
+    return this.#assetOf('closeup', zone)?.state ?? 'unloaded'
+  }
+
+  /** Whether the distant view from the destination, or else from the primary observer, can be drawn. */
+  isDistantViewReady(): boolean {
+    return this.#isPlanCurrent() && this.#assetsOf(this.#distantView.next ?? this.#distantView.shown).every(isFinished)
+  }
+
+  /** The blockouts, groups, backdrops and sky of that distant view. */
+  distantViewAssets(): AssetStatus[] {
+    return this.#assetsOf(this.#distantView.next ?? this.#distantView.shown).filter((asset) => asset !== undefined)
+  }
+
+  /** No load or delay is outstanding. Lasting failures do not count. */
+  isSettled(): boolean {
+    return (
+      this.#isPlanCurrent() &&
+      (!this.#nextGraph || this.#nextGraph.failure !== null) &&
+      !this.#distantView.next &&
+      ![this.#camera, ...this.observers].some(({ motion }) => motion.isStopping) &&
+      [this.#occupancy, this.#collidersOnlyOccupancy].every(
+        ({ occupied, entered }) => occupied.size === entered.size,
+      ) &&
+      this.#areAssetsFinished()
+    )
+  }
+
+  /** Tries at once, and afresh, all that has failed. */
+  retry(): void {
+    this.#graph.retry()
+    this.#nextGraph?.retry()
+    this.#lifeCycle.retry()
+    this.#wereFinished = false
+  }
+
+  /** Warms the ready assets again, after the GPU context was lost. */
+  rewarm(): void {
+    this.#lifeCycle.rewarm()
+  }
+
+  tick(now: number): void {
+    const occupants = this.#currentOccupants()
+    this.#tickGraphs(now)
+    this.#updateTriggers([...occupants, ...this.collidersOnlyObservers], now)
+    this.#updateOccupancy(this.#occupancy, occupants, now)
+    this.#updateOccupancy(this.#collidersOnlyOccupancy, this.collidersOnlyObservers, now)
+    // During a travel the old distant view stays, since the player is still standing in it.
+    if (
+      !this.destination &&
+      this.#distantView.maySwap(now) &&
+      this.#assetsOf(this.#distantView.next).every(isFinished)
+    ) {
+      this.#distantView.swap(now)
+      this.#isPlanStale = true
+    }
+    if (this.#isPlanStale || this.#planned.budget !== this.memoryMB) this.#replan(occupants)
+    this.#lifeCycle.tick(now)
+    this.#publish()
+    this.#sendEvents()
+  }
+
+  dispose(): void {
+    this.#occupancy.update(new Set(), Infinity, 0)
+    this.#lifeCycle.dispose()
+    this.#graph.dispose()
+    this.#nextGraph?.dispose()
+    this.#options.triggers.keep([])
+    this.#sendEvents()
+  }
+
+  #currentOccupants(): Observer[] {
+    return this.destination ? [this.destination, ...this.observers] : [...this.observers]
+  }
+
+  #assetOf(kind: AssetKind, id: string): AssetStatus | undefined {
+    return this.#lifeCycle.assets.get(keyOf(kind, id))
+  }
+
+  #areTriggersCurrent(): boolean {
+    return this.#triggersChosenFor?.graph === this.#graph && this.#triggersChosenFor.revision === this.#graph.revision
+  }
+
+  #isPlanCurrent(): boolean {
+    return !this.#isPlanStale && !this.#graph.busy && this.#areTriggersCurrent()
+  }
+
+  #closeupStates(): Map<string, ZoneState> {
+    const closeups = [...this.#lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
     return new Map(closeups.map(({ request, state }) => [request.id, state]))
   }
 
-  function resident(kind: AssetKind): Set<string> {
-    return new Set([...lifeCycle.assets.values()].flatMap(({ request }) => (request.kind === kind ? request.id : [])))
+  #resident(kind: AssetKind): Set<string> {
+    return new Set(
+      [...this.#lifeCycle.assets.values()].flatMap(({ request }) => (request.kind === kind ? request.id : [])),
+    )
   }
 
-  function assetsOf(view: DistantView | null): (AssetStatus | undefined)[] {
-    const withBlockout = entriesOf(graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
-    const blockouts = withBlockout.map(({ id }) => assetOf('blockout', id))
-    const groups = (view?.groups ?? []).map(({ id }) => assetOf('group', id))
-    const backdrops = (graph.manifest.backdrops ?? []).flatMap(({ id }) => assetOf('backdrop', id) ?? [])
-    return [...blockouts, ...groups, ...backdrops, ...(view?.region?.sky ? [assetOf('sky', view.region.id)] : [])]
+  #assetsOf(view: DistantView | null): (AssetStatus | undefined)[] {
+    const withBlockout = entriesOf(this.#graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
+    const blockouts = withBlockout.map(({ id }) => this.#assetOf('blockout', id))
+    const groups = (view?.groups ?? []).map(({ id }) => this.#assetOf('group', id))
+    const backdrops = (this.#graph.manifest.backdrops ?? []).flatMap(({ id }) => this.#assetOf('backdrop', id) ?? [])
+    return [...blockouts, ...groups, ...backdrops, ...(view?.region?.sky ? [this.#assetOf('sky', view.region.id)] : [])]
   }
 
-  function areAssetsFinished(): boolean {
-    wereFinished ||= [...assetsOf(distantView.shown), ...lifeCycle.assets.values()].every(isFinished)
-    return wereFinished
+  #areAssetsFinished(): boolean {
+    this.#wereFinished ||= [...this.#assetsOf(this.#distantView.shown), ...this.#lifeCycle.assets.values()].every(
+      isFinished,
+    )
+    return this.#wereFinished
   }
 
-  function reserve<Item>(set: Set<Item>, item: Item): () => void {
+  #reserve<Item>(set: Set<Item>, item: Item): () => void {
     set.add(item)
-    isPlanStale = true
+    this.#isPlanStale = true
     return () => {
-      if (set.delete(item)) isPlanStale = true
+      if (set.delete(item)) this.#isPlanStale = true
     }
   }
 
-  function tickGraphs(now: number): void {
-    graph.tick(now)
-    nextGraph?.keep(planned.areas)
-    nextGraph?.tick(now)
-    if (!nextGraph || nextGraph.busy || nextGraph.failure) return
-    graph.dispose()
-    graph = nextGraph
-    nextGraph = null
-    reservations.retained.clear()
+  #tickGraphs(now: number): void {
+    this.#graph.tick(now)
+    this.#nextGraph?.keep(this.#planned.areas)
+    this.#nextGraph?.tick(now)
+    if (!this.#nextGraph || this.#nextGraph.busy || this.#nextGraph.failure) return
+    this.#graph.dispose()
+    this.#graph = this.#nextGraph
+    this.#nextGraph = null
+    this.#reservations.retained.clear()
   }
 
-  /** Works out the triggers again, if the index has changed, or who is there, or where they are. */
-  function survey(occupants: Observer[], now: number): void {
-    for (const { motion, position } of occupants) if (updateMotion(motion, position, now)) isPlanStale = true
-    if (camera.update(streamer.camera, now)) isPlanStale = true
+  /** Chooses which triggers exist, if the index or the list of observers has changed, or an observer has moved far. */
+  #updateTriggers(occupants: Observer[], now: number): void {
+    for (const { motion, position } of occupants) if (updateMotion(motion, position, now)) this.#isPlanStale = true
+    if (this.#camera.update(this.camera, now)) this.#isPlanStale = true
     const moved = occupants.filter(hasMovedFar)
     moved.forEach(updateHeading)
-    if (moved.length === 0 && isSurveyed() && isSameList(occupants, surveyed?.occupants ?? [])) return
-    surveyed = { graph, revision: graph.revision, occupants }
-    triggers.keep(zonesToWatch(graph, occupants))
-    isPlanStale = true
+    if (
+      moved.length === 0 &&
+      this.#areTriggersCurrent() &&
+      isSameList(occupants, this.#triggersChosenFor?.occupants ?? [])
+    )
+      return
+    this.#triggersChosenFor = { graph: this.#graph, revision: this.#graph.revision, occupants }
+    this.#options.triggers.keep(zonesToWatch(this.#graph, occupants))
+    this.#isPlanStale = true
   }
 
-  function updateOccupancy(whose: Occupancy, occupants: readonly Observer[], now: number): void {
+  #updateOccupancy(target: Occupancy, occupants: readonly Observer[], now: number): void {
     let hasCrossed = false
     for (const occupant of occupants) {
       const before = occupant.zones
-      occupant.zones = zonesOf(graph, occupant, triggers.zonesAt)
+      occupant.zones = zonesOf(this.#graph, occupant, this.#options.triggers.zonesAt)
       if (occupant.zones !== before) hasCrossed = true
     }
-    // A survey leaves the plan stale whenever the occupants or the index have changed.
-    const isDelayed = whose.occupied.size > whose.entered.size
-    if (!hasCrossed && !isPlanStale && !isDelayed) return
-    const inside = new Set(occupants.flatMap(({ zones }) => zones.filter((id) => graph.zones.has(id))))
-    const hasChanged = whose.update(inside, now, graph.manifest.settings.exitDelay)
-    if (hasChanged) isPlanStale = true
+    // `updateTriggers` leaves the plan stale whenever the occupants or the index have changed.
+    const isDelayed = target.occupied.size > target.entered.size
+    if (!hasCrossed && !this.#isPlanStale && !isDelayed) return
+    const inside = new Set(occupants.flatMap(({ zones }) => zones.filter((id) => this.#graph.zones.has(id))))
+    const hasChanged = target.update(inside, now, this.#graph.manifest.settings.exitDelay)
+    if (hasChanged) this.#isPlanStale = true
   }
 
-  function replan(occupants: Observer[]): void {
-    const { observers } = streamer
-    const { occupied } = occupancy
-    const budget = streamer.memoryMB
+  #replan(occupants: Observer[]): void {
+    const { stream } = this.#options
+    const { observers } = this
+    const { occupied } = this.#occupancy
+    const budget = this.memoryMB
     const interest: Interest = {
       occupants,
       observers,
       occupied,
-      collidersOnly: { observers: streamer.collidersOnlyObservers, occupied: collidersOnlyOccupancy.occupied },
-      resident,
-      camera,
-      reservations,
-      distantView,
+      collidersOnly: { observers: this.collidersOnlyObservers, occupied: this.#collidersOnlyOccupancy.occupied },
+      resident: (kind) => this.#resident(kind),
+      camera: this.#camera,
+      reservations: this.#reservations,
+      distantView: this.#distantView,
       stream,
       memoryMB: budget,
     }
     if (stream && occupants.length > 0) {
-      distantView.aim(graph, occupants[0].position, viewpointsOf(interest), surroundingsOf(graph, occupied))
+      this.#distantView.aim(
+        this.#graph,
+        occupants[0].position,
+        viewpointsOf(interest),
+        surroundingsOf(this.#graph, occupied),
+      )
     }
-    const areas = areasOfInterest(graph, interest)
-    graph.keep(areas)
-    const { requests, memory, detailed } = plan(situationOf(graph, interest))
+    const areas = areasOfInterest(this.#graph, interest)
+    this.#graph.keep(areas)
+    const { requests, memory, detailed } = plan(situationOf(this.#graph, interest))
     // Cleared first: a plugin that hears of an attachment may pin a zone, which makes the plan stale again.
-    isPlanStale = false
-    wereFinished = false
-    plansMade++
-    lifeCycle.apply(requests)
-    const hasGoneOverBudget = memory > budget * MB && planned.memory <= planned.budget * MB
-    if (stream && hasGoneOverBudget) outbox.push(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
-    planned = { areas, budget, memory, detailed }
+    this.#isPlanStale = false
+    this.#wereFinished = false
+    this.#plansMade++
+    this.#lifeCycle.apply(requests)
+    const hasGoneOverBudget = memory > budget * MB && this.#planned.memory <= this.#planned.budget * MB
+    if (stream && hasGoneOverBudget)
+      this.#pendingEvents.push(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
+    this.#planned = { areas, budget, memory, detailed }
   }
 
-  function publish(): void {
-    const { modeScene } = reservations
-    const scene = modeScene && assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
-    if (outbox.length === 0 && scene === published.scene && !hasBackdropChanged) return
-    hasBackdropChanged = false
-    const entered = [...occupancy.entered].sort()
-    const occupied = isSameList(entered, published.occupied) ? published.occupied : entered
-    published = { occupied, zones: closeupStates(), scene }
-    onState(published)
+  #publish(): void {
+    const { modeScene } = this.#reservations
+    const scene = modeScene && this.#assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
+    if (this.#pendingEvents.length === 0 && scene === this.#published.scene && !this.#hasBackdropChanged) return
+    this.#hasBackdropChanged = false
+    const entered = [...this.#occupancy.entered].sort()
+    const occupied = isSameList(entered, this.#published.occupied) ? this.#published.occupied : entered
+    this.#published = { occupied, zones: this.#closeupStates(), scene }
+    this.#options.onState(this.#published)
   }
 
-  function sendEvents(): void {
-    for (const [name, event] of outbox.splice(0)) events.emit(name, event)
+  #sendEvents(): void {
+    for (const [name, event] of this.#pendingEvents.splice(0)) this.#options.events.emit(name, event)
   }
-
-  const streamer: Streamer = {
-    get graph() {
-      return graph
-    },
-    assets: lifeCycle.assets,
-    get lost() {
-      return lifeCycle.lost
-    },
-    observers: [],
-    collidersOnlyObservers: [],
-    destination: null,
-    camera: null,
-    viewpoints: () =>
-      viewpointsOf({ occupants: occupantsOf(streamer), observers: streamer.observers, camera, reservations }),
-    get memory() {
-      return planned.memory
-    },
-    get memoryMB() {
-      return memoryMB(graph.manifest.settings)
-    },
-    get plansMade() {
-      return plansMade
-    },
-    get isUrgent() {
-      return lifeCycle.isUrgent
-    },
-    // Copied, so that two reservations of the same thing are cancelled one by one.
-    pin: (entry) => reserve(reservations.pinned, { ...entry }),
-    prefetch: (start) => reserve(reservations.prefetched, { ...start }),
-    keepIndexWithin: (metres) => reserve(reservations.indexRanges, { metres }),
-    retain() {
-      const wanted = [...lifeCycle.assets.values()].map(({ request }) => request)
-      const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download' && kind !== 'colliders')
-      return reserve(reservations.retained, { requests, areas: planned.areas })
-    },
-    setModeScene(modeScene) {
-      const before = reservations.modeScene
-      if (modeScene?.id !== before?.id || modeScene?.asset !== before?.asset) isPlanStale = true
-      reservations.modeScene = modeScene
-    },
-    replaceGraph(next) {
-      nextGraph?.dispose()
-      nextGraph = next
-    },
-    closeupOf: (zone) => assetOf('closeup', zone),
-    blockoutOf: (zone) => assetOf('blockout', zone),
-    mayBeDetailed: (zone) => planned.detailed.has(zone),
-    stateOf: (zone) => assetOf('closeup', zone)?.state ?? 'unloaded',
-    isDistantViewReady: () => isPlanCurrent() && assetsOf(distantView.next ?? distantView.shown).every(isFinished),
-    distantViewAssets: () => assetsOf(distantView.next ?? distantView.shown).filter((asset) => asset !== undefined),
-    isSettled: () =>
-      isPlanCurrent() &&
-      (!nextGraph || nextGraph.failure !== null) &&
-      !distantView.next &&
-      ![camera, ...streamer.observers].some(({ motion }) => motion.isStopping) &&
-      [occupancy, collidersOnlyOccupancy].every(({ occupied, entered }) => occupied.size === entered.size) &&
-      areAssetsFinished(),
-    retry() {
-      graph.retry()
-      nextGraph?.retry()
-      lifeCycle.retry()
-      wereFinished = false
-    },
-    rewarm: lifeCycle.rewarm,
-    tick(now) {
-      const occupants = occupantsOf(streamer)
-      tickGraphs(now)
-      survey([...occupants, ...streamer.collidersOnlyObservers], now)
-      updateOccupancy(occupancy, occupants, now)
-      updateOccupancy(collidersOnlyOccupancy, streamer.collidersOnlyObservers, now)
-      // During a travel the old distant view stays, since the player is still standing in it.
-      if (!streamer.destination && distantView.maySwap(now) && assetsOf(distantView.next).every(isFinished)) {
-        distantView.swap(now)
-        isPlanStale = true
-      }
-      if (isPlanStale || planned.budget !== streamer.memoryMB) replan(occupants)
-      lifeCycle.tick(now)
-      publish()
-      sendEvents()
-    },
-    dispose() {
-      occupancy.update(new Set(), Infinity, 0)
-      lifeCycle.dispose()
-      graph.dispose()
-      nextGraph?.dispose()
-      triggers.keep([])
-      sendEvents()
-    },
-  }
-  return streamer
 }

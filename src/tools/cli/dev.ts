@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net'
 import sirv from 'sirv'
 import { BakeError } from '../../bake/bake-error.ts'
 import { listSources } from '../../bake/sources.ts'
-import { createLiveWorld } from '../dev-server/live-world.ts'
+import { LiveWorld } from '../dev-server/live-world.ts'
 import { createProgress } from '../progress-bar.ts'
 import { VIEWER, WORLD_FOLDER } from './viewer.ts'
 
@@ -25,7 +25,7 @@ export async function dev(
     throw new BakeError(`Port ${port} cannot be used (${error.message}). Choose another with --port.`)
   })
 
-  const world = createLiveWorld({ source, ...options, log: console.log, onProgress: createProgress() })
+  const world = new LiveWorld({ source, ...options, log: console.log, onProgress: createProgress() })
   const viewer = sirv(VIEWER, { dev: true })
   server.on('request', (request, response) => {
     if (!request.url?.startsWith(`/${WORLD_FOLDER}/`)) return viewer(request, response)

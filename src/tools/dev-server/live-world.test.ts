@@ -4,7 +4,7 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { ground, project } from '../../../fixtures/bake.ts'
-import { createLiveWorld } from './live-world.ts'
+import { LiveWorld } from './live-world.ts'
 
 async function serveLive(files, options) {
   const { root, source, write } = await project(files)
@@ -17,7 +17,7 @@ async function serveLive(files, options) {
     deleteCache: () => rmSync(cache, { recursive: true, force: true }),
   }
   const onBaked = (baked) => Object.assign(live, { baked })
-  const world = createLiveWorld({
+  const world = new LiveWorld({
     source,
     cache,
     threads: 1,

@@ -12,18 +12,9 @@ import { writeManifest } from '../../format/manifest-file.ts'
 import { noticesOfUnreadFiles } from './unread-files.ts'
 import { watchSources } from './watch-sources.ts'
 
-export interface LiveWorldOptions extends Omit<BakeOptions, 'tolerant' | 'onPartial'> {
+export interface LiveBakeOptions extends Omit<BakeOptions, 'tolerant' | 'onPartial'> {
   log(line: string): void
   onBaked?(world: BakedWorld): void
-}
-
-/** A source that is baked again whenever it changes, and served with a stream of those changes. */
-export interface LiveWorld {
-  /** Resolves once there is something to serve: after the first bake, whatever came of it, or early in a long one. */
-  readonly opened: Promise<void>
-  /** Answers a request whose URL is relative to the world's folder. */
-  handle(request: IncomingMessage, response: ServerResponse): void
-  dispose(): Promise<void>
 }
 
 const EVENTS = 'events'
@@ -62,63 +53,101 @@ function serveStore(folder: string): ReturnType<typeof sirv> {
   })
 }
 
-export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions): LiveWorld {
-  const listeners = new Set<ServerResponse>()
-  let world = NOT_BAKED
-  let faults: string[] = []
-  let notices: string[] = []
-  let restoring: Promise<void> | null = null
+/** A source that is baked again whenever it changes, and served with a stream of those changes. */
+export class LiveWorld {
+  /** Resolves once there is something to serve: after the first bake, whatever came of it, or early in a long one. */
+  readonly opened: Promise<void>
+  readonly #options: LiveBakeOptions
+  readonly #listeners = new Set<ServerResponse>()
+  #world = NOT_BAKED
+  #faults: string[] = []
+  #notices: string[] = []
+  #restoring: Promise<void> | null = null
+  readonly #watcher: ReturnType<typeof watchSources>
+  #baking: Promise<void>
+  #onServed = (): void => {}
 
-  const watcher = watchSources(options, {
-    onChange() {
-      baking = baking.then(bake)
-    },
-    onError: (error) => log(`warning: changes cannot be followed: ${printableLines(error.message)}`),
-  })
-  let baking = watcher.ready.then(bake)
-  let onServed = (): void => {}
-  const opened = new Promise<void>((resolve) => {
-    onServed = resolve
-  })
+  constructor(options: LiveBakeOptions) {
+    this.#options = options
+    const { log } = options
+    this.#watcher = watchSources(options, {
+      onChange: () => {
+        this.#baking = this.#baking.then(() => this.#bake())
+      },
+      onError: (error) => log(`warning: changes cannot be followed: ${printableLines(error.message)}`),
+    })
+    this.#baking = this.#watcher.ready.then(() => this.#bake())
+    this.opened = new Promise((resolve) => {
+      this.#onServed = resolve
+    })
+  }
 
-  function serve({ manifest, files, store: folder }: PartialWorld): void {
-    world = { manifest, files: { names: new Set(files), folder, serve: serveStore(folder) } }
+  /** Answers a request whose URL is relative to the world's folder. */
+  readonly handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    await this.opened
+    const [path] = (request.url ?? '').split('?')
+    if (path === `/${MANIFEST_FILE}`) {
+      response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache' })
+      response.end(writeManifest(this.#manifestToServe()))
+    } else if (path === `/${EVENTS}`) {
+      response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' })
+      response.on('close', () => this.#listeners.delete(response))
+      this.#listeners.add(response)
+      this.#notify(response)
+    } else if (this.#world.files && path.startsWith(`/${FILES_FOLDER}/`)) {
+      request.url = path.slice(FILES_FOLDER.length + 1)
+      await this.#restoreIfMissing(request.url.slice(1))
+      this.#world.files.serve(request, response)
+    } else response.writeHead(404).end()
+  }
+
+  async dispose(): Promise<void> {
+    this.#watcher.cancelPending()
+    for (const response of this.#listeners) response.end()
+    // A bake that is under way adds its inputs to the watcher, which would open it again.
+    await this.#baking
+    await this.#watcher.dispose()
+  }
+
+  #serve({ manifest, files, store: folder }: PartialWorld): void {
+    this.#world = { manifest, files: { names: new Set(files), folder, serve: serveStore(folder) } }
   }
 
   /** A page that has a world keeps that until the next is whole. */
-  function onPartial(partial: PartialWorld): void {
-    if (world !== NOT_BAKED) return
-    serve(partial)
-    onServed()
+  #onPartial(partial: PartialWorld): void {
+    if (this.#world !== NOT_BAKED) return
+    this.#serve(partial)
+    this.#onServed()
   }
 
-  function notify(response: ServerResponse): void {
-    const progress = world.manifest.partial && faults.length === 0 ? [STILL_BAKING] : []
-    response.write(`data: ${JSON.stringify({ faults, notices: [...progress, ...notices] })}\n\n`)
+  #notify(response: ServerResponse): void {
+    const progress = this.#world.manifest.partial && this.#faults.length === 0 ? [STILL_BAKING] : []
+    response.write(`data: ${JSON.stringify({ faults: this.#faults, notices: [...progress, ...this.#notices] })}\n\n`)
   }
 
   /** A bake whose cache was deleted under it has failed or lacks files, through no fault of the source. */
-  async function bakeWhole(): Promise<BakedWorld> {
-    const store = openCacheStore(options.cache ?? DEFAULT_CACHE, options.source)
+  async #bakeWhole(): Promise<BakedWorld> {
+    const store = openCacheStore(this.#options.cache ?? DEFAULT_CACHE, this.#options.source)
     const sentinel = store.put('', 'memo')
-    const attempt = bakeWorld({ ...options, tolerant: true, onPartial })
+    const { log: _log, onBaked: _onBaked, ...bakeOptions } = this.#options
+    const attempt = bakeWorld({ ...bakeOptions, tolerant: true, onPartial: (partial) => this.#onPartial(partial) })
     await Promise.allSettled([attempt])
-    return store.has(sentinel) ? attempt : bakeWhole()
+    return store.has(sentinel) ? attempt : this.#bakeWhole()
   }
 
   /** A project with no model yet is not at fault, so that is only a notice. */
-  async function bakeAndServe(): Promise<Messages> {
-    if (world === NOT_BAKED && !existsSync(options.source))
-      return { faults: [], notices: [noSuchSource(options.source)] }
-    const baked = await bakeWhole()
-    const onlyChanged = world !== NOT_BAKED && !world.manifest.partial
+  async #bakeAndServe(): Promise<Messages> {
+    if (this.#world === NOT_BAKED && !existsSync(this.#options.source))
+      return { faults: [], notices: [noSuchSource(this.#options.source)] }
+    const baked = await this.#bakeWhole()
+    const onlyChanged = this.#world !== NOT_BAKED && !this.#world.manifest.partial
     const isEmpty = baked.zones.length === 0 && baked.faults.length === 0
-    if (!isEmpty) for (const line of summarise(baked, { onlyChanged })) log(line)
-    serve(baked)
-    watcher.setInputs(baked.inputs)
-    const messages = { faults: [...baked.faults], notices: isEmpty ? [noModelsIn(options.source)] : [] }
+    if (!isEmpty) for (const line of summarise(baked, { onlyChanged })) this.#options.log(line)
+    this.#serve(baked)
+    this.#watcher.setInputs(baked.inputs)
+    const messages = { faults: [...baked.faults], notices: isEmpty ? [noModelsIn(this.#options.source)] : [] }
     try {
-      onBaked?.(baked)
+      this.#options.onBaked?.(baked)
     } catch (error) {
       // The world is served all the same, so nothing is held back.
       messages.faults.push((error as Error).message)
@@ -126,70 +155,41 @@ export function createLiveWorld({ log, onBaked, ...options }: LiveWorldOptions):
     return messages
   }
 
-  async function bake(): Promise<void> {
-    const earlierNotices = notices
+  async #bake(): Promise<void> {
+    const { log } = this.#options
+    const earlierNotices = this.#notices
     let unread: string[] = []
     try {
-      unread = await noticesOfUnreadFiles(options.source)
-      const messages = await bakeAndServe()
-      faults = messages.faults
-      notices = [...messages.notices, ...unread]
+      unread = await noticesOfUnreadFiles(this.#options.source)
+      const messages = await this.#bakeAndServe()
+      this.#faults = messages.faults
+      this.#notices = [...messages.notices, ...unread]
     } catch (error) {
-      faults = [`${(error as Error).message}\n${ALL_HELD_BACK}`]
-      notices = unread
+      this.#faults = [`${(error as Error).message}\n${ALL_HELD_BACK}`]
+      this.#notices = unread
     }
-    for (const notice of notices) if (!earlierNotices.includes(notice)) log(`warning: ${notice}`)
-    for (const fault of faults) log(`error: ${fault}`)
-    listeners.forEach(notify)
-    onServed()
+    for (const notice of this.#notices) if (!earlierNotices.includes(notice)) log(`warning: ${notice}`)
+    for (const fault of this.#faults) log(`error: ${fault}`)
+    for (const response of this.#listeners) this.#notify(response)
+    this.#onServed()
   }
 
   /** A world that has no zones because of a fault must not pass for an empty one. */
-  function manifestToServe(): Manifest {
-    const hasFailed = world.manifest.start === null && faults.length > 0
-    return { ...world.manifest, ...(hasFailed && { partial: true }), live: EVENTS }
+  #manifestToServe(): Manifest {
+    const hasFailed = this.#world.manifest.start === null && this.#faults.length > 0
+    return { ...this.#world.manifest, ...(hasFailed && { partial: true }), live: EVENTS }
   }
 
   /** The cache may be deleted at any time. A bake writes the same files again, under the same names. */
-  async function restoreIfMissing(file: string): Promise<void> {
-    const { files } = world
+  async #restoreIfMissing(file: string): Promise<void> {
+    const { files } = this.#world
     if (!files?.names.has(file) || existsSync(join(files.folder, file))) return
-    if (!restoring) {
-      baking = baking.then(bake)
-      restoring = baking.finally(() => {
-        restoring = null
+    if (!this.#restoring) {
+      this.#baking = this.#baking.then(() => this.#bake())
+      this.#restoring = this.#baking.finally(() => {
+        this.#restoring = null
       })
     }
-    await restoring
-  }
-
-  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    await opened
-    const [path] = (request.url ?? '').split('?')
-    if (path === `/${MANIFEST_FILE}`) {
-      response.writeHead(200, { 'Content-Type': 'application/json', 'Cache-Control': 'no-cache' })
-      response.end(writeManifest(manifestToServe()))
-    } else if (path === `/${EVENTS}`) {
-      response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-cache' })
-      response.on('close', () => listeners.delete(response))
-      listeners.add(response)
-      notify(response)
-    } else if (world.files && path.startsWith(`/${FILES_FOLDER}/`)) {
-      request.url = path.slice(FILES_FOLDER.length + 1)
-      await restoreIfMissing(request.url.slice(1))
-      world.files.serve(request, response)
-    } else response.writeHead(404).end()
-  }
-
-  return {
-    opened,
-    handle,
-    async dispose() {
-      watcher.cancelPending()
-      for (const response of listeners) response.end()
-      // A bake that is under way adds its inputs to the watcher, which would open it again.
-      await baking
-      await watcher.dispose()
-    },
+    await this.#restoring
   }
 }

@@ -10,7 +10,7 @@ import { modesBeside } from '../../bake/modes/find-modes.ts'
 import { contentOf, outputOf } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
 import { MANIFEST_FILE } from '../../format/manifest.ts'
-import { createLiveWorld, type LiveWorld } from '../dev-server/live-world.ts'
+import { LiveWorld } from '../dev-server/live-world.ts'
 import { createProgress } from '../progress-bar.ts'
 import { checkModelsInOutDir, createOutDirLock, outDirsOf, refuseLoss } from './out-dir.ts'
 import { allowsSeveralScripts, preloadTagsOf } from './preload-tags.ts'
@@ -102,7 +102,7 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
       config = resolved
     },
     configureServer(server) {
-      live = createLiveWorld({ ...bakeOptions(), log, onBaked })
+      live = new LiveWorld({ ...bakeOptions(), log, onBaked })
       server.middlewares.use(`${config.base}${folder}`, live.handle)
     },
     async buildStart() {

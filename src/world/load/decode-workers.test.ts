@@ -1,6 +1,6 @@
 import { expose } from 'comlink'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { createDecodeWorkers } from './decode-workers.ts'
+import { DecodeWorkers } from './decode-workers.ts'
 
 test('a worker that dies without a word fails its calls, and another takes the next', async () => {
   vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] })
@@ -12,7 +12,7 @@ test('a worker that dies without a word fails its calls, and another takes the n
     return Object.assign(port1, { terminate: () => port1.close() })
   }
   const preloaded = { startFiles: { take: async () => undefined }, workers: new Set() }
-  const decoders = createDecodeWorkers({ urlOf: (file) => `/${file}`, createWorker, preloaded })
+  const decoders = new DecodeWorkers({ urlOf: (file) => `/${file}`, createWorker, preloaded })
   onTestFinished(() => {
     decoders.dispose()
     vi.useRealTimers().unstubAllGlobals()
@@ -32,7 +32,7 @@ test('the large buffers of a discarded image leave the page', () => {
     expose({ discard() {} }, port2)
     return Object.assign(port1, { terminate: () => port1.close() })
   }
-  const decoders = createDecodeWorkers({ createWorker, preloaded: { workers: new Set() } })
+  const decoders = new DecodeWorkers({ createWorker, preloaded: { workers: new Set() } })
   onTestFinished(() => {
     decoders.dispose()
     vi.unstubAllGlobals()

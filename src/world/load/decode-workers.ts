@@ -10,24 +10,6 @@ import { createDefaultWorker, workerCount } from './create-worker.ts'
 import { formatOfPreview, loadDecoder } from './image-decoders.ts'
 import type { Preloaded } from './preload.ts'
 
-/** The page's end of the workers. Each call rejects as soon as its signal aborts. */
-export interface DecodeWorkers {
-  model(file: string, signal: AbortSignal): Promise<ModelPayload>
-  colliders(file: string, signal: AbortSignal): Promise<CollidersPayload>
-  image(file: string, options: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload>
-  preview(base64: string, options: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload>
-  /**
-   * Hands an image's large buffers back to a worker, which leaves it empty. As garbage on the page, they would set off major
-   * collections, and to free them there takes milliseconds too.
-   */
-  discard(image: ImagePayload): void
-  /** While it is on, asks the workers how far their downloads are. Call it in each frame. */
-  trackProgress(isOn: boolean): void
-  /** The bytes of a file that have come since tracking went on; Infinity once all have. */
-  bytesReceived(file: string): number
-  dispose(): void
-}
-
 export interface DecodeWorkersOptions {
   urlOf(file: string): string
   transcoder(): Manifest['transcoder']
@@ -55,16 +37,86 @@ interface RunningWorker {
 type Call<Result> = (service: Remote<DecodeService>, id: number) => Promise<Result>
 type FileCall<Result> = (service: Remote<DecodeService>, id: number, source: FileSource) => Promise<Result>
 
-export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorkers {
-  const { urlOf, transcoder, backend, createWorker = createDefaultWorker } = options
-  const { startFiles, workers: preloadedWorkers } = options.preloaded
-  const workers = new Set<RunningWorker>()
-  let nextId = 0
+/** The page's end of the workers. Each call rejects as soon as its signal aborts. */
+export class DecodeWorkers {
+  readonly #options: DecodeWorkersOptions
+  readonly #workers = new Set<RunningWorker>()
+  #nextId = 0
   /** By URL. Null while progress is not tracked. */
-  let receivedBytes: Map<string, number> | null = null
+  #receivedBytes: Map<string, number> | null = null
+  readonly #pingTimer: ReturnType<typeof setInterval>
 
-  function terminate(running: RunningWorker, reason: string): void {
-    workers.delete(running)
+  constructor(options: DecodeWorkersOptions) {
+    this.#options = options
+    const { preloaded } = options
+    for (const worker of preloaded.workers) {
+      if (options.createWorker) worker.terminate()
+      else this.#spawn(worker)
+    }
+    // Started at once: their script loads while the index does, and a new deployment may later take it away.
+    while (this.#workers.size < workerCount()) this.#spawn()
+    this.#pingTimer = setInterval(() => {
+      for (const running of this.#busyWorkers()) void this.#ping(running)
+    }, PING.everyMs)
+  }
+
+  model(file: string, signal: AbortSignal): Promise<ModelPayload> {
+    return this.#decode(file, signal, (service, id, source) => service.model(id, source))
+  }
+
+  colliders(file: string, signal: AbortSignal): Promise<CollidersPayload> {
+    return this.#decode(file, signal, (service, id, source) => service.colliders(id, source))
+  }
+
+  image(file: string, imageOptions: Omit<ImageOptions, 'ktx2' | 'wasm'>, signal: AbortSignal): Promise<ImagePayload> {
+    return this.#decode<ImagePayload>(file, signal, async (service, id, source) => {
+      const wasm = await loadDecoder(file.split('.')[1])
+      signal.throwIfAborted()
+      return service.image(id, source, { ...imageOptions, wasm, ktx2: this.#ktx2SupportFor(file) })
+    })
+  }
+
+  preview(
+    base64: string,
+    imageOptions: Omit<ImageOptions, 'ktx2' | 'wasm'>,
+    signal: AbortSignal,
+  ): Promise<ImagePayload> {
+    return this.#call<ImagePayload>(signal, async (service) =>
+      service.preview(base64, { ...imageOptions, wasm: await loadDecoder(formatOfPreview(base64)) }),
+    )
+  }
+
+  /**
+   * Hands an image's large buffers back to a worker, which leaves it empty. As garbage on the page, they would set off major
+   * collections, and to free them there takes milliseconds too.
+   */
+  discard({ mipmaps }: ImagePayload): void {
+    const buffers = new Set(mipmaps.map(({ data }) => data.buffer as ArrayBuffer))
+    const large = [...buffers].filter(({ byteLength }) => byteLength >= LEAST_DISCARDED_BYTES)
+    const [first] = this.#workers
+    if (large.length > 0) void first?.service.discard(transfer(large, large))
+  }
+
+  /** While it is on, asks the workers how far their downloads are. Call it in each frame. */
+  trackProgress(isOn: boolean): void {
+    this.#receivedBytes = isOn ? (this.#receivedBytes ?? new Map()) : null
+    if (!this.#receivedBytes) return
+    for (const running of this.#busyWorkers())
+      if (!running.isAskedForProgress) void this.#askForProgress(running, this.#receivedBytes)
+  }
+
+  /** The bytes of a file that have come since tracking went on; Infinity once all have. */
+  bytesReceived(file: string): number {
+    return this.#receivedBytes?.get(this.#options.urlOf(file)) ?? this.#options.preloaded.startFiles.bytesReceived(file)
+  }
+
+  dispose(): void {
+    clearInterval(this.#pingTimer)
+    for (const running of this.#workers) this.#terminate(running, 'The world was closed.')
+  }
+
+  #terminate(running: RunningWorker, reason: string): void {
+    this.#workers.delete(running)
     // Comlink holds a worker until its proxy is collected, so neither a listener nor a call may lead back to that.
     running.lifetime.abort()
     running.service[releaseProxy]()
@@ -72,7 +124,7 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     for (const reject of running.calls) reject(new Error(reason))
   }
 
-  function spawn(worker = createWorker()): RunningWorker {
+  #spawn(worker: Worker = (this.#options.createWorker ?? createDefaultWorker)()): RunningWorker {
     const running: RunningWorker = {
       worker,
       service: wrap(worker),
@@ -81,36 +133,38 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
       isAskedForProgress: false,
       lifetime: new AbortController(),
     }
-    function onError(event: ErrorEvent): void {
+    const onError = (event: ErrorEvent): void => {
       event.preventDefault()
-      terminate(running, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
+      this.#terminate(running, `Seamwalk's worker failed: ${event.message ?? 'its script could not be loaded'}.`)
     }
     worker.addEventListener('error', onError, { signal: running.lifetime.signal })
-    workers.add(running)
+    this.#workers.add(running)
     return running
   }
 
-  async function ping(running: RunningWorker): Promise<void> {
+  async #ping(running: RunningWorker): Promise<void> {
     running.missedPings++
-    if (running.missedPings > PING.mostMissed) return terminate(running, "Seamwalk's worker stopped answering.")
+    if (running.missedPings > PING.mostMissed) return this.#terminate(running, "Seamwalk's worker stopped answering.")
     await running.service.ping()
     running.missedPings = 0
   }
 
-  async function askForProgress(running: RunningWorker, counts: Map<string, number>): Promise<void> {
+  async #askForProgress(running: RunningWorker, counts: Map<string, number>): Promise<void> {
     running.isAskedForProgress = true
     for (const [url, count] of await running.service.received()) counts.set(url, Math.max(count, counts.get(url) ?? 0))
     running.isAskedForProgress = false
   }
 
-  const busyWorkers = (): RunningWorker[] => [...workers].filter(({ calls }) => calls.size > 0)
+  #busyWorkers(): RunningWorker[] {
+    return [...this.#workers].filter(({ calls }) => calls.size > 0)
+  }
 
-  function call<Result>(signal: AbortSignal, start: Call<Result>): Promise<Result> {
+  #call<Result>(signal: AbortSignal, start: Call<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
-      const [leastBusy] = [...workers].sort((a, b) => a.calls.size - b.calls.size)
-      const { service, calls, lifetime } = leastBusy ?? spawn()
-      const id = nextId++
+      const [leastBusy] = [...this.#workers].sort((a, b) => a.calls.size - b.calls.size)
+      const { service, calls, lifetime } = leastBusy ?? this.#spawn()
+      const id = this.#nextId++
       function abort(): void {
         void service.cancel(id)
         reject(signal.reason)
@@ -126,56 +180,19 @@ export function createDecodeWorkers(options: DecodeWorkersOptions): DecodeWorker
     })
   }
 
-  async function decode<Result>(file: string, signal: AbortSignal, start: FileCall<Result>): Promise<Result> {
-    const packed = await unlessAborted(startFiles.take(file), signal)
+  async #decode<Result>(file: string, signal: AbortSignal, start: FileCall<Result>): Promise<Result> {
+    const { urlOf } = this.#options
+    const packed = await unlessAborted(this.#options.preloaded.startFiles.take(file), signal)
     const source = packed ? transfer(packed, [packed.buffer]) : urlOf(file)
-    const result = await call(signal, (service, id) => start(service, id, source))
-    receivedBytes?.set(urlOf(file), Infinity)
+    const result = await this.#call(signal, (service, id) => start(service, id, source))
+    this.#receivedBytes?.set(urlOf(file), Infinity)
     return result
   }
 
-  function ktx2SupportFor(file: string): Ktx2Support | undefined {
+  #ktx2SupportFor(file: string): Ktx2Support | undefined {
+    const { transcoder, urlOf, backend } = this.#options
     const files = transcoder()
     if (!files || !file.endsWith('.ktx2')) return undefined
     return { script: urlOf(files.script), wasm: urlOf(files.wasm), formats: backend.compressedFormats() }
-  }
-
-  for (const worker of preloadedWorkers) {
-    if (options.createWorker) worker.terminate()
-    else spawn(worker)
-  }
-  // Started at once: their script loads while the index does, and a new deployment may later take it away.
-  while (workers.size < workerCount()) spawn()
-  const pingTimer = setInterval(() => busyWorkers().forEach(ping), PING.everyMs)
-
-  return {
-    model: (file, signal) => decode(file, signal, (service, id, source) => service.model(id, source)),
-    colliders: (file, signal) => decode(file, signal, (service, id, source) => service.colliders(id, source)),
-    image: (file, imageOptions, signal) =>
-      decode<ImagePayload>(file, signal, async (service, id, source) => {
-        const wasm = await loadDecoder(file.split('.')[1])
-        signal.throwIfAborted()
-        return service.image(id, source, { ...imageOptions, wasm, ktx2: ktx2SupportFor(file) })
-      }),
-    preview: (base64, imageOptions, signal) =>
-      call<ImagePayload>(signal, async (service) =>
-        service.preview(base64, { ...imageOptions, wasm: await loadDecoder(formatOfPreview(base64)) }),
-      ),
-    discard({ mipmaps }) {
-      const buffers = new Set(mipmaps.map(({ data }) => data.buffer as ArrayBuffer))
-      const large = [...buffers].filter(({ byteLength }) => byteLength >= LEAST_DISCARDED_BYTES)
-      const [first] = workers
-      if (large.length > 0) void first?.service.discard(transfer(large, large))
-    },
-    trackProgress(isOn) {
-      receivedBytes = isOn ? (receivedBytes ?? new Map()) : null
-      if (!receivedBytes) return
-      for (const running of busyWorkers()) if (!running.isAskedForProgress) void askForProgress(running, receivedBytes)
-    },
-    bytesReceived: (file) => receivedBytes?.get(urlOf(file)) ?? startFiles.bytesReceived(file),
-    dispose() {
-      clearInterval(pingTimer)
-      for (const running of workers) terminate(running, 'The world was closed.')
-    },
   }
 }

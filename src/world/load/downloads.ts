@@ -57,7 +57,7 @@ const drawnGeometryFilesOf = ({ shared }: AssetRef): string[] =>
 export function createDownloads(workers: DecodeWorkers, scheduler: Scheduler): Downloads {
   const models = createSharedFiles<ModelPayload>()
   const colliderFiles = createSharedFiles<CollidersPayload>()
-  const images = createSharedFiles<ImagePayload>(workers.discard)
+  const images = createSharedFiles<ImagePayload>((image) => workers.discard(image))
   const geometries = createSharedFiles<BufferGeometry[]>((all) => {
     for (const geometry of all) geometry.dispose()
   })

@@ -1,183 +1,152 @@
 import type { Mesh, Object3D } from 'three'
 import type { DirectoryEntry, Manifest } from '../../format/manifest.ts'
 import { distance } from '../../format/space.ts'
-import type { Backend } from '../../render/backend.ts'
 import type { ClusterStore } from '../../render/cluster-store.ts'
 import type { DetailStreamer } from '../../streaming/detail/detail-streamer.ts'
-import type { GpuMemory } from '../../streaming/detail/gpu-memory.ts'
-import { createDeferredOutput } from '../../streaming/state/deferred-output.ts'
-import type { Emitter } from '../../streaming/state/events.ts'
-import { failureOf, type WorldEvents, type WorldState, type WorldStore } from '../../streaming/state/store.ts'
+import { createDeferredOutput, type DeferredOutput } from '../../streaming/state/deferred-output.ts'
+import { failureOf, type WorldEvents, type WorldState } from '../../streaming/state/store.ts'
 import type { TravelWorld } from '../../streaming/travel/travel-controller.ts'
 import type { LodFader } from '../../streaming/view/lod-fader.ts'
-import type { AssetKind } from '../../streaming/zones/plan.ts'
-import { MB } from '../../streaming/zones/plan.ts'
-import { createStreamer, type Streamer, type StreamerOptions, type Triggers } from '../../streaming/zones/streamer.ts'
+import { type AssetKind, MB } from '../../streaming/zones/plan.ts'
+import { Streamer } from '../../streaming/zones/streamer.ts'
+import type { Triggers } from '../../streaming/zones/triggers.ts'
 import { createZoneGraph, type ZoneGraph } from '../../streaming/zones/zone-graph.ts'
 import { asError, createRetrier } from '../../tasks/retry.ts'
-import type { Host } from '../api/hooks.ts'
-import type { Physics } from '../physics/physics.ts'
-import type { PluginRunner } from '../plugins/plugin-runner.ts'
 import { createPlainTriggers } from '../zones/plain-triggers.ts'
-import { createAssetPipeline } from './asset-pipeline.ts'
+import { AssetPipeline } from './asset-pipeline.ts'
+import type { LoadOptions } from './load-options.ts'
 import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import { takePreloaded } from './preload.ts'
 import { createIndexReader, type IndexReader } from './read-index.ts'
+import type { StartFiles } from './start-files.ts'
 import type { ZoneLoader } from './zone-loader.ts'
-
-export interface LoadedWorldOptions {
-  host: Host
-  /** In the scene. It stays the same from one baked world to the next. */
-  root: Object3D
-  backend: Backend
-  physics: Physics | null
-  plugins: PluginRunner
-  stream: boolean
-  memory: GpuMemory
-  memoryMB: StreamerOptions['memoryMB']
-  createWorker?: () => Worker
-  store: WorldStore
-  events: Pick<Emitter<WorldEvents>, 'emit'>
-  /** Called once each manifest is in use. */
-  onManifest(): void
-}
-
-/** One baked world that is open. A `World` has one, or two while it changes worlds. */
-export interface LoadedWorld extends TravelWorld {
-  /** Null until the manifest has come. */
-  readonly graph: ZoneGraph | null
-  readonly zones: Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'objectAt'>
-  /** The models that are in the scene, by their roots. */
-  readonly shownModels: ReadonlyMap<Object3D, AssetKind>
-  readonly clusters: Pick<ClusterStore, 'levelsDownOf'>
-  readonly detail: Pick<DetailStreamer, 'byZone'>
-  readonly triggers: Triggers
-  readonly isRetrying: boolean
-  shown: LodFader['shown']
-  /** Whether queries see the colliders that a zone has for observers that want nothing else. */
-  hasCollidersOnly(zone: string): boolean
-  urlOf(file: string): string
-  /** The bytes of a file that have come, while the player is waiting. */
-  bytesReceived(file: string): number
-  pin(zone: string): () => void
-  readIndex: IndexReader
-  /** Reports a failed load, and resolves when it is time to try again. */
-  backOffAfter(zone: string, error: Error, failures: number): Promise<void>
-  retry(): void
-  checkForUpdate: ManifestSource['checkForUpdate']
-  /** Links and uploads what some meshes of the app's need, between frames. */
-  warm(meshes: readonly Mesh[], signal: AbortSignal): void
-  /** Loads again what a lost context has taken. */
-  restore(): void
-  memoryUse(): Pick<WorldState, 'memoryMB' | 'coarseness'>
-  /** No load, warm-up, fade, release or delay is outstanding. */
-  isSettled(): boolean
-  /** Streams. This is the only step of a frame in which an asset changes state. `isAwaited` ends delays that only save work. */
-  tick(now: number, isAwaited: boolean): void
-  /** Advances the cross-fades. Infinite `seconds` end them. */
-  fade(seconds: number): void
-  /** Lets loads work after this frame. While the player is waiting anyway, they may take most of it. */
-  scheduleWork(seconds: number, isPlayerWaiting: boolean): void
-}
 
 /** Farther than this many metres from the world's own start, little in its pack is of use. */
 const NEAR_START = 16
 
-export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld {
-  const { host, root, physics, stream, memoryMB } = options
-  const lifetime = new AbortController()
-  const retrier = createRetrier()
-  const output = createDeferredOutput(options.store, options.events)
-  const preloaded = takePreloaded(url)
-  const { startFiles } = preloaded
-  const source = openManifestSource(url, {
-    signal: lifetime.signal,
-    retrier,
-    startFiles,
-    onManifest,
-    onFailure: (error, failures) => reportFailure(null, error, failures),
-  })
-  const pipeline = createAssetPipeline({
-    ...options,
-    preloaded,
-    retrier,
-    lifetime: lifetime.signal,
-    urlOf: source.urlOf,
-    streamer: () => streamer,
-    onFailure: reportFailure,
-  })
-  const { zones, detail, fader } = pipeline
-  const triggers = physics?.createTriggers() ?? createPlainTriggers()
+/** One baked world that is open. A `World` has one, or two while it changes worlds. */
+export class LoadedWorld implements TravelWorld {
+  readonly url: string
+  readonly triggers: Triggers
+  readonly #options: LoadOptions
+  readonly #lifetime = new AbortController()
+  readonly #retrier = createRetrier()
+  readonly #output: DeferredOutput
+  readonly #startFiles: StartFiles
+  readonly #source: ManifestSource
+  readonly #pipeline: AssetPipeline
   /** Look-ups of zones that a partial world lacks. */
-  const awaitingWhole: (() => void)[] = []
-  let streamer: Streamer | null = null
-  root.add(pipeline.root)
+  readonly #awaitingWhole: (() => void)[] = []
+  #streamer: Streamer | null = null
 
-  function emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
-    // Any failure may mean that a new deployment has removed the files that this manifest names.
-    if (name === 'error') source.checkForUpdate()
-    output.emit(name, event)
-  }
-
-  function reportFailure(zone: string | null, error: Error, failures: number): void {
-    if (!lifetime.signal.aborted) emit('error', failureOf(zone, error, failures))
-  }
-
-  function onManifest(manifest: Manifest): void {
-    const graph = createZoneGraph(manifest, {
-      readJson: source.readJson,
-      withColliders: physics !== null,
-      onFailure: (error, failures) => reportFailure(null, error, failures),
+  constructor(url: string, options: LoadOptions) {
+    this.url = url
+    this.#options = options
+    const { root, physics } = options
+    this.#output = createDeferredOutput(options.store, options.events)
+    const preloaded = takePreloaded(url)
+    this.#startFiles = preloaded.startFiles
+    this.#source = openManifestSource(url, {
+      signal: this.#lifetime.signal,
+      retrier: this.#retrier,
+      startFiles: this.#startFiles,
+      onManifest: (manifest) => this.#onManifest(manifest),
+      onFailure: (error, failures) => this.#reportFailure(null, error, failures),
     })
-    if (streamer) streamer.replaceGraph(graph)
-    streamer ??= createStreamer({
-      graph,
-      load: pipeline.load,
-      triggers,
-      stream,
-      memoryMB,
-      onState: output.setState,
-      events: { emit },
+    this.#pipeline = new AssetPipeline({
+      ...options,
+      preloaded,
+      retrier: this.#retrier,
+      lifetime: this.#lifetime.signal,
+      urlOf: this.#source.urlOf,
+      streamer: () => this.#streamer,
+      onFailure: (zone, error, failures) => this.#reportFailure(zone, error, failures),
     })
-    pipeline.prefetchKinds()
-    options.onManifest()
-    host.invalidate()
+    this.triggers = physics?.createTriggers() ?? createPlainTriggers()
+    root.add(this.#pipeline.root)
   }
 
-  async function locate(id: string, givesUp: (failures: number) => boolean): Promise<DirectoryEntry> {
-    await source.opened
+  get zones(): Pick<ZoneLoader, 'attached' | 'warmCloseupOf' | 'objectAt'> {
+    return this.#pipeline.zones
+  }
+
+  /** The models that are in the scene, by their roots. */
+  get shownModels(): ReadonlyMap<Object3D, AssetKind> {
+    return this.#pipeline.shownModels
+  }
+
+  get detail(): Pick<DetailStreamer, 'byZone'> {
+    return this.#pipeline.detail
+  }
+
+  get clusters(): Pick<ClusterStore, 'levelsDownOf'> {
+    return this.#pipeline.clusters
+  }
+
+  get streamer(): Streamer | null {
+    return this.#streamer
+  }
+
+  /** Null until the manifest has come. */
+  get graph(): ZoneGraph | null {
+    return this.#streamer?.graph ?? null
+  }
+
+  get failure(): Error | null {
+    return this.#source.failure
+  }
+
+  get isRetrying(): boolean {
+    return this.#retrier.isWaiting || this.#pipeline.detail.isRetrying
+  }
+
+  get shown(): LodFader['shown'] {
+    return this.#pipeline.fader.shown
+  }
+
+  /** Whether a zone's colliders, loaded for an observer with `collidersOnly`, are in physics yet. */
+  readonly hasCollidersOnly = (zone: string): boolean => this.#pipeline.hasCollidersOnly(zone)
+
+  readonly urlOf = (file: string): string => this.#source.urlOf(file)
+
+  get checkForUpdate(): ManifestSource['checkForUpdate'] {
+    return this.#source.checkForUpdate
+  }
+
+  /** The bytes of a file that have come, while the player is waiting. */
+  readonly bytesReceived = (file: string): number => this.#pipeline.bytesReceived(file)
+
+  publish(): void {
+    this.#output.publish()
+  }
+
+  async locate(id: string, givesUp: (failures: number) => boolean): Promise<DirectoryEntry> {
+    await this.#source.opened
     // Each try asks the graph that is current then, which may be that of a new deployment.
-    const entry = await retrier.persist(
-      async () => streamer?.graph.locate(id),
+    const entry = await this.#retrier.persist(
+      async () => this.#streamer?.graph.locate(id),
       (error, failures) => {
-        reportFailure(id, error, failures)
+        this.#reportFailure(id, error, failures)
         if (givesUp(failures)) throw error
       },
     )
     if (entry) return entry
-    if (!streamer?.graph.manifest.partial) throw new Error(`This world has no zone "${id}".`)
-    await new Promise<void>((resume) => awaitingWhole.push(resume))
-    return locate(id, givesUp)
+    if (!this.#streamer?.graph.manifest.partial) throw new Error(`This world has no zone "${id}".`)
+    await new Promise<void>((resume) => this.#awaitingWhole.push(resume))
+    return this.locate(id, givesUp)
   }
 
-  /** Away from the world's own start, the pack would only take bandwidth or memory. */
-  function dropPackIfUnwanted({ destination, observers, graph }: Streamer): void {
-    // With physics, the camera is the observer only until the app has added a body.
-    const place = destination ?? (physics && !options.store.getState().ready ? undefined : observers[0])
-    const { start } = graph.manifest
-    if (place && start && distance(place.position, start.position) > NEAR_START) startFiles.dropPack()
-  }
-
-  function pin(zone: string): () => void {
+  pin(zone: string): () => void {
+    const { host } = this.#options
     let isWanted = true
     let unpin: (() => void) | undefined
-    locate(zone, () => !isWanted).then(
+    this.locate(zone, () => !isWanted).then(
       (entry) => {
-        if (isWanted) unpin = streamer?.pin(entry)
+        if (isWanted) unpin = this.#streamer?.pin(entry)
         host.invalidate()
       },
       (error: unknown) => {
-        if (isWanted) reportFailure(zone, asError(error), 1)
+        if (isWanted) this.#reportFailure(zone, asError(error), 1)
       },
     )
     return () => {
@@ -187,89 +156,136 @@ export function loadWorld(url: string, options: LoadedWorldOptions): LoadedWorld
     }
   }
 
-  return {
-    url,
-    zones,
-    shownModels: pipeline.shownModels,
-    detail,
-    clusters: pipeline.clusters,
-    triggers,
-    get streamer() {
-      return streamer
-    },
-    get graph() {
-      return streamer?.graph ?? null
-    },
-    get failure() {
-      return source.failure
-    },
-    get isRetrying() {
-      return retrier.isWaiting || detail.isRetrying
-    },
-    shown: fader.shown,
-    hasCollidersOnly: pipeline.hasCollidersOnly,
-    urlOf: source.urlOf,
-    checkForUpdate: source.checkForUpdate,
-    bytesReceived: pipeline.bytesReceived,
-    publish: output.publish,
-    locate,
-    pin,
-    readIndex: createIndexReader({
-      source,
-      retrier,
-      signal: lifetime.signal,
-      manifest: () => streamer?.graph.manifest,
-      untilWhole: () => new Promise((resume) => awaitingWhole.push(resume)),
-      onFailure(error, failures) {
-        reportFailure(null, error, failures)
-        host.invalidate()
+  get readIndex(): IndexReader {
+    return createIndexReader({
+      source: this.#source,
+      retrier: this.#retrier,
+      signal: this.#lifetime.signal,
+      manifest: () => this.#streamer?.graph.manifest,
+      untilWhole: () => new Promise((resume) => this.#awaitingWhole.push(resume)),
+      onFailure: (error, failures) => {
+        this.#reportFailure(null, error, failures)
+        this.#options.host.invalidate()
       },
-    }),
-    backOffAfter(zone, error, failures) {
-      reportFailure(zone, error, failures)
-      return retrier.wait(failures)
-    },
-    isSolid(id) {
-      const zone = zones.attached.get(id)
-      return zone !== undefined && (physics?.isSolid(zone) ?? true)
-    },
-    isSettled: () => streamer?.isSettled() === true && !streamer.graph.manifest.partial && pipeline.isSettled(),
-    retry() {
-      retrier.retryNow()
-      streamer?.retry()
-      detail.retry()
-    },
-    restore() {
-      pipeline.restore()
-      streamer?.rewarm()
-    },
-    // Detail is rounded, so that the store does not change with every step.
-    memoryUse: () => ({
-      memoryMB: (streamer?.memory ?? 0) / MB + Math.round(detail.planned.memory / MB),
+    })
+  }
+
+  /** Reports a failed load, and resolves when it is time to try again. */
+  backOffAfter(zone: string, error: Error, failures: number): Promise<void> {
+    this.#reportFailure(zone, error, failures)
+    return this.#retrier.wait(failures)
+  }
+
+  readonly isSolid = (id: string): boolean => {
+    const zone = this.#pipeline.zones.attached.get(id)
+    return zone !== undefined && (this.#options.physics?.isSolid(zone) ?? true)
+  }
+
+  /** No load, warm-up, fade, release or delay is outstanding. */
+  isSettled(): boolean {
+    return this.#streamer?.isSettled() === true && !this.#streamer.graph.manifest.partial && this.#pipeline.isSettled()
+  }
+
+  retry(): void {
+    this.#retrier.retryNow()
+    this.#streamer?.retry()
+    this.#pipeline.detail.retry()
+  }
+
+  /** Loads again what a lost context has taken. */
+  restore(): void {
+    this.#pipeline.restore()
+    this.#streamer?.rewarm()
+  }
+
+  // Detail is rounded, so that the store does not change with every step.
+  memoryUse(): Pick<WorldState, 'memoryMB' | 'coarseness'> {
+    const { detail } = this.#pipeline
+    return {
+      memoryMB: (this.#streamer?.memory ?? 0) / MB + Math.round(detail.planned.memory / MB),
       coarseness: Number(detail.planned.coarseness.toFixed(1)),
-    }),
-    setSuspended(isSuspended) {
-      if (isSuspended) pipeline.root.removeFromParent()
-      else if (!pipeline.root.parent) root.add(pipeline.root)
-      // The next world needs the memory.
-      if (isSuspended) detail.reset()
-      pipeline.setSuspended(isSuspended)
-    },
-    tick(now, isAwaited) {
-      retrier.tick(now)
-      if (streamer && startFiles.hasPack) dropPackIfUnwanted(streamer)
-      streamer?.tick(now)
-      if (!streamer?.graph.manifest.partial) for (const resume of awaitingWhole.splice(0)) resume()
-      pipeline.refine(now, isAwaited)
-    },
-    warm: pipeline.warm,
-    fade: pipeline.fade,
-    scheduleWork: pipeline.scheduleWork,
-    dispose() {
-      lifetime.abort()
-      startFiles.dispose()
-      streamer?.dispose()
-      pipeline.dispose()
-    },
+    }
+  }
+
+  setSuspended(isSuspended: boolean): void {
+    if (isSuspended) this.#pipeline.root.removeFromParent()
+    else if (!this.#pipeline.root.parent) this.#options.root.add(this.#pipeline.root)
+    // The next world needs the memory.
+    if (isSuspended) this.#pipeline.detail.reset()
+    this.#pipeline.setSuspended(isSuspended)
+  }
+
+  /** Streams. This is the only step of a frame in which an asset changes state. `isAwaited` ends delays that only save work. */
+  tick(now: number, isAwaited: boolean): void {
+    this.#retrier.tick(now)
+    if (this.#streamer && this.#startFiles.hasPack) this.#dropPackIfUnwanted(this.#streamer)
+    this.#streamer?.tick(now)
+    if (!this.#streamer?.graph.manifest.partial) for (const resume of this.#awaitingWhole.splice(0)) resume()
+    this.#pipeline.refine(now, isAwaited)
+  }
+
+  /** Links and uploads what some meshes of the app's need, between frames. */
+  warm(meshes: readonly Mesh[], signal: AbortSignal): void {
+    this.#pipeline.warm(meshes, signal)
+  }
+
+  /** Advances the cross-fades. Infinite `seconds` end them. */
+  fade(seconds: number): void {
+    this.#pipeline.fade(seconds)
+  }
+
+  /** Lets loads work after this frame. While the player is waiting anyway, they may take most of it. */
+  scheduleWork(seconds: number, isPlayerWaiting: boolean): void {
+    this.#pipeline.scheduleWork(seconds, isPlayerWaiting)
+  }
+
+  dispose(): void {
+    this.#lifetime.abort()
+    this.#startFiles.dispose()
+    this.#streamer?.dispose()
+    this.#pipeline.dispose()
+  }
+
+  #emit<Name extends keyof WorldEvents>(name: Name, event: WorldEvents[Name]): void {
+    // Any failure may mean that a new deployment has removed the files that this manifest names.
+    if (name === 'error') this.#source.checkForUpdate()
+    this.#output.emit(name, event)
+  }
+
+  #reportFailure(zone: string | null, error: Error, failures: number): void {
+    if (!this.#lifetime.signal.aborted) this.#emit('error', failureOf(zone, error, failures))
+  }
+
+  #onManifest(manifest: Manifest): void {
+    const { physics, stream, memoryMB, host } = this.#options
+    const graph = createZoneGraph(manifest, {
+      readJson: this.#source.readJson,
+      withColliders: physics !== null,
+      onFailure: (error, failures) => this.#reportFailure(null, error, failures),
+    })
+    if (this.#streamer) this.#streamer.replaceGraph(graph)
+    this.#streamer ??= new Streamer({
+      graph,
+      load: this.#pipeline.load,
+      triggers: this.triggers,
+      stream,
+      memoryMB,
+      onState: this.#output.setState,
+      events: { emit: (name, event) => this.#emit(name, event) },
+    })
+    this.#pipeline.prefetchKinds()
+    this.#options.onManifest()
+    host.invalidate()
+  }
+
+  /** Away from the world's own start, the pack would only take bandwidth or memory. */
+  #dropPackIfUnwanted({ destination, observers, graph }: Streamer): void {
+    // With physics, the camera is the observer only until the app has added a body.
+    const place =
+      destination ?? (this.#options.physics && !this.#options.store.getState().ready ? undefined : observers[0])
+    const { start } = graph.manifest
+    if (place && start && distance(place.position, start.position) > NEAR_START) this.#startFiles.dropPack()
   }
 }
+
+export const loadWorld = (url: string, options: LoadOptions): LoadedWorld => new LoadedWorld(url, options)

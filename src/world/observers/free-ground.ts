@@ -3,26 +3,13 @@ import type { CharacterShape } from '../physics/character.ts'
 import type { Physics } from '../physics/physics.ts'
 
 /** What a body finds among the zones' colliders, where it stands. */
-export interface Surroundings {
+export interface Enclosure {
   /** It overlaps nothing. */
   fits: boolean
   /** Something solid is above it. */
   isCovered: boolean
   /** The cells that it can walk to; infinite if it can get away. */
   room: number
-}
-
-/** Asks the zones' colliders about places to stand. A place is that of the feet. */
-export interface GroundProbe {
-  /** There is ground under the feet, or no more than a jump below them. */
-  hasGround(feet: Vec3): boolean
-  /** A body there overlaps nothing. */
-  fits(feet: Vec3): boolean
-  surroundingsAt(feet: Vec3): Surroundings
-  /** Whether a body has lost most of the room that it had `before`. */
-  isShutIn(now: Surroundings, before: Surroundings): boolean
-  /** The nearest ground on which it fits and is not shut in. */
-  nearestFreeGround(feet: Vec3, before: Surroundings): Vec3 | null
 }
 
 /** Metres between the places that are tried. Any door that a player passes with ease has one. */
@@ -61,76 +48,49 @@ function ring(size: number): [number, number][] {
   ]).flat()
 }
 
-export function createGroundProbe(
-  physics: Pick<Physics, 'groundBelow' | 'isWayClear'>,
-  shapeNow: () => CharacterShape,
-): GroundProbe {
-  /** A little thinner than it is, so that leaning on a wall is no overlap. */
-  const isWayClear = (from: Vec3, to: Vec3): boolean =>
-    physics.isWayClear(from, to, { ...shapeNow(), radius: shapeNow().radius * 0.9 })
-  const groundUnder = (feet: Vec3, depth: number): number | null =>
-    physics.groundBelow(raised(feet, shapeNow().stepHeight), shapeNow().stepHeight + depth)
-  const hasGround = (feet: Vec3): boolean => groundUnder(feet, 1.5 * JUMP) !== null
-  const isCovered = (feet: Vec3): boolean =>
-    physics.groundBelow(raised(feet, REACH), REACH - shapeNow().height) !== null
+/** Asks the zones' colliders about places to stand. A place is that of the feet. */
+export class GroundProbe {
+  readonly #physics: Pick<Physics, 'groundBelow' | 'isWayClear'>
+  readonly #shapeNow: () => CharacterShape
 
-  /** Where a step on the map ends: on the ground, at a `wall`, or over the `edge` of all ground. */
-  function stepFrom(from: Vec3, x: number, z: number): Vec3 | 'wall' | 'edge' {
-    const [level, above] = [from[1], from[1] + JUMP].map((y): Vec3 => [x, y, z])
-    const canJump = (): boolean => isWayClear(from, raised(from, JUMP)) && isWayClear(raised(from, JUMP), above)
-    const to = isWayClear(from, level) ? level : canJump() && above
-    if (!to) return 'wall'
-    const ground = groundUnder(to, REACH)
-    return ground === null ? 'edge' : [x, ground, z]
+  constructor(physics: Pick<Physics, 'groundBelow' | 'isWayClear'>, shapeNow: () => CharacterShape) {
+    this.#physics = physics
+    this.#shapeNow = shapeNow
   }
 
-  /** Walks outwards, farthest first. Returns the cells that it has found, named from `grid`, or null if it got away. */
-  function explore(start: Vec3, grid: Vec3): Set<string> | null {
-    const cells = new Set([cellOf(start, grid)])
-    const away = (place: Vec3): number => distanceXZ(pointBox(place), pointBox(start))
-    const open = [start]
-    for (let from = open.pop(); from && cells.size < MOST_CELLS; from = open.pop()) {
-      if (away(from) > ESCAPE_DISTANCE) return null
-      const found: Vec3[] = []
-      for (const [dx, dz] of STEPS) {
-        const [x, z] = [from[0] + dx * CELL, from[2] + dz * CELL]
-        if (cells.has(cellOf([x, from[1], z], grid))) continue
-        const to = stepFrom(from, x, z)
-        if (to === 'edge') return null
-        if (to === 'wall' || cells.has(cellOf(to, grid))) continue
-        cells.add(cellOf(to, grid))
-        found.push(to)
-      }
-      open.push(...found.sort((a, b) => away(a) - away(b)))
+  /** There is ground under the feet, or no more than a jump below them. */
+  hasGround(feet: Vec3): boolean {
+    return this.#groundUnder(feet, 1.5 * JUMP) !== null
+  }
+
+  /** A body there overlaps nothing. */
+  fits(feet: Vec3): boolean {
+    return this.#isWayClear(feet, feet)
+  }
+
+  enclosureAt(feet: Vec3): Enclosure {
+    return {
+      fits: this.#isWayClear(feet, feet),
+      isCovered: this.#isCovered(feet),
+      room: this.#explore(feet, feet)?.size ?? Infinity,
     }
-    return cells
   }
 
-  function isShutIn(now: Surroundings, before: Surroundings): boolean {
+  /** Whether a body has lost most of the room that it had `before`. */
+  isShutIn(now: Enclosure, before: Enclosure): boolean {
     // Where the walk was cut short, only a new roof tells the inside of something from a maze.
     if (now.room >= MOST_CELLS) return now.room < before.room / 4 && now.isCovered && !before.isCovered
     return now.room < before.room / 4
   }
 
-  /** Every surface above and below a place. */
-  function surfacesAt([x, y, z]: Vec3): Vec3[] {
-    const surfaces: Vec3[] = []
-    let top = y + REACH
-    for (let ground = physics.groundBelow([x, top, z], 2 * REACH); ground !== null && ground > y - REACH; ) {
-      surfaces.push([x, ground, z])
-      top = ground - 0.1
-      ground = physics.groundBelow([x, top, z], 2 * REACH)
-    }
-    return surfaces
-  }
-
-  function nearestFreeGround(feet: Vec3, before: Surroundings): Vec3 | null {
+  /** The nearest ground on which it fits and is not shut in. */
+  nearestFreeGround(feet: Vec3, before: Enclosure): Vec3 | null {
     const enclosed = new Set<string>()
     let candidates: { place: Vec3; cost: number; isCovered: boolean }[] = []
 
-    function addCandidates(size: number): void {
+    const addCandidates = (size: number): void => {
       for (const [dx, dz] of ring(size)) {
-        for (const [i, place] of surfacesAt([feet[0] + dx * CELL, feet[1], feet[2] + dz * CELL]).entries()) {
+        for (const [i, place] of this.#surfacesAt([feet[0] + dx * CELL, feet[1], feet[2] + dz * CELL]).entries()) {
           const cover = i > 0 && !before.isCovered ? COVER_COST : 0
           const cost = Math.hypot(dx, dz) * CELL + Math.abs(place[1] - feet[1]) * CLIMB_COST + cover
           candidates.push({ place, cost, isCovered: i > 0 })
@@ -138,10 +98,10 @@ export function createGroundProbe(
       }
     }
 
-    function isFree({ place, isCovered: covered }: (typeof candidates)[number]): boolean {
-      if (enclosed.has(cellOf(place, feet)) || !isWayClear(place, place)) return false
-      const cells = explore(place, feet)
-      if (!isShutIn({ fits: true, isCovered: covered, room: cells?.size ?? Infinity }, before)) return true
+    const isFree = ({ place, isCovered: covered }: (typeof candidates)[number]): boolean => {
+      if (enclosed.has(cellOf(place, feet)) || !this.#isWayClear(place, place)) return false
+      const cells = this.#explore(place, feet)
+      if (!this.isShutIn({ fits: true, isCovered: covered, room: cells?.size ?? Infinity }, before)) return true
       for (const cell of cells ?? []) enclosed.add(cell)
       return false
     }
@@ -150,7 +110,7 @@ export function createGroundProbe(
       addCandidates(size)
       const isLast = size === Math.floor(REACH / CELL)
       // Ground that has gone from under the feet has most likely moved up or down.
-      const takesAny = isLast || (size === 0 && !hasGround(feet))
+      const takesAny = isLast || (size === 0 && !this.hasGround(feet))
       // No later ring has anything that costs less than its own distance.
       const limit = takesAny ? Infinity : (size + 1) * CELL
       const due = candidates.filter(({ cost }) => cost <= limit).sort((a, b) => a.cost - b.cost)
@@ -161,15 +121,61 @@ export function createGroundProbe(
     return null
   }
 
-  return {
-    hasGround,
-    fits: (feet) => isWayClear(feet, feet),
-    surroundingsAt: (feet) => ({
-      fits: isWayClear(feet, feet),
-      isCovered: isCovered(feet),
-      room: explore(feet, feet)?.size ?? Infinity,
-    }),
-    isShutIn,
-    nearestFreeGround,
+  /** A little thinner than it is, so that leaning on a wall is no overlap. */
+  #isWayClear(from: Vec3, to: Vec3): boolean {
+    return this.#physics.isWayClear(from, to, { ...this.#shapeNow(), radius: this.#shapeNow().radius * 0.9 })
+  }
+
+  #groundUnder(feet: Vec3, depth: number): number | null {
+    return this.#physics.groundBelow(raised(feet, this.#shapeNow().stepHeight), this.#shapeNow().stepHeight + depth)
+  }
+
+  #isCovered(feet: Vec3): boolean {
+    return this.#physics.groundBelow(raised(feet, REACH), REACH - this.#shapeNow().height) !== null
+  }
+
+  /** Where a step on the map ends: on the ground, at a `wall`, or over the `edge` of all ground. */
+  #stepFrom(from: Vec3, x: number, z: number): Vec3 | 'wall' | 'edge' {
+    const [level, above] = [from[1], from[1] + JUMP].map((y): Vec3 => [x, y, z])
+    const canJump = (): boolean =>
+      this.#isWayClear(from, raised(from, JUMP)) && this.#isWayClear(raised(from, JUMP), above)
+    const to = this.#isWayClear(from, level) ? level : canJump() && above
+    if (!to) return 'wall'
+    const ground = this.#groundUnder(to, REACH)
+    return ground === null ? 'edge' : [x, ground, z]
+  }
+
+  /** Walks outwards, farthest first. Returns the cells that it has found, named from `grid`, or null if it got away. */
+  #explore(start: Vec3, grid: Vec3): Set<string> | null {
+    const cells = new Set([cellOf(start, grid)])
+    const away = (place: Vec3): number => distanceXZ(pointBox(place), pointBox(start))
+    const open = [start]
+    for (let from = open.pop(); from && cells.size < MOST_CELLS; from = open.pop()) {
+      if (away(from) > ESCAPE_DISTANCE) return null
+      const found: Vec3[] = []
+      for (const [dx, dz] of STEPS) {
+        const [x, z] = [from[0] + dx * CELL, from[2] + dz * CELL]
+        if (cells.has(cellOf([x, from[1], z], grid))) continue
+        const to = this.#stepFrom(from, x, z)
+        if (to === 'edge') return null
+        if (to === 'wall' || cells.has(cellOf(to, grid))) continue
+        cells.add(cellOf(to, grid))
+        found.push(to)
+      }
+      open.push(...found.sort((a, b) => away(a) - away(b)))
+    }
+    return cells
+  }
+
+  /** Every surface above and below a place. */
+  #surfacesAt([x, y, z]: Vec3): Vec3[] {
+    const surfaces: Vec3[] = []
+    let top = y + REACH
+    for (let ground = this.#physics.groundBelow([x, top, z], 2 * REACH); ground !== null && ground > y - REACH; ) {
+      surfaces.push([x, ground, z])
+      top = ground - 0.1
+      ground = this.#physics.groundBelow([x, top, z], 2 * REACH)
+    }
+    return surfaces
   }
 }

@@ -7,21 +7,11 @@ import { hasLasted } from '../../tasks/retry.ts'
 import type { WorldParts } from '../parts.ts'
 import type { CharacterShape } from '../physics/character.ts'
 import type { Physics } from '../physics/physics.ts'
-import { createGroundProbe, type Surroundings } from './free-ground.ts'
-
-/** Looks after the primary body when a new bake of the world changes what is solid around it. */
-export interface PlaceKeeper {
-  /** The ground under it has gone, and it must not move, or even fall. */
-  readonly isHolding: boolean
-  /** Why it is held, once all of the new bake around it has come. */
-  readonly error: Error | null
-  /** Call in each frame, before the body moves. `feet` is null while it is not on foot. */
-  update(feet: Vec3 | null, seconds: number): void
-}
+import { type Enclosure, GroundProbe } from './free-ground.ts'
 
 /** A new bake whose zones around the body have not all come, or which has left it with no ground. */
-interface Change {
-  before: Surroundings
+interface PendingRebake {
+  before: Enclosure
   /** The zones that it was in. */
   zones: readonly string[]
   /** Free ground has been looked for since the latest bake, in vain. */
@@ -43,142 +33,165 @@ const WAIT_SECONDS = 10
 /** A lost place is returned to, unless the body has gone this many metres from its refuge. */
 const WALKED_ON = 3
 /** For a body whose ground was gone before its surroundings could be measured. */
-const UNKNOWN: Surroundings = { fits: true, isCovered: true, room: 0 }
+const UNKNOWN: Enclosure = { fits: true, isCovered: true, room: 0 }
 
-export function createPlaceKeeper(
-  { travel, observers, readiness }: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>,
-  physics: Physics,
-  shape: () => CharacterShape,
-): PlaceKeeper {
-  const probe = createGroundProbe(physics, shape)
-  const noGround = new Error(
+/** Looks after the primary body when a new bake of the world changes what is solid around it. */
+export class PlaceKeeper {
+  readonly #parts: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>
+  readonly #probe: GroundProbe
+  readonly #noGround = new Error(
     `The ground here was removed. Unless it is back within ${WAIT_SECONDS} seconds, you are taken to the nearest zone.`,
   )
-  let last: { streamer: Streamer; graph: ZoneGraph; zones: readonly string[] } | null = null
+  #last: { streamer: Streamer; graph: ZoneGraph; zones: readonly string[] } | null = null
   /** Where the body last was with ground under it; null once it has left the ground by itself. */
-  let footing: Vec3 | null = null
-  let change: Change | null = null
-  let lost: LostPlace | null = null
-  let isHolding = false
-  let error: Error | null = null
+  #footing: Vec3 | null = null
+  #change: PendingRebake | null = null
+  #lost: LostPlace | null = null
+  #isHolding = false
+  #error: Error | null = null
 
-  const zonesNow = (): readonly string[] => observers.primaryObserver?.zones ?? []
+  constructor(
+    parts: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>,
+    physics: Physics,
+    shape: () => CharacterShape,
+  ) {
+    this.#parts = parts
+    this.#probe = new GroundProbe(physics, shape)
+  }
 
-  const zonesUnder = (place: Vec3): ZoneEntry[] => readiness.underLooseBody(place, zonesNow()[0]).zones
-  const collidersUnder = (place: Vec3): LostPlace['colliders'] =>
-    zonesUnder(place).map(({ closeup }) => closeup.colliders)
+  /** The ground under it has gone, and it must not move, or even fall. */
+  get isHolding(): boolean {
+    return this.#isHolding
+  }
 
-  const hasCome = (streamer: Streamer, id: string): boolean =>
-    (streamer.stateOf(id) === 'attached' && travel.current.isSolid(id)) || hasLasted(streamer.closeupOf(id))
+  /** Says that the ground was removed, once the new bake's zones around the body have loaded. */
+  get error(): Error | null {
+    return this.#error
+  }
+
+  /** Call in each frame, before the body moves. `feet` is null while it is not on foot. */
+  update(feet: Vec3 | null, seconds: number): void {
+    const { travel } = this.#parts
+    const { streamer } = travel.current
+    const earlier = this.#last
+    this.#last = streamer && { streamer, graph: streamer.graph, zones: this.#zonesNow() }
+    this.#isHolding = false
+    this.#error = null
+    if (streamer !== earlier?.streamer) this.#lost = null
+    if (!feet || !streamer || streamer !== earlier?.streamer || travel.isTravelling) {
+      this.#change = null
+      this.#footing = null
+      return
+    }
+    if (streamer.graph !== earlier.graph) this.#onRebake(streamer, feet, earlier.zones)
+    const hasStayed = this.#change === null && this.#footing !== null && distance(feet, this.#footing) === 0
+    const hasGround = hasStayed || this.#probe.hasGround(feet)
+    this.#isHolding =
+      this.#change !== null && !hasGround && this.#footing !== null && !this.#probe.hasGround(this.#footing)
+    if (!this.#isHolding) this.#footing = hasGround ? feet : null
+    if (this.#lost && distance(feet, this.#lost.refuge) > WALKED_ON) this.#lost = null
+    if (this.#lost && !this.#change && !this.#isLoading(streamer, [])) this.#returnIfGroundIsBack(streamer, this.#lost)
+    if (!this.#change || this.#isLoading(streamer, this.#change.zones)) return
+    if (this.#isHolding) this.#waitForGround(streamer, feet, this.#change, seconds)
+    else this.#freeIfStuck(feet, this.#change)
+  }
+
+  #zonesNow(): readonly string[] {
+    return this.#parts.observers.primaryObserver?.zones ?? []
+  }
+
+  #zonesUnder(place: Vec3): ZoneEntry[] {
+    return this.#parts.readiness.underLooseBody(place, this.#zonesNow()[0]).zones
+  }
+
+  #collidersUnder(place: Vec3): LostPlace['colliders'] {
+    return this.#zonesUnder(place).map(({ closeup }) => closeup.colliders)
+  }
+
+  #hasZoneLoaded(streamer: Streamer, id: string): boolean {
+    return (
+      (streamer.stateOf(id) === 'attached' && this.#parts.travel.current.isSolid(id)) ||
+      hasLasted(streamer.closeupOf(id))
+    )
+  }
 
   /** A zone that the body was in `before` may have moved away, and its old colliders stay until it is swapped or left. */
-  function isLoading(streamer: Streamer, before: readonly string[]): boolean {
+  #isLoading(streamer: Streamer, before: readonly string[]): boolean {
     const changing = [
-      ...zonesNow().filter((id) => streamer.graph.zones.has(id)),
-      ...before.filter(travel.current.isSolid),
+      ...this.#zonesNow().filter((id) => streamer.graph.zones.has(id)),
+      ...before.filter(this.#parts.travel.current.isSolid),
     ]
-    return streamer.graph.busy || changing.some((id) => !hasCome(streamer, id))
+    return streamer.graph.busy || changing.some((id) => !this.#hasZoneLoaded(streamer, id))
   }
 
   /** Says whether it arrived. If it fails, the body falls, and is caught as after any fall. */
-  const moveTo = (goal: Goal, quiet: boolean): Promise<boolean> =>
-    travel.travel(goal, { quiet }).then(
+  #moveTo(goal: Goal, quiet: boolean): Promise<boolean> {
+    return this.#parts.travel.travel(goal, { quiet }).then(
       (result) => result === 'arrived',
       () => false,
     )
-
-  /** The changed zones' old colliders may still be there, but not those of deleted zones. */
-  function onRebake(streamer: Streamer, feet: Vec3, zones: readonly string[]): void {
-    if (change) {
-      change.hasSearched = false
-      return
-    }
-    const isGroundGone = footing !== null && !probe.hasGround(footing)
-    if (!isGroundGone && !isLoading(streamer, zones)) return
-    const before = isGroundGone ? UNKNOWN : probe.surroundingsAt(feet)
-    change = { before, zones, hasSearched: false, secondsWaited: 0 }
   }
 
-  function findFreeGround(feet: Vec3, pending: Change): Vec3 | null {
-    const place = pending.hasSearched ? null : probe.nearestFreeGround(feet, pending.before)
+  /** The changed zones' old colliders may still be there, but not those of deleted zones. */
+  #onRebake(streamer: Streamer, feet: Vec3, zones: readonly string[]): void {
+    if (this.#change) {
+      this.#change.hasSearched = false
+      return
+    }
+    const isGroundGone = this.#footing !== null && !this.#probe.hasGround(this.#footing)
+    if (!isGroundGone && !this.#isLoading(streamer, zones)) return
+    const before = isGroundGone ? UNKNOWN : this.#probe.enclosureAt(feet)
+    this.#change = { before, zones, hasSearched: false, secondsWaited: 0 }
+  }
+
+  #findFreeGround(feet: Vec3, pending: PendingRebake): Vec3 | null {
+    const place = pending.hasSearched ? null : this.#probe.nearestFreeGround(feet, pending.before)
     pending.hasSearched = true
     return place
   }
 
   /** If the body is at a refuge already, the place that it first lost is the one to keep. */
-  async function leave(feet: Vec3, goal: Goal, quiet: boolean): Promise<void> {
-    const { place, colliders } = lost ?? { place: feet, colliders: collidersUnder(feet) }
-    lost = null
-    const refuge = (await moveTo(goal, quiet)) && observers.primaryBody.position()
-    if (refuge) lost = { place, refuge, colliders }
+  async #leave(feet: Vec3, goal: Goal, quiet: boolean): Promise<void> {
+    const { place, colliders } = this.#lost ?? { place: feet, colliders: this.#collidersUnder(feet) }
+    this.#lost = null
+    const refuge = (await this.#moveTo(goal, quiet)) && this.#parts.observers.primaryBody.position()
+    if (refuge) this.#lost = { place, refuge, colliders }
   }
 
-  function waitForGround({ graph }: Streamer, feet: Vec3, pending: Change, seconds: number): void {
-    error = noGround
+  #waitForGround({ graph }: Streamer, feet: Vec3, pending: PendingRebake, seconds: number): void {
+    this.#error = this.#noGround
     pending.secondsWaited += seconds
     const wasDeleted = pending.zones.some((id) => !graph.zones.has(id))
-    const free = wasDeleted ? null : findFreeGround(feet, pending)
+    const free = wasDeleted ? null : this.#findFreeGround(feet, pending)
     // With no zone left there is nowhere to go.
     const mustLeave = pending.secondsWaited > WAIT_SECONDS && graph.manifest.start
-    if (free) void leave(feet, free, true)
-    else if (mustLeave) void leave(feet, readiness.nearestSolidZone(feet), false)
+    if (free) void this.#leave(feet, free, true)
+    else if (mustLeave) void this.#leave(feet, this.#parts.readiness.nearestSolidZone(feet), false)
   }
 
   /** The place's colliders have not loaded, so it may still have no ground. That is dealt with as after a new bake. */
-  async function returnUnchecked(place: Vec3): Promise<void> {
-    if (!(await moveTo(place, false))) return
-    footing = place
-    change = { before: UNKNOWN, zones: [], hasSearched: false, secondsWaited: 0 }
+  async #returnUnchecked(place: Vec3): Promise<void> {
+    if (!(await this.#moveTo(place, false))) return
+    this.#footing = place
+    this.#change = { before: UNKNOWN, zones: [], hasSearched: false, secondsWaited: 0 }
   }
 
   /** Goes by what is solid at the place, and not by zones' ids, since the file may be back under another name. */
-  function returnIfGroundIsBack(streamer: Streamer, lostPlace: LostPlace): void {
+  #returnIfGroundIsBack(streamer: Streamer, lostPlace: LostPlace): void {
     const { place, colliders } = lostPlace
-    lostPlace.colliders = collidersUnder(place)
+    lostPlace.colliders = this.#collidersUnder(place)
     if (lostPlace.colliders.every((file) => colliders.includes(file))) return
-    const hasLoaded = zonesUnder(place).every(({ id }) => hasCome(streamer, id))
-    if (hasLoaded && !(probe.hasGround(place) && probe.fits(place))) return
-    lost = null
-    void (hasLoaded ? moveTo(place, true) : returnUnchecked(place))
+    const hasLoaded = this.#zonesUnder(place).every(({ id }) => this.#hasZoneLoaded(streamer, id))
+    if (hasLoaded && !(this.#probe.hasGround(place) && this.#probe.fits(place))) return
+    this.#lost = null
+    void (hasLoaded ? this.#moveTo(place, true) : this.#returnUnchecked(place))
   }
 
-  function freeIfStuck(feet: Vec3, pending: Change): void {
-    const now = probe.surroundingsAt(feet)
-    const isStuck = (pending.before.fits && !now.fits) || probe.isShutIn(now, pending.before)
-    const free = isStuck ? findFreeGround(feet, pending) : null
-    if (isStuck) void moveTo(free ?? readiness.nearestSolidZone(feet), free !== null)
-    change = null
-  }
-
-  return {
-    get isHolding() {
-      return isHolding
-    },
-    get error() {
-      return error
-    },
-    update(feet, seconds) {
-      const { streamer } = travel.current
-      const earlier = last
-      last = streamer && { streamer, graph: streamer.graph, zones: zonesNow() }
-      isHolding = false
-      error = null
-      if (streamer !== earlier?.streamer) lost = null
-      if (!feet || !streamer || streamer !== earlier?.streamer || travel.isTravelling) {
-        change = null
-        footing = null
-        return
-      }
-      if (streamer.graph !== earlier.graph) onRebake(streamer, feet, earlier.zones)
-      const hasStayed = change === null && footing !== null && distance(feet, footing) === 0
-      const hasGround = hasStayed || probe.hasGround(feet)
-      isHolding = change !== null && !hasGround && footing !== null && !probe.hasGround(footing)
-      if (!isHolding) footing = hasGround ? feet : null
-      if (lost && distance(feet, lost.refuge) > WALKED_ON) lost = null
-      if (lost && !change && !isLoading(streamer, [])) returnIfGroundIsBack(streamer, lost)
-      if (!change || isLoading(streamer, change.zones)) return
-      if (isHolding) waitForGround(streamer, feet, change, seconds)
-      else freeIfStuck(feet, change)
-    },
+  #freeIfStuck(feet: Vec3, pending: PendingRebake): void {
+    const now = this.#probe.enclosureAt(feet)
+    const isStuck = (pending.before.fits && !now.fits) || this.#probe.isShutIn(now, pending.before)
+    const free = isStuck ? this.#findFreeGround(feet, pending) : null
+    if (isStuck) void this.#moveTo(free ?? this.#parts.readiness.nearestSolidZone(feet), free !== null)
+    this.#change = null
   }
 }

@@ -1,6 +1,6 @@
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { type Vec3, ZERO } from '../../format/space.ts'
-import type { Triggers } from '../../streaming/zones/streamer.ts'
+import type { Triggers } from '../../streaming/zones/triggers.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import type { Plugin } from '../api/world-api.ts'
 import type { BuiltZone } from '../load/built-zone.ts'

@@ -1,7 +1,7 @@
 import type { Box3 } from 'three'
 import type { Vec3 } from '../../format/space.ts'
 import type { ModelObjects } from '../../render/objects/model-objects.ts'
-import type { Triggers } from '../../streaming/zones/streamer.ts'
+import type { Triggers } from '../../streaming/zones/triggers.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import type { PluginHooks } from '../api/hooks.ts'
 import type { ColliderShape } from '../load/collider-shapes.ts'

@@ -5,7 +5,7 @@ import { BODY_LINE, TELEPORT_DISTANCE } from '../../format/body.ts'
 import { entryAlong, type Plane } from '../../format/convex.ts'
 import type { Trigger, ZoneEntry } from '../../format/manifest.ts'
 import { type Box, distance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
-import type { Triggers } from '../../streaming/zones/streamer.ts'
+import type { Triggers } from '../../streaming/zones/triggers.ts'
 
 const planesOfBox = ({ min, max }: Box): Plane[] => [
   [1, 0, 0, max[0]],
