@@ -112,3 +112,22 @@ test('what runs in a browser uses nothing that Safari 16.4 lacks', () => {
   const inBrowser = files.filter(({ layer }) => !['bake', 'tools', 'testing'].includes(layer))
   expect(inBrowser.filter(({ text }) => tooNew.test(text)).map(({ path }) => path)).toEqual([])
 })
+
+test('no file imports itself through others, not even for types', () => {
+  const importsOf = new Map(
+    files.map(({ path, imports }) => [
+      path,
+      imports.filter((name) => name.startsWith('.')).map((name) => posix.join(path, '..', name)),
+    ]),
+  )
+  const visited = new Set()
+  const circles = []
+  function visit(path, trail) {
+    if (trail.includes(path)) circles.push([...trail.slice(trail.indexOf(path)), path].join(' → '))
+    if (visited.has(path)) return
+    visited.add(path)
+    for (const imported of importsOf.get(path) ?? []) visit(imported, [...trail, path])
+  }
+  for (const { path } of files) visit(path, [])
+  expect(circles).toEqual([])
+})

@@ -1,5 +1,6 @@
 import type { Rotation, Vector } from '@dimforge/rapier3d-compat'
 import { type Matrix4, Quaternion, Vector3 } from 'three'
+import type { ColliderShape } from '../world/load/collider-shapes.ts'
 
 export interface BodyPose {
   position: Vector3
@@ -29,4 +30,14 @@ export function copyPose({ position, rotation }: { position: Vector; rotation: R
 export function motionBetween(from: BodyPose, to: BodyPose, into: Matrix4): Matrix4 {
   turn.copy(from.rotation).invert().premultiply(to.rotation)
   return into.compose(vector.copy(from.position).applyQuaternion(turn).negate().add(to.position), turn, UNIT)
+}
+
+/** A shape as `stretch` makes it, about `centre`. */
+export function stretched(shape: ColliderShape, stretch: Matrix4, centre: Vector3): ColliderShape {
+  const offset = new Vector3().fromArray(shape.origin).sub(centre)
+  const vertices = new Float32Array(shape.vertices.length)
+  for (let i = 0; i < vertices.length; i += 3) {
+    vector.fromArray(shape.vertices, i).add(offset).applyMatrix4(stretch).sub(offset).toArray(vertices, i)
+  }
+  return { ...shape, vertices }
 }

@@ -2,7 +2,16 @@ import type { Collider, RigidBody } from '@dimforge/rapier3d-compat'
 import { Box3, Matrix4, type Object3D, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { ColliderShape } from '../world/load/collider-shapes.ts'
-import { angularVelocityOf, type BodyPose, copyPose, motionBetween, poseAt, UNIT, velocityOf } from './body-pose.ts'
+import {
+  angularVelocityOf,
+  type BodyPose,
+  copyPose,
+  motionBetween,
+  poseAt,
+  stretched,
+  UNIT,
+  velocityOf,
+} from './body-pose.ts'
 import { type Engine, fromRapier, isJump, type Mover, toRapier } from './engine.ts'
 import { buildSurface, type Surface } from './surface.ts'
 
@@ -25,16 +34,6 @@ const AT_REST = new Vector3()
 const matrix = new Matrix4()
 const vector = new Vector3()
 const turn = new Quaternion()
-
-/** A shape as `stretch` makes it, about `centre`. */
-function stretched(shape: ColliderShape, stretch: Matrix4, centre: Vector3): ColliderShape {
-  const offset = new Vector3().fromArray(shape.origin).sub(centre)
-  const vertices = new Float32Array(shape.vertices.length)
-  for (let i = 0; i < vertices.length; i += 3) {
-    vector.fromArray(shape.vertices, i).add(offset).applyMatrix4(stretch).sub(offset).toArray(vertices, i)
-  }
-  return { ...shape, vertices }
-}
 
 /** The colliders of one kept object, on a body that follows it. The body is kinematic once the object has moved. */
 export class MovingSolid {

@@ -6,8 +6,9 @@ import { nextSlice, type Scheduler, type Task } from '../../tasks/scheduler.ts'
 import type { DetailHandle, DetailLevel } from '../handles.ts'
 import { differInLens, type Viewpoint } from '../view/viewpoint.ts'
 import { TIER } from '../zones/plan.ts'
+import { createEntry, type DetailEntry, nothingHeld } from './detail-entry.ts'
 import { createCoverageMeter, stepTowards, worthOf } from './detail-order.ts'
-import { BASE, type DetailItem, excessOf, magnificationOf, planDetailInSteps, ROOM_SHARE } from './detail-plan.ts'
+import { BASE, excessOf, magnificationOf, planDetailInSteps, ROOM_SHARE } from './detail-plan.ts'
 import type { GpuMemory } from './gpu-memory.ts'
 
 export interface DetailFrame {
@@ -33,21 +34,6 @@ export interface ZoneDetail {
   coarseness: number
 }
 
-interface DetailEntry extends DetailItem {
-  levels: readonly DetailLevel[]
-  target: DetailHandle
-  uses: Set<{ zone: string; patches: readonly SurfacePatch[] }>
-  /** About how many pixels it covers. */
-  coverage: number
-  wanted: number
-  held: { level: number; scope: DisposeScope }
-  /** When it was last wanted as fine as it is held. */
-  neededAt: number
-  job: { level: number; scope: DisposeScope; abort: AbortController } | null
-  failures: number
-  retryAt: number
-}
-
 /** A level that is finer than needed stays for this many seconds, so that pacing to and fro fetches nothing. */
 const LINGER_SECONDS = 5
 /** The plan is made again at most this often, once a viewpoint has moved this far. */
@@ -56,24 +42,6 @@ const MOST_JOBS = 6
 const MOST_BYTES_ON_THE_WAY = 2 ** 20
 /** What is off by this many times its tolerance is refined before neighbours are warmed. */
 const PLAINLY_COARSE = 4
-
-const nothingHeld = (): DetailEntry['held'] => ({ level: BASE, scope: createDisposeScope() })
-
-const createEntry = (target: DetailHandle): DetailEntry => ({
-  target,
-  isImage: target.isImage,
-  baseError: target.baseError,
-  levels: target.levels,
-  uses: new Set(),
-  magnification: 0,
-  coverage: 0,
-  wanted: BASE,
-  held: nothingHeld(),
-  neededAt: 0,
-  job: null,
-  failures: 0,
-  retryAt: 0,
-})
 
 function haveMoved(viewpoints: DetailFrame['viewpoints'], before: DetailFrame['viewpoints']): boolean {
   if (!viewpoints || !before || viewpoints.length !== before.length) return viewpoints !== before

@@ -1,4 +1,4 @@
-import type { StreamState } from '../zones/streamer.ts'
+import type { StreamState } from '../zones/stream-reporter.ts'
 import type { Emitter } from './events.ts'
 import type { WorldEvents, WorldStore } from './store.ts'
 

@@ -1,12 +1,10 @@
 import type { DistantView } from '../../format/distant-view.ts'
 import type { DirectoryEntry, Start, StreamSettings } from '../../format/manifest.ts'
 import type { Box } from '../../format/space.ts'
-import { hasLasted } from '../../tasks/retry.ts'
-import type { Emitter } from '../state/events.ts'
-import type { WorldEvents, WorldState } from '../state/store.ts'
 import { createCameraTracker } from '../view/camera-tracker.ts'
 import { createDistantViewTracker } from '../view/distant-view-tracker.ts'
 import type { Viewpoint } from '../view/viewpoint.ts'
+import { assetsOfView, idsOfKind, isFinished } from './asset-queries.ts'
 import {
   areasOfInterest,
   type Interest,
@@ -20,15 +18,13 @@ import {
 import { type AssetStatus, LifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
 import { createOccupancy, hasMovedFar, type Observer, type Occupancy, updateHeading } from './occupancy.ts'
 import { type AssetKind, keyOf, MB, type Plan, plan } from './plan.ts'
+import { isSameList } from './same-list.ts'
+import { type StreamListeners, StreamReporter } from './stream-reporter.ts'
 import type { Triggers } from './triggers.ts'
 import { updateMotion } from './velocity.ts'
-import { eventsOfChange, type NamedEvent } from './zone-events.ts'
-import { entriesOf, type ZoneGraph } from './zone-graph.ts'
+import type { ZoneGraph } from './zone-graph.ts'
 
-/** The part of a world's state that streaming decides. */
-export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene'>
-
-export interface StreamerOptions {
+export interface StreamerOptions extends StreamListeners {
   graph: ZoneGraph
   load: Loader
   triggers: Triggers
@@ -36,15 +32,7 @@ export interface StreamerOptions {
   stream: boolean
   /** The budget for a world with these settings. */
   memoryMB(settings: StreamSettings): number
-  onState(state: StreamState): void
-  events: Pick<Emitter<WorldEvents>, 'emit'>
 }
-
-const isFinished = (asset: AssetStatus | undefined): boolean =>
-  asset?.state === 'ready' || asset?.state === 'attached' || hasLasted(asset)
-
-const isSameList = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
-  a.length === b.length && a.every((item, i) => item === b[i])
 
 /** Keeps in memory what the observers need. It decides nothing itself: `interest.ts` and `plan.ts` hold the policy. */
 export class Streamer {
@@ -66,12 +54,9 @@ export class Streamer {
     modeScene: null,
   }
   readonly #distantView = createDistantViewTracker()
-  // Events are sent after the tick, when the state agrees with them and their listeners may call back in.
-  readonly #pendingEvents: NamedEvent[] = []
-  readonly #occupancy = createOccupancy((name, zone) => this.#pendingEvents.push([name, { zone }]))
+  readonly #reporter: StreamReporter
+  readonly #occupancy = createOccupancy((name, zone) => this.#reporter.queue([name, { zone }]))
   readonly #collidersOnlyOccupancy = createOccupancy(() => {})
-  /** A backdrop sends no event, but the state must still be published, so that apps look for its objects. */
-  #hasBackdropChanged = false
   /** Caches a true result of `areAssetsFinished`, until an asset or the plan changes. */
   #wereFinished = false
   readonly #lifeCycle: LifeCycle
@@ -87,16 +72,14 @@ export class Streamer {
   }
   #isPlanStale = true
   #plansMade = 0
-  #published: StreamState = { occupied: [], zones: new Map(), scene: null }
 
   constructor(options: StreamerOptions) {
     this.#options = options
-    const { load } = options
+    this.#reporter = new StreamReporter(options)
     this.#graph = options.graph
-    this.#lifeCycle = new LifeCycle(load, (asset, from) => {
+    this.#lifeCycle = new LifeCycle(options.load, (asset, from) => {
       this.#wereFinished = false
-      this.#pendingEvents.push(...eventsOfChange(asset, from))
-      if (asset.request.kind === 'backdrop') this.#hasBackdropChanged = true
+      this.#reporter.queueChange(asset, from)
     })
   }
 
@@ -143,8 +126,8 @@ export class Streamer {
   }
 
   /** Keeps an entry's zones ready, until the returned cancel is called. */
-  // Copied, so that two reservations of the same thing are cancelled one by one.
   pin(entry: DirectoryEntry): () => void {
+    // Copied, so that two reservations of the same thing are cancelled one by one.
     return this.#reserve(this.#reservations.pinned, { ...entry })
   }
 
@@ -160,7 +143,7 @@ export class Streamer {
 
   /** Keeps ready all of the map that is wanted now, as far as memory allows, until the returned cancel is called. */
   retain(): () => void {
-    const wanted = [...this.#lifeCycle.assets.values()].map(({ request }) => request)
+    const wanted = [...this.assets.values()].map(({ request }) => request)
     const requests = wanted.filter(({ kind }) => kind !== 'modeScene' && kind !== 'download' && kind !== 'colliders')
     return this.#reserve(this.#reservations.retained, { requests, areas: this.#planned.areas })
   }
@@ -238,19 +221,11 @@ export class Streamer {
     this.#updateTriggers([...occupants, ...this.collidersOnlyObservers], now)
     this.#updateOccupancy(this.#occupancy, occupants, now)
     this.#updateOccupancy(this.#collidersOnlyOccupancy, this.collidersOnlyObservers, now)
-    // During a travel the old distant view stays, since the player is still standing in it.
-    if (
-      !this.destination &&
-      this.#distantView.maySwap(now) &&
-      this.#assetsOf(this.#distantView.next).every(isFinished)
-    ) {
-      this.#distantView.swap(now)
-      this.#isPlanStale = true
-    }
+    this.#swapDistantViewIfReady(now)
     if (this.#isPlanStale || this.#planned.budget !== this.memoryMB) this.#replan(occupants)
     this.#lifeCycle.tick(now)
     this.#publish()
-    this.#sendEvents()
+    this.#reporter.sendEvents()
   }
 
   dispose(): void {
@@ -259,7 +234,7 @@ export class Streamer {
     this.#graph.dispose()
     this.#nextGraph?.dispose()
     this.#options.triggers.keep([])
-    this.#sendEvents()
+    this.#reporter.sendEvents()
   }
 
   #currentOccupants(): Observer[] {
@@ -278,29 +253,12 @@ export class Streamer {
     return !this.#isPlanStale && !this.#graph.busy && this.#areTriggersCurrent()
   }
 
-  #closeupStates(): Map<string, ZoneState> {
-    const closeups = [...this.#lifeCycle.assets.values()].filter(({ request }) => request.kind === 'closeup')
-    return new Map(closeups.map(({ request, state }) => [request.id, state]))
-  }
-
-  #resident(kind: AssetKind): Set<string> {
-    return new Set(
-      [...this.#lifeCycle.assets.values()].flatMap(({ request }) => (request.kind === kind ? request.id : [])),
-    )
-  }
-
   #assetsOf(view: DistantView | null): (AssetStatus | undefined)[] {
-    const withBlockout = entriesOf(this.#graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
-    const blockouts = withBlockout.map(({ id }) => this.#assetOf('blockout', id))
-    const groups = (view?.groups ?? []).map(({ id }) => this.#assetOf('group', id))
-    const backdrops = (this.#graph.manifest.backdrops ?? []).flatMap(({ id }) => this.#assetOf('backdrop', id) ?? [])
-    return [...blockouts, ...groups, ...backdrops, ...(view?.region?.sky ? [this.#assetOf('sky', view.region.id)] : [])]
+    return assetsOfView(this.assets, this.#graph, view)
   }
 
   #areAssetsFinished(): boolean {
-    this.#wereFinished ||= [...this.#assetsOf(this.#distantView.shown), ...this.#lifeCycle.assets.values()].every(
-      isFinished,
-    )
+    this.#wereFinished ||= [...this.#assetsOf(this.#distantView.shown), ...this.assets.values()].every(isFinished)
     return this.#wereFinished
   }
 
@@ -329,12 +287,8 @@ export class Streamer {
     if (this.#camera.update(this.camera, now)) this.#isPlanStale = true
     const moved = occupants.filter(hasMovedFar)
     moved.forEach(updateHeading)
-    if (
-      moved.length === 0 &&
-      this.#areTriggersCurrent() &&
-      isSameList(occupants, this.#triggersChosenFor?.occupants ?? [])
-    )
-      return
+    const areSameOccupants = isSameList(occupants, this.#triggersChosenFor?.occupants ?? [])
+    if (moved.length === 0 && this.#areTriggersCurrent() && areSameOccupants) return
     this.#triggersChosenFor = { graph: this.#graph, revision: this.#graph.revision, occupants }
     this.#options.triggers.keep(zonesToWatch(this.#graph, occupants))
     this.#isPlanStale = true
@@ -355,6 +309,14 @@ export class Streamer {
     if (hasChanged) this.#isPlanStale = true
   }
 
+  #swapDistantViewIfReady(now: number): void {
+    // During a travel the old distant view stays, since the player is still standing in it.
+    if (this.destination || !this.#distantView.maySwap(now)) return
+    if (!this.#assetsOf(this.#distantView.next).every(isFinished)) return
+    this.#distantView.swap(now)
+    this.#isPlanStale = true
+  }
+
   #replan(occupants: Observer[]): void {
     const { stream } = this.#options
     const { observers } = this
@@ -365,7 +327,7 @@ export class Streamer {
       observers,
       occupied,
       collidersOnly: { observers: this.collidersOnlyObservers, occupied: this.#collidersOnlyOccupancy.occupied },
-      resident: (kind) => this.#resident(kind),
+      resident: (kind) => idsOfKind(this.assets, kind),
       camera: this.#camera,
       reservations: this.#reservations,
       distantView: this.#distantView,
@@ -389,23 +351,13 @@ export class Streamer {
     this.#plansMade++
     this.#lifeCycle.apply(requests)
     const hasGoneOverBudget = memory > budget * MB && this.#planned.memory <= this.#planned.budget * MB
-    if (stream && hasGoneOverBudget)
-      this.#pendingEvents.push(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
+    if (stream && hasGoneOverBudget) this.#reporter.queue(['overBudget', { neededMB: memory / MB, memoryMB: budget }])
     this.#planned = { areas, budget, memory, detailed }
   }
 
   #publish(): void {
     const { modeScene } = this.#reservations
     const scene = modeScene && this.#assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
-    if (this.#pendingEvents.length === 0 && scene === this.#published.scene && !this.#hasBackdropChanged) return
-    this.#hasBackdropChanged = false
-    const entered = [...this.#occupancy.entered].sort()
-    const occupied = isSameList(entered, this.#published.occupied) ? this.#published.occupied : entered
-    this.#published = { occupied, zones: this.#closeupStates(), scene }
-    this.#options.onState(this.#published)
-  }
-
-  #sendEvents(): void {
-    for (const [name, event] of this.#pendingEvents.splice(0)) this.#options.events.emit(name, event)
+    this.#reporter.publish(this.assets, this.#occupancy.entered, scene)
   }
 }

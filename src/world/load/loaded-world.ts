@@ -198,7 +198,7 @@ export class LoadedWorld implements TravelWorld {
     this.#streamer?.rewarm()
   }
 
-  // Detail is rounded, so that the store does not change with every step.
+  /** Detail is rounded, so that the store does not change with every step. */
   memoryUse(): Pick<WorldState, 'memoryMB' | 'coarseness'> {
     const { detail } = this.#pipeline
     return {
