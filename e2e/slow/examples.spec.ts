@@ -144,3 +144,38 @@ test('the side-on level streams upwards and sideways, with its backdrop', async 
   expect(occupied).toEqual(expect.arrayContaining(['back/4_1', 'front/4_1']))
   expect(zones['front/0_0']?.state ?? 'unloaded').toBe('unloaded')
 })
+
+test('the courtyards: an orbit camera, a dialogue that locks input, a minimap, and a door that is saved', async ({
+  page,
+  world,
+  openExample,
+}) => {
+  const { site } = await openExample('courtyards')
+  const positionNow = async () => (await world.settled()).player.position
+  const onMinimap = (x, y) =>
+    page.locator('#minimap').evaluate((map, at) => map.getContext('2d').getImageData(...at, 1, 1).data[1], [x, y])
+  // The yard that the player is in, and the farthest, which is not loaded.
+  expect([await onMinimap(60, 66), await onMinimap(60, 8)]).toEqual([0xcc, 0x66])
+
+  await page.keyboard.press('KeyE')
+  await expect(page.locator('dialog')).toContainText('Doors here stay')
+  await keepPicture(page, 'dialogue')
+  const before = await positionNow()
+  await page.keyboard.down('KeyW')
+  await world.settled()
+  expect(await positionNow()).toEqual(before.map((value) => expect.closeTo(value, 2)))
+  await page.keyboard.press('Escape')
+  await until(page, 'z < -7')
+  await page.keyboard.up('KeyW')
+
+  expect(await world.walkTo([0, 0, -12], 4)).toBe('blocked')
+  await page.keyboard.press('KeyE')
+  await world.open(site)
+  expect(await world.walkTo([0, 0, -12], 8)).toBe('arrived')
+
+  // W leads away from the camera, so the player turns as that circles.
+  for (const key of ['KeyW', 'ArrowLeft']) await page.keyboard.down(key)
+  await page.waitForFunction(() => Math.cos(window.seamwalk.pose().yaw) < -0.5)
+  for (const key of ['KeyW', 'ArrowLeft']) await page.keyboard.up(key)
+  await keepPicture(page, 'turned')
+})
