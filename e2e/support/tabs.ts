@@ -1,3 +1,4 @@
+import { buildOf } from '../../src/format/manifest-file.ts'
 import { openColyseusTransport } from '../../src/match/colyseus/colyseus-transport.ts'
 
 const transports = []
@@ -33,7 +34,7 @@ export function openTab(server, { name = 'Ann', room = 'main', timing, stored = 
     rename: (next) => transport.rename(next),
   }
   const options = {
-    manifest: {},
+    world: { build: buildOf({}) },
     playerName: name,
     onDelta({ view }) {
       Object.assign(tab.view, view)

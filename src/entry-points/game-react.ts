@@ -1,5 +1,5 @@
-export type { AvatarProps } from '../match/react/avatar.tsx'
-export { Game, type GameProps } from '../match/react/game.tsx'
+export type { GameStatus } from '../match/client/status.ts'
+export { type AvatarProps, Game, type GameProps } from '../match/react/game.tsx'
 export { MatchHud, type MatchHudProps } from '../match/react/hud.tsx'
-export { type GameStatus, useGame } from '../match/react/use-game.ts'
+export { useGame } from '../match/react/use-game.ts'
 export type { MatchView, PlayerView, TeamView } from '../match/rules/view.ts'

@@ -15,7 +15,7 @@ class OffsetGroup extends Group {
 
 /** Its children are positioned as Rapier measures, from the world's `origin`, and are drawn where that is in the world. */
 export function FromOrigin({ children }: { children?: ReactNode }): ReactNode {
-  const { store } = useEnclosingWorld('<FromOrigin>')
+  const { store } = useEnclosingWorld('<FromOrigin>').world
   const [group] = useState(() => new OffsetGroup())
   // Not through React's state, which would come a frame after the bodies have moved.
   useLayoutEffect(() => {

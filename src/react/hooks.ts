@@ -1,12 +1,16 @@
 import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useSyncExternalStore } from 'react'
 import { useStore } from 'zustand'
-import type { Json } from '../format/json.ts'
-import type { ZoneState } from '../streaming/zones/life-cycle.ts'
-import type { AppObserver, ObserverOptions, ObserverStatus } from '../world/api/observer.ts'
-import type { WorldApi } from '../world/api/world-api.ts'
-import type { ZoneContent, ZoneId } from '../world/api/zones.ts'
-import { addAppObserver } from '../world/observers/app-observer.ts'
-import type { ObserverTarget } from '../world/observers/observer-target.ts'
+import type {
+  AppObserver,
+  Json,
+  ObserverOptions,
+  ObserverStatus,
+  ObserverTarget,
+  WorldApi,
+  ZoneContent,
+  ZoneId,
+  ZoneState,
+} from '../world/api/index.ts'
 import { useEnclosingWorld } from './context.ts'
 
 /** The enclosing world: travel, pins, events and its store. */
@@ -25,14 +29,14 @@ const STATES: ZoneState[] = ['attached', 'ready', 'warming', 'loading', 'queued'
 
 /** Follows one zone. The id of a split file stands for all its cells, and has no `content` of its own. */
 export function useZone(id: ZoneId): ZoneStatus {
-  const { store, travel } = useEnclosingWorld('useZone')
-  const isMine = (zone: string): boolean => zone === id || travel.current.streamer?.graph.zones.get(zone)?.source === id
+  const { store, zones: index } = useEnclosingWorld('useZone').world
+  const isMine = (zone: string): boolean => zone === id || index.get(zone)?.file === id
   const state = useStore(store, ({ zones }) => {
     const states = [...zones].filter(([zone]) => isMine(zone)).map(([, each]) => each)
     return STATES.find((each) => states.includes(each)) ?? 'unloaded'
   })
   const occupied = useStore(store, (all) => all.occupied.some(isMine))
-  const content = useStore(store, () => (state === 'attached' && travel.current.zones.attached.get(id)) || null)
+  const content = useStore(store, () => (state === 'attached' && index.contentOf(id)) || null)
   return useMemo(() => ({ state, occupied, content }), [state, occupied, content])
 }
 
@@ -42,7 +46,7 @@ export function useZoneState<Value extends Json>(
   key: string,
   initial: Value,
 ): [Widened<Value>, (value: Widened<Value>) => void] {
-  const { values } = useEnclosingWorld('useZoneState')
+  const values = useEnclosingWorld('useZoneState').world.state
   const value = useSyncExternalStore(values.subscribe, () => values.get(zone, key))
   const set = useMemo(() => (next: Json) => values.set(zone, key, next), [values, zone, key])
   return [(value === undefined ? initial : value) as Widened<Value>, set]
@@ -59,13 +63,13 @@ type Widened<Value> = Value extends boolean
 
 /** Keeps the opening and any transition waiting, with the player not yet spawned, for as long as `ready` is false. */
 export function useContentReady(ready: boolean): void {
-  const { travel } = useEnclosingWorld('useContentReady')
-  useLayoutEffect(() => (ready ? undefined : travel.delayArrival()), [travel, ready])
+  const { world } = useEnclosingWorld('useContentReady')
+  useLayoutEffect(() => (ready ? undefined : world.delayArrival()), [world, ready])
 }
 
 /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. */
 export function useObserver(ref: RefObject<ObserverTarget | null>, options: ObserverOptions = {}): ObserverStatus {
-  const context = useEnclosingWorld('useObserver')
+  const { world } = useEnclosingWorld('useObserver')
   if (typeof ref !== 'object' || ref === null || !('current' in ref)) {
     throw new Error('useObserver needs a ref, such as useRef returns, and not the object itself.')
   }
@@ -77,8 +81,8 @@ export function useObserver(ref: RefObject<ObserverTarget | null>, options: Obse
   useEffect(() => {
     latest.spawn = spawn
     latest.collidersOnly = collidersOnly
-    observer.current = addAppObserver(context, () => ref.current, latest)
+    observer.current = world.addObserver(() => ref.current, latest)
     return observer.current.dispose
-  }, [context, ref, latest, spawn, collidersOnly])
+  }, [world, ref, latest, spawn, collidersOnly])
   return useMemo(() => ({ isHeld: () => observer.current?.isHeld() ?? true }), [])
 }

@@ -1,9 +1,10 @@
 import { useFrame, useStore } from '@react-three/fiber'
 import { type ReactNode, type Ref, type RefObject, useEffect, useImperativeHandle, useRef, useState } from 'react'
+import type { Object3D } from 'three'
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
-import type { WorldApi } from '../world/api/world-api.ts'
-import { type AssembledWorld, assembleWorld } from '../world/create-world.ts'
+import type { Plugin, PluginContext, World, WorldApi } from '../world/api/index.ts'
+import { assembleWorld } from '../world/create-world.ts'
 import type { WorldOptions } from '../world/options.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
 import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
@@ -28,21 +29,40 @@ interface OpenWorldProps extends WorldProps {
   openPhysics: OpenPhysics | undefined
 }
 
+/** A world, with what its components need of it. */
+interface MountedWorld {
+  world: World
+  context: PluginContext
+  root: Object3D
+  createPageHandle(): Plugin
+}
+
+function mountWorld(options: WorldOptions): MountedWorld {
+  const { world, root, createPageHandle } = assembleWorld(options)
+  let context!: PluginContext
+  world.addPlugin({
+    setup(given) {
+      context = given
+    },
+  })
+  return { world, context, root, createPageHandle }
+}
+
 /** react-three-fiber keeps a canvas's first frame callback for good, so this one can reach nothing but the ref. */
-function useUpdates(running: RefObject<AssembledWorld | null>): void {
+function useUpdates(running: RefObject<MountedWorld | null>): void {
   // Before the app's own callbacks, so that they see this frame's player and zones.
   useFrame((_, seconds) => running.current?.world.update(seconds), -1)
 }
 
-/** What `<World>` and `<EarlyWorld>` share. It must not import Rapier. */
+/** What `<World>` and `<EarlyWorld>` share. */
 export function OpenWorld(all: OpenWorldProps): ReactNode {
   const { stream = true, expose = false, openPhysics, ref, children, ...props } = all
   const root = useStore()
-  const [context, setContext] = useState<AssembledWorld | null>(null)
+  const [mounted, setMounted] = useState<MountedWorld | null>(null)
   /** Unlike the state, this is cleared at once when the world is disposed of. */
-  const running = useRef<AssembledWorld | null>(null)
+  const running = useRef<MountedWorld | null>(null)
   /** The same, once its children are in. A frame before that would stream around the camera, and not the player. */
-  const updated = useRef<AssembledWorld | null>(null)
+  const updated = useRef<MountedWorld | null>(null)
   const latestProps = useRef(props)
   latestProps.current = props
   const openedSource = useRef(props.source)
@@ -52,7 +72,7 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
     const { source, start, memoryMB, autoplay, createWorker, plugins = [], save: saveOptions } = latestProps.current
     openedSource.current = source
     const opened = openPhysics?.()
-    const made = assembleWorld({
+    const made = mountWorld({
       source,
       renderer,
       scene,
@@ -67,14 +87,14 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
       createWorker,
     })
     running.current = made
-    setContext(made)
-    mountedWorlds.setState((all) => [...all, made], true)
+    setMounted(made)
+    mountedWorlds.setState((all) => [...all, made.context], true)
     return () => {
       running.current = null
       updated.current = null
       opened?.dispose()
-      setContext(null)
-      mountedWorlds.setState((all) => all.filter((other) => other !== made), true)
+      setMounted(null)
+      mountedWorlds.setState((all) => all.filter((other) => other !== made.context), true)
       made.world.dispose()
     }
   }, [root, openPhysics, stream])
@@ -87,20 +107,20 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
   }, [props.source])
 
   const { memoryMB, autoplay } = props
-  useEffect(() => context?.world.setOptions({ memoryMB }), [context, memoryMB])
-  useEffect(() => context?.world.setOptions({ autoplay }), [context, autoplay])
-  useEffect(() => (expose ? context?.world.addPlugin(context.createPageHandle()) : undefined), [expose, context])
-  useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => context?.world ?? null, [context])
+  useEffect(() => mounted?.world.setOptions({ memoryMB }), [mounted, memoryMB])
+  useEffect(() => mounted?.world.setOptions({ autoplay }), [mounted, autoplay])
+  useEffect(() => (expose ? mounted?.world.addPlugin(mounted.createPageHandle()) : undefined), [expose, mounted])
+  useImperativeHandle<WorldApi | null, WorldApi | null>(ref, () => mounted?.world ?? null, [mounted])
   useEffect(() => {
-    updated.current = context
+    updated.current = mounted
     root.getState().invalidate()
-  }, [root, context])
+  }, [root, mounted])
   useUpdates(updated)
 
   return (
-    context && (
-      <WorldContext value={context}>
-        <PointerEvents key={context.root.id} context={context} handlers={props} />
+    mounted && (
+      <WorldContext value={mounted.context}>
+        <PointerEvents key={mounted.root.id} world={mounted.world} root={mounted.root} handlers={props} />
         {children}
       </WorldContext>
     )

@@ -1,7 +1,7 @@
 import type { EventHandlers, ThreeEvent } from '@react-three/fiber'
 import type { ReactNode } from 'react'
-import type { AssembledWorld } from '../world/create-world.ts'
-import type { ExportedObject } from '../world/objects/exported-objects.ts'
+import type { Object3D } from 'three'
+import type { ExportedObject, WorldApi } from '../world/api/index.ts'
 
 /** An event of react-three-fiber's, on the nearest surface of the world. */
 export type WorldPointerEvent<Native = PointerEvent> = ThreeEvent<Native> & {
@@ -28,17 +28,17 @@ export type WorldEventHandlers = Partial<
 > &
   Pick<EventHandlers, 'onPointerMissed'>
 
-/** The world has put its root into the scene already. */
-const stayInPlace = (): (() => void) => () => {}
+/** The `attach` of a `<primitive>` whose object is in the scene already. */
+export const stayInPlace = (): (() => void) => () => {}
+
+interface PointerEventsProps {
+  world: WorldApi
+  root: Object3D
+  handlers: WorldEventHandlers
+}
 
 /** Gives the world's root those handlers that there are. With none, react-three-fiber casts no ray at it. */
-export function PointerEvents({
-  context,
-  handlers,
-}: {
-  context: AssembledWorld
-  handlers: WorldEventHandlers
-}): ReactNode {
+export function PointerEvents({ world, root, handlers }: PointerEventsProps): ReactNode {
   const wrapped: Record<string, (event: ThreeEvent<MouseEvent>) => void> = {}
   for (const name of [...MOUSE_EVENTS, ...POINTER_EVENTS, 'onWheel'] as const) {
     const handler = handlers[name] as ((event: WorldPointerEvent<MouseEvent>) => void) | undefined
@@ -46,10 +46,8 @@ export function PointerEvents({
     wrapped[name] = (event) => {
       // A wall hides what is behind it. Stopping an event that leaves would have it leave again.
       if (name !== 'onPointerOut' && name !== 'onPointerLeave') event.stopPropagation()
-      handler({ ...event, exported: context.world.objectAt(event) })
+      handler({ ...event, exported: world.objectAt(event) })
     }
   }
-  return (
-    <primitive object={context.root} attach={stayInPlace} onPointerMissed={handlers.onPointerMissed} {...wrapped} />
-  )
+  return <primitive object={root} attach={stayInPlace} onPointerMissed={handlers.onPointerMissed} {...wrapped} />
 }

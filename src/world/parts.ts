@@ -1,5 +1,4 @@
 import { Group, type Object3D } from 'three'
-import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { Vec3 } from '../format/space.ts'
 import type { Backend } from '../render/backend.ts'
 import { createBackend } from '../render/create-backend.ts'
@@ -41,8 +40,7 @@ export interface WorldParts {
   physics: Physics | null
   cameraControllers: CameraControllers
   input: InputReader
-  /** Has a handle while a game is played in the world. */
-  match: StoreApi<{ handle: RunningGame | null }>
+  game: { current: RunningGame | null }
 }
 
 function hostOf({ renderer, scene, camera, invalidate }: WorldOptions): Host {
@@ -112,6 +110,6 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
     readiness: createGroundReadiness(() => travel.current),
     cameraControllers: new CameraControllers(reportError),
     input: new InputReader(),
-    match: createStore(() => ({ handle: null })) as WorldParts['match'],
+    game: { current: null },
   }
 }

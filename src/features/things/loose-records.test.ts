@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { bake } from '../../../fixtures/bake.ts'
 import { addBody, openWorld, statesOf } from '../../../fixtures/headless.ts'
 import { idOf, slab } from '../../../fixtures/worlds.ts'
-import { trackLooseBody } from './loose.ts'
+import { LooseBodyTracker } from './loose-body.ts'
 import { keepLooseRecords, looseEntriesOf } from './loose-records.ts'
 
 const BALLS = { name: 'Ball' }
@@ -19,7 +19,7 @@ function yard(balls, colour) {
 async function open(baked, at, earlier) {
   const page = await openWorld(await baked, { with: 'physics', at })
   for (const { zone, key, value } of earlier?.world.state.entries() ?? []) page.world.state.set(zone, key, value)
-  keepLooseRecords(page.context, BALLS)
+  keepLooseRecords(page.world, BALLS)
   await page.settled()
   return page
 }
@@ -55,7 +55,7 @@ test('after the state is cleared, each thing is at home again, whether or not it
   const page = await open(yard(['Ball', 'Ball.001']))
   const [entry] = ballsOf(page)
   const body = addBody(page, rapier.ColliderDesc.ball(0.5), entry.record.position, [5, 0, 0])
-  const tracker = trackLooseBody(page.context, entry)
+  const tracker = new LooseBodyTracker(page.context, entry)
   page.onFrame = () => tracker.step(body)
   await page.wait(1)
   page.world.state.clear()

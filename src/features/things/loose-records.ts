@@ -1,14 +1,16 @@
 import { Quaternion } from 'three'
-import type { Json } from '../../format/json.ts'
-import { buildOf } from '../../format/manifest-file.ts'
-import type { Vec3 } from '../../format/space.ts'
-import type { WorldState } from '../../streaming/state/store.ts'
-import type { StateEntry } from '../../streaming/state/zone-values.ts'
-import type { Streamer } from '../../streaming/zones/streamer.ts'
-import type { LoadedZone } from '../../world/api/zones.ts'
-import type { AssembledWorld } from '../../world/create-world.ts'
-import { catalogueOf } from '../../world/objects/catalogue.ts'
-import { type FoundObject, matchesSelector, type Selector } from '../../world/objects/selector.ts'
+import {
+  type FoundObject,
+  type Json,
+  type LoadedZone,
+  matchesSelector,
+  type Selector,
+  type StateEntry,
+  type Vec3,
+  type WorldApi,
+  type WorldState,
+  type ZoneId,
+} from '../../world/api/index.ts'
 
 /** What is remembered of a loose thing, in the state of the zone that it was authored in. */
 export type LooseRecord = {
@@ -17,7 +19,7 @@ export type LooseRecord = {
   /** Where it was authored. It returns there if it falls out of the world. */
   home: Vec3
   /** The zone that it belongs to now. */
-  zone: string
+  zone: ZoneId
   position: Vec3
   quaternion: number[]
   /** A bake of the world in which it is known to be authored so. */
@@ -26,7 +28,7 @@ export type LooseRecord = {
 
 /** A record, with the zone that it was authored in and its key there. */
 export interface LooseEntry {
-  origin: string
+  origin: ZoneId
   key: string
   id: string
   record: LooseRecord
@@ -38,7 +40,12 @@ const PREFIX = 'seamwalk loose '
 export function looseEntriesOf(entries: readonly StateEntry[], selector: Selector): LooseEntry[] {
   return entries
     .filter(({ key, value }) => key.startsWith(PREFIX) && matchesSelector(selector, value as LooseRecord))
-    .map(({ zone, key, value }) => ({ origin: zone, key, id: key.slice(PREFIX.length), record: value as LooseRecord }))
+    .map(({ zone, key, value }) => ({
+      origin: zone as ZoneId,
+      key,
+      id: key.slice(PREFIX.length),
+      record: value as LooseRecord,
+    }))
 }
 
 export const isLoaded = (zones: WorldState['zones'], id: string): boolean =>
@@ -48,105 +55,133 @@ const isAuthoredAs = ({ id, record }: LooseEntry, found: FoundObject): boolean =
   found.id === id &&
   JSON.stringify([record.home, record.properties]) === JSON.stringify([found.position, found.properties])
 
+class RecordKeeper {
+  readonly #world: WorldApi
+  readonly #selector: Selector
+  /** Each with its things, or with null until its world is the open one. */
+  readonly #attached = new Map<LoadedZone, FoundObject[] | null>()
+  /** The zones that are being loaded only to see whether they still have a thing, with the cancel of that. */
+  readonly #visits = new Map<ZoneId, () => void>()
+  #isAdding = false
+
+  constructor(world: WorldApi, selector: Selector) {
+    this.#world = world
+    this.#selector = selector
+  }
+
+  attach(zone: LoadedZone): void {
+    this.#attached.set(zone, null)
+    this.update()
+  }
+
+  detach(zone: LoadedZone): void {
+    this.#attached.delete(zone)
+  }
+
+  /** During a change of world, the next one's zones attach while the state is still that of the last. */
+  update(): void {
+    for (const [zone, things] of this.#attached) {
+      if (things || this.#world.zones.contentOf(zone.id) !== zone) continue
+      this.#dropStale(zone.id as ZoneId, zone.findObjects())
+      this.#attached.set(zone, zone.findObjects(this.#selector))
+      this.addMissing()
+    }
+  }
+
+  addMissing(): void {
+    const { state } = this.#world
+    const build = this.#world.info()?.build
+    // Each record that is added is a change, which would lead here again.
+    if (build === undefined || this.#isAdding) return
+    this.#isAdding = true
+    for (const [loaded, things] of this.#attached) {
+      const zone = loaded.id as ZoneId
+      for (const { object, id, name, properties, position } of things ?? []) {
+        if (state.get(zone, PREFIX + id) !== undefined) continue
+        const quaternion = object.getWorldQuaternion(new Quaternion()).toArray()
+        const record: LooseRecord = { name, properties, home: position, zone, position, quaternion, build }
+        state.set(zone, PREFIX + id, record)
+      }
+    }
+    this.#isAdding = false
+  }
+
+  /** A thing may be shown while the zone that it came from is not attached. After a new bake, that zone is asked once. */
+  checkUnattached(): void {
+    const world = this.#world
+    const info = world.info()
+    if (!info || info.isPartial) return
+    const { zones } = world.store.getState()
+    const { build } = info
+    const unchecked = looseEntriesOf(world.state.entries(), this.#selector).filter(
+      ({ origin, record }) =>
+        isLoaded(zones, record.zone) && zones.get(origin) !== 'attached' && record.build !== build,
+    )
+    const origins = new Set(unchecked.map(({ origin }) => origin))
+    for (const origin of this.#visits.keys()) if (!origins.has(origin)) this.#endVisit(origin)
+    for (const origin of origins) {
+      const zone = isLoaded(zones, origin) && world.zones.contentOf(origin)
+      if (zone) {
+        this.#dropStale(origin, zone.findObjects())
+        for (const { key, record } of this.#recordsFrom(origin)) world.state.set(origin, key, { ...record, build })
+        this.#endVisit(origin)
+      } else if (!this.#visits.has(origin)) {
+        // If the index cannot be fetched, the thing stays, and the next change of zones asks again.
+        this.#visit(origin).catch(() => this.#endVisit(origin))
+      }
+    }
+  }
+
+  dispose(): void {
+    for (const origin of this.#visits.keys()) this.#endVisit(origin)
+  }
+
+  #recordsFrom(origin: ZoneId): LooseEntry[] {
+    return looseEntriesOf(this.#world.state.entries(), this.#selector).filter((entry) => entry.origin === origin)
+  }
+
+  #dropStale(origin: ZoneId, authored: readonly FoundObject[]): void {
+    for (const entry of this.#recordsFrom(origin)) {
+      if (!authored.some((found) => isAuthoredAs(entry, found))) this.#world.state.set(origin, entry.key, undefined)
+    }
+  }
+
+  async #visit(origin: ZoneId): Promise<void> {
+    const world = this.#world
+    const url = world.info()?.url
+    const asking = (): void => {}
+    this.#visits.set(origin, asking)
+    const zone = await world.zones.find(origin)
+    if (this.#visits.get(origin) !== asking || world.info()?.url !== url) return
+    if (zone) {
+      this.#visits.set(origin, world.pin(origin))
+    } else {
+      this.#visits.delete(origin)
+      this.#dropStale(origin, [])
+    }
+  }
+
+  #endVisit(origin: ZoneId): void {
+    this.#visits.get(origin)?.()
+    this.#visits.delete(origin)
+  }
+}
+
 /**
  * Keeps the records of the selected things true to the export. A thing with no record begins at home, and the record of
  * one that its artist has deleted, moved or changed is dropped. Returns the cancel.
  */
-export function keepLooseRecords(
-  { world, values, travel, store }: Pick<AssembledWorld, 'world' | 'values' | 'travel' | 'store'>,
-  selector: Selector,
-): () => void {
-  const attached = new Map<LoadedZone, FoundObject[]>()
-  /** The zones that are being loaded only to see whether they still have a thing, with the cancel of that. */
-  const visits = new Map<string, () => void>()
-  let isAdding = false
-  const recordsFrom = (origin: string): LooseEntry[] =>
-    looseEntriesOf(values.entries(), selector).filter((entry) => entry.origin === origin)
-
-  function addMissing(): void {
-    const manifest = travel.current.streamer?.graph.manifest
-    // Each record that is added is a change, which would lead here again.
-    if (!manifest || isAdding) return
-    isAdding = true
-    for (const [zone, things] of attached) {
-      for (const { object, id, name, properties, position } of things) {
-        if (values.get(zone.id, PREFIX + id) !== undefined) continue
-        const quaternion = object.getWorldQuaternion(new Quaternion()).toArray()
-        const record = { name, properties, home: position, zone: zone.id, position, quaternion }
-        values.set(zone.id, PREFIX + id, { ...record, build: buildOf(manifest) } satisfies LooseRecord)
-      }
-    }
-    isAdding = false
-  }
-
-  function dropStale(origin: string, authored: readonly FoundObject[]): void {
-    for (const entry of recordsFrom(origin)) {
-      if (!authored.some((found) => isAuthoredAs(entry, found))) values.set(origin, entry.key, undefined)
-    }
-  }
-
-  function endVisit(origin: string): void {
-    visits.get(origin)?.()
-    visits.delete(origin)
-  }
-
-  async function visit(streamer: Streamer, origin: string): Promise<void> {
-    const asking = (): void => {}
-    visits.set(origin, asking)
-    const entry = await streamer.graph.locate(origin)
-    if (visits.get(origin) !== asking || travel.current.streamer !== streamer) return
-    if (entry?.zones.includes(origin)) {
-      visits.set(origin, streamer.pin(entry))
-    } else {
-      visits.delete(origin)
-      dropStale(origin, [])
-    }
-  }
-
-  /** A thing may be shown while the zone that it came from is not attached. After a new bake, that zone is asked once. */
-  function checkUnattached({ zones }: WorldState): void {
-    const { streamer, zones: closeups } = travel.current
-    if (!streamer || streamer.graph.manifest.partial) return
-    const shown = looseEntriesOf(values.entries(), selector).filter(({ record }) => isLoaded(zones, record.zone))
-    const doubtful = shown.filter(({ origin }) => zones.get(origin) !== 'attached')
-    const build = doubtful.length > 0 ? buildOf(streamer.graph.manifest) : ''
-    const unchecked = doubtful.filter(({ record }) => record.build !== build)
-    const origins = new Set(unchecked.map(({ origin }) => origin))
-    for (const origin of visits.keys()) if (!origins.has(origin)) endVisit(origin)
-    for (const origin of origins) {
-      const zone = isLoaded(zones, origin) && closeups.warmCloseupOf(origin)
-      if (zone) {
-        dropStale(origin, catalogueOf(zone.object))
-        for (const { key, record } of recordsFrom(origin)) values.set(origin, key, { ...record, build })
-        endVisit(origin)
-      } else if (!visits.has(origin)) {
-        // If the index cannot be fetched, the thing stays, and the next change of zones asks again.
-        visit(streamer, origin).catch(() => endVisit(origin))
-      }
-    }
-  }
-
+export function keepLooseRecords(world: WorldApi, selector: Selector): () => void {
+  const keeper = new RecordKeeper(world, selector)
   const cancels = [
-    world.addPlugin({
-      attach(zone) {
-        const authored = catalogueOf(zone.object)
-        dropStale(zone.id, authored)
-        attached.set(
-          zone,
-          authored.filter((found) => matchesSelector(selector, found)),
-        )
-        addMissing()
-      },
-      detach: (zone) => void attached.delete(zone),
-    }),
-    values.subscribe(addMissing),
-    store.subscribe((state, before) => {
-      if (state.zones !== before.zones) checkUnattached(state)
+    world.addPlugin(keeper),
+    world.state.subscribe(() => keeper.addMissing()),
+    world.store.subscribe((state, before) => {
+      if (state.zones !== before.zones) keeper.checkUnattached()
     }),
   ]
-  checkUnattached(store.getState())
+  keeper.checkUnattached()
   return () => {
     for (const cancel of cancels) cancel()
-    for (const origin of visits.keys()) endVisit(origin)
   }
 }

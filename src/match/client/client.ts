@@ -1,16 +1,11 @@
-import { createStore, type StoreApi } from 'zustand/vanilla'
-import type { Manifest } from '../../format/manifest.ts'
-import { buildOf } from '../../format/manifest-file.ts'
-import { CAMERA_PRIORITY } from '../../world/api/camera.ts'
-import type { MatchSnapshot, RunningGame } from '../../world/api/game.ts'
-import type { Plugin } from '../../world/api/world-api.ts'
-import type { AssembledWorld } from '../../world/create-world.ts'
+import { createStore } from 'zustand/vanilla'
+import type { MatchSnapshot, PluginContext, RunningGame, TriggerVolume, WorldInfo } from '../../world/api/index.ts'
 import type { Phase } from '../rules/mode.ts'
 import { type Pose, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
 import type { FullView, PlayerView } from '../rules/view.ts'
-import { createModeCamera } from './mode-camera.ts'
+import { ModeCamera } from './mode-camera.ts'
 import { createPoseBuffer, type PoseBuffer } from './pose-buffer.ts'
-import { createSpawner, type Spawner } from './spawner.ts'
+import { Spawner } from './spawner.ts'
 import type { ConnectionState, OpenTransport, Transport } from './transport.ts'
 
 export interface ClientState {
@@ -19,32 +14,18 @@ export interface ClientState {
   error: Error | null
 }
 
-/** A page's part in a game. It applies the view that it is sent to the world, and sends its player's position. */
-export interface GameClient extends RunningGame {
-  readonly store: StoreApi<ClientState>
-  /** Of the other players, by id. */
-  readonly poseBuffers: ReadonlyMap<string, PoseBuffer>
-  /** Add it to the world to play. Removing it leaves the game for good. */
-  readonly plugin: Plugin
-  /** Names the player, in this game and in any that is joined later. */
-  setName(name: string): void
-}
-
-type Parts = Pick<AssembledWorld, 'world' | 'host' | 'store' | 'travel' | 'observers' | 'match'>
-
 interface JoinedGame {
   /** Null in a world that has no modes. */
   transport: Transport | null
   spawner: Spawner
-  /** The manifest's URL, and the build, of the world in which the game was joined. */
-  lobbyUrl: string
-  build: string
+  /** The world in which the game was joined. */
+  lobby: WorldInfo
 }
 
 /** In these phases, a player who is in play stands at their spawn. */
 const WAITING_PHASES: readonly Phase[] = ['loading', 'intro', 'countdown']
 
-const NO_TRIGGERS: ReturnType<RunningGame['triggers']> = []
+const NO_TRIGGERS: readonly TriggerVolume[] = []
 
 export const selfIn = ({ players, you }: Pick<FullView, 'players' | 'you'>): PlayerView | undefined =>
   players.find(({ id }) => id === you)
@@ -79,144 +60,189 @@ function hasStarted(mode: string, before: FullView, view: FullView): boolean {
   throw new Error(`"${view.mode}" was started instead of "${mode}".`)
 }
 
-export function createGameClient(parts: Parts, openTransport: OpenTransport): GameClient {
-  const { world, host, travel, observers, match } = parts
-  const store = createStore<ClientState>(() => ({ view: null, connection: 'connecting', error: null }))
-  const poseBuffers = new Map<string, PoseBuffer>()
-  const modeCamera = createModeCamera()
-  let unlockInput: (() => void) | null = null
-  let joined: JoinedGame | null = null
-  // Delays the world's `ready` until the first game state has arrived.
-  let allowFirstArrival: (() => void) | null = travel.delayArrival()
-  let releaseLobbyZones: (() => void) | null = null
-  let lastManifest: Manifest | null = null
-  let secondsSinceMove = 0
-  let playerName = ''
-
+/** A page's part in a game. It applies the view that it is sent to the world, and sends its player's position. */
+export class GameClient implements RunningGame {
+  readonly store = createStore<ClientState>(() => ({ view: null, connection: 'connecting', error: null }))
+  /** Of the other players, by id. */
+  readonly poseBuffers = new Map<string, PoseBuffer>()
+  readonly #context: PluginContext
+  readonly #openTransport: OpenTransport
+  readonly #camera: ModeCamera
+  #joined: JoinedGame | null = null
+  #lastWorld: WorldInfo | null = null
+  #playerName = ''
+  #secondsSinceMove = 0
+  #unlockInput: (() => void) | null = null
+  /** Delays the world's `ready` until the first game state has arrived. */
+  #allowFirstArrival: (() => void) | null
   /** The zones around the lobby stay loaded during a match, for the way back. */
-  function retainLobbyZones(): void {
-    releaseLobbyZones ??= travel.current.streamer?.retain() ?? null
+  #releaseLobbyZones: (() => void) | null = null
+
+  constructor(context: PluginContext, openTransport: OpenTransport) {
+    this.#context = context
+    this.#openTransport = openTransport
+    this.#camera = new ModeCamera(context.world)
+    this.#allowFirstArrival = context.world.delayArrival()
   }
 
-  function stopRetainingLobbyZones(): void {
-    releaseLobbyZones?.()
-    releaseLobbyZones = null
+  snapshot(): MatchSnapshot | undefined {
+    return snapshotOf(this.store.getState().view)
   }
 
-  function setInputLocked(isLocked: boolean): void {
-    if (isLocked) {
-      unlockInput ??= world.lockInput()
-    } else {
-      unlockInput?.()
-      unlockInput = null
-    }
+  spawns(): ReturnType<RunningGame['spawns']> {
+    return colouredSpawnsOf(this.store.getState().view)
   }
 
-  function bufferPoses(poses: readonly Pose[], players: readonly PlayerView[]): void {
-    for (const pose of poses) {
-      const buffer = poseBuffers.get(pose.id) ?? createPoseBuffer()
-      poseBuffers.set(pose.id, buffer)
-      buffer.add(pose)
-    }
-    for (const id of poseBuffers.keys()) {
-      const isInPlay = players.some((player) => player.id === id && player.inPlay)
-      if (!isInPlay) poseBuffers.delete(id)
-    }
+  triggers(): readonly TriggerVolume[] {
+    const mode = this.store.getState().view?.mode
+    return this.#context.world.info()?.modes?.scenes.find(({ name }) => name === mode)?.triggers ?? NO_TRIGGERS
   }
 
-  function onDelta({ view: changes, poses = [] }: StateDelta): void {
-    const before = store.getState().view
-    const view = changes ? ({ ...before, ...changes } as FullView) : before
-    if (before?.phase === 'lobby' && view?.phase !== 'lobby') retainLobbyZones()
-    bufferPoses(poses, view?.players ?? [])
-    if (changes) store.setState({ view })
+  readonly start = async (mode: string): Promise<void> => {
+    const before = await this.#waitForView(() => true)
+    if (this.store.getState().connection === 'reconnecting') throw new Error('The server does not answer just now.')
+    this.#joined?.transport?.send({ type: 'start', mode })
+    await this.#waitForView((view) => hasStarted(mode, before, view))
   }
 
-  function leave(): void {
-    joined?.transport?.close()
-    joined?.spawner.dispose()
-    stopRetainingLobbyZones()
-    poseBuffers.clear()
-    setInputLocked(false)
+  /** Names the player, in this game and in any that is joined later. */
+  setName(name: string): void {
+    this.#playerName = name
+    this.#joined?.transport?.rename(name)
   }
 
-  function onConnectionState(connection: ConnectionState, error: Error | null = null): void {
-    if (connection === 'closed') {
-      leave()
-      store.setState({ connection, error, view: null })
-    } else {
-      store.setState({ connection, error })
-    }
-  }
-
-  function join(manifest: Manifest): void {
-    leave()
-    store.setState({ view: null, connection: 'connecting', error: null })
-    const manifestUrl = travel.current.url
-    const transport = openTransport({ manifest, manifestUrl, playerName, onDelta, onConnectionState })
-    if (!transport) store.setState({ connection: 'local' })
-    const spawner = createSpawner(parts, manifestUrl, (request) => transport?.send(request))
-    joined = { transport, spawner, lobbyUrl: manifestUrl, build: buildOf(manifest) }
-  }
-
-  /** Whether the joined game goes on, now that the world has another manifest. */
-  function continuesWith(manifest: Manifest, { transport, lobbyUrl, build }: JoinedGame): boolean {
-    // Another world is part of the same game if the mode plays in one.
-    if (travel.current.url !== lobbyUrl) return Boolean(store.getState().view?.world)
-    // A server's game outlives a new bake. A local game begins again.
-    const isOnServer = transport !== null && !transport.isLocal
-    return isOnServer || build === buildOf(manifest)
-  }
-
-  function joinIfManifestChanged(): void {
-    const manifest = travel.current.streamer?.graph.manifest
-    if (!manifest || manifest === lastManifest) return
-    lastManifest = manifest
-    if (!joined || !continuesWith(manifest, joined)) join(manifest)
-  }
-
-  /** Sends every frame to a local game, and `UPDATE_RATE` times a second to a server. */
-  function sendPosition(transport: Transport, sequence: number, seconds: number): void {
-    const position = observers.primaryBody.position()
-    secondsSinceMove += seconds
-    const isDue = transport.isLocal || secondsSinceMove >= 1 / UPDATE_RATE
-    if (!position || !isDue) return
-    secondsSinceMove %= 1 / UPDATE_RATE
-    transport.send({ type: 'move', sequence, time: performance.now() / 1000, position })
-  }
-
-  function update(seconds: number): void {
-    joinIfManifestChanged()
-    if (!joined) return
-    const { transport, spawner } = joined
+  update(seconds: number): void {
+    this.#joinIfWorldChanged()
+    if (!this.#joined) return
+    const { transport, spawner } = this.#joined
     transport?.tick?.(seconds)
-    const { view, connection } = store.getState()
+    const { view, connection } = this.store.getState()
     if (view) spawner.update(view, seconds)
 
     // Only a local game's first state is waited for. A slow server, or a failed load of the modes, delays nothing.
     const awaitsFirstState = transport !== null && view === null && connection === 'local'
     if (!awaitsFirstState) {
-      allowFirstArrival?.()
-      allowFirstArrival = null
+      this.#allowFirstArrival?.()
+      this.#allowFirstArrival = null
     }
-    if (transport && connection !== 'closed') host.invalidate()
+    if (transport && connection !== 'closed') this.#context.host.invalidate()
     if (!transport || !view) return
 
-    setInputLocked(shouldLockInput(view, connection))
+    this.#camera.setShot(connection === 'reconnecting' ? null : view.camera)
+    this.#setInputLocked(shouldLockInput(view, connection))
     const sequence = spawner.syncedSequence
-    if (sequence !== null) {
-      if (view.phase === 'lobby') stopRetainingLobbyZones()
-      sendPosition(transport, sequence, seconds)
+    if (sequence === null) return
+    if (view.phase === 'lobby') this.#stopKeepingLobbyZones()
+    this.#sendPosition(transport, sequence, seconds)
+  }
+
+  /** Leaves the game for good. */
+  dispose(): void {
+    this.#leave()
+    this.#allowFirstArrival?.()
+    this.store.setState({ view: null, connection: 'closed', error: new Error('The game was closed.') })
+  }
+
+  #stopKeepingLobbyZones(): void {
+    this.#releaseLobbyZones?.()
+    this.#releaseLobbyZones = null
+  }
+
+  #setInputLocked(isLocked: boolean): void {
+    if (isLocked) {
+      this.#unlockInput ??= this.#context.world.lockInput()
+    } else {
+      this.#unlockInput?.()
+      this.#unlockInput = null
     }
   }
 
+  #bufferPoses(poses: readonly Pose[], players: readonly PlayerView[]): void {
+    for (const pose of poses) {
+      const buffer = this.poseBuffers.get(pose.id) ?? createPoseBuffer()
+      this.poseBuffers.set(pose.id, buffer)
+      buffer.add(pose)
+    }
+    for (const id of this.poseBuffers.keys()) {
+      const isInPlay = players.some((player) => player.id === id && player.inPlay)
+      if (!isInPlay) this.poseBuffers.delete(id)
+    }
+  }
+
+  readonly #onDelta = ({ view: changes, poses = [] }: StateDelta): void => {
+    const before = this.store.getState().view
+    const view = changes ? ({ ...before, ...changes } as FullView) : before
+    const leavesLobby = before?.phase === 'lobby' && view?.phase !== 'lobby'
+    if (leavesLobby) this.#releaseLobbyZones ??= this.#context.world.keepLoaded()
+    this.#bufferPoses(poses, view?.players ?? [])
+    if (changes) this.store.setState({ view })
+  }
+
+  readonly #onConnectionState = (connection: ConnectionState, error: Error | null = null): void => {
+    if (connection === 'closed') {
+      this.#leave()
+      this.store.setState({ connection, error, view: null })
+    } else {
+      this.store.setState({ connection, error })
+    }
+  }
+
+  #leave(): void {
+    this.#joined?.transport?.close()
+    this.#joined?.spawner.dispose()
+    this.#stopKeepingLobbyZones()
+    this.poseBuffers.clear()
+    this.#setInputLocked(false)
+    this.#camera.release()
+  }
+
+  #join(world: WorldInfo): void {
+    this.#leave()
+    this.store.setState({ view: null, connection: 'connecting', error: null })
+    const transport = this.#openTransport({
+      world,
+      playerName: this.#playerName,
+      onDelta: this.#onDelta,
+      onConnectionState: this.#onConnectionState,
+    })
+    const spawner = new Spawner(this.#context, world.url, (request) => transport?.send(request))
+    this.#joined = { transport, spawner, lobby: world }
+    if (!transport) this.store.setState({ connection: 'local' })
+  }
+
+  /** Whether the joined game goes on, now that another world or another bake has opened. */
+  #continuesIn(world: WorldInfo, { transport, lobby }: JoinedGame): boolean {
+    // Another world is part of the same game if the mode plays in one.
+    if (world.url !== lobby.url) return Boolean(this.store.getState().view?.world)
+    // A server's game outlives a new bake. A local game begins again.
+    const isOnServer = transport !== null && !transport.isLocal
+    return isOnServer || world.build === lobby.build
+  }
+
+  #joinIfWorldChanged(): void {
+    const world = this.#context.world.info()
+    if (!world || world === this.#lastWorld) return
+    this.#lastWorld = world
+    if (!this.#joined || !this.#continuesIn(world, this.#joined)) this.#join(world)
+  }
+
+  /** Sends every frame to a local game, and `UPDATE_RATE` times a second to a server. */
+  #sendPosition(transport: Transport, sequence: number, seconds: number): void {
+    const position = this.#context.world.position()
+    this.#secondsSinceMove += seconds
+    const isDue = transport.isLocal || this.#secondsSinceMove >= 1 / UPDATE_RATE
+    if (!position || !isDue) return
+    this.#secondsSinceMove %= 1 / UPDATE_RATE
+    transport.send({ type: 'move', sequence, time: performance.now() / 1000, position })
+  }
+
   /** Resolves with the first view that passes `test`. It rejects if the game ends first, or `test` throws. */
-  function waitForView(test: (view: FullView) => boolean): Promise<FullView> {
+  #waitForView(test: (view: FullView) => boolean): Promise<FullView> {
     return new Promise((resolve, reject) => {
-      function check({ view, connection, error }: ClientState): void {
+      const check = ({ view, connection, error }: ClientState): void => {
         try {
           if (connection === 'closed') throw error
-          if (connection === 'local' && joined?.transport === null) throw new Error('This world has no modes.')
+          if (connection === 'local' && this.#joined?.transport === null) throw new Error('This world has no modes.')
           if (!view || !test(view)) return
           resolve(view)
         } catch (cause) {
@@ -224,49 +250,8 @@ export function createGameClient(parts: Parts, openTransport: OpenTransport): Ga
         }
         unsubscribe()
       }
-      const unsubscribe = store.subscribe(check)
-      check(store.getState())
+      const unsubscribe = this.store.subscribe(check)
+      check(this.store.getState())
     })
   }
-
-  async function start(mode: string): Promise<void> {
-    const before = await waitForView(() => true)
-    if (store.getState().connection === 'reconnecting') throw new Error('The server does not answer just now.')
-    joined?.transport?.send({ type: 'start', mode })
-    await waitForView((view) => hasStarted(mode, before, view))
-  }
-
-  function setName(name: string): void {
-    playerName = name
-    joined?.transport?.rename(name)
-  }
-
-  const removeCameraController = world.takeCamera((camera, seconds) => {
-    const { view, connection } = store.getState()
-    if (!view) return
-    const shot = connection === 'reconnecting' ? null : view.camera
-    modeCamera.update(camera, shot, seconds, travel.screenFade.state === 'covered')
-  }, CAMERA_PRIORITY.mode)
-
-  function dispose(): void {
-    leave()
-    allowFirstArrival?.()
-    removeCameraController()
-    if (match.getState().handle === client) match.setState({ handle: null })
-    store.setState({ view: null, connection: 'closed', error: new Error('The game was closed.') })
-  }
-
-  const client: GameClient = {
-    store,
-    poseBuffers,
-    plugin: { update, dispose },
-    start,
-    setName,
-    snapshot: () => snapshotOf(store.getState().view),
-    triggers: () =>
-      world.info()?.modes?.scenes.find(({ name }) => name === store.getState().view?.mode)?.triggers ?? NO_TRIGGERS,
-    spawns: () => colouredSpawnsOf(store.getState().view),
-  }
-  match.setState({ handle: client })
-  return client
 }

@@ -1,4 +1,4 @@
-import { fileUrlOf, retryUrlOf } from '../../format/urls.ts'
+import { retryUrlOf } from '../../format/urls.ts'
 import { backOff } from '../../tasks/retry.ts'
 import { createManager, type Manager } from '../rules/manager.ts'
 import { createDeltaTracker, handleRequest, type StateDelta } from '../rules/protocol.ts'
@@ -9,10 +9,9 @@ const LOCAL_PLAYER = 'local'
 
 /** Runs the world's modes in this page. Null if the world has none. */
 export function openLocalTransport(options: TransportOptions): Transport | null {
-  const { manifest, manifestUrl, onDelta, onConnectionState } = options
-  if (!manifest.game) return null
-  const modeScenes = manifest.game.scenes
-  const rulesUrl = fileUrlOf(manifestUrl, manifest.game.rules)
+  const { world, onDelta, onConnectionState } = options
+  if (!world.modes) return null
+  const { rulesUrl, scenes: modeScenes } = world.modes
   /** Null until the modes' code has loaded. */
   let running: { manager: Manager; nextDelta(): StateDelta | null } | null = null
   let retryTimer: ReturnType<typeof setTimeout> | undefined

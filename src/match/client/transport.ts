@@ -1,4 +1,4 @@
-import type { Manifest } from '../../format/manifest.ts'
+import type { WorldInfo } from '../../world/api/index.ts'
 import type { PlayerRequest, StateDelta } from '../rules/protocol.ts'
 
 /** `local` means that there is no server. `closed` is final, and comes with an error. */
@@ -16,8 +16,8 @@ export interface Transport {
 }
 
 export interface TransportOptions {
-  manifest: Manifest
-  manifestUrl: string
+  /** The world in which the game is joined. */
+  world: WorldInfo
   /** Empty if the player has given none. */
   playerName: string
   onDelta(delta: StateDelta): void

@@ -1,5 +1,4 @@
 import { CloseCode, type Room } from '@colyseus/sdk'
-import { buildOf } from '../../format/manifest-file.ts'
 import type { ConnectionState, Transport, TransportOptions } from '../client/transport.ts'
 import type { PlayerRequest, StateDelta } from '../rules/protocol.ts'
 import { type Heartbeat, startHeartbeat } from './heartbeat.ts'
@@ -33,7 +32,7 @@ export function openColyseusTransport(
   options: TransportOptions,
   timing: Timing = TIMING,
 ): Transport {
-  const build = buildOf(options.manifest)
+  const { build } = options.world
   const browserId = browserIdFor(address.server)
   const lifetime = new AbortController()
   const context = { timing, signal: lifetime.signal }

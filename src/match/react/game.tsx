@@ -1,10 +1,16 @@
-import { type ComponentType, type ReactNode, Suspense, useLayoutEffect, useState } from 'react'
-import { useStore } from 'zustand'
+import { type ComponentType, type ReactNode, Suspense, useCallback, useLayoutEffect, useMemo } from 'react'
+import { Group } from 'three'
 import { useEnclosingWorld } from '../../react/context.ts'
-import { createGameClient, type GameClient } from '../client/client.ts'
-import { openLocalTransport } from '../client/local-transport.ts'
-import type { OpenTransport } from '../client/transport.ts'
-import { type AvatarProps, Capsule, RemotePlayer } from './avatar.tsx'
+import { stayInPlace } from '../../react/pointer-events.tsx'
+import { useWatched, type Watch } from '../../react/use-watched.ts'
+import { DEFAULT_NAME, type GamePlugin, game } from '../game.ts'
+import type { PlayerView } from '../rules/view.ts'
+import { useGame } from './use-game.ts'
+
+/** The props of a component that draws another player. Its origin is at the feet, and it faces +Z. */
+export interface AvatarProps {
+  player: PlayerView
+}
 
 export interface GameProps {
   /** The player's name. It can change during a match. */
@@ -13,55 +19,47 @@ export interface GameProps {
   avatar?: ComponentType<AvatarProps>
 }
 
-/** Of the one player of a game with no server. */
-export const DEFAULT_NAME = 'You'
+interface PlayGameProps extends GameProps {
+  plugin: GamePlugin
+}
 
-const MARKER_BEAM = { radius: 0.35, height: 60 }
-
-/** Draws the other players, and the mode's marker. */
-function MatchObjects({ client, avatar = Capsule }: Pick<GameProps, 'avatar'> & { client: GameClient }): ReactNode {
-  const players = useStore(client.store, ({ view }) => view?.players)
-  const you = useStore(client.store, ({ view }) => view?.you)
-  const marker = useStore(client.store, ({ view }) => view?.marker)
-  return (
-    <>
-      {players
-        ?.filter(({ id, inPlay }) => inPlay && id !== you)
-        .map((player) => (
-          <Suspense key={player.id}>
-            <RemotePlayer client={client} player={player} avatar={avatar} />
+/** Gives the game an empty group for each avatar, and renders the app's component into it. */
+function Avatars({ plugin, avatar: Avatar }: Required<Omit<PlayGameProps, 'name'>>): ReactNode {
+  const watch = useCallback<Watch<{ first: PlayerView; object: Group }>>(
+    (add) => {
+      plugin.setAvatar((first) => {
+        const object = new Group()
+        return { object, dispose: add({ first, object }) }
+      })
+      return () => plugin.setAvatar(undefined)
+    },
+    [plugin],
+  )
+  const groups = useWatched(watch)
+  const players = useGame().match?.players
+  return useMemo(
+    () =>
+      groups.map(({ first, object }) => (
+        <primitive key={object.id} object={object} attach={stayInPlace}>
+          <Suspense>
+            <Avatar player={players?.find(({ id }) => id === first.id) ?? first} />
           </Suspense>
-        ))}
-      {marker && (
-        <mesh name="marker" position={[marker[0], marker[1] + MARKER_BEAM.height / 2, marker[2]]}>
-          <cylinderGeometry args={[0, MARKER_BEAM.radius, MARKER_BEAM.height, 12, 1, true]} />
-          <meshBasicMaterial color="#ffe27a" transparent opacity={0.55} depthWrite={false} fog={false} />
-        </mesh>
-      )}
-    </>
+        </primitive>
+      )),
+    [groups, players, Avatar],
   )
 }
 
-interface GameWithTransportProps extends GameProps {
-  /** A change of this function leaves the game and joins a new one. */
-  openTransport: OpenTransport
-}
-
-/** What `<Game>` and `<OnlineGame>` share. */
-export function GameWithTransport({ openTransport, name = '', avatar }: GameWithTransportProps): ReactNode {
-  const context = useEnclosingWorld('<Game>')
-  const [client, setClient] = useState<GameClient | null>(null)
-  useLayoutEffect(() => {
-    const created = createGameClient(context, openTransport)
-    setClient(created)
-    return context.world.addPlugin(created.plugin)
-  }, [context, openTransport])
-  // A new client is rendered, and so named, before the next frame, in which it joins.
-  useLayoutEffect(() => client?.setName(name), [client, name])
-  return client && <MatchObjects client={client} avatar={avatar} />
+/** What `<Game>` and `<OnlineGame>` share. Another `plugin` leaves the game and joins a new one. */
+export function PlayGame({ plugin, name = '', avatar }: PlayGameProps): ReactNode {
+  const { world } = useEnclosingWorld('<Game>')
+  useLayoutEffect(() => plugin.setName(name), [plugin, name])
+  useLayoutEffect(() => world.addPlugin(plugin), [world, plugin])
+  return avatar && <Avatars plugin={plugin} avatar={avatar} />
 }
 
 /** Plays the world's modes in this page, against bots. It goes inside `<World>`, beside `<Player>`. */
 export function Game({ name = DEFAULT_NAME, avatar }: GameProps): ReactNode {
-  return <GameWithTransport openTransport={openLocalTransport} name={name} avatar={avatar} />
+  const plugin = useMemo(() => game(), [])
+  return <PlayGame plugin={plugin} name={name} avatar={avatar} />
 }

@@ -82,7 +82,10 @@ function distributorOf({ distributor: name = 'balanced' }: Mode, known: Distribu
 }
 
 /** A spawn's team is its `team` property, or else its name if a team is called that. */
-function spawnsOf({ spawns = [] }: Mode, modeScene: ModeScene | undefined, teams: Team[] | null): SpawnPoint[] {
+/** All of a mode's scene but its model. */
+type SceneLayout = Omit<ModeScene, 'asset'>
+
+function spawnsOf({ spawns = [] }: Mode, modeScene: SceneLayout | undefined, teams: Team[] | null): SpawnPoint[] {
   const teamNamed = (word: string): string | undefined => teams?.find(({ name }) => fold(name) === fold(word))?.name
   const declared = spawns.map((each, i) => ({ name: `spawns[${i}]`, yaw: 0, priority: 0, enemyRadius: 0, ...each }))
   return [...declared, ...(modeScene?.spawns ?? [])].map((spawn) => {
@@ -108,7 +111,12 @@ function checkTexts({ title, goal }: Mode, teams: readonly Team[]): void {
   if (isObject(goal) || teams.some((team) => isObject(team.goal))) throw new Error('has a `goal` that is not text.')
 }
 
-function rulesOf(name: string, mode: Mode, modeScene: ModeScene | undefined, distributors: DistributorsByName): Rules {
+function rulesOf(
+  name: string,
+  mode: Mode,
+  modeScene: SceneLayout | undefined,
+  distributors: DistributorsByName,
+): Rules {
   const teams = teamsOf(mode)
   checkTexts(mode, teams ?? [])
   const playerCounts = playerCountsOf(mode, teams)
@@ -136,7 +144,7 @@ function rulesOf(name: string, mode: Mode, modeScene: ModeScene | undefined, dis
 }
 
 /** Joins modes to their mode scenes and distributors. It throws on a mode that cannot be played, and names it. */
-export function readRulebook(rulesModule: RulesModule, modeScenes: readonly ModeScene[]): Rulebook {
+export function readRulebook(rulesModule: RulesModule, modeScenes: readonly SceneLayout[]): Rulebook {
   const distributors = new Map([...Object.entries(DISTRIBUTORS), ...rulesModule.distributors])
   const modes = new Map([[LOBBY, lobby], ...rulesModule.modes])
   const rulebook = new Map<string, Rules>()

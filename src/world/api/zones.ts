@@ -122,8 +122,6 @@ export interface Zones {
   get(id: string): ZoneInfo | undefined
   /** All that are known. It is the same list until they change. */
   known(): readonly ZoneInfo[]
-  /** Whether the world has such a zone, however far away. It rejects if the index cannot be fetched. */
-  exists(id: string): Promise<boolean>
   /** Any zone, however far away. Undefined if there is none. */
   find(id: string): Promise<ZoneInfo | undefined>
   /** All zones of the world. It reads the whole index. */

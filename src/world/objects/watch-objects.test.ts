@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bake } from '../../../fixtures/bake.ts'
-import { openWorld } from '../../../fixtures/headless.ts'
+import { openWorld, siteOf } from '../../../fixtures/headless.ts'
 import { idOf, slab } from '../../../fixtures/worlds.ts'
 
 test('objects are given while their zone is attached, and one that throws does not stop the others', async () => {
@@ -21,4 +21,16 @@ test('objects are given while their zone is attached, and one that throws does n
   cancel()
   expect([...live]).toEqual([])
   expect(() => page.world.watchObjects({}, () => {})).toThrow('needs a `name` or a `property`')
+})
+
+test('the objects of another world are given once that world is the open one', async () => {
+  const withLamp = slab(0, 0, 80)
+  withLamp.add('Lamp', null)
+  const page = await openWorld(await bake({ 'a.glb': slab(0, 0, 80) }))
+  await page.settled()
+  const worlds = []
+  page.world.watchObjects({ name: 'Lamp' }, () => worlds.push(page.world.info().url))
+  const { url } = siteOf(await bake({ 'a.glb': withLamp }))
+  await page.until(page.world.open(url))
+  expect(worlds).toEqual([`${url}seamwalk.json`])
 })

@@ -27,14 +27,13 @@ function groundOf({ readiness, zones }: Pick<WorldParts, 'readiness' | 'zones'>)
   }
 }
 
-function setGame({ match, store }: Pick<WorldParts, 'match' | 'store'>, game: RunningGame): () => void {
-  function set(handle: RunningGame | null): void {
-    match.setState({ handle })
-    store.setState({ hasGame: handle !== null })
-  }
-  set(game)
+function setGame({ game, store }: Pick<WorldParts, 'game' | 'store'>, next: RunningGame): () => void {
+  game.current = next
+  store.setState({ hasGame: true })
   return () => {
-    if (match.getState().handle === game) set(null)
+    if (game.current !== next) return
+    game.current = null
+    store.setState({ hasGame: false })
   }
 }
 

@@ -17,7 +17,9 @@ export function goalOf(target: TravelTarget<string> | PathExit, { toGround }: Tr
   if (!Array.isArray(target?.position)) {
     throw new Error(`A travel needs a zone's id, an [x, y, z] or a pose, and got ${JSON.stringify(target)}.`)
   }
-  return { position: target.position, isExact: !toGround, direction: givenAngles(target) }
+  // A spawn's yaw also levels the view.
+  const spawn = toGround ? { yaw: target.yaw } : { isExact: true }
+  return { position: target.position, ...spawn, direction: givenAngles(target) }
 }
 
 export const settingsOf = (options: TravelOptions = {}): TravelSettings => ({

@@ -67,7 +67,7 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     state: parts.values,
     store,
     watchObjects: (selector, listener) => parts.plugins.add(objectWatcher(selector, listener)),
-    game: () => parts.match.getState().handle,
+    game: () => parts.game.current,
     objectAt: (intersection) => travel.current.zones.objectAt(intersection),
     groundAt: (position) => ({
       height: physics?.groundBelow(position, Infinity) ?? null,

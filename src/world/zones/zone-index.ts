@@ -91,11 +91,6 @@ export class ZoneIndex implements Zones {
     )
   }
 
-  readonly exists = async (id: string): Promise<boolean> => {
-    const entry = await this.#travel.current.graph?.locate(id.normalize())
-    return entry?.zones.includes(id.normalize()) ?? false
-  }
-
   readonly find = async (id: string): Promise<ZoneInfo | undefined> => {
     const { readIndex, urlOf, graph } = this.#travel.active
     const name = id.normalize()

@@ -1,0 +1,5 @@
+export { type GameStatus, gameStatusOf, watchGame } from '../match/client/status.ts'
+export { type GameOptions, type GamePlugin, game } from '../match/game.ts'
+export { type MatchHudOptions, matchHud } from '../match/hud/match-hud.ts'
+export type { MatchView, PlayerView, TeamView } from '../match/rules/view.ts'
+export type { RemoteAvatar } from '../match/scene/avatar.ts'

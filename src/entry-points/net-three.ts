@@ -1,0 +1,1 @@
+export { type OnlineGameOptions, onlineGame } from '../match/colyseus/online-game.ts'
