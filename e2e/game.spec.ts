@@ -163,6 +163,27 @@ test('`seamwalk new mode` writes a mode that the viewer plays against a bot, and
   expect((await snapshotOf(page)).player.position.map(Math.round)).toEqual([94, 3, 0])
 })
 
+test('an app’s avatar follows a bot, and the HUD plugin starts a mode and ends it', async ({
+  page,
+  openApp,
+  publish,
+}) => {
+  const project = { 'a.glb': slab(), '../modes/siege.ts': siege('bots: 2,'), '../modes/siege.glb': siegeScene() }
+  const site = await publish(() => project)
+  await openApp(site, { player: true, game: true })
+  const botFromMiddle = () =>
+    page.evaluate(() => {
+      const avatar = window.app.three.scene.getObjectByName('avatar of Bot 1')
+      return avatar && Math.abs(Math.round(avatar.matrixWorld.elements[12]))
+    })
+  await page.getByRole('button', { name: 'Siege' }).click()
+  await expect(page.getByRole('list', { name: 'Scores' }).getByRole('listitem')).toHaveText([/Attack 0/, /Defend 0/])
+  await expect.poll(botFromMiddle).toBe(6)
+  await page.getByRole('button', { name: 'End the match' }).click()
+  await expect.poll(botFromMiddle).toBeUndefined()
+  await expect(page.getByRole('list', { name: 'Scores' })).toHaveCount(0)
+})
+
 test('a mode in another world takes the player there, and the lobby takes them back', async ({
   page,
   publish,

@@ -4,6 +4,8 @@ import { CuboidCollider, Physics, RigidBody, useRapier } from '@react-three/rapi
 import { StrictMode, Suspense, useEffect, useRef } from 'react'
 import { createRoot } from 'react-dom/client'
 import { unstable_IdlePriority, unstable_scheduleCallback } from 'scheduler'
+import { Game } from 'seamwalk/game/react'
+import { matchHud } from 'seamwalk/game/three'
 import {
   Ambience,
   LoadingOverlay,
@@ -134,6 +136,15 @@ function Raft({ at }) {
   )
 }
 
+const Avatar = ({ player }) => <mesh name={`avatar of ${player.name}`} />
+
+/** React's game, with plain three's HUD. */
+function Match() {
+  const world = useWorld()
+  useEffect(() => world.addPlugin(matchHud({ menu: true })), [world])
+  return <Game avatar={Avatar} />
+}
+
 const recordPointer = (names) =>
   Object.fromEntries(names.map((name) => [name, ({ exported }) => app.pointed.push(`${name} ${exported?.name}`)]))
 
@@ -153,6 +164,7 @@ window.show = ({
   windMetres,
   physics = true,
   sound = false,
+  game = false,
   canvas = {},
   pointer = [],
   ...world
@@ -196,6 +208,7 @@ window.show = ({
                 {physics && <LooseThings property="bouncy" component={Thing} />}
                 {ambience && <Ambience />}
                 {player && <Player {...player} />}
+                {game && <Match />}
                 {sound && <Sound />}
                 {overlay && <LoadingOverlay />}
                 {watch.map((id) => (
