@@ -27,7 +27,7 @@ export interface BakedNode {
   chunk?: { name: string; bounds: Box; error?: number }
   /** The node's mesh belongs to a cluster: the cluster's index in `ModelDetail`, and the mesh's slot in it. */
   cluster?: [number, number]
-  /** The node holds the markers: empties that stand for static objects. They cost nothing per frame. */
+  /** The node holds the empties that stand for static objects. They cost nothing per frame. */
   markers?: true
   /** With `markers`: the object id of its first child. The lower ids belong to kept objects. */
   firstMarker?: number
@@ -43,7 +43,7 @@ export interface BakedNode {
    * `OBJECT_ID_ATTRIBUTE` instead. Among colliders, only those of kept objects have ids.
    */
   objectRuns?: number[]
-  /** On a marker with no name of its own: the object that it stands for, whose named marker is in another cell. */
+  /** On an empty with no name of its own: the object that it stands for, whose named empty is in another cell. */
   cutFrom?: { name: string; properties: Record<string, Json> }
   /** In the collider scene: the node's children make one convex hull, not a triangle mesh. */
   hull?: true

@@ -9,7 +9,7 @@ import { type Geometry, joined, layoutOf, vertexCount, withAttribute } from '../
 import { isUnsheared } from '../mesh/transform.ts'
 import { boundsOfInstances, hasTriangles, type MeshInstance, placed } from '../zone/mesh-instance.ts'
 import { batchesOf } from './batches.ts'
-import type { ObjectIdOf } from './markers.ts'
+import type { ObjectIdOf } from './empties.ts'
 import type { Reused } from './reused.ts'
 import { isSeeThrough, sortedGroupsOf } from './see-through.ts'
 

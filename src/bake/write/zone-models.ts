@@ -23,9 +23,9 @@ import { isAuthored, meshInstancesOfAll, type Placeable } from '../zone/placeabl
 import { createBlockoutWriter } from './blockouts.ts'
 import { withColliders, writeColliders } from './colliders.ts'
 import { writeDraws, writeLevelled } from './draws.ts'
+import { writeEmpties } from './empties.ts'
 import { createKeptWriter } from './kept.ts'
 import { instancedIn } from './light-copies.ts'
-import { writeMarkers } from './markers.ts'
 import { createModelWriter, type ModelWriter } from './model-writer.ts'
 import type { Reused } from './reused.ts'
 
@@ -82,7 +82,7 @@ export async function writeCloseup(
   }
   kept.finish()
 
-  const objectIdOf = writeMarkers(writer, scene, zone.placeables, inventory, kept)
+  const objectIdOf = writeEmpties(writer, scene, zone.placeables, inventory, kept)
   const clusters = createClusterWriter(writer, zone.bounds, store, instancedLevels)
   const staticsByChunk = chunks.map(({ instances }) => instances.filter(({ drawn }) => drawn === 'static'))
   const instanced = instancedIn(staticsByChunk, reused.geometries)

@@ -32,7 +32,7 @@ export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map
       addToGroup(byLeaf, centreLeaf, placeable)
       continue
     }
-    // A hull cannot be cut by triangle. It goes whole to the centre, with the marker, while what is drawn of it is cut.
+    // A hull cannot be cut by triangle. It goes whole to the centre, with the empty, while what is drawn of it is cut.
     const instances = placeable.copies.flat()
     const hulls = instances.filter(({ solid }) => solid === 'hull').map((hull) => ({ ...hull, drawn: null }))
     addToGroup(byLeaf, centreLeaf, { ...placeable, copies: [hulls] })
@@ -44,7 +44,7 @@ export function cutPlaceables(placeables: readonly Placeable[], grid: Grid): Map
         const bounds = boundsOf(geometry, matrix)
         const solid = instance.solid === 'hull' ? null : instance.solid
         const cut: MeshInstance = { ...instance, geometry, hash: null, matrix, bounds, solid, levelled: undefined }
-        addToGroup(byLeaf, leaf, { ...placeable, marker: null, bounds, copies: [[cut]] })
+        addToGroup(byLeaf, leaf, { ...placeable, empty: null, bounds, copies: [[cut]] })
       }
     }
   }

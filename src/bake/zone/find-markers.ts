@@ -39,7 +39,7 @@ function fovOf(node: Node): number | undefined {
 
 /** The markers among the nodes that a zone's close-up names. */
 export function markersOf({ id, placeables }: ZoneContents, joints: ReadonlySet<Node>): Marker[] {
-  const sources = placeables.flatMap(({ kept, marker }) => marker ?? kept)
+  const sources = placeables.flatMap(({ kept, empty }) => empty ?? kept)
   return sources.flatMap((source) => {
     const { node } = source
     const kind = kindOf(source, joints)

@@ -6,7 +6,7 @@ import type { ZoneContents } from './zone-contents.ts'
 
 /**
  * A zone's meshes, measured from an origin near them. Vertices are 32-bit floats, whose step at a million metres is
- * 6 cm. The nodes of kept objects and markers stay in world coordinates, as do the placeables' own bounds.
+ * 6 cm. The nodes of kept objects and empties stay in world coordinates, as do the placeables' own bounds.
  */
 export interface LocalZone extends LocalSpace {
   placeables: readonly Placeable[]

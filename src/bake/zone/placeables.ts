@@ -9,7 +9,7 @@ export interface Placeable {
   /** The nodes that are copied as they are, parents first. Empty if it is static. */
   kept: SourceNode[]
   /** The node that a static object leaves behind as an empty, so that its name and place can still be found. */
-  marker: SourceNode | null
+  empty: SourceNode | null
   /** One list for each copy of a mesh. Where they are solid as hulls, each list makes one hull. */
   copies: MeshInstance[][]
   bounds: Box
@@ -28,8 +28,8 @@ export const meshInstancesOfAll = (placeables: readonly Placeable[]): MeshInstan
 export const isAuthored = (chunk: string): boolean => chunk.startsWith('authored:')
 
 export function solidObjectsOf(placeables: readonly Placeable[]): SolidObject[] {
-  return placeables.flatMap(({ kept, marker, copies, bounds }) => {
-    const name = (marker ?? kept[0])?.node.getName()
+  return placeables.flatMap(({ kept, empty, copies, bounds }) => {
+    const name = (empty ?? kept[0])?.node.getName()
     return name && copies.flat().some((instance) => instance.solid) ? [{ name, bounds }] : []
   })
 }
@@ -82,7 +82,7 @@ function keep(kept: SourceNode[], chunk: string): Placeable {
   for (const instance of kept.flatMap(meshInstancesOf)) {
     if (instance.drawn === 'static') instance.drawn = 'kept'
   }
-  return { kept, marker: null, copies: kept.flatMap((source) => source.copies), bounds: boundsOfNodes(kept), chunk }
+  return { kept, empty: null, copies: kept.flatMap((source) => source.copies), bounds: boundsOfNodes(kept), chunk }
 }
 
 /** Nothing can show a static object again, so it is left out, unless a tag has made it solid. */
@@ -91,14 +91,14 @@ function hiddenCopiesOf(source: SourceNode): MeshInstance[][] {
   return source.annotation.collision ? source.copies.filter(([{ solid }]) => solid) : []
 }
 
-/** One for each copy of the node's mesh, or one for an empty. The first has the marker. */
+/** One for each copy of the node's mesh, or one for an empty. The first has `empty` set. */
 function staticPlaceablesOf(source: SourceNode, chunk: string): Placeable[] {
-  const marker = source.annotation.chunk?.side === 'bl' ? null : source
+  const empty = source.annotation.chunk?.side === 'bl' ? null : source
   const copies = source.annotation.isHidden ? hiddenCopiesOf(source) : source.copies
-  if (copies.length === 0) return [{ kept: [], marker, copies: [], bounds: boundsOfNode(source), chunk }]
+  if (copies.length === 0) return [{ kept: [], empty, copies: [], bounds: boundsOfNode(source), chunk }]
   return copies.map((instances, i) => ({
     kept: [],
-    marker: i === 0 ? marker : null,
+    empty: i === 0 ? empty : null,
     copies: [instances],
     bounds: boundsOfInstances(instances),
     chunk,

@@ -19,10 +19,10 @@ const drawsNothing = (source: SourceNode): boolean =>
 
 /**
  * Leaves an empty for each named static object, unless it is already there as the ancestor of a kept one. So call it
- * after the kept objects are in. An object that is drawn here and has no such marker gets an unnamed one when it is
+ * after the kept objects are in. An object that is drawn here and has no such empty gets an unnamed one when it is
  * first asked for, so that a search by name still finds it only once.
  */
-export function writeMarkers(
+export function writeEmpties(
   writer: ModelWriter,
   scene: Scene,
   placeables: readonly Placeable[],
@@ -32,11 +32,11 @@ export function writeMarkers(
   const parent = writer.group(scene, '', { markers: true, firstMarker: kept.objectIdCount })
   const objectIds = new Map<Node, number>()
   const emptyIds: number[] = []
-  for (const { marker } of placeables) {
-    if (!marker || kept.has(marker.node) || !marker.node.getName()) continue
-    setTransform(writer.group(parent, marker.node.getName()), marker.matrix).setExtras(marker.node.getExtras())
-    if (drawsNothing(marker)) emptyIds.push(kept.objectIdCount + objectIds.size)
-    objectIds.set(marker.node, kept.objectIdCount + objectIds.size)
+  for (const { empty } of placeables) {
+    if (!empty || kept.has(empty.node) || !empty.node.getName()) continue
+    setTransform(writer.group(parent, empty.node.getName()), empty.matrix).setExtras(empty.node.getExtras())
+    if (drawsNothing(empty)) emptyIds.push(kept.objectIdCount + objectIds.size)
+    objectIds.set(empty.node, kept.objectIdCount + objectIds.size)
   }
   if (emptyIds.length > 0) addBakedExtras(parent, { emptyIds })
 
