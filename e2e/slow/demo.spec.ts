@@ -5,7 +5,7 @@ import releasedSave from '../../fixtures/island-save.json' with { type: 'json' }
 import { buildOf } from '../../src/format/manifest-file.ts'
 import { start, stopServers } from '../support/child-servers.ts'
 import { joinHeadless } from '../support/clients.ts'
-import { test } from '../support/demo.ts'
+import { savedPositionOf, test } from '../support/demo.ts'
 import { openLine } from '../support/line.ts'
 import { expectFitsPhones, PHONES, pauseAtPhase } from '../support/phone.ts'
 import { difference, shareOf } from '../support/pictures.ts'
@@ -15,7 +15,6 @@ import { BIN, expect, seamwalk } from '../support/test.ts'
 
 const buttonOf = (page, name) => page.getByRole('button', { name, exact: true })
 const feetOf = async (world) => (await world.snapshot()).player.position
-const lastPositionOf = (page) => page.evaluate(() => JSON.parse(localStorage.getItem('seamwalk island position')))
 const near = (position) => position.map((value) => expect.closeTo(value, -0.5))
 
 const waitFrames = (page, count) =>
@@ -87,11 +86,13 @@ test('the inn’s door leads both ways, people talk, and a reload keeps a shell 
   await expectShellGone()
 
   const [x, y, z] = (await world.travel('pines')).player.position
+  await page.evaluate(() => window.seamwalk.travel('pines', { yaw: 2, pitch: -0.5 }))
   await world.walkTo([x, y, z + 8])
   const { player } = await world.settled()
   expect(player.position[2]).toBeGreaterThan(z + 4)
   demo.requests.length = 0
   expect((await play()).player.position).toEqual(near(player.position))
+  expect(await page.evaluate(() => window.seamwalk.pose())).toMatchObject({ yaw: 2, pitch: -0.5 })
   const wasFetched = (zone) =>
     demo.requests.some(({ file }) => file.endsWith(entriesOf(demo, 'world')[zone].closeup.file))
   expect({ pines: wasFetched('pines'), harbour: wasFetched('harbour') }).toEqual({ pines: true, harbour: false })
@@ -194,7 +195,7 @@ test.describe('on a phone', () => {
         await resume()
       }
       await world.walkTo([-95, 0, 195])
-      expect(await lastPositionOf(page)).toBeNull()
+      expect(await savedPositionOf(page)).toBeNull()
     })
   })
 
@@ -275,7 +276,8 @@ test.describe('on a phone', () => {
         await buttonOf(page, answer).tap()
       }
       await expect(page.getByText('Shells 0 of 8')).toBeVisible()
-      await expect.poll(() => lastPositionOf(page)).toEqual(near([-95, 2, 211]))
+      await world.walkTo([-95, 0, 210.5], 4)
+      expect(await savedPositionOf(page)).toEqual(near([-95, 2, 211]))
     })
   })
 })

@@ -1,5 +1,5 @@
 // That the demo runs its rides, and shows what they say. src/apps/demo/rides has the tests of each.
-import { test } from '../support/demo.ts'
+import { savedPositionOf, test } from '../support/demo.ts'
 import { expect } from '../support/test.ts'
 
 test('a sign points to the lift, which goes up the lighthouse, and a reload in it ends on the gallery', async ({
@@ -14,7 +14,7 @@ test('a sign points to the lift, which goes up the lighthouse, and a reload in i
   await world.walkTo([-326.45, 0, -166.3], 4)
   await expect(page.getByText('The gallery.')).toBeVisible({ timeout: 120_000 })
   // A reload would begin at the lift's foot, and outside it.
-  const [x, y, z] = await page.evaluate(() => JSON.parse(localStorage.getItem('seamwalk island position')))
+  const [x, y, z] = await savedPositionOf(page)
   expect(y).toBeLessThan(35)
   expect(Math.hypot(x + 326.45, z + 166.3)).toBeGreaterThan(1.2)
   expect(await world.walkTo([-325.75, 0, -169], 4)).toBe('arrived')

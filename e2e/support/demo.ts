@@ -12,3 +12,12 @@ export const test = base.extend({
   ],
   play: ({ world, demo }, use) => use((query = '') => world.open(demo, `quality=low&${query}`)),
 })
+
+/** Where the demo would start after a reload, or null for its own start. */
+export const savedPositionOf = (page) =>
+  page.evaluate(() => {
+    // The save is written as the page is hidden.
+    document.dispatchEvent(new Event('visibilitychange'))
+    const item = Object.keys(localStorage).find((name) => name.includes('seamwalk pose'))
+    return item ? (JSON.parse(localStorage.getItem(item))[1]?.position ?? null) : null
+  })

@@ -108,3 +108,7 @@ const ORIGIN_STEP = 2048
  */
 export const originNear = (point: Vec3): Vec3 =>
   point.map((value) => Math.round(value / ORIGIN_STEP) * ORIGIN_STEP || 0) as Vec3
+
+/** The same angle, from -π to π. */
+export const wrapAngle = (radians: number): number =>
+  Math.abs(radians) <= Math.PI ? radians : Math.atan2(Math.sin(radians), Math.cos(radians))

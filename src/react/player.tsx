@@ -1,8 +1,8 @@
 import { useStore } from '@react-three/fiber'
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useRef } from 'react'
+import { type ReactNode, type Ref, useEffect, useImperativeHandle, useLayoutEffect, useRef } from 'react'
 import type { Group } from 'three'
 import { createDefaultAvatar } from '../features/player/avatar.ts'
-import { type PlayerOptions, player } from '../features/player/player.ts'
+import { player } from '../features/player/player.ts'
 import { type PlayerTuning, tuningOf } from '../features/player/tuning.ts'
 import { useEnclosingWorld } from './context.ts'
 
@@ -36,17 +36,21 @@ export function Player({ ref, children, ...props }: PlayerProps): ReactNode {
   const group = useRef<Group>(null)
   const tuning = tuningOf(props)
   const { radius, height } = tuning
-  // The plugin reads this one object in each frame.
-  const options = useRef<PlayerOptions>({}).current
-  Object.assign(options, tuning)
+  const plugin = useRef<ReturnType<typeof player>>(null)
+  const latestTuning = useRef(tuning)
   const hasOwnAvatar = children !== undefined
   useImperativeHandle(ref, () => group.current as Group, [])
   useAimWhileLocked(tuning.firstPerson)
 
+  useLayoutEffect(() => {
+    latestTuning.current = tuning
+    plugin.current?.setOptions(tuning)
+  })
+
   useEffect(() => {
-    options.avatar = group.current as Group
-    return world.addPlugin(player(options))
-  }, [world, options])
+    plugin.current = player({ ...latestTuning.current, avatar: group.current as Group })
+    return world.addPlugin(plugin.current)
+  }, [world])
 
   useEffect(() => {
     if (hasOwnAvatar) return

@@ -2,19 +2,17 @@ import source from 'virtual:seamwalk'
 import { lazy, type ReactNode, type Ref, Suspense } from 'react'
 import { Ambience, EarlyWorld, Things, type WorldApi } from 'seamwalk/react'
 import { BlankUntilReady } from './blank-until-ready.ts'
+import { SAVE, savePlugin } from './island-save.ts'
 import { Players, type PlayersProps } from './players.tsx'
 import { Rides } from './rides/rides.tsx'
 import { SCENERY_PLUGINS } from './scenery/plugins.ts'
 import { Scenery } from './scenery/scenery.tsx'
 import { SETTINGS } from './settings.ts'
-import { readLastPosition } from './stored-position.ts'
 import { Pickup } from './things/pickup.tsx'
 import { Pot } from './things/pot.tsx'
 import { Villager } from './things/villager.tsx'
 
-/** Tools ask for the canvas alone, and expect the same start each time. */
-const start = SETTINGS.zone ?? (SETTINGS.hasUi ? readLastPosition() : undefined)
-const SAVE = { key: 'seamwalk island', version: 1 }
+const PLUGINS = [...SCENERY_PLUGINS, savePlugin]
 
 const solid = import('./solid.tsx')
 const Solid = lazy(async () => ({ default: (await solid).Solid }))
@@ -28,11 +26,11 @@ export const Island = ({ ref, ...players }: IslandProps): ReactNode => (
   <EarlyWorld
     ref={ref}
     source={source}
-    start={start}
+    start={SETTINGS.zone}
     memoryMB={SETTINGS.memoryMB}
     stream={SETTINGS.stream}
     save={SAVE}
-    plugins={SCENERY_PLUGINS}
+    plugins={PLUGINS}
     expose
   >
     <BlankUntilReady />

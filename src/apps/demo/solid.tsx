@@ -1,8 +1,6 @@
 import { Physics } from '@react-three/rapier'
 import type { ReactNode } from 'react'
 import { ConnectPhysics, LooseThings, Things } from 'seamwalk/react'
-import { LastPosition } from './last-position.tsx'
-import { SETTINGS } from './settings.ts'
 import { Ball } from './things/ball.tsx'
 import { Crab } from './things/crab.tsx'
 
@@ -10,7 +8,6 @@ import { Crab } from './things/crab.tsx'
 export const Solid = (): ReactNode => (
   <Physics>
     <ConnectPhysics />
-    {SETTINGS.hasUi && <LastPosition />}
     <Things property="enemy" component={Crab} />
     <LooseThings property="ball" component={Ball} />
   </Physics>

@@ -20,6 +20,8 @@ import { createSkyDome } from './sky-dome.ts'
 
 /** The lights, fog and sky of a scene. Every light is there from the start, and only values change. */
 export interface Atmosphere {
+  /** Call before the first `update`. */
+  setOptions(options: { shadowReach: number; sky: boolean }): void
   /** Goes a `step` of the way, from 0 to 1, to the ambience of a place. Returns whether it was not there yet. */
   update(shares: readonly Share[], step: number, camera: Camera): boolean
   dispose(): void
@@ -30,8 +32,7 @@ const SHADOW_TEXELS = 2048
 const NEAR_ENOUGH = 1e-3
 const ORIGIN = new Vector3()
 
-/** `shadowReach` is half the side of the square around the camera that has shadows. */
-function createSun(shadowReach: number): DirectionalLight {
+function createSun(): DirectionalLight {
   const sun = new DirectionalLight()
   const { shadow } = sun
   sun.castShadow = true
@@ -39,24 +40,25 @@ function createSun(shadowReach: number): DirectionalLight {
   shadow.normalBias = 0.07
   shadow.bias = -0.00004
   shadow.radius = 2.5
+  return sun
+}
+
+/** `shadowReach` is half the side of the square around the camera that has shadows. */
+function setShadowReach({ shadow }: DirectionalLight, shadowReach: number): void {
   shadow.camera.left = -shadowReach
   shadow.camera.right = shadowReach
   shadow.camera.top = shadowReach
   shadow.camera.bottom = -shadowReach
   shadow.camera.near = 1
   shadow.camera.far = shadowReach * 8
-  return sun
+  shadow.camera.updateProjectionMatrix()
 }
 
-export function createAtmosphere(
-  scene: Scene,
-  context: Pick<PluginContext, 'createSkyMaterial'>,
-  { shadowReach, sky }: { shadowReach: number; sky: boolean },
-): Atmosphere {
+export function createAtmosphere(scene: Scene, context: Pick<PluginContext, 'createSkyMaterial'>): Atmosphere {
   const lighting = createLighting()
   const daylight = createDaylight()
   const dome = createSkyDome(context)
-  const sun = createSun(shadowReach)
+  const sun = createSun()
   const ambient = new HemisphereLight()
   const fog = new FogExp2(0)
   const groundLight = new Color()
@@ -65,7 +67,7 @@ export function createAtmosphere(
   const sunRotation = new Matrix4()
   const root = new Group().add(sun, sun.target, ambient)
   root.name = 'seamwalk ambience'
-  if (sky) root.add(dome.mesh)
+  let shadowReach = 0
   /** The shares whose light it shows, once it has got there. */
   let reached: readonly Share[] | null = null
   const earlierFog = scene.fog
@@ -99,6 +101,12 @@ export function createAtmosphere(
   }
 
   return {
+    setOptions(options) {
+      shadowReach = options.shadowReach
+      setShadowReach(sun, shadowReach)
+      if (options.sky) root.add(dome.mesh)
+      else root.remove(dome.mesh)
+    },
     update(shares, step, camera) {
       if (shares !== reached) {
         reached = approach(lighting, shares, step) <= NEAR_ENOUGH ? shares : null

@@ -1,31 +1,34 @@
 import type { Plugin } from '../../world/api/index.ts'
-import { createSpeaker, type Speaker } from './speaker.ts'
+import { type HasLiveOptions, LiveOptions } from '../live-options.ts'
+import { createSpeaker } from './speaker.ts'
 
-export interface SoundPlugin extends Plugin {
-  /** From 0 to 1. */
+export interface SoundOptions {
+  /** From 0 to 1. Default 1. */
+  volume?: number
+}
+
+export interface SoundPlugin extends Plugin, HasLiveOptions<SoundOptions> {
+  /** Short for `setOptions({ volume })`. */
   setVolume(volume: number): void
 }
 
 /** Plays the `audio` channel: the zones' music, cross-faded, and the app's own cues. */
-export function sound({ volume = 1 }: { volume?: number } = {}): SoundPlugin {
-  let speaker: Speaker | null = null
+export function sound(given: SoundOptions = {}): SoundPlugin {
+  const options = new LiveOptions<Required<SoundOptions>>(given, ({ volume = 1 }) => ({ volume }))
   return {
     setup({ world, reportFailure }) {
-      const own = createSpeaker(reportFailure)
-      const stopListening = world.on('audio', own.play)
-      own.setVolume(volume)
-      speaker = own
+      const speaker = createSpeaker(reportFailure)
+      const stopListening = world.on('audio', speaker.play)
+      const stopFollowing = options.follow(({ volume }) => speaker.setVolume(volume))
       return {
         dispose() {
           stopListening()
-          own.dispose()
-          if (speaker === own) speaker = null
+          stopFollowing()
+          speaker.dispose()
         },
       }
     },
-    setVolume(next) {
-      volume = next
-      speaker?.setVolume(next)
-    },
+    setOptions: options.set,
+    setVolume: (volume) => options.set({ volume }),
   }
 }

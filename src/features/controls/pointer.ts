@@ -1,4 +1,5 @@
 import type { PlayerInput } from '../../world/api/index.ts'
+import { guardLockingClick } from './locking-click.ts'
 
 export interface PointerOptions {
   /** Looks from the head, and locks the pointer on a click. */
@@ -56,6 +57,7 @@ export function pointerInput(
   const { touchAction } = canvas.style
   /** The lock is one that was asked for here, and not the app's own. */
   let hasAskedForLock = false
+  const expectLockingClick = guardLockingClick(canvas, signal)
   canvas.style.touchAction = tuning().controls ? 'none' : touchAction
   signal.addEventListener('abort', letGo)
 
@@ -71,6 +73,7 @@ export function pointerInput(
   }
   async function lock(): Promise<void> {
     hasAskedForLock = true
+    expectLockingClick()
     // A browser refuses for a moment after Escape, and in a frame that may not lock. Dragging then looks around.
     await canvas.requestPointerLock?.()?.catch(() => {})
   }

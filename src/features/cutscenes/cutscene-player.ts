@@ -55,10 +55,10 @@ function filmWith({ world, host }: PluginContext, filmCamera: Object3D): () => v
   }
 }
 
-/** Plays the cutscenes of attached zones when the primary observer is in their volumes; each only once, unless `repeat`. */
+/** Plays the cutscenes of attached zones when the primary observer is in their volumes; each only once, unless it `repeats`. */
 export class CutscenePlayer {
   readonly #context: PluginContext
-  readonly #repeat: boolean
+  readonly #repeats: () => boolean
   readonly #attached = new Map<string, LoadedZone>()
   /** Zones that have attached, and whose seen cutscenes are still to be put at their ends. */
   readonly #toRestore = new Set<LoadedZone>()
@@ -68,9 +68,9 @@ export class CutscenePlayer {
   #playback: Playback | null = null
   #lastPosition: Vec3 | null = null
 
-  constructor(context: PluginContext, repeat: boolean) {
+  constructor(context: PluginContext, repeats: () => boolean) {
     this.#context = context
-    this.#repeat = repeat
+    this.#repeats = repeats
     this.#stopListening = context.world.on('spawn', () => {
       this.#lastPosition = null
     })
@@ -143,7 +143,7 @@ export class CutscenePlayer {
     if (!zone) return
     for (const cutscene of cutscenes) {
       const { name, volume } = cutscene
-      if (!this.#repeat && this.#wasSeen(id, name)) continue
+      if (!this.#repeats() && this.#wasSeen(id, name)) continue
       const hasCrossed = this.#lastPosition !== null && volume.enteredAfter(this.#lastPosition, position) !== null
       const isIn = hasCrossed || volume.touches(position)
       if (isIn && !this.#entered.has(cutscene) && !this.#playback) this.#play(zone, name)

@@ -1,7 +1,8 @@
-import type { Plugin, WorldApi } from '../../world/api/index.ts'
+import type { Plugin, PluginContext, WorldApi, WorldState } from '../../world/api/index.ts'
 import { isStartPressed } from '../controls/gamepad.ts'
 import { isForThePage } from '../controls/keyboard.ts'
 import { addStyles, element } from '../dom.ts'
+import { type HasLiveOptions, LiveOptions } from '../live-options.ts'
 import { CutscenePlayer } from './cutscene-player.ts'
 
 export interface CutscenesOptions {
@@ -21,39 +22,53 @@ function showBars(store: WorldApi['store'], skipLabel: string, skip: () => void)
   const button = element('button', { type: 'button', onclick: skip }, skipLabel)
   const bars = element('div', { className: 'seamwalk-cutscene' }, button)
   const removeStyles = addStyles(STYLE)
-  const unsubscribe = store.subscribe(({ cutscene }) => {
+  function show({ cutscene }: WorldState): void {
     if (!cutscene) bars.remove()
     else if (!bars.isConnected) document.body.append(bars)
-  })
+  }
+  show(store.getState())
+  const unsubscribe = store.subscribe(show)
   return () => {
     unsubscribe()
+    bars.remove()
     removeStyles()
   }
 }
 
+function startCutscenes(context: PluginContext, options: LiveOptions<Required<CutscenesOptions>>): Plugin {
+  const { store } = context.world
+  const player = new CutscenePlayer(context, () => options.current.repeat)
+  let stopShowingBars: (() => void) | null = null
+  const stopFollowing = options.follow(({ skipLabel }) => {
+    stopShowingBars?.()
+    stopShowingBars = skipLabel === null ? null : showBars(store, skipLabel, player.skip)
+  })
+  function onKey(event: KeyboardEvent): void {
+    if ((event.code === 'Escape' || event.code === 'Enter') && !isForThePage(event)) player.skip()
+  }
+  window.addEventListener('keydown', onKey)
+  return {
+    attach: (zone) => player.attach(zone),
+    detach: (zone) => player.detach(zone),
+    lateUpdate: () => player.restoreSeen(),
+    update() {
+      player.update()
+      if (store.getState().cutscene && isStartPressed()) player.skip()
+    },
+    dispose() {
+      player.dispose()
+      stopFollowing()
+      stopShowingBars?.()
+      window.removeEventListener('keydown', onKey)
+    },
+  }
+}
+
 /** Plays the cutscenes that zones hold. Escape, Enter, its button or a gamepad's Start skips one. */
-export const cutscenes = ({ repeat = false, skipLabel = 'Skip' }: CutscenesOptions = {}): Plugin => ({
-  setup(context) {
-    const { store } = context.world
-    const player = new CutscenePlayer(context, repeat)
-    const stopShowingBars = skipLabel === null ? null : showBars(store, skipLabel, player.skip)
-    function onKey(event: KeyboardEvent): void {
-      if ((event.code === 'Escape' || event.code === 'Enter') && !isForThePage(event)) player.skip()
-    }
-    window.addEventListener('keydown', onKey)
-    return {
-      attach: (zone) => player.attach(zone),
-      detach: (zone) => player.detach(zone),
-      lateUpdate: () => player.restoreSeen(),
-      update() {
-        player.update()
-        if (store.getState().cutscene && isStartPressed()) player.skip()
-      },
-      dispose() {
-        player.dispose()
-        stopShowingBars?.()
-        window.removeEventListener('keydown', onKey)
-      },
-    }
-  },
-})
+export function cutscenes(given: CutscenesOptions = {}): Plugin & HasLiveOptions<CutscenesOptions> {
+  const options = new LiveOptions<Required<CutscenesOptions>>(given, ({ repeat = false, skipLabel = 'Skip' }) => ({
+    repeat,
+    skipLabel,
+  }))
+  return { setup: (context) => startCutscenes(context, options), setOptions: options.set }
+}

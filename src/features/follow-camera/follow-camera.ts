@@ -7,6 +7,7 @@ import {
   type Plugin,
   type WorldApi,
 } from '../../world/api/index.ts'
+import { DrawnSurfaces } from './drawn-surfaces.ts'
 import { eyeHeightOf, lensRadiusOf } from './head.ts'
 import { createNearPlane, type NearPlane } from './near-plane.ts'
 import { createShake } from './shake.ts'
@@ -21,15 +22,18 @@ export interface FollowCameraOptions {
 }
 
 const ZOOM = { step: 1.15, least: 0.1, most: 5 }
+/** Radians. For a steeper look upwards the camera only tilts, or it would swing in under the avatar. */
+const STEEPEST_SWING = 0.6
 
 export function lookFrom(camera: Camera, position: Vector3, { yaw, pitch }: Direction): void {
   camera.position.copy(position)
   camera.rotation.set(pitch, yaw, 0, 'YXZ')
 }
 
-/** An orbit around the player's head that draws in wherever a wall is in the way. */
+/** An orbit around the player's head that draws in wherever a wall or a roof is in the way, solid or not. */
 class FollowCamera {
   readonly shake = createShake()
+  readonly surfaces = new DrawnSurfaces()
   readonly nearPlane: NearPlane
   readonly #world: WorldApi
   readonly #options: FollowCameraOptions
@@ -73,9 +77,11 @@ class FollowCamera {
     const { character, avatar } = this.#options
     const head = this.#head.copy(avatar.position)
     head.y += eyeHeightOf(character.shape)
-    const back = this.#back.setFromSphericalCoords(1, Math.PI / 2 + pitch, yaw)
+    const back = this.#back.setFromSphericalCoords(1, Math.PI / 2 + Math.min(pitch, STEEPEST_SWING), yaw)
     const wanted = this.#wantedDistance()
-    const free = wanted > 0 ? character.clearance(head, back, wanted, lensRadiusOf(character.shape)) : 0
+    const radius = lensRadiusOf(character.shape)
+    const toSolid = wanted > 0 ? character.clearance(head, back, wanted, radius) : 0
+    const free = toSolid > 0 ? this.surfaces.clearance(head, back, toSolid, radius, seconds) : 0
     // In at once, so that no frame is drawn from inside a wall; out gently.
     this.#distance = free - this.#distance < 0.01 ? free : MathUtils.damp(this.#distance, free, 6, seconds)
     return head.addScaledVector(back, this.#distance)
@@ -93,6 +99,8 @@ export const followCamera = (options: FollowCameraOptions): Plugin => ({
       camera.nearPlane.restore,
     ]
     return {
+      attach: ({ object }) => camera.surfaces.add(object),
+      detach: ({ object }) => camera.surfaces.remove(object),
       dispose() {
         for (const cancel of cancels) cancel()
       },

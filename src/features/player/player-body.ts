@@ -22,7 +22,7 @@ import type { PlayerTuning } from './tuning.ts'
 
 /** Radians. In third person the camera rests a little above the head. */
 const PITCH = { resting: -0.25, lowest: -1.55, highest: 1.55 }
-/** The avatar is hidden while the camera is this near to its head. */
+/** The avatar is hidden while the camera is this near to the line from its feet to its head. */
 const NEAREST_CAMERA = 0.7
 const [head, lens] = [new Vector3(), new Vector3()]
 
@@ -43,6 +43,8 @@ export class PlayerBody implements PlayerController {
   readonly #direction: Direction = { yaw: 0, pitch: PITCH.resting }
   #tuning: PlayerTuning
   #isBacking = false
+  /** It has just been put down, so the last picture was of another place. */
+  #hasJustArrived = false
 
   constructor(context: PluginContext, character: Character, avatar: Object3D, tuning: PlayerTuning) {
     const { world, ground } = context
@@ -61,6 +63,7 @@ export class PlayerBody implements PlayerController {
   }
 
   retune(tuning: PlayerTuning): void {
+    if (tuning === this.#tuning) return
     const { shape } = this.#character
     const sizes = Object.keys(shape) as (keyof CharacterShape)[]
     if (sizes.some((size) => tuning[size] !== shape[size])) this.#character.setShape(characterShape(tuning))
@@ -89,6 +92,7 @@ export class PlayerBody implements PlayerController {
     this.#motion.place(destination)
     this.#avatar.position.copy(this.#character.position)
     this.#face(destination)
+    this.#hasJustArrived = true
   }
 
   preview(destination: Destination): void {
@@ -108,6 +112,7 @@ export class PlayerBody implements PlayerController {
     const facing = motion.facing
     this.#avatar.position.y += offset.y
     if (!isHeld && seconds > 0) motion.move(input, this.#heading(), this.#tuning, seconds)
+    this.#hasJustArrived = false
     followFeet(this.#avatar, this.#character, seconds)
     this.#avatar.rotation.y = motion.facing
     if (camera) this.#look(this.#direction.yaw + turn + input.turn, this.#direction.pitch + input.tilt)
@@ -120,10 +125,10 @@ export class PlayerBody implements PlayerController {
     const { camera, cameraDistance } = this.#tuning
     const priority = world.cameraPriority() ?? -Infinity
     if (camera && priority === CAMERA_PRIORITY.player) this.#catchUp.takeAlong(host.camera())
-    head.copy(this.#avatar.position).y += eyeHeightOf(this.shape())
-    const isInHead =
-      (camera && cameraDistance === 0) || host.camera().getWorldPosition(lens).distanceTo(head) <= NEAREST_CAMERA
-    this.#avatar.visible = this.#motion.mode.is === 'walking' && priority < CAMERA_PRIORITY.look && !isInHead
+    const fromFeet = host.camera().getWorldPosition(lens).sub(this.#avatar.position)
+    fromFeet.y -= MathUtils.clamp(fromFeet.y, 0, eyeHeightOf(this.shape()))
+    const isInBody = (camera && cameraDistance === 0) || fromFeet.length() <= NEAREST_CAMERA
+    this.#avatar.visible = this.#motion.mode.is === 'walking' && priority < CAMERA_PRIORITY.look && !isInBody
   }
 
   beforeRender(): void {
@@ -141,7 +146,8 @@ export class PlayerBody implements PlayerController {
     const { world, host } = this.#context
     const { right, forward, heading } = world.input
     if (heading !== null) return { yaw: heading, pitch: 0 }
-    return right || forward ? directionOf(host.camera()) : this.#direction
+    const isPictureStale = this.#hasJustArrived && world.cameraPriority() === CAMERA_PRIORITY.player
+    return (right || forward) && !isPictureStale ? directionOf(host.camera()) : this.#direction
   }
 
   #restingPitch(): number {

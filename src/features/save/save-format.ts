@@ -1,4 +1,4 @@
-import { idOfEntry, normalised, type StateEntry } from '../../world/api/index.ts'
+import { idOfEntry, normalised, type Pose, type StateEntry } from '../../world/api/index.ts'
 
 export interface SaveStorage {
   getItem(key: string): string | null
@@ -13,6 +13,8 @@ export interface SaveOptions {
   version: number
   /** Brings a save of an earlier version up to date. Without it, such a save is kept as it is, and not used. */
   migrate?(entries: StateEntry[], from: number): StateEntry[]
+  /** Also keeps where the player last stood on fixed ground, and starts them there. A function may refuse a pose. */
+  pose?: boolean | ((pose: Pose) => boolean)
   /** Default: `localStorage`. */
   storage?: SaveStorage
 }

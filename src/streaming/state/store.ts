@@ -64,8 +64,8 @@ export interface WorldCues<Id extends string = string> {
 export interface WorldEvents<Id extends string = string> extends WorldCues<Id> {
   /** The world has opened, or a transition has ended, and the player has control. A late subscriber hears of it too. */
   ready: Record<string, never>
-  /** The player was put down. `yaw` is the way that the spawn faces, and `path` the path that led there. */
-  spawn: { zone: Id | null; position: Vec3; yaw: number | null; path: string | null }
+  /** The player was put down. An angle is null unless the travel or the spawn gave it. `path` is the path that led there. */
+  spawn: { zone: Id | null; position: Vec3; yaw: number | null; pitch: number | null; path: string | null }
   /** A zone's close-up is in the scene. */
   attach: { zone: Id }
   /** A zone's close-up is about to be freed: let go of its objects. */

@@ -1,5 +1,5 @@
 import type { DirectoryEntry, Start } from '../../format/manifest.ts'
-import type { Box, Vec3 } from '../../format/space.ts'
+import { type Box, type Vec3, wrapAngle } from '../../format/space.ts'
 import { asError, hasLasted } from '../../tasks/retry.ts'
 import type { Emitter } from '../state/events.ts'
 import { createLocks } from '../state/locks.ts'
@@ -124,10 +124,15 @@ function checkPlace(place: Vec3): void {
   }
 }
 
-function checkDirection({ yaw = 0, pitch = 0 }: Partial<Direction>): void {
-  if (!Number.isFinite(yaw) || !Number.isFinite(pitch)) {
-    throw new Error(`Cannot travel with a yaw of ${yaw} and a pitch of ${pitch}: each is a finite number of radians.`)
+/** Brings the angles that are given into their ranges. */
+function checkedDirection(given: Partial<Direction>): Partial<Direction> {
+  for (const [name, angle] of Object.entries(given)) {
+    if (!Number.isFinite(angle)) throw new Error(`Cannot travel with a ${name} of ${angle}: it is a number of radians.`)
   }
+  const direction = { ...given }
+  if (given.yaw !== undefined) direction.yaw = wrapAngle(given.yaw)
+  if (given.pitch !== undefined) direction.pitch = Math.max(-Math.PI / 2, Math.min(given.pitch, Math.PI / 2))
+  return direction
 }
 
 /** A goal as the `travel` event names it. */
@@ -256,8 +261,7 @@ export function createTravelController<World extends TravelWorld>(
     const { position, zone } = destination
     const streamer = travel.world.streamer as Streamer
     streamer.destination = { ...createObserver(position, zone ? [zone] : []), namedZone: zone }
-    const direction = { ...destination.direction, ...travel.direction }
-    checkDirection(direction)
+    const direction = checkedDirection({ ...destination.direction, ...travel.direction })
     state = { is: 'loading', travel, destination: { ...destination, direction } }
   }
 
@@ -282,6 +286,7 @@ export function createTravelController<World extends TravelWorld>(
       zone: zone ?? null,
       position,
       yaw: destination.direction?.yaw ?? destination.yaw ?? null,
+      pitch: destination.direction?.pitch ?? null,
       path: destination.through?.path ?? null,
     })
   }

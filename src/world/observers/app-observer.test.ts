@@ -31,7 +31,7 @@ test('a body is started at the spawn, held at ground that is late, and goes on a
   page.world.on('spawn', (event) => spawns.push(event))
   const observer = page.world.addObserver({ body }, { hold: true, spawn: true, originHeight: 0.5 })
   await page.until(() => !observer.isHeld())
-  expect(spawns).toEqual([{ zone: 'a', position: [5, 0, 7], yaw: expect.closeTo(1), path: null }])
+  expect(spawns).toEqual([{ zone: 'a', position: [5, 0, 7], yaw: expect.closeTo(1), pitch: null, path: null }])
 
   body.setLinvel({ x: 30, y: 0, z: 0 }, true)
   await page.wait(3)

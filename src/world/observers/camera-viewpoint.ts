@@ -18,10 +18,15 @@ import type { Orbit } from '../api/camera.ts'
 const size = new Vector2()
 const vector = new Vector3()
 
-/** Which way a camera looks. One that looks straight down has the yaw of its picture's top. */
+/** Which way a camera looks. One that looks steeply down has the yaw of its picture's top. */
 export function directionOf(camera: Camera): Direction {
-  const { x, y } = new Euler().setFromQuaternion(camera.getWorldQuaternion(new Quaternion()), 'YXZ')
-  return { yaw: y, pitch: x }
+  const rotation = camera.getWorldQuaternion(new Quaternion())
+  const back = new Vector3(0, 0, 1).applyQuaternion(rotation)
+  const right = new Vector3(1, 0, 0).applyQuaternion(rotation)
+  const pitch = Math.atan2(-back.y, Math.hypot(back.x, back.z))
+  // A camera that hovers over the player leans whichever way it lags, while its picture keeps its sides.
+  const isSteep = Math.abs(pitch) > Math.PI / 4
+  return { yaw: isSteep ? Math.atan2(-right.z, right.x) : Math.atan2(back.x, back.z), pitch }
 }
 
 /** Leaves it alone if neither angle is given. */

@@ -1,5 +1,5 @@
 import { type Camera, Vector3 } from 'three'
-import type { Vec3 } from '../../format/space.ts'
+import { type Vec3, wrapAngle } from '../../format/space.ts'
 import type { Destination, Traveller } from '../../streaming/travel/travel-controller.ts'
 import { flatAxisOf, onPlane } from '../../streaming/zones/flat-observer.ts'
 import { createObserver, type Observer } from '../../streaming/zones/occupancy.ts'
@@ -65,9 +65,10 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
   function placeCamera({ position: to, direction: wanted }: Destination): void {
     if (wanted) turnCamera(camera(), wanted)
     const direction = cameraDirection()
-    const { position } = camera()
-    if (direction) position.fromArray(onPlane(to, direction, position.toArray()))
-    else position.fromArray(to)
+    const { position, parent } = camera()
+    const from = camera().getWorldPosition(vector).toArray()
+    position.fromArray(direction ? onPlane(to, direction, from) : to)
+    parent?.worldToLocal(position)
   }
 
   /** After a travel, a body must not keep the zones and the heading that it had before. */
@@ -129,7 +130,10 @@ export function createObservers({ camera, start, onChange, onPrimaryAt }: Observ
     },
     placeOf,
     pose() {
-      if (primaryBody.player) return primaryBody.player.pose()
+      if (primaryBody.player) {
+        const pose = primaryBody.player.pose()
+        return pose && { ...pose, yaw: wrapAngle(pose.yaw) }
+      }
       const position = primaryBody.position()
       return position && { position, ...directionOf(camera()) }
     },

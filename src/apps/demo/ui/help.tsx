@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import { Sheet } from './sheet.tsx'
 
 const CONTROLS = [
-  { action: 'Walk', keyboard: 'WASD or arrows', touch: 'Drag on the left', gamepad: 'Left stick' },
+  { action: 'Walk', keyboard: 'WASD, or ↑ ↓', touch: 'Drag on the left', gamepad: 'Left stick' },
   { action: 'Run', keyboard: 'Shift', touch: 'Drag farther', gamepad: 'Right trigger' },
   { action: 'Jump', keyboard: 'Space', touch: 'Tap on the right', gamepad: 'A' },
-  { action: 'Look', keyboard: 'Drag; wheel to zoom', touch: 'Drag on the right', gamepad: 'Right stick' },
+  { action: 'Look', keyboard: 'Drag, or ← →; wheel to zoom', touch: 'Drag on the right', gamepad: 'Right stick' },
 ]
 
 interface HelpProps {
