@@ -50,12 +50,14 @@ test('the tour: a click locks the pointer, names an exhibit, and opens the door 
   await openExample('tour')
   await keepPicture(page, 'hall')
   await world.travel([-2.4, 0, 0])
-  await page.evaluate(() => document.querySelector('canvas').addEventListener('click', () => (window.wasClicked = true)))
+  await page.evaluate(() =>
+    document.querySelector('canvas').addEventListener('click', () => (window.wasClicked = true)),
+  )
   await lockPointerWithClick(page)
   await world.settled()
   expect([await page.locator('output').count(), await page.evaluate(() => window.wasClicked)]).toEqual([0, undefined])
   // The pointer is still up there, and the middle of the picture is now what counts.
-  await world.travel([2.4, 0, 0])
+  await world.travel({ position: [2.4, 0, 0], yaw: 0, pitch: 0 })
   await clickWhileLocked(page)
   await expect(page.locator('output')).toHaveText('Twenty faces')
   await keepPicture(page, 'named')
