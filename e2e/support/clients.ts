@@ -1,7 +1,7 @@
 import { Client, type Room } from '@colyseus/sdk'
 import { sendRequest } from '../../src/match/colyseus/colyseus-transport.ts'
 import { DELTA_MESSAGE, PROTOCOL, ROOM_TYPE } from '../../src/match/colyseus/wire.ts'
-import type { PlayerRequest, Pose, StateDelta } from '../../src/match/rules/protocol.ts'
+import type { PlayerRequest, StateDelta, TimedPosition } from '../../src/match/rules/protocol.ts'
 import type { FullView } from '../../src/match/rules/view.ts'
 
 /** A player with no page, which speaks to a server as a page does. */
@@ -9,12 +9,12 @@ export interface HeadlessClient {
   room: Room
   /** Empty until the first state delta. */
   view: Partial<FullView>
-  poses: Map<string, Pose>
+  poses: Map<string, TimedPosition>
   /** The code with which the connection ended. */
   closed: number | null
   /** Whether it answers each spawn command with `synced` at once. */
   reportsSynced: boolean
-  onPose?(pose: Pose): void
+  onPose?(pose: TimedPosition): void
   send(request: PlayerRequest): void
 }
 

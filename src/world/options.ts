@@ -1,7 +1,7 @@
 import type { Camera, Scene, WebGLRenderer } from 'three'
 import type { StreamSettings } from '../format/manifest.ts'
 import { memoryMBFor } from '../streaming/detail/device-budget.ts'
-import type { Goal } from '../streaming/travel/travel-controller.ts'
+import type { Goal } from '../streaming/travel/destination.ts'
 import type { TravelTarget } from './api/travel.ts'
 import type { LiveWorldOptions, Plugin } from './api/world-api.ts'
 import type { Physics } from './physics/physics.ts'

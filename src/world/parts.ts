@@ -5,15 +5,15 @@ import { createBackend } from '../render/create-backend.ts'
 import { createGpuMemory } from '../streaming/detail/gpu-memory.ts'
 import { createEmitter, type Emitter } from '../streaming/state/events.ts'
 import { createWorldStore, type WorldEvents, type WorldStore } from '../streaming/state/store.ts'
-import { createZoneValues, type StoredZoneValues } from '../streaming/state/zone-values.ts'
+import { StoredZoneValues } from '../streaming/state/zone-values.ts'
 import { createGroundReadiness, type GroundReadiness } from '../streaming/travel/ground-readiness.ts'
-import { createTravelController, type TravelController } from '../streaming/travel/travel-controller.ts'
+import { TravelController } from '../streaming/travel/travel-controller.ts'
 import { originFor } from '../streaming/view/origin.ts'
 import type { RunningGame } from './api/game.ts'
 import type { Host } from './api/hooks.ts'
-import { type LoadedWorld, loadWorld } from './load/loaded-world.ts'
+import { LoadedWorld } from './load/loaded-world.ts'
 import { manifestUrlOf } from './load/manifest-url.ts'
-import { createObservers, type Observers } from './observers/observers.ts'
+import { Observers } from './observers/observers.ts'
 import { Settings, type WorldOptions } from './options.ts'
 import { LatePhysics } from './physics/late-physics.ts'
 import type { Physics } from './physics/physics.ts'
@@ -82,9 +82,9 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
   const store = createWorldStore()
   const events = createEmitter<WorldEvents>(reportError)
   const shared = { host, root, backend, physics, plugins, store, events }
-  const observers = createObservers({
+  const observers = new Observers({
     camera: host.camera,
-    start: (): Vec3 | undefined => travel.active.graph?.manifest.start?.position,
+    start: (): Vec3 | undefined => travel.active.manifest?.start?.position,
     onChange(needsStart) {
       if (needsStart) store.setState({ ready: false })
       host.invalidate()
@@ -92,17 +92,17 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
     onPrimaryAt: (position) => followWithOrigin(position, shared),
   })
   const loading = { ...shared, stream, createWorker, memory: createGpuMemory(), memoryMB: settings.budgetFor }
-  const travel = createTravelController({
+  const travel = new TravelController({
     url: manifestUrlOf(options.source),
     start: () => settings.start,
-    openWorld: (url) => loadWorld(url, { ...loading, onManifest: () => values.checkWorld() }),
+    openWorld: (url) => new LoadedWorld(url, { ...loading, onManifest: () => values.checkWorld() }),
     traveller: () => observers.primaryBody,
     onRequest: host.invalidate,
     store,
     events,
   })
   const zones = new ZoneIndex(travel, observers)
-  const values: StoredZoneValues = createZoneValues(() => zones.infoOf(travel.current)?.name ?? null)
+  const values: StoredZoneValues = new StoredZoneValues(() => zones.infoOf(travel.current)?.name ?? null)
   // A change of world changes the store first, so this hears of it before the app does.
   store.subscribe(values.checkWorld)
   return {

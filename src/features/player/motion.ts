@@ -11,7 +11,7 @@ import type {
   ZoneId,
 } from '../../world/api/index.ts'
 import { createAutopilot } from './autopilot.ts'
-import { createWalker } from './walker.ts'
+import { createWalker, type Walker } from './walker.ts'
 
 export interface Speeds {
   /** Metres a second. Default 4. */
@@ -24,20 +24,6 @@ export interface Speeds {
 
 export type MotionMode = { is: 'nowhere' | 'walking' } | { is: 'flying'; speed: number }
 
-/** Moves the player's body: by the controls or by the autopilot, on foot or in flight. */
-export interface Motion {
-  readonly mode: MotionMode
-  /** Radians about Y by which an avatar that faces +Z is turned. */
-  readonly facing: number
-  status(): PlayerStatus
-  place(destination: Destination): void
-  /** Follows what it stands on, whether or not it is held. */
-  ride: Character['ride']
-  move(input: PlayerInput, heading: Direction, speeds: Speeds, seconds: number): void
-  walkTo(to: Vec3, speed: number): Promise<WalkResult>
-  dispose(): void
-}
-
 /** The body moves in steps of at most this long and this far, however slow the frames. Only a fall needs short ones. */
 const LONGEST_STEP = { secondsInAir: 1 / 60, secondsOnGround: 1 / 15, metres: 0.3 }
 /** Nor does it go farther in one frame than the triggers around it reach. */
@@ -46,118 +32,140 @@ const MOST_METRES_A_FRAME = 10
 const RESPONSE = { ground: 14, air: 4, turn: 14 }
 const ORIGIN = { x: 0, y: 0 }
 
-/** `rescue` takes a player who has fallen out of the world to a place, or to a zone, or with null to the start. */
-export function createMotion(
-  character: Character,
-  ground: StreamedGround,
-  rescue: (to: Vec3 | ZoneId | null) => void,
-): Motion {
-  const { position } = character
-  const walker = createWalker(character, ground)
-  const autopilot = createAutopilot()
-  const velocity = new Vector2()
-  const wantedVelocity = new Vector2()
-  const offset = new Vector3()
-  let mode: MotionMode = { is: 'nowhere' }
-  let facing = 0
-  let falls = 0
+/** Moves the player's body: by the controls or by the autopilot, on foot or in flight. */
+export class Motion {
+  readonly #character: Character
+  readonly #ground: StreamedGround
+  readonly #rescue: (to: Vec3 | ZoneId | null) => void
+  readonly #walker: Walker
+  readonly #autopilot = createAutopilot()
+  readonly #velocity = new Vector2()
+  readonly #wantedVelocity = new Vector2()
+  readonly #offset = new Vector3()
+  #mode: MotionMode = { is: 'nowhere' }
+  #facing = 0
+  #falls = 0
 
-  function place({ position: at, yaw, direction, isExact, flyTowards, through }: Destination): void {
-    if (mode.is !== 'nowhere') autopilot.cancel(through)
-    velocity.set(0, 0)
-    facing = (direction?.yaw ?? yaw ?? facing - Math.PI) + Math.PI
-    const isOverGround = !flyTowards && walker.stand(at, isExact ? 0.5 : 100)
-    if (flyTowards) mode = { is: 'flying', speed: offset.fromArray(at).distanceTo(new Vector3(...flyTowards)) / 2 }
-    else if (isOverGround || mode.is !== 'flying') mode = { is: 'walking' }
-    if (mode.is === 'flying') character.place(offset.fromArray(at))
+  /** `rescue` takes a player who has fallen out of the world to a place, or to a zone, or with null to the start. */
+  constructor(character: Character, ground: StreamedGround, rescue: (to: Vec3 | ZoneId | null) => void) {
+    this.#character = character
+    this.#ground = ground
+    this.#rescue = rescue
+    this.#walker = createWalker(character, ground)
   }
 
-  function fly({ right, forward, up, run }: PlayerInput, heading: Direction, speed: number, seconds: number): void {
-    const piloted = autopilot.steer(position, seconds, false)
+  get mode(): MotionMode {
+    return this.#mode
+  }
+
+  /** Radians about Y by which an avatar that faces +Z is turned. */
+  get facing(): number {
+    return this.#facing
+  }
+
+  status(): PlayerStatus {
+    const isWalking = this.#mode.is === 'walking'
+    return {
+      grounded: isWalking && this.#character.grounded,
+      held: isWalking && this.#walker.held,
+      flying: this.#mode.is === 'flying',
+      landing: isWalking && this.#walker.landing,
+      falls: this.#falls,
+    }
+  }
+
+  place({ position: at, yaw, direction, isExact, flyTowards, through }: Destination): void {
+    if (this.#mode.is !== 'nowhere') this.#autopilot.cancel(through)
+    this.#velocity.set(0, 0)
+    this.#facing = (direction?.yaw ?? yaw ?? this.#facing - Math.PI) + Math.PI
+    const isOverGround = !flyTowards && this.#walker.stand(at, isExact ? 0.5 : 100)
+    if (flyTowards)
+      this.#mode = { is: 'flying', speed: this.#offset.fromArray(at).distanceTo(new Vector3(...flyTowards)) / 2 }
+    else if (isOverGround || this.#mode.is !== 'flying') this.#mode = { is: 'walking' }
+    if (this.#mode.is === 'flying') this.#character.place(this.#offset.fromArray(at))
+  }
+
+  /** Follows what it stands on, whether or not it is held. */
+  ride(seconds: number): ReturnType<Character['ride']> {
+    const carried = this.#mode.is === 'walking' ? this.#character.ride(seconds) : { offset: new Vector3(), turn: 0 }
+    this.#facing += carried.turn
+    return carried
+  }
+
+  move(input: PlayerInput, heading: Direction, speeds: Speeds, seconds: number): void {
+    if (input.right || input.forward) this.#autopilot.cancel()
+    if (this.#mode.is === 'flying') this.#fly(input, heading, this.#mode.speed, seconds)
+    if (this.#mode.is === 'walking') this.#walk(input, heading, speeds, seconds)
+  }
+
+  walkTo(to: Vec3, speed: number): Promise<WalkResult> {
+    return this.#autopilot.walkTo(to, speed)
+  }
+
+  dispose(): void {
+    this.#autopilot.cancel()
+  }
+
+  #fly({ right, forward, up, run }: PlayerInput, heading: Direction, speed: number, seconds: number): void {
+    const { position } = this.#character
+    const piloted = this.#autopilot.steer(position, seconds, false)
     if (piloted) {
-      offset.set(piloted[0], 0, piloted[1]).multiplyScalar(seconds)
+      this.#offset.set(piloted[0], 0, piloted[1]).multiplyScalar(seconds)
     } else {
       const sideways = { x: Math.cos(heading.yaw) * right, y: up, z: -Math.sin(heading.yaw) * right }
-      offset.setFromSphericalCoords(forward, Math.PI / 2 - heading.pitch, heading.yaw + Math.PI).add(sideways)
-      offset.multiplyScalar(speed * (run ? 3 : 1) * seconds)
+      this.#offset.setFromSphericalCoords(forward, Math.PI / 2 - heading.pitch, heading.yaw + Math.PI).add(sideways)
+      this.#offset.multiplyScalar(speed * (run ? 3 : 1) * seconds)
     }
-    character.place(offset.add(position))
+    this.#character.place(this.#offset.add(position))
   }
 
-  function turnToVelocity(seconds: number): void {
-    if (velocity.lengthSq() <= 0.01) return
-    const turn = MathUtils.euclideanModulo(Math.atan2(velocity.x, velocity.y) - facing + Math.PI, 2 * Math.PI) - Math.PI
-    facing += turn * Math.min(1, RESPONSE.turn * seconds)
+  #turnToVelocity(seconds: number): void {
+    if (this.#velocity.lengthSq() <= 0.01) return
+    const turn =
+      MathUtils.euclideanModulo(Math.atan2(this.#velocity.x, this.#velocity.y) - this.#facing + Math.PI, 2 * Math.PI) -
+      Math.PI
+    this.#facing += turn * Math.min(1, RESPONSE.turn * seconds)
   }
 
   /** Takes one step of at most `longest` seconds. */
-  function walkStep(longest: number): { seconds: number; metres: number } {
-    const piloted = autopilot.steer(position, longest, walker.held)
+  #walkStep(longest: number): { seconds: number; metres: number } {
+    const piloted = this.#autopilot.steer(this.#character.position, longest, this.#walker.held)
     if (piloted) {
-      velocity.fromArray(piloted)
+      this.#velocity.fromArray(piloted)
     } else {
-      velocity.lerp(wantedVelocity, 1 - Math.exp(-(character.grounded ? RESPONSE.ground : RESPONSE.air) * longest))
-      if (velocity.lengthSq() < 1e-4) velocity.set(0, 0)
+      this.#velocity.lerp(
+        this.#wantedVelocity,
+        1 - Math.exp(-(this.#character.grounded ? RESPONSE.ground : RESPONSE.air) * longest),
+      )
+      if (this.#velocity.lengthSq() < 1e-4) this.#velocity.set(0, 0)
     }
-    const speed = velocity.length()
+    const speed = this.#velocity.length()
     const seconds = Math.min(longest, LONGEST_STEP.metres / speed)
-    walker.step(velocity.x, velocity.y, seconds)
-    turnToVelocity(seconds)
+    this.#walker.step(this.#velocity.x, this.#velocity.y, seconds)
+    this.#turnToVelocity(seconds)
     // The autopilot stops on the spot: it has no momentum to carry past its goal.
-    if (piloted) velocity.set(0, 0)
+    if (piloted) this.#velocity.set(0, 0)
     return { seconds, metres: speed * seconds }
   }
 
-  function walk({ right, forward, run, jump }: PlayerInput, { yaw }: Direction, speeds: Speeds, seconds: number): void {
-    wantedVelocity.set(right, -forward).clampLength(0, 1).rotateAround(ORIGIN, -yaw)
-    wantedVelocity.multiplyScalar(run ? speeds.runSpeed : speeds.walkSpeed)
-    if (jump) walker.jump(speeds.jumpHeight)
+  #walk({ right, forward, run, jump }: PlayerInput, { yaw }: Direction, speeds: Speeds, seconds: number): void {
+    this.#wantedVelocity.set(right, -forward).clampLength(0, 1).rotateAround(ORIGIN, -yaw)
+    this.#wantedVelocity.multiplyScalar(run ? speeds.runSpeed : speeds.walkSpeed)
+    if (jump) this.#walker.jump(speeds.jumpHeight)
     let secondsLeft = seconds
     let metres = 0
     while (secondsLeft > 1e-6 && metres < MOST_METRES_A_FRAME) {
-      const longest = character.grounded && !jump ? LONGEST_STEP.secondsOnGround : LONGEST_STEP.secondsInAir
+      const longest = this.#character.grounded && !jump ? LONGEST_STEP.secondsOnGround : LONGEST_STEP.secondsInAir
       // A frame that is a little over a step long is still one step.
       const stepsLeft = Math.max(1, Math.ceil(secondsLeft / longest - 0.25))
-      const step = walkStep(secondsLeft / stepsLeft)
+      const step = this.#walkStep(secondsLeft / stepsLeft)
       secondsLeft -= step.seconds
       metres += step.metres
     }
-    const refuge = walker.takeRefugeAfterFall()
+    const refuge = this.#walker.takeRefugeAfterFall()
     if (!refuge) return
-    falls++
-    autopilot.cancel()
-    rescue(refuge === 'nowhere' ? ground.nearestSolidZone(position.toArray()) : refuge)
-  }
-
-  return {
-    get mode() {
-      return mode
-    },
-    get facing() {
-      return facing
-    },
-    status() {
-      const isWalking = mode.is === 'walking'
-      return {
-        grounded: isWalking && character.grounded,
-        held: isWalking && walker.held,
-        flying: mode.is === 'flying',
-        landing: isWalking && walker.landing,
-        falls,
-      }
-    },
-    place,
-    ride(seconds) {
-      const carried = mode.is === 'walking' ? character.ride(seconds) : { offset: new Vector3(), turn: 0 }
-      facing += carried.turn
-      return carried
-    },
-    move(input, heading, speeds, seconds) {
-      if (input.right || input.forward) autopilot.cancel()
-      if (mode.is === 'flying') fly(input, heading, mode.speed, seconds)
-      if (mode.is === 'walking') walk(input, heading, speeds, seconds)
-    },
-    walkTo: autopilot.walkTo,
-    dispose: () => autopilot.cancel(),
+    this.#falls++
+    this.#autopilot.cancel()
+    this.#rescue(refuge === 'nowhere' ? this.#ground.nearestSolidZone(this.#character.position.toArray()) : refuge)
   }
 }

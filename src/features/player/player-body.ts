@@ -17,7 +17,7 @@ import {
 import { lookFrom } from '../follow-camera/follow-camera.ts'
 import { eyeHeightOf } from '../follow-camera/head.ts'
 import { type CatchUp, createCatchUp } from './catch-up.ts'
-import { createMotion, type Motion } from './motion.ts'
+import { Motion } from './motion.ts'
 import type { PlayerTuning } from './tuning.ts'
 
 /** Radians. In third person the camera rests a little above the head. */
@@ -54,7 +54,7 @@ export class PlayerBody implements PlayerController {
     this.#tuning = tuning
     this.#direction.pitch = this.#restingPitch()
     // If a rescue fails, the player falls on, and is rescued again.
-    this.#motion = createMotion(character, ground, (to) => world.travel(to, { transition: false }).catch(() => {}))
+    this.#motion = new Motion(character, ground, (to) => world.travel(to, { transition: false }).catch(() => {}))
     this.#catchUp = createCatchUp(avatar)
   }
 

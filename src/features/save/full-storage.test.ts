@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { createZoneValues } from '../../streaming/state/zone-values.ts'
+import { StoredZoneValues } from '../../streaming/state/zone-values.ts'
 import { openSaveFile } from './save-file.ts'
 
 /** A browser's storage: it counts the characters of names and texts, and takes any write that does not add to them. */
@@ -41,7 +41,7 @@ const withoutListing = ({ getItem, setItem }) => ({ getItem, setItem })
 
 function open(storage, options) {
   const status = { error: null }
-  const values = createZoneValues(() => 'w')
+  const values = new StoredZoneValues(() => 'w')
   const onError = (error) => Object.assign(status, { error: error?.message ?? null })
   const file = openSaveFile({ key: 'game', version: 1, storage, ...options }, { ...values, onError })
   values.setStorage(file)

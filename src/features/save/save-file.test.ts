@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { createZoneValues } from '../../streaming/state/zone-values.ts'
+import { StoredZoneValues } from '../../streaming/state/zone-values.ts'
 import { openSaveFile } from './save-file.ts'
 
 /** The two kinds of storage, over an object: one that can list its items, as a browser's can, and one that cannot. */
@@ -20,7 +20,7 @@ const listing = (disk) => ({
 
 function openOn(storage, { world = '', ...options } = {}) {
   const status = { error: null }
-  const values = createZoneValues(() => world)
+  const values = new StoredZoneValues(() => world)
   const onError = (error) => Object.assign(status, { error: error?.message ?? null })
   const file = openSaveFile({ key: 'game', version: 2, storage, ...options }, { ...values, onError })
   values.setStorage(file)

@@ -1,7 +1,7 @@
 import { createStore } from 'zustand/vanilla'
 import type { MatchSnapshot, PluginContext, RunningGame, TriggerVolume, WorldInfo } from '../../world/api/index.ts'
 import type { Phase } from '../rules/mode.ts'
-import { type Pose, type StateDelta, UPDATE_RATE } from '../rules/protocol.ts'
+import { type StateDelta, type TimedPosition, UPDATE_RATE } from '../rules/protocol.ts'
 import type { FullView, PlayerView } from '../rules/view.ts'
 import { ModeCamera } from './mode-camera.ts'
 import { createPoseBuffer, type PoseBuffer } from './pose-buffer.ts'
@@ -157,7 +157,7 @@ export class GameClient implements RunningGame {
     }
   }
 
-  #bufferPoses(poses: readonly Pose[], players: readonly PlayerView[]): void {
+  #bufferPoses(poses: readonly TimedPosition[], players: readonly PlayerView[]): void {
     for (const pose of poses) {
       const buffer = this.poseBuffers.get(pose.id) ?? createPoseBuffer()
       this.poseBuffers.set(pose.id, buffer)

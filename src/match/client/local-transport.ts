@@ -1,6 +1,6 @@
 import { retryUrlOf } from '../../format/urls.ts'
 import { backOff } from '../../tasks/retry.ts'
-import { createManager, type Manager } from '../rules/manager.ts'
+import { Manager } from '../rules/manager.ts'
 import { createDeltaTracker, handleRequest, type StateDelta } from '../rules/protocol.ts'
 import { type RulesModule, readRulebook } from '../rules/rulebook.ts'
 import type { Transport, TransportOptions } from './transport.ts'
@@ -21,7 +21,7 @@ export function openLocalTransport(options: TransportOptions): Transport | null 
   function run(rulesModule: RulesModule): void {
     if (!isOpen) return
     const rulebook = readRulebook(rulesModule, modeScenes)
-    const manager = createManager({ rulebook, random: Math.random, onError: console.error })
+    const manager = new Manager({ rulebook, random: Math.random, onError: console.error })
     manager.join(LOCAL_PLAYER, playerName)
     running = { manager, nextDelta: createDeltaTracker(manager, LOCAL_PLAYER) }
     onConnectionState('local')

@@ -1,10 +1,10 @@
 import { TELEPORT_DISTANCE } from '../../format/body.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
-import { type Pose, UPDATE_RATE } from '../rules/protocol.ts'
+import { type TimedPosition, UPDATE_RATE } from '../rules/protocol.ts'
 
 /** Plays another player's poses back a moment late, so that there is nearly always a next one to move towards. */
 export interface PoseBuffer {
-  add(pose: Pose): void
+  add(pose: TimedPosition): void
   /** Lets `seconds` pass, and returns the interpolated pose. Null until one has been added. */
   advance(seconds: number): { position: Vec3; yaw: number } | null
 }
@@ -18,11 +18,11 @@ const MAX_POSES = 100
 const clamp = (value: number, low: number, high: number): number => Math.min(high, Math.max(low, value))
 
 /** False after a respawn, a teleport or a restart of the sender's clock, none of which is interpolated. */
-const isContinuous = (last: Pose, next: Pose): boolean =>
+const isContinuous = (last: TimedPosition, next: TimedPosition): boolean =>
   last.sequence === next.sequence && next.time > last.time && distance(last.position, next.position) < TELEPORT_DISTANCE
 
 export function createPoseBuffer(): PoseBuffer {
-  let poses: Pose[] = []
+  let poses: TimedPosition[] = []
   /** On the sender's clock. */
   let playbackTime = 0
   /** A running average of the seconds between the sender's poses. */

@@ -186,5 +186,3 @@ export class Manager {
     }
   }
 }
-
-export const createManager = (options: ManagerOptions): Manager => new Manager(options)

@@ -14,7 +14,7 @@ export type PlayerRequest =
   | { type: 'rename'; name: string }
 
 /** Where a player was, at a time on their own clock. A new `sequence` means that they were teleported there. */
-export interface Pose {
+export interface TimedPosition {
   id: string
   sequence: number
   time: number
@@ -27,7 +27,7 @@ export interface StateDelta {
   /** The keys of the player's view that have a new value. */
   view?: Partial<FullView>
   /** Of the other players who have sent a move or been teleported. */
-  poses?: Pose[]
+  poses?: TimedPosition[]
 }
 
 export function handleRequest(manager: Manager, id: string, request: PlayerRequest): void {
@@ -37,8 +37,8 @@ export function handleRequest(manager: Manager, id: string, request: PlayerReque
   else manager.reportLoad(id, request.sequence, request.type)
 }
 
-function posesOfOthers(manager: Manager, self: PlayerSlot): Pose[] {
-  const poses: Pose[] = []
+function posesOfOthers(manager: Manager, self: PlayerSlot): TimedPosition[] {
+  const poses: TimedPosition[] = []
   for (const slot of manager.slots) {
     const { id, spawnCommand, time, position, yaw } = slot
     if (slot === self || !position || !manager.isInPlay(slot)) continue
@@ -50,7 +50,7 @@ function posesOfOthers(manager: Manager, self: PlayerSlot): Pose[] {
 /** Returns a function that gives one player's next delta: the whole state at first, and null if nothing has changed. */
 export function createDeltaTracker(manager: Manager, id: string): () => StateDelta | null {
   const sentJsonByKey = new Map<string, string>()
-  let sentPosesById = new Map<string, Pose>()
+  let sentPosesById = new Map<string, TimedPosition>()
 
   function takeChangedEntries(view: FullView): [string, unknown][] {
     const changed: [string, unknown][] = []
@@ -63,7 +63,7 @@ export function createDeltaTracker(manager: Manager, id: string): () => StateDel
     return changed
   }
 
-  function takeChangedPoses(poses: Pose[]): Pose[] {
+  function takeChangedPoses(poses: TimedPosition[]): TimedPosition[] {
     const changed = poses.filter((pose) => {
       const sent = sentPosesById.get(pose.id)
       return sent?.sequence !== pose.sequence || sent.time !== pose.time

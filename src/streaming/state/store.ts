@@ -38,7 +38,7 @@ export interface WorldState {
   memoryMB: number
   /** 1 while the budget allows all the detail that the screen can show. At 2, a texel may be two pixels wide. */
   coarseness: number
-  /** Why a part of the world has not come, once that has lasted. Retries go on. */
+  /** Why a part of the world has not loaded, after several failures in a row. Retries go on. */
   error: Error | null
   /** For a few seconds, why the last travel failed. The player is where they were. */
   travelError: Error | null
@@ -78,7 +78,7 @@ export interface WorldEvents<Id extends string = string> extends WorldCues<Id> {
   state: { zone: Id; state: ZoneState; from: ZoneState }
   /** A load has failed, and will be retried. From the third failure in a row it is `lasting`. */
   error: { zone: Id | null; error: Error; failures: number; lasting: boolean }
-  /** Even at its coarsest, what cannot be given up needs more than the budget. */
+  /** The assets that must stay loaded exceed the memory budget, even at their coarsest. */
   overBudget: { neededMB: number; memoryMB: number }
 }
 

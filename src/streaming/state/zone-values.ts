@@ -38,12 +38,7 @@ export interface SavedValues {
   receiveAll(entries: ReadonlyMap<string, StateEntry>): void
 }
 
-export interface StoredZoneValues extends ZoneValues, SavedValues {
-  /** Call whenever the name of the open world may have changed, or become known. */
-  checkWorld(): void
-}
-
-/** Tells a value from all others. Its names must have been `normalised`. */
+/** A value's unique id. Its names must have been `normalised`. */
 export const idOfEntry = ({ world, zone, key }: Omit<StateEntry, 'value'>): string => JSON.stringify([world, zone, key])
 
 /** Operating systems and editors spell an accented name in NFC or in NFD. Both are one name, which is kept in NFC. */
@@ -56,7 +51,7 @@ export const normalised = <Entry extends Pick<StateEntry, 'world' | 'zone'>>(ent
 const idOf = (world: string, zone: string, key: string): string => idOfEntry(normalised({ world, zone, key }))
 
 /** What `set` was given. */
-interface Change {
+interface ValueChange {
   zone: string
   key: string
   value: Json | undefined
@@ -66,121 +61,132 @@ interface Change {
  * `worldName` is null until the first manifest has come. Until then, changes wait in memory, and reads assume the world
  * that the save is of.
  */
-export function createZoneValues(worldName: () => string | null): StoredZoneValues {
-  const listeners = new Set<() => void>()
-  const entries = new Map<string, StateEntry>()
+export class StoredZoneValues implements ZoneValues, SavedValues {
+  readonly #worldName: () => string | null
+  readonly #listeners = new Set<() => void>()
+  readonly #entries = new Map<string, StateEntry>()
   /** Both by the id that the value would have in a world with no name. `earlyReads` holds the world that was assumed. */
-  const earlyChanges = new Map<string, Change>()
-  const earlyReads = new Map<string, string>()
-  let storage: ValueStorage | null = null
-  let listed: StateEntry[] | null = null
-  let world: string | null = null
-  let assumedWorld = ''
+  readonly #earlyChanges = new Map<string, ValueChange>()
+  readonly #earlyReads = new Map<string, string>()
+  #storage: ValueStorage | null = null
+  #listed: StateEntry[] | null = null
+  #world: string | null = null
+  #assumedWorld = ''
 
-  function notify(): void {
-    listed = null
-    for (const listener of [...listeners]) listener()
+  constructor(worldName: () => string | null) {
+    this.#worldName = worldName
+    this.checkWorld()
   }
 
-  /** Says whether that changed it. An equal value stays the same object, so that React does not render for it. */
-  function put(id: string, entry: StateEntry | undefined): boolean {
-    if (JSON.stringify(entry?.value) === JSON.stringify(entries.get(id)?.value)) return false
-    if (entry) entries.set(id, entry)
-    else entries.delete(id)
-    return true
-  }
-
-  function change(world: string, { zone, key, value }: Change): boolean {
-    const id = idOf(world, zone, key)
-    const entry = value === undefined ? undefined : normalised({ world, zone, key, value })
-    if (!put(id, entry)) return false
-    storage?.write(id, entry)
-    return true
-  }
-
-  function checkWorld(): void {
-    const name = worldName()?.normalize() ?? null
-    if (name === null || name === world) return
-    world = name
-    const waiting = [...earlyChanges]
-    earlyChanges.clear()
+  /** Call whenever the name of the open world may have changed, or become known. */
+  readonly checkWorld = (): void => {
+    const name = this.#worldName()?.normalize() ?? null
+    if (name === null || name === this.#world) return
+    this.#world = name
+    const waiting = [...this.#earlyChanges]
+    this.#earlyChanges.clear()
     for (const [id, early] of waiting) {
       // An app that was shown the wrong world's value would replace the saved one with a default.
-      const wasMisled = (earlyReads.get(id) ?? name) !== name && entries.has(idOf(name, early.zone, early.key))
-      if (!wasMisled) change(name, early)
+      const wasMisled =
+        (this.#earlyReads.get(id) ?? name) !== name && this.#entries.has(idOf(name, early.zone, early.key))
+      if (!wasMisled) this.#change(name, early)
     }
-    earlyReads.clear()
-    notify()
+    this.#earlyReads.clear()
+    this.#notify()
   }
 
-  function list(): StateEntry[] {
-    const name = world ?? assumedWorld
-    const all = earlyChanges.size > 0 ? new Map(entries) : entries
-    for (const { zone, key, value } of earlyChanges.values()) {
+  readonly get = (zone: string, key: string): Json | undefined => {
+    if (this.#world !== null) return this.#entries.get(idOf(this.#world, zone, key))?.value
+    const id = idOf('', zone, key)
+    if (this.#earlyChanges.has(id)) return this.#earlyChanges.get(id)?.value
+    this.#earlyReads.set(id, this.#assumedWorld)
+    return this.#entries.get(idOf(this.#assumedWorld, zone, key))?.value
+  }
+
+  readonly set = (zone: string, key: string, given: Json | undefined): void => {
+    const text = JSON.stringify(given)
+    // Through JSON at once, so that a value is the same before and after a reload.
+    const value = text === undefined ? undefined : JSON.parse(text)
+    if (this.#world === null) {
+      const early = this.#earlyChanges.get(idOf('', zone, key))
+      if (early && JSON.stringify(early.value) === text) return
+      this.#earlyChanges.set(idOf('', zone, key), { zone, key, value })
+    } else if (!this.#change(this.#world, { zone, key, value })) return
+    this.#notify()
+  }
+
+  readonly entries = (): readonly StateEntry[] => {
+    this.#listed ??= this.#list()
+    return this.#listed
+  }
+
+  readonly clear = (): void => {
+    this.#entries.clear()
+    this.#earlyChanges.clear()
+    this.#storage?.clear()
+    this.#notify()
+  }
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.#listeners.add(listener)
+    return () => {
+      this.#listeners.delete(listener)
+    }
+  }
+
+  readonly receive = (id: string, entry: StateEntry | undefined): void => {
+    if (this.#put(id, entry)) this.#notify()
+  }
+
+  readonly receiveAll = (all: ReadonlyMap<string, StateEntry>): void => {
+    for (const id of new Set([...this.#entries.keys(), ...all.keys()])) this.#put(id, all.get(id))
+    this.#notify()
+  }
+
+  readonly setStorage = (next: ValueStorage): void => {
+    this.#storage = next
+    const unsaved = new Map(this.#entries)
+    const stored = next.read()
+    for (const entry of stored) {
+      this.#entries.set(idOfEntry(entry), entry)
+      unsaved.delete(idOfEntry(entry))
+    }
+    this.#assumedWorld = stored.every((entry) => entry.world === stored[0].world) ? (stored[0]?.world ?? '') : ''
+    for (const [id, entry] of unsaved) {
+      this.#entries.set(id, entry)
+      next.write(id, entry)
+    }
+    this.#notify()
+  }
+
+  #notify(): void {
+    this.#listed = null
+    for (const listener of [...this.#listeners]) listener()
+  }
+
+  /** Returns whether the value changed. An equal value stays the same object, so that React does not render for it. */
+  #put(id: string, entry: StateEntry | undefined): boolean {
+    if (JSON.stringify(entry?.value) === JSON.stringify(this.#entries.get(id)?.value)) return false
+    if (entry) this.#entries.set(id, entry)
+    else this.#entries.delete(id)
+    return true
+  }
+
+  #change(world: string, { zone, key, value }: ValueChange): boolean {
+    const id = idOf(world, zone, key)
+    const entry = value === undefined ? undefined : normalised({ world, zone, key, value })
+    if (!this.#put(id, entry)) return false
+    this.#storage?.write(id, entry)
+    return true
+  }
+
+  #list(): StateEntry[] {
+    const name = this.#world ?? this.#assumedWorld
+    const all = this.#earlyChanges.size > 0 ? new Map(this.#entries) : this.#entries
+    for (const { zone, key, value } of this.#earlyChanges.values()) {
       if (value === undefined) all.delete(idOf(name, zone, key))
       else all.set(idOf(name, zone, key), normalised({ world: name, zone, key, value }))
     }
     return [...all.values()].filter((entry) => entry.world === name)
-  }
-
-  checkWorld()
-  return {
-    checkWorld,
-    get(zone, key) {
-      if (world !== null) return entries.get(idOf(world, zone, key))?.value
-      const id = idOf('', zone, key)
-      if (earlyChanges.has(id)) return earlyChanges.get(id)?.value
-      earlyReads.set(id, assumedWorld)
-      return entries.get(idOf(assumedWorld, zone, key))?.value
-    },
-    set(zone, key, given) {
-      const text = JSON.stringify(given)
-      // Through JSON at once, so that a value is the same before and after a reload.
-      const value = text === undefined ? undefined : JSON.parse(text)
-      if (world === null) {
-        const early = earlyChanges.get(idOf('', zone, key))
-        if (early && JSON.stringify(early.value) === text) return
-        earlyChanges.set(idOf('', zone, key), { zone, key, value })
-      } else if (!change(world, { zone, key, value })) return
-      notify()
-    },
-    entries() {
-      listed ??= list()
-      return listed
-    },
-    clear() {
-      entries.clear()
-      earlyChanges.clear()
-      storage?.clear()
-      notify()
-    },
-    subscribe(listener) {
-      listeners.add(listener)
-      return () => {
-        listeners.delete(listener)
-      }
-    },
-    receive(id, entry) {
-      if (put(id, entry)) notify()
-    },
-    receiveAll(all) {
-      for (const id of new Set([...entries.keys(), ...all.keys()])) put(id, all.get(id))
-      notify()
-    },
-    setStorage(next) {
-      storage = next
-      const unsaved = new Map(entries)
-      const stored = next.read()
-      for (const entry of stored) {
-        entries.set(idOfEntry(entry), entry)
-        unsaved.delete(idOfEntry(entry))
-      }
-      assumedWorld = stored.every((entry) => entry.world === stored[0].world) ? (stored[0]?.world ?? '') : ''
-      for (const [id, entry] of unsaved) {
-        entries.set(id, entry)
-        next.write(id, entry)
-      }
-      notify()
-    },
   }
 }

@@ -1,6 +1,6 @@
 import { distance, type Vec3 } from '../../format/space.ts'
 import { REPLAN_DISTANCE } from '../zones/occupancy.ts'
-import { ahead, createMotion, type RecentMotion, speedOf, updateMotion } from '../zones/velocity.ts'
+import { ahead, createRecentMotion, type RecentMotion, speedOf, updateMotion } from '../zones/velocity.ts'
 import { differInLens, type Viewpoint } from './viewpoint.ts'
 
 /** Follows the camera, and says from where the world is seen or soon will be. */
@@ -22,7 +22,7 @@ const AHEAD = [
 const EYE_HEIGHT = 1.5
 
 export function createCameraTracker(): CameraTracker {
-  const motion = createMotion([0, 0, 0])
+  const motion = createRecentMotion([0, 0, 0])
   let current: Viewpoint | null = null
   let reported: Viewpoint | null = null
   const movedTo = (position: Vec3, coarseness: number): Viewpoint[] =>

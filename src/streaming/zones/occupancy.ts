@@ -1,5 +1,5 @@
 import { distance, type Vec3 } from '../../format/space.ts'
-import { createMotion, type RecentMotion } from './velocity.ts'
+import { createRecentMotion, type RecentMotion } from './velocity.ts'
 
 /** Whatever occupies triggers: the player, a vehicle or the camera. */
 export interface Observer {
@@ -26,7 +26,7 @@ export const createObserver = (position: Vec3, zones: readonly string[] = []): O
   position,
   heading: [0, 0, 0],
   anchor: position,
-  motion: createMotion(position),
+  motion: createRecentMotion(position),
   zones,
 })
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { boxDistance, grow, pointBox, union } from '../../format/space.ts'
 import { createEmitter } from '../state/events.ts'
 import { createWorldStore } from '../state/store.ts'
-import { createTravelController } from '../travel/travel-controller.ts'
+import { TravelController } from '../travel/travel-controller.ts'
 import { createObserver } from './occupancy.ts'
 import { MB } from './plan.ts'
 import { Streamer } from './streamer.ts'
@@ -88,8 +88,9 @@ function simulate(settings = {}) {
     isSolid: (id) => streamer.stateOf(id) === 'attached',
     publish: () => store.setState({ ready: true }),
     dispose: () => streamer.dispose(),
+    manifest: streamer.graph.manifest,
   }
-  const traveller = createTravelController({
+  const traveller = new TravelController({
     url: 'grid',
     start: () => null,
     openWorld: () => world,

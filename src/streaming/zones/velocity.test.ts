@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { createMotion, speedOf, updateMotion } from './velocity.ts'
+import { createRecentMotion, speedOf, updateMotion } from './velocity.ts'
 
 function speedsOf(xs) {
-  const motion = createMotion([0, 0, 0])
+  const motion = createRecentMotion([0, 0, 0])
   return xs.map((x, i) => {
     const hasStopped = updateMotion(motion, [x, 0, 0], i / 4)
     return hasStopped ? 'stopped' : speedOf(motion)

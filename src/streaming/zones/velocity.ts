@@ -16,7 +16,7 @@ const SAMPLE_SECONDS = 0.2
 /** Slower than this, in metres a second, is standing still. */
 const LEAST_SPEED = 0.5
 
-export const createMotion = (position: Vec3): RecentMotion => ({
+export const createRecentMotion = (position: Vec3): RecentMotion => ({
   velocity: STILL,
   isStopping: false,
   latest: position,

@@ -17,8 +17,8 @@ export {
   type StateEntry,
   type ValueStorage,
 } from '../../streaming/state/zone-values.ts'
+export type { Destination, Direction, TravelResult } from '../../streaming/travel/destination.ts'
 export type { GroundState } from '../../streaming/travel/ground-readiness.ts'
-export type { Destination, Direction, TravelResult } from '../../streaming/travel/travel-controller.ts'
 export type { ZoneState } from '../../streaming/zones/life-cycle.ts'
 export { asError } from '../../tasks/retry.ts'
 export { manifestUrlOf } from '../load/manifest-url.ts'

@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../format/space.ts'
-import type { Destination, Direction } from '../../streaming/travel/travel-controller.ts'
+import type { Destination, Direction } from '../../streaming/travel/destination.ts'
 import type { CharacterShape } from '../physics/character.ts'
 
 /** Where someone's feet are, and which way they look. */

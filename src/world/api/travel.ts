@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../format/space.ts'
-import type { Direction } from '../../streaming/travel/travel-controller.ts'
+import type { Direction } from '../../streaming/travel/destination.ts'
 import type { ZoneId } from './zones.ts'
 
 /** A zone, a place for the feet, a pose, or with null the world's own start. */

@@ -92,6 +92,10 @@ export class LoadedWorld implements TravelWorld {
     return this.#streamer?.graph ?? null
   }
 
+  get manifest(): Manifest | null {
+    return this.graph?.manifest ?? null
+  }
+
   get failure(): Error | null {
     return this.#source.failure
   }
@@ -131,7 +135,7 @@ export class LoadedWorld implements TravelWorld {
       },
     )
     if (entry) return entry
-    if (!this.#streamer?.graph.manifest.partial) throw new Error(`This world has no zone "${id}".`)
+    if (!this.manifest?.partial) throw new Error(`This world has no zone "${id}".`)
     await new Promise<void>((resume) => this.#awaitingWhole.push(resume))
     return this.locate(id, givesUp)
   }
@@ -183,7 +187,7 @@ export class LoadedWorld implements TravelWorld {
 
   /** No load, warm-up, fade, release or delay is outstanding. */
   isSettled(): boolean {
-    return this.#streamer?.isSettled() === true && !this.#streamer.graph.manifest.partial && this.#pipeline.isSettled()
+    return this.#streamer?.isSettled() === true && !this.manifest?.partial && this.#pipeline.isSettled()
   }
 
   retry(): void {
@@ -220,7 +224,7 @@ export class LoadedWorld implements TravelWorld {
     this.#retrier.tick(now)
     if (this.#streamer && this.#startFiles.hasPack) this.#dropPackIfUnwanted(this.#streamer)
     this.#streamer?.tick(now)
-    if (!this.#streamer?.graph.manifest.partial) for (const resume of this.#awaitingWhole.splice(0)) resume()
+    if (!this.manifest?.partial) for (const resume of this.#awaitingWhole.splice(0)) resume()
     this.#pipeline.refine(now, isAwaited)
   }
 
@@ -287,5 +291,3 @@ export class LoadedWorld implements TravelWorld {
     if (place && start && distance(place.position, start.position) > NEAR_START) this.#startFiles.dropPack()
   }
 }
-
-export const loadWorld = (url: string, options: LoadOptions): LoadedWorld => new LoadedWorld(url, options)

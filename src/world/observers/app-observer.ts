@@ -1,6 +1,6 @@
 import type { Vec3 } from '../../format/space.ts'
+import type { Destination } from '../../streaming/travel/destination.ts'
 import type { GroundState } from '../../streaming/travel/ground-readiness.ts'
-import type { Destination } from '../../streaming/travel/travel-controller.ts'
 import type { AppObserver, ObserverOptions } from '../api/observer.ts'
 import type { WorldParts } from '../parts.ts'
 import { characterShape } from '../physics/character-shape.ts'

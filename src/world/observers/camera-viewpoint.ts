@@ -11,7 +11,7 @@ import {
   type WebGLRenderer,
 } from 'three'
 import type { Box } from '../../format/space.ts'
-import type { Direction } from '../../streaming/travel/travel-controller.ts'
+import type { Direction } from '../../streaming/travel/destination.ts'
 import type { Viewpoint } from '../../streaming/view/viewpoint.ts'
 import type { Orbit } from '../api/camera.ts'
 

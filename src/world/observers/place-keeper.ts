@@ -1,6 +1,6 @@
 import type { ZoneEntry } from '../../format/manifest.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
-import type { Goal } from '../../streaming/travel/travel-controller.ts'
+import type { Goal } from '../../streaming/travel/destination.ts'
 import type { Streamer } from '../../streaming/zones/streamer.ts'
 import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
 import { hasLasted } from '../../tasks/retry.ts'

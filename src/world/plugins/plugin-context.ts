@@ -37,8 +37,11 @@ function setGame({ game, store }: Pick<WorldParts, 'game' | 'store'>, next: Runn
   }
 }
 
-function setModeScene({ streamer, isSolid }: WorldParts['travel']['current'], mode: string | null): ModeSceneState {
-  const scene = streamer?.graph.manifest.game?.scenes.find(({ name }) => name === mode)
+function setModeScene(
+  { manifest, streamer, isSolid }: WorldParts['travel']['current'],
+  mode: string | null,
+): ModeSceneState {
+  const scene = manifest?.game?.scenes.find(({ name }) => name === mode)
   streamer?.setModeScene(scene ? { id: modeSceneId(scene.name), asset: scene.asset } : null)
   if (mode === null || isSolid(modeSceneId(mode))) return 'ready'
   return !scene || hasLasted(streamer?.assets.get(keyOf('modeScene', modeSceneId(mode)))) ? 'failed' : 'loading'

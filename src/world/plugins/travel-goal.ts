@@ -1,4 +1,4 @@
-import type { Direction, Goal, TravelSettings } from '../../streaming/travel/travel-controller.ts'
+import type { Direction, Goal, TravelSettings } from '../../streaming/travel/destination.ts'
 import type { TravelOptions, TravelTarget } from '../api/travel.ts'
 import type { PathExit } from '../api/zones.ts'
 
