@@ -1,5 +1,5 @@
 import { execSync } from 'node:child_process'
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { posix } from 'node:path'
 import { globSync } from 'tinyglobby'
@@ -22,6 +22,15 @@ test("each recipe's code is its example's", () => {
   const listings = [...recipes.matchAll(/\]\(\.\.\/(examples\/[^)]+)\)\n\n```\w+\n([\s\S]*?)^```/gm)]
   expect(listings).toHaveLength(recipes.match(/^```\w/gm).length)
   for (const [, path, code] of listings) expect(code, path).toBe(read(path))
+})
+
+test('each file that the architecture page names exists, and has the function that its row begins with', () => {
+  const page = read('docs/architecture.md')
+  const paths = [...page.matchAll(/`([\w-]+\/[\w/.-]+\.tsx?)`/g)].map(([, path]) => path)
+  expect(paths.length).toBeGreaterThan(50)
+  expect(paths.filter((path) => !existsSync(path) && !existsSync(`src/${path}`))).toEqual([])
+  const rows = [...page.matchAll(/\| `([\w/.-]+\.tsx?)` \| `(\w+)`/g)]
+  expect(rows.filter(([, path, name]) => !read(`src/${path}`).includes(name)).map(([row]) => row)).toEqual([])
 })
 
 /** What `npm pack` holds, less `dist`. It packs a copy with no scripts, which would build. */

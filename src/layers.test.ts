@@ -12,8 +12,8 @@ const MAY_IMPORT = {
   render: ['format', 'tasks', 'streaming', 'decode'],
   world: ['format', 'tasks', 'streaming', 'decode', 'render'],
   rapier: ['format', 'tasks', 'streaming', 'world'],
-  features: ['format', 'streaming', 'world'],
-  react: ['format', 'streaming', 'world', 'rapier', 'features'],
+  features: ['world'],
+  react: ['world', 'rapier', 'features'],
   match: ['format', 'tasks', 'streaming', 'world', 'features', 'react'],
   bake: ['format', 'tasks', 'streaming', 'match'],
   tools: ['format', 'tasks', 'streaming', 'match', 'bake'],
@@ -86,6 +86,23 @@ test('only the React layer and the apps load React or Rapier', () => {
 test('drei is in the apps alone', () => {
   const importers = files.filter(({ imports }) => imports.includes('@react-three/drei'))
   expect([...new Set(importers.map(({ layer }) => layer))]).toEqual(['apps'])
+})
+
+test('a feature imports only the plugin API, all of which the package exports', () => {
+  const reached = files
+    .filter(({ layer }) => layer === 'features')
+    .flatMap(({ path, imports }) => imports.map((name) => (name.startsWith('.') ? posix.join(path, '..', name) : name)))
+    .filter((target) => target.startsWith('src/') && layerOf(target) !== 'features')
+  expect([...new Set(reached)]).toEqual(['src/world/api/index.ts'])
+  expect(readFileSync('src/entry-points/three.ts', 'utf8')).toContain("export * from '../world/api/index.ts'")
+})
+
+test('an app imports only the entry points of the package', () => {
+  const exported = Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).exports)
+  const used = files.filter(({ layer }) => layer === 'apps').flatMap(({ imports }) => imports)
+  const own = used.filter((name) => name.startsWith('seamwalk'))
+  expect(own.length).toBeGreaterThan(0)
+  expect(own.filter((name) => !exported.includes(name.replace('seamwalk', '.')))).toEqual([])
 })
 
 const BACK_END = /^src\/render\/webgl\//

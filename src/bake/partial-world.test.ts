@@ -22,7 +22,7 @@ test('a long bake offers its start first; a page walks there, and waits for any 
   expect([await page.until(travel), (await page.settled()).player.falls]).toEqual(['arrived', 0])
 
   const elsewhere = await openWorld(onPartial.mock.calls[0][0], { with: 'player', start: [8, 0, 0] })
-  await elsewhere.until(() => elsewhere.context.travel.current.streamer)
+  await elsewhere.until(() => elsewhere.parts.travel.current.streamer)
   await elsewhere.wait(2)
   expect(elsewhere.world.position()).toBe(null)
   await elsewhere.redeploy(whole)

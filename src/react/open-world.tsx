@@ -1,10 +1,9 @@
 import { useFrame, useStore } from '@react-three/fiber'
 import { type ReactNode, type Ref, type RefObject, useEffect, useImperativeHandle, useRef, useState } from 'react'
-import type { Object3D } from 'three'
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
-import type { Plugin, PluginContext, World, WorldApi } from '../world/api/index.ts'
-import { assembleWorld } from '../world/create-world.ts'
+import type { WorldApi } from '../world/api/index.ts'
+import { type AssembledWorld, assembleWorld } from '../world/create-world.ts'
 import type { WorldOptions } from '../world/options.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
 import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
@@ -29,27 +28,8 @@ interface OpenWorldProps extends WorldProps {
   openPhysics: OpenPhysics | undefined
 }
 
-/** A world, with what its components need of it. */
-interface MountedWorld {
-  world: World
-  context: PluginContext
-  root: Object3D
-  createPageHandle(): Plugin
-}
-
-function mountWorld(options: WorldOptions): MountedWorld {
-  const { world, root, createPageHandle } = assembleWorld(options)
-  let context!: PluginContext
-  world.addPlugin({
-    setup(given) {
-      context = given
-    },
-  })
-  return { world, context, root, createPageHandle }
-}
-
 /** react-three-fiber keeps a canvas's first frame callback for good, so this one can reach nothing but the ref. */
-function useUpdates(running: RefObject<MountedWorld | null>): void {
+function useUpdates(running: RefObject<AssembledWorld | null>): void {
   // Before the app's own callbacks, so that they see this frame's player and zones.
   useFrame((_, seconds) => running.current?.world.update(seconds), -1)
 }
@@ -58,11 +38,11 @@ function useUpdates(running: RefObject<MountedWorld | null>): void {
 export function OpenWorld(all: OpenWorldProps): ReactNode {
   const { stream = true, expose = false, openPhysics, ref, children, ...props } = all
   const root = useStore()
-  const [mounted, setMounted] = useState<MountedWorld | null>(null)
+  const [mounted, setMounted] = useState<AssembledWorld | null>(null)
   /** Unlike the state, this is cleared at once when the world is disposed of. */
-  const running = useRef<MountedWorld | null>(null)
+  const running = useRef<AssembledWorld | null>(null)
   /** The same, once its children are in. A frame before that would stream around the camera, and not the player. */
-  const updated = useRef<MountedWorld | null>(null)
+  const updated = useRef<AssembledWorld | null>(null)
   const latestProps = useRef(props)
   latestProps.current = props
   const openedSource = useRef(props.source)
@@ -72,7 +52,7 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
     const { source, start, memoryMB, autoplay, createWorker, plugins = [], save: saveOptions } = latestProps.current
     openedSource.current = source
     const opened = openPhysics?.()
-    const made = mountWorld({
+    const made = assembleWorld({
       source,
       renderer,
       scene,
@@ -120,7 +100,7 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
   return (
     mounted && (
       <WorldContext value={mounted.context}>
-        <PointerEvents key={mounted.root.id} world={mounted.world} root={mounted.root} handlers={props} />
+        <PointerEvents key={mounted.parts.root.id} world={mounted.world} root={mounted.parts.root} handlers={props} />
         {children}
       </WorldContext>
     )

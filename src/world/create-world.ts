@@ -37,9 +37,12 @@ function awaitPhysics({ physics, travel, events, host }: WorldParts, promised: P
   }
 }
 
-/** A world, with what the React layer needs of it. */
-export interface AssembledWorld extends WorldParts, Omit<PluginContext, 'physics'> {
+/** A world, with what the React layer and the tests need of it. */
+export interface AssembledWorld {
   world: World
+  /** What its plugins are set up with. */
+  context: PluginContext
+  parts: WorldParts
   /** Makes the plugin behind `expose`. */
   createPageHandle(): Plugin
 }
@@ -72,7 +75,7 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
   const { overrideObject } = objectsPlugin
   const world: World = { ...createWorldMethods(parts), overrideObject, update, settled, dispose }
   const createPageHandle = (): Plugin => pageHandle(world, parts, frameLoop)
-  const context: AssembledWorld = { ...createPluginContext(world, parts), ...parts, world, createPageHandle }
+  const context: PluginContext = createPluginContext(world, parts)
   window.addEventListener('online', world.retry)
 
   const { first, last } = builtInPlugins(settings)
@@ -86,7 +89,7 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
     dispose()
     throw error
   }
-  return context
+  return { world, context, parts, createPageHandle }
 }
 
 /** Streams a baked world into a scene. With no observer, it streams around the camera. */

@@ -104,7 +104,7 @@ test.each(['zone', 'prefab'])('of all the text in a %s, just that is published w
 
   const page = await openWorld(world)
   await page.settled()
-  const { object, animations } = page.context.travel.current.zones.attached.get('a')
+  const { object, animations } = page.parts.travel.current.zones.attached.get('a')
   const seen = animations.map(({ name, userData }) => [name, userData])
   object.traverse(({ name, userData, material, geometry }) =>
     seen.push([name, userData, material?.name, material?.userData, geometry?.userData]),

@@ -205,7 +205,7 @@ test('a world with no zones says so, and a player who flew around its first prop
   const empty = await bake({ 'prop.glb': prop })
   Object.assign(empty.manifest, { start: null, pages: [] })
   const page = await openWorld(empty, { with: 'player' })
-  await page.until(() => page.context.travel.current.streamer)
+  await page.until(() => page.parts.travel.current.streamer)
   await page.frame()
   expect(page.world.store.getState().error.message).toContain('no zones')
 

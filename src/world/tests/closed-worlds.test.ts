@@ -28,7 +28,7 @@ test.each([
   if (isDownloading) first.intercept = (name) => name === file && new Promise(() => {})
   const page = await openWorld(first, { with: 'player' })
   await (isDownloading ? page.until(() => first.requests.includes(file)) : page.settled())
-  const closed = new WeakRef(page.context.travel.current.streamer)
+  const closed = new WeakRef(page.parts.travel.current.streamer)
 
   await page.until(page.world.open(second.url))
   await page.settled()

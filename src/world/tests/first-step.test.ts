@@ -31,7 +31,7 @@ test('a zone’s links start before its colliders are built, and its neighbours 
 test('an avatar that comes while the ground loads is linked before the first step', async () => {
   const avatar = new Group()
   const page = await openWorld(await bake({ 'a.glb': slab() }), { with: 'physics', plugins: [player({ avatar })] })
-  const letArrive = page.context.travel.delayArrival()
+  const letArrive = page.parts.travel.delayArrival()
   await page.until(() => page.handle.snapshot().zones.a?.state === 'attached')
   avatar.add(new Mesh(new BoxGeometry(), new MeshPhongMaterial()))
   await page.until(() => programsOf(page, 'MeshPhongMaterial').length > 0 || page.gpu.count(/^draw/) > 500)

@@ -70,7 +70,7 @@ test('what changes around a player who stands still is noticed', async () => {
 
 test('only what an app can move has its matrix updated, and a zone can be moved as a whole', async () => {
   const page = await standInYard()
-  const { model, object } = page.context.travel.current.zones.attached.get('a')
+  const { model, object } = page.parts.travel.current.zones.attached.get('a')
   const door = object.getObjectByName('Door-keep')
   const merged = model.chunks.flatMap(({ node }) => node.children.filter((child) => child.isMesh))
   const updates = vi.spyOn(Object3D.prototype, 'updateMatrix')

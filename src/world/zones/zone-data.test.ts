@@ -36,7 +36,7 @@ test('data is held within its radius of any observer, and a little beyond, until
   expect(await heldAt(0)).toEqual(['z00', 'z01'])
   expect(data.asked.splice(0)).toEqual(['z00', 'z01', 'z02'])
 
-  const stillZones = vi.spyOn(page.context.travel.current.graph.zones, 'values')
+  const stillZones = vi.spyOn(page.parts.travel.current.graph.zones, 'values')
   await page.wait(1)
   expect(stillZones).not.toHaveBeenCalled()
 
@@ -58,7 +58,7 @@ test('loads go nearest first and four at a time, `settled` waits for them, and a
   const page = await openWorld(await bake(row(6, { start: 'z05' })), { ...data, at: [400, 2, 0] })
   const settled = vi.fn()
   page.world.settled().then(settled)
-  await page.until(() => data.asked.length > 0 && page.context.travel.current.isSettled())
+  await page.until(() => data.asked.length > 0 && page.parts.travel.current.isSettled())
   await page.wait(0.5)
   expect(data.asked).toEqual(['z05', 'z04', 'z03', 'z02'])
   expect(settled).not.toHaveBeenCalled()
