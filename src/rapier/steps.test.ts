@@ -74,7 +74,7 @@ test('of many solids that move, those far from everyone take turns, and those th
 
 test.each([0.1, 0.25])('books that have come to rest stay on a lift that sways, in frames of %f s', async (seconds) => {
   const model = ground()
-  model.box('Deck-keep', [20, 0.4, 20], [0, 1.8, 0])
+  model.box('Deck-keep', [20, 0.1, 20], [0, 1.8, 0])
   const page = await openWorld(await bake({ 'a.glb': model }), { with: 'physics' })
   await page.settled()
   const deck = page.scene.getObjectByName('Deck-keep')

@@ -11,22 +11,20 @@ type StepArguments = Parameters<World['step']>
 const MOST_STEPS = 4
 /** Nor is a step much longer than this many seconds meanwhile. */
 const LONGEST_STEP = 1 / 16
-/** For each step that a longer one stands for, contacts are found this much farther ahead. */
-const PREDICTION_METRES = 0.1
 const ROUNDING = 1e-6
 
 const hasAwakeBodies = (engine: Engine): boolean => [...appBodiesOf(engine)].some((body) => !body.isSleeping())
 
-/** Makes the next step as long as so many. Returns the undo. */
+/**
+ * Makes the next step as long as so many. Returns the undo. The prediction distance stays: once it reaches the underside
+ * of a platform, Rapier 0.21 drops contacts on its top, and what lies there tips in.
+ */
 function lengthenStep(engine: Engine, steps: number): () => void {
   const parameters = engine.world.integrationParameters
-  const { dt, numSolverIterations, normalizedPredictionDistance } = parameters
+  const { dt, numSolverIterations } = parameters
   parameters.dt = dt * steps
-  if (hasAwakeBodies(engine)) {
-    parameters.numSolverIterations = numSolverIterations * steps
-    parameters.normalizedPredictionDistance += PREDICTION_METRES * steps
-  }
-  return () => Object.assign(parameters, { dt, numSolverIterations, normalizedPredictionDistance })
+  if (hasAwakeBodies(engine)) parameters.numSolverIterations = numSolverIterations * steps
+  return () => Object.assign(parameters, { dt, numSolverIterations })
 }
 
 /** Is told of each step that is due, and takes several of them as one. */
