@@ -1,8 +1,11 @@
 import { BoxGeometry, InstancedMesh, Matrix4, Mesh, OrthographicCamera, PerspectiveCamera, Scene } from 'three'
-import { expect, test } from 'vitest'
+import { test as anyTest, expect } from 'vitest'
 import { createRenderer } from '../../../fixtures/headless.ts'
 import { createFrustumTest } from './culling.ts'
 import { FadingGroup } from './fading-group.ts'
+
+// three 0.184 asks no mesh, and culls them all by their spheres.
+const test = anyTest.runIf('intersectsFrustum' in Mesh.prototype)
 
 /** Whether three draws a mesh of a chunk by its own test, and then by ours. The camera is at zero, and looks along -Z. */
 function isDrawn(mesh, { camera = new PerspectiveCamera(60, 1, 0.1, 5000), rows = 540 } = {}) {
