@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { COUNTERS } from '../../bench/counters.ts'
 import { isSky, shareOf } from '../support/pictures.ts'
 import { programsDrawn } from '../support/probe.ts'
+import { actAsItch } from '../support/sites.ts'
 import { groundAtStart } from '../support/start.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
 
@@ -15,6 +16,7 @@ test('Bistro is walked from end to end within 64 MB and with no new program, cou
 }) => {
   const site = await publish(join(CORPUS, 'worlds/bistro'))
   expect(await groundAtStart(site)).toBe(1)
+  actAsItch(site, join(site.folder, 'site'))
   // The probe decides what is painted.
   await page.addInitScript(`${COUNTERS}; counters.paints = true`)
   await world.open(site, 'quality=low&ui=0&memoryMB=64')

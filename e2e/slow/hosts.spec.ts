@@ -4,7 +4,7 @@ import { unzipSync } from 'node:zlib'
 import { BoxGeometry, SphereGeometry } from 'three'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
 import { siege, siegeScene } from '../support/modes.ts'
-import { filesSentBy } from '../support/sites.ts'
+import { actAsItch, filesSentBy } from '../support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from '../support/test.ts'
 
 const [POLICY, KTX2_POLICY] = readFileSync('docs/deploying.md', 'utf8').match(/(?<=^Content-Security-Policy: ).+/gm)
@@ -70,11 +70,7 @@ test('a world opens on a host that, as itch.io does, sends whatever begins as gz
   publish,
 }) => {
   const site = await plainYard(publish)
-  site.intercept = (file, response) => {
-    const isGzip = readFileSync(join(site.folder, 'site', file)).toString('hex', 0, 2) === '1f8b'
-    if (isGzip) response.setHeader('Content-Encoding', 'gzip')
-    return false
-  }
+  actAsItch(site, join(site.folder, 'site'))
   await expectViewerToWork({ page, world }, site)
 })
 

@@ -7,33 +7,38 @@ import { difference } from '../support/pictures.ts'
 import { recordFrames } from '../support/probe.ts'
 import { expect, serveTestApp, serveViteBuild, statesOf, test, writeFiles } from '../support/test.ts'
 
-const RELEASE = '6a7c66d'
+const COMMITS = { '0.1': '6a7c66d', '0.2': 'e25746b' }
 
-/** Unpacks part of the release inside this package and with no package.json, so that `seamwalk` is this build. */
-function unpackRelease(...paths) {
-  test.skip(spawnSync('git', ['cat-file', '-e', RELEASE]).status !== 0, 'needs the git history')
+/** Unpacks part of a release inside this package and with no package.json, so that `seamwalk` is this build. */
+function unpackRelease(release, ...paths) {
+  test.skip(spawnSync('git', ['cat-file', '-e', COMMITS[release]]).status !== 0, 'needs the git history')
   const folder = test.info().outputPath('release')
   mkdirSync(folder, { recursive: true })
-  const input = execFileSync('git', ['archive', RELEASE, ...paths], { maxBuffer: 2 ** 28 })
+  const input = execFileSync('git', ['archive', COMMITS[release], ...paths], { maxBuffer: 2 ** 28 })
   execFileSync('tar', ['-x', '-C', folder], { input })
   return folder
 }
 
-test('the demo of release 0.1 builds and runs unchanged', async ({ page, scratch, world }) => {
-  const root = unpackRelease('index.html', 'vite.config.ts', 'src/demo', 'public', 'zones', 'modes')
-  const site = await serveViteBuild(root, scratch())
-  expect((await world.open(site, 'quality=low')).occupied).toContain('harbour')
-  await expect(page.getByText('Shells 0 of 8')).toBeVisible()
-  await world.travel([372, 20, 0])
-  expect(await world.walkTo([383, 0, 0], 8)).toBe('arrived')
-  await page.getByRole('button', { name: 'Skip' }).dispatchEvent('click')
-  await page.evaluate(() => window.seamwalk.startMode('race'))
-  expect((await world.settled()).match.mode).toBe('race')
-  site.close()
-})
+for (const [release, folder] of [
+  ['0.1', 'src/demo'],
+  ['0.2', 'src/apps/demo'],
+]) {
+  test(`the demo of release ${release} builds and runs unchanged`, async ({ page, scratch, world }) => {
+    const root = unpackRelease(release, 'index.html', 'vite.config.ts', folder, 'public', 'zones', 'modes')
+    const site = await serveViteBuild(root, scratch())
+    expect((await world.open(site, 'quality=low')).occupied).toContain('harbour')
+    await expect(page.getByText('Shells 0 of 8')).toBeVisible()
+    await world.travel([372, 20, 0])
+    expect(await world.walkTo([383, 0, 0], 8)).toBe('arrived')
+    await page.getByRole('button', { name: 'Skip' }).dispatchEvent('click')
+    await page.evaluate(() => window.seamwalk.startMode('race'))
+    expect((await world.settled()).match.mode).toBe('race')
+    site.close()
+  })
+}
 
 test('the example of release 0.1 builds and runs unchanged', async ({ scratch, world }) => {
-  const root = join(unpackRelease('examples/minimal'), 'examples/minimal')
+  const root = join(unpackRelease('0.1', 'examples/minimal'), 'examples/minimal')
   await writeFiles(root, { 'zones/a.glb': slab(), 'zones/b.glb': slab(80) })
   const site = await serveViteBuild(root, scratch())
   await world.open(site)

@@ -1,10 +1,12 @@
+import { actAsItch } from './sites.ts'
 import { test as base, serveViteBuild } from './test.ts'
 
 export const test = base.extend({
-  /** The demo as `npm run build` writes it. */
+  /** The demo as `npm run build` writes it, on a host that acts as itch.io does. */
   demo: [
     async ({ scratch }, use) => {
       const site = await serveViteBuild('.', scratch())
+      actAsItch(site, site.folder)
       await use(site)
       site.close()
     },

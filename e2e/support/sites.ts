@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 export const manifestOf = ({ folder }, world = 'site/world') =>
@@ -19,6 +19,16 @@ export function entriesOf({ folder }, world = 'site/world') {
       .pages.flatMap(({ file }) => read(`files/${file}`).zones)
       .map((zone) => [zone.id, zone]),
   )
+}
+
+/** Has a site send whatever begins as gzip as an encoded body, as itch.io does. Its files are in `folder`. */
+export function actAsItch(site, folder) {
+  site.intercept = (file, response) => {
+    const path = join(folder, file)
+    if (existsSync(path) && readFileSync(path).toString('hex', 0, 2) === '1f8b')
+      response.setHeader('Content-Encoding', 'gzip')
+    return false
+  }
 }
 
 /** Delays the responses for files whose names end in `ending`, or match it, until the returned function is called. */
