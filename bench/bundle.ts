@@ -10,6 +10,10 @@ const gzipped = (code: string | Uint8Array): string => `${(gzipSync(code).length
 /** The scripts of the README's example, which only streams, split by whose they are. */
 export async function bundle(): Promise<Row[]> {
   const groups = [
+    ...['AVIF', 'WebP', 'JPEG'].map((format) => ({
+      name: `${format} decoder`,
+      test: `${format.toLowerCase()}-decoder`,
+    })),
     { name: 'Rapier', test: /rapier3d/ },
     { name: 'three and React', test: /node_modules/ },
     { name: 'Seamwalk', test: resolve('dist') },
