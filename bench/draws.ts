@@ -5,7 +5,7 @@ import { COUNTERS } from './counters.ts'
 import { OUT, type Row, SITE, settle, visit, walk } from './harness.ts'
 import { heightInPark, park } from './park.ts'
 import { percent } from './report.ts'
-import { buildSite, compare, SCREEN, type Shot, shootViews, type View, visitViewer } from './views.ts'
+import { buildSite, compare, SCREEN, type Shot, shootViews, trianglesOf, type View, visitViewer } from './views.ts'
 
 /** In a zone's middle, on a border, and in the next middle. */
 const STOPS = [0, ZONE_SIZE / 2, ZONE_SIZE]
@@ -21,8 +21,6 @@ const PARK_VIEWS: View[] = [
   const y = heightInPark(x, z) + EYE
   return { stand: [x, y - 1, z], from: [x, y, z], to: [x + dx, y, z + dz] }
 })
-
-const trianglesOf = (shots: Shot[]): number => shots.reduce((sum, { triangles }) => sum + triangles, 0)
 
 const drawsAlongRow = (path: string): Promise<number[]> =>
   visit(path, { script: COUNTERS, viewport: SCREEN }, async ({ page }) => {

@@ -18,9 +18,7 @@ import { createModel } from '../scripts/art/model.ts'
 import { io } from '../src/bake/read/io.ts'
 import { inTurns, LINE, median, OUT, type Row, settle, type Visit } from './harness.ts'
 import { percent } from './report.ts'
-import { buildSite, shoot, visitViewer } from './views.ts'
-
-const inCorpus = (path: string): string => join(process.env.SEAMWALK_CORPUS as string, path)
+import { buildSite, inCorpus, shoot, visitViewer } from './views.ts'
 
 /** Writes all the meshes of a folder's models as one mesh on one node, as an export that joins everything does. */
 export async function writeAsOneNode(from: string, to: string): Promise<void> {

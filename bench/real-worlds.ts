@@ -10,9 +10,7 @@ import { io } from '../src/bake/read/io.ts'
 import type { Vec3 } from '../src/format/space.ts'
 import { bake, heapOf, inTurns, MB, median, OUT, type Row, SITE, settle, trace } from './harness.ts'
 import { longest, percent } from './report.ts'
-import { buildSite, compare, type Shot, shootViews, type View, visitViewer } from './views.ts'
-
-const inCorpus = (path: string): string => join(process.env.SEAMWALK_CORPUS as string, path)
+import { buildSite, compare, inCorpus, type Shot, shootViews, trianglesOf, type View, visitViewer } from './views.ts'
 
 /** Along Bistro's street, from one end to the square at the other. */
 const STREET: Vec3[] = [
@@ -36,8 +34,6 @@ export const STREET_VIEWS: View[] = STREET.flatMap((stand) =>
     ([dx, dz]): View => ({ stand, from: [stand[0], 1.9, stand[2]], to: [stand[0] + dx, 1.9, stand[2] + dz] }),
   ),
 )
-
-const trianglesOf = (shots: Shot[]): number => shots.reduce((sum, { triangles }) => sum + triangles, 0)
 
 export async function bistro(): Promise<Row[]> {
   buildSite(inCorpus('worlds/bistro'), 'bistro')

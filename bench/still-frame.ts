@@ -1,7 +1,6 @@
-import { join } from 'node:path'
 import type { Vec3 } from '../src/format/space.ts'
 import { median, type Row, settle, visit } from './harness.ts'
-import { buildSite, SCREEN } from './views.ts'
+import { buildSite, inCorpus, SCREEN } from './views.ts'
 
 /** At both ends of Bistro's street, and in its middle. */
 const PLACES: Vec3[] = [
@@ -12,7 +11,7 @@ const PLACES: Vec3[] = [
 const FRAMES = 200
 
 export async function stillFrame(): Promise<Row[]> {
-  buildSite(join(process.env.SEAMWALK_CORPUS as string, 'worlds/bistro'), 'bistro')
+  buildSite(inCorpus('worlds/bistro'), 'bistro')
   const path = 'seamwalk.html?world=bistro/world&memoryMB=256&timed'
   return visit(path, { stubDraws: true, viewport: SCREEN }, async ({ page }) => {
     const rows: Row[] = []

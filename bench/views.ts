@@ -83,3 +83,7 @@ export async function compare(name: string, streamed: readonly Shot[], reference
   }
   return shares
 }
+
+export const inCorpus = (path: string): string => join(process.env.SEAMWALK_CORPUS as string, path)
+
+export const trianglesOf = (shots: Shot[]): number => shots.reduce((sum, { triangles }) => sum + triangles, 0)

@@ -1,7 +1,5 @@
 import { builtInPlugins } from '../features/built-in.ts'
 import { ZERO } from '../format/space.ts'
-import { failureOf } from '../streaming/state/store.ts'
-import { asError } from '../tasks/retry.ts'
 import type { Plugin, PluginContext, World } from './api/world-api.ts'
 import { FrameLoop } from './frame-loop.ts'
 import { objects } from './objects/overrides.ts'
@@ -15,8 +13,8 @@ import { PluginRunner } from './plugins/plugin-runner.ts'
 import { createWorldMethods } from './plugins/world-methods.ts'
 
 /** Delays every arrival until the physics engine has loaded, and then hands the engine to the world. */
-function awaitPhysics({ physics, travel, events, host }: WorldParts, promised: Promise<Physics>): Plugin {
-  const allowArrival = travel.delayArrival()
+function awaitPhysics({ world, host, physics, reportFailure }: PluginContext, promised: Promise<Physics>): Plugin {
+  const allowArrival = world.delayArrival()
   let isDisposed = false
   promised.then(
     (engine) => {
@@ -27,7 +25,7 @@ function awaitPhysics({ physics, travel, events, host }: WorldParts, promised: P
     },
     (error: unknown) => {
       reportError(error)
-      if (!isDisposed) events.emit('error', failureOf(null, asError(error), 1))
+      if (!isDisposed) reportFailure(error)
     },
   )
   return {
@@ -81,7 +79,7 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
   const { first, last } = builtInPlugins(settings)
   // Objects move, and then their colliders follow.
   const builtIn: Plugin[] = [...first, objectsPlugin, physics?.plugin ?? {}, ...last]
-  if (options.physics instanceof Promise) builtIn.push(awaitPhysics(parts, options.physics))
+  if (options.physics instanceof Promise) builtIn.push(awaitPhysics(context, options.physics))
   if (options.expose) builtIn.push(createPageHandle())
   try {
     for (const plugin of [...builtIn, ...(options.plugins ?? [])]) plugins.add(plugin)
