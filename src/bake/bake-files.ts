@@ -10,6 +10,7 @@ import type { SourceFile } from './sources.ts'
 import { findSurroundings } from './surroundings/find-surroundings.ts'
 import { surveyKeyOf } from './survey-file.ts'
 import type { Runner } from './tasks.ts'
+import { inLayer } from './world/layers.ts'
 import { type PathFault, pairPaths } from './world/paths.ts'
 
 export interface BakedSource {
@@ -80,8 +81,10 @@ export async function bakeFiles(
   const isLong = start.some((file) => stale.has(file)) && (await isWorthThreads([...stale.keys()].slice(awaited.size)))
 
   function resultOf(source: SourceFile): BakedSource[] {
-    const baked = cache.results.get(source.id)?.baked
-    return baked ? [{ source, baked, cached: !stale.has(source), pathFaults: paths.faults.get(source) ?? [] }] : []
+    const result = cache.results.get(source.id)
+    if (!result) return []
+    const baked = inLayer(result.baked, worldSettings.zones.get(source.id)?.layer)
+    return [{ source, baked, cached: !stale.has(source), pathFaults: paths.faults.get(source) ?? [] }]
   }
   const resultsOf = (some: readonly SourceFile[]): BakedFiles => ({
     sources: some.flatMap(resultOf),

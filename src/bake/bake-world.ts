@@ -12,6 +12,7 @@ import { chooseStart } from './start/choose-start.ts'
 import { createRunner } from './tasks.ts'
 import { checkIdsInSettings, checkZoneIds } from './world/check-ids.ts'
 import { bakeGroups } from './world/groups.ts'
+import { checkLayers } from './world/layers.ts'
 import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
 import { areStacked } from './world/stacked.ts'
@@ -94,6 +95,7 @@ async function readProject(options: BakeOptions, faults: FaultLog): Promise<Proj
   if (files.length === 0 && !withoutMap && !options.tolerant) throw new BakeError(noModelsIn(source))
   const settings = await readSettings(settingsFile)
   checkIdsInSettings({ files, settings, settingsFile })
+  checkLayers(settings, settingsFile?.label)
   return { files, modes, settings, settingsFile }
 }
 

@@ -73,7 +73,10 @@ const rules = z
   )
   .describe('Tags for files that one cannot edit. A later rule wins over an earlier one.')
 
+const layerName = z.string().min(1, 'expected the name of a layer').normalize()
+
 const zoneSchema = z.strictObject({
+  layer: layerName.optional().describe('The file is there only while this layer is on.'),
   position: z.tuple([z.number(), z.number(), z.number()]).optional().describe('Moves the file, in metres.'),
   rotationY: z.number().optional().describe('Turns the file about its origin, in degrees.'),
   scale: z.number().positive().optional().describe('Scales the file about its origin: 0.001 for millimetres.'),
@@ -105,6 +108,7 @@ const worldSchema = z.strictObject({
     .string()
     .optional()
     .describe('The zone to start in. Default: the first with a spawn, else the place with most to see.'),
+  layers: z.array(layerName).default([]).describe('The layers that are on at the start.'),
   margin: margin.default(12),
   horizon: z
     .number()
@@ -139,13 +143,14 @@ type ZoneSettings = z.output<typeof zoneSchema>
 export type WorldSettings = Omit<z.output<typeof worldSchema>, 'zones'> & { zones: Map<string, ZoneSettings> }
 
 /** All that the bake of one file depends on, besides the file. */
-export type FileSettings = Omit<ZoneSettings, 'ignore' | 'ambience' | 'lightmaps' | 'rules'> &
+export type FileSettings = Omit<ZoneSettings, 'layer' | 'ignore' | 'ambience' | 'lightmaps' | 'rules'> &
   Pick<WorldSettings, 'margin' | 'collide' | 'textures'> & { rules: Rule[]; probe: boolean; isModeScene?: boolean }
 
 /** The world's rules come first, and then the file's own. */
 export function settingsOf(world: WorldSettings, id: string): FileSettings {
   const { margin, collide, textures, ambience, zones } = world
   const {
+    layer: _layer,
     ignore: _ignore,
     lightmaps: _lightmaps,
     ambience: ownAmbience,

@@ -1,5 +1,6 @@
 import type { Plane } from './convex.ts'
 import type { Json } from './json.ts'
+import type { Layered, WorldLayers } from './layers.ts'
 import type { Pack } from './pack.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
@@ -96,7 +97,7 @@ export interface Ambience {
   probe?: Probe
 }
 
-export interface ZoneEntry {
+export interface ZoneEntry extends Layered {
   id: string
   /** The id of its source file: its own, unless it is a cell of a split file. */
   source: string
@@ -207,7 +208,7 @@ export interface ModeScene {
 export const modeSceneId = (mode: string): string => `/modes/${mode}`
 
 /** A sky that an artist has modelled around the world. It belongs to no zone, and is not solid. */
-export interface Backdrop {
+export interface Backdrop extends Layered {
   id: string
   bounds: Box
   asset: AssetRef
@@ -221,6 +222,8 @@ export interface Manifest {
   settings: StreamSettings
   /** Null in a world with no zones, which only a dev server makes. */
   start: Start | null
+  /** In a world that has any. Not before format 3. */
+  layers?: WorldLayers
   /** The size of the light pool. */
   lights: LightCounts
   pages: { file: string; bounds: Box }[]

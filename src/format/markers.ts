@@ -6,6 +6,8 @@ import type { Vec3 } from './space.ts'
 export interface Marker<Id extends string = string> {
   kind: 'empty' | 'camera' | 'spawn'
   zone: Id
+  /** That of its zone. */
+  layer?: string
   /** As it was exported. */
   name: string
   /** Its custom properties. */

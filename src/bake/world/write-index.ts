@@ -23,6 +23,7 @@ import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
 import { writePack } from '../write/write-pack.ts'
 import { filesOf } from './asset-files.ts'
 import type { BakedGroups } from './groups.ts'
+import { layersOf } from './layers.ts'
 import { lightPoolFor } from './light-pool.ts'
 import type { LinkedZone } from './neighbours.ts'
 import { clustersOf } from './spatial-groups.ts'
@@ -63,11 +64,13 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const modeLights = scenes.map(({ lights }) => lights)
 
   const { name, horizon, closeUpRange, exitDelay, memoryMB } = settings
+  const layers = layersOf(settings)
   const manifest: Manifest = {
     seamwalk: FORMAT_VERSION,
     name,
     settings: { horizon, closeUpRange, exitDelay, memoryMB },
     start: input.start,
+    layers: layers.known.length > 0 ? layers : undefined,
     lights: lightPoolFor(zones, modeLights),
     pages,
     stacked: stacked || undefined,
@@ -111,6 +114,7 @@ function entryOf(zone: LinkedZone, media: Media): ZoneEntry {
   return {
     id,
     source,
+    layer: zone.layer,
     bounds,
     solid,
     solidParts: zone.solidParts,

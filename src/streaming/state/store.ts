@@ -30,6 +30,8 @@ export interface WorldState {
   place: string | null
   /** The state of each zone's close-up. A zone that is missing is `unloaded`. */
   zones: ReadonlyMap<string, ZoneState>
+  /** The layers that are on, sorted. It changes in the frame in which their zones do. */
+  layers: readonly string[]
   /** The id of the mode's scene that is attached. */
   scene: string | null
   /** A game is being played in the world. */
@@ -107,6 +109,7 @@ export const createWorldStore = (): WorldStore =>
     occupied: [],
     place: null,
     zones: new Map(),
+    layers: [],
     scene: null,
     hasGame: false,
     memoryMB: 0,

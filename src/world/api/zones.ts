@@ -24,6 +24,8 @@ export interface WorldInfo {
   readonly horizon: number
   /** How many of its lights of each type shine at once. */
   readonly lights: LightCounts
+  /** The names of all its layers, on or off. */
+  readonly layers: readonly string[]
   /** A dev server is still baking some of its zones. */
   readonly isPartial: boolean
   /** In a world with game modes: the URL of their code, and their scenes. */
@@ -56,6 +58,8 @@ export interface ZoneInfo {
   readonly id: ZoneId
   /** The id of its file: its own, unless it is a cell of a split file. */
   readonly file: ZoneId
+  /** The layer that its file belongs to, if any. */
+  readonly layer?: string
   readonly bounds: Box3
   /** Of its colliders, if it has any. */
   readonly solidBounds: Box3 | null

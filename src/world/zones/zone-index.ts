@@ -22,7 +22,8 @@ function describeModes({ game }: Manifest, url: string): WorldInfo['modes'] {
 function describeWorld(manifest: Manifest, url: string): WorldInfo {
   const { name = '', settings, lights, partial = false } = manifest
   const modes = describeModes(manifest, url)
-  return { url, name, build: buildOf(manifest), horizon: settings.horizon, lights, isPartial: partial, modes }
+  const layers = manifest.layers?.known ?? []
+  return { url, name, build: buildOf(manifest), horizon: settings.horizon, lights, layers, isPartial: partial, modes }
 }
 
 function describeZone(entry: ZoneEntry, urlOf: LoadedWorld['urlOf']): ZoneInfo {
@@ -30,6 +31,7 @@ function describeZone(entry: ZoneEntry, urlOf: LoadedWorld['urlOf']): ZoneInfo {
   return {
     id: entry.id as ZoneId,
     file: entry.source as ZoneId,
+    layer: entry.layer,
     bounds: box3Of(entry.bounds),
     solidBounds: entry.solid && box3Of(entry.solid),
     triggerBounds: box3Of(entry.triggerBounds),
