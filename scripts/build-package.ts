@@ -71,6 +71,24 @@ function viewerPreload(): Plugin {
   }
 }
 
+/** Adds the script that speaks up when the page is opened from disk. Vite bundles only modules. */
+function viewerFromDisk(): Plugin {
+  const name = 'from-disk.js'
+  return {
+    name: 'viewer-from-disk',
+    buildStart() {
+      this.emitFile({ type: 'asset', name, source: readFileSync(join('src/apps/viewer', name)) })
+    },
+    transformIndexHtml: {
+      order: 'post',
+      handler(_, { bundle = {} }) {
+        const script = Object.values(bundle).find((each) => each.type === 'asset' && each.names.includes(name))
+        return [{ tag: 'script', attrs: { async: true, src: `./${script?.fileName}` }, injectTo: 'body' }]
+      },
+    },
+  }
+}
+
 /** These modules read a package's file, which a browser cannot. So each is replaced by the string that it exports. */
 async function inlineImageDecoders(): Promise<void> {
   for (const format of ['jpeg', 'webp', 'avif']) {
@@ -106,7 +124,7 @@ await build({
   root: 'src/apps/viewer',
   base: './',
   publicDir: resolve('public'),
-  plugins: [react(), viewerPreload()],
+  plugins: [react(), viewerPreload(), viewerFromDisk()],
   build: { outDir: resolve('dist/viewer'), emptyOutDir: true, chunkSizeWarningLimit: 4000 },
 })
 cpSync('examples/minimal', 'dist/template', { recursive: true })

@@ -1,7 +1,9 @@
 import type { Manifest, Region } from '../format/manifest.ts'
+import type { Site } from '../format/site.ts'
 import type { Rulebook } from '../match/rules/rulebook.ts'
 import { BakeError, createFaultLog, type FaultLog } from './bake-error.ts'
 import { type BakeContext, type BakedFiles, type BakedSource, bakeFiles } from './bake-files.ts'
+import { bakeSite } from './bake-site.ts'
 import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
 import { type Media, readMedia } from './media.ts'
 import { bakeGame } from './modes/bake-game.ts'
@@ -104,6 +106,7 @@ async function partialWorldOf(
   { modes, settings }: Project,
   { sources, modeScenes }: BakedFiles,
   media: Media,
+  site: Site | undefined,
   cache: Cache,
 ): Promise<PartialWorld> {
   const game = modes && (await bakeGame(modes, modeScenes, cache.store))
@@ -111,7 +114,7 @@ async function partialWorldOf(
   const start = await chooseStart({ sources, zones, named: settings.start }, cache)
   const noDistance = { stacked: false, regions: [], groups: { root: undefined, files: [] } }
   const { manifest, files } = writeIndex(
-    { zones, start, ...noDistance, sources, modeScenes, settings, media, game: game?.entry },
+    { zones, start, ...noDistance, sources, modeScenes, settings, media, site, game: game?.entry },
     cache.store,
   )
   return { manifest: { ...manifest, partial: true }, files, store: cache.store.folder }
@@ -127,10 +130,11 @@ async function bakeProject(
   const { store } = cache
 
   const media = readMedia(settings, settingsFile, store)
+  const { site, inputs: siteInputs } = await bakeSite(settings, settingsFile, store)
   let partial: Promise<void> | undefined
   const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media, (first) => {
     // Whatever is wrong with it is wrong with the whole world too, and is reported there.
-    if (onPartial) partial = partialWorldOf(project, first, media, cache).then(onPartial, () => {})
+    if (onPartial) partial = partialWorldOf(project, first, media, site, cache).then(onPartial, () => {})
   }).finally(() => partial)
   const game = modes && (await bakeGame(modes, modeScenes, store).catch(faults.tolerate))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
@@ -141,7 +145,7 @@ async function bakeProject(
   const groups = await bakeGroups(zones, context)
   const start = await chooseStart({ sources, zones, named: settings.start }, cache)
   const index = writeIndex(
-    { zones, start, stacked, regions, groups, sources, modeScenes, settings, media, game: game?.entry },
+    { zones, start, stacked, regions, groups, sources, modeScenes, settings, media, site, game: game?.entry },
     store,
   )
 
@@ -156,7 +160,7 @@ async function bakeProject(
     modeScenes,
     rulebook: game?.rulebook,
     warnings: worldWarningsOf([...sources, ...modeScenes], settings),
-    inputs: [...media.inputs, ...(game?.inputs ?? []), ...models],
+    inputs: [...media.inputs, ...siteInputs, ...(game?.inputs ?? []), ...models],
     facesCaptured,
     faults: faults.messages,
   }

@@ -84,7 +84,8 @@ export function readMedia(settings: WorldSettings, origin: SourceFile | null, st
   }
 }
 
-function readMediaFile(
+/** Reads a file that world.json names, or says why it cannot be used. */
+export function readMediaFile(
   name: string,
   extensions: string[],
   origin: SourceFile,

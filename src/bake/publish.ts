@@ -11,12 +11,15 @@ import { isInside, isNamedByContent } from './sources.ts'
 import { checkTarget, isLink, type Target, textOf, writeOutput } from './write-file.ts'
 
 /**
- * A file of the output: given as text, or copied from a path. A `baked` file is named by the hash of its content, an
- * `asset` by a bundler's hash, and an `editable` one is text that the user may change where it was written.
+ * A `baked` file is named by the hash of its content, and an `asset` is the viewer's. An `editable` one is text that the
+ * user may change where it was written. A `default` gives way to any file of the user's.
  */
-export type OutputFile = { name: string } & ({ text: string } | { from: string; kind: 'baked' | 'asset' | 'editable' })
+type OutputKind = 'baked' | 'asset' | 'editable' | 'default'
 
-const kindOf = (file: OutputFile): string => ('text' in file ? 'text' : file.kind)
+/** A file of the output: given as text, or copied from a path. Text with no kind is the manifest. */
+export type OutputFile = { name: string } & ({ text: string; kind?: OutputKind } | { from: string; kind: OutputKind })
+
+const isEditable = ({ kind }: OutputFile): boolean => kind === 'editable' || kind === 'default'
 
 /** A baked world's files under `folder`. The manifest is last, so that it never names a file that is not there yet. */
 export const outputOf = ({ files, store, manifest }: BakedWorld, folder = ''): OutputFile[] => [
@@ -48,7 +51,7 @@ function isListed(name: string, present: Buffer, out: string, receipt: Receipt):
 
 /** Whether a file shows by itself that it is Seamwalk's. Vite's builds have no receipt, and copies often lose it. */
 function isRecognised(file: OutputFile, path: string, present: Buffer): boolean {
-  if ('text' in file) return isManifest(present)
+  if (!file.kind) return isManifest(present)
   if (file.kind === 'baked') return isNamedByContent(path, present) || !isLink(path)
   // It is the same text, or the start of it, as after a copy that was cut short.
   return textOf(contentOf(file)).startsWith(textOf(present))
@@ -66,21 +69,21 @@ function targetOf(file: OutputFile, out: string, earlier: Receipt): Target {
 /** Whether the user's edit of `file` stays in its place. Throws if what is there can neither stay nor be replaced. */
 function keepsEdit(file: OutputFile, out: string, earlier: Receipt): boolean {
   const target = targetOf(file, out, earlier)
-  const hashes = kindOf(file) === 'editable' && earlier.get(file.name)
+  const hashes = isEditable(file) && (earlier.get(file.name) ?? (file.kind === 'default' && []))
   if (!hashes || !existsSync(target.path) || target.mayReplace?.(readFileSync(target.path))) {
     checkTarget(target)
     return false
   }
-  if (hashes.includes(hashOf(contentOf(file)))) return true
+  if (file.kind === 'default' || hashes.includes(hashOf(contentOf(file)))) return true
   throw new BakeError(
-    `${target.path} has been edited, and this version of Seamwalk needs a new one. Move it away, run this again, and make your changes in the new file.`,
+    `${target.path} has been edited, and a new one is needed, for this version of Seamwalk or for other settings. Move it away, run this again, and make your changes in the new file.`,
   )
 }
 
 /** A sound baked file is not read from the cache again. */
 function write(file: OutputFile, target: Target): void {
   const { path } = target
-  if (kindOf(file) === 'baked' && existsSync(path) && isNamedByContent(path, readFileSync(path))) return
+  if (file.kind === 'baked' && existsSync(path) && isNamedByContent(path, readFileSync(path))) return
   writeOutput(target, contentOf(file))
 }
 
@@ -98,9 +101,7 @@ async function replaceOutput(output: readonly OutputFile[], out: string): Promis
     if (keepsEdit(file, out, earlier)) kept.push(file)
     await nextTask()
   }
-  const receipt: Receipt = new Map(
-    output.map((file) => [file.name, kindOf(file) === 'editable' ? [hashOf(contentOf(file))] : []]),
-  )
+  const receipt: Receipt = new Map(output.map((file) => [file.name, isEditable(file) ? [hashOf(contentOf(file))] : []]))
   // Listed beforehand too, so that a run which is cut short leaves nothing that the next would take for the user's.
   writeReceipt(out, mergeReceipts(earlier, receipt))
   for (const file of output) {
@@ -121,7 +122,7 @@ async function replaceOutput(output: readonly OutputFile[], out: string): Promis
  */
 export async function publish(output: readonly OutputFile[], out: string): Promise<string[]> {
   if (statSync(out, { throwIfNoEntry: false })?.isFile()) throw new BakeError(`${out} is a file. Give --out a folder.`)
-  const manifest = output.find((file) => 'text' in file)?.name ?? ''
+  const manifest = output.find(({ kind }) => !kind)?.name ?? ''
   const unlock = await lockOutput(out, join(out, dirname(manifest)))
   return replaceOutput(output, out).finally(unlock)
 }

@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { BakeError, suggestion } from './bake-error.ts'
 import { FINDING_CODES } from './finding-codes.ts'
 import { LIMITS } from './limits.ts'
+import { siteSchema } from './site-schema.ts'
 import type { Rule } from './zone/rules.ts'
 import { parseTags, TAG_WORDS } from './zone/tags.ts'
 
@@ -104,6 +105,7 @@ const worldSchema = z.strictObject({
     .optional()
     .describe('The version of this format.'),
   name: z.string().optional().describe("Keeps this world's saved state apart from that of an app's other worlds."),
+  site: siteSchema.optional(),
   start: z
     .string()
     .optional()

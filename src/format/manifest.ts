@@ -2,6 +2,7 @@ import type { Plane } from './convex.ts'
 import type { Json } from './json.ts'
 import type { Layered, WorldLayers } from './layers.ts'
 import type { Pack } from './pack.ts'
+import type { Site } from './site.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
 /** The version of the baked world's layout. A change that an older reader would misread raises it. */
@@ -219,6 +220,8 @@ export interface Manifest {
   seamwalk: 1 | 2 | typeof FORMAT_VERSION
   /** Keeps its zones' state apart from that of other worlds. */
   name?: string
+  /** Not before format 3. */
+  site?: Site
   settings: StreamSettings
   /** Null in a world with no zones, which only a dev server makes. */
   start: Start | null

@@ -1,22 +1,36 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import { Sound, type WorldApi } from 'seamwalk/react'
+import type { SiteInfo } from 'seamwalk/three'
 import { useStore } from 'zustand'
+import { Brand } from './brand.tsx'
+import { options } from './options.ts'
 
-const HELP = matchMedia('(pointer: coarse)').matches
+const IS_TOUCH = matchMedia('(pointer: coarse)').matches
+const HELP = IS_TOUCH
   ? {
-      walking: 'Left thumb to walk · right thumb to look · tap to jump',
+      game: 'Left thumb to walk · right thumb to look · tap to jump',
+      tour: 'Left thumb to walk · right thumb to look',
       flying: 'No ground here · left thumb to fly · right thumb to look',
     }
   : {
-      walking: 'WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom · I to inspect',
-      flying: 'No ground here · WASD to fly · Space and C for up and down · drag to look · I to inspect',
+      game: 'WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom',
+      tour: 'WASD or the arrows to walk · drag to look',
+      flying: 'No ground here · WASD to fly · Space and C for up and down · drag to look',
     }
+const INSPECTOR_HINT = options.isDev && !IS_TOUCH ? ' · I to inspect' : ''
 const NOTICE_MS = 8000
 
-/** Where the player is, the controls, and the latest error for a while. */
-export function Hud({ world }: { world: WorldApi }): ReactNode {
+interface HudProps {
+  world: WorldApi
+  site: SiteInfo | null
+  isTour: boolean
+}
+
+/** Whose site it is, where the player is, the controls, and the latest error for a while. */
+export function Hud({ world, site, isTour }: HudProps): ReactNode {
   const place = useStore(world.store, (state) => state.place)
-  const help = useStore(world.store, ({ flying }) => (flying ? HELP.flying : HELP.walking))
+  const isFlying = useStore(world.store, (state) => state.flying)
+  const help = (isFlying ? HELP.flying : HELP[isTour ? 'tour' : 'game']) + INSPECTOR_HINT
   const [notice, setNotice] = useState('')
   const [muted, setMuted] = useState(false)
   const [hasMusic, setHasMusic] = useState(false)
@@ -28,11 +42,16 @@ export function Hud({ world }: { world: WorldApi }): ReactNode {
   }, [notice])
   return (
     <>
-      <p className="note place">{place}</p>
-      <p className="note help">{notice || help}</p>
+      <div className="corner">
+        {site && <Brand site={site} />}
+        {!isTour && <p className="note place">{place}</p>}
+      </div>
+      <p className="note help" lang="en">
+        {notice || help}
+      </p>
       {hasMusic && <Sound muted={muted} />}
       {hasMusic && (
-        <button type="button" className="note mute" onClick={() => setMuted(!muted)}>
+        <button type="button" className="note mute" lang="en" onClick={() => setMuted(!muted)}>
           {muted ? 'Unmute' : 'Mute'}
         </button>
       )}

@@ -10,54 +10,78 @@ import {
   Inspector,
   LoadingOverlay,
   Player,
+  type PlayerProps,
   type WorldApi,
-  type ZoneId,
 } from 'seamwalk/react'
+import type { SiteInfo } from 'seamwalk/three'
 import { Hud } from './hud.tsx'
+import { options } from './options.ts'
+import { useSite } from './use-site.ts'
 import './viewer.css'
-
-const query = new URLSearchParams(location.search)
-const high = query.get('quality') !== 'low'
-const ui = query.get('ui') !== '0'
-const [server, room, name] = ['server', 'room', 'name'].map((key) => query.get(key) || undefined)
 
 const solid = import('./solid.tsx')
 const Solid = lazy(async () => ({ default: (await solid).Solid }))
 const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).OnlineGame }))
 
+/** A tour's visitor. Children of null leave out the avatar. */
+const VISITOR: PlayerProps = { firstPerson: true, pointerLock: false, jumpHeight: 0, children: null }
+
+/** All that is inside the world. */
+function Scene({ isTour }: { isTour: boolean }): ReactNode {
+  const { server, room, name } = options
+  return (
+    <>
+      <Ambience />
+      <Player {...(isTour && VISITOR)} />
+      <Suspense>{server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}</Suspense>
+      <Suspense>
+        <Solid />
+      </Suspense>
+    </>
+  )
+}
+
+/** All that lies over the canvas, which `?ui=0` leaves out. */
+function Overlays({
+  world,
+  site,
+  isTour,
+}: {
+  world: WorldApi | null
+  site: SiteInfo | null
+  isTour: boolean
+}): ReactNode {
+  return (
+    <>
+      <LoadingOverlay />
+      <Inspector button={isTour && !options.isDev ? false : undefined} />
+      <MatchHud menu />
+      {world && <Hud world={world} site={site} isTour={isTour} />}
+    </>
+  )
+}
+
 function Viewer({ source }: { source: string }): ReactNode {
+  const { isHighQuality, hasUi, zone, memoryMB, stream } = options
   const [world, setWorld] = useState<WorldApi | null>(null)
   const [isSlow, setSlow] = useState(false)
+  const site = useSite(world)
+  const isTour = site ? site.view === 'tour' : options.isTour
   return (
     <>
       <Canvas
-        shadows={high && 'percentage'}
-        dpr={high && !isSlow ? [1, 2] : 1}
-        gl={{ antialias: high }}
+        shadows={isHighQuality && 'percentage'}
+        dpr={isHighQuality && !isSlow ? [1, 2] : 1}
+        gl={{ antialias: isHighQuality }}
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
-        {ui && <PerformanceMonitor onDecline={() => setSlow(true)} />}
-        <EarlyWorld
-          ref={setWorld}
-          source={source}
-          start={(query.get('zone') as ZoneId) || undefined}
-          memoryMB={Number(query.get('memoryMB')) > 0 ? Number(query.get('memoryMB')) : undefined}
-          stream={query.get('stream') !== 'off'}
-          expose
-        >
-          <Ambience />
-          <Player />
-          <Suspense>{server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}</Suspense>
-          <Suspense>
-            <Solid />
-          </Suspense>
+        {hasUi && <PerformanceMonitor onDecline={() => setSlow(true)} />}
+        <EarlyWorld ref={setWorld} source={source} start={zone} memoryMB={memoryMB} stream={stream} expose>
+          <Scene isTour={isTour} />
         </EarlyWorld>
       </Canvas>
-      <Cutscenes repeat skipLabel={ui ? undefined : null} />
-      {ui && <LoadingOverlay />}
-      {ui && <Inspector />}
-      {ui && <MatchHud menu />}
-      {ui && world && <Hud world={world} />}
+      <Cutscenes repeat skipLabel={hasUi ? undefined : null} />
+      {hasUi && <Overlays world={world} site={site} isTour={isTour} />}
     </>
   )
 }

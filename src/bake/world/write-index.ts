@@ -10,6 +10,7 @@ import {
 } from '../../format/manifest.ts'
 import { directorySlot } from '../../format/manifest-file.ts'
 import type { Pack } from '../../format/pack.ts'
+import { imagesOf, type Site } from '../../format/site.ts'
 import { type Box, union } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
 import type { FileStore } from '../file-store.ts'
@@ -44,6 +45,7 @@ export interface IndexInput {
   modeScenes: readonly BakedSource[]
   settings: WorldSettings
   media: Media
+  site?: Site
   game: Manifest['game']
 }
 
@@ -68,6 +70,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const manifest: Manifest = {
     seamwalk: FORMAT_VERSION,
     name,
+    site: input.site,
     settings: { horizon, closeUpRange, exitDelay, memoryMB },
     start: input.start,
     layers: layers.known.length > 0 ? layers : undefined,
@@ -84,7 +87,8 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   }
   manifest.startPack = writeStartPack(manifest, entries, regions, store)
   const indexFiles = [...pages.map(({ file }) => file), ...directory, ...markers.files]
-  const files = [...contentFiles, ...indexFiles, ...Object.values(transcoder ?? {})]
+  const siteFiles = input.site ? imagesOf(input.site) : []
+  const files = [...contentFiles, ...indexFiles, ...siteFiles, ...Object.values(transcoder ?? {})]
   return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }
 }
 

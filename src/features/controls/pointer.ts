@@ -2,8 +2,10 @@ import type { PlayerInput } from '../../world/api/index.ts'
 import { guardLockingClick } from './locking-click.ts'
 
 export interface PointerOptions {
-  /** Looks from the head, and locks the pointer on a click. */
+  /** Looks from the head. */
   firstPerson: boolean
+  /** A click locks the pointer, in first person. With false, dragging looks around, and clicks are the page's. */
+  pointerLock: boolean
   /** False ignores keyboard, mouse, gamepad and touch, and leaves their events to the page, as while a menu is open. */
   controls: boolean
 }
@@ -111,7 +113,7 @@ export function pointerInput(
       timeStamp - drag.from.time < TAP.ms && Math.hypot(drag.x - drag.from.x, drag.y - drag.from.y) < TAP.pixels
     if (drag.stick) stickElement.hide()
     else if (pointerType === 'touch' && type === 'pointerup' && brief) pending.jump = true
-    if (drag.isMouse && button === 0 && tuning().firstPerson && !document.pointerLockElement) void lock()
+    if (drag.isMouse && button === 0 && tuning().pointerLock && !document.pointerLockElement) void lock()
   }
   function wheel(event: WheelEvent): void {
     if (!tuning().controls || tuning().firstPerson) return
@@ -127,7 +129,7 @@ export function pointerInput(
   return (input) => {
     if (!tuning().controls) letGo()
     else if (canvas.style.touchAction !== 'none') canvas.style.touchAction = 'none'
-    if (!tuning().firstPerson) unlock()
+    if (!tuning().pointerLock) unlock()
     for (const { stick, from, x, y } of drags.values()) {
       if (!stick) continue
       input.right += (x - from.x) / STICK.radius

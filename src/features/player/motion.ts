@@ -151,7 +151,7 @@ export class Motion {
   #walk({ right, forward, run, jump }: PlayerInput, { yaw }: Direction, speeds: Speeds, seconds: number): void {
     this.#wantedVelocity.set(right, -forward).clampLength(0, 1).rotateAround(ORIGIN, -yaw)
     this.#wantedVelocity.multiplyScalar(run ? speeds.runSpeed : speeds.walkSpeed)
-    if (jump) this.#walker.jump(speeds.jumpHeight)
+    if (jump && speeds.jumpHeight > 0) this.#walker.jump(speeds.jumpHeight)
     let secondsLeft = seconds
     let metres = 0
     while (secondsLeft > 1e-6 && metres < MOST_METRES_A_FRAME) {

@@ -13,5 +13,7 @@ export interface PlayerTuning extends Speeds, CharacterShape, PointerOptions {
 export function tuningOf(given: Partial<PlayerTuning>): PlayerTuning {
   const { walkSpeed = 4, runSpeed = 8, jumpHeight = 1.2, firstPerson = false, controls = true, camera = true } = given
   const cameraDistance = firstPerson ? 0 : (given.cameraDistance ?? 5)
-  return { ...characterShape(given), walkSpeed, runSpeed, jumpHeight, cameraDistance, firstPerson, controls, camera }
+  const pointerLock = firstPerson && (given.pointerLock ?? true)
+  const speeds = { walkSpeed, runSpeed, jumpHeight }
+  return { ...characterShape(given), ...speeds, cameraDistance, firstPerson, pointerLock, controls, camera }
 }

@@ -4,8 +4,8 @@ import { count } from '../../bake/summary.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { shortIdOf } from '../../format/labels.ts'
 import { type Box, centreOf, distanceXZ, grow, minus, pointBox, union, type Vec3, widthOf } from '../../format/space.ts'
+import { html, type Markup } from '../markup.ts'
 import type { Finding } from './finding.ts'
-import { html, type Markup } from './markup.ts'
 
 /** Zones that lie together, and so share a map. */
 interface MapArea {

@@ -2,8 +2,8 @@ import type { BakedWorld } from '../../bake/bake-world.ts'
 import { count } from '../../bake/summary.ts'
 import { formatBytes } from '../../format/labels.ts'
 import { memoryOf } from '../../format/manifest.ts'
+import { html } from '../markup.ts'
 import type { Finding, PlayerProfile } from './finding.ts'
-import { html } from './markup.ts'
 import { mapsOf } from './report-map.ts'
 
 const STYLE = html`

@@ -3,18 +3,24 @@ import { glob } from 'tinyglobby'
 import { printable } from '../../bake/printable.ts'
 import { type OutputFile, outputOf, publish } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
+import { pageOf } from '../site/page.ts'
+import { PAGE, VIEWER, WORLD_FOLDER } from '../site/viewer.ts'
 import { bakeFor, type WriteOptions } from './bake.ts'
-import { VIEWER, WORLD_FOLDER } from './viewer.ts'
+
+const NO_URL = 'warning: most link previews show no picture until "site" in world.json also has the "url" of the site.'
 
 export async function build(source: string, options: WriteOptions): Promise<void> {
   const world = await bakeFor(source, options)
-  const viewer = (await glob('**', { cwd: VIEWER })).sort().map(
+  const viewer = (await glob('**', { cwd: VIEWER, ignore: [PAGE] })).sort().map(
     (name): OutputFile => ({
       name,
       from: join(VIEWER, name),
       kind: name.startsWith('assets/') ? 'asset' : 'editable',
     }),
   )
-  const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer], options.out)
+  const { site } = world.manifest
+  const page: OutputFile = { name: PAGE, text: pageOf(site), kind: 'editable' }
+  const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer, page], options.out)
+  if (site?.picture && !site.url) notes.push(NO_URL)
   console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`].join('\n'))
 }

@@ -1,13 +1,14 @@
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { createServer } from 'node:http'
+import { createServer, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import sirv from 'sirv'
 import { BakeError } from '../../bake/bake-error.ts'
 import { listSources } from '../../bake/sources.ts'
 import { LiveWorld } from '../dev-server/live-world.ts'
 import { createProgress } from '../progress-bar.ts'
-import { VIEWER, WORLD_FOLDER } from './viewer.ts'
+import { pageOf } from '../site/page.ts'
+import { PAGE, VIEWER, WORLD_FOLDER } from '../site/viewer.ts'
 
 const HOST = '127.0.0.1'
 const USUAL_PORT = 4180
@@ -27,7 +28,14 @@ export async function dev(
 
   const world = new LiveWorld({ source, ...options, log: console.log, onProgress: createProgress() })
   const viewer = sirv(VIEWER, { dev: true })
+  async function sendPage(response: ServerResponse): Promise<void> {
+    await world.opened
+    response.writeHead(200, { 'Content-Type': 'text/html; charset=utf-8', 'Cache-Control': 'no-cache' })
+    response.end(pageOf(world.site, { dev: '' }))
+  }
   server.on('request', (request, response) => {
+    const [path] = (request.url ?? '').split('?')
+    if (path === '/' || path === `/${PAGE}`) return sendPage(response)
     if (!request.url?.startsWith(`/${WORLD_FOLDER}/`)) return viewer(request, response)
     request.url = request.url.slice(WORLD_FOLDER.length + 1)
     world.handle(request, response)

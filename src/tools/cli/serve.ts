@@ -11,7 +11,7 @@ import { readRulebook } from '../../match/rules/rulebook.ts'
 import type { ServerWorld } from '../../match/server/room.ts'
 import type { ServerOptions } from '../../match/server/start.ts'
 import { createProgress } from '../progress-bar.ts'
-import { WORLD_FOLDER } from './viewer.ts'
+import { WORLD_FOLDER } from '../site/viewer.ts'
 
 type ServeOptions = Omit<ServerOptions, 'hosted'> & { cache?: string; modes?: string }
 

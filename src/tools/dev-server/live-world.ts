@@ -82,6 +82,10 @@ export class LiveWorld {
     })
   }
 
+  get site(): Manifest['site'] {
+    return this.#world.manifest.site
+  }
+
   /** Answers a request whose URL is relative to the world's folder. */
   readonly handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     await this.opened

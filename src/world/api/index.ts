@@ -45,6 +45,7 @@ export type {
   ModeSceneInfo,
   ObserverPlace,
   PathExit,
+  SiteInfo,
   Thing,
   ThingListener,
   TriggerVolume,

@@ -1,5 +1,6 @@
 import type { AnimationClip, AnimationMixer, Box3, Light, Object3D, Vector3 } from 'three'
 import type { Ambience, LightCounts, ModeScene } from '../../format/manifest.ts'
+import type { Site } from '../../format/site.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
 import type { FoundObject, Selector } from '../objects/selector.ts'
@@ -12,12 +13,17 @@ declare global {
 /** The id of a zone: one of the world's where the Vite plugin has typed them, and otherwise any string. */
 export type ZoneId = [keyof SeamwalkZones] extends [never] ? string : keyof SeamwalkZones & string
 
+/** The `site` of a world.json. Its images are URLs. */
+export type SiteInfo = Readonly<Site>
+
 /** A baked world. It is the same object until another world, or a new bake of it, has opened. */
 export interface WorldInfo {
   /** Of its manifest. */
   readonly url: string
   /** The `name` in its world.json, or empty. */
   readonly name: string
+  /** Its title, description, logo and so on. */
+  readonly site: SiteInfo
   /** Differs from one bake to the next, if anything in it does. */
   readonly build: string
   /** Metres up to which blockouts are drawn. */

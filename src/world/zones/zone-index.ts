@@ -1,5 +1,6 @@
 import type { Manifest, ZoneEntry } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
+import { DEFAULT_SITE } from '../../format/site.ts'
 import { distance } from '../../format/space.ts'
 import { fileUrlOf } from '../../format/urls.ts'
 import type { TravelController } from '../../streaming/travel/travel-controller.ts'
@@ -19,11 +20,27 @@ function describeModes({ game }: Manifest, url: string): WorldInfo['modes'] {
   return { rulesUrl: fileUrlOf(url, game.rules), scenes }
 }
 
+function describeSite({ site = DEFAULT_SITE }: Manifest, url: string): WorldInfo['site'] {
+  const [logo, icon, picture] = [site.logo, site.icon, site.picture].map((file) => file && fileUrlOf(url, file))
+  return { ...site, logo, icon, picture }
+}
+
 function describeWorld(manifest: Manifest, url: string): WorldInfo {
   const { name = '', settings, lights, partial = false } = manifest
   const modes = describeModes(manifest, url)
   const layers = manifest.layers?.known ?? []
-  return { url, name, build: buildOf(manifest), horizon: settings.horizon, lights, layers, isPartial: partial, modes }
+  const site = describeSite(manifest, url)
+  return {
+    url,
+    name,
+    site,
+    build: buildOf(manifest),
+    horizon: settings.horizon,
+    lights,
+    layers,
+    isPartial: partial,
+    modes,
+  }
 }
 
 function describeZone(entry: ZoneEntry, urlOf: LoadedWorld['urlOf']): ZoneInfo {

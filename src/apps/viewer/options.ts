@@ -1,0 +1,21 @@
+// What the address and the page ask of the viewer.
+import type { ZoneId } from 'seamwalk/react'
+
+const query = new URLSearchParams(location.search)
+const text = (key: string): string | undefined => query.get(key) || undefined
+const page = document.documentElement.dataset
+
+export const options = {
+  isHighQuality: query.get('quality') !== 'low',
+  hasUi: query.get('ui') !== '0',
+  stream: query.get('stream') !== 'off',
+  zone: text('zone') as ZoneId | undefined,
+  memoryMB: Number(query.get('memoryMB')) > 0 ? Number(query.get('memoryMB')) : undefined,
+  server: text('server'),
+  room: text('room'),
+  name: text('name'),
+  /** It is served by `seamwalk dev`. */
+  isDev: 'dev' in page,
+  /** Until the manifest says. */
+  isTour: page.view === 'tour',
+}
