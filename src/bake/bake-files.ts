@@ -56,7 +56,10 @@ export async function bakeFiles(
 
   const geometriesOf = ({ path }: SourceFile): string[] => cache.surveys.get(path)?.geometries ?? []
   const sharedHashes = duplicatesIn(files.flatMap(geometriesOf))
-  const paths = pairPaths(zoneFiles.map((file) => ({ file, tags: cache.surveys.get(file.path)?.pathTags ?? [] })))
+  const layerOf = ({ id }: SourceFile): string | undefined => worldSettings.zones.get(id)?.layer
+  const paths = pairPaths(
+    zoneFiles.map((file) => ({ file, layer: layerOf(file), tags: cache.surveys.get(file.path)?.pathTags ?? [] })),
+  )
   const surroundings = findSurroundings(
     new Map(zoneFiles.map((file) => [file, cache.surveys.get(file.path)?.outline ?? []])),
   )
@@ -83,7 +86,7 @@ export async function bakeFiles(
   function resultOf(source: SourceFile): BakedSource[] {
     const result = cache.results.get(source.id)
     if (!result) return []
-    const baked = inLayer(result.baked, worldSettings.zones.get(source.id)?.layer)
+    const baked = inLayer(result.baked, layerOf(source))
     return [{ source, baked, cached: !stale.has(source), pathFaults: paths.faults.get(source) ?? [] }]
   }
   const resultsOf = (some: readonly SourceFile[]): BakedFiles => ({

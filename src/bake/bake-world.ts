@@ -1,4 +1,5 @@
-import type { Manifest, Region } from '../format/manifest.ts'
+import { isOn } from '../format/layers.ts'
+import type { Manifest, Region, Start } from '../format/manifest.ts'
 import type { Site } from '../format/site.ts'
 import type { Rulebook } from '../match/rules/rulebook.ts'
 import { BakeError, createFaultLog, type FaultLog } from './bake-error.ts'
@@ -97,8 +98,21 @@ async function readProject(options: BakeOptions, faults: FaultLog): Promise<Proj
   if (files.length === 0 && !withoutMap && !options.tolerant) throw new BakeError(noModelsIn(source))
   const settings = await readSettings(settingsFile)
   checkIdsInSettings({ files, settings, settingsFile })
-  checkLayers(settings, settingsFile?.label)
+  checkLayers(settings, files, settingsFile?.label)
   return { files, modes, settings, settingsFile }
+}
+
+/** Among the zones that are on at the start. */
+async function findStart(
+  all: readonly BakedSource[],
+  allZones: readonly LinkedZone[],
+  { start: named, layers }: WorldSettings,
+  cache: Cache,
+): Promise<Start | null> {
+  const sources = all.filter(({ baked }) => isOn(baked.start ?? {}, layers))
+  const zones = allZones.filter((zone) => isOn(zone, layers))
+  const start = await chooseStart({ sources, zones, named }, cache)
+  return start && { ...start, layer: zones.find(({ id }) => id === start.zone)?.layer }
 }
 
 /** It has no skybox and no groups, which are made from all zones. */
@@ -111,8 +125,8 @@ async function partialWorldOf(
 ): Promise<PartialWorld> {
   const game = modes && (await bakeGame(modes, modeScenes, cache.store))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
-  const start = await chooseStart({ sources, zones, named: settings.start }, cache)
-  const noDistance = { stacked: false, regions: [], groups: { root: undefined, files: [] } }
+  const start = await findStart(sources, zones, settings, cache)
+  const noDistance = { stacked: false, regions: [], groups: { roots: new Map(), files: [] } }
   const { manifest, files } = writeIndex(
     { zones, start, ...noDistance, sources, modeScenes, settings, media, site, game: game?.entry },
     cache.store,
@@ -143,7 +157,7 @@ async function bakeProject(
   const stacked = areStacked(zones, settings.horizon)
   const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
   const groups = await bakeGroups(zones, context)
-  const start = await chooseStart({ sources, zones, named: settings.start }, cache)
+  const start = await findStart(sources, zones, settings, cache)
   const index = writeIndex(
     { zones, start, stacked, regions, groups, sources, modeScenes, settings, media, site, game: game?.entry },
     store,

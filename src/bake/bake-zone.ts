@@ -25,7 +25,7 @@ import { findStart, flyingStart, landOf } from './zone/start-point.ts'
 import { roundedOutwards, type ZoneContents } from './zone/zone-contents.ts'
 
 /** A zone as the bake of its own file leaves it, before it is linked to other zones. */
-export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'exits' | 'ambience'> {
+export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'neighbourLayers' | 'exits' | 'ambience'> {
   probe?: Probe
   heightGrid: HeightGrid
   start: Start

@@ -18,7 +18,8 @@ export interface Cache {
   surveys: Map<string, Survey>
   /** By source id. `key` covers all that the result depends on. */
   results: Map<string, { key: string; baked: BakedFile }>
-  sky: SkyCache
+  /** By layer. */
+  skies: Map<string | undefined, SkyCache>
   /** By all that a group depends on. */
   groups: Map<string, BakedGroup>
   /** The result of the last search for a start. `key` covers all that it depends on. */
@@ -47,7 +48,7 @@ const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
 ]
 const filesOfGroup = ({ asset, captureMesh }: BakedGroup): string[] => [...filesOf(asset), captureMesh]
 
-type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'sky' | 'groups' | 'start'>
+type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'skies' | 'groups' | 'start'>
 
 function readRecords(path: string): CacheRecords {
   try {
@@ -56,7 +57,7 @@ function readRecords(path: string): CacheRecords {
   } catch {
     // A missing or damaged cache is an empty one.
   }
-  return { surveys: new Map(), results: new Map(), sky: { captureMeshes: [], skies: {} }, groups: new Map() }
+  return { surveys: new Map(), results: new Map(), skies: new Map(), groups: new Map() }
 }
 
 /** The files in the cache of one source. */
@@ -66,15 +67,15 @@ export const openCacheStore = (root: string, source: string): FileStore =>
 export function openCache(root: string, source: string): Cache {
   const store = openCacheStore(root, source)
   const path = join(store.folder, '..', 'records')
-  const { surveys, results, sky, groups, start } = readRecords(path)
+  const { surveys, results, skies, groups, start } = readRecords(path)
 
   const present = new Set(readdirSync(store.folder))
   const arePresent = (files: string[]): boolean => files.every((file) => present.has(file))
   for (const [id, { baked }] of results) {
     if (!arePresent(filesOfResult(baked))) results.delete(id)
   }
-  for (const [id, cachedSky] of Object.entries(sky.skies)) {
-    if (!arePresent(filesOfSky(cachedSky))) delete sky.skies[id]
+  for (const ofLayer of skies.values()) {
+    for (const [id, sky] of Object.entries(ofLayer.skies)) if (!arePresent(filesOfSky(sky))) delete ofLayer.skies[id]
   }
   for (const [key, group] of groups) {
     if (!arePresent(filesOfGroup(group))) groups.delete(key)
@@ -84,7 +85,7 @@ export function openCache(root: string, source: string): Cache {
     store,
     surveys,
     results,
-    sky,
+    skies,
     groups,
     start,
     save(alsoKeep) {
@@ -94,14 +95,14 @@ export function openCache(root: string, source: string): Cache {
           version: BAKER_VERSION,
           surveys,
           results,
-          sky: cache.sky,
+          skies,
           groups: cache.groups,
           start: cache.start,
         }),
       )
       const baked = [...results.values()].flatMap((result) => filesOfResult(result.baked))
       const distant = [
-        ...Object.values(cache.sky.skies).flatMap(filesOfSky),
+        ...[...skies.values()].flatMap((ofLayer) => Object.values(ofLayer.skies).flatMap(filesOfSky)),
         ...[...cache.groups.values()].flatMap(filesOfGroup),
       ]
       const named = new Set([...alsoKeep, ...baked, ...distant])

@@ -1,7 +1,10 @@
 import type { Group, Region, ZoneEntry } from './manifest.ts'
 import { type Box, distanceXZ, grow, pointBox, type Vec3, widthOf } from './space.ts'
 
-/** What hides the distance: a region's skybox, or else groups; and the zones that those leave to be drawn one by one. */
+/**
+ * What hides the distance: a region's skybox, or else groups; and the zones that those leave to be drawn one by one.
+ * It is the same whichever layers are on, and only its parts that are on are loaded.
+ */
 export interface DistantView {
   region: Region | null
   groups?: readonly Group[]

@@ -94,6 +94,8 @@ export interface BakedMaterial {
   variantOf?: MaterialUse
   /** Which shader a generated material needs, or that of a backdrop. */
   shader?: 'blockout' | 'sky' | 'backdrop'
+  /** Set on a layer's sheet of a skybox. */
+  isInFront?: true
   ground?: Ground
   tracks?: PropertyTrack[]
 }

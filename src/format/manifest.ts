@@ -1,6 +1,5 @@
 import type { Plane } from './convex.ts'
 import type { Json } from './json.ts'
-import type { Layered, WorldLayers } from './layers.ts'
 import type { Pack } from './pack.ts'
 import type { Site } from './site.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
@@ -50,8 +49,13 @@ export const baseMemoryOf = ({ memory, previewed, physicsOnly }: SharedRef): num
 export const memoryOf = ({ memory, shared }: AssetRef): number =>
   Object.values(shared).reduce((sum, each) => sum + baseMemoryOf(each), memory)
 
+/** Something that may belong to a layer. With none, it is always there. */
+export interface Layered {
+  layer?: string
+}
+
 /** Where an observer begins. */
-export interface Start {
+export interface Start extends Layered {
   zone: string
   position: Vec3
   /** Radians about Y; 0 faces -Z. */
@@ -109,7 +113,11 @@ export interface ZoneEntry extends Layered {
   solidParts?: Box[]
   triggers: Trigger[]
   triggerBounds: Box
+  /** Of all layers. */
   neighbours: string[]
+  /** The layer of each neighbour, if any has one. */
+  neighbourLayers?: (string | null)[]
+  /** One that has an entrance in several layers is listed once for each. */
   exits?: Exit[]
   cutscenes?: Cutscene[]
   ambience?: Ambience
@@ -125,14 +133,17 @@ export interface ChunkError {
   error: number
 }
 
-/** The blockouts of several zones, merged and simplified. */
-export interface Group extends ChunkError {
+/** The blockouts of several zones of one layer, or of none, merged and simplified. */
+export interface Group extends ChunkError, Layered {
   id: string
   asset: AssetRef
   /** The file of its `GroupChildren`, and how many they are. */
   children: string
   count: number
 }
+
+/** The top of a tree of groups. It is never drawn itself. */
+export type RootGroup = Pick<Group, 'bounds' | 'children'>
 
 /** What a group gives way to: smaller groups, or else zones. */
 export interface GroupChildren {
@@ -146,7 +157,10 @@ export interface Region {
   box: Box
   /** The height that the skybox was captured from. Not in format 1. */
   eye?: number
+  /** Shows the zones of no layer. */
   sky: AssetRef | null
+  /** A sheet for each layer that shows from here. Each has only what `sky` does not hide. */
+  layerSkies?: { layer: string; asset: AssetRef }[]
 }
 
 /** A spatially compact share of the index. */
@@ -215,6 +229,17 @@ export interface Backdrop extends Layered {
   asset: AssetRef
 }
 
+export interface WorldLayers {
+  /** Sorted. */
+  known: readonly string[]
+  /** Those that are on at the start, sorted. */
+  start: readonly string[]
+  /** Where to start while the layer of the world's own start is off: at the first of these that is on. */
+  otherStarts: Start[]
+  /** One for each layer that has anything to draw. */
+  rootGroups: RootGroup[]
+}
+
 export interface Manifest {
   /** The format that the world was baked in. */
   seamwalk: 1 | 2 | typeof FORMAT_VERSION
@@ -236,8 +261,8 @@ export interface Manifest {
   directory: string[]
   /** The file of its `MarkerDirectory`, in a world that has markers. Not before format 3. */
   markers?: string
-  /** The group of all zones. It is never drawn itself. Not in format 1. */
-  rootGroup?: Pick<Group, 'bounds' | 'children'>
+  /** Of all zones that have no layer. Not in format 1. */
+  rootGroup?: RootGroup
   /** Not before format 3. */
   backdrops?: Backdrop[]
   /** A model with a triangle for each way in which anything in the world is drawn. Not before format 3. */

@@ -5,6 +5,9 @@ export function hashOf(text: string): number {
   return hash >>> 0
 }
 
+/** What a cell's id has after that of its file. */
+export const CELL_SUFFIX = /@-?\d+_-?\d+$/
+
 /** A name without the `.001` that Blender gives a duplicate. */
 export const withoutDuplicateSuffix = (name: string): string => name.replace(/\.\d{3,}$/, '')
 

@@ -3,7 +3,7 @@ import { type ReactNode, type Ref, type RefObject, useEffect, useImperativeHandl
 import { save } from '../features/save/save.ts'
 import type { SaveOptions } from '../features/save/save-format.ts'
 import type { WorldApi } from '../world/api/index.ts'
-import { type AssembledWorld, assembleWorld } from '../world/create-world.ts'
+import { type AssembledWorld, assembleWorld, showLayers } from '../world/create-world.ts'
 import type { WorldOptions } from '../world/options.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
 import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
@@ -11,7 +11,10 @@ import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
 /** `start`, `plugins` and `save` are read when the world opens. */
 export interface WorldProps
   extends WorldEventHandlers,
-    Pick<WorldOptions, 'start' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'> {
+    Pick<
+      WorldOptions,
+      'start' | 'layers' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'
+    > {
   /** The default export of `virtual:seamwalk`, or the URL of a baked world. A change is a transition to that world. */
   source: string
   /** Keeps zone state over page reloads. */
@@ -85,6 +88,13 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
     // A failure is shown by the overlay, and the world that was open goes on.
     running.current?.world.open(props.source, latestProps.current.start).catch(() => {})
   }, [props.source])
+
+  // After the effect that opens another world, so that it gets them too. That is before any frame of either.
+  const layersKey = JSON.stringify(props.layers)
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a list is new in each render, so its text stands for it
+  useEffect(() => {
+    if (mounted) showLayers(mounted.context, latestProps.current.layers)
+  }, [mounted, layersKey, props.source])
 
   const { memoryMB, autoplay } = props
   useEffect(() => mounted?.world.setOptions({ memoryMB }), [mounted, memoryMB])

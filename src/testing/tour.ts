@@ -1,6 +1,8 @@
 import type { Page } from '@playwright/test'
+import { startOf } from '../format/layers.ts'
 import { boundsOfTrigger, type Exit, type Start, type ZoneEntry } from '../format/manifest.ts'
 import { centreOf, distance, type Vec3 } from '../format/space.ts'
+import { zonesOn } from '../streaming/zones/zone-graph.ts'
 import { placeOf } from '../tools/check/finding.ts'
 import { findRoute } from '../tools/check/route.ts'
 import { createTerrainReader, type Terrain } from '../tools/check/terrain.ts'
@@ -96,7 +98,9 @@ export async function tour(
   driver: WorldDriver,
   { speed = 20, settle = true, skip = [] }: TourOptions,
 ): Promise<TourReport> {
-  const index = await readWholeIndex(page)
+  const whole = await readWholeIndex(page)
+  const { layers = [] } = await driver.snapshot()
+  const index = { ...whole, zones: zonesOn(whole.zones.values(), layers), start: startOf(whole.manifest, layers) }
   const included = [...index.zones.values()].filter(({ id, source }) => !skip.includes(id) && !skip.includes(source))
   const ids = included.map(({ id }) => id)
   const stops = new Map<string, Start>()

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test'
-import type { DirectoryEntry, Start, ZoneEntry } from '../format/manifest.ts'
+import type { DirectoryEntry, Manifest, Start, ZoneEntry } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
 import type { Pack } from '../format/pack.ts'
 import { readPage } from '../format/read-page.ts'
@@ -9,6 +9,7 @@ import { fileUrlOf } from '../format/urls.ts'
  * The whole index of the world that a page has open. It is fetched outside the page, so `Network` does not affect it.
  */
 export interface WholeIndex {
+  manifest: Manifest
   zones: Map<string, ZoneEntry>
   directory: Map<string, DirectoryEntry>
   start: Start | null
@@ -30,5 +31,5 @@ export async function readWholeIndex(page: Page): Promise<WholeIndex> {
   const { pages, start, startPack } = manifest
   const zones = (await readAll(pages.map(({ file }) => file))).flatMap((json) => readPage(json, manifest).zones)
   const directory = new Map((await readAll<[string, DirectoryEntry][]>(manifest.directory)).flat())
-  return { zones: new Map(zones.map((zone) => [zone.id, zone])), directory, start, startPack, read }
+  return { manifest, zones: new Map(zones.map((zone) => [zone.id, zone])), directory, start, startPack, read }
 }

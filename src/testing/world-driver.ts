@@ -12,6 +12,8 @@ export interface WorldDriver extends Pick<Handle, 'walkTo'> {
   settled(): Promise<Snapshot>
   /** Goes to a zone or a place, and waits until the world has settled there. */
   travel(to: string | Vec3): Promise<Snapshot>
+  /** Turns these layers on and all others off, and waits until the world has settled. */
+  setLayers(layers: readonly string[]): Promise<Snapshot>
   /** Fixes the camera, for a screenshot. */
   look(position: Vec3, target: Vec3): Promise<void>
   /** Waits until each of these zones is in its state, and fails if that does not happen. */

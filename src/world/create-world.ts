@@ -35,6 +35,15 @@ function awaitPhysics({ world, host, physics, reportFailure }: PluginContext, pr
   }
 }
 
+/** For layers that an option gives, where nobody is handed the promise. */
+export function showLayers({ world, reportFailure }: PluginContext, layers: WorldOptions['layers']): void {
+  if (!layers) return
+  world.setLayers(layers).catch((error: unknown) => {
+    reportError(error)
+    reportFailure(error)
+  })
+}
+
 /** A world, with what the React layer and the tests need of it. */
 export interface AssembledWorld {
   world: World
@@ -76,6 +85,7 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
   const context: PluginContext = createPluginContext(world, parts)
   window.addEventListener('online', world.retry)
 
+  showLayers(context, options.layers)
   const { first, last } = builtInPlugins(settings)
   // Objects move, and then their colliders follow.
   const builtIn: Plugin[] = [...first, objectsPlugin, physics?.plugin ?? {}, ...last]

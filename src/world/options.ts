@@ -4,6 +4,7 @@ import { memoryMBFor } from '../streaming/detail/device-budget.ts'
 import type { Goal } from '../streaming/travel/destination.ts'
 import type { TravelTarget } from './api/travel.ts'
 import type { LiveWorldOptions, Plugin } from './api/world-api.ts'
+import type { LayerName } from './api/zones.ts'
 import type { Physics } from './physics/physics.ts'
 import { goalOf } from './plugins/travel-goal.ts'
 
@@ -19,6 +20,8 @@ export interface WorldOptions extends LiveWorldOptions {
   plugins?: readonly Plugin[]
   /** The zone, the place or the pose to start at, rather than the world's own start. */
   start?: TravelTarget
+  /** The layers to start with, rather than those that world.json names. */
+  layers?: readonly LayerName[]
   /** Puts the page handle on `window.seamwalk`. */
   expose?: boolean
   /** False attaches every zone at once: the picture to compare streaming with. */

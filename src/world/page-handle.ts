@@ -1,5 +1,6 @@
 import type { Vec3 } from '../format/space.ts'
 import type { Shown } from '../streaming/view/lod-fader.ts'
+import type { LayersResult } from '../streaming/zones/layer-switch.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
 import { CAMERA_PRIORITY } from './api/camera.ts'
 import type { MatchSnapshot } from './api/game.ts'
@@ -19,6 +20,8 @@ export interface Snapshot {
   zones: Record<string, { state: ZoneState; shown: Shown }>
   /** `position` is of the feet; `falls` counts rescues by the fall catcher. */
   player: { position: Vec3; grounded: boolean; held: boolean; falls: number }
+  /** In a world with layers: those that are on. */
+  layers?: string[]
   /** In a world with a `<Game>`, once it has begun. */
   match?: MatchSnapshot
 }
@@ -43,6 +46,8 @@ export interface Handle {
   pose(): Pose | null
   /** Goes to a zone, a place or a pose, and resolves once the player is there and in control. */
   travel(to: TravelTarget<string>, options?: TravelOptions): Promise<void>
+  /** Turns these layers on and all others off, and resolves once that shows. */
+  setLayers(layers: readonly string[]): Promise<LayersResult>
   /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
   walkTo(to: Vec3, options?: WalkOptions): Promise<WalkResult>
   /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
@@ -63,7 +68,7 @@ declare global {
 type PageHandleParts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics'>
 
 function snapshotOf(world: WorldApi, { store, travel, observers }: PageHandleParts): Snapshot {
-  const { ready, occupied, zones, held } = store.getState()
+  const { ready, occupied, zones, held, layers } = store.getState()
   const shown = travel.current.shown()
   const ids = [...new Set([...zones.keys(), ...shown.keys()])].sort()
   const body = observers.primaryBody
@@ -76,6 +81,7 @@ function snapshotOf(world: WorldApi, { store, travel, observers }: PageHandlePar
     ),
     player: { position: body.position() ?? [0, 0, 0], grounded, held, falls },
   }
+  if (travel.current.manifest?.layers) snapshot.layers = [...layers]
   const playing = world.game()?.snapshot()
   if (playing) snapshot.match = playing
   return snapshot
@@ -90,6 +96,7 @@ function createHandle(world: WorldApi, parts: PageHandleParts, frameLoop: FrameL
     resources: () => ({ ...backend.counts(), ...(physics?.counts() ?? { colliders: 0, bodies: 0 }) }),
     snapshot: () => snapshotOf(world, parts),
     pose: world.pose,
+    setLayers: world.setLayers as Handle['setLayers'],
     async travel(to, options) {
       await world.travel(to as TravelTarget, options)
     },

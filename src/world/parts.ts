@@ -92,14 +92,10 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
     onPrimaryAt: (position) => followWithOrigin(position, shared),
   })
   const loading = { ...shared, stream, createWorker, memory: createGpuMemory(), memoryMB: settings.budgetFor }
-  function onManifest(): void {
-    store.setState({ layers: travel.current.manifest?.layers?.start ?? [] })
-    values.checkWorld()
-  }
-  const travel: TravelController<LoadedWorld> = new TravelController({
+  const travel = new TravelController({
     url: manifestUrlOf(options.source),
     start: () => settings.start,
-    openWorld: (url) => new LoadedWorld(url, { ...loading, onManifest }),
+    openWorld: (url) => new LoadedWorld(url, { ...loading, onManifest: () => values.checkWorld() }),
     traveller: () => observers.primaryBody,
     onRequest: host.invalidate,
     store,

@@ -27,6 +27,8 @@ export interface SkyTask {
   distantZones: string
   /** The distant zones that the last bake did not have, by number. */
   added: number[]
+  /** The sheets are those of a layer. */
+  isOfLayer: boolean
   jobs: SkyJob[]
 }
 
@@ -34,7 +36,12 @@ const LINEAR = 9729
 const CLAMP = 33071
 let lastRead = { file: '', distantZones: [] as DistantZone[] }
 
-function writeSky(store: FileStore, eye: Vec3, faces: readonly FaceCapture[]): Promise<AssetRef> | null {
+function writeSky(
+  store: FileStore,
+  eye: Vec3,
+  faces: readonly FaceCapture[],
+  isOfLayer: boolean,
+): Promise<AssetRef> | null {
   const drawn = faces.flatMap(({ image, depth }) => (image && depth ? { image, depth } : []))
   if (drawn.length === 0) return null
   const writer = createModelWriter(store, { origin: eye, bounds: pointBox(ZERO) })
@@ -49,7 +56,7 @@ function writeSky(store: FileStore, eye: Vec3, faces: readonly FaceCapture[]): P
       .createMaterial('sky')
       .setDoubleSided(true)
       .setBaseColorTexture(texture)
-      .setExtras({ [BAKED_KEY]: { shader: 'sky' } satisfies BakedMaterial })
+      .setExtras({ [BAKED_KEY]: { shader: 'sky', isInFront: isOfLayer || undefined } satisfies BakedMaterial })
     material.getBaseColorTextureInfo()?.setMinFilter(LINEAR).setMagFilter(LINEAR).setWrapS(CLAMP).setWrapT(CLAMP)
     const mesh = writer.mesh(readDepth(store, depth).depthMesh, material)
     writer.group(scene, '').setTranslation(eye).setMesh(mesh)
@@ -79,7 +86,7 @@ export async function bakeSkies(task: SkyTask): Promise<{ sky?: Sky; captured: n
     const beyond = distantZones.filter((_, index) => !near.has(index))
     // The faces share one raster. That is safe, since `capture` is done with it before it first awaits.
     const faces = await Promise.all(cameras.map((camera, i) => kept[i] ?? capture(camera, beyond)))
-    results.push({ sky: { asset: await writeSky(store, eye, faces), faces }, captured })
+    results.push({ sky: { asset: await writeSky(store, eye, faces, task.isOfLayer), faces }, captured })
   }
   return results
 }

@@ -16,11 +16,13 @@ export interface DistantZone {
   number: number
   captureMesh: string
   bounds: Box
+  /** In a layer's sheet, a zone of no layer is not shown, and only hides what is behind it. */
+  isOccluder?: true
 }
 
 /** One face of a skybox. Each has files of its own, so that a changed zone costs only the faces that show it. */
 export interface FaceCapture {
-  /** The distant zones that show in it, by number. */
+  /** The distant zones that show in it, or hide something that would, by number. */
   shown: Int32Array
   image: SharedFile | null
   /** A file of its `FaceDepth`. */
@@ -69,11 +71,13 @@ export const readDepth = (store: FileStore, file: string): FaceDepth => deserial
 /** Whether any of the `added` zones would show in a face that was captured without them. */
 export function wouldShow(
   { store, face, eye }: FaceCamera,
-  { depth }: FaceCapture,
+  { depth, shown }: FaceCapture,
   added: readonly DistantZone[],
 ): boolean {
   clear(raster)
-  const ahead = added.filter(({ bounds }) => mayShow(raster, face, eye, bounds))
+  const ahead = added.filter(
+    ({ bounds, isOccluder }) => (!isOccluder || shown.length > 0) && mayShow(raster, face, eye, bounds),
+  )
   if (ahead.length > 0 && depth) {
     const { top, inverseDepth } = readDepth(store, depth)
     const bytes = inflateSync(inverseDepth)
@@ -117,32 +121,65 @@ function projectOnto(depthMesh: Geometry, { top, rows }: FaceImage): Geometry {
   return { indices: depthMesh.indices, attributes: { POSITION, TEXCOORD_0, _PROJECTED: { values, size: 3 } } }
 }
 
-export async function capture(
-  { store, face, eye, radius }: FaceCamera,
-  beyond: readonly DistantZone[],
-): Promise<FaceCapture> {
-  clear(raster)
+/** Those that may show in a face, the nearest first, so that most of what is hidden is never read. */
+function nearestFirst({ face, eye }: FaceCamera, zones: readonly DistantZone[]): DistantZone[] {
   const at = pointBox(eye)
-  // Nearest first, so that most of what is hidden is never read.
-  const far = beyond
+  return zones
     .filter(({ bounds }) => mayShow(raster, face, eye, bounds))
-    .map(({ number, captureMesh, bounds }) => ({ number, captureMesh, bounds, away: boxDistance(at, bounds) }))
-    .sort((a, b) => a.away - b.away || (a.captureMesh < b.captureMesh ? -1 : 1))
-  const meshAt = (index: number): CaptureMesh => captureMeshOf(store, far[index].captureMesh)
-  far.forEach(({ bounds }, index) => {
-    if (mayShow(raster, face, eye, bounds)) draw(raster, face, eye, meshAt(index), index)
-  })
-  const { top, bottom } = raster
-  if (top >= bottom) return { shown: new Int32Array(), image: null, depth: null }
-  const inverseDepth = raster.inverseDepth.subarray(top * FACE_SIZE, bottom * FACE_SIZE)
-  const shown = new Set<number>()
+    .map((zone) => ({ zone, away: boxDistance(at, zone.bounds) }))
+    .sort((a, b) => a.away - b.away || (a.zone.captureMesh < b.zone.captureMesh ? -1 : 1))
+    .map(({ zone }) => zone)
+}
+
+/** A texel is given its zone's index in `zones`, plus `firstIndex`. */
+function drawAll({ store, face, eye }: FaceCamera, zones: readonly DistantZone[], firstIndex: number): void {
+  for (const [i, { bounds, captureMesh }] of zones.entries()) {
+    if (mayShow(raster, face, eye, bounds)) draw(raster, face, eye, captureMeshOf(store, captureMesh), firstIndex + i)
+  }
+}
+
+/** Clears the texels that `occluders` hide, and adds the numbers of those that did to `shown`. */
+function eraseHidden(
+  camera: FaceCamera,
+  occluders: readonly DistantZone[],
+  firstIndex: number,
+  shown: Set<number>,
+): void {
+  const { inverseDepth, mesh } = raster
+  // Nothing can be drawn on a texel that is infinitely near, so an occluder is read only where it may hide something.
+  for (let i = 0; i < inverseDepth.length; i++) inverseDepth[i] ||= Infinity
+  const ahead = nearestFirst(camera, occluders)
+  drawAll(camera, ahead, firstIndex)
   for (let i = 0; i < inverseDepth.length; i++) {
-    if (inverseDepth[i] > 0) shown.add(raster.mesh[top * FACE_SIZE + i])
+    if (inverseDepth[i] === Infinity) inverseDepth[i] = 0
+    if (inverseDepth[i] === 0 || mesh[i] < firstIndex) continue
+    shown.add(ahead[mesh[i] - firstIndex].number)
+    inverseDepth[i] = 0
+  }
+}
+
+export async function capture(camera: FaceCamera, beyond: readonly DistantZone[]): Promise<FaceCapture> {
+  const { store, face, eye, radius } = camera
+  clear(raster)
+  const far = nearestFirst(
+    camera,
+    beyond.filter(({ isOccluder }) => !isOccluder),
+  )
+  const meshAt = (index: number): CaptureMesh => captureMeshOf(store, far[index].captureMesh)
+  drawAll(camera, far, 0)
+  const { top, bottom } = raster
+  const shown = new Set<number>()
+  const occluders = beyond.filter(({ isOccluder }) => isOccluder)
+  if (top < bottom && occluders.length > 0) eraseHidden(camera, occluders, far.length, shown)
+  const inverseDepth = raster.inverseDepth.subarray(top * FACE_SIZE, bottom * FACE_SIZE)
+  if (!inverseDepth.some((value) => value > 0)) return { shown: Int32Array.from(shown), image: null, depth: null }
+  for (let i = 0; i < inverseDepth.length; i++) {
+    if (inverseDepth[i] > 0) shown.add(far[raster.mesh[top * FACE_SIZE + i]].number)
   }
   const image = faceImageOf(raster, face, eye, meshAt)
   const depthMesh = projectOnto(depthMeshOf(raster, face, radius), image)
   return {
-    shown: Int32Array.from(shown, (index) => far[index].number),
+    shown: Int32Array.from(shown),
     depth: store.put(
       serialize({ top, inverseDepth: deflateSync(inverseDepth, { level: 1 }), depthMesh } satisfies FaceDepth),
       'depth',

@@ -23,7 +23,10 @@ export function pagesAround({ position }: Start, manifest: Manifest, regions: re
     .map(({ file }) => file)
 }
 
-/** The close-ups underfoot, the blockouts of the other occupied zones, and the lobby's scene. */
+/**
+ * The close-ups underfoot, the blockouts of the other occupied zones, and the lobby's scene. It leaves out every layer,
+ * since a page asks for these before the app has said which are on.
+ */
 export function firstStepAssets(start: Start, manifest: Manifest, zones: readonly ZoneEntry[]): AssetRef[] {
   const [x, y, z] = start.position
   const body: Box = { min: [x, y - BODY_LINE.below, z], max: [x, y + BODY_LINE.above, z] }
@@ -35,7 +38,9 @@ export function firstStepAssets(start: Start, manifest: Manifest, zones: readonl
   const underfoot = zonesUnderfoot(byId, { ...createObserver(start.position, [...byId.keys()]), namedZone: start.zone })
   const lobby = manifest.game?.scenes.find(({ name }) => name === 'lobby')
   return [
-    ...occupied.map(({ id, closeup, blockout }) => (underfoot.includes(id) ? closeup : (blockout ?? closeup))),
+    ...occupied
+      .filter(({ layer }) => layer === undefined)
+      .map(({ id, closeup, blockout }) => (underfoot.includes(id) ? closeup : (blockout ?? closeup))),
     ...(lobby ? [lobby.asset] : []),
   ]
 }

@@ -1,3 +1,4 @@
+import { CELL_SUFFIX } from '../../format/names.ts'
 import { BakeError, type FaultLog, suggestion } from '../bake-error.ts'
 import type { BakedSource } from '../bake-files.ts'
 import { LIMITS } from '../limits.ts'
@@ -10,8 +11,6 @@ interface FilesAndSettings {
   settings: WorldSettings
   settingsFile: SourceFile | null
 }
-
-const CELL_SUFFIX = /@-?\d+_-?\d+$/
 
 function unknownId({ files, settingsFile }: FilesAndSettings, key: 'zones' | 'start', id: string): string {
   const ids = files.map((file) => file.id)

@@ -1,13 +1,15 @@
-import type { Group, GroupChildren, Manifest } from '../../format/manifest.ts'
+import type { Group, GroupChildren, RootGroup } from '../../format/manifest.ts'
 import { centreOf, longestAxisOf, union } from '../../format/space.ts'
 import type { BakeContext } from '../bake-files.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import type { BakedGroup } from '../blockout/bake-group.ts'
 import { digest } from '../file-store.ts'
+import { groupBy } from '../group-by.ts'
 import { roundedOutwards } from '../zone/zone-contents.ts'
 
 export interface BakedGroups {
-  root: Manifest['rootGroup']
+  /** By layer. */
+  roots: Map<string | undefined, RootGroup>
   /** The files of all groups, and of their lists of children. */
   files: string[]
 }
@@ -31,7 +33,7 @@ function halves(zones: readonly BakedZone[]): BakedZone[][] {
 const quarters = (zones: readonly BakedZone[]): BakedZone[][] =>
   halves(zones).flatMap((half) => (half.length > LEAF_ZONES ? halves(half) : [half]))
 
-/** Merges the zones' blockouts into a tree of groups. One whose zones have not changed is taken from the cache. */
+/** Merges the zones' blockouts into a tree of groups for each layer. A group whose zones have not changed is taken from the cache. */
 export async function bakeGroups(all: readonly BakedZone[], { cache, run }: BakeContext): Promise<BakedGroups> {
   const drawn = all.filter(({ captureMesh }) => captureMesh)
   const earlier = cache.groups
@@ -76,10 +78,16 @@ export async function bakeGroups(all: readonly BakedZone[], { cache, run }: Bake
     cache.groups.set(key, baked)
     files.push(baked.asset.file)
     const error = Number(Math.hypot(baked.error, below.error).toPrecision(2))
-    return { group: { ...below, id, bounds, error, asset: baked.asset }, captureMesh: baked.captureMesh }
+    return {
+      group: { ...below, id, layer: zones[0].layer, bounds, error, asset: baked.asset },
+      captureMesh: baked.captureMesh,
+    }
   }
 
-  if (drawn.length === 0) return { root: undefined, files }
-  const { children } = await bakeChildren(drawn, '')
-  return { root: { bounds: union(drawn.map(({ bounds }) => bounds)), children }, files: files.sort() }
+  const roots: BakedGroups['roots'] = new Map()
+  for (const [layer, zones] of groupBy(drawn, (zone) => zone.layer)) {
+    const { children } = await bakeChildren(zones, layer === undefined ? '' : `${layer} `)
+    roots.set(layer, { bounds: union(zones.map(({ bounds }) => bounds)), children })
+  }
+  return { roots, files: files.sort() }
 }

@@ -1,5 +1,5 @@
 import type { Node } from '@gltf-transform/core'
-import type { Exit, Start, Trigger } from '../../format/manifest.ts'
+import type { Exit, Layered, Start, Trigger } from '../../format/manifest.ts'
 import { distance, type Vec3 } from '../../format/space.ts'
 import { suggestion } from '../bake-error.ts'
 import { addToGroup, groupBy } from '../group-by.ts'
@@ -29,7 +29,11 @@ export function pathTagsOf(nodes: readonly Node[]): PathTag[] {
   })
 }
 
-type PathTagInFile = PathTag & { file: SourceFile }
+type PathTagInFile = PathTag & Layered & { file: SourceFile }
+
+/** Two layers are most often two versions of one place. So a path leads from one into the other only if it has no other end. */
+const areAlternatives = (a: Layered, b: Layered): boolean =>
+  a.layer !== undefined && b.layer !== undefined && a.layer !== b.layer
 
 /** The other end is in another file, or else in the same one if that has two entrances. */
 function partnersOf({ file, kind }: PathTagInFile, samePath: readonly PathTagInFile[]): PathTagInFile[] {
@@ -40,16 +44,21 @@ function partnersOf({ file, kind }: PathTagInFile, samePath: readonly PathTagInF
 }
 
 /** Finds which exits and entrances have a partner, and what is wrong with the others. */
-export function pairPaths(files: readonly { file: SourceFile; tags: PathTag[] }[]): {
+export function pairPaths(files: readonly ({ file: SourceFile; tags: PathTag[] } & Layered)[]): {
   paired: Map<SourceFile, string[]>
   faults: Map<SourceFile, PathFault[]>
 } {
-  const all = files.flatMap(({ file, tags }) => tags.map((tag): PathTagInFile => ({ ...tag, file })))
+  const all = files.flatMap(({ file, layer, tags }) => tags.map((tag): PathTagInFile => ({ ...tag, file, layer })))
   const byPath = groupBy(all, (tag) => tag.path)
   const paired = new Map<SourceFile, string[]>()
   const faults = new Map<SourceFile, PathFault[]>()
   for (const tag of all) {
-    const partners = partnersOf(tag, byPath.get(tag.path) ?? [])
+    const samePath = byPath.get(tag.path) ?? []
+    const beside = partnersOf(
+      tag,
+      samePath.filter((other) => !areAlternatives(tag, other)),
+    )
+    const partners = beside.length > 0 ? beside : partnersOf(tag, samePath)
     if (partners.length > 0) addToGroup(paired, tag.file, `${tag.path}-${tag.kind}`)
     const fault = partners.length === 0 ? unpairedFault(tag, all) : ambiguityFault(tag, partners)
     if (fault) addToGroup(faults, tag.file, fault)
@@ -68,26 +77,40 @@ function unpairedFault({ file, object, path, kind, isEmpty }: PathTagInFile, all
 }
 
 function ambiguityFault({ object, kind }: PathTagInFile, partners: readonly PathTagInFile[]): PathFault | null {
-  const destinations = [...new Set(partners.map(({ file }) => `"${file.id}"`))]
+  const rivals = partners.filter((a) => partners.some((b) => a.file !== b.file && !areAlternatives(a, b)))
+  const destinations = [...new Set(rivals.map(({ file }) => `"${file.id}"`))]
   if (kind !== 'exit' || destinations.length < 2) return null
   const message = `"${object}" could lead to ${destinations.join(' or ')}, and takes the first. Give each path its own name.`
   return { object, message, harmless: false }
 }
 
+type EntranceInFile = Start & { source: string }
+
+/** The entrances that an exit at `here` may lead to: the first of each layer in other files, or else the farthest in its own. */
+function endsFrom(source: string, here: Vec3, named: readonly EntranceInFile[]): EntranceInFile[] {
+  const away = named.filter((each) => each.source !== source)
+  if (away.length > 0) return [...groupBy(away, ({ layer }) => layer).values()].map(([first]) => first)
+  return named.toSorted((a, b) => distance(b.position, here) - distance(a.position, here)).slice(0, 1)
+}
+
 /** Returns, for a zone, its exits with the entrances that they lead to. */
-export function joinPaths<Zone extends { source: string; ends: PathEnds }>(
+export function joinPaths<Zone extends Layered & { source: string; ends: PathEnds }>(
   zones: readonly Zone[],
 ): (zone: Zone) => Exit[] | undefined {
   const entrances = groupBy(
-    zones.flatMap(({ source, ends }) => ends.entrances.map((entrance) => ({ ...entrance, source }))),
+    zones.flatMap(({ source, layer, ends }) => ends.entrances.map((entrance) => ({ ...entrance, source, layer }))),
     (entrance) => entrance.path,
   )
-  return ({ source, ends }) => {
-    const exits = ends.exits.flatMap(({ path, volume, position: here }): Exit[] => {
+  return (from) => {
+    const exits = from.ends.exits.flatMap(({ path, volume, position: here }): Exit[] => {
       const named = entrances.get(path) ?? []
-      const [farthest] = named.toSorted((a, b) => distance(b.position, here) - distance(a.position, here))
-      const end = named.find((each) => each.source !== source) ?? farthest
-      return end ? [{ path, volume, to: { zone: end.zone, position: end.position, yaw: end.yaw } }] : []
+      const beside = named.filter((each) => !areAlternatives(from, each))
+      const hasEndBeside = beside.length > 1 || beside.some(({ source }) => source !== from.source)
+      return endsFrom(from.source, here, hasEndBeside ? beside : named).map(({ zone, position, yaw, layer }) => ({
+        path,
+        volume,
+        to: { zone, position, yaw, layer },
+      }))
     })
     return exits.length > 0 ? exits : undefined
   }

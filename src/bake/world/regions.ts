@@ -1,9 +1,9 @@
 import { createBoxTree } from '../../format/box-tree.ts'
 import { areaOf, zonesNear } from '../../format/distant-view.ts'
-import type { Region } from '../../format/manifest.ts'
+import type { AssetRef, Region } from '../../format/manifest.ts'
 import { type Box, centreOf, distanceXZ, union, type Vec3, widthOf } from '../../format/space.ts'
 import type { BakeContext } from '../bake-files.ts'
-import type { Sky, SkyJob } from '../sky/bake-sky.ts'
+import type { Sky, SkyJob, SkyTask } from '../sky/bake-sky.ts'
 import type { DistantZone, FaceCapture } from '../sky/capture.ts'
 import { FACES } from '../sky/cube.ts'
 import { highestIn } from '../zone/height-grid.ts'
@@ -50,57 +50,106 @@ function coverWithRegions(zones: readonly LinkedZone[], horizon: number): Omit<R
   return [...regions.values()]
 }
 
-/** Lays regions over the world and bakes their skies, keeping each face in which nothing has changed. */
+/** A region, with what all its sheets have in common. */
+interface Outlook {
+  region: Omit<Region, 'sky'>
+  eye: Vec3
+  /** The zones that are drawn as geometry from it. */
+  near: Set<string>
+}
+
+interface Sheets {
+  /** One for each outlook. */
+  assets: (AssetRef | null)[]
+  facesCaptured: number
+}
+
+/** Lays regions over the world and bakes their skies: one sheet for the zones of no layer, and one for each layer. */
 export async function bakeRegions(
   zones: readonly LinkedZone[],
   horizon: number,
   context: BakeContext,
 ): Promise<{ regions: Region[]; facesCaptured: number }> {
-  const { cache } = context
   const search = createBoxTree(zones, (zone) => union([zone.bounds, zone.triggerBounds])).near
-  const drawn = zones.filter((zone) => zone.captureMesh)
-  const distantZones = drawn.map(
-    ({ captureMesh, bounds }, number): DistantZone => ({ number, captureMesh: captureMesh as string, bounds }),
-  )
-  const numbers = new Map(drawn.map(({ id }, number) => [id, number]))
-  const { added, renumber } = compareWithCache(distantZones, cache.sky)
-
-  const plans = coverWithRegions(zones, horizon).map((region): SkyPlan => {
+  const outlooks = coverWithRegions(zones, horizon).map((region): Outlook => {
     const area = areaOf(region)
     const around = search(area, horizon)
-    const near = [...zonesNear(area, horizon, around)].flatMap((id) => numbers.get(id) ?? [])
-    const eye = eyeOf(region.box, around)
-    const last = cache.sky.skies[region.id]
+    return { region, eye: eyeOf(region.box, around), near: zonesNear(area, horizon, around) }
+  })
+  const regions = outlooks.map(({ region, eye }): Region => ({ ...region, eye: eye[1], sky: null }))
+  const drawn = zones.filter((zone) => zone.captureMesh)
+  const layers = new Set(drawn.map(({ layer }) => layer))
+  for (const layer of context.cache.skies.keys()) if (!layers.has(layer)) context.cache.skies.delete(layer)
+
+  let facesCaptured = 0
+  for (const layer of layers) {
+    const sheets = await bakeSheets(layer, drawn, outlooks, context)
+    facesCaptured += sheets.facesCaptured
+    for (const [i, asset] of sheets.assets.entries()) {
+      if (layer === undefined) regions[i].sky = asset
+      else if (asset) regions[i].layerSkies = [...(regions[i].layerSkies ?? []), { layer, asset }]
+    }
+  }
+  return { regions, facesCaptured }
+}
+
+/** Bakes one layer's sheet for each region, keeping each face in which nothing has changed. */
+async function bakeSheets(
+  layer: string | undefined,
+  all: readonly LinkedZone[],
+  outlooks: readonly Outlook[],
+  context: BakeContext,
+): Promise<Sheets> {
+  const { cache } = context
+  const earlier = cache.skies.get(layer) ?? { zones: [], skies: {} }
+  // Another layer may be off, so it hides nothing.
+  const zones = all.filter((zone) => zone.layer === layer || zone.layer === undefined)
+  const distantZones = zones.map(
+    ({ captureMesh, bounds, layer: own }, number): DistantZone => ({
+      number,
+      captureMesh: captureMesh as string,
+      bounds,
+      isOccluder: own !== layer || undefined,
+    }),
+  )
+  const ownZones = zones.filter((zone) => zone.layer === layer)
+  const numbers = new Map(zones.map(({ id }, number) => [id, number]))
+  const { added, renumber } = compareWithCache(distantZones, earlier)
+
+  const plans = outlooks.map(({ region, eye, near: nearIds }): SkyPlan => {
+    const near = [...nearIds].flatMap((id) => numbers.get(id) ?? [])
+    const last = earlier.skies[region.id]
     const reusable = last?.eye === String(eye) ? reusableFaces(last, new Set(near), renumber) : []
-    const job = { eye, radius: widthOf(area) / 2, near, reusable }
+    const job = { eye, radius: widthOf(areaOf(region)) / 2, near, reusable }
     const faces = reusable.flatMap((face) => face ?? [])
     const previous = faces.length === FACES.length ? { asset: last.asset, faces } : undefined
-    if (near.length === distantZones.length) return { region, job, sky: NO_SKY }
+    if (ownZones.every(({ id }) => nearIds.has(id))) return { region, job, sky: NO_SKY }
     return { region, job, previous, sky: added.length === 0 ? previous : undefined }
   })
 
   const unknown = plans.filter((plan) => !plan.sky)
-  const facesCaptured = await captureSkies(unknown, distantZones, added, context)
-  cache.sky = { captureMeshes: distantZones.map(({ captureMesh }) => captureMesh), skies: {} }
+  const facesCaptured = await captureSkies(unknown, distantZones, { added, isOfLayer: layer !== undefined }, context)
+  const skies: SkyCache['skies'] = {}
   for (const { region, job, sky } of plans) {
-    cache.sky.skies[region.id] = { ...(sky as Sky), eye: String(job.eye), near: Int32Array.from(job.near) }
+    skies[region.id] = { ...(sky as Sky), eye: String(job.eye), near: Int32Array.from(job.near) }
   }
-  return {
-    regions: plans.map(({ region, job, sky }) => ({ ...region, eye: job.eye[1], sky: sky?.asset ?? null })),
-    facesCaptured,
-  }
+  cache.skies.set(layer, { zones: distantZones.map(keyOf), skies })
+  return { assets: plans.map(({ sky }) => sky?.asset ?? null), facesCaptured }
 }
+
+const keyOf = ({ captureMesh, isOccluder }: DistantZone): string =>
+  isOccluder ? `occluder ${captureMesh}` : captureMesh
 
 /** Turns the last bake's numbers of zones into this one's. */
 type Renumber = (numbers: Int32Array) => Int32Array
 
 /** `added` are the numbers of the zones that are new or have changed since the last bake. */
 function compareWithCache(zones: readonly DistantZone[], cache: SkyCache): { added: number[]; renumber: Renumber } {
-  const before = new Set(cache.captureMeshes)
-  const now = new Map(zones.map(({ captureMesh, number }) => [captureMesh, number]))
-  const newNumbers = cache.captureMeshes.map((captureMesh) => now.get(captureMesh) ?? GONE)
+  const before = new Set(cache.zones)
+  const now = new Map(zones.map((zone) => [keyOf(zone), zone.number]))
+  const newNumbers = cache.zones.map((key) => now.get(key) ?? GONE)
   return {
-    added: zones.filter(({ captureMesh }) => !before.has(captureMesh)).map(({ number }) => number),
+    added: zones.filter((zone) => !before.has(keyOf(zone))).map(({ number }) => number),
     renumber: (numbers) => numbers.map((number) => newNumbers[number]),
   }
 }
@@ -134,11 +183,11 @@ function reusableFaces(
 async function captureSkies(
   plans: readonly SkyPlan[],
   distantZones: readonly DistantZone[],
-  added: number[],
+  given: Pick<SkyTask, 'added' | 'isOfLayer'>,
   { cache: { store }, run, onProgress }: BakeContext,
 ): Promise<number> {
   if (plans.length === 0) return 0
-  const task = { store: store.folder, distantZones: store.put(JSON.stringify(distantZones), 'zones'), added }
+  const task = { store: store.folder, distantZones: store.put(JSON.stringify(distantZones), 'zones'), ...given }
   const inThread = plans.filter(({ previous }) => !previous).length > JOBS_A_TASK * 3
   const batches: SkyPlan[][] = []
   for (let i = 0; i < plans.length; i += JOBS_A_TASK) batches.push(plans.slice(i, i + JOBS_A_TASK))

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { skiesOf } from '../../format/layers.ts'
 import {
   type DirectoryEntry,
   FORMAT_VERSION,
@@ -24,7 +25,7 @@ import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
 import { writePack } from '../write/write-pack.ts'
 import { filesOf } from './asset-files.ts'
 import type { BakedGroups } from './groups.ts'
-import { layersOf } from './layers.ts'
+import { layersOf, otherStartsOf } from './layers.ts'
 import { lightPoolFor } from './light-pool.ts'
 import type { LinkedZone } from './neighbours.ts'
 import { clustersOf } from './spatial-groups.ts'
@@ -66,21 +67,23 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const modeLights = scenes.map(({ lights }) => lights)
 
   const { name, horizon, closeUpRange, exitDelay, memoryMB } = settings
-  const layers = layersOf(settings)
   const manifest: Manifest = {
     seamwalk: FORMAT_VERSION,
     name,
     site: input.site,
     settings: { horizon, closeUpRange, exitDelay, memoryMB },
     start: input.start,
-    layers: layers.known.length > 0 ? layers : undefined,
+    layers: layersEntryOf(input),
     lights: lightPoolFor(zones, modeLights),
     pages,
     stacked: stacked || undefined,
     directory,
     markers: markers.directory,
-    rootGroup: groups.root,
-    backdrops: backdrops.length > 0 ? backdrops.map(({ id, bounds, asset }) => ({ id, bounds, asset })) : undefined,
+    rootGroup: groups.roots.get(undefined),
+    backdrops:
+      backdrops.length > 0
+        ? backdrops.map(({ id, layer, bounds, asset }) => ({ id, layer, bounds, asset }))
+        : undefined,
     shaderVariants: writeShaderVariants(shaderVariantsOfWorld(input, store), store),
     transcoder,
     game,
@@ -90,6 +93,14 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const siteFiles = input.site ? imagesOf(input.site) : []
   const files = [...contentFiles, ...indexFiles, ...siteFiles, ...Object.values(transcoder ?? {})]
   return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }
+}
+
+function layersEntryOf({ settings, start, sources, groups }: IndexInput): Manifest['layers'] {
+  const layers = layersOf(settings)
+  if (layers.known.length === 0) return undefined
+  const files = sources.map(({ baked }) => baked)
+  const rootGroups = layers.known.flatMap((layer) => groups.roots.get(layer) ?? [])
+  return { ...layers, otherStarts: otherStartsOf(start, files), rootGroups }
 }
 
 function writeStartPack(
@@ -106,7 +117,7 @@ function writeStartPack(
 
 function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): ShaderVariant[] {
   // All skyboxes are drawn alike, and groups are drawn as blockouts are.
-  const ofSky = shaderVariantsIn(store, regions.find(({ sky }) => sky)?.sky, { zone: null, level: 'skybox' })
+  const ofSky = shaderVariantsIn(store, regions.flatMap(skiesOf)[0]?.asset, { zone: null, level: 'skybox' })
   return distinctVariants([...ofSky, ...[...sources, ...modeScenes].flatMap(({ baked }) => baked.variants)])
 }
 
@@ -125,6 +136,7 @@ function entryOf(zone: LinkedZone, media: Media): ZoneEntry {
     triggers,
     triggerBounds,
     neighbours,
+    neighbourLayers: zone.neighbourLayers,
     exits,
     cutscenes,
     ambience,
@@ -181,7 +193,7 @@ function writeDirectory(input: IndexInput, store: FileStore): string[] {
 function listContentFiles(zones: readonly ZoneEntry[], regions: readonly Region[], game: Manifest['game']): string[] {
   const assets = [
     ...zones.flatMap((zone) => [zone.closeup, zone.blockout]),
-    ...regions.map((region) => region.sky),
+    ...regions.flatMap(skiesOf).map(({ asset }) => asset),
     ...(game?.scenes ?? []).map(({ asset }) => asset),
   ]
   const rules = game ? [game.rules] : []

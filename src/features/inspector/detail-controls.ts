@@ -14,7 +14,7 @@ export function legendOf(colours: Record<string, string>): HTMLElement[] {
 }
 
 /** After a click or a touch, a control would keep the keys that move the player. */
-function releaseKeysAfterPointer(control: HTMLElement): void {
+export function releaseKeysAfterPointer(control: HTMLElement): void {
   let wasPointer = false
   for (const type of ['pointerdown', 'keydown']) {
     control.addEventListener(type, () => {

@@ -2,6 +2,7 @@ import type { Plugin, PluginContext } from '../../world/api/index.ts'
 import { addStyles, element } from '../dom.ts'
 import { createBudgetSlider, createColouringChoice, legendOf } from './detail-controls.ts'
 import { createFrameGraph } from './frame-graph.ts'
+import { createLayerChoice } from './layer-controls.ts'
 import { drawMap } from './map.ts'
 import { type OutlineKind, outlines } from './outlines.ts'
 import { COLOURS } from './palette.ts'
@@ -71,6 +72,7 @@ function openPanel(context: PluginContext, onClose: (() => void) | null): () => 
   const spawnsToggle = toggleOf('spawns')
   const budget = createBudgetSlider(context)
   const colouring = createColouringChoice(context)
+  const layers = createLayerChoice(context)
   const panel = element(
     'section',
     { className: 'seamwalk-inspector', ariaLabel: 'Seamwalk inspector' },
@@ -79,6 +81,7 @@ function openPanel(context: PluginContext, onClose: (() => void) | null): () => 
     element('label', {}, memory, meter),
     budget.element,
     colouring.element,
+    layers.element,
     element('div', {}, timing, graph.canvas),
     element('p', {}, toggleOf('triggers'), ...(context.physics ? [toggleOf('colliders')] : []), spawnsToggle),
     table,
@@ -91,6 +94,7 @@ function openPanel(context: PluginContext, onClose: (() => void) | null): () => 
     drawMap(map, WIDTH, context)
     frames.draw(graph, WIDTH, GRAPH_HEIGHT)
     budget.redraw()
+    layers.redraw()
     spawnsToggle.hidden = !world.game()?.snapshot()
     meter.max = max
     meter.high = max * 0.9

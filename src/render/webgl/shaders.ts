@@ -113,29 +113,43 @@ function addBlockout(shader: Shader, material: Material): void {
 }
 
 /** Beyond the far plane, a skybox's land is in front of a backdrop's clouds, and those are in front of its dome. */
-const FAR_LAYERS = { dome: 1, clouds: 2, skybox: 3 }
+const FAR_LAYERS = { dome: 1, clouds: 2, skybox: 3, inFront: 4 }
+/** Sheets lie only about at their true depth. A layer's is tested at this share of that, so that no hillside swallows it. */
+const IN_FRONT_DEPTH = 0.95
 
 /** Draws what lies beyond the camera's far plane just inside it. A higher `layer` is nearer. */
 function keepInsideFarPlane(shader: Shader, layer: number): void {
+  shader.uniforms.seamwalkFarLayer = { value: layer }
+  declare(shader, 'vertexShader', 'uniform float seamwalkFarLayer;')
+  declare(shader, 'fragmentShader', 'uniform float seamwalkFarLayer;')
   const clampPosition = `
     #ifdef USE_REVERSED_DEPTH_BUFFER
-      if (gl_Position.w > 0.0) gl_Position.z = max(gl_Position.z, gl_Position.w * ${layer}e-7);
+      if (gl_Position.w > 0.0) gl_Position.z = max(gl_Position.z, gl_Position.w * seamwalkFarLayer * 1e-7);
     #else
-      if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * (1.0 - ${layer}e-6));
+      if (gl_Position.w > 0.0) gl_Position.z = min(gl_Position.z, gl_Position.w * (1.0 - seamwalkFarLayer * 1e-6));
     #endif`
   const clampLogarithmicDepth = `
     #ifdef USE_LOGARITHMIC_DEPTH_BUFFER
-      gl_FragDepth = min(gl_FragDepth, 1.0 - ${layer}e-6);
+      gl_FragDepth = min(gl_FragDepth, 1.0 - seamwalkFarLayer * 1e-6);
     #endif`
   after(shader, 'vertexShader', 'project_vertex', clampPosition)
   after(shader, 'fragmentShader', 'logdepthbuf_fragment', clampLogarithmicDepth)
 }
 
 /** A sky's atlas has three columns: colour, normal and surface. */
-function addSky(shader: Shader, material: Material, atlas: Texture): void {
+function addSky(shader: Shader, material: Material, atlas: Texture, isInFront = false): void {
   shader.uniforms.seamwalkAtlas = { value: atlas }
+  shader.uniforms.seamwalkDepthShare = { value: isInFront ? IN_FRONT_DEPTH : 1 }
   declare(shader, 'vertexShader', 'attribute vec3 _projected; varying vec3 seamwalkProjected;')
-  keepInsideFarPlane(shader, FAR_LAYERS.skybox)
+  declare(shader, 'vertexShader', 'uniform float seamwalkDepthShare;')
+  keepInsideFarPlane(shader, isInFront ? FAR_LAYERS.inFront : FAR_LAYERS.skybox)
+  // Along the line of sight, so it stays where it is in the picture. This lands before the clamp.
+  after(
+    shader,
+    'vertexShader',
+    'project_vertex',
+    'gl_Position = mix(projectionMatrix[3], gl_Position, seamwalkDepthShare);',
+  )
   after(shader, 'vertexShader', 'project_vertex', 'seamwalkProjected = _projected;')
   declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkAtlas; varying vec3 seamwalkProjected;')
   const readAtlas = `vec3 seamwalkNormal, seamwalkSurface;
@@ -211,13 +225,13 @@ const isSurfaceMaterial = (material: Material): boolean => SURFACE_MATERIALS.som
 export function addBakedShader(
   shader: Shader,
   material: Material,
-  { shader: kind, ground }: BakedMaterial,
+  { shader: kind, ground, isInFront }: BakedMaterial,
   textures: Record<string, Texture>,
   origin = (): Vec3 => ZERO,
 ): void {
   if (!isSurfaceMaterial(material)) return
   if (kind === 'blockout') addBlockout(shader, material)
-  if (kind === 'sky') addSky(shader, material, textures.map)
+  if (kind === 'sky') addSky(shader, material, textures.map, isInFront)
   if (kind === 'backdrop') keepInsideFarPlane(shader, material.transparent ? FAR_LAYERS.clouds : FAR_LAYERS.dome)
   if (ground)
     addGround(

@@ -10,7 +10,7 @@ export interface DeferredOutput extends Pick<Emitter<WorldEvents>, 'emit'> {
 }
 
 export function createDeferredOutput(store: WorldStore, events: Pick<Emitter<WorldEvents>, 'emit'>): DeferredOutput {
-  let state: StreamState = { occupied: [], zones: new Map(), scene: null }
+  let state: StreamState = { occupied: [], zones: new Map(), scene: null, layers: [] }
   /** Null once it has been published. */
   let backlog: (() => void)[] | null = []
   return {

@@ -1,3 +1,4 @@
+import { isOn } from '../../format/layers.ts'
 import type { DirectoryEntry, Manifest } from '../../format/manifest.ts'
 import { asError, hasLasted } from '../../tasks/retry.ts'
 import type { Emitter } from '../state/events.ts'
@@ -96,6 +97,11 @@ export class TravelController<World extends TravelWorld> {
   /** The world that streams: the next one while it loads behind the cover, and otherwise the current one. */
   get active(): World {
     return this.#state.is === 'covering' ? this.#current : (this.#running()?.world ?? this.#current)
+  }
+
+  /** The world that the app will be in, once the travel that is under way has ended. */
+  get target(): World {
+    return this.#running()?.world ?? this.#current
   }
 
   get isTravelling(): boolean {
@@ -204,7 +210,7 @@ export class TravelController<World extends TravelWorld> {
     const needsStart = traveller().spawns
       ? traveller() !== this.#lastTraveller
       : this.#options.start() !== null && !this.#lastTraveller
-    const start = this.#current.manifest?.start
+    const start = this.#current.streamer?.start
     if (!start) return
     if (needsStart) this.#startAt(this.#current.url === this.#options.url ? this.#options.start() : null)
     else if (this.#isAwaitingGround && !start.flyTowards) this.#startAt(null)
@@ -243,7 +249,7 @@ export class TravelController<World extends TravelWorld> {
     if (manifest.partial && travel.goal !== null && travel.isFirst) return
     // A camera or an observer that changes worlds stays where it is, as it does when the first one opens.
     const ownPlace = world !== this.#current && !traveller().spawns ? traveller().position() : null
-    const goal = travel.goal ?? ownPlace ?? manifest.start
+    const goal = travel.goal ?? ownPlace ?? streamer.start
     // Earlier failures are retried, so that an old one does not fail this travel.
     streamer.retry()
     if (goal === null) {
@@ -269,6 +275,8 @@ export class TravelController<World extends TravelWorld> {
   /** Throws if the destination will not load. */
   #hasLoaded({ world, isFirst }: Travel<World>, destination: Destination): boolean {
     const streamer = world.streamer as Streamer
+    // The layers change first, so that nobody arrives among zones that are about to go.
+    if (streamer.isChangingLayers) return false
     const progress = progressOfArrival(streamer, destination, world.isSolid, isFirst)
     if (progress.is === 'failed' && !isFirst) throw progress.error
     // The first step does not wait for the distance.
@@ -280,7 +288,7 @@ export class TravelController<World extends TravelWorld> {
     const zone = destination.zone ?? travel.world.streamer?.destination?.zones[0]
     // Finished first, since whoever hears of the arrival may start another travel.
     this.#finish(travel, 'arrived')
-    const isAllInTheAir = [destination, this.#current.manifest?.start].every((start) => start?.flyTowards)
+    const isAllInTheAir = [destination, this.#current.streamer?.start].every((start) => start?.flyTowards)
     this.#isAwaitingGround = isAllInTheAir && traveller().spawns === true
     traveller().place({ ...destination, zone })
     const position = traveller().position() ?? destination.position
@@ -293,8 +301,22 @@ export class TravelController<World extends TravelWorld> {
     })
   }
 
+  /** A destination whose layer is off, or about to be, fails the travel. In place of the world's own start, another is chosen. */
+  #checkLayer(travel: Travel<World>, destination: Destination): void {
+    const streamer = travel.world.streamer as Streamer
+    if (isOn(destination, streamer.wantedLayers)) return
+    if (travel.goal !== null) {
+      throw new Error(
+        `Cannot travel to "${nameOf(travel.goal)}": its layer, "${destination.layer}", is off. See setLayers.`,
+      )
+    }
+    streamer.destination = null
+    this.#state = { is: 'opening', travel }
+  }
+
   /** Takes one step at most, so a frame passes in `waiting`: in it React mounts what lives in the new zones. */
   #advance(): void {
+    if ('destination' in this.#state) this.#checkLayer(this.#state.travel, this.#state.destination)
     switch (this.#state.is) {
       case 'covering':
         if (this.screenFade.state !== 'covered') break

@@ -1,4 +1,5 @@
 import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
+import { rootGroupsOf, skiesOf } from '../../format/layers.ts'
 import type { Region } from '../../format/manifest.ts'
 import { type Box, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
 import type { ZoneGraph } from '../zones/zone-graph.ts'
@@ -27,9 +28,9 @@ export interface DistantViewTracker {
 /** A skybox serves a camera up to this many metres above its eye, or outside its region. Coming back, a little less. */
 const SERVED = { leaving: 16, returning: 12 }
 
-const groupFilesOf = ({ groups = [] }: DistantView): string =>
-  groups
-    .map(({ asset }) => asset.file)
+const filesOf = ({ groups = [], region }: DistantView): string =>
+  [...groups, ...skiesOf(region)]
+    .map(({ asset, layer }) => `${asset.file} ${layer}`)
     .sort()
     .join()
 
@@ -40,10 +41,7 @@ function isServed({ kind, position }: Viewpoint, region: Region | null, metres: 
 }
 
 const isSameView = (a: DistantView, b: DistantView): boolean =>
-  groupFilesOf(a) === groupFilesOf(b) &&
-  a.region?.sky?.file === b.region?.sky?.file &&
-  a.zones.size === b.zones.size &&
-  [...a.zones].every((id) => b.zones.has(id))
+  filesOf(a) === filesOf(b) && a.zones.size === b.zones.size && [...a.zones].every((id) => b.zones.has(id))
 
 export function createDistantViewTracker(): DistantViewTracker {
   let shown: DistantView | null = null
@@ -59,21 +57,24 @@ export function createDistantViewTracker(): DistantViewTracker {
   function viewWithSky(graph: ZoneGraph, position: Vec3): DistantView | null {
     const { horizon } = graph.manifest.settings
     const area = region ? areaOf(region) : pointBox(position)
-    const triggers = [...graph.zones.values()].map(({ triggerBounds }) => triggerBounds)
+    const triggers = [...graph.allZones.values()].map(({ triggerBounds }) => triggerBounds)
     aimedAreas = [grow(area, horizon), ...triggers.filter((trigger) => distanceXZ(area, trigger) === 0)]
     // Lists that have loaded are kept, in case the camera rises again.
     groupLists = groupLists.filter(graph.childrenOf)
     graph.keepGroups(groupLists)
     if (!aimedAreas.every((each) => graph.covers(each))) return null
-    return { region, zones: zonesNear(area, horizon, graph.zones.values()) }
+    return { region, zones: zonesNear(area, horizon, graph.allZones.values()) }
   }
 
-  function viewWithGroups(graph: ZoneGraph, { groups, zones, areas, lists }: GroupCut): DistantView | null {
+  function viewWithGroups(graph: ZoneGraph, cuts: readonly GroupCut[]): DistantView | null {
+    const areas = cuts.flatMap((cut) => cut.areas)
+    const lists = cuts.flatMap((cut) => cut.lists)
     aimedAreas = areas
     groupLists = lists
     graph.keepGroups(lists)
     const isWhole = lists.every(graph.childrenOf) && areas.every((each) => graph.covers(each))
-    return isWhole ? { region: null, groups, zones: new Set(zones) } : null
+    if (!isWhole) return null
+    return { region: null, groups: cuts.flatMap((cut) => cut.groups), zones: new Set(cuts.flatMap((cut) => cut.zones)) }
   }
 
   return {
@@ -87,7 +88,7 @@ export function createDistantViewTracker(): DistantViewTracker {
       return [...shownAreas, ...aimedAreas]
     },
     aim(graph, position, viewpoints, apart) {
-      const { rootGroup } = graph.manifest
+      const roots = rootGroupsOf(graph.manifest)
       const regions = [...graph.regions]
       // A rebaked world has new region objects under the old ids.
       const current = regions.find(({ id }) => id === region?.id) ?? null
@@ -96,8 +97,11 @@ export function createDistantViewTracker(): DistantViewTracker {
         usesGroups = !isServed(viewpoints[0], region, usesGroups ? SERVED.returning : SERVED.leaving)
       }
       const view =
-        usesGroups && rootGroup
-          ? viewWithGroups(graph, cutGroups(rootGroup, graph.childrenOf, viewpoints, apart))
+        usesGroups && roots.length > 0
+          ? viewWithGroups(
+              graph,
+              roots.map((root) => cutGroups(root, graph.childrenOf, viewpoints, apart)),
+            )
           : viewWithSky(graph, position)
       if (!view) return
       shown ??= view

@@ -1,8 +1,8 @@
-import type { Group, GroupChildren, Manifest } from '../../format/manifest.ts'
+import type { Group, GroupChildren, RootGroup } from '../../format/manifest.ts'
 import { type Box, boxDistance, pointBox } from '../../format/space.ts'
 import { errorInPixels, type Viewpoint } from './viewpoint.ts'
 
-/** The groups and zones that together show the whole world once. */
+/** The groups and zones that together show all of one tree once. */
 export interface GroupCut {
   groups: Group[]
   zones: string[]
@@ -23,7 +23,7 @@ const contains = (outer: Box, { min, max }: Box): boolean =>
  * in `apart`, and are in no group. A group whose children have not loaded stays whole.
  */
 export function cutGroups(
-  root: NonNullable<Manifest['rootGroup']>,
+  root: RootGroup,
   childrenOf: (file: string) => GroupChildren | undefined,
   viewpoints: readonly Viewpoint[],
   apart: readonly Box[],

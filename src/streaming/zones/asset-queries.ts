@@ -1,5 +1,6 @@
 // Questions about the assets that a life cycle holds, as pure functions.
 import type { DistantView } from '../../format/distant-view.ts'
+import { isOn, skiesOf } from '../../format/layers.ts'
 import { hasLasted } from '../../tasks/retry.ts'
 import type { AssetStatus, ZoneState } from './life-cycle.ts'
 import { type AssetKind, keyOf } from './plan.ts'
@@ -30,7 +31,10 @@ export function assetsOfView(
   const assetOf = (kind: AssetKind, id: string): AssetStatus | undefined => assets.get(keyOf(kind, id))
   const withBlockout = entriesOf(graph.zones, view?.zones ?? []).filter(({ blockout }) => blockout)
   const blockouts = withBlockout.map(({ id }) => assetOf('blockout', id))
-  const groups = (view?.groups ?? []).map(({ id }) => assetOf('group', id))
-  const backdrops = (graph.manifest.backdrops ?? []).flatMap(({ id }) => assetOf('backdrop', id) ?? [])
-  return [...blockouts, ...groups, ...backdrops, ...(view?.region?.sky ? [assetOf('sky', view.region.id)] : [])]
+  const groups = (view?.groups ?? []).filter((group) => isOn(group, graph.layers)).map(({ id }) => assetOf('group', id))
+  const backdrops = (graph.manifest.backdrops ?? [])
+    .filter((each) => isOn(each, graph.layers))
+    .flatMap(({ id }) => assetOf('backdrop', id) ?? [])
+  const skies = skiesOf(view?.region ?? null).filter((sky) => isOn(sky, graph.layers))
+  return [...blockouts, ...groups, ...backdrops, ...skies.map(({ id }) => assetOf('sky', id))]
 }

@@ -1,5 +1,7 @@
 // What is of interest to observers and to the app, as pure functions. `plan` turns the result into requests.
+import { BODY_LINE } from '../../format/body.ts'
 import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
+import { isOn } from '../../format/layers.ts'
 import type { Backdrop, DirectoryEntry, Start, ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, grow, pointBox, type Vec3, widthOf } from '../../format/space.ts'
 import { zonesUnderfoot } from '../travel/underfoot.ts'
@@ -9,7 +11,7 @@ import { zonesOnLine } from './flat-observer.ts'
 import { type Observer, REPLAN_DISTANCE } from './occupancy.ts'
 import type { AssetKind, AssetRequest, Situation } from './plan.ts'
 import { ahead, speedOf } from './velocity.ts'
-import { entriesOf, type ZoneGraph } from './zone-graph.ts'
+import { entriesOf, type ZoneGraph, zonesOn } from './zone-graph.ts'
 
 /** What is kept in memory wherever the observers are. */
 export interface Reservations {
@@ -42,7 +44,10 @@ export interface Interest {
   stream: boolean
 }
 
-type Graph = Pick<ZoneGraph, 'manifest' | 'zones' | 'regions' | 'covers' | 'distanceToNearestPage'>
+type Graph = Pick<
+  ZoneGraph,
+  'manifest' | 'layers' | 'zones' | 'allZones' | 'regions' | 'covers' | 'distanceToNearestPage'
+>
 
 /** Triggers exist within this distance of where an observer was when the plan was last made. */
 const TRIGGER_RANGE = REPLAN_DISTANCE * 6
@@ -97,8 +102,8 @@ export function viewpointsOf({
   ]
 }
 
-/** The bounds of the zones that are drawn whatever the distant view: the occupied ones, and their neighbours. */
-export function surroundingsOf({ zones }: Graph, occupied: ReadonlySet<string>): Box[] {
+/** The bounds of the zones that are drawn whatever the distant view: the occupied ones, and their neighbours in any layer. */
+export function surroundingsOf({ allZones: zones }: Graph, occupied: ReadonlySet<string>): Box[] {
   const around = entriesOf(zones, occupied).flatMap(({ id, neighbours }) => [id, ...neighbours])
   return entriesOf(zones, new Set(around)).map(({ bounds }) => bounds)
 }
@@ -143,7 +148,7 @@ function zonesAtStart({ zones }: Graph, { zone, position }: Start): string[] {
   return [zone, ...around.map(({ id }) => id)]
 }
 
-function distantViewAtStart({ zones, regions, manifest }: Graph, { position }: Start): DistantView {
+function distantViewAtStart({ allZones: zones, regions, manifest }: Graph, { position }: Start): DistantView {
   const region = regionAt(position, regions, null)
   const area = region ? areaOf(region) : pointBox(position)
   return { region, zones: zonesNear(area, manifest.settings.horizon, zones.values()) }
@@ -162,17 +167,19 @@ function shownViews({ zones, manifest }: Graph, { occupants, observers, distantV
 }
 
 /** A world may have a modelled sky for each of its levels. One is drawn from inside, and from within its own width. */
-function backdropsInView({ manifest }: Graph, { occupants, stream }: Interest): Backdrop[] {
+function backdropsInView({ manifest, layers }: Graph, { occupants, stream }: Interest): Backdrop[] {
   const isInView = ({ bounds }: Backdrop): boolean =>
     !stream || occupants.some(({ position }) => boxDistance(pointBox(position), bounds) <= widthOf(bounds))
-  return manifest.backdrops?.filter(isInView) ?? []
+  return manifest.backdrops?.filter((backdrop) => isOn(backdrop, layers) && isInView(backdrop)) ?? []
 }
 
 export function situationOf(graph: Graph, interest: Interest): Situation {
   const { occupants, reservations, stream } = interest
-  const starts = [...reservations.prefetched]
+  const { layers } = graph
+  const starts = [...reservations.prefetched].filter((start) => isOn(start, layers))
   return {
     zones: graph.zones,
+    layers,
     memoryMB: interest.memoryMB,
     observers: occupants,
     occupied: stream ? interest.occupied : new Set(graph.zones.keys()),
@@ -192,6 +199,27 @@ export function situationOf(graph: Graph, interest: Interest): Situation {
     prefetched: stream ? starts.map((start) => distantViewAtStart(graph, start)) : [],
     backdrops: backdropsInView(graph, interest),
     modeScene: reservations.modeScene,
-    retained: [...reservations.retained].flatMap(({ requests }) => requests),
+    retained: [...reservations.retained].flatMap(({ requests }) => requests.filter((each) => isOn(each, layers))),
   }
+}
+
+/** The situation as it will be once `layers` are on. Their triggers do not exist yet, so it errs towards more zones. */
+export function situationWith(layers: readonly string[], graph: Graph, interest: Interest): Situation {
+  const zones = zonesOn(graph.allZones.values(), layers)
+  const added = [...zones.values()].filter((zone) => !isOn(zone, graph.layers))
+  const around = ({ position, flatAxis }: Observer): ZoneEntry[] =>
+    flatAxis === undefined
+      ? added.filter((zone) => distanceToTrigger(position, zone) <= REPLAN_DISTANCE + BODY_LINE.above)
+      : zonesOnLine(added, position, flatAxis)
+  const occupiedBy = (observers: readonly Observer[], now: ReadonlySet<string>): Set<string> =>
+    new Set([...now, ...observers.flatMap(around).map(({ id }) => id)])
+  const { occupants, occupied, collidersOnly } = interest
+  return situationOf(
+    { ...graph, layers, zones },
+    {
+      ...interest,
+      occupied: occupiedBy(occupants, occupied),
+      collidersOnly: { ...collidersOnly, occupied: occupiedBy(collidersOnly.observers, collidersOnly.occupied) },
+    },
+  )
 }

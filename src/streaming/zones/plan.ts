@@ -1,5 +1,6 @@
 import type { DistantView } from '../../format/distant-view.ts'
-import { type AssetRef, type Backdrop, baseMemoryOf, type ZoneEntry } from '../../format/manifest.ts'
+import { isOn, skiesOf } from '../../format/layers.ts'
+import { type AssetRef, type Backdrop, baseMemoryOf, type Layered, type ZoneEntry } from '../../format/manifest.ts'
 import { boxDistance, centreOf, extentOf, pointBox, type Vec3 } from '../../format/space.ts'
 import { errorInPixels, pixelSizeAt, type Viewpoint } from '../view/viewpoint.ts'
 import { entriesOf } from './zone-graph.ts'
@@ -12,7 +13,7 @@ export type AssetKind =
   'closeup' | 'visualOnly' | 'download' | 'colliders' | 'blockout' | 'group' | 'sky' | 'backdrop' | 'modeScene'
 
 /** One asset that should be in memory. */
-export interface AssetRequest {
+export interface AssetRequest extends Layered {
   kind: AssetKind
   /** The zone's id, or for a sky its region's, or for a group, a backdrop or a mode's scene its own. */
   id: string
@@ -26,7 +27,10 @@ export interface AssetRequest {
 export const keyOf = (kind: AssetKind, id: string): string => `${kind}:${id}`
 
 export interface Situation {
+  /** Those that are on. */
   zones: ReadonlyMap<string, ZoneEntry>
+  /** The layers that are on. Default: none. */
+  layers?: readonly string[]
   memoryMB: number
   /** `heading` is a unit vector, or zero for an observer that has not moved yet. */
   observers: readonly { position: Vec3; heading: Vec3 }[]
@@ -57,6 +61,8 @@ export interface Situation {
   modeScene?: Pick<AssetRequest, 'id' | 'asset'> | null
   /** What is kept ready for a return, if memory is left for it. */
   retained?: readonly AssetRequest[]
+  /** The requests of a plan for other layers, which take over once their part of those is ready. */
+  coming?: Iterable<AssetRequest>
 }
 
 export interface Plan {
@@ -114,21 +120,23 @@ function closeupRequest(
   const target = reason === 'occupied' ? 'attached' : 'ready'
   const isUnderfoot = reason === 'occupied' && (underfoot?.has(zone.id) ?? true)
   const priority = TIER[isUnderfoot ? 'underfoot' : reason] + priorityDistance(zone, observers)
-  return { kind: 'closeup', id: zone.id, asset: zone.closeup, target, reason, priority }
+  return { kind: 'closeup', id: zone.id, layer: zone.layer, asset: zone.closeup, target, reason, priority }
 }
 
-const collidersRequest = ({ id, closeup }: ZoneEntry): AssetRequest => ({
+const collidersRequest = ({ id, layer, closeup }: ZoneEntry): AssetRequest => ({
   kind: 'colliders',
   id,
+  layer,
   asset: closeup,
   target: 'attached',
   reason: 'occupied',
   priority: TIER.pinned,
 })
 
-const backdropRequest = ({ id, asset }: Backdrop): AssetRequest => ({
+const backdropRequest = ({ id, layer, asset }: Backdrop): AssetRequest => ({
   kind: 'backdrop',
   id,
+  layer,
   asset,
   target: 'attached',
   reason: 'in view',
@@ -143,19 +151,15 @@ function distantViewRequests(
   situation: Situation,
 ): AssetRequest[] {
   const requests: AssetRequest[] = []
+  function add(kind: AssetKind, { id, layer }: Layered & { id: string }, asset: AssetRef, metres: number): void {
+    if (!isOn({ layer }, situation.layers ?? [])) return
+    requests.push({ kind, id, layer, asset, target, reason: 'in view', priority: tier + metres })
+  }
   for (const zone of entriesOf(situation.zones, zones)) {
-    if (!zone.blockout) continue
-    const priority = tier + priorityDistance(zone, situation.observers)
-    requests.push({ kind: 'blockout', id: zone.id, asset: zone.blockout, target, reason: 'in view', priority })
+    if (zone.blockout) add('blockout', zone, zone.blockout, priorityDistance(zone, situation.observers))
   }
-  for (const group of groups) {
-    const priority = tier + priorityDistance(group, situation.observers)
-    requests.push({ kind: 'group', id: group.id, asset: group.asset, target, reason: 'in view', priority })
-  }
-  if (region?.sky) {
-    const priority = tier + TIER_SIZE - 1
-    requests.push({ kind: 'sky', id: region.id, asset: region.sky, target, reason: 'in view', priority })
-  }
+  for (const group of groups) add('group', group, group.asset, priorityDistance(group, situation.observers))
+  for (const sky of skiesOf(region)) add('sky', sky, sky.asset, TIER_SIZE - 1)
   return requests
 }
 
@@ -181,6 +185,21 @@ function essentialRequests(situation: Situation, neighbours: ReadonlySet<string>
     { kind: 'modeScene', ...modeScene, target: 'attached', reason: 'occupied', priority: TIER.underfoot },
     ...requests,
   ]
+}
+
+/** What the layers that are about to be on need. It waits unseen, behind all that the picture needs now. */
+function comingRequests({ coming = [], layers = [] }: Situation): Record<'essential' | 'optional', AssetRequest[]> {
+  const added = [...coming].filter((request) => !isOn(request, layers) && request.kind !== 'download')
+  const waiting = (request: AssetRequest): AssetRequest => ({
+    ...request,
+    target: 'ready',
+    reason: 'pinned',
+    priority: TIER.pinned + request.priority / 10,
+  })
+  return {
+    essential: added.filter(({ target }) => target === 'attached').map(waiting),
+    optional: added.filter(({ target }) => target !== 'attached').map(waiting),
+  }
 }
 
 function likeliestFirst(ids: ReadonlySet<string>, { zones, observers, resident }: Situation): ZoneEntry[] {
@@ -238,7 +257,8 @@ export function plan(situation: Situation): Plan {
   }
 
   const neighbours = new Set(entriesOf(zones, occupied).flatMap((zone) => zone.neighbours))
-  essentialRequests(situation, neighbours).forEach(add)
+  const coming = comingRequests(situation)
+  essentialRequests(situation, neighbours).concat(coming.essential).forEach(add)
 
   const skipped: string[] = []
   for (const zone of likeliestFirst(neighbours, situation)) {
@@ -252,6 +272,7 @@ export function plan(situation: Situation): Plan {
     add({
       kind: 'download',
       id: zone.id,
+      layer: zone.layer,
       asset: zone.closeup,
       target: 'ready',
       reason: 'ahead',
@@ -272,12 +293,14 @@ export function plan(situation: Situation): Plan {
     add({
       kind: 'visualOnly',
       id: zone.id,
+      layer: zone.layer,
       asset: zone.closeup,
       target: 'ready',
       reason: 'in view',
       priority: TIER.visualOnly + i,
     })
   }
+  for (const request of coming.optional) if (fits(request.asset)) add(request)
   if (skipped.length === 0) {
     for (const view of prefetched) distantViewRequests(view, 'ready', TIER.prefetched, situation).forEach(add)
   }

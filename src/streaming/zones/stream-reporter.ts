@@ -6,7 +6,7 @@ import { isSameList } from './same-list.ts'
 import { eventsOfChange, type NamedEvent } from './zone-events.ts'
 
 /** The part of a world's state that streaming decides. */
-export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene'>
+export type StreamState = Pick<WorldState, 'occupied' | 'zones' | 'scene' | 'layers'>
 
 export interface StreamListeners {
   onState(state: StreamState): void
@@ -22,7 +22,7 @@ export class StreamReporter {
   readonly #queue: NamedEvent[] = []
   /** A backdrop sends no event, but the state must still be published, so that apps look for its objects. */
   #hasBackdropChanged = false
-  #published: StreamState = { occupied: [], zones: new Map(), scene: null }
+  #published: StreamState = { occupied: [], zones: new Map(), scene: null, layers: [] }
 
   constructor(listeners: StreamListeners) {
     this.#listeners = listeners
@@ -38,12 +38,17 @@ export class StreamReporter {
   }
 
   /** Publishes the state, if it has changed. `scene` is the id of the mode's scene that is attached. */
-  publish(assets: AssetsByKey, entered: ReadonlySet<string>, scene: string | null): void {
-    if (this.#queue.length === 0 && scene === this.#published.scene && !this.#hasBackdropChanged) return
+  publish(
+    assets: AssetsByKey,
+    entered: ReadonlySet<string>,
+    { scene, layers }: Pick<StreamState, 'scene' | 'layers'>,
+  ): void {
+    const isSame = scene === this.#published.scene && isSameList(layers, this.#published.layers)
+    if (this.#queue.length === 0 && isSame && !this.#hasBackdropChanged) return
     this.#hasBackdropChanged = false
     const sorted = [...entered].sort()
     const occupied = isSameList(sorted, this.#published.occupied) ? this.#published.occupied : sorted
-    this.#published = { occupied, zones: closeupStates(assets), scene }
+    this.#published = { occupied, zones: closeupStates(assets), scene, layers }
     this.#listeners.onState(this.#published)
   }
 

@@ -1,4 +1,5 @@
 import type { DistantView } from '../../format/distant-view.ts'
+import { startOf } from '../../format/layers.ts'
 import type { DirectoryEntry, Start, StreamSettings } from '../../format/manifest.ts'
 import type { Box } from '../../format/space.ts'
 import { createCameraTracker } from '../view/camera-tracker.ts'
@@ -10,11 +11,13 @@ import {
   type Interest,
   type Reservations,
   situationOf,
+  situationWith,
   surroundingsOf,
   viewpointsOf,
   zonesOf,
   zonesToWatch,
 } from './interest.ts'
+import { LayerSwitch, type LayersResult } from './layer-switch.ts'
 import { type AssetStatus, LifeCycle, type Loader, type ZoneState } from './life-cycle.ts'
 import { createOccupancy, hasMovedFar, type Observer, type Occupancy, updateHeading } from './occupancy.ts'
 import { type AssetKind, keyOf, MB, type Plan, plan } from './plan.ts'
@@ -54,6 +57,7 @@ export class Streamer {
     modeScene: null,
   }
   readonly #distantView = createDistantViewTracker()
+  readonly #layerSwitch = new LayerSwitch()
   readonly #reporter: StreamReporter
   readonly #occupancy = createOccupancy((name, zone) => this.#reporter.queue([name, { zone }]))
   readonly #collidersOnlyOccupancy = createOccupancy(() => {})
@@ -94,6 +98,25 @@ export class Streamer {
   /** An asset that has failed several times in a row, if there is one. */
   get lost(): AssetStatus | undefined {
     return this.#lifeCycle.lost
+  }
+
+  /** The layers that are on, or else those that are loading to take their place. */
+  get wantedLayers(): readonly string[] {
+    return this.#layerSwitch.wanted ?? this.#graph.layers
+  }
+
+  get isChangingLayers(): boolean {
+    return !isSameList(this.wantedLayers, this.#graph.layers)
+  }
+
+  /** The next tick swaps the layers. */
+  get areLayersDue(): boolean {
+    return this.#layerSwitch.isDue
+  }
+
+  /** The world's own start, for the wanted layers. */
+  get start(): Start | null {
+    return startOf(this.#graph.manifest, this.wantedLayers)
   }
 
   /** The places from which the world is seen, or soon will be. */
@@ -155,6 +178,12 @@ export class Streamer {
     this.#reservations.modeScene = modeScene
   }
 
+  /** Resolves in the tick of the swap. Throws on an unknown name, and rejects on a lasting failure. */
+  setLayers(names: readonly string[]): Promise<LayersResult> {
+    this.#isPlanStale = true
+    return this.#layerSwitch.request(names, this.#graph)
+  }
+
   /** Moves to a rebaked world, once the part of its index that is needed has come. */
   replaceGraph(next: ZoneGraph): void {
     this.#nextGraph?.dispose()
@@ -194,6 +223,8 @@ export class Streamer {
       this.#isPlanCurrent() &&
       (!this.#nextGraph || this.#nextGraph.failure !== null) &&
       !this.#distantView.next &&
+      !this.isChangingLayers &&
+      !this.areLayersDue &&
       ![this.#camera, ...this.observers].some(({ motion }) => motion.isStopping) &&
       [this.#occupancy, this.#collidersOnlyOccupancy].every(
         ({ occupied, entered }) => occupied.size === entered.size,
@@ -213,22 +244,29 @@ export class Streamer {
   /** Warms the ready assets again, after the GPU context was lost. */
   rewarm(): void {
     this.#lifeCycle.rewarm()
+    this.#layerSwitch.isDue = false
   }
 
   tick(now: number): void {
     const occupants = this.#currentOccupants()
+    const everyone = [...occupants, ...this.collidersOnlyObservers]
     this.#tickGraphs(now)
-    this.#updateTriggers([...occupants, ...this.collidersOnlyObservers], now)
+    if (this.#layerSwitch.switchIfDue(this.#graph, this.assets)) {
+      for (const observer of everyone) observer.zones = observer.zones.filter((id) => this.#graph.zones.has(id))
+    }
+    this.#updateTriggers(everyone, now)
     this.#updateOccupancy(this.#occupancy, occupants, now)
     this.#updateOccupancy(this.#collidersOnlyOccupancy, this.collidersOnlyObservers, now)
     this.#swapDistantViewIfReady(now)
     if (this.#isPlanStale || this.#planned.budget !== this.memoryMB) this.#replan(occupants)
     this.#lifeCycle.tick(now)
+    if (this.#layerSwitch.review(this.#graph, this.assets, this.#isPlanCurrent())) this.#replan(occupants)
     this.#publish()
     this.#reporter.sendEvents()
   }
 
   dispose(): void {
+    this.#layerSwitch.end('superseded')
     this.#occupancy.update(new Set(), Infinity, 0)
     this.#lifeCycle.dispose()
     this.#graph.dispose()
@@ -275,6 +313,7 @@ export class Streamer {
     this.#nextGraph?.keep(this.#planned.areas)
     this.#nextGraph?.tick(now)
     if (!this.#nextGraph || this.#nextGraph.busy || this.#nextGraph.failure) return
+    this.#layerSwitch.moveToBake(this.#graph, this.#nextGraph)
     this.#graph.dispose()
     this.#graph = this.#nextGraph
     this.#nextGraph = null
@@ -344,7 +383,11 @@ export class Streamer {
     }
     const areas = areasOfInterest(this.#graph, interest)
     this.#graph.keep(areas)
-    const { requests, memory, detailed } = plan(situationOf(this.#graph, interest))
+    const coming = this.isChangingLayers ? plan(situationWith(this.wantedLayers, this.#graph, interest)).requests : null
+    const { requests, memory, detailed } = plan({ ...situationOf(this.#graph, interest), coming: coming?.values() })
+    // Until someone is somewhere and the index has come, a plan lacks what the layers will need.
+    const isWhole = (occupants.length > 0 || !this.start) && !this.#graph.busy
+    this.#layerSwitch.setPlan(isWhole ? (coming ?? requests) : null, requests)
     // Cleared first: a plugin that hears of an attachment may pin a zone, which makes the plan stale again.
     this.#isPlanStale = false
     this.#wereFinished = false
@@ -358,6 +401,6 @@ export class Streamer {
   #publish(): void {
     const { modeScene } = this.#reservations
     const scene = modeScene && this.#assetOf('modeScene', modeScene.id)?.state === 'attached' ? modeScene.id : null
-    this.#reporter.publish(this.assets, this.#occupancy.entered, scene)
+    this.#reporter.publish(this.assets, this.#occupancy.entered, { scene, layers: this.#graph.layers })
   }
 }

@@ -1,4 +1,5 @@
 import { createBoxTree } from '../../format/box-tree.ts'
+import { isOn, withLinksOn } from '../../format/layers.ts'
 import type {
   AssetRef,
   DirectoryEntry,
@@ -19,7 +20,12 @@ import { readDirectoryEntry } from './whole-index.ts'
  */
 export interface ZoneGraph {
   readonly manifest: Manifest
+  /** The layers that are on, sorted. */
+  readonly layers: readonly string[]
+  /** Those that are on, with no link to one that is off. */
   readonly zones: ReadonlyMap<string, ZoneEntry>
+  /** Of all layers, as they were baked. */
+  readonly allZones: ReadonlyMap<string, ZoneEntry>
   readonly regions: ReadonlySet<Region>
   /** Rises whenever `zones` or `regions` change, or a group's children come. */
   readonly revision: number
@@ -27,6 +33,7 @@ export interface ZoneGraph {
   readonly busy: boolean
   /** Why a page that is needed has not loaded, after several failures in a row. */
   readonly failure: Error | null
+  setLayers(layers: readonly string[]): void
   /** Fetches the pages that touch `areas` on the map, and forgets those that are far from all of them. */
   keep(areas: readonly Box[]): void
   /** Fetches these lists of groups' children, and forgets all others. */
@@ -64,13 +71,19 @@ function withoutColliders({ file, bytes, memory, shared }: AssetRef): AssetRef {
   return drawn
 }
 
+/** Those of `all` that are there while `layers` are on, by id. */
+export const zonesOn = (all: Iterable<ZoneEntry>, layers: readonly string[]): Map<string, ZoneEntry> =>
+  new Map([...all].filter((zone) => isOn(zone, layers)).map((zone) => [zone.id, withLinksOn(zone, layers)]))
+
 export function createZoneGraph(
   manifest: Manifest,
   { readJson, withColliders, onFailure }: ZoneGraphOptions,
 ): ZoneGraph {
   const distanceOf = manifest.stacked ? boxDistance : distanceXZ
   const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds, distanceOf)
-  const zones = new Map<string, ZoneEntry>()
+  const allZones = new Map<string, ZoneEntry>()
+  let layers = manifest.layers?.start ?? []
+  let zones = new Map<string, ZoneEntry>()
   const regions = new Set<Region>()
   const pageBounds = new Map(manifest.pages.map(({ file, bounds }) => [file, bounds]))
   const lifetime = new AbortController()
@@ -79,14 +92,16 @@ export function createZoneGraph(
   const pages = createIndexFiles<Page>({
     read: async (file, signal) => readPage(await readJson(file, signal), manifest),
     onLoad(page) {
-      for (const zone of page.zones) {
-        zones.set(zone.id, withColliders ? zone : { ...zone, closeup: withoutColliders(zone.closeup) })
-      }
+      const entries = page.zones.map((zone) =>
+        withColliders ? zone : { ...zone, closeup: withoutColliders(zone.closeup) },
+      )
+      for (const zone of entries) allZones.set(zone.id, zone)
+      for (const [id, zone] of zonesOn(entries, layers)) zones.set(id, zone)
       for (const region of page.regions) regions.add(region)
       revision++
     },
     onForget(page) {
-      for (const zone of page.zones) zones.delete(zone.id)
+      for (const { id } of page.zones) for (const known of [zones, allZones]) known.delete(id)
       for (const region of page.regions) regions.delete(region)
       revision++
     },
@@ -101,8 +116,19 @@ export function createZoneGraph(
 
   return {
     manifest,
-    zones,
+    allZones,
     regions,
+    get layers() {
+      return layers
+    },
+    get zones() {
+      return zones
+    },
+    setLayers(next) {
+      layers = next
+      zones = zonesOn(allZones.values(), layers)
+      revision++
+    },
     get revision() {
       return revision
     },

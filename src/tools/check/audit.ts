@@ -5,6 +5,7 @@ import type { BakedWorld } from '../../bake/bake-world.ts'
 import { clustersOf } from '../../bake/world/spatial-groups.ts'
 import type { SolidObject } from '../../bake/zone/placeables.ts'
 import { createBoxTree } from '../../format/box-tree.ts'
+import { isOn, startOf, withLinksOn } from '../../format/layers.ts'
 import { modeSceneId } from '../../format/manifest.ts'
 import { boxDistance, extentOf, pointBox, union } from '../../format/space.ts'
 import { lateArrivals } from './arrival.ts'
@@ -19,6 +20,14 @@ import { badSpawns } from './spawns.ts'
 import { createTerrainReader } from './terrain.ts'
 import { zonesBeyondVoids } from './voids.ts'
 import { heavyZones } from './weight.ts'
+
+/** The world as it is while `layers` are on. */
+function withLayers(world: BakedWorld, layers: readonly string[]): BakedWorld {
+  const { manifest } = world
+  const zones = world.zones.filter((zone) => isOn(zone, layers)).map((zone) => withLinksOn(zone, layers))
+  const starting = manifest.layers && { ...manifest.layers, start: layers }
+  return { ...world, zones, manifest: { ...manifest, start: startOf(manifest, layers), layers: starting } }
+}
 
 function contextOf(world: BakedWorld, player: PlayerProfile): CheckContext {
   const zones = new Map(world.zones.map((zone) => [zone.id, zone]))
@@ -37,6 +46,25 @@ function contextOf(world: BakedWorld, player: PlayerProfile): CheckContext {
   }
 }
 
+/** The findings that depend on what else is on. With `layer`, only its own zones and their seams are looked at closely. */
+async function auditTogether(context: CheckContext, layer: string | null, onZone: () => void): Promise<Finding[]> {
+  const { world, neighboursOf } = context
+  const found = [lateArrivals, overBudget, reducedDetail].map((check) => check(context))
+  // Neighbours follow one another, so that the colliders of each are read about once.
+  const inOrder = clustersOf(world.zones, (zone) => zone.bounds, 8).flatMap(({ members }) => members)
+  const seeThrough = createSeeThroughCheck(context)
+  for (const zone of inOrder) {
+    if (layer === null || zone.layer === layer) {
+      onZone()
+      for (const check of [badSpawns, groundOutsideTriggers, seamFlaws, seeThrough])
+        found.push(await check(zone, context))
+    } else if (neighboursOf(zone).some((next) => next.layer === layer)) {
+      found.push(await seamFlaws(zone, context))
+    }
+  }
+  return found.flat()
+}
+
 /** All that would show a seam in a baked world, errors first, less what its world.json ignores. */
 export async function audit(
   world: BakedWorld,
@@ -48,24 +76,26 @@ export async function audit(
     baked.findings.map((finding): Finding => ({ ...finding, severity: 'warning', zone: source.id })),
   )
   const ofWorld = world.warnings.map((warning): Finding => ({ ...warning, severity: 'warning' }))
-  const found = [unreachableZones, lateArrivals, overBudget, reducedDetail, brokenPaths, heavyZones].map((check) =>
-    check(context),
-  )
+  // A zone that any layer leads to can be reached.
+  const found = [unreachableZones, brokenPaths, heavyZones].map((check) => check(context))
   found.push(await zonesBeyondVoids(context))
-  // Neighbours follow one another, so that the colliders of each are read about once.
-  const inOrder = clustersOf(world.zones, (zone) => zone.bounds, 8).flatMap(({ members }) => members)
-  const seeThrough = createSeeThroughCheck(context)
-  for (const [done, zone] of inOrder.entries()) {
-    onProgress?.(done, inOrder.length)
-    for (const check of [badSpawns, groundOutsideTriggers, seamFlaws, seeThrough])
-      found.push(await check(zone, context))
+  // Which layers an app turns on together is not known. So the start is checked, and then each other layer alone.
+  const { known = [], start = [] } = world.manifest.layers ?? {}
+  const atStart = contextOf(withLayers(world, start), player)
+  let done = 0
+  const onZone = (): void => onProgress?.(done++, world.zones.length)
+  found.push(await auditTogether(atStart, null, onZone))
+  for (const layer of known.filter((name) => !start.includes(name))) {
+    const earlier = new Set(found.flat().map(({ message }) => message))
+    const findings = await auditTogether(contextOf(withLayers(world, [layer]), player), layer, onZone)
+    found.push(findings.filter(({ message }) => !earlier.has(message)))
   }
   for (const { source, baked } of world.modeScenes) {
     const mode = [...(world.rulebook?.values() ?? [])].find(({ name }) => modeSceneId(name) === source.id)
     // A mode that names another world is not played over this map.
-    if (mode?.world === null) found.push(await badSpawns({ ...baked.zones[0], neighbours: [] }, context))
+    if (mode?.world === null) found.push(await badSpawns({ ...baked.zones[0], neighbours: [] }, atStart))
   }
-  onProgress?.(inOrder.length, inOrder.length)
+  onProgress?.(world.zones.length, world.zones.length)
 
   const { ignore, zones } = world.settings
   const isIgnored = ({ code, zone }: Finding): boolean =>

@@ -41,6 +41,7 @@ export function createPlanner({ world, zones, zonesWithin }: CheckContext): Plan
     const area = region ? areaOf(region) : box
     return plan({
       zones,
+      layers: world.manifest.layers?.start,
       memoryMB,
       viewpoints,
       observers: viewpoints.map((viewpoint) => ({ position: viewpoint.position, heading: [0, 0, 0] })),

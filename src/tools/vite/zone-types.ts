@@ -4,9 +4,17 @@ import { checkTarget, type Target, textOf, writeOutput } from '../../bake/write-
 /** Marks the file as Seamwalk's. Every release writes the same line. */
 const HEADER = "// Written by Seamwalk's Vite plugin from the files in the zones folder. Commit it, and do not edit it."
 
-/** The declarations that type `virtual:seamwalk` and the zone ids. */
+const interfaceOf = (name: string, keys: readonly string[]): string[] => [
+  `interface ${name} {`,
+  ...keys.map((key) => `  ${JSON.stringify(key)}: true`),
+  '}',
+  '',
+]
+
+/** The declarations that type `virtual:seamwalk`, the zone ids and the layers' names. */
 export function zoneTypes({ zones }: Pick<BakedWorld, 'zones'>): string {
   const ids = [...new Set(zones.flatMap(({ id, source }) => [source, id]))].sort()
+  const layers = [...new Set(zones.flatMap(({ layer }) => layer ?? []))].sort()
   return [
     HEADER,
     "declare module 'virtual:seamwalk' {",
@@ -14,10 +22,8 @@ export function zoneTypes({ zones }: Pick<BakedWorld, 'zones'>): string {
     '  export default source',
     '}',
     '',
-    'interface SeamwalkZones {',
-    ...ids.map((id) => `  ${JSON.stringify(id)}: true`),
-    '}',
-    '',
+    ...interfaceOf('SeamwalkZones', ids),
+    ...(layers.length > 0 ? interfaceOf('SeamwalkLayers', layers) : []),
   ].join('\n')
 }
 

@@ -19,6 +19,7 @@ export {
 } from '../../streaming/state/zone-values.ts'
 export type { Destination, Direction, TravelResult } from '../../streaming/travel/destination.ts'
 export type { GroundState } from '../../streaming/travel/ground-readiness.ts'
+export type { LayersResult } from '../../streaming/zones/layer-switch.ts'
 export type { ZoneState } from '../../streaming/zones/life-cycle.ts'
 export { asError } from '../../tasks/retry.ts'
 export { manifestUrlOf } from '../load/manifest-url.ts'
@@ -41,6 +42,7 @@ export type { TravelOptions, TravelTarget } from './travel.ts'
 export type { LiveWorldOptions, Plugin, PluginContext, World, WorldApi } from './world-api.ts'
 export type { ZoneDataLoader } from './zone-data.ts'
 export type {
+  LayerName,
   LoadedZone,
   ModeSceneInfo,
   ObserverPlace,

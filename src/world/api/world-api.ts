@@ -8,6 +8,7 @@ import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { WorldCues, WorldEvents, WorldState } from '../../streaming/state/store.ts'
 import type { SavedValues, ZoneValues } from '../../streaming/state/zone-values.ts'
 import type { TravelResult } from '../../streaming/travel/destination.ts'
+import type { LayersResult } from '../../streaming/zones/layer-switch.ts'
 import type { ExportedObject, ObjectName } from '../objects/exported-objects.ts'
 import type { FoundObject, Selector } from '../objects/selector.ts'
 import type { ObserverTarget } from '../observers/observer-target.ts'
@@ -21,7 +22,7 @@ import type { AppObserver, ObserverOptions } from './observer.ts'
 import type { PlayerController, PlayerHandle, PlayerInput, Pose, WalkResult } from './player.ts'
 import type { TravelOptions, TravelTarget } from './travel.ts'
 import type { ZoneDataLoader } from './zone-data.ts'
-import type { LoadedZone, PathExit, ThingListener, WorldInfo, ZoneId, Zones } from './zones.ts'
+import type { LayerName, LoadedZone, PathExit, ThingListener, WorldInfo, ZoneId, Zones } from './zones.ts'
 
 declare global {
   /** An app adds a key for each channel of its own, with the type of its events. */
@@ -45,6 +46,11 @@ export interface WorldApi {
   travel(to: TravelTarget | PathExit, options?: TravelOptions): Promise<TravelResult>
   /** Travels to another baked world: to a zone or a place in it, or to its start. If that fails, this one goes on. */
   open(source: string, to?: TravelTarget<string>, options?: TravelOptions): Promise<TravelResult>
+  /**
+   * Turns these layers on and all others off, in one frame, once the new zones are ready. Of two calls, the later wins.
+   * It rejects on an unknown name or a lasting failure, and the layers then stay as they were.
+   */
+  setLayers(layers: readonly LayerName[]): Promise<LayersResult>
   /** The start or a travel is under way. */
   isTravelling(): boolean
   /** Keeps the start and any travel from ending, until the returned cancel is called. */

@@ -8,6 +8,8 @@ import type { FoundObject, Selector } from '../objects/selector.ts'
 declare global {
   /** The Vite plugin adds a key for each zone, in `seamwalk-env.d.ts`. */
   interface SeamwalkZones {}
+  /** And one for each layer. */
+  interface SeamwalkLayers {}
 }
 
 /** The id of a zone: one of the world's where the Vite plugin has typed them, and otherwise any string. */
@@ -15,6 +17,9 @@ export type ZoneId = [keyof SeamwalkZones] extends [never] ? string : keyof Seam
 
 /** The `site` of a world.json. Its images are URLs. */
 export type SiteInfo = Readonly<Site>
+
+/** The name of a layer, which is typed as a zone's id is. */
+export type LayerName = [keyof SeamwalkLayers] extends [never] ? string : keyof SeamwalkLayers & string
 
 /** A baked world. It is the same object until another world, or a new bake of it, has opened. */
 export interface WorldInfo {
@@ -31,7 +36,7 @@ export interface WorldInfo {
   /** How many of its lights of each type shine at once. */
   readonly lights: LightCounts
   /** The names of all its layers, on or off. */
-  readonly layers: readonly string[]
+  readonly layers: readonly LayerName[]
   /** A dev server is still baking some of its zones. */
   readonly isPartial: boolean
   /** In a world with game modes: the URL of their code, and their scenes. */
@@ -65,7 +70,7 @@ export interface ZoneInfo {
   /** The id of its file: its own, unless it is a cell of a split file. */
   readonly file: ZoneId
   /** The layer that its file belongs to, if any. */
-  readonly layer?: string
+  readonly layer?: LayerName
   readonly bounds: Box3
   /** Of its colliders, if it has any. */
   readonly solidBounds: Box3 | null
@@ -128,13 +133,13 @@ export interface ObserverPlace {
 
 /** The zones of the open world. Those within the horizon are always known, and so are pinned ones. */
 export interface Zones {
-  /** Undefined if there is no such zone, or if it is not known. */
+  /** Undefined if there is no such zone, or if it is not known or its layer is off. */
   get(id: string): ZoneInfo | undefined
   /** All that are known. It is the same list until they change. */
   known(): readonly ZoneInfo[]
-  /** Any zone, however far away. Undefined if there is none. */
+  /** Any zone, however far away, and also of a layer that is off. Undefined if there is none. */
   find(id: string): Promise<ZoneInfo | undefined>
-  /** All zones of the world. It reads the whole index. */
+  /** All zones of the world, in all layers. It reads the whole index. */
   findAll(): Promise<ZoneInfo[]>
   stateOf(id: string): ZoneState
   /** Of a zone that is attached, or ready. */

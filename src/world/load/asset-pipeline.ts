@@ -67,6 +67,8 @@ export class AssetPipeline {
   /** A model has found no memory since the last frame. Released models are then freed without a fade. */
   #isShortOfMemory = false
   #restoring = 0
+  /** Those of the last fade. */
+  #layers: readonly string[] | undefined
 
   constructor(options: AssetPipelineOptions) {
     this.#options = options
@@ -173,7 +175,10 @@ export class AssetPipeline {
 
   fade(seconds: number): void {
     const current = this.#options.streamer()
-    if (current) this.fader.update(seconds, this.#fadeViewOf(current))
+    // A cross-fade would show both the old layers and the new.
+    const isCut = this.#layers !== undefined && this.#layers !== current?.graph.layers
+    this.#layers = current?.graph.layers
+    if (current) this.fader.update(isCut ? Infinity : seconds, this.#fadeViewOf(current))
     this.#isShortOfMemory = false
   }
 

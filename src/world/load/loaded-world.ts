@@ -7,6 +7,7 @@ import { createDeferredOutput, type DeferredOutput } from '../../streaming/state
 import { failureOf, type WorldEvents, type WorldState } from '../../streaming/state/store.ts'
 import type { TravelWorld } from '../../streaming/travel/travel-controller.ts'
 import type { LodFader } from '../../streaming/view/lod-fader.ts'
+import type { LayersResult } from '../../streaming/zones/layer-switch.ts'
 import { type AssetKind, MB } from '../../streaming/zones/plan.ts'
 import { Streamer } from '../../streaming/zones/streamer.ts'
 import type { Triggers } from '../../streaming/zones/triggers.ts'
@@ -138,6 +139,14 @@ export class LoadedWorld implements TravelWorld {
     if (!this.manifest?.partial) throw new Error(`This world has no zone "${id}".`)
     await new Promise<void>((resume) => this.#awaitingWhole.push(resume))
     return this.locate(id, givesUp)
+  }
+
+  async setLayers(names: readonly string[]): Promise<LayersResult> {
+    // That resolves before the next frame, so an early call is in time for the first plan.
+    if (!this.#streamer) await this.#source.opened
+    if (!this.#streamer || this.#lifetime.signal.aborted) return 'superseded'
+    this.#options.host.invalidate()
+    return this.#streamer.setLayers(names)
   }
 
   pin(zone: string): () => void {

@@ -9,14 +9,16 @@ import type { CharacterShape } from '../physics/character.ts'
 import type { Physics } from '../physics/physics.ts'
 import { type Enclosure, GroundProbe } from './free-ground.ts'
 
-/** A new bake whose zones around the body have not all come, or which has left it with no ground. */
-interface PendingRebake {
+/** A new bake or a change of layers whose zones around the body have not all come, or which has left it with no ground. */
+interface PendingChange {
   before: Enclosure
   /** The zones that it was in. */
   zones: readonly string[]
   /** Free ground has been looked for since the latest bake, in vain. */
   hasSearched: boolean
   secondsWaited: number
+  /** The app has changed the layers, so ground that has gone is not waited for, and not returned to. */
+  isMeant?: true
 }
 
 /** A place that the body was taken from, because its ground had gone. */
@@ -35,17 +37,19 @@ const WALKED_ON = 3
 /** For a body whose ground was gone before its surroundings could be measured. */
 const UNKNOWN: Enclosure = { fits: true, isCovered: true, room: 0 }
 
-/** Looks after the primary body when a new bake of the world changes what is solid around it. */
+/** Looks after the primary body when a new bake of the world, or a change of layers, changes what is solid around it. */
 export class PlaceKeeper {
   readonly #parts: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>
   readonly #probe: GroundProbe
   readonly #noGround = new Error(
     `The ground here was removed. Unless it is back within ${WAIT_SECONDS} seconds, you are taken to the nearest zone.`,
   )
-  #last: { streamer: Streamer; graph: ZoneGraph; zones: readonly string[] } | null = null
+  #last: { streamer: Streamer; graph: ZoneGraph; layers: readonly string[]; zones: readonly string[] } | null = null
+  /** The layers have changed during a travel, whose destination may have been chosen among the old ones. */
+  #isArrivalUnchecked = false
   /** Where the body last was with ground under it; null once it has left the ground by itself. */
   #footing: Vec3 | null = null
-  #change: PendingRebake | null = null
+  #change: PendingChange | null = null
   #lost: LostPlace | null = null
   #isHolding = false
   #error: Error | null = null
@@ -74,15 +78,18 @@ export class PlaceKeeper {
     const { travel } = this.#parts
     const { streamer } = travel.current
     const earlier = this.#last
-    this.#last = streamer && { streamer, graph: streamer.graph, zones: this.#zonesNow() }
+    this.#last = streamer && { streamer, graph: streamer.graph, layers: streamer.graph.layers, zones: this.#zonesNow() }
     this.#isHolding = false
     this.#error = null
     if (streamer !== earlier?.streamer) this.#lost = null
     if (!feet || !streamer || streamer !== earlier?.streamer || travel.isTravelling) {
+      const haveLayersChanged = streamer?.graph === earlier?.graph && streamer?.graph.layers !== earlier?.layers
+      this.#isArrivalUnchecked = feet !== null && (this.#isArrivalUnchecked || haveLayersChanged)
       this.#change = null
       this.#footing = null
       return
     }
+    if (this.#isArrivalUnchecked) this.#checkArrival(feet)
     if (streamer.graph !== earlier.graph) this.#onRebake(streamer, feet, earlier.zones)
     const hasStayed = this.#change === null && this.#footing !== null && distance(feet, this.#footing) === 0
     const hasGround = hasStayed || this.#probe.hasGround(feet)
@@ -91,8 +98,10 @@ export class PlaceKeeper {
     if (!this.#isHolding) this.#footing = hasGround ? feet : null
     if (this.#lost && distance(feet, this.#lost.refuge) > WALKED_ON) this.#lost = null
     if (this.#lost && !this.#change && !this.#isLoading(streamer, [])) this.#returnIfGroundIsBack(streamer, this.#lost)
-    if (!this.#change || this.#isLoading(streamer, this.#change.zones)) return
-    if (this.#isHolding) this.#waitForGround(streamer, feet, this.#change, seconds)
+    if (streamer.areLayersDue) this.#beforeLayersChange(streamer, feet)
+    if (!this.#change || streamer.areLayersDue || this.#isLoading(streamer, this.#change.zones)) return
+    if (this.#isHolding && this.#change.isMeant) this.#leaveAtOnce(streamer, feet, this.#change)
+    else if (this.#isHolding) this.#waitForGround(streamer, feet, this.#change, seconds)
     else this.#freeIfStuck(feet, this.#change)
   }
 
@@ -144,7 +153,27 @@ export class PlaceKeeper {
     this.#change = { before, zones, hasSearched: false, secondsWaited: 0 }
   }
 
-  #findFreeGround(feet: Vec3, pending: PendingRebake): Vec3 | null {
+  /** The old colliders go later in this frame, so this is the last moment to measure among them. */
+  #beforeLayersChange({ assets }: Streamer, feet: Vec3): void {
+    const isNear = [...assets.values()].some(({ request }) => request.kind === 'closeup' && request.layer !== undefined)
+    if (!isNear) return
+    const before = this.#change?.before ?? this.#probe.enclosureAt(feet)
+    this.#change = { before, zones: [], hasSearched: false, secondsWaited: 0, isMeant: true }
+  }
+
+  #checkArrival(feet: Vec3): void {
+    this.#isArrivalUnchecked = false
+    this.#footing = feet
+    this.#change = { before: UNKNOWN, zones: [], hasSearched: false, secondsWaited: 0, isMeant: true }
+  }
+
+  /** With no zone left there is nowhere to go, and the body stays held. */
+  #leaveAtOnce({ start }: Streamer, feet: Vec3, pending: PendingChange): void {
+    const free = this.#findFreeGround(feet, pending)
+    if (free || start) void this.#moveTo(free ?? this.#parts.readiness.nearestSolidZone(feet), free !== null)
+  }
+
+  #findFreeGround(feet: Vec3, pending: PendingChange): Vec3 | null {
     const place = pending.hasSearched ? null : this.#probe.nearestFreeGround(feet, pending.before)
     pending.hasSearched = true
     return place
@@ -158,7 +187,7 @@ export class PlaceKeeper {
     if (refuge) this.#lost = { place, refuge, colliders }
   }
 
-  #waitForGround({ graph }: Streamer, feet: Vec3, pending: PendingRebake, seconds: number): void {
+  #waitForGround({ graph }: Streamer, feet: Vec3, pending: PendingChange, seconds: number): void {
     this.#error = this.#noGround
     pending.secondsWaited += seconds
     const wasDeleted = pending.zones.some((id) => !graph.zones.has(id))
@@ -187,7 +216,7 @@ export class PlaceKeeper {
     void (hasLoaded ? this.#moveTo(place, true) : this.#returnUnchecked(place))
   }
 
-  #freeIfStuck(feet: Vec3, pending: PendingRebake): void {
+  #freeIfStuck(feet: Vec3, pending: PendingChange): void {
     const now = this.#probe.enclosureAt(feet)
     const isStuck = (pending.before.fits && !now.fits) || this.#probe.isShutIn(now, pending.before)
     const free = isStuck ? this.#findFreeGround(feet, pending) : null

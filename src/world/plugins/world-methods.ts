@@ -29,12 +29,13 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     travel: async (to, options) => travel.travel(goalOf(to, options), settingsOf(options)),
     open: async (source, to = null, options = {}) =>
       travel.travel(goalOf(to, options), { ...settingsOf(options), url: manifestUrlOf(source) }),
+    setLayers: (names) => travel.target.setLayers(names),
     isTravelling: () => travel.isTravelling,
     delayArrival: travel.delayArrival,
     prefetch: (exit) => travel.current.streamer?.prefetch(exit.to) ?? (() => {}),
     info: () => zones.infoOf(travel.current),
     zones,
-    findMarkers: (selector) => findMarkers(travel.active.readIndex, selector),
+    findMarkers: (selector) => findMarkers(travel.active, selector),
     pin: (zone) => travel.current.pin(zone),
     keepLoaded: () => travel.current.streamer?.retain() ?? (() => {}),
     retry() {

@@ -1,3 +1,4 @@
+import { withLinksOn } from '../../format/layers.ts'
 import type { Manifest, ZoneEntry } from '../../format/manifest.ts'
 import { buildOf } from '../../format/manifest-file.ts'
 import { DEFAULT_SITE } from '../../format/site.ts'
@@ -7,7 +8,7 @@ import type { TravelController } from '../../streaming/travel/travel-controller.
 import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
 import { readZone, readZones } from '../../streaming/zones/whole-index.ts'
 import { entriesOf } from '../../streaming/zones/zone-graph.ts'
-import type { LoadedZone, ObserverPlace, WorldInfo, ZoneId, ZoneInfo, Zones } from '../api/zones.ts'
+import type { LayerName, LoadedZone, ObserverPlace, WorldInfo, ZoneId, ZoneInfo, Zones } from '../api/zones.ts'
 import type { LoadedWorld } from '../load/loaded-world.ts'
 import type { Observers } from '../observers/observers.ts'
 import { box3Of, triggerVolumeOf } from './trigger-volume.ts'
@@ -28,7 +29,7 @@ function describeSite({ site = DEFAULT_SITE }: Manifest, url: string): WorldInfo
 function describeWorld(manifest: Manifest, url: string): WorldInfo {
   const { name = '', settings, lights, partial = false } = manifest
   const modes = describeModes(manifest, url)
-  const layers = manifest.layers?.known ?? []
+  const layers = (manifest.layers?.known ?? []) as LayerName[]
   const site = describeSite(manifest, url)
   return {
     url,
@@ -48,7 +49,7 @@ function describeZone(entry: ZoneEntry, urlOf: LoadedWorld['urlOf']): ZoneInfo {
   return {
     id: entry.id as ZoneId,
     file: entry.source as ZoneId,
-    layer: entry.layer,
+    layer: entry.layer as LayerName | undefined,
     bounds: box3Of(entry.bounds),
     solidBounds: entry.solid && box3Of(entry.solid),
     triggerBounds: box3Of(entry.triggerBounds),
@@ -59,6 +60,10 @@ function describeZone(entry: ZoneEntry, urlOf: LoadedWorld['urlOf']): ZoneInfo {
     ambience: ambience.music ? { ...ambience, music: urlOf(ambience.music) } : ambience,
   }
 }
+
+/** Of an entry as it was baked. */
+const describeAnyZone = (entry: ZoneEntry, { graph, urlOf }: LoadedWorld): ZoneInfo =>
+  describeZone(withLinksOn(entry, graph?.layers ?? []), urlOf)
 
 /** Keeps a value until one of the things that it was made from changes. */
 class Memo<Value> {
@@ -111,15 +116,15 @@ export class ZoneIndex implements Zones {
   }
 
   readonly find = async (id: string): Promise<ZoneInfo | undefined> => {
-    const { readIndex, urlOf, graph } = this.#travel.active
+    const world = this.#travel.active
     const name = id.normalize()
-    const entry = graph?.zones.get(name) ?? (await readIndex((index) => readZone(index, name)))
-    return entry && describeZone(entry, urlOf)
+    const entry = world.graph?.allZones.get(name) ?? (await world.readIndex((index) => readZone(index, name)))
+    return entry && describeAnyZone(entry, world)
   }
 
   readonly findAll = async (): Promise<ZoneInfo[]> => {
-    const { readIndex, urlOf } = this.#travel.active
-    return ((await readIndex(readZones)) ?? []).map((entry) => describeZone(entry, urlOf))
+    const world = this.#travel.active
+    return ((await world.readIndex(readZones)) ?? []).map((entry) => describeAnyZone(entry, world))
   }
 
   readonly stateOf = (id: string): ZoneState => this.#travel.current.streamer?.stateOf(id.normalize()) ?? 'unloaded'
