@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { recordFrames } from '../support/probe.ts'
+import { isRed, shareOf } from '../support/pictures.ts'
+import { programsDrawn, recordFrames } from '../support/probe.ts'
 import { filesSentBy } from '../support/sites.ts'
 import { test as base, expect, screenshot, serveViteBuild, statesOf } from '../support/test.ts'
 
@@ -182,4 +183,41 @@ test('the courtyards: an orbit camera, a dialogue that locks input, a minimap, a
   await page.waitForFunction(() => Math.cos(window.seamwalk.pose().yaw) < -0.5)
   for (const key of ['KeyW', 'ArrowLeft']) await page.keyboard.up(key)
   await keepPicture(page, 'turned')
+})
+
+test('the village burns in one frame, as seen from near, from afar and from the air, and is still burnt after a reload', async ({
+  page,
+  world,
+  openExample,
+}) => {
+  const { site } = await openExample('village')
+  const programs = await programsDrawn(page)
+  async function hasRoofs(name) {
+    const picture = await world.picture()
+    writeFileSync(test.info().outputPath(`${name}.png`), picture)
+    return (await shareOf(picture, isRed)) > 0
+  }
+  async function pressB(layer) {
+    await page.keyboard.press('KeyB')
+    await page.waitForFunction((name) => window.seamwalk.snapshot().layers[0] === name, layer)
+  }
+  for (const [name, feet, eye] of [
+    ['near', [0, 0, 6], [0, 2, 8]],
+    ['beyond the horizon', [0, 0, 400], [0, 2, 400]],
+    ['air', [0, 0, 400], [0, 150, 200]],
+  ]) {
+    await world.travel(feet)
+    await world.look(eye, [0, 8, -20])
+    expect(await hasRoofs(`${name}, peace`), name).toBe(true)
+    await pressB('war')
+    expect(await hasRoofs(`${name}, war`), name).toBe(false)
+    await pressB('peace')
+  }
+  expect(await programsDrawn(page)).toBe(programs)
+
+  await pressB('war')
+  expect(Object.keys((await world.open(site)).zones)).not.toContain('village')
+  expect(await world.walkTo([0, 0, -8], 6)).toBe('blocked')
+  await world.setLayers(['peace'])
+  expect(await world.walkTo([0, 0, -8], 6)).toBe('arrived')
 })

@@ -3,6 +3,7 @@ import type { Collider, RigidBody, World } from '@dimforge/rapier3d-compat'
 import { type Object3D, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { Plugin } from '../world/api/world-api.ts'
+import { PlaceKeeper } from '../world/observers/place-keeper.ts'
 import type { Physics } from '../world/physics/physics.ts'
 import { isWayClear } from './capsule.ts'
 import { createCharacter } from './character.ts'
@@ -83,7 +84,7 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
   const isOfZone = (collider: Collider): boolean => zoneOf(collider) !== undefined
   const isMovable = (collider: Collider): boolean => moverOf(engine, collider) !== undefined
   const isStatic = (collider: Collider): boolean => isOfZone(collider) && !isMovable(collider)
-  return {
+  const physics: RapierPhysics = {
     world,
     plugin: isOfApp ? plugin : withStepping(plugin, engine),
     colliders,
@@ -103,6 +104,7 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
     isSolid,
     zonesMovingNear,
     createTriggers: () => createSensors(engine),
+    createPlaceKeeper: (parts, shape) => new PlaceKeeper(parts, physics, shape),
     createCharacter: (shape) => createCharacter(engine, shape),
     fixedGroundBelow: (point, depth) => hitBelow(engine, point, depth, isFixed)?.height ?? null,
     groundBelow: (point, depth) => hitBelow(engine, point, depth, isOfZone)?.height ?? null,
@@ -118,4 +120,5 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
       if (!isOfApp && engine.isAlive()) world.free()
     },
   }
+  return physics
 }

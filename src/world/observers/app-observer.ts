@@ -14,7 +14,7 @@ import {
   positionOf,
 } from './observer-target.ts'
 import type { Body } from './observers.ts'
-import { PlaceKeeper } from './place-keeper.ts'
+import type { PlaceKeeping } from './place-keeping.ts'
 
 type AppObserverParts = Pick<WorldParts, 'plugins' | 'observers' | 'readiness' | 'store' | 'travel' | 'physics'>
 
@@ -35,7 +35,7 @@ class AppBody implements AppObserver {
   readonly #options: ObserverOptions
   readonly #collidersOnly: boolean
   readonly #freezer = createFreezer()
-  readonly #keeper: PlaceKeeper | null
+  readonly #keeper: PlaceKeeping | null
   #isPlaced: boolean
   #isFrozen = false
   /** The app has called `isHeld`, which shows that this observer walks, and must be kept out of holes. */
@@ -60,7 +60,7 @@ class AppBody implements AppObserver {
     if (this.#collidersOnly && !physics) throw new Error('An observer with `collidersOnly` needs a world with physics.')
     // An app's body is taken to need as much room as the built-in character.
     const shape = characterShape({})
-    this.#keeper = physics && new PlaceKeeper(parts, physics, () => shape)
+    this.#keeper = physics?.createPlaceKeeper(parts, () => shape) ?? null
     this.#isPlaced = !spawn
     liveTargetOf(target())
     this.#body = {

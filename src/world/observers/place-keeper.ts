@@ -4,10 +4,10 @@ import type { Goal } from '../../streaming/travel/destination.ts'
 import type { Streamer } from '../../streaming/zones/streamer.ts'
 import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
 import { hasLasted } from '../../tasks/retry.ts'
-import type { WorldParts } from '../parts.ts'
 import type { CharacterShape } from '../physics/character.ts'
 import type { Physics } from '../physics/physics.ts'
 import { type Enclosure, GroundProbe } from './free-ground.ts'
+import type { PlaceKeeperParts, PlaceKeeping } from './place-keeping.ts'
 
 /** A new bake or a change of layers whose zones around the body have not all come, or which has left it with no ground. */
 interface PendingChange {
@@ -38,8 +38,8 @@ const WALKED_ON = 3
 const UNKNOWN: Enclosure = { fits: true, isCovered: true, room: 0 }
 
 /** Looks after the primary body when a new bake of the world, or a change of layers, changes what is solid around it. */
-export class PlaceKeeper {
-  readonly #parts: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>
+export class PlaceKeeper implements PlaceKeeping {
+  readonly #parts: PlaceKeeperParts
   readonly #probe: GroundProbe
   readonly #noGround = new Error(
     `The ground here was removed. Unless it is back within ${WAIT_SECONDS} seconds, you are taken to the nearest zone.`,
@@ -54,26 +54,19 @@ export class PlaceKeeper {
   #isHolding = false
   #error: Error | null = null
 
-  constructor(
-    parts: Pick<WorldParts, 'travel' | 'observers' | 'readiness'>,
-    physics: Physics,
-    shape: () => CharacterShape,
-  ) {
+  constructor(parts: PlaceKeeperParts, physics: Physics, shape: () => CharacterShape) {
     this.#parts = parts
     this.#probe = new GroundProbe(physics, shape)
   }
 
-  /** The ground under it has gone, and it must not move, or even fall. */
   get isHolding(): boolean {
     return this.#isHolding
   }
 
-  /** Says that the ground was removed, once the new bake's zones around the body have loaded. */
   get error(): Error | null {
     return this.#error
   }
 
-  /** Call in each frame, before the body moves. `feet` is null while it is not on foot. */
   update(feet: Vec3 | null, seconds: number): void {
     const { travel } = this.#parts
     const { streamer } = travel.current

@@ -2,7 +2,6 @@ import { zonesUnderfoot } from '../../streaming/travel/underfoot.ts'
 import type { PlayerController, PlayerHandle } from '../api/player.ts'
 import type { WorldParts } from '../parts.ts'
 import { isPending } from '../physics/late-physics.ts'
-import { PlaceKeeper } from './place-keeper.ts'
 
 type PlayerObserverParts = Pick<WorldParts, 'store' | 'travel' | 'observers' | 'readiness' | 'physics' | 'plugins'>
 
@@ -22,7 +21,7 @@ function showPreview({ store, travel }: PlayerObserverParts, player: PlayerContr
 export function addPlayerObserver(parts: PlayerObserverParts, player: PlayerController): PlayerHandle {
   const { store, travel, observers, physics, plugins } = parts
   if (!physics) throw new Error('The player needs physics. Give createWorld the result of createPhysics.')
-  const keeper = new PlaceKeeper(parts, physics, () => player.shape())
+  const keeper = physics.createPlaceKeeper(parts, () => player.shape())
   const status: PlayerController['status'] = () =>
     keeper.isHolding ? { ...player.status(), held: true, landing: false } : player.status()
 

@@ -4,6 +4,7 @@ import type { Triggers } from '../../streaming/zones/triggers.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import type { Plugin } from '../api/world-api.ts'
 import type { BuiltZone } from '../load/built-zone.ts'
+import type { PlaceKeeping } from '../observers/place-keeping.ts'
 import { createPlainTriggers } from '../zones/plain-triggers.ts'
 import { LateCharacter } from './late-character.ts'
 import type { Physics, SolidZone, ZoneColliders } from './physics.ts'
@@ -94,6 +95,22 @@ export class LatePhysics implements Physics {
         current().keep(zones)
       },
       zonesAt: (position) => current().zonesAt(position),
+    }
+  }
+
+  createPlaceKeeper: Physics['createPlaceKeeper'] = (parts, shape) => {
+    let keeper: PlaceKeeping | undefined
+    return {
+      get isHolding() {
+        return keeper?.isHolding ?? false
+      },
+      get error() {
+        return keeper?.error ?? null
+      },
+      update: (feet, seconds) => {
+        keeper ??= this.#engine?.createPlaceKeeper(parts, shape)
+        keeper?.update(feet, seconds)
+      },
     }
   }
 

@@ -5,6 +5,7 @@ import type { Triggers } from '../../streaming/zones/triggers.ts'
 import type { Task } from '../../tasks/scheduler.ts'
 import type { PluginHooks } from '../api/hooks.ts'
 import type { ColliderShape } from '../load/collider-shapes.ts'
+import type { PlaceKeeperParts, PlaceKeeping } from '../observers/place-keeping.ts'
 import type { Character, CharacterShape } from './character.ts'
 
 /** A zone, as far as physics needs it. */
@@ -52,6 +53,7 @@ export interface Physics extends PhysicsQueries {
   /** The attached zones that have a solid object within `range` of a place, which has moved since they loaded. */
   zonesMovingNear(position: Vec3, range: number): string[]
   createTriggers(): Triggers
+  createPlaceKeeper(parts: PlaceKeeperParts, shape: () => CharacterShape): PlaceKeeping
   /** Whether a character's body, with its feet at `from`, gets to `to` without touching a collider of a zone. */
   isWayClear(from: Vec3, to: Vec3, shape: CharacterShape): boolean
   /** The edges of the zones' enabled colliders, as pairs of packed xyz triples, measured from the origin. */

@@ -4,6 +4,7 @@ import { openWorld, siteOf } from '../../../fixtures/headless.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { filesOf } from '../../bake/world/asset-files.ts'
 import { skiesOf } from '../../format/layers.ts'
+import { MB, plan } from '../../streaming/zones/plan.ts'
 
 /** A row of grounds to the east, which is longer than the horizon. */
 const road = () => Object.fromEntries([0, 1, 2, 3].map((i) => [`road${i}.glb`, ground(i * 80)]))
@@ -256,6 +257,33 @@ test('a new bake keeps the layers that are on, and drops those that have gone', 
   expect(await after({ exitDelay: 2 })).toEqual([['war'], ['road0', 'ruins']])
   expect(await after({ zones: { ...SETTINGS.zones, ruins: { layer: 'fire' } } })).toEqual([[], ['road0']])
   expect(await after({ layers: ['peace', 'war'] })).toEqual([['war'], ['road0', 'ruins']])
+})
+
+test('coming layers always get the memory for what they draw, and for their neighbours only if some is left', () => {
+  const request = (id, target) => ({
+    kind: 'closeup',
+    id,
+    layer: 'war',
+    target,
+    priority: 0,
+    asset: { memory: 10 * MB, shared: {} },
+  })
+  const none = new Set()
+  const situation = {
+    zones: new Map(),
+    observers: [],
+    occupied: none,
+    pinned: none,
+    resident: none,
+    shown: [],
+    next: null,
+  }
+  const coming = [request('next door', 'ready'), request('underfoot', 'attached')]
+  const within = (memoryMB) =>
+    [...plan({ ...situation, memoryMB, coming }).requests.values()].map(({ id, target }) => `${id} ${target}`)
+  expect(within(25)).toEqual(['underfoot ready', 'next door ready'])
+  expect(within(15)).toEqual(['underfoot ready'])
+  expect(within(5)).toEqual(['underfoot ready'])
 })
 
 test('a path leads to the entrance that is on, and nowhere if none is', async () => {
