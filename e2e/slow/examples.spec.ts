@@ -209,6 +209,7 @@ test('the village burns in one frame, as seen from near, from afar and from the 
     await world.travel(feet)
     await world.look(eye, [0, 8, -20])
     expect(await hasRoofs(`${name}, peace`), name).toBe(true)
+    expect('village' in (await world.snapshot()).zones, 'it is not in the skybox').toBe(name !== 'beyond the horizon')
     await pressB('war')
     expect(await hasRoofs(`${name}, war`), name).toBe(false)
     await pressB('peace')

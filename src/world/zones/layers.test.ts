@@ -62,6 +62,8 @@ function watchFrames(page) {
   page.onFrame = () => {
     const { layers } = page.world.store.getState()
     expect(drawn(page).layers).toEqual(layers)
+    const attached = [...page.parts.travel.current.zones.attached.keys()]
+    expect(attached.filter((id) => !page.world.zones.get(id))).toEqual([])
     if (seen.at(-1) !== layers[0]) seen.push(layers[0])
   }
   page.onFrame()
