@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { idOf, row, slab } from '../fixtures/worlds.ts'
 import { difference } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
-import { entriesOf, manifestOf } from './support/sites.ts'
+import { entriesOf, manifestOf, keepNoFiles } from './support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from './support/test.ts'
 
 const slabs = (colour) =>
@@ -47,7 +47,8 @@ test('each kind of bad answer is retried, for the index as for the models', asyn
   }
 })
 
-test('a bad copy that may be cached for ever is replaced in the cache', async ({ publish, world }) => {
+test('a bad copy that may be cached for ever is replaced in the cache', async ({ page, publish, world }) => {
+  await keepNoFiles(page)
   const site = await thePlain(publish)
   const { file } = manifestOf(site).startPack
   const bodies = [Buffer.from('<html>'), readFileSync(join(site.folder, 'site/world/files', file))]

@@ -6,7 +6,7 @@ import { start, stopServers } from './support/child-servers.ts'
 import { joinHeadless } from './support/clients.ts'
 import { siege, siegeProject, siegeScene } from './support/modes.ts'
 import { recordFrames } from './support/probe.ts'
-import { filesSentBy, holdBack, manifestOf } from './support/sites.ts'
+import { filesSentBy, holdBack, manifestOf, keepNoFiles } from './support/sites.ts'
 import { BIN, expect, seamwalk, test, watch, writeFiles } from './support/test.ts'
 
 test.afterEach(stopServers)
@@ -32,6 +32,7 @@ test('two browsers, one on a slow line, go from the lobby through a match and ba
   const slow = await browser.newPage()
   const problems = await watch(slow)
   const pages = [page, slow]
+  await Promise.all(pages.map(keepNoFiles))
   const query = (name) => `?${new URLSearchParams({ quality: 'low', server: server.url, room: 'a b', name })}`
   await page.goto(site.url + query('Ann'))
   await expect.poll(() => statuses(page)).toEqual(['synced'])

@@ -1,4 +1,4 @@
-// Writes dist/: the library unbundled, the worker as one file, the viewer, `init`'s app, and world.json's schema.
+// Writes dist/: the library unbundled, each worker as one file, the viewer, `init`'s app, and world.json's schema.
 import { execFileSync } from 'node:child_process'
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
@@ -111,6 +111,19 @@ async function buildWorker(...plugins: Plugin[]): Promise<void> {
   })
 }
 
+async function buildServiceWorker(): Promise<void> {
+  await build({
+    configFile: false,
+    logLevel: 'warn',
+    publicDir: false,
+    define: { 'process.env.NODE_ENV': '"production"' },
+    build: {
+      emptyOutDir: false,
+      lib: { entry: 'workers/offline.ts', formats: ['iife'], name: 'offline', fileName: () => 'offline-worker.js' },
+    },
+  })
+}
+
 rmSync('dist', { recursive: true, force: true })
 const typescript = dirname(createRequire(import.meta.url).resolve('typescript/package.json'))
 execFileSync(process.execPath, [join(typescript, 'bin/tsc'), '-p', 'tsconfig.build.json'], { stdio: 'inherit' })
@@ -118,6 +131,7 @@ await inlineImageDecoders()
 
 await buildWorker()
 await buildWorker(withoutUnusedMethods(readFileSync('dist/decode-worker.js', 'utf8')))
+await buildServiceWorker()
 await build({
   configFile: false,
   logLevel: 'warn',

@@ -10,7 +10,7 @@ import { openLine } from '../support/line.ts'
 import { expectFitsPhones, PHONES, pauseAtPhase } from '../support/phone.ts'
 import { difference, shareOf } from '../support/pictures.ts'
 import { programsDrawn } from '../support/probe.ts'
-import { entriesOf } from '../support/sites.ts'
+import { entriesOf, keepNoFiles } from '../support/sites.ts'
 import { BIN, expect, seamwalk } from '../support/test.ts'
 
 const buttonOf = (page, name) => page.getByRole('button', { name, exact: true })
@@ -90,6 +90,7 @@ test('the inn’s door leads both ways, people talk, and a reload keeps a shell 
   await world.walkTo([x, y, z + 8])
   const { player } = await world.settled()
   expect(player.position[2]).toBeGreaterThan(z + 4)
+  await keepNoFiles(page)
   demo.requests.length = 0
   expect((await play()).player.position).toEqual(near(player.position))
   expect(await page.evaluate(() => window.seamwalk.pose())).toMatchObject({ yaw: 2, pitch: -0.5 })

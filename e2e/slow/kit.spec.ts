@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { mergeDocuments, unpartition } from '@gltf-transform/functions'
 import { slab } from '../../fixtures/worlds.ts'
 import { io } from '../../src/bake/read/io.ts'
-import { entriesOf, filesSentBy } from '../support/sites.ts'
+import { entriesOf, filesSentBy, keepNoFiles } from '../support/sites.ts'
 import { CORPUS, expect, test } from '../support/test.ts'
 
 test('a town built from a kit downloads and uploads each piece and texture once', async ({ page, publish, world }) => {
@@ -38,6 +38,7 @@ test('a town built from a kit downloads and uploads each piece and texture once'
     'c.glb': await street(80),
     'd.glb': await street(120),
   })
+  await keepNoFiles(page)
   await world.open(site)
   const uploaded = () => page.evaluate(() => window.probe.total)
   const [atStart, fetchedAtStart] = [await uploaded(), filesSentBy(site).length]

@@ -40,3 +40,6 @@ export function holdBack(site, ending = '') {
   site.intercept = (file) => (ending instanceof RegExp ? ending.test(file) : file.endsWith(ending)) && released
   return release
 }
+
+/** Has a page's worlds keep no files from its next load on, so that the host sees every file that they load. */
+export const keepNoFiles = (page) => page.addInitScript('window.seamwalkNoCache = true')

@@ -289,3 +289,15 @@ test.for(['.', 'town', '..'])(
     }
   },
 )
+
+test('a default file gives way to the user’s own, and is otherwise brought up to date', async () => {
+  const { out, siteOf } = await published()
+  const withHeaders = (text) => [...siteOf('a'), { name: '_headers', text, kind: 'default' }]
+  writeFileSync(join(out, '_headers'), 'mine')
+  for (const text of ['one', 'two'])
+    expect(await publish(withHeaders(text), out)).toEqual([expect.stringMatching(/^Kept .*_headers/)])
+  expect(read(out, '_headers')).toBe('mine')
+  rmSync(join(out, '_headers'))
+  for (const text of ['one', 'two']) await publish(withHeaders(text), out)
+  expect(read(out, '_headers')).toBe('two')
+})

@@ -1,15 +1,15 @@
 import { sha256 } from '@noble/hashes/sha2'
 import { bytesToHex, concatBytes } from '@noble/hashes/utils'
 import { HASH_LENGTH } from '../format/manifest.ts'
-import { retryUrlOf, withoutQuery } from '../format/urls.ts'
+import { fileNameOf, retryUrlOf, withoutQuery } from '../format/urls.ts'
+import type { Bytes, FileCache } from './file-cache.ts'
+
+export type { Bytes }
 
 /** A download that has delivered nothing for this long is given up, and so retried. */
 const STALL_MS = 15_000
 
 const IMAGE = /\.(png|jpe?g|webp|avif)$/
-
-/** Not a Blob: each read of one is a round trip to the browser's own process. */
-export type Bytes = Uint8Array<ArrayBuffer>
 
 /** Fetches a baked file, and checks it against the hash in its name. */
 export type FileFetcher = (url: string, signal: AbortSignal, onBytes?: (count: number) => void) => Promise<Bytes>
@@ -63,6 +63,27 @@ function mismatchOf(url: string): Error {
   return new Error(`${path} is not the file that was baked: it is damaged, or ${cause}.`)
 }
 
+const isHashOf = (file: string, hash: Uint8Array): boolean => bytesToHex(hash).startsWith(file.slice(0, HASH_LENGTH))
+
+/** The kept copy of a baked file, if it is sound. */
+export async function readCached(cache: FileCache, file: string): Promise<Bytes | undefined> {
+  const bytes = await cache.get(file)
+  return bytes && isHashOf(file, sha256(bytes)) ? bytes : undefined
+}
+
+/** Has `fetchFile` fetch only what is not kept, and keeps that. */
+export function withCache(fetchFile: FileFetcher, cache: FileCache): FileFetcher {
+  return async (url, signal, onBytes) => {
+    const file = fileNameOf(url)
+    const kept = await readCached(cache, file)
+    signal.throwIfAborted()
+    if (kept) return kept
+    const bytes = await fetchFile(url, signal, onBytes)
+    void cache.put(file, bytes)
+    return bytes
+  }
+}
+
 /**
  * Baked files may be cached for ever, and so may a bad copy or a 404. So a file that has failed is fetched past the
  * browser's cache, which replaces the copy there, and then under a new URL, since a CDN ignores a request to reload.
@@ -70,9 +91,6 @@ function mismatchOf(url: string): Error {
 export function createFileFetcher(): FileFetcher {
   const failed = new Set<string>()
   return async (url, signal, onBytes) => {
-    const path = withoutQuery(url)
-    const expected = path.slice(path.lastIndexOf('/') + 1).slice(0, HASH_LENGTH)
-
     /** Null if what came is not the file. */
     async function fetchFrom(from: string, cache: RequestCache): Promise<Bytes | null> {
       // Not crypto.subtle: that is missing on plain HTTP, which is how a phone reaches a developer's machine.
@@ -83,7 +101,7 @@ export function createFileFetcher(): FileFetcher {
         count += chunk.length
         onBytes?.(count)
       })
-      return bytesToHex(hash.digest()).startsWith(expected) ? bytes : null
+      return isHashOf(fileNameOf(url), hash.digest()) ? bytes : null
     }
 
     const fetchFirst = async (): Promise<Bytes | null> => (await fetchFrom(url, 'default')) ?? fetchFrom(url, 'reload')

@@ -5,13 +5,14 @@ import { bytesOfBase64 } from './base64.ts'
 import type { DracoModule } from './decode-draco.ts'
 import { createImageDecoder, type ImageOptions } from './decode-image.ts'
 import { createModelParser } from './decode-model.ts'
-import { type Bytes, createFileFetcher } from './fetch-file.ts'
+import { type Bytes, createFileFetcher, readCached, withCache } from './fetch-file.ts'
+import { FileCache } from './file-cache.ts'
 import { packColliders } from './pack-colliders.ts'
 import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
 
 /** The URL of a baked file, or its bytes, where the page has them from a pack. */
-export type FileSource = string | Bytes
+export type FileSource = string | { file: string; bytes: Bytes }
 
 /** What a worker does for the page. An AbortSignal cannot cross threads, so each call has an id to cancel it by. */
 export interface DecodeService {
@@ -19,6 +20,11 @@ export interface DecodeService {
   colliders(id: number, source: FileSource): Promise<CollidersPayload>
   image(id: number, source: FileSource, options: ImageOptions): Promise<ImagePayload>
   preview(base64: string, options: ImageOptions): Promise<ImagePayload>
+  /** A baked file, if it is kept. */
+  cached(file: string): Promise<Blob | undefined>
+  /** Fetches a baked file only to keep it. */
+  keep(id: number, url: string): Promise<void>
+  setCacheMB(limit: number): void
   cancel(id: number): void
   /** Takes buffers off the page, to be collected here. */
   discard(buffers: ArrayBuffer[]): void
@@ -33,13 +39,17 @@ const transferImage = (image: ImagePayload): ImagePayload =>
 
 export function createDecodeService(draco: Promise<DracoModule>): DecodeService {
   const parseModel = createModelParser(draco)
-  const fetchFile = createFileFetcher()
+  const cache = new FileCache()
+  const fetchFile = withCache(createFileFetcher(), cache)
   const decodeImage = createImageDecoder(fetchFile)
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()
   let decoding: Promise<unknown> = Promise.resolve()
   async function fetchBytes(id: number, source: FileSource): Promise<Bytes> {
-    if (typeof source !== 'string') return source
+    if (typeof source !== 'string') {
+      void cache.put(source.file, source.bytes)
+      return source.bytes
+    }
     const abort = new AbortController()
     downloads.set(id, abort)
     return fetchFile(source, abort.signal, (count) => received.set(source, count)).finally(() => {
@@ -80,6 +90,17 @@ export function createDecodeService(draco: Promise<DracoModule>): DecodeService 
       return transferImage(await decoded)
     },
     preview: async (base64, options) => transferImage(await decodeImage(bytesOfBase64(base64), options)),
+    async cached(file) {
+      const bytes = await readCached(cache, file)
+      return bytes && new Blob([bytes])
+    },
+    async keep(id, url) {
+      const hasStore = (await cache.names()) !== undefined
+      if (hasStore) await fetchBytes(id, url)
+    },
+    setCacheMB(limit) {
+      cache.limitMB = limit
+    },
     cancel: (id) => downloads.get(id)?.abort(),
     received: () => received,
     discard() {},

@@ -11,3 +11,5 @@ export const withoutQuery = (url: string): string => url.split('?')[0]
 /** A URL of the same file that no cache has seen. Its query is not parsed, since a signature must stay as it is. */
 export const retryUrlOf = (url: string, unique: number): string =>
   `${url}${url.includes('?') ? '&' : '?'}retry=${unique}`
+
+export const fileNameOf = (url: string): string => withoutQuery(url).split('/').pop() as string

@@ -21,6 +21,8 @@ export interface Network {
 
 const WORLD_FILE = new RegExp(`/(${MANIFEST_FILE}|${FILES_FOLDER}/[0-9a-f]+\\.\\w+)(\\?|$)`)
 
+const NO_CACHE = 'window.seamwalkNoCache = true'
+
 /** The close-up of a zone, or those of all the cells of a split file. */
 function closeupFilesOf({ directory, zones }: WholeIndex, id: string): string[] {
   const entry = directory.get(id)
@@ -68,7 +70,8 @@ export function createNetwork(page: Page): Network & { dispose(): Promise<void> 
   }
 
   async function intercept(): Promise<void> {
-    routing ??= page.route(WORLD_FILE, answer)
+    // Routing turns off the browser's cache, and this the world's own.
+    routing ??= Promise.all([page.route(WORLD_FILE, answer), page.addInitScript(NO_CACHE), page.evaluate(NO_CACHE)])
     await routing
   }
 

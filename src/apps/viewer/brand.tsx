@@ -1,12 +1,33 @@
-import type { ReactNode } from 'react'
-import type { SiteInfo } from 'seamwalk/three'
+import { type ReactNode, useEffect, useState } from 'react'
+import type { SiteInfo, WorldApi } from 'seamwalk/three'
+
+/** Shows the kept copy of a baked image, or else the host's, which it then has kept. */
+function BakedImage({ world, url, alt }: { world: WorldApi; url: string; alt: string }): ReactNode {
+  const [src, setSrc] = useState<string>()
+  useEffect(() => {
+    let isWanted = true
+    let copy = ''
+    void world.cache.get(url).then((kept) => {
+      if (!isWanted) return
+      if (kept) copy = URL.createObjectURL(kept)
+      else void world.cache.add(url)
+      setSrc(copy || url)
+    })
+    return () => {
+      isWanted = false
+      URL.revokeObjectURL(copy)
+    }
+  }, [world, url])
+  // A Content Security Policy may refuse the copy.
+  return src && <img src={src} alt={alt} onError={() => setSrc(url)} />
+}
 
 /** The site's logo and title, if it has either. */
-export function Brand({ site: { logo, title } }: { site: SiteInfo }): ReactNode {
+export function Brand({ world, site: { logo, title } }: { world: WorldApi; site: SiteInfo }): ReactNode {
   if (!logo && !title) return null
   return (
     <header className="note brand">
-      {logo && <img src={logo} alt={title ? '' : 'Logo'} />}
+      {logo && <BakedImage world={world} url={logo} alt={title ? '' : 'Logo'} />}
       {title && <h1>{title}</h1>}
     </header>
   )

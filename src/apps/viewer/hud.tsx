@@ -43,7 +43,7 @@ export function Hud({ world, site, isTour }: HudProps): ReactNode {
   return (
     <>
       <div className="corner">
-        {site && <Brand site={site} />}
+        {site && <Brand world={world} site={site} />}
         {!isTour && <p className="note place">{place}</p>}
       </div>
       <p className="note help" lang="en">

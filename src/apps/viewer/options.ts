@@ -16,6 +16,8 @@ export const options = {
   name: text('name'),
   /** It is served by `seamwalk dev`. */
   isDev: 'dev' in page,
+  /** Its URL, in a site that was built with `--offline`. */
+  serviceWorker: page.offline,
   /** Until the manifest says. */
   isTour: page.view === 'tour',
 }

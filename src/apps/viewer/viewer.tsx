@@ -16,6 +16,7 @@ import {
 import type { SiteInfo } from 'seamwalk/three'
 import { Hud } from './hud.tsx'
 import { options } from './options.ts'
+import { useOffline } from './use-offline.ts'
 import { useSite } from './use-site.ts'
 import './viewer.css'
 
@@ -66,6 +67,7 @@ function Viewer({ source }: { source: string }): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
   const [isSlow, setSlow] = useState(false)
   const site = useSite(world)
+  useOffline(world)
   const isTour = site ? site.view === 'tour' : options.isTour
   return (
     <>

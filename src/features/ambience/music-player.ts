@@ -11,6 +11,12 @@ export interface MusicPlayer {
   dispose(): void
 }
 
+export interface MusicEvents {
+  /** Enough of a track has come that it plays to its end. */
+  onBuffered(src: string): void
+  onError(error: Error, src: string): void
+}
+
 /** Music is streamed by an element: decoded whole, a few minutes of it would outweigh a zone. */
 interface Channel {
   element: HTMLAudioElement
@@ -39,7 +45,7 @@ const start = ({ element }: Channel): void => void element.play().catch(() => {}
  * WebKit lets an element play only once its own `load` or `play` has been called during a gesture, and then with any
  * source. A zone's music begins without a gesture, so the elements are made at the start and used again.
  */
-export function createMusicPlayer(context: AudioContext, out: AudioNode, onError: (error: Error) => void): MusicPlayer {
+export function createMusicPlayer(context: AudioContext, out: AudioNode, events: MusicEvents): MusicPlayer {
   /** The one that was used last is last. */
   const channels = Array.from({ length: CHANNEL_COUNT }, createChannel)
   let current: Channel | null = null
@@ -51,12 +57,14 @@ export function createMusicPlayer(context: AudioContext, out: AudioNode, onError
     const node = new GainNode(context, { gain: 0 })
     context.createMediaElementSource(element).connect(node).connect(out)
     const channel: Channel = { element, gain: node.gain, src: null }
+    element.oncanplaythrough = () => events.onBuffered(element.src)
     element.onerror = () => {
-      const file = withoutQuery(element.src)
+      const { src } = element
       // The next cue or gesture tries again.
       if (current === channel) current = null
       stop(channel)
-      onError(new Error(`Could not play ${file}: it did not come, or this browser cannot decode it.`))
+      const message = `Could not play ${withoutQuery(src)}: it did not come, or this browser cannot decode it.`
+      events.onError(new Error(message), src)
     }
     return channel
   }

@@ -1,6 +1,6 @@
 import type { Plugin } from '../../world/api/index.ts'
 import { type HasLiveOptions, LiveOptions } from '../live-options.ts'
-import { createSpeaker } from './speaker.ts'
+import { createCachingSpeaker } from './caching-speaker.ts'
 
 export interface SoundOptions {
   /** From 0 to 1. Default 1. */
@@ -17,7 +17,7 @@ export function sound(given: SoundOptions = {}): SoundPlugin {
   const options = new LiveOptions<Required<SoundOptions>>(given, ({ volume = 1 }) => ({ volume }))
   return {
     setup({ world, reportFailure }) {
-      const speaker = createSpeaker(reportFailure)
+      const speaker = createCachingSpeaker(world.cache, reportFailure)
       const stopListening = world.on('audio', speaker.play)
       const stopFollowing = options.follow(({ volume }) => speaker.setVolume(volume))
       return {

@@ -55,7 +55,7 @@ function speakerInSafari({ hasBeenActive = false } = {}) {
     AudioBufferSourceNode: AudioNode,
   }
   for (const [name, value] of Object.entries(globals)) vi.stubGlobal(name, value)
-  const speaker = createSpeaker(({ message }) => page.errors.push(message))
+  const speaker = createSpeaker({ onError: ({ message }) => page.errors.push(message) })
   onTestFinished(() => {
     speaker.dispose()
     vi.unstubAllGlobals()

@@ -1,6 +1,6 @@
 import type { WorldCues } from '../../world/api/index.ts'
 import { asError, retryUrlOf, withoutQuery } from '../../world/api/index.ts'
-import { createMusicPlayer, type MusicPlayer } from './music-player.ts'
+import { createMusicPlayer, type MusicEvents, type MusicPlayer } from './music-player.ts'
 
 export interface Speaker {
   play(cue: WorldCues['audio']): void
@@ -20,7 +20,7 @@ async function fetchSound(src: string): Promise<ArrayBuffer> {
 }
 
 /** Plays audio cues. A browser lets a page sound only after a gesture, so until then the music waits and sounds are dropped. */
-export function createSpeaker(onError: (error: Error) => void): Speaker {
+export function createSpeaker(events: MusicEvents): Speaker {
   const lifetime = new AbortController()
   const sounds = new Map<string, Promise<AudioBuffer>>()
   let out: GainNode | null = null
@@ -47,7 +47,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
       const context = new AudioContext()
       out = new GainNode(context, { gain: volume })
       out.connect(context.destination)
-      music = createMusicPlayer(context, out, onError)
+      music = createMusicPlayer(context, out, events)
     }
     // On iOS, a call or another app leaves it `interrupted`.
     if (out.context.state !== 'running') (out.context as AudioContext).resume().catch(() => {})
@@ -76,7 +76,7 @@ export function createSpeaker(onError: (error: Error) => void): Speaker {
         playSound(src, gain, out).catch((error: unknown) => {
           sounds.delete(src)
           if (!lifetime.signal.aborted)
-            onError(new Error(`Could not play ${withoutQuery(src)}: ${asError(error).message}`))
+            events.onError(new Error(`Could not play ${withoutQuery(src)}: ${asError(error).message}`), src)
         })
       }
     },

@@ -3,13 +3,15 @@ import { glob } from 'tinyglobby'
 import { printable } from '../../bake/printable.ts'
 import { type OutputFile, outputOf, publish } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
+import { HEADERS } from '../site/headers.ts'
+import { SERVICE_WORKER, serviceWorkerOf } from '../site/offline.ts'
 import { pageOf } from '../site/page.ts'
 import { PAGE, VIEWER, WORLD_FOLDER } from '../site/viewer.ts'
 import { bakeFor, type WriteOptions } from './bake.ts'
 
 const NO_URL = 'warning: most link previews show no picture until "site" in world.json also has the "url" of the site.'
 
-export async function build(source: string, options: WriteOptions): Promise<void> {
+export async function build(source: string, options: WriteOptions & { offline?: boolean }): Promise<void> {
   const world = await bakeFor(source, options)
   const viewer = (await glob('**', { cwd: VIEWER, ignore: [PAGE] })).sort().map(
     (name): OutputFile => ({
@@ -19,8 +21,10 @@ export async function build(source: string, options: WriteOptions): Promise<void
     }),
   )
   const { site } = world.manifest
-  const page: OutputFile = { name: PAGE, text: pageOf(site), kind: 'editable' }
-  const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer, page], options.out)
+  const text = pageOf(site, options.offline ? { offline: `./${SERVICE_WORKER}` } : {})
+  viewer.push({ name: PAGE, text, kind: 'editable' })
+  const worker = options.offline ? [serviceWorkerOf(viewer, world.manifest)] : []
+  const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer, ...worker, HEADERS], options.out)
   if (site?.picture && !site.url) notes.push(NO_URL)
   console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`].join('\n'))
 }

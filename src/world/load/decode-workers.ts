@@ -16,6 +16,7 @@ export interface DecodeWorkersOptions {
   backend: Pick<Backend, 'compressedFormats'>
   createWorker?: () => Worker
   preloaded: Preloaded
+  cacheMB(): number
 }
 
 /** A worker with work to do that has not answered this many pings in a row is taken for dead. */
@@ -30,6 +31,8 @@ interface RunningWorker {
   calls: Set<(error: Error) => void>
   missedPings: number
   isAskedForProgress: boolean
+  /** What it was last told. */
+  cacheMB: number
   /** Aborts when it is terminated, which removes its listeners. */
   lifetime: AbortController
 }
@@ -86,6 +89,14 @@ export class DecodeWorkers {
     )
   }
 
+  cached(file: string, signal: AbortSignal): Promise<Blob | undefined> {
+    return this.#call(signal, (service) => service.cached(file))
+  }
+
+  keep(file: string, signal: AbortSignal): Promise<void> {
+    return this.#call(signal, (service, id) => service.keep(id, this.#options.urlOf(file)))
+  }
+
   /**
    * Hands an image's large buffers back to a worker, which leaves it empty. As garbage on the page, they would set off major
    * collections, and to free them there takes milliseconds too.
@@ -131,6 +142,7 @@ export class DecodeWorkers {
       calls: new Set(),
       missedPings: 0,
       isAskedForProgress: false,
+      cacheMB: 0,
       lifetime: new AbortController(),
     }
     const onError = (event: ErrorEvent): void => {
@@ -163,7 +175,11 @@ export class DecodeWorkers {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
       const [leastBusy] = [...this.#workers].sort((a, b) => a.calls.size - b.calls.size)
-      const { service, calls, lifetime } = leastBusy ?? this.#spawn()
+      const running = leastBusy ?? this.#spawn()
+      const { service, calls, lifetime } = running
+      const cacheMB = this.#options.cacheMB()
+      if (cacheMB !== running.cacheMB) void service.setCacheMB(cacheMB)
+      running.cacheMB = cacheMB
       const id = this.#nextId++
       function abort(): void {
         void service.cancel(id)
@@ -183,7 +199,7 @@ export class DecodeWorkers {
   async #decode<Result>(file: string, signal: AbortSignal, start: FileCall<Result>): Promise<Result> {
     const { urlOf } = this.#options
     const packed = await unlessAborted(this.#options.preloaded.startFiles.take(file), signal)
-    const source = packed ? transfer(packed, [packed.buffer]) : urlOf(file)
+    const source = packed ? transfer({ file, bytes: packed }, [packed.buffer]) : urlOf(file)
     const result = await this.#call(signal, (service, id) => start(service, id, source))
     this.#receivedBytes?.set(urlOf(file), Infinity)
     return result

@@ -1,8 +1,9 @@
-import { type Bytes, createFileFetcher } from '../../decode/fetch-file.ts'
+import { type Bytes, createFileFetcher, withCache } from '../../decode/fetch-file.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import { readManifest } from '../../format/manifest-file.ts'
 import { fileUrlOf, withoutQuery } from '../../format/urls.ts'
 import { hasLasted, type Retrier } from '../../tasks/retry.ts'
+import { cacheMBOf } from './cache-size.ts'
 import { fetchManifestText, type StartFiles } from './start-files.ts'
 
 /** A baked world on its server: it fetches the manifest, and follows it to each new deployment. */
@@ -12,6 +13,8 @@ export interface ManifestSource {
   /** Why the first manifest has not loaded, after several failures in a row. */
   readonly failure: Error | null
   urlOf(file: string): string
+  /** The most that is kept between visits. */
+  cacheMB(): number
   readJson(file: string, signal: AbortSignal): Promise<unknown>
   /** Asks whether the world has been baked again. If the request fails, the current manifest stays in use. */
   checkForUpdate(): void
@@ -21,13 +24,15 @@ export interface ManifestSourceOptions {
   signal: AbortSignal
   retrier: Retrier
   startFiles: StartFiles
+  /** The app's own choice. */
+  cacheMB?: number
   onManifest(manifest: Manifest): void
   onFailure(error: Error, failures: number): void
 }
 
 export function openManifestSource(
   url: string,
-  { signal, retrier, startFiles, onManifest, onFailure }: ManifestSourceOptions,
+  { signal, retrier, startFiles, cacheMB: chosenMB, onManifest, onFailure }: ManifestSourceOptions,
 ): ManifestSource {
   const fetchFile = createFileFetcher()
   let latest: { text: string; manifest: Manifest } | null = null
@@ -37,6 +42,8 @@ export function openManifestSource(
   let firstTry: Promise<string> | null = startFiles.manifestText
   /** What the files' URLs are made from. */
   let base = url
+  const cacheMB = (): number => (latest ? cacheMBOf(latest.manifest, chosenMB) : 0)
+  let hasTriedBase = url === withoutQuery(url)
 
   async function fetchManifest(): Promise<void> {
     const answer = firstTry ?? fetchManifestText(url, signal)
@@ -54,7 +61,9 @@ export function openManifestSource(
     isCheckQueued = true
     lastCheck = lastCheck.then(() => {
       isCheckQueued = false
-      return fetchManifest().catch(() => {})
+      return fetchManifest()
+        .then(tryBase)
+        .catch(() => {})
     })
   }
 
@@ -70,6 +79,23 @@ export function openManifestSource(
       base = unsigned
       return bytes
     }
+  }
+
+  /** Where the index was kept, no request has shown whether the host takes the signature with a file. */
+  async function tryBase(): Promise<void> {
+    const file = latest?.manifest.directory[0]
+    if (hasTriedBase || !file) return
+    await fetchIndexFile(file, signal)
+    hasTriedBase = true
+  }
+
+  async function readJson(file: string, abort: AbortSignal): Promise<unknown> {
+    const { cache } = startFiles
+    cache.limitMB = cacheMB()
+    const packed = await startFiles.take(file)
+    if (packed) void cache.put(file, packed)
+    const bytes = packed ?? (await withCache(fetchIndexFile, cache)(file, abort))
+    return JSON.parse(new TextDecoder().decode(bytes))
   }
 
   async function open(): Promise<void> {
@@ -91,10 +117,8 @@ export function openManifestSource(
       return failure
     },
     urlOf: (file) => fileUrlOf(base, file),
-    async readJson(file, abort) {
-      const bytes = (await startFiles.take(file)) ?? (await fetchIndexFile(file, abort))
-      return JSON.parse(new TextDecoder().decode(bytes))
-    },
+    cacheMB,
+    readJson,
     checkForUpdate,
   }
 }

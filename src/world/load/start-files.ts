@@ -1,19 +1,28 @@
 import { type Bytes, createFileFetcher, download } from '../../decode/fetch-file.ts'
+import { FileCache } from '../../decode/file-cache.ts'
 import { decompress } from '../../format/compression.ts'
 import { readManifest } from '../../format/manifest-file.ts'
 import { filesInPack, type Pack } from '../../format/pack.ts'
 import { fileUrlOf } from '../../format/urls.ts'
+import { cacheMBOf } from './cache-size.ts'
 
 export const fetchManifestText = async (url: string, signal: AbortSignal): Promise<string> =>
   new TextDecoder().decode(await download(url, signal, 'no-cache'))
 
+/** The rest of such a pack comes sooner as single files. */
+function isMostlyKept({ contents }: Pack, kept: ReadonlySet<unknown>): boolean {
+  return contents.reduce((lead, [file, bytes]) => lead + (kept.has(file) ? bytes : -bytes), 0) > 0
+}
+
 /**
  * Fetches a world's manifest, and then the pack of its start. Each file in the pack is also published alone, so a pack
- * that fails or is given up is no error: its files are then fetched as all others are.
+ * that fails or is given up is no error: its files are then fetched as all others are. They are kept singly too, so
+ * that a later visit finds them wherever it starts.
  */
 export class StartFiles {
   /** The first try. */
   readonly manifestText: Promise<string>
+  readonly cache = new FileCache()
   readonly #manifestAbort = new AbortController()
   readonly #packAbort = new AbortController()
   #pack: Pack | undefined
@@ -45,6 +54,7 @@ export class StartFiles {
 
   dispose(): void {
     this.#manifestAbort.abort()
+    this.cache.dispose()
     this.dropPack()
   }
 
@@ -58,9 +68,13 @@ export class StartFiles {
 
   async #fetchPack(manifestUrl: string): Promise<Map<string, Bytes> | null> {
     const { signal } = this.#packAbort
-    const { startPack } = readManifest(await this.manifestText, manifestUrl)
+    // Asked while the manifest is on its way.
+    const keptNames = this.cache.names()
+    const manifest = readManifest(await this.manifestText, manifestUrl)
+    const { startPack } = manifest
     if (!startPack || signal.aborted) return null
     this.#pack = startPack
+    if (cacheMBOf(manifest) > 0 && isMostlyKept(startPack, new Set(await keptNames))) return null
     const stream = await createFileFetcher()(fileUrlOf(manifestUrl, startPack.file), signal, (count) => {
       this.#bytesReceived = count
     })
