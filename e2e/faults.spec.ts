@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { idOf, row, slab } from '../fixtures/worlds.ts'
 import { difference } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
-import { entriesOf, manifestOf, keepNoFiles } from './support/sites.ts'
+import { entriesOf, keepNoFiles, manifestOf } from './support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from './support/test.ts'
 
 const slabs = (colour) =>

@@ -6,7 +6,7 @@ import { start, stopServers } from './support/child-servers.ts'
 import { joinHeadless } from './support/clients.ts'
 import { siege, siegeProject, siegeScene } from './support/modes.ts'
 import { recordFrames } from './support/probe.ts'
-import { filesSentBy, holdBack, manifestOf, keepNoFiles } from './support/sites.ts'
+import { filesSentBy, holdBack, keepNoFiles, manifestOf } from './support/sites.ts'
 import { BIN, expect, seamwalk, test, watch, writeFiles } from './support/test.ts'
 
 test.afterEach(stopServers)

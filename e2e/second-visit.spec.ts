@@ -25,7 +25,10 @@ test('whatever the host says, a second visit fetches none of the world’s files
   forbidCaching(site)
   await page.addInitScript(() => {
     window.Audio = class extends Audio {
-      onplaying = () => Object.assign(window, { playing: this.src })
+      constructor() {
+        super()
+        this.onplaying = () => Object.assign(window, { playing: true })
+      }
     }
   })
   async function visit() {
@@ -35,13 +38,13 @@ test('whatever the host says, a second visit fetches none of the world’s files
     await world.settled()
   }
   await visit()
-  await page.waitForFunction(async () => {
+  await page.evaluate(async () => {
     const request = indexedDB.open('seamwalk-files')
     await new Promise((done) => (request.onsuccess = done))
     while (true) {
       const names = request.result.transaction('files').objectStore('files').getAllKeys()
       await new Promise((done) => (names.onsuccess = done))
-      if (names.result.some((name) => name.endsWith('.ogg'))) return true
+      if (names.result.some((name) => name.endsWith(".ogg"))) return
     }
   })
   takeRequests(site)
@@ -75,7 +78,7 @@ test('an offline site opens with no server, shows each new deployment, and lets 
   await deploy('First', '--offline')
   await world.open(site)
   await page.waitForFunction(() => navigator.serviceWorker.controller)
-  expect((await keptUrls()).filter((url) => url.includes('/files/'))).toEqual([])
+  expect((await keptUrls()).filter((url) => /\.(glbz|pack)$/.test(url))).toEqual([])
   stopServer()
   await world.open(site, 'quality=low&ui=0&zone=b')
   expect(await world.walkTo([20, 0, 0], 40)).toBe('arrived')

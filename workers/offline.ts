@@ -73,9 +73,9 @@ registerRoute(
 )
 registerRoute(({ url }) => isAt(url, [manifest]), manifests)
 // Only those without a query, with which a page asks for a file past every cache.
-const scripts = files.map(({ url }) => url).filter((name) => name !== page)
+const assets = files.map(({ url }) => url).filter((name) => name !== page)
 registerRoute(
-  ({ url }) => !url.search && isAt(url, scripts),
+  ({ url }) => !url.search && isAt(url, assets),
   async ({ request }) => (await matchPrecache(request)) ?? fetch(request),
 )
 

@@ -128,6 +128,11 @@ const worldSchema = z.strictObject({
     .positive()
     .optional()
     .describe('The most that the world holds on the GPU. Default: 512, and less on a phone.'),
+  cacheMB: z
+    .number()
+    .min(0)
+    .optional()
+    .describe('The most that a browser keeps between visits. Default: 512. At 0 it keeps nothing.'),
   collide: collide.default('all'),
   textures: textures.default('keep'),
   ignore: ignore.default([]),

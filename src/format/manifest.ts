@@ -188,6 +188,8 @@ export interface StreamSettings {
   exitDelay: number
   /** Unset, it suits the device. */
   memoryMB?: number
+  /** The most that a browser keeps between visits. */
+  cacheMB?: number
 }
 
 export interface SpawnPoint extends Pick<Start, 'position' | 'yaw'> {

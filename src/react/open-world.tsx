@@ -8,12 +8,12 @@ import type { WorldOptions } from '../world/options.ts'
 import { mountedWorlds, WorldContext } from './context.ts'
 import { PointerEvents, type WorldEventHandlers } from './pointer-events.tsx'
 
-/** `start`, `plugins` and `save` are read when the world opens. */
+/** `start`, `plugins`, `cacheMB` and `save` are read when the world opens. */
 export interface WorldProps
   extends WorldEventHandlers,
     Pick<
       WorldOptions,
-      'start' | 'layers' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker'
+      'start' | 'layers' | 'plugins' | 'memoryMB' | 'stream' | 'autoplay' | 'expose' | 'createWorker' | 'cacheMB'
     > {
   /** The default export of `virtual:seamwalk`, or the URL of a baked world. A change is a transition to that world. */
   source: string
@@ -68,6 +68,7 @@ export function OpenWorld(all: OpenWorldProps): ReactNode {
       autoplay,
       invalidate,
       createWorker,
+      cacheMB: latestProps.current.cacheMB,
     })
     running.current = made
     setMounted(made)

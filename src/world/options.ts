@@ -22,6 +22,8 @@ export interface WorldOptions extends LiveWorldOptions {
   start?: TravelTarget
   /** The layers to start with, rather than those that world.json names. */
   layers?: readonly LayerName[]
+  /** The most megabytes of files that are kept between visits, in place of the world's own `cacheMB`. */
+  cacheMB?: number
   /** Puts the page handle on `window.seamwalk`. */
   expose?: boolean
   /** False attaches every zone at once: the picture to compare streaming with. */
@@ -39,7 +41,8 @@ export class Settings {
   readonly #live: LiveWorldOptions = {}
   readonly #deviceMB: number
 
-  constructor({ start, memoryMB, autoplay }: WorldOptions) {
+  constructor({ start, memoryMB, autoplay, cacheMB = 0 }: WorldOptions) {
+    if (!(cacheMB >= 0)) throw new Error(`cacheMB must be 0 or more, and is ${cacheMB}.`)
     const memoryGB = (navigator as { deviceMemory?: number }).deviceMemory
     this.#deviceMB = memoryMBFor({ memoryGB, isTouch: matchMedia('(pointer: coarse)').matches })
     this.start = goalOf(start || null)

@@ -66,7 +66,7 @@ function followWithOrigin(
 }
 
 export function createParts(options: WorldOptions, plugins: PluginRunner): WorldParts {
-  const { stream = true, createWorker } = options
+  const { stream = true, createWorker, cacheMB } = options
   const settings = new Settings(options)
   const host = hostOf(options)
   const root = new Group()
@@ -91,7 +91,7 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
     },
     onPrimaryAt: (position) => followWithOrigin(position, shared),
   })
-  const loading = { ...shared, stream, createWorker, memory: createGpuMemory(), memoryMB: settings.budgetFor }
+  const loading = { ...shared, stream, createWorker, cacheMB, memory: createGpuMemory(), memoryMB: settings.budgetFor }
   const travel = new TravelController({
     url: manifestUrlOf(options.source),
     start: () => settings.start,

@@ -66,12 +66,12 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const transcoder = contentFiles.some((file) => file.endsWith('.ktx2')) ? writeTranscoder(store) : undefined
   const modeLights = scenes.map(({ lights }) => lights)
 
-  const { name, horizon, closeUpRange, exitDelay, memoryMB } = settings
+  const { name, horizon, closeUpRange, exitDelay, memoryMB, cacheMB } = settings
   const manifest: Manifest = {
     seamwalk: FORMAT_VERSION,
     name,
     site: input.site,
-    settings: { horizon, closeUpRange, exitDelay, memoryMB },
+    settings: { horizon, closeUpRange, exitDelay, memoryMB, cacheMB },
     start: input.start,
     layers: layersEntryOf(input),
     lights: lightPoolFor(zones, modeLights),

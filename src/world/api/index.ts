@@ -31,6 +31,7 @@ export type { Carried, Character, CharacterShape } from '../physics/character.ts
 export { characterShape } from '../physics/character-shape.ts'
 export type { PhysicsQueries } from '../physics/physics.ts'
 export { createFreezer, type Freezer, type HoldableBody } from '../physics/rigid-body.ts'
+export type { WorldCache } from './cache.ts'
 export { CAMERA_PRIORITY, type CameraController, type Orbit } from './camera.ts'
 export type { Diagnostics, MeshLevel, ZoneCost, ZoneLoad } from './diagnostics.ts'
 export type { MatchSnapshot, ModeSceneState, RunningGame } from './game.ts'

@@ -13,6 +13,7 @@ import type { ExportedObject, ObjectName } from '../objects/exported-objects.ts'
 import type { FoundObject, Selector } from '../objects/selector.ts'
 import type { ObserverTarget } from '../observers/observer-target.ts'
 import type { PhysicsQueries } from '../physics/physics.ts'
+import type { WorldCache } from './cache.ts'
 import type { CameraController } from './camera.ts'
 import type { Diagnostics } from './diagnostics.ts'
 import type { ModeSceneState, RunningGame } from './game.ts'
@@ -60,6 +61,7 @@ export interface WorldApi {
   /** The baked world that is open. Null until its manifest has come. */
   info(): WorldInfo | null
   zones: Zones
+  cache: WorldCache
   /** The named empties, cameras and spawns that a selector picks, or all. It loads no zone. */
   findMarkers(selector?: Selector): Promise<Marker<ZoneId>[]>
   /** Keeps a zone ready wherever the observers are. Returns the cancel. */

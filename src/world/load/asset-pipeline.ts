@@ -33,6 +33,7 @@ export interface AssetPipelineOptions extends LoadOptions {
   preloaded: Preloaded
   lifetime: AbortSignal
   urlOf(file: string): string
+  cacheLimitMB(): number
   /** Null until the manifest has come. */
   streamer(): Streamer | null
   onFailure(zone: string | null, error: Error, failures: number): void
@@ -52,8 +53,8 @@ export class AssetPipeline {
   /** All that is drawn is below it. */
   readonly root: Object3D
   readonly zones: ZoneLoader
+  readonly workers: DecodeWorkers
   readonly #options: AssetPipelineOptions
-  readonly #workers: DecodeWorkers
   readonly #scheduler: Scheduler
   readonly #downloads: Downloads
   readonly #warmUp: WarmUp
@@ -73,9 +74,9 @@ export class AssetPipeline {
   constructor(options: AssetPipelineOptions) {
     this.#options = options
     const { host, backend, physics, memory, plugins, store, stream, lifetime, streamer, onFailure } = options
-    this.#workers = new DecodeWorkers({ ...options, transcoder: () => streamer()?.graph.manifest.transcoder })
+    this.workers = new DecodeWorkers({ ...options, transcoder: () => streamer()?.graph.manifest.transcoder })
     this.#scheduler = new Scheduler(backend.queue)
-    this.#downloads = createDownloads(this.#workers, this.#scheduler)
+    this.#downloads = createDownloads(this.workers, this.#scheduler)
     this.detail = new DetailStreamer(memory, this.#scheduler, lifetime, onFailure)
     const reserve = reserverOf(memory, (bytes) => this.#makeRoom(bytes))
     this.#warmUp = new WarmUp(backend, this.#scheduler, reserve)
@@ -90,7 +91,7 @@ export class AssetPipeline {
     this.#keepWarm = new KeepWarm(backend, this.#scheduler)
     this.#kinds = new KindsLoader({
       backend,
-      workers: this.#workers,
+      workers: this.workers,
       scheduler: this.#scheduler,
       warmUp: this.#warmUp,
       keepWarm: this.#keepWarm,
@@ -184,7 +185,7 @@ export class AssetPipeline {
 
   scheduleWork(seconds: number, isPlayerWaiting: boolean): void {
     const isBlockingPlayer = isPlayerWaiting || !this.#options.stream
-    this.#workers.trackProgress(isBlockingPlayer)
+    this.workers.trackProgress(isBlockingPlayer)
     this.#keepWarm.update()
     this.#scheduler.isBlockingPlayer = isBlockingPlayer
     this.#scheduler.frame(seconds, this.zones.takeHasAttached() || this.#options.backend.isLost)
@@ -220,7 +221,7 @@ export class AssetPipeline {
     this.#loads.dispose()
     this.#kinds.dispose()
     this.#scheduler.dispose()
-    this.#workers.dispose()
+    this.workers.dispose()
   }
 
   #makeRoom(bytes: number): boolean {

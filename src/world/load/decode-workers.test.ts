@@ -12,7 +12,7 @@ test('a worker that dies without a word fails its calls, and another takes the n
     return Object.assign(port1, { terminate: () => port1.close() })
   }
   const preloaded = { startFiles: { take: async () => undefined }, workers: new Set() }
-  const decoders = new DecodeWorkers({ urlOf: (file) => `/${file}`, createWorker, preloaded, cacheMB: () => 0 })
+  const decoders = new DecodeWorkers({ urlOf: (file) => `/${file}`, createWorker, preloaded, cacheLimitMB: () => 0 })
   onTestFinished(() => {
     decoders.dispose()
     vi.useRealTimers().unstubAllGlobals()

@@ -16,7 +16,8 @@ export interface DecodeWorkersOptions {
   backend: Pick<Backend, 'compressedFormats'>
   createWorker?: () => Worker
   preloaded: Preloaded
-  cacheMB(): number
+  /** The most that is kept between visits. */
+  cacheLimitMB(): number
 }
 
 /** A worker with work to do that has not answered this many pings in a row is taken for dead. */
@@ -177,7 +178,7 @@ export class DecodeWorkers {
       const [leastBusy] = [...this.#workers].sort((a, b) => a.calls.size - b.calls.size)
       const running = leastBusy ?? this.#spawn()
       const { service, calls, lifetime } = running
-      const cacheMB = this.#options.cacheMB()
+      const cacheMB = this.#options.cacheLimitMB()
       if (cacheMB !== running.cacheMB) void service.setCacheMB(cacheMB)
       running.cacheMB = cacheMB
       const id = this.#nextId++

@@ -19,6 +19,8 @@ export interface LoadOptions {
   stream: boolean
   memory: GpuMemory
   memoryMB: StreamerOptions['memoryMB']
+  /** The app's own choice. */
+  cacheMB?: number
   createWorker?: () => Worker
   store: WorldStore
   events: Pick<Emitter<WorldEvents>, 'emit'>

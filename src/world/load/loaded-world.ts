@@ -13,6 +13,7 @@ import { Streamer } from '../../streaming/zones/streamer.ts'
 import type { Triggers } from '../../streaming/zones/triggers.ts'
 import { createZoneGraph, type ZoneGraph } from '../../streaming/zones/zone-graph.ts'
 import { asError, createRetrier } from '../../tasks/retry.ts'
+import type { WorldCache } from '../api/cache.ts'
 import { createPlainTriggers } from '../zones/plain-triggers.ts'
 import { AssetPipeline } from './asset-pipeline.ts'
 import type { LoadOptions } from './load-options.ts'
@@ -20,6 +21,7 @@ import { type ManifestSource, openManifestSource } from './manifest-source.ts'
 import { takePreloaded } from './preload.ts'
 import { createIndexReader, type IndexReader } from './read-index.ts'
 import type { StartFiles } from './start-files.ts'
+import { createWorldCache } from './world-cache.ts'
 import type { ZoneLoader } from './zone-loader.ts'
 
 /** Farther than this many metres from the world's own start, little in its pack is of use. */
@@ -29,6 +31,7 @@ const NEAR_START = 16
 export class LoadedWorld implements TravelWorld {
   readonly url: string
   readonly triggers: Triggers
+  readonly cache: WorldCache
   readonly #options: LoadOptions
   readonly #lifetime = new AbortController()
   readonly #retrier = createRetrier()
@@ -51,6 +54,7 @@ export class LoadedWorld implements TravelWorld {
       signal: this.#lifetime.signal,
       retrier: this.#retrier,
       startFiles: this.#startFiles,
+      cacheMB: options.cacheMB,
       onManifest: (manifest) => this.#onManifest(manifest),
       onFailure: (error, failures) => this.#reportFailure(null, error, failures),
     })
@@ -60,9 +64,11 @@ export class LoadedWorld implements TravelWorld {
       retrier: this.#retrier,
       lifetime: this.#lifetime.signal,
       urlOf: this.#source.urlOf,
+      cacheLimitMB: this.#source.cacheMB,
       streamer: () => this.#streamer,
       onFailure: (zone, error, failures) => this.#reportFailure(zone, error, failures),
     })
+    this.cache = createWorldCache(this.#source, this.#pipeline.workers, this.#lifetime.signal)
     this.triggers = physics?.createTriggers() ?? createPlainTriggers()
     root.add(this.#pipeline.root)
   }

@@ -35,6 +35,7 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     prefetch: (exit) => travel.current.streamer?.prefetch(exit.to) ?? (() => {}),
     info: () => zones.infoOf(travel.current),
     zones,
+    cache: { get: (url) => travel.current.cache.get(url), add: (url) => travel.current.cache.add(url) },
     findMarkers: (selector) => findMarkers(travel.active, selector),
     pin: (zone) => travel.current.pin(zone),
     keepLoaded: () => travel.current.streamer?.retain() ?? (() => {}),
