@@ -44,7 +44,7 @@ test('whatever the host says, a second visit fetches none of the world’s files
     while (true) {
       const names = request.result.transaction('files').objectStore('files').getAllKeys()
       await new Promise((done) => (names.onsuccess = done))
-      if (names.result.some((name) => name.endsWith(".ogg"))) return
+      if (names.result.some((name) => name.endsWith('.ogg'))) return
     }
   })
   takeRequests(site)

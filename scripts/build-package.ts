@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process'
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, resolve } from 'node:path'
-import { gzipSync } from 'node:zlib'
+import { inflateSync } from 'node:zlib'
 import react from '@vitejs/plugin-react'
 import { build, normalizePath, type Plugin } from 'vite'
 import { worldJsonSchema } from '../src/bake/settings.ts'
 import { preloadTagsOf } from '../src/tools/vite/preload-tags.ts'
 import { writeStarterZones } from './starter-zones.ts'
 import { withoutUnusedMethods } from './unused-methods.ts'
+import { compressTightly } from './zopfli.ts'
 
 /** A world brings its own Basis transcoder. Left alone, a library build would inline three's, half a megabyte of it. */
 const withoutTranscoder: Plugin = {
@@ -33,7 +34,7 @@ const withoutRawKtx2: Plugin = {
 const dracoModule: Plugin = {
   name: 'draco',
   resolveId: (id) => (id === 'virtual:draco' ? `\0${id}` : undefined),
-  load(id) {
+  async load(id) {
     if (id !== '\0virtual:draco') return
     const read = (name: string): Buffer =>
       readFileSync(createRequire(import.meta.url).resolve(`three/examples/jsm/libs/draco/gltf/${name}`))
@@ -41,7 +42,7 @@ const dracoModule: Plugin = {
       /require\("\w+"\)|typeof (exports|define)/g,
       'undefined',
     )
-    const wasm = gzipSync(read('draco_decoder.wasm'), { level: 9 }).toString('base64')
+    const wasm = (await compressTightly(read('draco_decoder.wasm'), 'gzip')).toString('base64')
     return `${script}\nexport const createDecoderModule = DracoDecoderModule, gzippedWasm = '${wasm}'`
   },
 }
@@ -93,7 +94,10 @@ function viewerFromDisk(): Plugin {
 async function inlineImageDecoders(): Promise<void> {
   for (const format of ['jpeg', 'webp', 'avif']) {
     const { default: base64 } = await import(`../src/decode/wasm/${format}-decoder.ts`)
-    writeFileSync(`dist/decode/wasm/${format}-decoder.js`, `export default '${base64}'\n`)
+    const stream = Buffer.from(base64, 'base64')
+    // Nearly every world has a JPEG.
+    const packed = format === 'jpeg' ? await compressTightly(inflateSync(stream), 'zlib') : stream
+    writeFileSync(`dist/decode/wasm/${format}-decoder.js`, `export default '${packed.toString('base64')}'\n`)
   }
 }
 
