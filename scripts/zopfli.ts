@@ -7,7 +7,7 @@ import { writeAtomically } from '../src/bake/write-file.ts'
 export async function compressTightly(bytes: Uint8Array, format: 'gzip' | 'zlib'): Promise<Buffer> {
   const path = join('node_modules/.cache/zopfli', `${digest(bytes)}.${format}`)
   if (!existsSync(path)) {
-    const { default: zopfli } = await import('@gfx/zopfli')
+    const zopfli = await import('@gfx/zopfli')
     mkdirSync(dirname(path), { recursive: true })
     writeAtomically(path, await zopfli[`${format}Async`](bytes, { numiterations: 1 }))
   }
