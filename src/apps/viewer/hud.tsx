@@ -20,14 +20,14 @@ const HELP = IS_TOUCH
 const INSPECTOR_HINT = options.isDev && !IS_TOUCH ? ' · I to inspect' : ''
 const NOTICE_MS = 8000
 
-interface HudProps {
+interface ViewerHudProps {
   world: WorldApi
   site: SiteInfo | null
   isTour: boolean
 }
 
 /** Whose site it is, where the player is, the controls, and the latest error for a while. */
-export function Hud({ world, site, isTour }: HudProps): ReactNode {
+export function Hud({ world, site, isTour }: ViewerHudProps): ReactNode {
   const place = useStore(world.store, (state) => state.place)
   const isFlying = useStore(world.store, (state) => state.flying)
   const help = (isFlying ? HELP.flying : HELP[isTour ? 'tour' : 'game']) + INSPECTOR_HINT

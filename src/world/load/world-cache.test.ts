@@ -42,6 +42,7 @@ test('a second visit goes further with a signature that is good for the manifest
   const source = `${site.url}?key=1`
   const first = await openWorld(site, { source })
   await first.until(first.world.zones.findAll())
+  await first.travel('a')
   await first.settled()
   first.world.dispose()
   const second = await openWorld(site, { source, with: 'player' })
