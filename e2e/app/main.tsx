@@ -21,7 +21,7 @@ import {
   Zone,
 } from 'seamwalk/react'
 import { wind } from '../../examples/plain-three/wind.ts'
-import { compareWithGltfLoader } from './reference.ts'
+import { compareWithGltfLoader, drawInPlainViewer } from './reference.ts'
 
 const app = {
   zones: {},
@@ -32,6 +32,7 @@ const app = {
   log: [],
   pointed: [],
   compareWithGltfLoader,
+  drawInPlainViewer,
 }
 
 /** react-three-fiber disposes of unmounted objects when React is idle. This resolves once it has. */

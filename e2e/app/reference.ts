@@ -1,4 +1,14 @@
-import { AnimationMixer, Box3, PerspectiveCamera, PMREMGenerator, Sphere, Vector3 } from 'three'
+import {
+  AnimationMixer,
+  Box3,
+  NeutralToneMapping,
+  PerspectiveCamera,
+  PMREMGenerator,
+  Scene,
+  Sphere,
+  Vector3,
+  WebGLRenderer,
+} from 'three'
 import { RoomEnvironment } from 'three/addons/environments/RoomEnvironment.js'
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js'
 import { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
@@ -51,4 +61,18 @@ export async function compareWithGltfLoader(id, url) {
   for (const root of ours) root.visible = true
   scene.remove(gltf.scene)
   return { still, moving, empty, names }
+}
+
+/** A PNG of a file as a plain glTF viewer shows it. */
+export async function drawInPlainViewer(url, position, target) {
+  const renderer = new WebGLRenderer()
+  renderer.setSize(innerWidth, innerHeight)
+  renderer.toneMapping = NeutralToneMapping
+  const scene = new Scene().add((await new GLTFLoader().loadAsync(url)).scene)
+  scene.environment = new PMREMGenerator(renderer).fromScene(new RoomEnvironment()).texture
+  const camera = new PerspectiveCamera(60, innerWidth / innerHeight)
+  camera.position.fromArray(position)
+  camera.lookAt(...target)
+  renderer.render(scene, camera)
+  return renderer.domElement.toDataURL().split(',')[1]
 }

@@ -143,7 +143,7 @@ async function bakeProject(
   const { cache, faults } = context
   const { store } = cache
 
-  const media = readMedia(settings, settingsFile, store)
+  const media = await readMedia(settings, settingsFile, store)
   const { site, inputs: siteInputs } = await bakeSite(settings, settingsFile, store)
   let partial: Promise<void> | undefined
   const { sources, modeScenes } = await bakeFiles(context, files, modes?.modeScenes ?? [], settings, media, (first) => {

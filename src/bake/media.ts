@@ -1,13 +1,15 @@
 import { readFileSync, statSync } from 'node:fs'
 import { extname } from 'node:path'
+import type { BakedEnvironment } from '../format/environment.ts'
 import type { Ambience } from '../format/manifest.ts'
 import { stripTags } from './audio/strip-tags.ts'
 import { BakeError } from './bake-error.ts'
+import { bakeEnvironment, withIntensity } from './environment/bake-environment.ts'
 import type { FileStore } from './file-store.ts'
 import { LIMITS } from './limits.ts'
 import { refuseLfsPointer } from './read/read-model.ts'
 import { resolveUri } from './read/resolve-uri.ts'
-import type { WorldSettings } from './settings.ts'
+import { hasDaylight, type WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 
 /** A ground of world.json, with its images as files of the store. */
@@ -39,7 +41,7 @@ export interface Media {
 const AUDIO = ['aac', 'flac', 'm4a', 'mp3', 'oga', 'ogg', 'opus', 'wav', 'webm']
 const IMAGES = ['avif', 'jpeg', 'jpg', 'ktx2', 'png', 'webp']
 
-export function readMedia(settings: WorldSettings, origin: SourceFile | null, store: FileStore): Media {
+export async function readMedia(settings: WorldSettings, origin: SourceFile | null, store: FileStore): Promise<Media> {
   const inputs: string[] = []
   const stored = new Map<string, string>()
 
@@ -55,6 +57,15 @@ export function readMedia(settings: WorldSettings, origin: SourceFile | null, st
     return file
   }
 
+  const environments = new Map<string, BakedEnvironment>()
+
+  async function addEnvironment(name: string): Promise<void> {
+    if (environments.has(name) || !origin) return
+    const { path, ...image } = readMediaFile(name, ['hdr', 'exr', ...IMAGES], origin)
+    inputs.push(path)
+    environments.set(name, await bakeEnvironment({ ...image, label: `${origin.label}: "${name}"` }, store))
+  }
+
   const sourcesOf = (lightmaps: WorldSettings['lightmaps'] = {}): LightmapSource[] =>
     Object.entries(lightmaps).map(([material, { texture, ...rest }]) => ({
       ...rest,
@@ -64,6 +75,7 @@ export function readMedia(settings: WorldSettings, origin: SourceFile | null, st
 
   for (const { ambience, lightmaps } of [settings, ...settings.zones.values()]) {
     if (ambience?.music) add(ambience.music, AUDIO)
+    if (ambience?.environment) await addEnvironment(ambience.environment)
     sourcesOf(lightmaps)
   }
   return {
@@ -78,8 +90,17 @@ export function readMedia(settings: WorldSettings, origin: SourceFile | null, st
       const ofWorld = settings.ambience
       const ofZone = settings.zones.get(id)?.ambience
       if (!ofWorld && !ofZone) return undefined
-      const { music, time } = { ...ofWorld, ...ofZone }
-      return { music: music ? stored.get(music) : undefined, time, fog: { ...ofWorld?.fog, ...ofZone?.fog } }
+      const { music, time, exposure, toneMapping, environment, environmentIntensity = 1 } = { ...ofWorld, ...ofZone }
+      const image = environments.get(environment ?? '')
+      return {
+        music: music ? stored.get(music) : undefined,
+        time,
+        // The page takes even an empty one for a sign of daylight.
+        fog: hasDaylight(ofWorld, ofZone) ? { ...ofWorld?.fog, ...ofZone?.fog } : undefined,
+        environment: image && withIntensity(image, environmentIntensity),
+        exposure,
+        toneMapping,
+      }
     },
   }
 }

@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
 import { type Node as JsonNode, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 import { z } from 'zod'
+import { TONE_MAPPINGS } from '../format/environment.ts'
 import { BakeError, suggestion } from './bake-error.ts'
 import { FINDING_CODES } from './finding-codes.ts'
 import { LIMITS } from './limits.ts'
@@ -32,8 +33,25 @@ const ambienceSchema = z
         distance: z.number().positive().optional().describe('Metres at which it hides half of what is behind it.'),
       })
       .optional(),
+    environment: z
+      .string()
+      .nullable()
+      .optional()
+      .describe(
+        'An equirectangular image, relative to world.json, that gives light and reflections; or null for none.',
+      ),
+    environmentIntensity: z.number().min(0).optional().describe("A factor on the environment's light. Default: 1."),
+    exposure: z.number().positive().optional().describe('A factor on all light: 2 is one stop brighter. Default: 1.'),
+    toneMapping: z.enum(TONE_MAPPINGS).optional().describe('How light becomes a colour. Default: "neutral".'),
   })
-  .describe('Music, sun and fog. A zone that has any also gets a baked light probe.')
+  .describe('Music, light and fog.')
+
+/** An ambience brings daylight and a light probe, unless it has only keys that are about the picture. */
+export function hasDaylight(...ambiences: (z.output<typeof ambienceSchema> | undefined)[]): boolean {
+  return ambiences.some(
+    (each) => each && (Object.keys(each).length === 0 || ['music', 'time', 'fog'].some((key) => key in each)),
+  )
+}
 
 const groundSchema = z.strictObject({
   textures: z
@@ -170,7 +188,7 @@ export function settingsOf(world: WorldSettings, id: string): FileSettings {
     textures,
     ...own,
     rules: [...world.rules, ...ownRules],
-    probe: Boolean(ownAmbience ?? ambience),
+    probe: hasDaylight(ambience, ownAmbience),
   }
 }
 

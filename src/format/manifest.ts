@@ -1,4 +1,5 @@
 import type { Plane } from './convex.ts'
+import type { BakedEnvironment, EnvironmentFeature, ToneMappingName } from './environment.ts'
 import type { Json } from './json.ts'
 import type { Pack } from './pack.ts'
 import type { Site } from './site.ts'
@@ -100,6 +101,13 @@ export interface Ambience {
   /** Without a colour, it has that of the horizon. `distance` is where it hides half of what is behind it. */
   fog?: { color?: string; distance?: number }
   probe?: Probe
+  /** It gives the ambient light and the reflections. Its intensity is in its values. */
+  environment?: BakedEnvironment
+  /** A factor on the renderer's. */
+  exposure?: number
+  toneMapping?: ToneMappingName
+  /** The kinds of light that the zone's file brings. */
+  ownLights?: ('lamp' | 'sun' | 'lightmap')[]
 }
 
 export interface ZoneEntry extends Layered {
@@ -256,6 +264,8 @@ export interface Manifest {
   layers?: WorldLayers
   /** The size of the light pool. */
   lights: LightCounts
+  /** Not before format 3. */
+  environmentFeatures?: EnvironmentFeature[]
   pages: { file: string; bounds: Box }[]
   /** Its zones lie above one another, as in a side-on game. Height then counts in choosing pages, and it has no skybox. */
   stacked?: true

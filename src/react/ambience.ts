@@ -1,15 +1,22 @@
+import { useThree } from '@react-three/fiber'
 import { useEffect, useLayoutEffect, useMemo } from 'react'
+import { ACESFilmicToneMapping } from 'three'
 import { type AmbienceOptions, ambience } from '../features/ambience/ambience.ts'
 import { sound } from '../features/ambience/sound.ts'
 import { useChosenWorld, useEnclosingWorld, usePlugin, type WorldChoice } from './context.ts'
 
 export interface AmbienceProps extends AmbienceOptions {}
 
-/** A sun, a sky, fog and ambient light that follow the `ambience` of the zones where the player is. */
-export function Ambience({ shadowReach, sky }: AmbienceProps): null {
+/** A sun, a sky, fog, ambient light and reflections that follow the `ambience` of the zones where the player is. */
+export function Ambience({ shadowReach, sky, toneMapping }: AmbienceProps): null {
   const { world } = useEnclosingWorld('<Ambience>')
+  const renderer = useThree(({ gl }) => gl)
   // Before the next frame, since whatever is warmed without these lights would be compiled again.
-  useLayoutEffect(() => world.addPlugin(ambience({ shadowReach, sky })), [world, shadowReach, sky])
+  useLayoutEffect(() => {
+    // ACES is what a canvas has unless the app chooses, and it darkens and dulls what was painted for a glTF viewer.
+    const inPlaceOfDefault = renderer.toneMapping === ACESFilmicToneMapping ? 'neutral' : undefined
+    return world.addPlugin(ambience({ shadowReach, sky, toneMapping: toneMapping ?? inPlaceOfDefault }))
+  }, [world, renderer, shadowReach, sky, toneMapping])
   return null
 }
 

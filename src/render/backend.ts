@@ -4,6 +4,7 @@ import type { CompressedFormats } from '../decode/payload.ts'
 import type { BakedMaterial } from '../format/extras.ts'
 import type { Vec3 } from '../format/space.ts'
 import type { GpuQueue } from '../tasks/scheduler.ts'
+import type { Environment } from './environment.ts'
 import type { GpuTexture, TextureLayout } from './textures/texture-image.ts'
 
 export interface BackendOptions {
@@ -60,6 +61,8 @@ export interface Backend {
   readonly queue: GpuQueue
   readonly isLost: boolean
   readonly maxTextureSize: number
+  /** The materials that it makes read this in each draw. */
+  readonly environment: Environment
   compressedFormats(): CompressedFormats
   /** What lives on the GPU, the app's own included. */
   counts(): { geometries: number; textures: number; programs: number }

@@ -14,6 +14,7 @@ import {
   type WorldApi,
 } from 'seamwalk/react'
 import type { SiteInfo } from 'seamwalk/three'
+import { NeutralToneMapping } from 'three'
 import { Hud } from './hud.tsx'
 import { options } from './options.ts'
 import { useOffline } from './use-offline.ts'
@@ -74,7 +75,7 @@ function Viewer({ source }: { source: string }): ReactNode {
       <Canvas
         shadows={isHighQuality && 'percentage'}
         dpr={isHighQuality && !isSlow ? [1, 2] : 1}
-        gl={{ antialias: isHighQuality }}
+        gl={{ antialias: isHighQuality, toneMapping: NeutralToneMapping }}
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
         {hasUi && <PerformanceMonitor onDecline={() => setSlow(true)} />}

@@ -12,7 +12,7 @@ import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 
 /**
  * Reduces a material to vertex attributes: `COLOR_0` is colour and coverage, and `_SURFACE` is roughness, metalness,
- * the share of the colour that glows, and whether the back is drawn. `OBJECT_ID_ATTRIBUTE` names the material.
+ * the share of the colour that glows, and the flags of `surfaceFlagsOf`. `OBJECT_ID_ATTRIBUTE` names the material.
  * `scale` is metres per unit of the geometry.
  */
 export type Painter = (geometry: Geometry, material: Material | null, scale: number) => Geometry
@@ -163,6 +163,15 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
   }
 }
 
+/** Above a half, the back is drawn. Away from 0 and 1, it has a lightmap. */
+function surfaceFlagsOf(hasTwoSides: boolean, hasLightmap: boolean): number {
+  if (hasLightmap) return hasTwoSides ? 0.75 : 0.25
+  return hasTwoSides ? 1 : 0
+}
+
+/** The shader looks for a lightmap only where something glows. A skybox rounds this up, and anything less down. */
+const LEAST_BAKED_GLOW = 0.04
+
 /** Multiplies the samples by the material's factors. */
 function paintVertices(
   count: number,
@@ -178,7 +187,7 @@ function paintVertices(
   const roughness = material?.getRoughnessFactor() ?? 1
   const metalness = material?.getMetallicFactor() ?? 1
   const lightmapFactor = (LIGHTMAP.get(material)?.factor ?? 0) / (unlit ? 1 : Math.PI)
-  const bothSides = material?.getDoubleSided() ? 1 : 0
+  const flags = surfaceFlagsOf(Boolean(material?.getDoubleSided()), Boolean(lightmap))
 
   const colour = new Float32Array(count * 4)
   const surface = new Float32Array(count * 4)
@@ -199,8 +208,8 @@ function paintVertices(
     colour[i + 3] = alpha * (baseMap?.[i + 3] ?? 1) * (1 - 0.7 * transmission)
     surface[i] = roughness * (dataMap?.[i + 1] ?? 1)
     surface[i + 1] = metalness * (dataMap?.[i + 2] ?? 1)
-    surface[i + 2] = unlit ? 1 : glowing / (lit + glowing || 1)
-    surface[i + 3] = bothSides
+    surface[i + 2] = unlit ? 1 : Math.max(glowing / (lit + glowing || 1), lightmap ? LEAST_BAKED_GLOW : 0)
+    surface[i + 3] = flags
   }
   return { COLOR_0: { values: clamped(colour), size: 4 }, _SURFACE: { values: clamped(surface), size: 4 } }
 }

@@ -78,6 +78,12 @@ function createShader(eye: Vec3): {
   }
 }
 
+/** The alpha of the surface layer: a triangle's flags, as if it had two sides. */
+function flagsOf({ geometry: { attributes, indices } }: CaptureMesh, triangle: number): number {
+  const flags = attributes._SURFACE.values[indices[triangle * 3] * 4 + 3]
+  return Math.round(Math.max(flags, 1 - flags) * 255)
+}
+
 /** Stores what each texel is made of, not how it is lit: the page lights it as it does the blockouts. */
 export function faceImageOf(
   raster: Raster,
@@ -96,12 +102,14 @@ export function faceImageOf(
   ray[axes[0]] = signs[0]
   let mesh = -1
   let triangle = -1
+  let flags = 255
   for (let at = raster.top * FACE_SIZE; at < raster.bottom * FACE_SIZE; at++) {
     if (raster.inverseDepth[at] === 0) continue
     if (raster.mesh[at] !== mesh || raster.triangle[at] !== triangle) {
       mesh = raster.mesh[at]
       triangle = raster.triangle[at]
       shader.load(meshAt(mesh), triangle)
+      flags = flagsOf(meshAt(mesh), triangle)
     }
     ray[axes[1]] = signs[1] * ((2 * (at % FACE_SIZE) + 1) / FACE_SIZE - 1)
     ray[axes[2]] = signs[2] * ((2 * Math.floor(at / FACE_SIZE) + 1) / FACE_SIZE - 1)
@@ -116,7 +124,7 @@ export function faceImageOf(
     }
     colours[out + 3] = 255
     normals[out + 3] = 255
-    surfaces[out + 3] = 255
+    surfaces[out + 3] = flags
   }
   bleed(image)
   return image

@@ -56,7 +56,7 @@ export function createSightMeter(painted: Geometry): (feet: Vec3) => Sight {
       if (!hit?.face || faces.has(hit.faceIndex)) return []
       faces.add(hit.faceIndex)
       const { distance, face } = hit
-      const side = face.normal.dot(direction) < 0 ? 1 : BACK_WORTH * surfaces.values[face.a * 4 + 3]
+      const side = face.normal.dot(direction) < 0 ? 1 : BACK_WORTH * Math.round(surfaces.values[face.a * 4 + 3])
       return [
         {
           colour: colourAt(face.a),

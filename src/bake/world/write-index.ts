@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { skiesOf } from '../../format/layers.ts'
 import {
+  type Ambience,
   type DirectoryEntry,
   FORMAT_VERSION,
   type Manifest,
@@ -14,6 +15,7 @@ import type { Pack } from '../../format/pack.ts'
 import { imagesOf, type Site } from '../../format/site.ts'
 import { type Box, union } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
+import { environmentFeaturesOf, ownLightsOf } from '../environment/light-sources.ts'
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import type { Media } from '../media.ts'
@@ -53,7 +55,8 @@ export interface IndexInput {
 /** Writes the pages, the directory and the markers. Returns the manifest, and every file that the world needs. */
 export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
   const { zones, stacked, regions, groups, settings, media, game } = input
-  const entries = zones.map((zone) => entryOf(zone, media))
+  const ownLights = new Map(input.sources.map(({ source, baked }) => [source.id, ownLightsOf(baked)]))
+  const entries = zones.map((zone) => entryOf(zone, media, ownLights.get(zone.source)))
   const pages = writePages(entries, regions, stacked, store)
   const directory = writeDirectory(input, store)
   const allMarkers = input.sources.flatMap(({ baked }) => baked.markers)
@@ -75,6 +78,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     start: input.start,
     layers: layersEntryOf(input),
     lights: lightPoolFor(zones, modeLights),
+    environmentFeatures: environmentFeaturesOf(entries),
     pages,
     stacked: stacked || undefined,
     directory,
@@ -122,10 +126,10 @@ function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, sto
 }
 
 /** What ships of a baked zone. */
-function entryOf(zone: LinkedZone, media: Media): ZoneEntry {
+function entryOf(zone: LinkedZone, media: Media, ownLights: Ambience['ownLights']): ZoneEntry {
   const { id, source, bounds, solid, triggers, triggerBounds, neighbours, exits, cutscenes, closeup, blockout } = zone
   const configured = media.ambienceOf(source)
-  const ambience = configured && { ...configured, probe: zone.probe }
+  const ambience = (configured ?? ownLights) && { ...configured, probe: zone.probe, ownLights }
   return {
     id,
     source,
@@ -189,7 +193,7 @@ function writeDirectory(input: IndexInput, store: FileStore): string[] {
   return Array.from({ length: slots }, (_, slot) => store.put(JSON.stringify(bySlot.get(slot) ?? []), 'json'))
 }
 
-/** Models with their shared files, the rules, and music. */
+/** Models with their shared files, the rules, music and environments. */
 function listContentFiles(zones: readonly ZoneEntry[], regions: readonly Region[], game: Manifest['game']): string[] {
   const assets = [
     ...zones.flatMap((zone) => [zone.closeup, zone.blockout]),
@@ -198,7 +202,8 @@ function listContentFiles(zones: readonly ZoneEntry[], regions: readonly Region[
   ]
   const rules = game ? [game.rules] : []
   const music = zones.flatMap(({ ambience }) => ambience?.music ?? [])
-  return [...assets.flatMap(filesOf), ...rules, ...music]
+  const environments = zones.flatMap(({ ambience }) => ambience?.environment?.file ?? [])
+  return [...assets.flatMap(filesOf), ...rules, ...music, ...environments]
 }
 
 function writeTranscoder(store: FileStore): Manifest['transcoder'] {

@@ -8,20 +8,20 @@ import {
   MathUtils,
   Matrix4,
   Object3D,
-  type Scene,
   Vector3,
 } from 'three'
-import type { PluginContext } from '../../world/api/index.ts'
+import { createEnvironment, type PluginContext, type ToneMappingName } from '../../world/api/index.ts'
 import type { Share } from './ambience-blend.ts'
 import { createDaylight, daylightAt } from './daylight.ts'
 import { approach, createLighting, hourOf } from './lighting.ts'
 import { setFromProbe } from './probe-light.ts'
 import { createSkyDome } from './sky-dome.ts'
+import { Toning } from './toning.ts'
 
 /** The lights, fog and sky of a scene. Every light is there from the start, and only values change. */
 export interface Atmosphere {
   /** Call before the first `update`. */
-  setOptions(options: { shadowReach: number; sky: boolean }): void
+  setOptions(options: { shadowReach: number; sky: boolean; toneMapping?: ToneMappingName }): void
   /** Goes a `step` of the way, from 0 to 1, to the ambience of a place. Returns whether it was not there yet. */
   update(shares: readonly Share[], step: number, camera: Camera): boolean
   dispose(): void
@@ -54,7 +54,11 @@ function setShadowReach({ shadow }: DirectionalLight, shadowReach: number): void
   shadow.camera.updateProjectionMatrix()
 }
 
-export function createAtmosphere(scene: Scene, context: Pick<PluginContext, 'createSkyMaterial'>): Atmosphere {
+export function createAtmosphere(
+  context: Pick<PluginContext, 'host' | 'environment' | 'createSkyMaterial'>,
+): Atmosphere {
+  const { scene, renderer } = context.host
+  const toning = new Toning(renderer, context.environment)
   const lighting = createLighting()
   const daylight = createDaylight()
   const dome = createSkyDome(context)
@@ -68,6 +72,7 @@ export function createAtmosphere(scene: Scene, context: Pick<PluginContext, 'cre
   const root = new Group().add(sun, sun.target, ambient)
   root.name = 'seamwalk ambience'
   let shadowReach = 0
+  let toneMapping: ToneMappingName | undefined
   /** The shares whose light it shows, once it has got there. */
   let reached: readonly Share[] | null = null
   const earlierFog = scene.fog
@@ -93,6 +98,10 @@ export function createAtmosphere(scene: Scene, context: Pick<PluginContext, 'cre
     // What falls on level ground, and so what surfaces send back.
     groundLight.copy(daylight.sun).multiplyScalar(Math.max(0, toSun.y)).add(skylight)
     setFromProbe(ambient, lighting, skylight, groundLight)
+    const [fill, studio] = lighting.kind
+    const { color: sky, groundColor: ground, position: up } = ambient
+    Object.assign(context.environment, { sky, ground, up, fill, studio })
+    toning.show(lighting)
     const fogDistance = Math.exp(lighting.fog[0])
     fog.color.copy(horizon).multiplyScalar(1 - lighting.tint[3])
     fog.color.add(tint.fromArray(lighting.tint))
@@ -103,13 +112,16 @@ export function createAtmosphere(scene: Scene, context: Pick<PluginContext, 'cre
   return {
     setOptions(options) {
       shadowReach = options.shadowReach
+      toneMapping = options.toneMapping
+      reached = null
+      if (toneMapping !== 'none') toning.turnOn()
       setShadowReach(sun, shadowReach)
       if (options.sky) root.add(dome.mesh)
       else root.remove(dome.mesh)
     },
     update(shares, step, camera) {
       if (shares !== reached) {
-        reached = approach(lighting, shares, step) <= NEAR_ENOUGH ? shares : null
+        reached = approach(lighting, shares, step, toneMapping) <= NEAR_ENOUGH ? shares : null
         showLighting()
       }
       aimSun(camera)
@@ -117,6 +129,8 @@ export function createAtmosphere(scene: Scene, context: Pick<PluginContext, 'cre
     },
     dispose() {
       scene.remove(root)
+      toning.dispose()
+      Object.assign(context.environment, createEnvironment())
       if (scene.fog === fog) scene.fog = earlierFog
       for (const each of [sun, dome.mesh.geometry, dome.mesh.material]) each.dispose()
     },

@@ -14,18 +14,19 @@ const swing = new Vector3()
 const sum = ({ x, y, z }: Vector3): number => x + y + z
 
 /**
- * Makes a hemisphere light stand for a baked probe. Both are a constant plus a term linear in the normal; the light has
+ * Makes a hemisphere light stand for a baked probe and an environment. All are a constant plus a term linear in the normal; the light has
  * one direction for all three colours, which is taken where their sum is brightest.
  */
 export function setFromProbe(
   light: HemisphereLight,
-  { sky, bounce }: Lighting,
+  { sky, bounce, ambient }: Lighting,
   skylight: Color,
   groundLight: Color,
 ): void {
   for (const [k, band] of bands.entries()) {
     band.fromArray(bounce, k * 3).multiply(scratch.setFromColor(groundLight))
-    band.addScaledVector(scratch.setFromColor(skylight), sky[k]).multiplyScalar((k === 0 ? CONSTANT : LINEAR) / Math.PI)
+    band.addScaledVector(scratch.setFromColor(skylight), sky[k]).divideScalar(Math.PI)
+    band.add(scratch.fromArray(ambient, k * 3)).multiplyScalar(k === 0 ? CONSTANT : LINEAR)
   }
   const [mean, y, z, x] = bands
   const direction = light.position.set(sum(x), sum(y) + 1e-6, sum(z)).normalize()

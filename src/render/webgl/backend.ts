@@ -48,6 +48,7 @@ export function createWebGlBackend(options: BackendOptions): Backend {
   renderer.domElement.addEventListener('webglcontextrestored', onRestored)
   return {
     queue,
+    environment: materials.environment,
     get isLost() {
       return gl.isContextLost()
     },
@@ -60,7 +61,7 @@ export function createWebGlBackend(options: BackendOptions): Backend {
       return { geometries: memory.geometries, textures: memory.textures + textures, programs: programs?.length ?? 0 }
     },
     // A context that comes back has no programs.
-    settingsVersion: () => passes.settingsVersion() + losses,
+    settingsVersion: () => passes.settingsVersion(String(materials.environment.features)) + losses,
     origin: () => passes.origin,
     setOrigin: (origin) => passes.setOrigin(origin),
     createTexture(layout) {

@@ -99,6 +99,7 @@ export class DrawInterceptor {
       return
     }
     const { state } = this.#renderer
+    this.#followFeatures(material)
     this.#material = material
     this.#cullsFront = false
     this.#fade[0] = group?.from ?? 0
@@ -113,6 +114,15 @@ export class DrawInterceptor {
       state.setMaterial = this.#setMaterial
       if (this.#cullsFront) state.setCullFace(CullFaceBack)
     }
+  }
+
+  /** Has three choose a program again, without `needsUpdate`, after which a derived material would not follow its source's. */
+  #followFeatures(material: Material): void {
+    const { features } = this.#materials.environment
+    const properties = this.#renderer.properties.get(material) as { __version?: number; seamwalkFeatures?: unknown }
+    if (properties.seamwalkFeatures === features) return
+    properties.__version = undefined
+    properties.seamwalkFeatures = features
   }
 
   /** three calls `state.setMaterial` once the program is in use, and before it draws. */

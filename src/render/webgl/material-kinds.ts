@@ -14,6 +14,7 @@ import {
   Vector2,
 } from 'three'
 import { createWhiteMap } from '../textures/white-map.ts'
+import { ENVIRONMENT_KEY } from './environment-shader.ts'
 import type { TemporaryValues } from './temporary-values.ts'
 
 /** The maps for which a white texture changes nothing. A normal map and a lightmap also need a factor. */
@@ -74,7 +75,7 @@ function familyOf(mesh: Mesh): string {
     [material.type, material.transparent, material.fog, canTakeMaps(material), features],
     [mesh.type, isInstancedMesh, Boolean(instanceColor), morphAttributes.position?.length],
     [Boolean(attributes.normal), material.vertexColors && attributes.color?.itemSize],
-    material.customProgramCacheKey(),
+    material.customProgramCacheKey().replace(ENVIRONMENT_KEY, ''),
   ])
 }
 

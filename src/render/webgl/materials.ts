@@ -9,10 +9,12 @@ import {
 } from 'three'
 import type { Vec3 } from '../../format/space.ts'
 import type { MaterialKinds, MaterialRecipe } from '../backend.ts'
+import { createEnvironment } from '../environment.ts'
+import { environmentPatches } from './environment-shader.ts'
 import { createWhiteMaps, fillIn, fillInDepthMaterial, type Kind, KindList } from './material-kinds.ts'
 import { installPatches, type ShaderPatch, takePatch } from './material-patches.ts'
 import { pipelineKeyOf } from './pipelines.ts'
-import { addBakedShader, addColour, finishShader, type Shader } from './shaders.ts'
+import { addBakedShader, addColour, finishShader, isSurfaceMaterial, type Shader } from './shaders.ts'
 import type { TemporaryValues } from './temporary-values.ts'
 
 interface MaterialEntry {
@@ -31,8 +33,10 @@ function sourceOf(material: Material): Material {
 
 /** Makes Seamwalk's materials, and knows them from the app's when they are drawn. */
 export class WebGlMaterials {
+  readonly environment = createEnvironment()
   readonly #entries = new WeakMap<Material, MaterialEntry>()
   readonly #whiteMaps = createWhiteMaps()
+  readonly #environmentPatchOf = environmentPatches(this.environment, this.#whiteMaps.colour[0])
   readonly #origin: () => Vec3
 
   constructor(origin: () => Vec3) {
@@ -55,8 +59,11 @@ export class WebGlMaterials {
       apply: (shader) => addBakedShader(shader, material, baked, maps, this.#origin),
       key: () => `seamwalk ${baked.ground ? 'ground' : (baked.shader ?? '')}`,
     }
+    const environmentPatch = isSurfaceMaterial(material) ? [this.#environmentPatchOf(baked)] : []
     // The bake's shader comes first, while three's chunks are all there.
-    installPatches(material, [bakedPatch, ...patches], (shader) => finishShader(shader, material, baked))
+    installPatches(material, [bakedPatch, ...environmentPatch, ...patches], (shader) =>
+      finishShader(shader, material, baked),
+    )
     this.#entries.set(material, { source: sourceOf(material), kind: null })
     return material
   }

@@ -50,8 +50,8 @@ export class PassWatcher {
     return [...this.#destinations].map((each) => (each === 'target' ? this.#anyTarget : null))
   }
 
-  /** Rises whenever the same materials need other programs. */
-  settingsVersion(): number {
+  /** Rises whenever the same materials need other programs. `own` stands for the back end's own settings. */
+  settingsVersion(own: string): number {
     const { environment, fog } = this.#scene
     const { toneMapping, outputColorSpace, clippingPlanes, localClippingEnabled, shadowMap } = this.#renderer
     const image = environment?.image as { height?: number; length?: number } | undefined
@@ -59,7 +59,7 @@ export class PassWatcher {
     const settings = [
       environment?.mapping, image?.height, image?.length, fog?.constructor,
       toneMapping, outputColorSpace, clippingPlanes.length, localClippingEnabled, shadowMap.enabled, shadowMap.type,
-      this.#destinations.size, this.#overrides.size,
+      this.#destinations.size, this.#overrides.size, own,
     ]
     if (settings.some((value, i) => value !== this.#settings[i])) this.#settingsVersion++
     this.#settings = settings

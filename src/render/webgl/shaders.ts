@@ -103,7 +103,7 @@ function addSurface(shader: Shader, material: Material): void {
   before(shader, 'fragmentShader', 'opaque_fragment', glow)
 }
 
-/** A blockout's `_surface` attribute holds roughness, metalness, glow, and whether the face has two sides. */
+/** A blockout's `_surface` attribute holds roughness, metalness, glow, and flags: above a half, the face has two sides. */
 function addBlockout(shader: Shader, material: Material): void {
   declare(shader, 'vertexShader', 'attribute vec4 _surface; varying vec4 seamwalkSurface;')
   after(shader, 'vertexShader', 'begin_vertex', 'seamwalkSurface = _surface;')
@@ -152,7 +152,8 @@ function addSky(shader: Shader, material: Material, atlas: Texture, isInFront = 
   )
   after(shader, 'vertexShader', 'project_vertex', 'seamwalkProjected = _projected;')
   declare(shader, 'fragmentShader', 'uniform sampler2D seamwalkAtlas; varying vec3 seamwalkProjected;')
-  const readAtlas = `vec3 seamwalkNormal, seamwalkSurface;
+  const readAtlas = `vec3 seamwalkNormal;
+    vec4 seamwalkSurface;
     {
       vec2 texel = seamwalkProjected.xy / seamwalkProjected.z;
       float edge = 0.5 / float(textureSize(seamwalkAtlas, 0).x);
@@ -160,7 +161,7 @@ function addSky(shader: Shader, material: Material, atlas: Texture, isInFront = 
       vec4 captured = texture2D(seamwalkAtlas, texel);
       diffuseColor.rgb *= captured.rgb;
       seamwalkNormal = texture2D(seamwalkAtlas, texel + vec2(1.0 / 3.0, 0.0)).xyz * 2.0 - 1.0;
-      seamwalkSurface = texture2D(seamwalkAtlas, texel + vec2(2.0 / 3.0, 0.0)).xyz;
+      seamwalkSurface = texture2D(seamwalkAtlas, texel + vec2(2.0 / 3.0, 0.0));
       if (captured.a < 0.53) discard;
     }
     #undef USE_MAP`
@@ -219,7 +220,7 @@ const SURFACE_MATERIALS = ['Standard', 'Basic', 'Lambert', 'Phong', 'Toon', 'Mat
   (name) => `isMesh${name}Material`,
 )
 
-const isSurfaceMaterial = (material: Material): boolean => SURFACE_MATERIALS.some((flag) => flag in material)
+export const isSurfaceMaterial = (material: Material): boolean => SURFACE_MATERIALS.some((flag) => flag in material)
 
 /** Makes a material's shader that of a blockout, a sky, a backdrop or a ground, if the bake marked it as one. */
 export function addBakedShader(

@@ -1,4 +1,10 @@
 // The plugin API. `seamwalk/three` exports all of it, and Seamwalk's own features import nothing else.
+export {
+  type BakedEnvironment,
+  type EnvironmentFeature,
+  TONE_MAPPINGS,
+  type ToneMappingName,
+} from '../../format/environment.ts'
 export type { MaterialUse } from '../../format/extras.ts'
 export type { Json } from '../../format/json.ts'
 export { formatBytes } from '../../format/labels.ts'
@@ -7,6 +13,7 @@ export type { Marker } from '../../format/markers.ts'
 export type { Vec3 } from '../../format/space.ts'
 export { retryUrlOf, withoutQuery } from '../../format/urls.ts'
 export type { SkyColours } from '../../render/backend.ts'
+export { createEnvironment, type Environment } from '../../render/environment.ts'
 export type { ObjectOverride } from '../../render/objects/model-objects.ts'
 export { isVisible } from '../../render/scene/objects.ts'
 export { NotBakedError, type WorldCues, type WorldEvents, type WorldState } from '../../streaming/state/store.ts'

@@ -1,9 +1,10 @@
 // A world takes plugins, and a plugin is given the world. So their types are in one file.
-import type { Intersection, Material, Object3D } from 'three'
+import type { Intersection, Material, Object3D, Texture } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { Marker } from '../../format/markers.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { SkyColours } from '../../render/backend.ts'
+import type { Environment } from '../../render/environment.ts'
 import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { WorldCues, WorldEvents, WorldState } from '../../streaming/state/store.ts'
 import type { SavedValues, ZoneValues } from '../../streaming/state/zone-values.ts'
@@ -150,6 +151,10 @@ export interface PluginContext {
   addZoneData<Data>(loader: ZoneDataLoader<Data>): () => void
   /** Has transitions wait for a cover that takes `seconds` to fade. Returns the cancel. */
   addTransitionCover(seconds: number): () => void
+  /** What the world's materials mirror, and how they are tone-mapped. Change its values in any frame. */
+  environment: Environment
+  /** Keeps the image of a zone's `ambience.environment` on the GPU, within the budget, until `signal` aborts. Failures are retried. */
+  loadMap(file: string, signal: AbortSignal, onLoad: (map: Texture) => void): void
   /** For a triangle that covers the screen. It paints the far plane with `colours`, as they are in each frame. */
   createSkyMaterial(colours: SkyColours): Material
 }

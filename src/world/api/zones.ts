@@ -1,4 +1,5 @@
 import type { AnimationClip, AnimationMixer, Box3, Light, Object3D, Vector3 } from 'three'
+import type { EnvironmentFeature } from '../../format/environment.ts'
 import type { Ambience, LightCounts, ModeScene } from '../../format/manifest.ts'
 import type { Site } from '../../format/site.ts'
 import type { Vec3 } from '../../format/space.ts'
@@ -35,6 +36,8 @@ export interface WorldInfo {
   readonly horizon: number
   /** How many of its lights of each type shine at once. */
   readonly lights: LightCounts
+  /** What its zones' ambiences need of the context's `environment`. */
+  readonly environmentFeatures: readonly EnvironmentFeature[]
   /** The names of all its layers, on or off. */
   readonly layers: readonly LayerName[]
   /** A dev server is still baking some of its zones. */

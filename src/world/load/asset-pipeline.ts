@@ -23,6 +23,7 @@ import { createDownloads, type Downloads } from './downloads.ts'
 import { KindsLoader } from './kinds-loader.ts'
 import { type AssetLoader, Loads } from './load.ts'
 import type { LoadOptions } from './load-options.ts'
+import { type MapLoader, mapLoader } from './map-loader.ts'
 import { ModelLoader } from './model-loader.ts'
 import type { Preloaded } from './preload.ts'
 import { standInLoader } from './stand-in-loader.ts'
@@ -53,6 +54,7 @@ export class AssetPipeline {
   /** All that is drawn is below it. */
   readonly root: Object3D
   readonly zones: ZoneLoader
+  readonly loadMap: MapLoader
   readonly workers: DecodeWorkers
   readonly #options: AssetPipelineOptions
   readonly #scheduler: Scheduler
@@ -67,7 +69,8 @@ export class AssetPipeline {
   readonly #loads: Loads
   /** A model has found no memory since the last frame. Released models are then freed without a fade. */
   #isShortOfMemory = false
-  #restoring = 0
+  /** The loads of textures that are no part of an asset's load. */
+  #textureLoads = 0
   /** Those of the last fade. */
   #layers: readonly string[] | undefined
 
@@ -86,6 +89,7 @@ export class AssetPipeline {
       fetchImage: this.#downloads.fetchImage,
       reserve,
     })
+    this.loadMap = mapLoader(backend, this.#textures, (load) => this.#persist(load))
     this.clusters = createClusterStore(this.#downloads.fetchGeometries, this.#scheduler, this.#warmUp)
     this.root = Object.assign(new Group(), { name: 'seamwalk' }).add(this.#warmUp.root)
     this.#keepWarm = new KeepWarm(backend, this.#scheduler)
@@ -202,17 +206,11 @@ export class AssetPipeline {
   /** Loads again the textures that a lost context has taken. */
   restore(): void {
     this.detail.reset()
-    for (const restore of this.#textures.restorers()) {
-      const attempt = async (): Promise<void> => {
-        this.#restoring++
-        await restore().finally(() => this.#restoring--)
-      }
-      void this.#options.retrier.persist(attempt, (error, failures) => this.#options.onFailure(null, error, failures))
-    }
+    for (const restore of this.#textures.restorers()) this.#persist(restore)
   }
 
   isSettled(): boolean {
-    return this.#scheduler.isIdle && this.fader.isStill && this.detail.isSettled && this.#restoring === 0
+    return this.#scheduler.isIdle && this.fader.isStill && this.detail.isSettled && this.#textureLoads === 0
   }
 
   dispose(): void {
@@ -222,6 +220,14 @@ export class AssetPipeline {
     this.#kinds.dispose()
     this.#scheduler.dispose()
     this.workers.dispose()
+  }
+
+  #persist(load: () => Promise<void>): void {
+    const attempt = async (): Promise<void> => {
+      this.#textureLoads++
+      await load().finally(() => this.#textureLoads--)
+    }
+    void this.#options.retrier.persist(attempt, (error, failures) => this.#options.onFailure(null, error, failures))
   }
 
   #makeRoom(bytes: number): boolean {

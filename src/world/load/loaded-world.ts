@@ -248,6 +248,10 @@ export class LoadedWorld implements TravelWorld {
     this.#pipeline.warm(meshes, signal)
   }
 
+  get loadMap(): AssetPipeline['loadMap'] {
+    return this.#pipeline.loadMap
+  }
+
   /** Advances the cross-fades. Infinite `seconds` end them. */
   fade(seconds: number): void {
     this.#pipeline.fade(seconds)

@@ -67,6 +67,8 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     reportFailure: (error) => events.emit('error', failureOf(null, asError(error), 1)),
     addZoneData: (loader) => parts.plugins.add(new ZoneData(parts, loader)),
     addTransitionCover: travel.screenFade.addOverlay,
+    environment: backend.environment,
+    loadMap: (...args) => travel.current.loadMap(...args),
     createSkyMaterial: backend.createSkyMaterial,
   }
 }

@@ -39,6 +39,7 @@ function describeWorld(manifest: Manifest, url: string): WorldInfo {
     horizon: settings.horizon,
     lights,
     layers,
+    environmentFeatures: manifest.environmentFeatures ?? ['studio'],
     isPartial: partial,
     modes,
   }
