@@ -8,19 +8,21 @@ const MAY_IMPORT = {
   format: [],
   tasks: [],
   streaming: ['format', 'tasks'],
+  navigation: ['format', 'tasks'],
   decode: ['format'],
   render: ['format', 'tasks', 'streaming', 'decode'],
-  world: ['format', 'tasks', 'streaming', 'decode', 'render'],
+  world: ['format', 'tasks', 'streaming', 'navigation', 'decode', 'render'],
   rapier: ['format', 'tasks', 'streaming', 'world'],
-  features: ['world'],
+  features: ['navigation', 'world'],
   react: ['world', 'rapier', 'features'],
   match: ['format', 'tasks', 'streaming', 'world', 'features', 'react'],
-  bake: ['format', 'tasks', 'streaming', 'match'],
+  bake: ['format', 'tasks', 'streaming', 'navigation', 'match'],
   tools: ['format', 'tasks', 'streaming', 'match', 'bake'],
   testing: ['format', 'streaming', 'world', 'tools'],
   'entry-points': [
     'format',
     'streaming',
+    'navigation',
     'render',
     'world',
     'rapier',
@@ -93,7 +95,8 @@ test('a feature imports only the plugin API, all of which the package exports', 
     .filter(({ layer }) => layer === 'features')
     .flatMap(({ path, imports }) => imports.map((name) => (name.startsWith('.') ? posix.join(path, '..', name) : name)))
     .filter((target) => target.startsWith('src/') && layerOf(target) !== 'features')
-  expect([...new Set(reached)]).toEqual(['src/world/api/index.ts'])
+  expect([...new Set(reached)].sort()).toEqual(['src/navigation/index.ts', 'src/world/api/index.ts'])
+  expect(readFileSync('src/entry-points/navigation.ts', 'utf8')).toContain("export * from '../navigation/index.ts'")
   expect(readFileSync('src/entry-points/three.ts', 'utf8')).toContain("export * from '../world/api/index.ts'")
 })
 

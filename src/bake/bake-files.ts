@@ -30,7 +30,7 @@ export interface BakeContext {
   cache: Cache
   run: Runner
   faults: FaultLog
-  onProgress?(stage: 'reading' | 'baking' | 'skybox', done: number, total: number): void
+  onProgress?(stage: 'reading' | 'baking' | 'skybox' | 'navmesh', done: number, total: number): void
 }
 
 const MODE_SCENE_SETTINGS = { isModeScene: true, split: false, probe: false } as const

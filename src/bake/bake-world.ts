@@ -1,3 +1,4 @@
+import { agentSizeOf } from '../format/body.ts'
 import { isOn } from '../format/layers.ts'
 import type { Manifest, Region, Start } from '../format/manifest.ts'
 import type { Site } from '../format/site.ts'
@@ -9,6 +10,7 @@ import { type Cache, DEFAULT_CACHE, openCache } from './cache.ts'
 import { type Media, readMedia } from './media.ts'
 import { bakeGame } from './modes/bake-game.ts'
 import { findModes, type ModeFiles } from './modes/find-modes.ts'
+import { bakeNavmesh } from './navmesh/bake-navmesh.ts'
 import { readSettings, type WorldSettings } from './settings.ts'
 import { byId, listSources, type SourceFile, type Sources } from './sources.ts'
 import { chooseStart } from './start/choose-start.ts'
@@ -56,6 +58,8 @@ export interface BakedWorld {
   inputs: string[]
   /** How many faces of skyboxes could not be taken from the cache. */
   facesCaptured: number
+  /** Likewise, of the navmesh's tiles. */
+  tilesBuilt: number
   /** Empty unless the bake is tolerant. */
   faults: string[]
 }
@@ -157,9 +161,11 @@ async function bakeProject(
   const stacked = areStacked(zones, settings.horizon)
   const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
   const groups = await bakeGroups(zones, context)
+  const { navigation, layers } = settings
+  const navmesh = navigation ? await bakeNavmesh(zones, { agent: agentSizeOf(navigation), layers }, context) : undefined
   const start = await findStart(sources, zones, settings, cache)
   const index = writeIndex(
-    { zones, start, stacked, regions, groups, sources, modeScenes, settings, media, site, game: game?.entry },
+    { zones, start, stacked, regions, groups, navmesh, sources, modeScenes, settings, media, site, game: game?.entry },
     store,
   )
 
@@ -176,6 +182,7 @@ async function bakeProject(
     warnings: worldWarningsOf([...sources, ...modeScenes], settings),
     inputs: [...media.inputs, ...siteInputs, ...(game?.inputs ?? []), ...models],
     facesCaptured,
+    tilesBuilt: navmesh?.tilesBuilt ?? 0,
     faults: faults.messages,
   }
 }

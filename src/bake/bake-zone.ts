@@ -50,6 +50,8 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'neighbourLaye
   captureMesh: string | null
   /** The file of its solid objects' names and bounds, with which `check` names a place. It never ships. */
   solidObjects: string
+  /** The file of its addressable objects that have colliders, if it has any. It never ships. */
+  movableSolids?: string
 }
 
 const NO_BLOCKOUT: WrittenBlockout = { model: null, chunks: [] }
@@ -111,6 +113,10 @@ export async function bakeZone(
     probe: settings.probe && spawn ? bakeProbe(instances, minus(spawn.position, origin), context.paint) : undefined,
     heightGrid: heightGridOf(instances, zone.bounds).map((height) => height + origin[1]),
     solidObjects: context.store.put(JSON.stringify(solidObjectsOf(placeables)), 'objects'),
+    movableSolids:
+      closeup.movableSolids.length > 0
+        ? context.store.put(JSON.stringify(closeup.movableSolids), 'objects')
+        : undefined,
     lights: countLights(placeables),
   }
 }

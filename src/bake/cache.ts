@@ -6,6 +6,7 @@ import type { BakedFile } from './bake-file.ts'
 import { BAKER_VERSION } from './baker-version.ts'
 import type { BakedGroup } from './blockout/bake-group.ts'
 import { digest, type FileStore, openFileStore } from './file-store.ts'
+import type { BakedSector } from './navmesh/bake-sector.ts'
 import type { Survey } from './survey-file.ts'
 import { filesOf } from './world/asset-files.ts'
 import type { SkyCache } from './world/sky-cache.ts'
@@ -22,6 +23,8 @@ export interface Cache {
   skies: Map<string | undefined, SkyCache>
   /** By all that a group depends on. */
   groups: Map<string, BakedGroup>
+  /** The navmesh's, by their places. `key` covers all that one depends on. */
+  sectors: Map<string, { key: string; baked: BakedSector }>
   /** The result of the last search for a start. `key` covers all that it depends on. */
   start?: { key: string; start: Start }
   /** Writes the records, and deletes old files that neither they nor `alsoKeep` name. */
@@ -39,7 +42,7 @@ const filesOfResult = ({ zones, backdrop }: BakedFile): string[] => [
     ...filesOf(zone.blockout),
     ...zone.detailFiles,
     zone.solidObjects,
-    ...(zone.captureMesh ? [zone.captureMesh] : []),
+    ...[zone.captureMesh, zone.movableSolids].flatMap((file) => file ?? []),
   ]),
 ]
 const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
@@ -47,8 +50,9 @@ const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
   ...faces.flatMap(({ depth }) => depth ?? []),
 ]
 const filesOfGroup = ({ asset, captureMesh }: BakedGroup): string[] => [...filesOf(asset), captureMesh]
+const filesOfSector = ({ entry }: BakedSector): string[] => (entry ? [entry.tiles] : [])
 
-type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'skies' | 'groups' | 'start'>
+type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'skies' | 'groups' | 'sectors' | 'start'>
 
 function readRecords(path: string): CacheRecords {
   try {
@@ -57,7 +61,7 @@ function readRecords(path: string): CacheRecords {
   } catch {
     // A missing or damaged cache is an empty one.
   }
-  return { surveys: new Map(), results: new Map(), skies: new Map(), groups: new Map() }
+  return { surveys: new Map(), results: new Map(), skies: new Map(), groups: new Map(), sectors: new Map() }
 }
 
 /** The files in the cache of one source. */
@@ -67,7 +71,7 @@ export const openCacheStore = (root: string, source: string): FileStore =>
 export function openCache(root: string, source: string): Cache {
   const store = openCacheStore(root, source)
   const path = join(store.folder, '..', 'records')
-  const { surveys, results, skies, groups, start } = readRecords(path)
+  const { surveys, results, skies, groups, sectors, start } = readRecords(path)
 
   const present = new Set(readdirSync(store.folder))
   const arePresent = (files: string[]): boolean => files.every((file) => present.has(file))
@@ -80,6 +84,9 @@ export function openCache(root: string, source: string): Cache {
   for (const [key, group] of groups) {
     if (!arePresent(filesOfGroup(group))) groups.delete(key)
   }
+  for (const [place, { baked }] of sectors) {
+    if (!arePresent(filesOfSector(baked))) sectors.delete(place)
+  }
 
   const cache: Cache = {
     store,
@@ -87,6 +94,7 @@ export function openCache(root: string, source: string): Cache {
     results,
     skies,
     groups,
+    sectors,
     start,
     save(alsoKeep) {
       writeAtomically(
@@ -97,6 +105,7 @@ export function openCache(root: string, source: string): Cache {
           results,
           skies,
           groups: cache.groups,
+          sectors,
           start: cache.start,
         }),
       )
@@ -105,7 +114,8 @@ export function openCache(root: string, source: string): Cache {
         ...[...skies.values()].flatMap((ofLayer) => Object.values(ofLayer.skies).flatMap(filesOfSky)),
         ...[...cache.groups.values()].flatMap(filesOfGroup),
       ]
-      const named = new Set([...alsoKeep, ...baked, ...distant])
+      const navmesh = [...sectors.values()].flatMap((sector) => filesOfSector(sector.baked))
+      const named = new Set([...alsoKeep, ...baked, ...distant, ...navmesh])
       for (const file of present) {
         if (named.has(file) || file.endsWith('.memo')) continue
         const info = statSync(join(store.folder, file), { throwIfNoEntry: false })

@@ -92,6 +92,21 @@ const rules = z
   )
   .describe('Tags for files that one cannot edit. A later rule wins over an earlier one.')
 
+const navigation = z
+  .union(
+    [
+      z.literal(false),
+      z.strictObject({
+        height: z.number().min(0.25).optional().describe('Metres. Default 1.75.'),
+        radius: z.number().min(0.04).optional().describe('Metres. Default 0.3, in proportion to `height`.'),
+        stepHeight: z.number().min(0).optional().describe('Metres. Default 0.45, in proportion to `height`.'),
+        maxSlope: z.number().min(0).max(85).optional().describe('Degrees. Default 50.'),
+      }),
+    ],
+    { error: 'expected false, or a size with any of height, radius, stepHeight and maxSlope' },
+  )
+  .describe("The size that the navmesh is baked for, by default the player's. With false, none is baked.")
+
 const layerName = z.string().min(1, 'expected the name of a layer').normalize()
 
 const zoneSchema = z.strictObject({
@@ -152,6 +167,7 @@ const worldSchema = z.strictObject({
     .optional()
     .describe('The most that a browser keeps between visits. Default: 512. At 0 it keeps nothing.'),
   collide: collide.default('all'),
+  navigation: navigation.default({}),
   textures: textures.default('keep'),
   ignore: ignore.default([]),
   ambience: ambienceSchema.optional(),

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os'
 import { Tinypool } from 'tinypool'
 import { BakeError } from './bake-error.ts'
-import { bakeFile, bakeGroup, bakeSkies, surveyFile } from './thread.ts'
+import { bakeFile, bakeGroup, bakeSectors, bakeSkies, surveyFile } from './thread.ts'
 
-const tasks = { bakeFile, bakeGroup, bakeSkies, surveyFile }
+const tasks = { bakeFile, bakeGroup, bakeSectors, bakeSkies, surveyFile }
 type Tasks = typeof tasks
 
 /** Runs a task in a worker thread, or else in this one after those before it, which spares starting a thread. */

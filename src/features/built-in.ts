@@ -1,4 +1,4 @@
-import type { Plugin } from '../world/api/index.ts'
+import type { Navigation, Plugin } from '../world/api/index.ts'
 import { music } from './ambience/music.ts'
 import { animation } from './animation/animation.ts'
 import { lights } from './lights/lights.ts'
@@ -10,3 +10,7 @@ export const builtInPlugins = (options: { readonly autoplay: boolean }): Record<
   first: [animation(options)],
   last: [lights(), paths(), place(), music()],
 })
+
+/** For a world whose app has no navigation of its own. Nothing of it is downloaded until this is called. */
+export const downloadNavigation = async (): Promise<Plugin & Navigation> =>
+  (await import('./navigation/navigation.ts')).navigation()

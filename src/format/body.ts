@@ -1,6 +1,22 @@
 /** The built-in character, in metres and degrees. The bake and `check` judge ground by the same limits that it walks by. */
 export const CHARACTER = { radius: 0.3, height: 1.75, step: 0.45, slope: 50 }
 
+/** How large someone is, and what they can walk up, in metres and degrees. */
+export interface AgentSize {
+  radius: number
+  height: number
+  stepHeight: number
+  maxSlope: number
+}
+
+/** Fills in the built-in character's, in proportion to the height. */
+export function agentSizeOf(given: Partial<AgentSize>): AgentSize {
+  const { height = CHARACTER.height, maxSlope = CHARACTER.slope } = given
+  const size = height / CHARACTER.height
+  const { radius = CHARACTER.radius * size, stepHeight = CHARACTER.step * size } = given
+  return { radius, height, stepHeight, maxSlope }
+}
+
 /** Rapier's collision groups of a body that is in every group, and meets every group. */
 export const ALL_GROUPS = 0xffffffff
 

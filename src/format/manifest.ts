@@ -273,6 +273,8 @@ export interface Manifest {
   directory: string[]
   /** The file of its `MarkerDirectory`, in a world that has markers. Not before format 3. */
   markers?: string
+  /** The file of its `NavmeshIndex`. Not before format 3. */
+  navmesh?: string
   /** Of all zones that have no layer. Not in format 1. */
   rootGroup?: RootGroup
   /** Not before format 3. */

@@ -17,6 +17,7 @@ export function createDriver(page: Page): WorldDriver {
     travel: (to) => page.evaluate((where) => seamwalk.travel(where), to).then(driver.settled),
     setLayers: (layers) => page.evaluate((names) => seamwalk.setLayers(names), layers).then(driver.settled),
     walkTo: (to, options) => page.evaluate((walk) => seamwalk.walkTo(walk.to, walk.options), { to, options }),
+    goTo: (to, options) => page.evaluate((walk) => seamwalk.goTo(walk.to, walk.options), { to, options }),
     look: (position, target) =>
       page.evaluate((view) => seamwalk.look(view.position, view.target), { position, target }),
     async expectStates(states) {

@@ -4,7 +4,7 @@ import type { Handle, Snapshot } from '../world/page-handle.ts'
 import type { TourOptions, TourReport } from './tour-report.ts'
 
 /** Drives the world in a page, through its `window.seamwalk`. */
-export interface WorldDriver extends Pick<Handle, 'walkTo'> {
+export interface WorldDriver extends Pick<Handle, 'walkTo' | 'goTo'> {
   /** Goes to `url`, and waits until the world is ready and has settled. */
   open(url?: string): Promise<Snapshot>
   snapshot(): Promise<Snapshot>

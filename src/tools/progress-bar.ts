@@ -2,7 +2,13 @@ import { SingleBar } from 'cli-progress'
 
 /** A bake that is over sooner than this shows no bar. */
 const SHOW_AFTER_MS = 1000
-const STAGES = { reading: 'Reading files', baking: 'Baking files', skybox: 'Baking skies', checking: 'Checking zones' }
+const STAGES = {
+  reading: 'Reading files',
+  baking: 'Baking files',
+  skybox: 'Baking skies',
+  navmesh: 'Baking the navmesh',
+  checking: 'Checking zones',
+}
 
 /** Shows a long bake's progress on standard error: as a bar in a terminal, and as a line now and then in a log. */
 export function createProgress(): (stage: keyof typeof STAGES, done: number, total: number) => void {

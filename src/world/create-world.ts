@@ -1,5 +1,6 @@
-import { builtInPlugins } from '../features/built-in.ts'
+import { builtInPlugins, downloadNavigation } from '../features/built-in.ts'
 import { ZERO } from '../format/space.ts'
+import type { Navigation } from './api/navigation.ts'
 import type { Plugin, PluginContext, World } from './api/world-api.ts'
 import { FrameLoop } from './frame-loop.ts'
 import { objects } from './objects/overrides.ts'
@@ -79,8 +80,9 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
   }
 
   const { update, settled } = frameLoop
-  const { overrideObject } = objectsPlugin
-  const world: World = { ...createWorldMethods(parts), overrideObject, update, settled, dispose }
+  const { overrideObject, overrides } = objectsPlugin
+  const navigation = (): Promise<Navigation> => parts.navigation.get(downloadNavigation, plugins.add)
+  const world: World = { ...createWorldMethods(parts), overrideObject, overrides, navigation, update, settled, dispose }
   const createPageHandle = (): Plugin => pageHandle(world, parts, frameLoop)
   const context: PluginContext = createPluginContext(world, parts)
   window.addEventListener('online', world.retry)

@@ -1,4 +1,5 @@
 import type { Vec3 } from '../format/space.ts'
+import type { GoToResult, RouteOptions } from '../navigation/types.ts'
 import type { Shown } from '../streaming/view/lod-fader.ts'
 import type { LayersResult } from '../streaming/zones/layer-switch.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
@@ -50,6 +51,8 @@ export interface Handle {
   setLayers(layers: readonly string[]): Promise<LayersResult>
   /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
   walkTo(to: Vec3, options?: WalkOptions): Promise<WalkResult>
+  /** Walks there round what is in the way, over the navmesh and through real physics. */
+  goTo(to: Vec3, options?: WalkOptions & RouteOptions): Promise<GoToResult>
   /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
   look(position: Vec3, target: Vec3): void
   /** Resolves when no load, warm-up, swap, release or delay is outstanding. */
@@ -89,6 +92,15 @@ function snapshotOf(world: WorldApi, { store, travel, observers }: PageHandlePar
 
 function createHandle(world: WorldApi, parts: PageHandleParts, frameLoop: FrameLoop, look: Handle['look']): Handle {
   const { backend, travel, physics } = parts
+  async function withStep<Result>(
+    caller: string,
+    step: number | undefined,
+    walk: () => Promise<Result>,
+  ): Promise<Result> {
+    if (!isAboveZero(step)) throw new Error(`${caller} needs a step above 0.`)
+    const endFixedStep = step === undefined ? undefined : frameLoop.fixStep(step)
+    return walk().finally(endFixedStep)
+  }
   return {
     get source() {
       return travel.current.url
@@ -100,11 +112,9 @@ function createHandle(world: WorldApi, parts: PageHandleParts, frameLoop: FrameL
     async travel(to, options) {
       await world.travel(to as TravelTarget, options)
     },
-    async walkTo(to, { speed, step } = {}) {
-      if (!isAboveZero(step)) throw new Error('walkTo needs a step above 0.')
-      const endFixedStep = step === undefined ? undefined : frameLoop.fixStep(step)
-      return world.walkTo(to, { speed }).finally(endFixedStep)
-    },
+    walkTo: (to, { speed, step } = {}) => withStep('walkTo', step, () => world.walkTo(to, { speed })),
+    goTo: (to, { step, ...options } = {}) =>
+      withStep('goTo', step, async () => (await world.navigation()).goTo(to, options)),
     look,
     settled: world.settled,
     async startMode(name) {

@@ -19,6 +19,7 @@ import { LatePhysics } from './physics/late-physics.ts'
 import type { Physics } from './physics/physics.ts'
 import { CameraControllers } from './plugins/camera-controllers.ts'
 import { InputReader } from './plugins/input.ts'
+import { NavigationSlot } from './plugins/navigation-slot.ts'
 import type { PluginRunner } from './plugins/plugin-runner.ts'
 import { ZoneIndex } from './zones/zone-index.ts'
 
@@ -41,6 +42,7 @@ export interface WorldParts {
   cameraControllers: CameraControllers
   input: InputReader
   game: { current: RunningGame | null }
+  navigation: NavigationSlot
 }
 
 function hostOf({ renderer, scene, camera, invalidate }: WorldOptions): Host {
@@ -111,5 +113,6 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
     cameraControllers: new CameraControllers(reportError),
     input: new InputReader(),
     game: { current: null },
+    navigation: new NavigationSlot(),
   }
 }

@@ -1,5 +1,5 @@
 // A balloon that flies a round from a platform on the summit.
-import type { Waypoint } from '../../../src/apps/demo/rides/properties.ts'
+import type { RideWaypoint } from '../../../src/apps/demo/rides/properties.ts'
 import type { Vec3 } from '../../../src/format/space.ts'
 import { groundAt } from '../land.ts'
 import { PEAK } from '../plan.ts'
@@ -32,10 +32,10 @@ const PROFILE = [
  * It turns once as it goes, and a passenger's view with it: from the east, by the south, to the whole length of the
  * island, and to the mountain again. It stays far inland, so that a jump ends on dry ground.
  */
-function route(): Waypoint[] {
+function route(): RideWaypoint[] {
   const [x, z] = PAD
   const floor = PAD_LEVEL + 0.14
-  const way: Waypoint[] = [
+  const way: RideWaypoint[] = [
     [x, floor, z, 0],
     [x + 0.5, floor + 9, z, 0.01],
     [135, 165, -172, 0.12],

@@ -1,5 +1,5 @@
 // A ferry with a bow at each end, which plies between the harbour's pier and a jetty on Wreck Beach.
-import type { Waypoint } from '../../../src/apps/demo/rides/properties.ts'
+import type { RideWaypoint } from '../../../src/apps/demo/rides/properties.ts'
 import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
 import { bench } from '../buildings.ts'
@@ -24,7 +24,7 @@ const OUTLINE = spots(
 const ring = (y: number, scale: number): Vec3[] => [...OUTLINE, OUTLINE[0]].map(([x, z]) => [x * scale, y, z * scale])
 
 /** It keeps outside the wall at wading depth, which would sweep its passengers off. */
-function route(): Waypoint[] {
+function route(): RideWaypoint[] {
   const berth = ({ x, to }: typeof PIER): Spot => [x, to + HALF_BREADTH + 0.1]
   const way = [berth(PIER), ...spots('-107,250 -122,259 -139,273 -160,279 -188,274 -208,265 -219,260.5'), berth(JETTY)]
   return way.map(([x, z], i) => {

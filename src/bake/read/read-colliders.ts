@@ -1,10 +1,20 @@
 import type { Document, Mesh, Node, Primitive } from '@gltf-transform/core'
 import { Matrix4, Vector3 } from 'three'
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
-import { BAKED_KEY, type BakedNode, type BakedPrimitive } from '../../format/extras.ts'
+import {
+  BAKED_KEY,
+  type BakedNode,
+  type BakedPrimitive,
+  cornersByObject,
+  objectIdAt,
+  objectRunsOf,
+} from '../../format/extras.ts'
 import type { AssetRef } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
+import { OBJECT_ID_ATTRIBUTE } from '../../format/vertex.ts'
+import { addToGroup } from '../group-by.ts'
 import {
+  floatsOf,
   type Geometry,
   geometryOf,
   joined,
@@ -13,6 +23,7 @@ import {
   transformed,
   transformPoints,
   vertexCount,
+  withIndices,
 } from '../mesh/geometry.ts'
 import { createInstanceReader, instancingOf } from '../zone/instances.ts'
 import { measuredFrom } from '../zone/mesh-instance.ts'
@@ -21,7 +32,15 @@ import { readBakedModel } from './io.ts'
 export type ReadFile = (file: string) => Promise<Uint8Array>
 
 /** Gives all that is solid in a baked close-up, as one mesh that is measured from `origin`. Null if nothing is. */
-export type ColliderReader = (closeup: AssetRef, origin: Vec3) => Promise<Geometry | null>
+export type ColliderReader = (closeup: ColliderModel, origin: Vec3) => Promise<Geometry | null>
+
+/** The same, by the object ids of kept objects. What is static is under `undefined`. */
+export type ObjectColliderReader = (
+  closeup: ColliderModel,
+  origin: Vec3,
+) => Promise<Map<number | undefined, Geometry[]>>
+
+type ColliderModel = Pick<AssetRef, 'file' | 'colliders'>
 
 const open = async (read: ReadFile, file: string): Promise<Document> => readBakedModel(file, await read(file))
 
@@ -33,7 +52,7 @@ function hullAround({ attributes }: Geometry): Geometry {
 }
 
 /** One node for each collider. Format 1 has no file for them: there, they are the second scene of the close-up. */
-async function colliderNodesOf(read: ReadFile, { file, colliders }: AssetRef): Promise<Node[]> {
+async function colliderNodesOf(read: ReadFile, { file, colliders }: ColliderModel): Promise<Node[]> {
   const scenes = (await open(read, colliders ?? file)).getRoot().listScenes()
   return scenes[colliders ? 0 : 1]?.listChildren() ?? []
 }
@@ -54,8 +73,19 @@ function atInstances(shape: Geometry, node: Node): Geometry {
   return { attributes: { POSITION: { values, size: 3 } }, indices }
 }
 
+/** The object ids of a node's vertices once it is at its instances, as runs. Undefined if it is static. */
+function objectRunsAt(node: Node, shape: Geometry): number[] | undefined {
+  const byInstance = (node.getExtras()[BAKED_KEY] as BakedNode | undefined)?.objectRuns
+  if (byInstance) return byInstance.map((value, i) => (i % 2 === 0 ? value * vertexCount(shape) : value))
+  const byVertex = node.getMesh()?.listPrimitives()[0].getAttribute(OBJECT_ID_ATTRIBUTE)
+  return byVertex ? objectRunsOf(floatsOf(byVertex)) : undefined
+}
+
 /** `prepare` is given each shape that is placed more than once, and may simplify it. */
-export function createColliderReader(read: ReadFile, prepare = (shape: Geometry): Geometry => shape): ColliderReader {
+export function createObjectColliderReader(
+  read: ReadFile,
+  prepare = (shape: Geometry): Geometry => shape,
+): ObjectColliderReader {
   const sharedGeometries = new Map<string, Geometry>()
   const known = new WeakMap<Primitive, Geometry>()
   const shapeOf = (primitive: Primitive): Geometry => positionsOnly(geometryOf(primitive))
@@ -81,15 +111,28 @@ export function createColliderReader(read: ReadFile, prepare = (shape: Geometry)
   }
 
   return async (closeup, origin) => {
-    const shapes: Geometry[] = []
+    const shapes = new Map<number | undefined, Geometry[]>()
     for (const collider of await colliderNodesOf(read, closeup)) {
       const isHull = (collider.getExtras()[BAKED_KEY] as BakedNode | undefined)?.hull
       for (const node of collider.listChildren()) {
         const frame = measuredFrom(origin, new Matrix4().fromArray(node.getWorldMatrix()))
-        const placed = transformed(atInstances(await shapeOn(node), node), frame)
-        shapes.push(isHull ? hullAround(placed) : placed)
+        const shape = await shapeOn(node)
+        const placed = transformed(atInstances(shape, node), frame)
+        const runs = objectRunsAt(node, shape)
+        if (isHull || !runs) addToGroup(shapes, runs && objectIdAt(runs, 0), isHull ? hullAround(placed) : placed)
+        else
+          for (const [id, corners] of cornersByObject(placed.indices, runs))
+            addToGroup(shapes, id, withIndices(placed, corners))
       }
     }
+    return shapes
+  }
+}
+
+export function createColliderReader(read: ReadFile, prepare?: (shape: Geometry) => Geometry): ColliderReader {
+  const readByObject = createObjectColliderReader(read, prepare)
+  return async (closeup, origin) => {
+    const shapes = [...(await readByObject(closeup, origin)).values()].flat()
     return shapes.length > 0 ? joined(shapes) : null
   }
 }

@@ -19,6 +19,7 @@ import { environmentFeaturesOf, ownLightsOf } from '../environment/light-sources
 import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import type { Media } from '../media.ts'
+import type { BakedNavmesh } from '../navmesh/bake-navmesh.ts'
 import { transcoderPath } from '../read/basis.ts'
 import type { WorldSettings } from '../settings.ts'
 import { distinctVariants, type ShaderVariant, shaderVariantsIn } from '../shader-variants/find-variants.ts'
@@ -50,6 +51,7 @@ export interface IndexInput {
   media: Media
   site?: Site
   game: Manifest['game']
+  navmesh?: BakedNavmesh
 }
 
 /** Writes the pages, the directory and the markers. Returns the manifest, and every file that the world needs. */
@@ -83,6 +85,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     stacked: stacked || undefined,
     directory,
     markers: markers.directory,
+    navmesh: input.navmesh?.file,
     rootGroup: groups.roots.get(undefined),
     backdrops:
       backdrops.length > 0
@@ -93,7 +96,7 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     game,
   }
   manifest.startPack = writeStartPack(manifest, entries, regions, store)
-  const indexFiles = [...pages.map(({ file }) => file), ...directory, ...markers.files]
+  const indexFiles = [...pages.map(({ file }) => file), ...directory, ...markers.files, ...(input.navmesh?.files ?? [])]
   const siteFiles = input.site ? imagesOf(input.site) : []
   const files = [...contentFiles, ...indexFiles, ...siteFiles, ...Object.values(transcoder ?? {})]
   return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }

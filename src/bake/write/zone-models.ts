@@ -19,6 +19,7 @@ import { type Geometry, joined, triangleCount } from '../mesh/geometry.ts'
 import type { Inventory } from '../zone/inventory.ts'
 import type { LocalZone } from '../zone/local-zone.ts'
 import { boundsOfInstances, hasTriangles, isInCloseup, isSeenAtRest, type MeshInstance } from '../zone/mesh-instance.ts'
+import { type MovableSolidRecord, movableSolidsOf } from '../zone/movable-solids.ts'
 import { isAuthored, meshInstancesOfAll, type Placeable } from '../zone/placeables.ts'
 import { createBlockoutWriter } from './blockouts.ts'
 import { withColliders, writeColliders } from './colliders.ts'
@@ -70,7 +71,7 @@ export async function writeCloseup(
   mergedObjects: ReadonlySet<Node>,
   reused: Reused,
   measured: readonly MeasuredChunk[],
-): Promise<WrittenModel & { draws: number }> {
+): Promise<WrittenModel & { draws: number; movableSolids: MovableSolidRecord[] }> {
   const { source, inventory, store, instancedLevels } = context
   const writer = createModelWriter(store, zone, source)
   const scene = writer.document.createScene().setExtras(source.getRoot().getDefaultScene()?.getExtras() ?? {})
@@ -104,7 +105,8 @@ export async function writeCloseup(
   const drawn = [...zone.instances.filter(isInCloseup), ...[...objects].flatMap(meshesWithOtherMaterials)]
   const { asset, detail } = await finishModel(context, writer, clusters, drawn, zone)
   const colliders = await writeColliders(store, zone, mergedObjects, reused, kept.objectIdOfNode)
-  return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(scene) }
+  const movableSolids = movableSolidsOf(zone.placeables, kept.objectIdOfNode)
+  return { asset: colliders ? withColliders(asset, colliders) : asset, detail, draws: countDraws(scene), movableSolids }
 }
 
 /** Writes what a zone is from afar, and the mesh that skyboxes and groups are made from. */

@@ -5,9 +5,10 @@ import type {
   Direction,
   PlayerInput,
   PlayerStatus,
+  RouteWalkOptions,
+  RouteWalkResult,
   StreamedGround,
   Vec3,
-  WalkResult,
   ZoneId,
 } from '../../world/api/index.ts'
 import { createAutopilot } from './autopilot.ts'
@@ -75,7 +76,7 @@ export class Motion {
   }
 
   place({ position: at, yaw, direction, isExact, flyTowards, through }: Destination): void {
-    if (this.#mode.is !== 'nowhere') this.#autopilot.cancel(through)
+    if (this.#mode.is !== 'nowhere') this.#autopilot.onTravel(through)
     this.#velocity.set(0, 0)
     this.#facing = (direction?.yaw ?? yaw ?? this.#facing - Math.PI) + Math.PI
     const isOverGround = !flyTowards && this.#walker.stand(at, isExact ? 0.5 : 100)
@@ -93,17 +94,17 @@ export class Motion {
   }
 
   move(input: PlayerInput, heading: Direction, speeds: Speeds, seconds: number): void {
-    if (input.right || input.forward) this.#autopilot.cancel()
+    if (input.right || input.forward) this.#autopilot.end('superseded')
     if (this.#mode.is === 'flying') this.#fly(input, heading, this.#mode.speed, seconds)
-    if (this.#mode.is === 'walking') this.#walk(input, heading, speeds, seconds)
+    if (this.#mode.is === 'walking') this.#goOnFoot(input, heading, speeds, seconds)
   }
 
-  walkTo(to: Vec3, speed: number): Promise<WalkResult> {
-    return this.#autopilot.walkTo(to, speed)
+  walk(points: readonly Vec3[], options: RouteWalkOptions & { speed: number }): Promise<RouteWalkResult> {
+    return this.#autopilot.walk(points, options)
   }
 
   dispose(): void {
-    this.#autopilot.cancel()
+    this.#autopilot.end('superseded')
   }
 
   #fly({ right, forward, up, run }: PlayerInput, heading: Direction, speed: number, seconds: number): void {
@@ -148,7 +149,7 @@ export class Motion {
     return { seconds, metres: speed * seconds }
   }
 
-  #walk({ right, forward, run, jump }: PlayerInput, { yaw }: Direction, speeds: Speeds, seconds: number): void {
+  #goOnFoot({ right, forward, run, jump }: PlayerInput, { yaw }: Direction, speeds: Speeds, seconds: number): void {
     this.#wantedVelocity.set(right, -forward).clampLength(0, 1).rotateAround(ORIGIN, -yaw)
     this.#wantedVelocity.multiplyScalar(run ? speeds.runSpeed : speeds.walkSpeed)
     if (jump && speeds.jumpHeight > 0) this.#walker.jump(speeds.jumpHeight)
@@ -165,7 +166,7 @@ export class Motion {
     const refuge = this.#walker.takeRefugeAfterFall()
     if (!refuge) return
     this.#falls++
-    this.#autopilot.cancel()
+    this.#autopilot.end('blocked')
     this.#rescue(refuge === 'nowhere' ? this.#ground.nearestSolidZone(this.#character.position.toArray()) : refuge)
   }
 }

@@ -11,8 +11,9 @@ import {
   type PlayerStatus,
   type PluginContext,
   type Pose,
+  type RouteWalkOptions,
+  type RouteWalkResult,
   type Vec3,
-  type WalkResult,
 } from '../../world/api/index.ts'
 import { lookFrom } from '../follow-camera/follow-camera.ts'
 import { eyeHeightOf } from '../follow-camera/head.ts'
@@ -83,8 +84,11 @@ export class PlayerBody implements PlayerController {
     return this.#motion.status()
   }
 
-  walkTo(to: Vec3, speed = this.#tuning.walkSpeed): Promise<WalkResult> {
-    return this.#motion.walkTo(to, speed)
+  walk(
+    points: readonly Vec3[],
+    { speed = this.#tuning.walkSpeed, signal }: RouteWalkOptions,
+  ): Promise<RouteWalkResult> {
+    return this.#motion.walk(points, { speed, signal })
   }
 
   place(destination: Destination): void {

@@ -37,6 +37,8 @@ export interface ModelObjectsOptions {
   onMoved: MoveListener
 }
 
+/** An object is in place within this many metres, or radians. */
+const AT_REST = 0.2
 const SMALLEST_STEP_BYTES = 16_384
 
 interface Applied {
@@ -108,6 +110,18 @@ export class ModelObjects {
 
   isSolid(object: Object3D): boolean {
     return this.#nearest(object, ({ override }) => override.solid) ?? isShownIn(this.#options.model.root, object)
+  }
+
+  isInPlace(object: Object3D): boolean {
+    let isAtRest = true
+    object.updateWorldMatrix(true, true)
+    object.traverse((below) => {
+      const rest = this.#merged.has(below)
+        ? this.#merged.restMatrixOf(below)
+        : this.movable.get(this.#idOf.get(below) ?? -1)?.restMatrix
+      isAtRest &&= rest?.elements.every((value, i) => Math.abs(value - below.matrixWorld.elements[i]) < AT_REST) ?? true
+    })
+    return isAtRest && this.isSolid(object)
   }
 
   /** The ids of the merged objects among `movable` that have changed since the last call. */

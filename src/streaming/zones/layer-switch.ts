@@ -9,7 +9,7 @@ import type { ZoneGraph } from './zone-graph.ts'
 /** How a change of layers ended: `superseded` if a later one won, or the world was closed. */
 export type LayersResult = 'shown' | 'superseded'
 
-type Graph = Pick<ZoneGraph, 'manifest' | 'layers' | 'setLayers'>
+type SwitchedGraph = Pick<ZoneGraph, 'manifest' | 'layers' | 'setLayers'>
 
 interface LayerChange {
   layers: readonly string[]
@@ -53,7 +53,7 @@ export class LayerSwitch {
   }
 
   /** Throws on an unknown name. Of two requests, the later wins. */
-  request(names: readonly string[], graph: Graph): Promise<LayersResult> {
+  request(names: readonly string[], graph: SwitchedGraph): Promise<LayersResult> {
     const layers = checkedLayers(names, graph.manifest)
     if (this.#change && !isSameList(this.#change.layers, layers)) this.end('superseded')
     const added = layers.filter((name) => !graph.layers.includes(name))
@@ -62,14 +62,14 @@ export class LayerSwitch {
     return new Promise((resolve, reject) => callers.push({ resolve, reject }))
   }
 
-  moveToBake(from: Graph, to: Graph): void {
+  moveToBake(from: SwitchedGraph, to: SwitchedGraph): void {
     to.setLayers(carriedOver(from.layers, from.manifest, to.manifest))
     this.isDue = false
     if (this.#change) this.#change.layers = carriedOver(this.#change.layers, from.manifest, to.manifest)
   }
 
   /** Changes the graph if that is due, or if there is no picture yet that would have to last. Says whether it did. */
-  switchIfDue(graph: Graph, assets: AssetsByKey): boolean {
+  switchIfDue(graph: SwitchedGraph, assets: AssetsByKey): boolean {
     const layers = this.wanted
     if (!layers) return false
     const isInSight = (): boolean =>
@@ -98,7 +98,7 @@ export class LayerSwitch {
   }
 
   /** Call at the end of a tick. Returns true if it has given the change up, because of a lasting failure. */
-  review(graph: Graph, assets: AssetsByKey, isPlanCurrent: boolean): boolean {
+  review(graph: SwitchedGraph, assets: AssetsByKey, isPlanCurrent: boolean): boolean {
     const change = this.#change
     if (!change?.awaited) return false
     const awaited = change.awaited.map((key) => assets.get(key))

@@ -44,8 +44,18 @@ export type { Diagnostics, MeshLevel, ZoneCost, ZoneLoad } from './diagnostics.t
 export type { MatchSnapshot, ModeSceneState, RunningGame } from './game.ts'
 export type { StreamedGround } from './ground.ts'
 export type { Host } from './hooks.ts'
+export type { GoToOptions, Navigation, SavedAgentOptions } from './navigation.ts'
 export type { AppObserver, ObserverOptions, ObserverStatus } from './observer.ts'
-export type { PlayerController, PlayerHandle, PlayerInput, PlayerStatus, Pose, WalkResult } from './player.ts'
+export type {
+  PlayerController,
+  PlayerHandle,
+  PlayerInput,
+  PlayerStatus,
+  Pose,
+  RouteWalkOptions,
+  RouteWalkResult,
+  WalkResult,
+} from './player.ts'
 export type { TravelOptions, TravelTarget } from './travel.ts'
 export type { LiveWorldOptions, Plugin, PluginContext, World, WorldApi } from './world-api.ts'
 export type { ZoneDataLoader } from './zone-data.ts'

@@ -26,6 +26,15 @@ export interface PlayerInput {
 
 export type WalkResult = 'arrived' | 'blocked'
 
+/** `superseded` means that steering by hand, a travel, another walk or the signal has ended it. */
+export type RouteWalkResult = WalkResult | 'superseded'
+
+export interface RouteWalkOptions {
+  /** Metres a second. Default: the player's walking speed. */
+  speed?: number
+  signal?: AbortSignal
+}
+
 export interface PlayerStatus {
   grounded: boolean
   /** It stands still, because its ground has not come. */
@@ -47,7 +56,7 @@ export interface PlayerController {
   place(destination: Destination): void
   /** Called in each frame while physics is still downloading, with where it will start. */
   preview?(destination: Destination): void
-  walkTo(to: Vec3, speed?: number): Promise<WalkResult>
+  walk(points: readonly Vec3[], options: RouteWalkOptions): Promise<RouteWalkResult>
 }
 
 /** A player that a world has. */

@@ -20,8 +20,17 @@ import type { Diagnostics } from './diagnostics.ts'
 import type { ModeSceneState, RunningGame } from './game.ts'
 import type { GroundHeight, StreamedGround } from './ground.ts'
 import type { Host, Optional, PluginHooks } from './hooks.ts'
+import type { Navigation } from './navigation.ts'
 import type { AppObserver, ObserverOptions } from './observer.ts'
-import type { PlayerController, PlayerHandle, PlayerInput, Pose, WalkResult } from './player.ts'
+import type {
+  PlayerController,
+  PlayerHandle,
+  PlayerInput,
+  Pose,
+  RouteWalkOptions,
+  RouteWalkResult,
+  WalkResult,
+} from './player.ts'
 import type { TravelOptions, TravelTarget } from './travel.ts'
 import type { ZoneDataLoader } from './zone-data.ts'
 import type { LayerName, LoadedZone, PathExit, ThingListener, WorldInfo, ZoneId, Zones } from './zones.ts'
@@ -85,6 +94,10 @@ export interface WorldApi {
   lockInput(): () => void
   /** Walks the player in a straight line, ignoring Y. Steering by hand ends it. */
   walkTo(to: Vec3, options?: { speed?: number }): Promise<WalkResult>
+  /** The same, from each of some points to the next. */
+  walkAlong(points: readonly Vec3[], options?: RouteWalkOptions): Promise<RouteWalkResult>
+  /** The app's navigation plugin. If it has none, one is downloaded and added. */
+  navigation(): Promise<Navigation>
   /** Has a controller place the camera in each frame, until the returned cancel gives the camera back. */
   takeCamera(controller: CameraController, priority?: number): () => void
   /** That of the controller which has the last word. Null if there is none. */
@@ -103,6 +116,8 @@ export interface WorldApi {
   objectAt(intersection: Intersection): ExportedObject | null
   /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. Throws if it cannot. */
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
+  /** The open world's overrides by name alone, oldest first. It is the same list until they change. */
+  overrides(): readonly { zone: string; name: string; override: ObjectOverride }[]
   /** The zones' ground below a place. */
   groundAt(position: Vec3): GroundHeight
   /** Makes an object, a camera or a rigid body occupy triggers, so that the world streams around it. A function is asked in each frame. */
@@ -139,6 +154,10 @@ export interface PluginContext {
   setStart(start: TravelTarget<string>): void
   /** Makes a game the one that `world.game()` returns. Returns the cancel. */
   setGame(game: RunningGame): () => void
+  /** Makes a plugin the one that `world.navigation()` gives. Returns the cancel. */
+  setNavigation(navigation: Navigation): () => void
+  /** Fetches a file of the open world, by the name that the bake gave it. It rejects after its third failure. */
+  readFile(name: string): Promise<Uint8Array<ArrayBuffer>>
   /** Keeps a mode's scene attached, or with null none. Call it in each frame: it says how far the scene has come. */
   setModeScene(mode: string | null): ModeSceneState
   /** Hides an object and takes its collider away, even if both were merged. The returned cancel only shows it again. */

@@ -40,6 +40,8 @@ export interface WorldInfo {
   readonly environmentFeatures: readonly EnvironmentFeature[]
   /** The names of all its layers, on or off. */
   readonly layers: readonly LayerName[]
+  /** The name of its navmesh's first file. Null if it has none. */
+  readonly navmesh: string | null
   /** A dev server is still baking some of its zones. */
   readonly isPartial: boolean
   /** In a world with game modes: the URL of their code, and their scenes. */
@@ -112,6 +114,8 @@ export interface LoadedZone extends ZoneContent {
   cutscene(name: string): { camera: Object3D | undefined; clips: AnimationClip[] }
   /** Its named objects that a selector picks, merged ones too. With no selector, all of them. */
   findObjects(selector?: Selector): FoundObject[]
+  /** Whether an addressable object is solid, and it and all below it are where they were exported. */
+  isInPlace(object: Object3D): boolean
 }
 
 /** An object of an attached zone. */

@@ -1,4 +1,5 @@
 import type { Mesh, Object3D } from 'three'
+import type { Bytes } from '../../decode/fetch-file.ts'
 import type { DirectoryEntry, Manifest } from '../../format/manifest.ts'
 import { distance } from '../../format/space.ts'
 import type { ClusterStore } from '../../render/cluster-store.ts'
@@ -187,6 +188,12 @@ export class LoadedWorld implements TravelWorld {
         this.#options.host.invalidate()
       },
     })
+  }
+
+  async readFile(file: string): Promise<Bytes> {
+    const bytes = await this.readIndex(() => this.#source.readFile(file, this.#lifetime.signal))
+    if (!bytes) throw new Error('The world was closed.')
+    return bytes
   }
 
   /** Reports a failed load, and resolves when it is time to try again. */

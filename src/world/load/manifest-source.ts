@@ -15,6 +15,7 @@ export interface ManifestSource {
   urlOf(file: string): string
   /** The most that is kept between visits. */
   cacheMB(): number
+  readFile(file: string, signal: AbortSignal): Promise<Bytes>
   readJson(file: string, signal: AbortSignal): Promise<unknown>
   /** Asks whether the world has been baked again. If the request fails, the current manifest stays in use. */
   checkForUpdate(): void
@@ -89,13 +90,12 @@ export function openManifestSource(
     hasTriedBase = true
   }
 
-  async function readJson(file: string, abort: AbortSignal): Promise<unknown> {
+  async function readFile(file: string, abort: AbortSignal): Promise<Bytes> {
     const { cache } = startFiles
     cache.limitMB = cacheMB()
     const packed = await startFiles.take(file)
     if (packed) void cache.put(file, packed)
-    const bytes = packed ?? (await withCache(fetchIndexFile, cache)(file, abort))
-    return JSON.parse(new TextDecoder().decode(bytes))
+    return packed ?? (await withCache(fetchIndexFile, cache)(file, abort))
   }
 
   async function open(): Promise<void> {
@@ -118,7 +118,8 @@ export function openManifestSource(
     },
     urlOf: (file) => fileUrlOf(base, file),
     cacheMB,
-    readJson,
+    readFile,
+    readJson: async (file, abort) => JSON.parse(new TextDecoder().decode(await readFile(file, abort))),
     checkForUpdate,
   }
 }

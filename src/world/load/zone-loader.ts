@@ -96,7 +96,7 @@ export class ZoneLoader {
     const { kind, id } = load.request
     const colliderShapes = files.colliders ? colliderShapesOf(files.colliders, files.sharedGeometries) : []
     const objects = yield* models.objectsOf(load, model)
-    const zone: BuiltZone = { ...loadedZoneOf(id, model), model, objects, colliderShapes }
+    const zone: BuiltZone = { ...loadedZoneOf(id, model, objects), model, objects, colliderShapes }
     yield* warmUp.linkAhead(model.root)
     if (kind !== 'visualOnly') {
       load.beforeFree = () => plugins.release(zone)

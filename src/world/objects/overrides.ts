@@ -3,6 +3,7 @@ import { grow, pointBox } from '../../format/space.ts'
 import type { ObjectOverride } from '../../render/objects/model-objects.ts'
 import type { ZoneGraph } from '../../streaming/zones/zone-graph.ts'
 import type { PluginHooks } from '../api/hooks.ts'
+import type { WorldApi } from '../api/world-api.ts'
 import type { BuiltZone } from '../load/built-zone.ts'
 import type { WorldParts } from '../parts.ts'
 import { faultOf } from './check-override.ts'
@@ -12,6 +13,7 @@ import { type OverrideCall, ZoneOverrides } from './zone-overrides.ts'
 /** Keeps the zones that are drawn up to date with what the app has done to their objects. */
 export interface ObjectsPlugin extends PluginHooks {
   overrideObject(object: ObjectName, override: ObjectOverride): () => void
+  overrides: WorldApi['overrides']
 }
 
 type OverrideParts = Pick<WorldParts, 'host' | 'travel'>
@@ -46,6 +48,7 @@ class Overrides {
   readonly #byZone = new WeakMap<BuiltZone, ZoneOverrides>()
   /** The overrides whose zone has yet to be looked up in the world's directory. */
   readonly #unlocated = new Set<OverrideEntry>()
+  #listed: { world: string; list: ReturnType<WorldApi['overrides']> } | null = null
   #calls = 0
 
   constructor(parts: OverrideParts) {
@@ -61,14 +64,25 @@ class Overrides {
     const fault = faultOf(override) ?? (zones.length > 0 ? this.#check(entry, zones) : this.#checkZone(entry))
     if (fault) throw errorOf(object, fault)
     this.#entries.add(entry)
+    this.#listed = null
     for (const zone of zones) this.#overridesOf(zone).add(entry, this.#targetsOf(entry, zone))
     this.#parts.host.invalidate()
     return () => {
       if (!this.#entries.delete(entry)) return
+      this.#listed = null
       this.#unlocated.delete(entry)
       for (const zone of this.#drawn.keys()) this.#byZone.get(zone)?.remove(entry)
       this.#parts.host.invalidate()
     }
+  }
+
+  list(): ReturnType<WorldApi['overrides']> {
+    const world = this.#parts.travel.current.url
+    if (this.#listed?.world !== world) {
+      const own = [...this.#entries].filter((entry) => entry.world === world && entry.ordinal === undefined)
+      this.#listed = { world, list: own.map(({ zone, name, override }) => ({ zone, name, override })) }
+    }
+    return this.#listed.list
   }
 
   setDrawn(zone: BuiltZone, isDrawn: boolean): void {
@@ -169,6 +183,7 @@ export function objects(parts: OverrideParts): ObjectsPlugin {
   const overrides = new Overrides(parts)
   return {
     overrideObject: (object, override) => overrides.add(object, override),
+    overrides: () => overrides.list(),
     zoneShown: (zone: BuiltZone) => overrides.setDrawn(zone, true),
     zoneHidden: (zone: BuiltZone) => overrides.setDrawn(zone, false),
     // Before colliders follow, and again once levels have been swapped.

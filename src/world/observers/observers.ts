@@ -16,7 +16,7 @@ export interface Body extends Traveller {
   isHeld?(): boolean
   /** Set while it is held for a reason that no load will fix. */
   error?(): Error | null
-  player?: Pick<PlayerController, 'pose' | 'status' | 'walkTo'>
+  player?: Pick<PlayerController, 'pose' | 'status' | 'walk'>
 }
 
 export interface ObserversOptions {

@@ -40,7 +40,7 @@ export function addPlayerObserver(parts: PlayerObserverParts, player: PlayerCont
       error: () => keeper.error,
       position: () => player.pose()?.position ?? null,
       place: (destination) => player.place(destination),
-      player: { pose: () => player.pose(), status, walkTo: (to, speed) => player.walkTo(to, speed) },
+      player: { pose: () => player.pose(), status, walk: (points, options) => player.walk(points, options) },
     }),
   ]
   return {

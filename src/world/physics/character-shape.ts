@@ -1,4 +1,4 @@
-import { ALL_GROUPS, CHARACTER } from '../../format/body.ts'
+import { ALL_GROUPS, agentSizeOf, CHARACTER } from '../../format/body.ts'
 import type { CharacterShape } from './character.ts'
 
 /** The feet need this much room under the capsule, in metres, or it would drag on the ground. */
@@ -6,9 +6,9 @@ const LEAST_STEP = 0.05
 
 /** Fills in the defaults, and refuses a shape that cannot stand. */
 export function characterShape(given: Partial<CharacterShape>): CharacterShape {
-  const { height = CHARACTER.height, maxSlope = CHARACTER.slope, collisionGroups = ALL_GROUPS } = given
+  const { radius, height, stepHeight, maxSlope } = agentSizeOf(given)
+  const { collisionGroups = ALL_GROUPS } = given
   const size = height / CHARACTER.height
-  const { radius = CHARACTER.radius * size, stepHeight = CHARACTER.step * size } = given
   if (!(height > 0 && radius > 0 && stepHeight >= 0 && stepHeight < height && Number.isFinite(height + radius))) {
     throw new Error(
       `The player needs a height and a radius above 0, and a stepHeight below its height. They are ${height}, ${radius} and ${stepHeight}.`,

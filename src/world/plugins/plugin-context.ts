@@ -61,6 +61,8 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
       settings.start ??= goalOf(start)
     },
     setGame: (game) => setGame(parts, game),
+    setNavigation: parts.navigation.set,
+    readFile: (name) => travel.current.readFile(name),
     setModeScene: (mode) => setModeScene(travel.current, mode),
     removeObject: (zone, object) => removeObject(world, physics, zone as BuiltZone, object),
     setStatus: (status) => store.setState(status),

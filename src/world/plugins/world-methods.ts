@@ -1,4 +1,6 @@
+import type { Vec3 } from '../../format/space.ts'
 import type { WorldCues } from '../../streaming/state/store.ts'
+import type { RouteWalkOptions, RouteWalkResult } from '../api/player.ts'
 import type { WorldApi } from '../api/world-api.ts'
 import { manifestUrlOf } from '../load/manifest-url.ts'
 import { objectWatcher } from '../objects/watch-objects.ts'
@@ -22,8 +24,24 @@ function emit({ travel, events }: WorldParts, name: keyof WorldCues, event: Worl
 
 export const isAboveZero = (value = 1): boolean => Number.isFinite(value) && value > 0
 
+async function walk(
+  { observers }: WorldParts,
+  caller: string,
+  points: readonly Vec3[],
+  options: RouteWalkOptions,
+): Promise<RouteWalkResult> {
+  const { player } = observers.primaryBody
+  if (!player) throw new Error(`${caller} needs a <Player> in the <World>, or the player plugin.`)
+  if (!points.every((point) => Number.isFinite(point[0] + point[2])) || !isAboveZero(options.speed)) {
+    throw new Error(`${caller} needs a place of three numbers, and a speed above 0.`)
+  }
+  return points.length === 0 ? 'arrived' : player.walk(points, options)
+}
+
 /** The public methods that only pass a call on to one of a world's parts. */
-export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' | 'overrideObject'> {
+export function createWorldMethods(
+  parts: WorldParts,
+): Omit<WorldApi, 'settled' | 'overrideObject' | 'overrides' | 'navigation'> {
   const { host, settings, store, events, travel, zones, observers, readiness, physics, cameraControllers } = parts
   return {
     travel: async (to, options) => travel.travel(goalOf(to, options), settingsOf(options)),
@@ -49,14 +67,9 @@ export function createWorldMethods(parts: WorldParts): Omit<WorldApi, 'settled' 
     pose: observers.pose,
     input: parts.input.input,
     lockInput: parts.input.locks.add,
-    async walkTo(to, { speed } = {}) {
-      const { player } = observers.primaryBody
-      if (!player) throw new Error('walkTo needs a <Player> in the <World>, or the player plugin.')
-      if (!Number.isFinite(to[0]) || !Number.isFinite(to[2]) || !isAboveZero(speed)) {
-        throw new Error('walkTo needs a place of three numbers, and a speed above 0.')
-      }
-      return player.walkTo(to, speed)
-    },
+    walkTo: async (to, { speed } = {}) =>
+      (await walk(parts, 'walkTo', [to], { speed })) === 'arrived' ? 'arrived' : 'blocked',
+    walkAlong: (points, options = {}) => walk(parts, 'walkAlong', points, options),
     takeCamera(controller, priority) {
       const remove = cameraControllers.add(controller, priority)
       host.invalidate()

@@ -1,6 +1,7 @@
 import { type AnimationClip, AnimationMixer, type Object3D } from 'three'
 import { BAKED_KEY, type BakedClip, type BakedNode } from '../../format/extras.ts'
 import type { Model } from '../../render/model/model.ts'
+import type { ModelObjects } from '../../render/objects/model-objects.ts'
 import type { LoadedZone } from '../api/zones.ts'
 import { catalogueOf } from '../objects/catalogue.ts'
 import { matchesSelector } from '../objects/selector.ts'
@@ -18,7 +19,7 @@ function cameraOf(root: Object3D, cutscene: string): Object3D | undefined {
 }
 
 /** A zone's model, as plugins see it. */
-export const loadedZoneOf = (id: string, { root, clips, chunks }: Model): LoadedZone => ({
+export const loadedZoneOf = (id: string, { root, clips, chunks }: Model, objects: ModelObjects): LoadedZone => ({
   id,
   object: root,
   animations: clips,
@@ -27,4 +28,5 @@ export const loadedZoneOf = (id: string, { root, clips, chunks }: Model): Loaded
   idleAnimations: clips.filter((clip) => cutsceneOf(clip) === undefined),
   cutscene: (name) => ({ camera: cameraOf(root, name), clips: clips.filter((clip) => cutsceneOf(clip) === name) }),
   findObjects: (selector = {}) => catalogueOf(root).filter((found) => matchesSelector(selector, found)),
+  isInPlace: (object) => objects.isInPlace(object),
 })

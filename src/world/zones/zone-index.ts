@@ -40,6 +40,7 @@ function describeWorld(manifest: Manifest, url: string): WorldInfo {
     lights,
     layers,
     environmentFeatures: manifest.environmentFeatures ?? ['studio'],
+    navmesh: manifest.navmesh ?? null,
     isPartial: partial,
     modes,
   }

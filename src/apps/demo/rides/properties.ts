@@ -1,13 +1,13 @@
 // The custom properties by which the island's files describe their rides.
 
 /** Where a vehicle's origin is, and its turn about Y in radians. */
-export type Waypoint = [x: number, y: number, z: number, turn: number]
+export type RideWaypoint = [x: number, y: number, z: number, turn: number]
 
 export interface RideProperties {
   /** Its name. */
   ride: string
   /** From stop 0 to stop 1. A route that ends where it began is a round, and has only stop 0. */
-  route: Waypoint[]
+  route: RideWaypoint[]
   seconds: number
   /** Half the size of its floor, along its own X and Z. */
   floor: [x: number, z: number]

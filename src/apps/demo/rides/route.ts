@@ -1,14 +1,14 @@
 import { CatmullRomCurve3, MathUtils, Object3D, Vector3 } from 'three'
-import type { Waypoint } from './properties.ts'
+import type { RideWaypoint } from './properties.ts'
 
-export interface Route {
+export interface RideRoute {
   /** One for a round, and otherwise two. */
   stops: Vector3[]
   /** Puts an object where it is after a share of the journey's time. It starts and stops gently. */
   place(object: Object3D, progress: number): void
 }
 
-export function createRoute(waypoints: Waypoint[]): Route {
+export function createRoute(waypoints: RideWaypoint[]): RideRoute {
   const points = waypoints.map(([x, y, z]) => new Vector3(x, y, z))
   const path = new CatmullRomCurve3(points)
   // With the default of 200, a passenger would feel the speed change from one division to the next.

@@ -1,0 +1,19 @@
+import type { Vec3 } from '../../format/space.ts'
+import type { Agent, AgentObject, AgentOptions, GoToResult, RouteOptions, Routes } from '../../navigation/types.ts'
+
+export interface GoToOptions extends RouteOptions {
+  /** Metres a second. Default: the player's walking speed. */
+  speed?: number
+}
+
+export interface SavedAgentOptions extends AgentOptions {
+  /** Keeps its place in zone state under this name, and puts it back there. */
+  saveAs?: string
+}
+
+/** Routes, agents and the player's own walks, over the navmesh of the world that is open. */
+export interface Navigation extends Routes {
+  addAgent(object: AgentObject, options?: SavedAgentOptions): Agent
+  /** Walks the player to a place, round what is in the way. Any input from the player ends it. */
+  goTo(to: Vec3, options?: GoToOptions): Promise<GoToResult>
+}
