@@ -159,7 +159,7 @@ async function loadFile(task: FileTask): Promise<{ context: FileContext; report:
     inventory,
     store,
     images,
-    paint: createPainter(images),
+    paint: createPainter(images, settings.probe),
     featureAt: createFeatureMeter(images),
     instancedLevels: new Map(),
   }

@@ -114,7 +114,8 @@ interface VertexSamples {
   tint?: Attribute
 }
 
-export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter {
+/** `hasDaylight` says that lightmapped surfaces will be lit by the sky as well. */
+export function createPainter(images: ReadonlyMap<string, StoredImage>, hasDaylight = false): Painter {
   const samplers = new Map<string, TextureSampler>()
   const means = new Map<string, Float64Array>()
 
@@ -156,7 +157,7 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>): Painter
     const geometry = withNormals(source)
     const samples = material ? sampleMaterial(geometry, material, scale) : { tint: geometry.attributes.COLOR_0 }
     const { POSITION, NORMAL } = geometry.attributes
-    const painted = paintVertices(vertexCount(geometry), material, samples)
+    const painted = paintVertices(vertexCount(geometry), material, samples, hasDaylight)
     const values = new Float32Array(vertexCount(geometry)).fill(idOfMaterial(material?.getName() ?? ''))
     const attributes = { POSITION, NORMAL, ...painted, [OBJECT_ID_ATTRIBUTE]: { values, size: 1 } }
     return { attributes, indices: geometry.indices }
@@ -177,6 +178,7 @@ function paintVertices(
   count: number,
   material: Material | null,
   { baseMap, glowMap, dataMap, lightmap, tint }: VertexSamples,
+  hasDaylight: boolean,
 ): Record<'COLOR_0' | '_SURFACE', Attribute> {
   const base = material?.getBaseColorFactor() ?? [1, 1, 1, 1]
   const strength =
@@ -191,6 +193,7 @@ function paintVertices(
 
   const colour = new Float32Array(count * 4)
   const surface = new Float32Array(count * 4)
+  const lights = [0, 0, 0]
   for (let vertex = 0; vertex < count; vertex++) {
     const i = vertex * 4
     let lit = 0
@@ -201,6 +204,7 @@ function paintVertices(
       const baked = lightmap ? albedo * lightmap[i + c] * lightmapFactor : 0
       const light = baked + (unlit ? 0 : emissive[c] * (glowMap?.[i + c] ?? 1))
       colour[i + c] = unlit && lightmap ? light : albedo + light
+      lights[c] = Math.max(light, albedo * LEAST_BAKED_GLOW)
       lit += albedo
       glowing += light
     }
@@ -210,6 +214,11 @@ function paintVertices(
     surface[i + 1] = metalness * (dataMap?.[i + 2] ?? 1)
     surface[i + 2] = unlit ? 1 : Math.max(glowing / (lit + glowing || 1), lightmap ? LEAST_BAKED_GLOW : 0)
     surface[i + 3] = flags
+    if (!lightmap || unlit || hasDaylight) continue
+    // One colour cannot have the hues of both the surface and its light. Here the glow is all that shows, so it wins.
+    const glow = Math.min(1, Math.max(surface[i + 2], ...lights))
+    surface[i + 2] = glow
+    for (let c = 0; c < 3; c++) colour[i + c] = lights[c] / glow
   }
   return { COLOR_0: { values: clamped(colour), size: 4 }, _SURFACE: { values: clamped(surface), size: 4 } }
 }
