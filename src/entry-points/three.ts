@@ -6,6 +6,7 @@ export type { LoadingOverlayOptions } from '../features/loading-overlay/element.
 export { loadingOverlay } from '../features/loading-overlay/loading-overlay.ts'
 export { save } from '../features/save/save.ts'
 export type { SaveOptions } from '../features/save/save-format.ts'
+export { addToolbarButton, type ToolbarButton, type ToolbarButtonOptions } from '../features/toolbar/toolbar.ts'
 export * from '../world/api/index.ts'
 export { createWorld } from '../world/create-world.ts'
 export type { WorldOptions } from '../world/options.ts'
