@@ -152,6 +152,12 @@ export function placesBetween([left, top]: GridPlace, [right, bottom]: GridPlace
   return places
 }
 
+export const sectorsOfPage = (page: GridPlace): GridPlace[] =>
+  placesBetween(
+    page.map((value) => (value - 0.5) * PAGE_SECTORS) as GridPlace,
+    page.map((value) => (value + 0.5) * PAGE_SECTORS - 1) as GridPlace,
+  )
+
 export const sectorsIn = ({ min, max }: Box, tileSize: number): GridPlace[] =>
   placesBetween(sectorOfTile(tileAt(min, tileSize)), sectorOfTile(tileAt(max, tileSize)))
 

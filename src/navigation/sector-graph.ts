@@ -14,7 +14,7 @@ import type { SectorTiles } from './sector-tiles.ts'
 import { type Footing, type PlacedTile, REACH } from './surface.ts'
 import type { Work } from './work.ts'
 
-interface PlacedNode {
+export interface PlacedNode {
   node: Omit<GraphNode, 'position'>
   footing: Footing
 }
@@ -57,7 +57,7 @@ function borderEdgesOf({ surface, place, filter }: SectorTiles, { tile }: Placed
 }
 
 /** One node for each unbroken run of edges, in its middle. */
-function crossingsOf(sector: SectorTiles, tile: PlacedTile): PlacedNode[] {
+export function crossingsOf(sector: SectorTiles, tile: PlacedTile): PlacedNode[] {
   const { surface } = sector
   const runs: BorderEdge[][] = []
   const edges = borderEdgesOf(sector, tile).sort((a, b) => a.from[axisAlong(a.side)] - b.from[axisAlong(b.side)])
