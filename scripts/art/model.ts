@@ -11,7 +11,7 @@ import {
   VertexLayout,
 } from '@gltf-transform/core'
 import { ALL_EXTENSIONS, KHRLightsPunctual } from '@gltf-transform/extensions'
-import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation, Matrix4 } from 'three'
+import { BoxGeometry, type BufferGeometry, Color, type ColorRepresentation, Matrix4, Quaternion, Vector3 } from 'three'
 import type { Vec3 } from '../../src/format/space.ts'
 
 export interface Placement {
@@ -34,6 +34,8 @@ export interface ModelBuilder {
   /** A box of `size`, centred on `at`. */
   box(name: string, size: Vec3, at: Vec3, colour?: ColorRepresentation): Node
   light(name: string, at: Vec3, colour: ColorRepresentation, candela: number): Node
+  /** A camera at `at` that looks at `target`. */
+  camera(name: string, at: Vec3, target: Vec3): Node
   /** Turns a node about one of its own axes, Z by default, once in `seconds`. */
   spin(node: Node, seconds: number, axis?: Vec3): void
   /** A clip of evenly spaced keys. `pose` gives each track's value at a share of its length, from 0 to 1. */
@@ -120,6 +122,13 @@ export function createModel(): ModelBuilder {
         .setColor(rgb(colour))
         .setIntensity(candela)
       return model.add(name, null, { at }).setExtension('KHR_lights_punctual', light)
+    },
+    camera(name, at, target) {
+      const view = new Matrix4().lookAt(new Vector3(...at), new Vector3(...target), new Vector3(0, 1, 0))
+      return model
+        .add(name, null, { at })
+        .setRotation(new Quaternion().setFromRotationMatrix(view).toArray())
+        .setCamera(document.createCamera('Camera').setYFov(0.4).setZNear(0.1).setZFar(100))
     },
     spin(node, seconds, axis = [0, 0, 1]) {
       const pose = (turn: number): number[] => [

@@ -1,12 +1,14 @@
 """Builds the tutorial's yard and house, exports them as it says, and takes a picture of Blender's window.
 
+fixtures/tutorial.ts has the same objects, for tests.
+
     blender --factory-startup --python tutorial.py -- <folder for the zones> <picture>
 """
 import math
 import sys
 
 import bpy
-from mathutils import Euler
+from mathutils import Euler, Vector
 
 FOLDER, PICTURE = sys.argv[sys.argv.index('--') + 1:]
 
@@ -30,7 +32,15 @@ def finish(name, colour):
 
 def box(name, size, at, colour):
     bpy.ops.mesh.primitive_cube_add(size=1, location=at)
-    finish(name, colour).scale = size
+    added = finish(name, colour)
+    added.scale = size
+    return added
+
+
+def camera(name, at, target):
+    rotation = (Vector(target) - Vector(at)).to_track_quat('-Z', 'Y').to_euler()
+    bpy.ops.object.camera_add(location=at, rotation=rotation)
+    bpy.context.object.name = name
 
 
 def build_yard():
@@ -42,6 +52,11 @@ def build_yard():
     bpy.ops.mesh.primitive_cylinder_add(radius=0.4, depth=0.1, location=(2, 1, 1), rotation=(math.pi / 2, 0, 0))
     bpy.ops.object.transform_apply(location=False)
     finish('Coin-nocol', (0.9, 0.6, 0.05))['coin'] = 1
+    sundial = box('Sundial', (0.6, 0.6, 1), (-2, 5, 0.5), (0.6, 0.6, 0.55))
+    sundial['title'] = 'The sundial'
+    sundial['text'] = 'Cut from one stone in 1742.'
+    camera('1 Garden', (0, -5, 1.6), (0, 8, 1.6))
+    camera('2 Pond', (-8, -1, 1.6), (-2, 5, 0.5))
 
 
 def build_house():
@@ -52,6 +67,11 @@ def build_house():
         box('Side', (0.3, 8, 3), (5 * side, 12, 1.5), plaster)
         box('Front', (4, 0.3, 3), (3 * side, 8, 1.5), plaster)
     box('Roof', (11, 9, 0.3), (0, 12, 3.15), (0.45, 0.1, 0.06))
+    painting = box('Painting', (2, 0.1, 1.2), (3, 15.8, 1.6), (0.05, 0.2, 0.35))
+    painting['title'] = 'The harbour at night'
+    painting['text'] = 'Oil on canvas.'
+    painting['link'] = 'https://example.org/harbour'
+    camera('3 Gallery', (2, 11, 1.6), (3, 15.8, 1.6))
 
 
 def take_picture():
@@ -67,7 +87,11 @@ for zone, build in (('yard', build_yard), ('house', build_house)):
     begin_collection(zone)
     build()
     bpy.ops.export_scene.gltf(
-        filepath=f'{FOLDER}/{zone}.glb', use_active_collection=True, export_extras=True, export_apply=True
+        filepath=f'{FOLDER}/{zone}.glb',
+        use_active_collection=True,
+        export_extras=True,
+        export_cameras=True,
+        export_apply=True,
     )
 
 for area in bpy.context.screen.areas:
