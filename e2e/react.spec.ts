@@ -52,6 +52,30 @@ test('<Zone> and useZone follow the life cycle; objects can be found, and their 
   ])
 })
 
+test('agents walk whether they mount before <Navigation> or inside it, and stop as they unmount', async ({
+  page,
+  openApp,
+  publish,
+}) => {
+  const walker = (name, z, speed) => ({ name, from: [0, 0, z], to: [12, 0, z], speed })
+  const resultOf = (name) => page.evaluate(`app.walkers.${name}.result`)
+  const walkers = [walker('early', 0, 0.01)]
+  const show = await openApp(await theRow(publish), { physics: false, walkers })
+  expect((await page.evaluate('app.walkers.early.route')).at(-1)[0]).toBeCloseTo(12)
+
+  const navigation = [walker('quick', 2, 20), walker('slow', -2, 0.01)]
+  await show({ navigation, walkers: [walker('early', 0, 20)] })
+  await page.waitForFunction('app.walkers.quick?.result')
+  expect([await resultOf('early'), await resultOf('quick')]).toEqual(['arrived', 'arrived'])
+  expect(await page.evaluate('app.walkers.quick.ref.current.position.x')).toBeGreaterThan(10)
+  expect(await page.evaluate('app.world.navigation().then((nav) => nav === app.walkers.early.nav)')).toBe(true)
+
+  await show({ navigation: [], walkers: [] })
+  expect(await resultOf('slow')).toBe('superseded')
+  await show({ navigation: [{ ...walker('quick', 2, 0.01), to: [20, 0, 2] }], walkers: [] })
+  await expect.poll(() => page.evaluate('app.walkers.quick.ref.current?.position.x')).toBeGreaterThan(10)
+})
+
 test('a world that is unmounted leaves the heap', async ({ page, openApp, publish, world }) => {
   const show = await openApp(await theRow(publish), { player: true, ambience: true, overlay: true, shadows: true })
   const devTools = await page.context().newCDPSession(page)

@@ -1,7 +1,7 @@
 // An app on the public API, which tests shape through `window.show` and inspect through `window.app`.
 import { Canvas, useFrame, useThree } from '@react-three/fiber'
 import { CuboidCollider, Physics, RigidBody, useRapier } from '@react-three/rapier'
-import { StrictMode, Suspense, useEffect, useRef } from 'react'
+import { StrictMode, Suspense, useEffect, useRef, useState } from 'react'
 import { createRoot } from 'react-dom/client'
 import { unstable_IdlePriority, unstable_scheduleCallback } from 'scheduler'
 import { Game } from 'seamwalk/game/react'
@@ -10,10 +10,13 @@ import {
   Ambience,
   LoadingOverlay,
   LooseThings,
+  Navigation,
   Player,
   Sound,
   Things,
+  useAgent,
   useContentReady,
+  useNavigation,
   useObserver,
   useWorld,
   useZone,
@@ -28,6 +31,7 @@ const app = {
   observers: [],
   mounted: {},
   things: {},
+  walkers: {},
   events: [],
   log: [],
   pointed: [],
@@ -120,6 +124,25 @@ function Drone({ index, at }) {
   return <group ref={ref} position={at} />
 }
 
+/** Asks for a route as it mounts, and walks as soon as it is an agent. */
+function Walker({ name, from, to, speed }) {
+  const ref = useRef(null)
+  const nav = useNavigation()
+  const agent = useAgent(ref, { speed, saveAs: name })
+  app.walkers[name] ??= {}
+  const seen = Object.assign(app.walkers[name], { ref, nav, agent })
+  const [trip] = useState({ from, to })
+  useEffect(() => {
+    seen.route = nav.findRoute(trip.from, trip.to)
+  }, [nav, seen, trip])
+  useEffect(() => {
+    seen.result = agent?.goTo(trip.to)
+  }, [agent, seen, trip])
+  return <group ref={ref} position={trip.from} />
+}
+
+const walkersOf = (list) => list.map((walker) => <Walker key={walker.name} {...walker} />)
+
 /** Calls `app[name]`, if a test has set it, in an ordinary `useFrame`. */
 function EachFrame({ name }) {
   useFrame((_, seconds) => app[name]?.(seconds))
@@ -156,6 +179,8 @@ window.show = ({
   overlay = false,
   watch = [],
   drones = [],
+  walkers = [],
+  navigation,
   sensor,
   raft,
   shadows = false,
@@ -212,6 +237,8 @@ window.show = ({
                 {game && <Match />}
                 {sound && <Sound />}
                 {overlay && <LoadingOverlay />}
+                {walkersOf(walkers)}
+                {navigation && <Navigation>{walkersOf(navigation)}</Navigation>}
                 {watch.map((id) => (
                   <Watch key={id} id={id} />
                 ))}
