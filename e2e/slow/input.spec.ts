@@ -109,6 +109,48 @@ test('sound resumes at the next touch after it was interrupted', async ({ page, 
   expect(await page.evaluate('resumes')).toBe(1)
 })
 
+test.describe('on a phone', () => {
+  test.use({ hasTouch: true, isMobile: true })
+  test('a button answers once to a tap, also while the other thumb walks', async ({ page, publish, openApp }) => {
+    await openApp(await publish(room, 'room'), { player: true })
+    await page.evaluate(() => {
+      const button = document.body.appendChild(document.createElement('button'))
+      button.style.cssText = 'position:fixed;right:0;top:0;width:80px;height:80px'
+      window.clicks = 0
+      button.onclick = () => window.clicks++
+    })
+    const devTools = await page.context().newCDPSession(page)
+    const touch = (type, ...touchPoints) => devTools.send('Input.dispatchTouchEvent', { type, touchPoints })
+    const box = await page.getByRole('button').boundingBox()
+    const [left, right] = [
+      { id: 0, x: 40, y: 120 },
+      { id: 1, x: box.x + 20, y: box.y + 20 },
+    ]
+    const pushed = { ...left, y: 70 }
+    const expectClicks = async (count) => {
+      await frames(page)
+      expect(await page.evaluate('clicks')).toBe(count)
+    }
+
+    await touch('touchStart', left)
+    await touch('touchMove', pushed)
+    await touch('touchStart', pushed, right)
+    await touch('touchEnd', right)
+    await expectClicks(1)
+    expect(await page.evaluate('app.world.input.forward')).toBeGreaterThan(0.9)
+
+    const dragged = { ...right, y: right.y + 50 }
+    await touch('touchStart', pushed, right)
+    await touch('touchMove', pushed, dragged)
+    await touch('touchEnd', dragged)
+    await touch('touchEnd')
+    await expectClicks(1)
+
+    await page.getByRole('button').tap()
+    await expectClicks(2)
+  })
+})
+
 test.describe('on a very wide screen', () => {
   test.use({ viewport: { width: 422, height: 120 } })
   test('the near plane cuts no wall, and is given back in the open', async ({ page, publish, openApp, world }) => {
