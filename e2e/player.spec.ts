@@ -93,7 +93,11 @@ test('a gamepad walks and jumps', async ({ page, publish, world }) => {
 
 test.describe('on a touch screen', () => {
   test.use({ hasTouch: true })
-  test('the left thumb walks, and a tap on the right jumps', async ({ page, publish, world }) => {
+  test('the left thumb walks, and a tap on the right jumps where there is no ground to walk to', async ({
+    page,
+    publish,
+    world,
+  }) => {
     await world.open(await publish(course, 'course'))
     const cdp = await page.context().newCDPSession(page)
     const touch = (type, ...touchPoints) => cdp.send('Input.dispatchTouchEvent', { type, touchPoints, timestamp: 1 })
@@ -104,7 +108,7 @@ test.describe('on a touch screen', () => {
     await touch('touchEnd')
     await expect(page.locator('.seamwalk-stick')).toHaveCount(0)
     await recordFrames(page, async () => {
-      await touch('touchStart', { x: 250, y: 100 })
+      await touch('touchStart', { x: 250, y: 5 })
       await touch('touchEnd')
       await page.waitForFunction(() => window.probe.frames.some(({ player }) => player.position[1] > 0.5))
     })

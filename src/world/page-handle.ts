@@ -3,7 +3,7 @@ import type { GoToResult, RouteOptions } from '../navigation/types.ts'
 import type { Shown } from '../streaming/view/lod-fader.ts'
 import type { LayersResult } from '../streaming/zones/layer-switch.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
-import { CAMERA_PRIORITY } from './api/camera.ts'
+import { CAMERA_PRIORITY, type CameraController } from './api/camera.ts'
 import type { MatchSnapshot } from './api/game.ts'
 import type { Pose, WalkResult } from './api/player.ts'
 import type { TravelOptions, TravelTarget } from './api/travel.ts'
@@ -68,7 +68,7 @@ declare global {
   }
 }
 
-type PageHandleParts = Pick<WorldParts, 'backend' | 'store' | 'travel' | 'observers' | 'physics'>
+type PageHandleParts = Pick<WorldParts, 'host' | 'backend' | 'store' | 'travel' | 'observers' | 'physics'>
 
 function snapshotOf(world: WorldApi, { store, travel, observers }: PageHandleParts): Snapshot {
   const { ready, occupied, zones, held, layers } = store.getState()
@@ -130,10 +130,13 @@ export function pageHandle(world: WorldApi, parts: PageHandleParts, frameLoop: F
   let giveCameraBack = (): void => {}
   const handle = createHandle(world, parts, frameLoop, (position, target) => {
     giveCameraBack()
-    giveCameraBack = world.takeCamera((camera) => {
+    const place: CameraController = (camera) => {
       camera.position.fromArray(position)
       camera.lookAt(...target)
-    }, CAMERA_PRIORITY.look)
+    }
+    giveCameraBack = world.takeCamera(place, CAMERA_PRIORITY.look)
+    // A click may come before the next frame.
+    place(parts.host.camera(), 0)
   })
   return {
     setup() {

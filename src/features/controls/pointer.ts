@@ -1,4 +1,6 @@
+import { MathUtils } from 'three'
 import type { PlayerInput } from '../../world/api/index.ts'
+import { beginDrag, chooseGesture, type Drag, isOnLeft, moveDrag, zoomOfPinch } from './drags.ts'
 import { guardLockingClick } from './locking-click.ts'
 
 export interface PointerOptions {
@@ -15,15 +17,10 @@ const idle = (): Pick<PlayerInput, 'turn' | 'tilt' | 'zoom' | 'jump'> => ({ turn
 const RADIANS_A_PIXEL = { usual: 0.005, firstPersonLocked: 0.0025 }
 /** Pixels from where the thumb came down to full tilt, and to running. */
 const STICK = { radius: 48, run: 84 }
-const TAP = { ms: 300, pixels: 12 }
-
-interface Drag {
-  stick: boolean
-  isMouse: boolean
-  from: { x: number; y: number; time: number }
-  x: number
-  y: number
-}
+/** A tap jumps only if it is as brief as this. */
+const JUMP_TAP_MS = 300
+/** What one notch of a wheel scrolls by. A trackpad sends many smaller steps. */
+const PIXELS_A_NOTCH = 100
 
 function createStickElement(): { show(drag: Drag): void; hide(): void } {
   const ring = document.createElement('div')
@@ -46,7 +43,16 @@ function createStickElement(): { show(drag: Drag): void; hide(): void } {
   }
 }
 
-/** Mouse: drag to look and wheel to zoom, or in first person click to lock the pointer. Touch: the left half is a stick; on the right, drag to look and tap to jump. */
+function notchesOf({ deltaY, deltaMode, ctrlKey }: WheelEvent): number {
+  // A pinch on a trackpad comes as Ctrl and a tenth of the pixels.
+  const notches = deltaMode === 0 ? (deltaY * (ctrlKey ? 10 : 1)) / PIXELS_A_NOTCH : deltaY
+  return MathUtils.clamp(notches, -1, 1)
+}
+
+/**
+ * Mouse: drag to look and wheel to zoom, or in first person click to lock the pointer. Touch: the left half is a stick; on
+ * the right, drag to look and tap to jump; pinch to zoom.
+ */
 export function pointerInput(
   canvas: HTMLElement,
   tuning: () => PointerOptions,
@@ -85,40 +91,40 @@ export function pointerInput(
     pending.turn -= pixelsRight * radiansAPixel
     pending.tilt -= pixelsDown * radiansAPixel
   }
-  function press({ pointerId, pointerType, clientX: x, clientY: y, timeStamp: time }: PointerEvent): void {
-    if (!tuning().controls) return
-    const isMouse = pointerType === 'mouse'
-    const { left, width } = canvas.getBoundingClientRect()
-    const drag = { stick: pointerType === 'touch' && x < left + width / 2, isMouse, from: { x, y, time }, x, y }
-    drags.set(pointerId, drag)
-    if (drag.stick) stickElement.show(drag)
+  function press(event: PointerEvent): void {
+    if (tuning().controls) drags.set(event.pointerId, beginDrag(event))
   }
-  function move({ pointerId, clientX: x, clientY: y, movementX, movementY, buttons }: PointerEvent): void {
+  function move(event: PointerEvent): void {
     // The browser's menu takes the release of a right click.
-    if (buttons === 0 && drags.get(pointerId)?.isMouse) drags.delete(pointerId)
-    const drag = drags.get(pointerId)
+    if (event.buttons === 0 && event.pointerType === 'mouse') drags.delete(event.pointerId)
     // An app that locks the pointer itself gets mouse-look too.
-    if (document.pointerLockElement) look(movementX, movementY)
-    else if (drag && !drag.stick) look(x - drag.x, y - drag.y)
-    if (!drag) return
-    drag.x = x
-    drag.y = y
-    if (drag.stick) stickElement.show(drag)
+    const isLocked = Boolean(document.pointerLockElement)
+    if (isLocked) look(event.movementX, event.movementY)
+    const drag = drags.get(event.pointerId)
+    if (!drag || isLocked) return
+    const { x, y } = drag.is === 'press' ? drag.from : drag
+    const other = [...drags.values()].find((each) => each !== drag)
+    if (moveDrag(drag, event) && drag.is === 'press') chooseGesture(drag, other, canvas.getBoundingClientRect())
+    if (drag.is === 'look') look(drag.x - x, drag.y - y)
+    if (drag.is === 'stick') stickElement.show(drag)
+    if (drag.is === 'pinch' && other) pending.zoom += zoomOfPinch({ x, y }, drag, other)
   }
-  function release({ pointerId, pointerType, timeStamp, type, button }: PointerEvent): void {
+  function release({ pointerId, pointerType, timeStamp, type, button, defaultPrevented }: PointerEvent): void {
     const drag = drags.get(pointerId)
     if (!drag) return
     drags.delete(pointerId)
-    const brief =
-      timeStamp - drag.from.time < TAP.ms && Math.hypot(drag.x - drag.from.x, drag.y - drag.from.y) < TAP.pixels
-    if (drag.stick) stickElement.hide()
-    else if (pointerType === 'touch' && type === 'pointerup' && brief) pending.jump = true
-    if (drag.isMouse && button === 0 && tuning().pointerLock && !document.pointerLockElement) void lock()
+    if (drag.is === 'stick') stickElement.hide()
+    // A tap that something else has used, as one that walks, does not jump too.
+    const isTap = pointerType === 'touch' && type === 'pointerup' && drag.is === 'press' && !defaultPrevented
+    const isBrief = timeStamp - drag.from.time < JUMP_TAP_MS
+    if (isTap && isBrief && !isOnLeft(drag, canvas.getBoundingClientRect())) pending.jump = true
+    if (pointerType === 'mouse' && button === 0 && tuning().pointerLock && !document.pointerLockElement) void lock()
   }
   function wheel(event: WheelEvent): void {
-    if (!tuning().controls || tuning().firstPerson) return
-    event.preventDefault()
-    pending.zoom += Math.sign(event.deltaY)
+    if (!tuning().controls) return
+    // In first person the player's own camera has no use for it, so the page may scroll.
+    if (!tuning().firstPerson) event.preventDefault()
+    pending.zoom += notchesOf(event)
   }
   canvas.addEventListener('pointerdown', press, { signal })
   canvas.addEventListener('wheel', wheel, { signal, passive: false })
@@ -130,8 +136,8 @@ export function pointerInput(
     if (!tuning().controls) letGo()
     else if (canvas.style.touchAction !== 'none') canvas.style.touchAction = 'none'
     if (!tuning().pointerLock) unlock()
-    for (const { stick, from, x, y } of drags.values()) {
-      if (!stick) continue
+    for (const { is, from, x, y } of drags.values()) {
+      if (is !== 'stick') continue
       input.right += (x - from.x) / STICK.radius
       input.forward -= (y - from.y) / STICK.radius
       input.run ||= Math.hypot(x - from.x, y - from.y) > STICK.run

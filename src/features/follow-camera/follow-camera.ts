@@ -7,6 +7,7 @@ import {
   type Plugin,
   type WorldApi,
 } from '../../world/api/index.ts'
+import { ZOOM_STEP } from '../controls/drags.ts'
 import { DrawnSurfaces } from './drawn-surfaces.ts'
 import { eyeHeightOf, lensRadiusOf } from './head.ts'
 import { createNearPlane, type NearPlane } from './near-plane.ts'
@@ -21,7 +22,7 @@ export interface FollowCameraOptions {
   distance(): number
 }
 
-const ZOOM = { step: 1.15, least: 0.1, most: 5 }
+const ZOOM = { least: 0.1, most: 5 }
 /** Radians. For a steeper look upwards the camera only tilts, or it would swing in under the avatar. */
 const STEEPEST_SWING = 0.6
 
@@ -59,7 +60,8 @@ class FollowCamera {
     const pose = world.pose()
     if (!pose) return undefined
     const { flying } = world.store.getState()
-    this.#zoom = MathUtils.clamp(this.#zoom * ZOOM.step ** world.input.zoom, ZOOM.least, ZOOM.most)
+    const steps = this.#options.distance() > 0 ? world.input.zoom : 0
+    this.#zoom = MathUtils.clamp(this.#zoom * ZOOM_STEP ** steps, ZOOM.least, ZOOM.most)
     lookFrom(camera, flying ? this.#options.character.position : this.#placeBehindHead(pose, seconds), pose)
     if (!flying && world.cameraPriority() === CAMERA_PRIORITY.player) this.nearPlane.fit(camera)
     else this.nearPlane.restore()

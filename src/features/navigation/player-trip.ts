@@ -33,6 +33,8 @@ export class PlayerTrip {
     const cancelled = new Promise<GoToResult>((resolve) =>
       this.#abort.signal.addEventListener('abort', () => resolve('superseded')),
     )
+    options.signal?.addEventListener('abort', () => this.cancel(), { signal: this.#abort.signal })
+    if (options.signal?.aborted) this.cancel()
     this.result = Promise.race([cancelled, this.#run()])
   }
 
@@ -81,7 +83,7 @@ export class PlayerTrip {
     cancelled.addEventListener('abort', stop)
     if (cancelled.aborted) stop()
     const route = typeof next === 'object' ? [...points, next.exit] : points
-    const result = await this.#world.walkAlong(route, { speed: this.#options.speed, signal: walk.signal })
+    const result = await this.#world.walkAlong(route, { ...this.#options, signal: walk.signal })
     stopListening()
     cancelled.removeEventListener('abort', stop)
     if (walk.signal.aborted) return cancelled.aborted ? 'superseded' : 'stale'
@@ -114,7 +116,7 @@ export class PlayerTrip {
     const exits = this.#world.zones.known().flatMap((zone) => zone.exits)
     if (!exits.some(({ volume }) => volume.touches(this.#to))) return 'arrived'
     const route = [this.#world.position() as Vec3, this.#to]
-    const result = await this.#world.walkAlong(route, { speed: this.#options.speed, signal: this.#abort.signal })
+    const result = await this.#world.walkAlong(route, { ...this.#options, signal: this.#abort.signal })
     return result === 'superseded' ? result : 'arrived'
   }
 }

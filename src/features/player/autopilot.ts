@@ -3,6 +3,8 @@ import type { Destination, RouteWalkOptions, RouteWalkResult, Vec3 } from '../..
 
 /** Walks a body straight from point to point, and knows when it has arrived or cannot. */
 export interface Autopilot {
+  /** A walk is under way that has asked for `turn`. */
+  turnsView(): boolean
   /** An earlier walk is superseded. */
   walk(points: readonly Vec3[], options: RouteWalkOptions & { speed: number }): Promise<RouteWalkResult>
   /** The velocity on the map for the next `seconds`, or null if no walk is under way. */
@@ -24,6 +26,7 @@ interface Walk {
   points: readonly Vec3[]
   next: number
   speed: number
+  turn?: boolean
   /** The distance to the next point that was left when it last made progress. */
   distanceLeft: number
   secondsStuck: number
@@ -57,11 +60,20 @@ export function createAutopilot(): Autopilot {
   }
 
   return {
-    walk: (points, { speed, signal }) =>
+    turnsView: () => Boolean(walk?.turn),
+    walk: (points, { signal, ...how }) =>
       new Promise((resolve) => {
         if (signal?.aborted) return resolve('superseded')
         end('superseded')
-        const begun: Walk = { points, next: 0, speed, distanceLeft: Infinity, secondsStuck: 0, lastStep: null, resolve }
+        const begun: Walk = {
+          ...how,
+          points,
+          next: 0,
+          distanceLeft: Infinity,
+          secondsStuck: 0,
+          lastStep: null,
+          resolve,
+        }
         walk = begun
         signal?.addEventListener('abort', () => walk === begun && end('superseded'))
       }),

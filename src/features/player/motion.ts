@@ -64,6 +64,11 @@ export class Motion {
     return this.#facing
   }
 
+  /** A walk is under way that has asked for `turn`. */
+  get turnsView(): boolean {
+    return this.#autopilot.turnsView()
+  }
+
   status(): PlayerStatus {
     const isWalking = this.#mode.is === 'walking'
     return {

@@ -15,6 +15,7 @@ import {
   type RouteWalkResult,
   type Vec3,
 } from '../../world/api/index.ts'
+import { prefersReducedMotion } from '../dom.ts'
 import { lookFrom } from '../follow-camera/follow-camera.ts'
 import { eyeHeightOf } from '../follow-camera/head.ts'
 import { type CatchUp, createCatchUp } from './catch-up.ts'
@@ -25,6 +26,8 @@ import type { PlayerTuning } from './tuning.ts'
 const PITCH = { resting: -0.25, lowest: -1.55, highest: 1.55 }
 /** The avatar is hidden while the camera is this near to the line from its feet to its head. */
 const NEAREST_CAMERA = 0.7
+/** How quickly the view follows a walk with `turn`, and the most radians a second. */
+const TURN_WITH_WALK = { response: 3, speed: 1.8 }
 const [head, lens] = [new Vector3(), new Vector3()]
 
 /** The feet take a stair in one step, and the avatar follows smoothly. */
@@ -86,9 +89,9 @@ export class PlayerBody implements PlayerController {
 
   walk(
     points: readonly Vec3[],
-    { speed = this.#tuning.walkSpeed, signal }: RouteWalkOptions,
+    { speed = this.#tuning.walkSpeed, turn, signal }: RouteWalkOptions,
   ): Promise<RouteWalkResult> {
-    return this.#motion.walk(points, { speed, signal })
+    return this.#motion.walk(points, { speed, turn, signal })
   }
 
   place(destination: Destination): void {
@@ -119,6 +122,7 @@ export class PlayerBody implements PlayerController {
     this.#hasJustArrived = false
     followFeet(this.#avatar, this.#character, seconds)
     this.#avatar.rotation.y = motion.facing
+    if (camera) this.#turnWithWalk(seconds)
     if (camera) this.#look(this.#direction.yaw + turn + input.turn, this.#direction.pitch + input.tilt)
     else if (turn !== 0 || motion.facing !== facing) this.#direction.yaw = motion.facing - Math.PI
   }
@@ -152,6 +156,13 @@ export class PlayerBody implements PlayerController {
     if (heading !== null) return { yaw: heading, pitch: 0 }
     const isPictureStale = this.#hasJustArrived && world.cameraPriority() === CAMERA_PRIORITY.player
     return (right || forward) && !isPictureStale ? directionOf(host.camera()) : this.#direction
+  }
+
+  #turnWithWalk(seconds: number): void {
+    if (!this.#motion.turnsView || this.#tuning.cameraDistance > 0 || prefersReducedMotion()) return
+    const angle = MathUtils.euclideanModulo(this.#motion.facing - this.#direction.yaw, 2 * Math.PI) - Math.PI
+    const most = TURN_WITH_WALK.speed * seconds
+    this.#direction.yaw += MathUtils.clamp(MathUtils.damp(0, angle, TURN_WITH_WALK.response, seconds), -most, most)
   }
 
   #restingPitch(): number {

@@ -1,10 +1,8 @@
 import type { Vec3 } from '../../format/space.ts'
 import type { Agent, AgentObject, AgentOptions, GoToResult, RouteOptions, Routes } from '../../navigation/types.ts'
+import type { RouteWalkOptions } from './player.ts'
 
-export interface GoToOptions extends RouteOptions {
-  /** Metres a second. Default: the player's walking speed. */
-  speed?: number
-}
+export interface GoToOptions extends RouteOptions, RouteWalkOptions {}
 
 export interface SavedAgentOptions extends AgentOptions {
   /** Keeps its place in zone state under this name, and puts it back there. */

@@ -32,6 +32,8 @@ export type RouteWalkResult = WalkResult | 'superseded'
 export interface RouteWalkOptions {
   /** Metres a second. Default: the player's walking speed. */
   speed?: number
+  /** In first person, turns the view gently the way that the player walks. Not under reduced motion. */
+  turn?: boolean
   signal?: AbortSignal
 }
 

@@ -1,5 +1,5 @@
 // A world takes plugins, and a plugin is given the world. So their types are in one file.
-import type { Intersection, Material, Object3D, Texture } from 'three'
+import type { Intersection, Material, Object3D, Raycaster, Texture } from 'three'
 import type { StoreApi } from 'zustand/vanilla'
 import type { Marker } from '../../format/markers.ts'
 import type { Vec3 } from '../../format/space.ts'
@@ -92,6 +92,7 @@ export interface WorldApi {
   readonly input: Readonly<PlayerInput>
   /** Has the player ignore all input, until the returned cancel is called. */
   lockInput(): () => void
+  isInputLocked(): boolean
   /** Walks the player in a straight line, ignoring Y. Steering by hand ends it. */
   walkTo(to: Vec3, options?: { speed?: number }): Promise<WalkResult>
   /** The same, from each of some points to the next. */
@@ -112,6 +113,8 @@ export interface WorldApi {
   watchObjects(selector: Selector, listener: ThingListener): () => void
   /** The game that is being played, if there is one. The store's `hasGame` changes with it. */
   game(): RunningGame | null
+  /** Where a ray meets what is drawn of the world, stand-ins included, the nearest first. The app's own objects are left out. */
+  raycast(raycaster: Raycaster): Intersection[]
   /** The exported object that a ray has hit, even if it was merged or instanced. Null for a stand-in, or one with no name. */
   objectAt(intersection: Intersection): ExportedObject | null
   /** Hides, tints or switches off one exported object, whenever its zone is drawn. Returns the cancel. Throws if it cannot. */

@@ -67,6 +67,7 @@ export function createWorldMethods(
     pose: observers.pose,
     input: parts.input.input,
     lockInput: parts.input.locks.add,
+    isInputLocked: () => parts.input.locks.isLocked,
     walkTo: async (to, { speed } = {}) =>
       (await walk(parts, 'walkTo', [to], { speed })) === 'arrived' ? 'arrived' : 'blocked',
     walkAlong: (points, options = {}) => walk(parts, 'walkAlong', points, options),
@@ -83,6 +84,7 @@ export function createWorldMethods(
     store,
     watchObjects: (selector, listener) => parts.plugins.add(objectWatcher(selector, listener)),
     game: () => parts.game.current,
+    raycast: (raycaster) => raycaster.intersectObject(parts.root),
     objectAt: (intersection) => travel.current.zones.objectAt(intersection),
     groundAt: (position) => ({
       height: physics?.groundBelow(position, Infinity) ?? null,
