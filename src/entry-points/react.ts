@@ -16,6 +16,14 @@ export type { WorldProps } from '../react/open-world.tsx'
 export { Player, type PlayerProps } from '../react/player.tsx'
 export type { WorldPointerEvent } from '../react/pointer-events.tsx'
 export { Things, type ThingsProps } from '../react/things.tsx'
+export {
+  ClickToEnter,
+  type ClickToEnterProps,
+  ClickToWalk,
+  type ClickToWalkProps,
+  Overview,
+  type OverviewProps,
+} from '../react/visiting.ts'
 export { World } from '../react/world.tsx'
 export { Zone, type ZoneProps } from '../react/zone.tsx'
 export type { ObjectOverride } from '../render/objects/model-objects.ts'

@@ -3,7 +3,7 @@ import type { Navigation, Vec3 } from '../../world/api/index.ts'
 import { type Surfaces, UP } from './surfaces.ts'
 
 /** What to ask of `goTo`, and where that walk would end. */
-export interface Goal {
+export interface WalkGoal {
   to: Vec3
   nearest: boolean
   end: Vector3
@@ -18,7 +18,7 @@ function isOnSameSide(surfaces: Surfaces, place: Vector3, end: Vector3): boolean
 }
 
 /** The navmesh's own ground for a place, which is quick to find. There may be no way to it. */
-export async function groundGoal(navigation: Navigation, surfaces: Surfaces, place: Vector3): Promise<Goal | null> {
+export async function groundGoal(navigation: Navigation, surfaces: Surfaces, place: Vector3): Promise<WalkGoal | null> {
   const to = place.toArray()
   const ground = await navigation.nearestGround(to)
   const end = ground && new Vector3(...ground)
@@ -30,7 +30,7 @@ export async function reachableGoal(
   navigation: Navigation,
   surfaces: Surfaces,
   { from, place, eye }: { from: Vec3; place: Vector3; eye: Vector3 },
-): Promise<Goal | null> {
+): Promise<WalkGoal | null> {
   // From a shelf, the nearest ground is often behind the wall. That of a place a metre nearer is in front of it.
   const nearer = eye.clone().sub(place).setY(0).clampLength(0, 1).add(place)
   for (const to of [place.toArray(), nearer.toArray()]) {
