@@ -1,7 +1,7 @@
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { navigation } from '../features/navigation/navigation.ts'
-import type { Agent, AgentObject } from '../navigation/types.ts'
 import type { Navigation as NavigationApi, SavedAgentOptions, WorldApi } from '../world/api/index.ts'
+import type { Agent, AgentObject } from '../world/api/navigation.ts'
 import { useEnclosingWorld } from './context.ts'
 
 /** The one plugin of a world's components. It runs while any of them is mounted, so their order does not matter. */

@@ -2,6 +2,8 @@ import type { Vec3 } from '../../format/space.ts'
 import type { Agent, AgentObject, AgentOptions, GoToResult, RouteOptions, Routes } from '../../navigation/types.ts'
 import type { RouteWalkOptions } from './player.ts'
 
+export type { Agent, AgentObject }
+
 export interface GoToOptions extends RouteOptions, RouteWalkOptions {}
 
 export interface SavedAgentOptions extends AgentOptions {
