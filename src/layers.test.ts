@@ -17,8 +17,8 @@ const MAY_IMPORT = {
   react: ['world', 'rapier', 'features'],
   match: ['format', 'tasks', 'streaming', 'world', 'features', 'react'],
   bake: ['format', 'tasks', 'streaming', 'navigation', 'match'],
-  tools: ['format', 'tasks', 'streaming', 'match', 'bake'],
-  testing: ['format', 'streaming', 'world', 'tools'],
+  tools: ['format', 'tasks', 'streaming', 'navigation', 'match', 'bake'],
+  testing: ['format', 'streaming', 'navigation', 'world', 'tools'],
   'entry-points': [
     'format',
     'streaming',

@@ -41,6 +41,8 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'neighbourLaye
   detailFiles: string[]
   /** The chunks whose blockouts lack something, for `check`. */
   lost: MeasuredChunk[]
+  /** The bounds of the way of each solid that a clip moves, for `check`. */
+  rides: Box[]
   draws: number
   lights: LightCounts
   spawns: Named<Start>[]
@@ -101,6 +103,7 @@ export async function bakeZone(
     draws: closeup.draws,
     inexact: inexact.length > 0 ? { chunks: inexact, draws: closeup.draws } : undefined,
     lost: chunks.filter(({ lost }) => lost.length > 0),
+    rides: contents.rides,
     triangles: trianglesOfInstances(instances.filter(isInCloseup)),
     blockout: blockout?.asset ?? null,
     blockoutTriangles: blockout?.triangles ?? 0,

@@ -40,7 +40,8 @@ const WORTH_THREADS = 12
 /** Origins lie on a grid of this many tiles, so that they stay as a world grows. */
 const ORIGIN_TILES = 256
 
-function areaOf({ solid, sea, start }: LinkedZone): Box {
+/** The part of a solid zone that has a navmesh. */
+export function navmeshAreaOf({ solid, sea, start }: LinkedZone): Box {
   const all = solid as Box
   if (widthOf(all) <= WIDEST_NAVMESH) return all
   const { min, max } = grow(pointBox(sea?.land ? centreOf(sea.land) : start.position), WIDEST_NAVMESH / 2)
@@ -67,7 +68,7 @@ function inputsOf(
   const inputs = new Map<string, SectorInput>()
   for (const zone of zones.filter(({ closeup }) => closeup.colliders)) {
     const { id, source: file, layer, closeup, movableSolids } = zone
-    const area = grow(areaOf(zone), (BORDER_CELLS * tileSize) / TILE_CELLS)
+    const area = grow(navmeshAreaOf(zone), (BORDER_CELLS * tileSize) / TILE_CELLS)
     // The close-up's own file is left out, so that a new colour or texture bakes no sector.
     const source: SolidSource = { id, file, layer, colliders: closeup.colliders as string, movableSolids, area }
     for (const place of sectorsIn(area, tileSize)) {

@@ -15,10 +15,10 @@ import { Navmesh, type Sector } from '../../navigation/navmesh.ts'
 import { groundNear } from '../../navigation/places.ts'
 import { crossingsOf, nodesAcross } from '../../navigation/sector-graph.ts'
 import type { SectorTiles } from '../../navigation/sector-tiles.ts'
-import { REACH, reachAround } from '../../navigation/surface.ts'
+import { type NavmeshShape, REACH, reachAround } from '../../navigation/surface.ts'
 import { type Work, WorkRunner } from '../../navigation/work.ts'
 import type { FileStore } from '../file-store.ts'
-import { areaOfPolygon, boundaryOfPolygon, cornersOfPolygon, patchesOf } from './patches.ts'
+import { areaOfPolygon, boundaryOfPolygon, cornersOfPolygon, patchesOf, trianglesOfPolygon } from './patches.ts'
 
 /** All that can be walked to from one place, without a path. */
 export interface Ground {
@@ -34,6 +34,8 @@ export interface GroundPolygon {
   corners: Vec3[]
   /** Where its ground ends, which is about the agent's radius from a wall or a drop. Each runs the way of `corners`. */
   boundary: [Vec3, Vec3][]
+  /** They cover it, and follow the ground. */
+  triangles(): Vec3[][]
 }
 
 export interface GroundsOptions {
@@ -112,6 +114,10 @@ export class Grounds {
     this.#doorsOpen = doorsOpen
   }
 
+  async shape(): Promise<NavmeshShape> {
+    return (await this.#current()).index
+  }
+
   /** For each polygon within reach of a place, its nearest point and its ground. The nearest comes first. */
   async near(place: Vec3, reach = REACH): Promise<{ position: Vec3; ground: Ground }[]> {
     const { index } = await this.#current()
@@ -134,6 +140,7 @@ export class Grounds {
         ground: grounds[number],
         corners: cornersOfPolygon(surface, polygon),
         boundary: boundaryOfPolygon(surface, polygon),
+        triangles: trianglesOfPolygon(surface, polygon),
       }))
     })
   }

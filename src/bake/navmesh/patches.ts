@@ -34,6 +34,23 @@ export function cornersOfPolygon(surface: NavSurface, polygon: NodeRef): Vec3[] 
   return polys[polyIndex].vertices.map((at) => surface.toWorld(vertices.slice(at * 3, at * 3 + 3) as Vec3))
 }
 
+/** Gives the triangles that have a polygon's heights, even once its tile is no longer on the surface. */
+export function trianglesOfPolygon(surface: NavSurface, polygon: NodeRef): () => Vec3[][] {
+  const { tileId, polyIndex } = getNodeByRef(surface.mesh, polygon)
+  const { polys, vertices, detailMeshes, detailVertices, detailTriangles }: NavMeshTile = surface.mesh.tiles[tileId]
+  const corners = polys[polyIndex].vertices
+  const { verticesBase, trianglesBase, trianglesCount } = detailMeshes[polyIndex]
+  const read = (from: number[], at: number): Vec3 => surface.toWorld(from.slice(at * 3, at * 3 + 3) as Vec3)
+  const pointAt = (index: number): Vec3 =>
+    index < corners.length
+      ? read(vertices, corners[index])
+      : read(detailVertices, verticesBase + index - corners.length)
+  return () =>
+    Array.from({ length: trianglesCount }, (_, i) =>
+      [0, 1, 2].map((corner) => pointAt(detailTriangles[(trianglesBase + i) * 4 + corner])),
+    )
+}
+
 /** Square metres on the map. */
 export function areaOfPolygon([first, ...rest]: readonly Vec3[]): number {
   const twice = rest

@@ -31,6 +31,8 @@ export interface ZoneContents extends PathEnds {
   instances: MeshInstance[]
   spawns: Named<Start>[]
   cutscenes: Cutscene[]
+  /** The bounds of the way of each solid that a clip moves. */
+  rides: Box[]
 }
 
 /** What leaves its zone by fewer metres, as a door does that opens outwards, needs no trigger of its own. */
@@ -53,7 +55,10 @@ export function assignToZones(
   const authoredTriggers = cells.length === 1 ? inventory.triggers.map(triggerOf) : []
   const zones = cells.map((cell) => zoneOfCell(cell, source, authoredTriggers, settings))
 
-  for (const zone of zones) coverRides(zone, inventory, settings.margin)
+  for (const zone of zones) {
+    zone.rides = sweptBoundsOf(zone.instances, inventory)
+    coverRides(zone, settings.margin)
+  }
   for (const spawn of inventory.spawns) {
     const zone = nearestCell(zones, spawn.position)
     zone.spawns.push({ zone: zone.id, ...spawn })
@@ -92,12 +97,13 @@ function zoneOfCell(cell: Cell, source: string, authoredTriggers: Trigger[], set
     entrances: [],
     exits: [],
     cutscenes: [],
+    rides: [],
   }
 }
 
 /** A ferry exists only while its zone is attached, so the zone gets a trigger along all of the ferry's way. */
-function coverRides({ instances, bounds, triggers }: ZoneContents, inventory: Inventory, margin: number): void {
-  const swept = sweptBoundsOf(instances, inventory)
+function coverRides({ rides, bounds, triggers }: ZoneContents, margin: number): void {
+  const swept = union(rides)
   if (isEmpty(swept) || containsBox(grow(bounds, LEAST_RIDE), swept)) return
   triggers.push({ box: roundedOutwards(grow(swept, margin)) })
 }
