@@ -17,6 +17,16 @@ export { Player, type PlayerProps } from '../react/player.tsx'
 export type { WorldPointerEvent } from '../react/pointer-events.tsx'
 export { Things, type ThingsProps } from '../react/things.tsx'
 export {
+  CanvasLabel,
+  type CanvasLabelProps,
+  Notes,
+  type NotesProps,
+  Places,
+  type PlacesProps,
+  ShareLink,
+  type ShareLinkProps,
+} from '../react/tour.ts'
+export {
   ClickToEnter,
   type ClickToEnterProps,
   ClickToWalk,

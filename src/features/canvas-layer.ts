@@ -15,28 +15,33 @@ const STYLE = `
 
 export interface CanvasLayer {
   element: HTMLElement
+  /** In CSS pixels. Reading it forces no layout. */
+  size: Readonly<{ width: number; height: number }>
   dispose(): void
 }
 
-/** A browser sends no click for a second finger, as while the first one walks. */
-function clickWithSecondFinger({ pointerType, isPrimary, target, clientX, clientY }: PointerEvent): void {
-  if (pointerType !== 'touch' || isPrimary) return
-  const button = (target as Element).closest('button')
-  if (button?.contains(document.elementFromPoint(clientX, clientY))) button.click()
+/** Leaves the keys that scroll, press and choose to a panel, so that they do not steer the player too. */
+export function keepKeysIn(panel: HTMLElement, onEscape: () => void): void {
+  panel.addEventListener('keydown', (event) => {
+    if (event.key === 'Escape') onEscape()
+    if (/^(Arrow|Page)|^(Home|End|Enter|Escape| )$/.test(event.key)) event.stopPropagation()
+  })
 }
 
 /** An element of the canvas's size that lies over it, and follows it in the tab order. `css` is added for as long. */
 export function createCanvasLayer(canvas: HTMLElement, css: string): CanvasLayer {
-  const layer = element('div', { className: 'seamwalk-layer', onpointerup: clickWithSecondFinger })
+  const layer = element('div', { className: 'seamwalk-layer' })
   // react-three-fiber listens on the canvas's parent, and would take this for a press on the scene.
   layer.addEventListener('pointerdown', (event) => event.stopPropagation())
   // A clicked button would take the focus, and Space would then press it again in place of jumping.
   layer.addEventListener('mousedown', (event) => {
     if ((event.target as Element).closest('button')) event.preventDefault()
   })
+  const size = { width: 0, height: 0 }
   const resizes = new ResizeObserver(() => {
     if (canvas.parentNode !== layer.parentNode) canvas.after(layer)
     const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = canvas
+    Object.assign(size, { width: offsetWidth, height: offsetHeight })
     layer.style.inset = `${offsetTop}px auto auto ${offsetLeft}px`
     layer.style.width = `${offsetWidth}px`
     layer.style.height = `${offsetHeight}px`
@@ -49,6 +54,7 @@ export function createCanvasLayer(canvas: HTMLElement, css: string): CanvasLayer
   canvas.after(layer)
   return {
     element: layer,
+    size,
     dispose() {
       resizes.disconnect()
       layer.remove()

@@ -20,6 +20,8 @@ export interface Marker<Id extends string = string> {
   pitch: number
   /** Of a perspective camera: degrees from the bottom of the picture to its top, as three has it. */
   fov?: number
+  /** Of a camera: the cutscene that is seen through it. */
+  cutscene?: string
 }
 
 /** Says which files hold the markers that a look-up could want. */
@@ -28,6 +30,8 @@ export interface MarkerDirectory {
   slots: string[]
   /** Each custom property, with the slots in which some marker has it. */
   properties: [name: string, slots: number[]][]
+  /** A file of all the cameras once more, if there are any, since every visit to the viewer asks for them. */
+  cameras?: string
 }
 
 /** All that a selector may leave off the end of a name: tags, and Blender's `.001`. */

@@ -16,10 +16,12 @@ export function writeMarkers(markers: readonly Marker[], store: FileStore): { di
       slotsByProperty.set(name, (slotsByProperty.get(name) ?? new Set<number>()).add(slot))
     }
   }
+  const cameras = markers.filter(({ kind }) => kind === 'camera')
   const content: MarkerDirectory = {
     slots: lists.map((list) => store.put(JSON.stringify(list), 'json')),
     properties: [...slotsByProperty].map(([name, slots]) => [name, [...slots]]),
+    cameras: cameras.length > 0 ? store.put(JSON.stringify(cameras), 'json') : undefined,
   }
   const directory = store.put(JSON.stringify(content), 'json')
-  return { directory, files: [directory, ...content.slots] }
+  return { directory, files: [directory, ...content.slots, ...(content.cameras ? [content.cameras] : [])] }
 }

@@ -1,6 +1,6 @@
 import type { Node } from '@gltf-transform/core'
 import { Euler, MathUtils, Matrix4 } from 'three'
-import { BAKED_KEY } from '../../format/extras.ts'
+import { BAKED_KEY, type BakedNode } from '../../format/extras.ts'
 import type { Marker } from '../../format/markers.ts'
 import type { Vec3 } from '../../format/space.ts'
 import { impliedOf } from '../extensions/implied.ts'
@@ -11,9 +11,18 @@ import type { ZoneContents } from './zone-contents.ts'
 /** Adding 0 turns -0 into 0. */
 const rounded = (value: number): number => Math.round(value * 1e5) / 1e5 + 0
 
+/** Blender before 3.2 gives a camera a node of its own, below the one that has its object's name and properties. */
+function objectOfCamera(node: Node): Node {
+  const parent = node.getParentNode()
+  if (!node.getCamera() || !parent || parent.getMesh() || parent.getCamera()) return node
+  const isMadeUp = ['', `${parent.getName()}_Orientation`, `Correction_${parent.getName()}`].includes(node.getName())
+  return isMadeUp && parent.listChildren().length === 1 ? parent : node
+}
+
 function kindOf({ node, annotation }: SourceNode, joints: ReadonlySet<Node>): Marker['kind'] | null {
   if (annotation.role === 'spawn') return 'spawn'
   if (node.getCamera()) return 'camera'
+  if (node.listChildren().some((child) => objectOfCamera(child) === node)) return null
   if (node.getMesh() || impliedOf(node).wasJoined) return null
   return node.getExtension('KHR_lights_punctual') || joints.has(node) ? null : 'empty'
 }
@@ -43,9 +52,19 @@ export function markersOf({ id, placeables }: ZoneContents, joints: ReadonlySet<
   return sources.flatMap((source) => {
     const { node } = source
     const kind = kindOf(source, joints)
-    if (!kind || !node.getName()) return []
+    const object = objectOfCamera(node)
+    if (!kind || !object.getName()) return []
     const { position, yaw, pitch } = poseOf(source)
     const pose = { position: position.map(rounded) as Vec3, yaw: rounded(yaw), pitch: rounded(pitch) }
-    return { kind, zone: id, name: node.getName(), properties: propertiesOf(node), ...pose, fov: fovOf(node) }
+    const cutscene = (node.getExtras()?.[BAKED_KEY] as BakedNode | undefined)?.cutscene
+    return {
+      kind,
+      zone: id,
+      name: object.getName(),
+      properties: propertiesOf(object),
+      ...pose,
+      fov: fovOf(node),
+      cutscene,
+    }
   })
 }

@@ -1,5 +1,5 @@
 import {
-  type Box3,
+  Box3,
   Color,
   type ColorRepresentation,
   type InstancedMesh,
@@ -140,6 +140,22 @@ export class ModelObjects {
   boundsOfStatic(empty: Object3D): Box3 | null {
     const id = this.#staticIdOf(empty)
     return id === undefined ? null : boundsOfParts(this.#draws.partsOf(id))
+  }
+
+  /** Unlike three's `setFromObject`, it gives no merged object a geometry of its own. */
+  boundsOf(object: Object3D): Box3 | null {
+    const bounds = this.boundsOfStatic(object) ?? new Box3()
+    object.updateWorldMatrix(true, true)
+    object.traverse((below) => {
+      const id = this.#idOf.get(below)
+      if (id !== undefined && this.#merged.has(below)) {
+        const motion = this.#merged.restMatrixOf(below).clone().invert().premultiply(below.matrixWorld)
+        bounds.union(boundsOfParts(this.#draws.partsOf(id)).applyMatrix4(motion))
+      } else if ('isMesh' in below) {
+        bounds.expandByObject(below)
+      }
+    })
+    return bounds.isEmpty() ? null : bounds
   }
 
   /** Why an override could not take effect, and what to do about it. Null if it can. */

@@ -44,6 +44,12 @@ export async function readZone(source: IndexSource, id: string): Promise<ZoneEnt
   return (await readZones(source, pages)).find((zone) => zone.id === id)
 }
 
+export async function readCameras({ manifest, readJson }: IndexSource): Promise<Marker[]> {
+  if (!manifest.markers) return []
+  const { cameras } = (await readJson(manifest.markers)) as MarkerDirectory
+  return cameras ? ((await readJson(cameras)) as Marker[]) : []
+}
+
 /** All markers that have the name and the property, among others that share their files. */
 export async function readMarkers(source: IndexSource, name?: string, property?: string): Promise<Marker[]> {
   if (!source.manifest.markers) return []

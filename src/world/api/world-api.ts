@@ -33,7 +33,16 @@ import type {
 } from './player.ts'
 import type { TravelOptions, TravelTarget } from './travel.ts'
 import type { ZoneDataLoader } from './zone-data.ts'
-import type { LayerName, LoadedZone, PathExit, ThingListener, WorldInfo, ZoneId, Zones } from './zones.ts'
+import type {
+  LayerName,
+  LoadedZone,
+  MarkerSelector,
+  PathExit,
+  ThingListener,
+  WorldInfo,
+  ZoneId,
+  Zones,
+} from './zones.ts'
 
 declare global {
   /** An app adds a key for each channel of its own, with the type of its events. */
@@ -73,7 +82,7 @@ export interface WorldApi {
   zones: Zones
   cache: WorldCache
   /** The named empties, cameras and spawns that a selector picks, or all. It loads no zone. */
-  findMarkers(selector?: Selector): Promise<Marker<ZoneId>[]>
+  findMarkers(selector?: MarkerSelector): Promise<Marker<ZoneId>[]>
   /** Keeps a zone ready wherever the observers are. Returns the cancel. */
   pin(zone: ZoneId): () => void
   /** Keeps all that is loaded now from being freed, wherever the observers go. Returns the cancel. */

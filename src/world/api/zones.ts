@@ -1,6 +1,7 @@
 import type { AnimationClip, AnimationMixer, Box3, Light, Object3D, Vector3 } from 'three'
 import type { EnvironmentFeature } from '../../format/environment.ts'
 import type { Ambience, LightCounts, ModeScene } from '../../format/manifest.ts'
+import type { Marker } from '../../format/markers.ts'
 import type { Site } from '../../format/site.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { ZoneState } from '../../streaming/zones/life-cycle.ts'
@@ -21,6 +22,11 @@ export type SiteInfo = Readonly<Site>
 
 /** The name of a layer, which is typed as a zone's id is. */
 export type LayerName = [keyof SeamwalkLayers] extends [never] ? string : keyof SeamwalkLayers & string
+
+/** Which markers are meant. All that is given must hold. */
+export interface MarkerSelector extends Selector {
+  kind?: Marker['kind']
+}
 
 /** A baked world. It is the same object until another world, or a new bake of it, has opened. */
 export interface WorldInfo {
@@ -116,6 +122,8 @@ export interface LoadedZone extends ZoneContent {
   findObjects(selector?: Selector): FoundObject[]
   /** Whether an addressable object is solid, and it and all below it are where they were exported. */
   isInPlace(object: Object3D): boolean
+  /** The bounds in the world of one of its objects and all below it, merged or not. Null if that draws nothing. */
+  boundsOf(object: Object3D): Box3 | null
 }
 
 /** An object of an attached zone. */

@@ -29,4 +29,5 @@ export const loadedZoneOf = (id: string, { root, clips, chunks }: Model, objects
   cutscene: (name) => ({ camera: cameraOf(root, name), clips: clips.filter((clip) => cutsceneOf(clip) === name) }),
   findObjects: (selector = {}) => catalogueOf(root).filter((found) => matchesSelector(selector, found)),
   isInPlace: (object) => objects.isInPlace(object),
+  boundsOf: (object) => objects.boundsOf(object),
 })
