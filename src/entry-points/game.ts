@@ -9,6 +9,7 @@ export {
   type Player,
   type Round,
   type RoundRules,
+  type Steering,
   type Team,
   type Timer,
 } from '../match/rules/mode.ts'

@@ -227,6 +227,8 @@ export interface ModeScene {
   asset: AssetRef
   spawns: SpawnPoint[]
   volumes: Volume[]
+  /** The bounds of its largest solid objects. */
+  solids?: Box[]
 }
 
 /** A scene goes by an id that no zone can have. */

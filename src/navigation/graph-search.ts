@@ -83,6 +83,7 @@ function* entranceOf(navmesh: Navmesh, path: PathLink): Work<NodeInSector | unde
 class GraphSearch {
   readonly #navmesh: Navmesh
   readonly #goal: RouteEnd
+  readonly #paths: readonly PathLink[]
   readonly #queue = new FlatQueue<Visit>()
   readonly #best = new Map<GraphNode, Visit>()
   /** Any route that takes a path has at least this far to go from its last one. */
@@ -93,10 +94,11 @@ class GraphSearch {
    */
   #flood: { open: NodeInSector[]; seen: Set<GraphNode> } | null
 
-  constructor(navmesh: Navmesh, start: RouteEnd, goal: RouteEnd) {
+  constructor(navmesh: Navmesh, start: RouteEnd, goal: RouteEnd, paths: readonly PathLink[]) {
     this.#navmesh = navmesh
     this.#goal = goal
-    this.#afterPaths = navmesh.paths.reduce(
+    this.#paths = paths
+    this.#afterPaths = paths.reduce(
       (least, { entrance }) => Math.min(least, PATH_METRES + distance(entrance, goal.position)),
       Infinity,
     )
@@ -128,7 +130,7 @@ class GraphSearch {
     }
     for (const next of yield* nodesOverBorder(this.#navmesh, node)) this.#offer(visit, next, 0)
     const { exit } = graphNodeOf(node)
-    const path = exit === undefined ? undefined : this.#navmesh.paths.find(({ id }) => id === exit)
+    const path = exit === undefined ? undefined : this.#paths.find(({ id }) => id === exit)
     const entrance = path && (yield* entranceOf(this.#navmesh, path))
     if (entrance) this.#offer(visit, entrance, PATH_METRES, path)
   }
@@ -153,7 +155,7 @@ class GraphSearch {
   #estimateFrom(position: Vec3): number {
     let least = distance(position, this.#goal.position)
     if (least <= this.#afterPaths) return least
-    for (const { exit } of this.#navmesh.paths) {
+    for (const { exit } of this.#paths) {
       least = Math.min(least, boxDistance(pointBox(position), exit) + this.#afterPaths)
     }
     return least
@@ -181,6 +183,10 @@ function waypointsTo(last: Visit): Waypoint[] {
   return waypoints.reverse()
 }
 
-/** From the start to the goal, both included. Null if there is no way. */
-export const searchGraph = (navmesh: Navmesh, start: RouteEnd, goal: RouteEnd): Work<Waypoint[] | null> =>
-  new GraphSearch(navmesh, start, goal).run()
+/** From the start to the goal, both included, with any of `paths`. Null if there is no way. */
+export const searchGraph = (
+  navmesh: Navmesh,
+  start: RouteEnd,
+  goal: RouteEnd,
+  paths: readonly PathLink[],
+): Work<Waypoint[] | null> => new GraphSearch(navmesh, start, goal, paths).run()

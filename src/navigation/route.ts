@@ -70,12 +70,18 @@ export class Route {
   }
 }
 
-function* planBetween(navmesh: Navmesh, from: GroundPoint, goals: GroundPoint[], tries: number): Work<Route | null> {
+function* planBetween(
+  navmesh: Navmesh,
+  from: GroundPoint,
+  goals: GroundPoint[],
+  { nearest, paths = true }: RouteOptions,
+): Work<Route | null> {
+  const tries = nearest ? MOST_GOALS : 1
   const start = yield* routeEndAt(navmesh, from)
   let left = goals
   for (let i = 0; i < tries && left.length > 0; i++) {
     const goal = yield* routeEndAt(navmesh, left[0])
-    const waypoints = yield* searchGraph(navmesh, start, goal)
+    const waypoints = yield* searchGraph(navmesh, start, goal, paths ? navmesh.paths : [])
     if (waypoints) return new Route(navmesh, waypoints)
     left = left.filter(({ footing }) => !goal.distances.has(footing.polygon))
   }
@@ -83,9 +89,9 @@ function* planBetween(navmesh: Navmesh, from: GroundPoint, goals: GroundPoint[],
 }
 
 /** Null if either place has no ground within reach, or if there is no way between them. */
-export function planRoute(navmesh: Navmesh, from: Vec3, to: Vec3, { nearest }: RouteOptions = {}): Work<Route | null> {
+export function planRoute(navmesh: Navmesh, from: Vec3, to: Vec3, options: RouteOptions = {}): Work<Route | null> {
   return withGroundNear(navmesh, from, function* ([start]) {
     if (!start) return null
-    return yield* withGroundNear(navmesh, to, (goals) => planBetween(navmesh, start, goals, nearest ? MOST_GOALS : 1))
+    return yield* withGroundNear(navmesh, to, (goals) => planBetween(navmesh, start, goals, options))
   })
 }

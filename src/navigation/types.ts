@@ -6,6 +6,16 @@ export type GoToResult = 'arrived' | 'unreachable' | 'superseded'
 export interface RouteOptions {
   /** If the ground nearest to the goal cannot be reached, as a table cannot, takes the nearest within reach that can. */
   nearest?: boolean
+  /** False takes no path between places. */
+  paths?: boolean
+}
+
+/** A convex piece of the navmesh. */
+export interface NavmeshPolygon {
+  /** Three points each, which follow the ground. */
+  triangles: Vec3[][]
+  /** False while a door or a layer closes it. */
+  isOpen: boolean
 }
 
 /** What an agent moves: one of three's objects, or anything of this shape. It is placed in world coordinates. */

@@ -1,15 +1,18 @@
 import { Vector3 } from 'three'
 import { ConvexHull } from 'three/addons/math/ConvexHull.js'
 import { boundsOfTrigger, type ModeScene, type SpawnPoint, type Trigger, type Volume } from '../../format/manifest.ts'
-import { cornersOf } from '../../format/space.ts'
+import { type Box, cornersOf, footprintOf, type Vec3 } from '../../format/space.ts'
 import { BakeError } from '../bake-error.ts'
 import { tagsOf } from '../zone/annotate.ts'
-import type { Inventory, StandingPoint } from '../zone/inventory.ts'
+import { type Inventory, meshInstancesIn, type StandingPoint } from '../zone/inventory.ts'
 import type { SourceNode } from '../zone/source-node.ts'
 import { triggerOf } from '../zone/triggers.ts'
 
-/** What the rules need of a mode's scene: its spawn points and its triggers. */
-export type SpawnsAndVolumes = Pick<ModeScene, 'spawns' | 'volumes'>
+/** What the rules need of a mode's scene: its spawn points, its triggers, and where it is solid. */
+export type SpawnsAndVolumes = Pick<ModeScene, 'spawns' | 'volumes' | 'solids'>
+
+/** They are listed in the manifest, which every visit waits for. */
+const MOST_SOLIDS = 64
 
 /** Adding 0 turns -0 into 0. */
 const rounded = (value: number): number => Math.round(value * 1e6) / 1e6 + 0
@@ -47,7 +50,17 @@ function spawnOf({ node }: SourceNode, { position, yaw }: StandingPoint, label: 
   }
 }
 
-export function spawnsAndVolumesOf({ nodes, spawns, triggers }: Inventory, label: string): SpawnsAndVolumes {
+function solidsOf(inventory: Inventory): Box[] {
+  const inCentimetres = (point: Vec3): Vec3 => point.map((value) => Math.round(value * 100) / 100 + 0) as Vec3
+  return meshInstancesIn(inventory)
+    .flatMap(({ solid, bounds }) => (solid ? [bounds] : []))
+    .sort((a, b) => footprintOf(b) - footprintOf(a))
+    .slice(0, MOST_SOLIDS)
+    .map(({ min, max }) => ({ min: inCentimetres(min), max: inCentimetres(max) }))
+}
+
+export function spawnsAndVolumesOf(inventory: Inventory, label: string): SpawnsAndVolumes {
+  const { nodes, spawns, triggers } = inventory
   // An inventory lists its spawns and triggers in the order of its nodes.
   const tagged = (role: string): SourceNode[] =>
     [...nodes.values()].filter(({ annotation }) => annotation.role === role)
@@ -59,5 +72,6 @@ export function spawnsAndVolumesOf({ nodes, spawns, triggers }: Inventory, label
       const { seamwalk: _tags, ...properties } = node.getExtras() as Volume['properties']
       return { name: base + copy, properties, bounds: boundsOfTrigger(trigger), planes: planesOf(trigger) }
     }),
+    solids: solidsOf(inventory),
   }
 }

@@ -201,6 +201,7 @@ export class GameClient implements RunningGame {
     this.store.setState({ view: null, connection: 'connecting', error: null })
     const transport = this.#openTransport({
       world,
+      openNavigation: () => this.#context.world.navigation(),
       playerName: this.#playerName,
       onDelta: this.#onDelta,
       onConnectionState: this.#onConnectionState,

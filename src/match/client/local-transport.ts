@@ -1,5 +1,6 @@
 import { retryUrlOf } from '../../format/urls.ts'
 import { backOff } from '../../tasks/retry.ts'
+import { botRoutesOf } from '../rules/bot-routes.ts'
 import { Manager } from '../rules/manager.ts'
 import { createDeltaTracker, handleRequest, type StateDelta } from '../rules/protocol.ts'
 import { type RulesModule, readRulebook } from '../rules/rulebook.ts'
@@ -21,7 +22,8 @@ export function openLocalTransport(options: TransportOptions): Transport | null 
   function run(rulesModule: RulesModule): void {
     if (!isOpen) return
     const rulebook = readRulebook(rulesModule, modeScenes)
-    const manager = new Manager({ rulebook, random: Math.random, onError: console.error })
+    const findBotRoute = world.navmesh ? botRoutesOf(options.openNavigation, console.error) : undefined
+    const manager = new Manager({ rulebook, random: Math.random, onError: console.error, findBotRoute })
     manager.join(LOCAL_PLAYER, playerName)
     running = { manager, nextDelta: createDeltaTracker(manager, LOCAL_PLAYER) }
     onConnectionState('local')

@@ -1,4 +1,4 @@
-import type { WorldInfo } from '../../world/api/index.ts'
+import type { Navigation, WorldInfo } from '../../world/api/index.ts'
 import type { PlayerRequest, StateDelta } from '../rules/protocol.ts'
 
 /** `local` means that there is no server. `closed` is final, and comes with an error. */
@@ -18,6 +18,8 @@ export interface Transport {
 export interface TransportOptions {
   /** The world in which the game is joined. */
   world: WorldInfo
+  /** It may download the navigation, so it is called only when a bot needs a route. */
+  openNavigation(): Promise<Navigation>
   /** Empty if the player has given none. */
   playerName: string
   onDelta(delta: StateDelta): void

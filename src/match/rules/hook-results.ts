@@ -1,6 +1,7 @@
 // The bake does not check a mode's types, and a wrong value would break every page that is sent it. Each of these
 // throws instead, which ends the match with a message.
 import type { Vec3 } from '../../format/space.ts'
+import type { Steering } from './mode.ts'
 
 const wrongResult = (hook: string, expected: string): Error =>
   new Error(`its \`${hook}\` must return ${expected}, or nothing`)
@@ -27,9 +28,9 @@ export function readCamera(result: unknown): { position: Vec3; target: Vec3 } | 
   throw wrongResult('camera', '{ position: [x, y, z], target: [x, y, z] }')
 }
 
-export function readSteering(result: unknown): { to: Vec3; speed: number } | null {
+export function readSteering(result: unknown): Steering | null {
   if (!result) return null
-  const { to, speed } = result as Record<string, unknown>
-  if (isVec3(to) && typeof speed === 'number' && !Number.isNaN(speed)) return { to, speed }
+  const { to, speed, straight } = result as Record<string, unknown>
+  if (isVec3(to) && typeof speed === 'number' && !Number.isNaN(speed)) return { to, speed, straight: Boolean(straight) }
   throw wrongResult('steer', '{ to: [x, y, z], speed }')
 }

@@ -2,6 +2,7 @@ import type { SpawnPoint } from '../../format/manifest.ts'
 import type { Vec3 } from '../../format/space.ts'
 import { asError } from '../../tasks/retry.ts'
 import { barrierState, spawnWithTransition, teleport } from './barrier.ts'
+import type { FindBotRoute } from './bot-walker.ts'
 import { LOBBY } from './lobby.ts'
 import type { Phase, Round } from './mode.ts'
 import { notify, type PlayerSlot } from './player-slot.ts'
@@ -18,6 +19,8 @@ export interface MatchFlowOptions {
   deadline: number
   /** Called when a mode's code has thrown, after the game has gone back to the lobby. */
   onError(error: Error): void
+  /** Without it, bots go straight. */
+  findBotRoute?: FindBotRoute
 }
 
 /** One mode, from its start to its end. The lobby is a match that stays in one phase. */
@@ -158,6 +161,7 @@ export class MatchFlow {
       teams: () => this.teams().filter((team) => this.#playsThisRound(team)),
       slotsInPlay: () => this.#roster.slots.filter((slot) => this.isInPlay(slot)),
       respawn: (slot) => teleport(slot, this.reserveSpawn(slot) ?? slot),
+      findBotRoute: this.#options.findBotRoute,
     })
   }
 

@@ -79,6 +79,15 @@ export interface Round {
   random(): number
 }
 
+/** Where a bot goes next. */
+export interface Steering {
+  to: Vec3
+  /** Metres a second. */
+  speed: number
+  /** True sends it in a straight line, through walls and through the air. By default it follows the navmesh. */
+  straight?: boolean
+}
+
 /** What a mode does during a round. All of it runs on the server if there is one, and otherwise in the page. */
 export interface RoundRules {
   /** Called many times a second during play. */
@@ -89,8 +98,8 @@ export interface RoundRules {
   hint?(player: Player): string | null | undefined
   /** A position to mark with a beam of light, for this player. */
   marker?(player: Player): Vec3 | null | undefined
-  /** Where a bot goes next, in a straight line, and at how many metres a second. */
-  steer?(bot: Player): { to: Vec3; speed: number } | null | undefined
+  /** Where a bot goes next. With nothing returned, it stands still. */
+  steer?(bot: Player): Steering | null | undefined
 }
 
 /** The default export of `modes/<name>.ts`. */

@@ -1,6 +1,8 @@
+import type { Vec3 } from '../../format/space.ts'
 import { type MovingPlayer, watchArea } from './areas.ts'
+import { BotWalker, type FindBotRoute } from './bot-walker.ts'
 import { readSteering } from './hook-results.ts'
-import type { Player, Round, RoundRules } from './mode.ts'
+import type { Player, Round, RoundRules, Steering } from './mode.ts'
 import { applyMove, moveTowards } from './moves.ts'
 import type { PlayerSlot } from './player-slot.ts'
 import { fold, type Rules } from './rulebook.ts'
@@ -12,6 +14,7 @@ export interface RoundHost extends Pick<Round, 'number' | 'isTieBreaker' | 'mode
   teams(): readonly string[]
   slotsInPlay(): readonly PlayerSlot[]
   respawn(slot: PlayerSlot): void
+  findBotRoute?: FindBotRoute
 }
 
 /** A round that is running. Opening it, advancing it and calling its hooks run the mode's code, which may throw. */
@@ -56,6 +59,21 @@ function findTeam(who: string | Player, rules: Rules, host: RoundHost): string {
   const isKnown = rules.teams?.some(({ name }) => name === team) ?? true
   if (team === null || !isKnown) throw new Error(`there is no team ${JSON.stringify(team)}`)
   return team
+}
+
+type MoveBot = (bot: SpawnedSlot, steering: Steering, seconds: number) => Vec3
+
+/** The navmesh is that of the lobby's world, so a mode in another has none. */
+function createBotMover({ world, solids }: Rules, findRoute: FindBotRoute | undefined): MoveBot {
+  const walkers = new WeakMap<PlayerSlot, BotWalker>()
+  return (bot, steering, seconds) => {
+    const { to, speed, straight } = steering
+    const walks = !straight && world === null && speed > 0 && speed < Infinity
+    if (!findRoute || !walks) return moveTowards(bot.position, to, speed * seconds)
+    const walker = walkers.get(bot) ?? new BotWalker(findRoute, solids)
+    walkers.set(bot, walker)
+    return walker.step(bot.position, steering, seconds)
+  }
 }
 
 export function openRound(rules: Rules, host: RoundHost): ActiveRound {
@@ -119,12 +137,12 @@ export function openRound(rules: Rules, host: RoundHost): ActiveRound {
     },
   }
   const hooks = rules.round?.(round) ?? {}
+  const moveBot = createBotMover(rules, host.findBotRoute)
 
   function steerBots(seconds: number, clock: number): void {
     for (const bot of players().filter(({ isBot }) => isBot)) {
       const steering = readSteering(hooks.steer?.(bot))
-      const to = steering ? moveTowards(bot.position, steering.to, steering.speed * seconds) : bot.position
-      applyMove(bot, to, clock)
+      applyMove(bot, steering ? moveBot(bot, steering, seconds) : bot.position, clock)
     }
   }
 

@@ -1,4 +1,5 @@
 import type { ModeScene, SpawnPoint, Volume } from '../../format/manifest.ts'
+import type { Box } from '../../format/space.ts'
 import { DISTRIBUTORS } from './distributors.ts'
 import { LOBBY, lobby } from './lobby.ts'
 import type { Distributor, Mode, Team } from './mode.ts'
@@ -22,6 +23,7 @@ export interface Rules extends Pick<Mode, 'round'> {
   hasModeScene: boolean
   spawns: SpawnPoint[]
   volumes: Volume[]
+  solids: Box[]
 }
 
 /** The rules of each mode, by its name. It always has a lobby. */
@@ -139,6 +141,7 @@ function rulesOf(
     hasModeScene: modeScene !== undefined,
     spawns,
     volumes: modeScene?.volumes ?? [],
+    solids: modeScene?.solids ?? [],
     round: mode.round,
   }
 }

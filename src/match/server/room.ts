@@ -1,5 +1,6 @@
 import { type Client, ClientState, CloseCode, Deferred, ErrorCode, Protocol, Room, ServerError } from '@colyseus/core'
 import { DELTA_MESSAGE, type JoinOptions, RECONNECT_SECONDS, REQUEST_MESSAGE } from '../colyseus/wire.ts'
+import type { FindBotRoute } from '../rules/bot-walker.ts'
 import { Manager } from '../rules/manager.ts'
 import type { ExitJump } from '../rules/moves.ts'
 import { notify } from '../rules/player-slot.ts'
@@ -22,6 +23,8 @@ export interface ServerWorld {
   rulebook: Rulebook
   /** The exits of the world's paths. */
   exits: ExitJump[]
+  /** One navmesh serves all rooms. Undefined if the world has none. */
+  findBotRoute?: FindBotRoute
 }
 
 export interface RoomOptions {
@@ -88,6 +91,7 @@ class MatchRoom extends Room {
     this.#manager = new Manager({
       rulebook: hosted.rulebook,
       exits: hosted.exits,
+      findBotRoute: hosted.findBotRoute,
       deadline,
       random: Math.random,
       onError: console.error,

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { BakeError } from '../../bake/bake-error.ts'
 import { bakeWorld } from '../../bake/bake-world.ts'
@@ -7,9 +8,11 @@ import { printable } from '../../bake/printable.ts'
 import { boundsOfTrigger, FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { buildOf, readManifest } from '../../format/manifest-file.ts'
 import { readPage } from '../../format/read-page.ts'
+import { botRoutesOf } from '../../match/rules/bot-routes.ts'
 import { readRulebook } from '../../match/rules/rulebook.ts'
 import type { ServerWorld } from '../../match/server/room.ts'
 import type { ServerOptions } from '../../match/server/start.ts'
+import { Navigator } from '../../navigation/index.ts'
 import { createProgress } from '../progress-bar.ts'
 import { WORLD_FOLDER } from '../site/viewer.ts'
 
@@ -34,7 +37,14 @@ async function openWorld(
   }
 }
 
-async function serverWorldOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<ServerWorld> {
+/** It reads no file until a bot has to move. */
+function botRoutesOver(navmesh: string, store: string): ServerWorld['findBotRoute'] {
+  const navigator = new Navigator()
+  navigator.open({ file: navmesh, read: (file) => readFile(join(store, file)) })
+  return botRoutesOf(async () => navigator, console.error)
+}
+
+export async function serverWorldOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<ServerWorld> {
   const read = (file: string): Buffer => readFileSync(join(store, file))
   const written = manifest.game ? await importRules(read(manifest.game.rules)) : { modes: [], distributors: [] }
   const zones = manifest.pages.flatMap(({ file }) => readPage(JSON.parse(read(file).toString()), manifest).zones)
@@ -44,6 +54,7 @@ async function serverWorldOf({ manifest, store }: { manifest: Manifest; store: s
     exits: zones.flatMap(({ exits = [] }) =>
       exits.map(({ volume, to }) => ({ bounds: boundsOfTrigger(volume), to: to.position })),
     ),
+    findBotRoute: manifest.navmesh && zones.length > 0 ? botRoutesOver(manifest.navmesh, store) : undefined,
   }
 }
 

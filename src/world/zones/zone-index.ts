@@ -15,8 +15,8 @@ import { box3Of, triggerVolumeOf } from './trigger-volume.ts'
 
 function describeModes({ game }: Manifest, url: string): WorldInfo['modes'] {
   if (!game) return null
-  const scenes = game.scenes.map(({ name, spawns, volumes }) => {
-    return { name, spawns, volumes, triggers: volumes.map(({ bounds }) => triggerVolumeOf({ box: bounds })) }
+  const scenes = game.scenes.map(({ name, spawns, volumes, solids }) => {
+    return { name, spawns, volumes, solids, triggers: volumes.map(({ bounds }) => triggerVolumeOf({ box: bounds })) }
   })
   return { rulesUrl: fileUrlOf(url, game.rules), scenes }
 }
