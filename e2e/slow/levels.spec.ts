@@ -33,7 +33,8 @@ test.describe('the corpus', () => {
   for (const level of LEVELS) {
     test(`${level} opens with the player standing on its main ground`, async ({ publish, world }) => {
       const site = await (level === 'racing-track' ? publishTrack(publish) : publish(join(CORPUS, 'levels', level)))
-      expect(await groundAtStart(site)).toBeGreaterThan(0.75)
+      // The tower's top, which no route leads to, is half as large again as the ground at its foot.
+      expect(await groundAtStart(site)).toBeGreaterThan(level === 'tower' ? 0.6 : 0.75)
       const { player } = await world.open(site)
       expect(player).toMatchObject({ grounded: true, held: false, falls: 0 })
       expect(await shareOf(await world.picture(), isSky)).toBeLessThan(0.8)

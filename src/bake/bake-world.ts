@@ -112,10 +112,11 @@ async function findStart(
   allZones: readonly LinkedZone[],
   { start: named, layers }: WorldSettings,
   cache: Cache,
+  navmesh?: string,
 ): Promise<Start | null> {
   const sources = all.filter(({ baked }) => isOn(baked.start ?? {}, layers))
   const zones = allZones.filter((zone) => isOn(zone, layers))
-  const start = await chooseStart({ sources, zones, named }, cache)
+  const start = await chooseStart({ sources, zones, named, navmesh }, cache)
   return start && { ...start, layer: zones.find(({ id }) => id === start.zone)?.layer }
 }
 
@@ -163,7 +164,7 @@ async function bakeProject(
   const groups = await bakeGroups(zones, context)
   const { navigation, layers } = settings
   const navmesh = navigation ? await bakeNavmesh(zones, { agent: agentSizeOf(navigation), layers }, context) : undefined
-  const start = await findStart(sources, zones, settings, cache)
+  const start = await findStart(sources, zones, settings, cache, navmesh?.file)
   const index = writeIndex(
     { zones, start, stacked, regions, groups, navmesh, sources, modeScenes, settings, media, site, game: game?.entry },
     store,

@@ -97,6 +97,8 @@ export interface TilePolygon {
   corners: number[]
   /** An index into the band's `areas`. With none, it is always open. */
   area?: number
+  /** The top of something is above it with no underside between: it is inside a solid, or under a roof of one sheet. */
+  isInside?: true
   /** The vertices that its heights need besides its corners, and four numbers for each triangle, as Recast has them. */
   detailVertices: number[]
   detailTriangles: number[]

@@ -42,6 +42,8 @@ export type NavmeshShape = Pick<NavmeshIndex, 'agent' | 'tileSize'>
 /** A floor above a place counts as this many times as far away, and one below it as this share. So an eye finds its feet. */
 const HEIGHT_WEIGHT = { above: 2, below: 0.5 }
 const NO_AREA = -1
+/** A polygon keeps these. Those of its node say whether it is open. */
+const FLAGS = { plain: 1, inside: 2 }
 
 /** A place is taken to mean the nearest ground within this many metres of it: sideways, and up or down. */
 export const REACH = { sideways: 2, vertical: 4 }
@@ -65,7 +67,11 @@ function tileParamsOf(band: TileBand, [tileX, tileY]: GridPlace, { agent, tileSi
   const corner = [tileX * tileSize, band.base, tileY * tileSize]
   const units = [cellSize, HEIGHT_UNIT, cellSize]
   const inMetres = (packed: number[]): number[] => packed.map((value, i) => corner[i % 3] + value * units[i % 3])
-  const polygons = band.polygons.map(({ corners, area = NO_AREA }) => ({ vertices: corners, area, flags: 1 }))
+  const polygons = band.polygons.map(({ corners, area = NO_AREA, isInside }) => ({
+    vertices: corners,
+    area,
+    flags: isInside ? FLAGS.inside : FLAGS.plain,
+  }))
   // In whole cells, since it finds the edges on the tile's border by equality.
   const { polys } = polygonsToNavMeshTilePolys(polygons, band.vertices, 1, [0, 0, 0, TILE_CELLS, 0, TILE_CELLS])
   const vertices = inMetres(band.vertices)
@@ -137,6 +143,12 @@ export class NavSurface {
     for (const [i, { area }] of tile.polys.entries()) {
       if (area !== NO_AREA) this.mesh.nodes[tile.polyNodes[i]].flags = Number(isOpen[area])
     }
+  }
+
+  /** See `TilePolygon.isInside`. */
+  isInside(polygon: NodeRef): boolean {
+    const { tileId, polyIndex } = getNodeByRef(this.mesh, polygon)
+    return this.mesh.tiles[tileId].polys[polyIndex].flags === FLAGS.inside
   }
 
   /** The point of a polygon that is nearest to a local one. */

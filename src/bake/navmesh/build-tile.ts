@@ -2,6 +2,7 @@ import type { AgentSize } from '../../format/body.ts'
 import { HEIGHT_UNIT, TILE_CELLS, type TileBand } from '../../format/navmesh.ts'
 import { type Box, boxOfPoints, union } from '../../format/space.ts'
 import type { NavmeshShape } from '../../navigation/surface.ts'
+import { markInsides } from './mark-insides.ts'
 import type { VoxelGrid } from './mark-obstacles.ts'
 import { buildBand } from './recast.ts'
 import type { Structure, TileGeometry } from './roles.ts'
@@ -111,13 +112,15 @@ export function buildTile(geometry: TileGeometry, closed: Box[], shape: NavmeshS
     const cellHeight = Math.max(agent.height / CELLS_OF_HEIGHT, (max[1] - min[1]) / MOST_HEIGHT_CELLS)
     // A floor is rounded up to the top of its cell. This puts those at round heights just below one.
     const base = Math.round((Math.floor(min[1] / cellHeight) - 1) * cellHeight * 1000 + 1) / 1000
-    return buildBand({
+    const built = buildBand({
       ...shape,
       ...own,
       closed,
       top: max[1],
       grid: { ...cellsFor(open, shape), base, cellHeight },
     })
+    markInsides(built, band, shape)
+    return built
   })
   return bands.filter(({ polygons }) => polygons.length > 0)
 }

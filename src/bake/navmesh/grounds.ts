@@ -13,12 +13,13 @@ import {
 import { type Box, boxDistance, boxOfPoints, distanceXZ, union, type Vec3 } from '../../format/space.ts'
 import { Navmesh, type Sector } from '../../navigation/navmesh.ts'
 import { groundNear } from '../../navigation/places.ts'
+import { areaOfPolygon, cornersOfPolygon } from '../../navigation/polygons.ts'
 import { crossingsOf, nodesAcross } from '../../navigation/sector-graph.ts'
 import type { SectorTiles } from '../../navigation/sector-tiles.ts'
 import { type NavmeshShape, REACH, reachAround } from '../../navigation/surface.ts'
 import { type Work, WorkRunner } from '../../navigation/work.ts'
 import type { FileStore } from '../file-store.ts'
-import { areaOfPolygon, boundaryOfPolygon, cornersOfPolygon, patchesOf, trianglesOfPolygon } from './patches.ts'
+import { boundaryOfPolygon, patchesOf, trianglesOfPolygon } from './patches.ts'
 
 /** All that can be walked to from one place, without a path. */
 export interface Ground {
@@ -34,6 +35,8 @@ export interface GroundPolygon {
   corners: Vec3[]
   /** Where its ground ends, which is about the agent's radius from a wall or a drop. Each runs the way of `corners`. */
   boundary: [Vec3, Vec3][]
+  /** See `TilePolygon.isInside`. */
+  isInside: boolean
   /** They cover it, and follow the ground. */
   triangles(): Vec3[][]
 }
@@ -140,6 +143,7 @@ export class Grounds {
         ground: grounds[number],
         corners: cornersOfPolygon(surface, polygon),
         boundary: boundaryOfPolygon(surface, polygon),
+        isInside: surface.isInside(polygon),
         triangles: trianglesOfPolygon(surface, polygon),
       }))
     })

@@ -1,6 +1,7 @@
 // What one sector of the navmesh has of each ground.
 import { getNodeByRef, type NavMeshTile, type NodeRef } from 'navcat'
 import { distance, type Vec3 } from '../../format/space.ts'
+import { cornersOfPolygon } from '../../navigation/polygons.ts'
 import type { SectorTiles } from '../../navigation/sector-tiles.ts'
 import type { NavSurface } from '../../navigation/surface.ts'
 
@@ -28,12 +29,6 @@ export function patchesOf({ surface: { mesh }, tiles, filter }: SectorTiles): No
   return patches
 }
 
-export function cornersOfPolygon(surface: NavSurface, polygon: NodeRef): Vec3[] {
-  const { tileId, polyIndex } = getNodeByRef(surface.mesh, polygon)
-  const { polys, vertices }: NavMeshTile = surface.mesh.tiles[tileId]
-  return polys[polyIndex].vertices.map((at) => surface.toWorld(vertices.slice(at * 3, at * 3 + 3) as Vec3))
-}
-
 /** Gives the triangles that have a polygon's heights, even once its tile is no longer on the surface. */
 export function trianglesOfPolygon(surface: NavSurface, polygon: NodeRef): () => Vec3[][] {
   const { tileId, polyIndex } = getNodeByRef(surface.mesh, polygon)
@@ -49,17 +44,6 @@ export function trianglesOfPolygon(surface: NavSurface, polygon: NodeRef): () =>
     Array.from({ length: trianglesCount }, (_, i) =>
       [0, 1, 2].map((corner) => pointAt(detailTriangles[(trianglesBase + i) * 4 + corner])),
     )
-}
-
-/** Square metres on the map. */
-export function areaOfPolygon([first, ...rest]: readonly Vec3[]): number {
-  const twice = rest
-    .slice(1)
-    .reduce(
-      (sum, b, i) => sum + (rest[i][0] - first[0]) * (b[2] - first[2]) - (rest[i][2] - first[2]) * (b[0] - first[0]),
-      0,
-    )
-  return Math.abs(twice) / 2
 }
 
 /** The stretches of a polygon's edges that lead to no open polygon. The sectors beside its own must be loaded. */

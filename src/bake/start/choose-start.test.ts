@@ -70,13 +70,41 @@ test('of two grounds with much the same view, it is on the one that is the small
   const east = ground(20, 0, 40)
   const pillar = east.mesh(new CylinderGeometry(0.6, 0.6, 8, 6), east.material('white'))
   for (let i = 0; i < 9; i++) east.add('Pillar', pillar, { at: [1, 4, i * 4 - 16] })
-  const { zones, store } = await bake({ 'east.glb': east, 'west.glb': ground(-20, 0, 40) })
+  const { zones, store, manifest } = await bake({ 'east.glb': east, 'west.glb': ground(-20, 0, 40) })
   async function startIfHeavy(heavy) {
     const weighed = zones.map((zone) =>
       zone.id === heavy ? { ...zone, closeup: { ...zone.closeup, bytes: 1e6 } } : zone,
     )
     const { start } = zones.find(({ id }) => id === heavy)
-    return (await findPlace(weighed, searchAreaOf(zones, start.position).area, start, openFileStore(store))).zone
+    const { area } = searchAreaOf(zones, start.position)
+    return (await findPlace(weighed, area, start, manifest.navmesh, openFileStore(store))).zone
   }
   expect([await startIfHeavy('east'), await startIfHeavy('west')]).toEqual(['west', 'east'])
+})
+
+test.each([
+  ['far from them', -400],
+  ['behind a gap', -45],
+])('it is on three joined zones, and not on a stray one %s that has more to see', async (_, x) => {
+  const stray = ground(x, 0, 40)
+  const pillar = stray.mesh(new CylinderGeometry(0.6, 0.6, 8, 24), stray.material('white'))
+  for (let i = 0; i < 25; i++) stray.add('Pillar', pillar, { at: [x - 16 + (i % 5) * 4, 4, Math.floor(i / 5) * 4 - 8] })
+  const joined = Object.fromEntries([0, 1, 2].map((i) => [`joined${i}.glb`, ground(i * 40, 0, 40)]))
+  expect((await bake({ 'a-stray.glb': stray, ...joined })).manifest.start.zone).toMatch(/^joined/)
+})
+
+test('it is not inside a block that covers most of the ground, nor on the roof of a bare hall', async () => {
+  const block = createModel()
+  block.box('Block', [30, 6, 30], [0, 2.9, 0])
+  const { position } = (await bake({ 'a.glb': ground(0, 0, 40), 'block.glb': block })).manifest.start
+  expect(position).toSatisfy(([x, y, z]) => y > 5 || Math.max(Math.abs(x), Math.abs(z)) > 15)
+
+  const hall = ground(0, 0, 20)
+  hall.box('Roof', [24, 0.2, 24], [0, 4, 0])
+  expect((await bake({ 'hall.glb': hall })).manifest.start.position[1]).toBe(0)
+})
+
+test('with no navmesh, it is the own start of the zone with the large ground', async () => {
+  const { start } = (await bake({ ...square(), 'world.json': { navigation: false } })).manifest
+  expect(start).toMatchObject({ zone: 'street', position: { 1: expect.closeTo(0) } })
 })

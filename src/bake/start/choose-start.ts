@@ -1,12 +1,16 @@
+import { inflate } from 'pako'
 import { createBoxTree } from '../../format/box-tree.ts'
 import type { Start } from '../../format/manifest.ts'
+import { keyOf, type NavmeshIndex, pageOfSector, sectorsIn } from '../../format/navmesh.ts'
 import { type Box, centreOf, distanceXZ, grow, pointBox, union, type Vec3 } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import type { Cache } from '../cache.ts'
-import { digest } from '../file-store.ts'
+import { digest, type FileStore } from '../file-store.ts'
+import type { LinkedZone } from '../world/neighbours.ts'
 import { startsOnLand } from '../zone/start-point.ts'
-import { findPlace, type SearchedZone } from './find-place.ts'
+import { bestOwnStart, findPlace } from './find-place.ts'
+import { mainZonesOf } from './main-zones.ts'
 
 /** The search covers this many metres to each side of a point, so that its cost does not grow with the world. */
 const REACH = 160
@@ -46,30 +50,49 @@ export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: B
   return { area: { min: min.with(1, solid.min[1]) as Vec3, max: max.with(1, solid.max[1]) as Vec3 }, zones: inside }
 }
 
-async function search(all: readonly BakedZone[], usual: Start, cache: Cache): Promise<Start> {
+/** The files that hold the navmesh of an area. They are named by their content. */
+function pagesIn(area: Box, navmesh: string, store: FileStore): string[] {
+  const { pages, tileSize }: NavmeshIndex = JSON.parse(new TextDecoder().decode(inflate(store.get(navmesh))))
+  return sectorsIn(area, tileSize).map((sector) => pages[keyOf(pageOfSector(sector))])
+}
+
+async function search(
+  all: readonly BakedZone[],
+  usual: Start,
+  navmesh: string | undefined,
+  cache: Cache,
+): Promise<Start> {
+  const { store } = cache
   const { area, zones } = searchAreaOf(all, usual.position)
-  const searched = zones.map(
-    ({ id, closeup, captureMesh, triggerBounds, triangles, sea, solid, solidParts }): SearchedZone => ({
-      id,
-      closeup,
-      captureMesh,
-      triggerBounds,
-      triangles,
-      sea,
-      solid,
-      solidParts,
-    }),
-  )
-  const key = digest(JSON.stringify([searched, area, usual]))
-  if (cache.start?.key !== key) cache.start = { key, start: await findPlace(searched, area, usual, cache.store) }
+  const searched = zones.map(({ id, source, closeup, captureMesh, triggerBounds, sea, solid, solidParts, start }) => [
+    id,
+    source,
+    closeup,
+    captureMesh,
+    triggerBounds,
+    sea,
+    solid,
+    solidParts,
+    start,
+  ])
+  const key = digest(JSON.stringify([searched, area, usual, navmesh && pagesIn(area, navmesh, store)]))
+  if (cache.start?.key !== key) {
+    const start = navmesh ? await findPlace(zones, area, usual, navmesh, store) : bestOwnStart(zones, usual, store)
+    cache.start = { key, start }
+  }
   return cache.start.start
 }
 
+interface StartInput {
+  sources: readonly BakedSource[]
+  zones: readonly LinkedZone[]
+  named?: string
+  /** The navmesh's index, if there is one. */
+  navmesh?: string
+}
+
 /** The file or cell that world.json names; else the first file with a spawn; else the best place to stand; else the first file. */
-export async function chooseStart(
-  { sources, zones, named }: { sources: readonly BakedSource[]; zones: readonly BakedZone[]; named?: string },
-  cache: Cache,
-): Promise<Start | null> {
+export async function chooseStart({ sources, zones, named, navmesh }: StartInput, cache: Cache): Promise<Start | null> {
   // A file that is all sky has no zone.
   const files = sources.map(({ baked }) => baked).filter(({ start }) => start)
   const chosen =
@@ -77,7 +100,10 @@ export async function chooseStart(
     zones.find(({ id }) => id === named) ??
     files.find((file) => file.zones.some((zone) => zone.spawns.length > 0))
   if (chosen) return chosen.start
-  const onLand = files.find((file) => file.zones.some(startsOnLand))?.start
-  if (onLand && zones.some(solidLandOf)) return search(zones, onLand, cache)
-  return onLand ?? (files.find(({ start }) => !start?.flyTowards) ?? files[0])?.start ?? null
+  const main = mainZonesOf(zones)
+  const ids = new Set(main.map(({ id }) => id))
+  const onLand = files.filter((file) => file.zones.some(startsOnLand)).flatMap(({ start }) => start ?? [])
+  const usual = onLand.find(({ zone }) => ids.has(zone)) ?? main.find(startsOnLand)?.start
+  if (usual && main.some(solidLandOf)) return search(main, usual, navmesh, cache)
+  return onLand[0] ?? (files.find(({ start }) => !start?.flyTowards) ?? files[0])?.start ?? null
 }
