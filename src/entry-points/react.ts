@@ -35,6 +35,7 @@ export {
   type OverviewProps,
 } from '../react/visiting.ts'
 export { World } from '../react/world.tsx'
+export { Headset, type HeadsetProps, VrButton, type VrButtonProps } from '../react/xr.ts'
 export { Zone, type ZoneProps } from '../react/zone.tsx'
 export type { ObjectOverride } from '../render/objects/model-objects.ts'
 export type { WorldEvents, WorldState } from '../streaming/state/store.ts'

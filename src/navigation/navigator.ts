@@ -99,10 +99,10 @@ export class Navigator implements Routes {
   }
 
   /** Moves the agents. Those near an observer follow the ground and avoid each other, and it. */
-  update(seconds: number, observers: readonly Vec3[] = []): void {
+  update(seconds: number, observers: readonly Vec3[] = [], isInHeadset = false): void {
     const opened = this.#opened
     if (!opened) return
-    opened.runner.frame(seconds)
+    opened.runner.frame(seconds, isInHeadset)
     if (opened.loaded) return void opened.loaded.mover.update(this.#agents, observers, seconds)
     const followers = [...this.#agents].map(({ follower }) => follower).filter(({ goal }) => goal)
     if (opened.loading || (followers.length === 0 && (opened.hasFailed || observers.length === 0))) return

@@ -69,8 +69,10 @@ export class WorkRunner {
   }
 
   /** Grants the time between this frame and the next. */
-  frame(seconds: number): void {
-    this.#scheduler?.frame(seconds, false)
+  frame(seconds: number, isInHeadset: boolean): void {
+    if (!this.#scheduler) return
+    this.#scheduler.isInHeadset = isInHeadset
+    this.#scheduler.frame(seconds, false)
   }
 
   dispose(): void {

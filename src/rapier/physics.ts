@@ -112,6 +112,12 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
       const hit = hitBelow(engine, point, depth, isOfZone)
       return hit && (zoneOf(hit.collider) ?? null)
     },
+    firstHit(from, to) {
+      const start = new Vector3(...from)
+      const way = new Vector3(...to).sub(start)
+      const far = way.length()
+      return allObstacles(engine, { accepts: isOfZone }).castRay(start, way.normalize(), far)?.point.toArray() ?? null
+    },
     isWayClear: (from, to, shape) => isWayClear(engine, { from, to, shape }, isOfZone),
     colliderEdges: (part) => colliderEdges(engine, part === 'static' ? isStatic : isMovable),
     colliderVersion: () => engine.version,

@@ -52,6 +52,11 @@ const BLOCKING_PLAYER: Budget = {
   draws: 200,
   drawBytes: 16 * MB,
 }
+/** A headset's frame is about 11 ms, and a late one is felt. So these have no least time, even while the player waits. */
+const IN_HEADSET: Budget = { sliceMs: 0.5, frameShare: 0.15, leastMs: 0, backlog: MB, draws: 4, drawBytes: 0.7 * MB }
+const WAITING_IN_HEADSET: Budget = { ...IN_HEADSET, frameShare: 0.4, backlog: 3 * MB, draws: 12, drawBytes: 2 * MB }
+/** How much longer than the last one a headset's frame is believed to be. */
+const HEADSET_FRAME_GROWTH = 1.02
 
 interface RunningTask {
   task: Task<unknown>
@@ -69,8 +74,9 @@ const drawsAwaitedBy = ({ waitsFor }: RunningTask): UnseenDraw[] | null =>
 
 /** Runs tasks in slices between frames. It never skips or delays one of the app's frames. */
 export class Scheduler {
-  /** The player is waiting anyway, so tasks may take most of each frame. */
-  isBlockingPlayer = false
+  isPlayerWaiting = false
+  /** The frames are a headset's. */
+  isInHeadset = false
   readonly #queue: GpuQueue
   readonly #now: () => number
   readonly #running = new Set<RunningTask>()
@@ -83,11 +89,17 @@ export class Scheduler {
   #msLeft = 0
   /** How many frames at 60 Hz a frame has lately taken. Fences pass only once a frame, so slow frames must carry more. */
   #slowness = 1
+  #frameSeconds = 0
 
   constructor(queue: GpuQueue, now: () => number = () => performance.now()) {
     this.#queue = queue
     this.#now = now
     this.#channel.port1.onmessage = () => this.#runSlice()
+  }
+
+  /** The player is waiting anyway, so tasks may take most of each frame. That is never so in a headset. */
+  get isBlockingPlayer(): boolean {
+    return this.isPlayerWaiting && !this.isInHeadset
   }
 
   get isIdle(): boolean {
@@ -125,8 +137,12 @@ export class Scheduler {
     this.#slowness += (Math.max(1, seconds * 60) - this.#slowness) * Math.min(1, seconds * 4)
     this.#byPriority = [...this.#running].sort((a, b) => a.priority() - b.priority())
     for (const each of this.#byPriority) if (drawsAwaitedBy(each)?.length === 0) each.waitsFor = undefined
-    // Slow frames leave more time between them, and a slow device needs it to keep up with the player.
-    this.#msLeft = isBusy ? 0 : Math.max(this.#budget().leastMs, seconds * 1000 * this.#budget().frameShare)
+    // Slow frames leave more time between them, and a slow device needs it to keep up with the player. But in a headset,
+    // more work after a dropped frame would drop the next one too.
+    const longest = this.isInHeadset ? Math.max(1 / 120, this.#frameSeconds * HEADSET_FRAME_GROWTH) : Infinity
+    this.#frameSeconds = Math.min(seconds, longest)
+    const { leastMs, frameShare } = this.#budget()
+    this.#msLeft = isBusy ? 0 : Math.max(leastMs, this.#frameSeconds * 1000 * frameShare)
     if (!isBusy) this.#beginDraws()
     this.#postSlice()
   }
@@ -140,7 +156,8 @@ export class Scheduler {
   }
 
   #budget(): Budget {
-    return this.isBlockingPlayer ? BLOCKING_PLAYER : SMOOTH
+    if (this.isInHeadset) return this.isPlayerWaiting ? WAITING_IN_HEADSET : IN_HEADSET
+    return this.isPlayerWaiting ? BLOCKING_PLAYER : SMOOTH
   }
 
   #fits(bytes: number): boolean {

@@ -58,7 +58,11 @@ class WorldNavigation implements Plugin {
     this.#secondsToNextLook -= seconds
     if (isBusy && this.#secondsToNextLook <= 0) this.#lookAtDoors()
     // No tile is fetched before the first step, unless a route is asked for.
-    navigator.update(seconds, world.store.getState().ready ? diagnostics.observers() : [])
+    navigator.update(
+      seconds,
+      world.store.getState().ready ? diagnostics.observers() : [],
+      host.renderer.xr.isPresenting,
+    )
     this.#saved.update(seconds)
     if (isBusy) host.invalidate()
   }

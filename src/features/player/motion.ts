@@ -42,6 +42,8 @@ export class Motion {
   readonly #autopilot = createAutopilot()
   readonly #velocity = new Vector2()
   readonly #wantedVelocity = new Vector2()
+  /** That of someone who walks about their room in a headset. It has no momentum. */
+  readonly #roomVelocity = new Vector2()
   readonly #offset = new Vector3()
   #mode: MotionMode = { is: 'nowhere' }
   #facing = 0
@@ -100,6 +102,7 @@ export class Motion {
 
   move(input: PlayerInput, heading: Direction, speeds: Speeds, seconds: number): void {
     if (input.right || input.forward) this.#autopilot.end('superseded')
+    this.#roomVelocity.fromArray(input.head?.step ?? [0, 0]).divideScalar(seconds)
     if (this.#mode.is === 'flying') this.#fly(input, heading, this.#mode.speed, seconds)
     if (this.#mode.is === 'walking') this.#goOnFoot(input, heading, speeds, seconds)
   }
@@ -122,6 +125,8 @@ export class Motion {
       this.#offset.setFromSphericalCoords(forward, Math.PI / 2 - heading.pitch, heading.yaw + Math.PI).add(sideways)
       this.#offset.multiplyScalar(speed * (run ? 3 : 1) * seconds)
     }
+    this.#offset.x += this.#roomVelocity.x * seconds
+    this.#offset.z += this.#roomVelocity.y * seconds
     this.#character.place(this.#offset.add(position))
   }
 
@@ -145,9 +150,11 @@ export class Motion {
       )
       if (this.#velocity.lengthSq() < 1e-4) this.#velocity.set(0, 0)
     }
-    const speed = this.#velocity.length()
+    const x = this.#velocity.x + this.#roomVelocity.x
+    const z = this.#velocity.y + this.#roomVelocity.y
+    const speed = Math.hypot(x, z)
     const seconds = Math.min(longest, LONGEST_STEP.metres / speed)
-    this.#walker.step(this.#velocity.x, this.#velocity.y, seconds)
+    this.#walker.step(x, z, seconds)
     this.#turnToVelocity(seconds)
     // The autopilot stops on the spot: it has no momentum to carry past its goal.
     if (piloted) this.#velocity.set(0, 0)

@@ -122,8 +122,9 @@ export class PlayerBody implements PlayerController {
     this.#hasJustArrived = false
     followFeet(this.#avatar, this.#character, seconds)
     this.#avatar.rotation.y = motion.facing
-    if (camera) this.#turnWithWalk(seconds)
-    if (camera) this.#look(this.#direction.yaw + turn + input.turn, this.#direction.pitch + input.tilt)
+    if (camera && !input.head) this.#turnWithWalk(seconds)
+    if (input.head) this.#look(input.head.yaw + input.turn, input.head.pitch)
+    else if (camera) this.#look(this.#direction.yaw + turn + input.turn, this.#direction.pitch + input.tilt)
     else if (turn !== 0 || motion.facing !== facing) this.#direction.yaw = motion.facing - Math.PI
   }
 

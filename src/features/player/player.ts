@@ -1,8 +1,9 @@
 import type { Object3D } from 'three'
-import { characterShape, type Plugin, type PluginContext } from '../../world/api/index.ts'
+import { characterShape, type Plugin, type PluginContext, type WorldApi } from '../../world/api/index.ts'
 import { controls } from '../controls/controls.ts'
 import { followCamera } from '../follow-camera/follow-camera.ts'
 import { type HasLiveOptions, LiveOptions } from '../live-options.ts'
+import { headset } from '../xr/headset.ts'
 import { createDefaultAvatar } from './avatar.ts'
 import { PlayerBody } from './player-body.ts'
 import { type PlayerTuning, tuningOf } from './tuning.ts'
@@ -33,6 +34,19 @@ function addAvatar(
   }
 }
 
+/** Returns what adds a plugin to a world, or removes it. */
+function switchFor(world: WorldApi, plugin: Plugin): (isOn: boolean) => void {
+  let remove: (() => void) | null = null
+  return (isOn) => {
+    if (isOn) {
+      remove ??= world.addPlugin(plugin)
+    } else {
+      remove?.()
+      remove = null
+    }
+  }
+}
+
 function startPlayer(context: PluginContext, tuning: LiveOptions<PlayerTuning>, given?: Object3D): Plugin {
   const { world, host, physics } = context
   if (!physics) throw new Error('The player needs physics. Give createWorld the result of createPhysics.')
@@ -42,27 +56,28 @@ function startPlayer(context: PluginContext, tuning: LiveOptions<PlayerTuning>, 
   const handle = context.setPlayer(body)
   const removeControls = world.addPlugin(controls(() => tuning.current))
   const camera = followCamera({ character, avatar: avatar.object, distance: () => body.tuning.cameraDistance })
-  let removeCamera: (() => void) | null = null
-
-  function setCameraFollowing(isFollowing: boolean): void {
-    if (isFollowing) {
-      removeCamera ??= world.addPlugin(camera)
-    } else {
-      removeCamera?.()
-      removeCamera = null
-    }
-  }
+  const setCameraFollowing = switchFor(world, camera)
+  const setHeadset = switchFor(
+    world,
+    headset({
+      get controls() {
+        return tuning.current.controls
+      },
+    }),
+  )
 
   return {
     update(seconds) {
       body.retune(tuning.current)
-      setCameraFollowing(body.tuning.camera)
+      setHeadset(body.tuning.headset)
+      setCameraFollowing(body.tuning.camera && !world.input.head)
       body.update(seconds, handle.isHeld())
       host.invalidate()
     },
     lateUpdate: () => body.lateUpdate(),
     beforeRender: () => body.beforeRender(),
     dispose() {
+      setHeadset(false)
       setCameraFollowing(false)
       removeControls()
       for (const part of [handle, body, avatar]) part.dispose()

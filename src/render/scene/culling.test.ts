@@ -1,4 +1,14 @@
-import { BoxGeometry, InstancedMesh, Matrix4, Mesh, OrthographicCamera, PerspectiveCamera, Scene } from 'three'
+import {
+  ArrayCamera,
+  BoxGeometry,
+  InstancedMesh,
+  Matrix4,
+  Mesh,
+  OrthographicCamera,
+  PerspectiveCamera,
+  Scene,
+  Vector4,
+} from 'three'
 import { test as anyTest, expect } from 'vitest'
 import { createRenderer } from '../../../fixtures/headless.ts'
 import { createFrustumTest } from './culling.ts'
@@ -25,6 +35,17 @@ const box = (size, at) => new Mesh(new BoxGeometry(...size).translate(...at))
 test('a flat mesh is left out where only its sphere is in the picture', () => {
   expect(isDrawn(box([100, 1, 100], [0, -2, 55]))).toEqual([true, false])
   expect(isDrawn(box([100, 1, 100], [0, -2, 45]))).toEqual([true, true])
+})
+
+test('the same goes for two eyes, and what either sees is drawn', () => {
+  const eyes = [0, 0.5].map((yaw) => {
+    const eye = Object.assign(new PerspectiveCamera(60, 1, 0.1, 5000), { viewport: new Vector4(0, 0, 160, 180) })
+    eye.rotateY(yaw).updateMatrixWorld()
+    return eye
+  })
+  const camera = new ArrayCamera(eyes)
+  expect(isDrawn(box([100, 1, 100], [0, -2, 55]), { camera })).toEqual([true, false])
+  expect(isDrawn(box([1, 1, 1], [-10, 0, -8]), { camera })).toEqual([true, true])
 })
 
 test('a wide mesh is left out where a slanted frustum passes over its edge', () => {

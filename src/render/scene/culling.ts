@@ -1,5 +1,14 @@
 // three culls by a sphere. That of a mesh which is merged over a flat zone reaches far into the sky and the next zones.
-import { Box3, type Frustum, InstancedMesh, type Mesh, type SkinnedMesh, Sphere, Vector3 } from 'three'
+import {
+  Box3,
+  type Frustum,
+  type FrustumArray,
+  InstancedMesh,
+  type Mesh,
+  type SkinnedMesh,
+  Sphere,
+  Vector3,
+} from 'three'
 import { FadingGroup } from './fading-group.ts'
 
 /** Metres by which an app's shader may move a vertex out of its box, as wind and waves do. */
@@ -72,14 +81,23 @@ function isTooSmall(mesh: Mesh, { planes }: Frustum, rows: number): boolean {
   return 2 * radius * rows < LEAST_PIXELS * pictureHeight
 }
 
+function isSeenIn(mesh: Mesh, frustum: Frustum, rows: number): boolean {
+  if (isTooSmall(mesh, frustum, rows)) return false
+  // The objects that an app can drive lie deeper, and their spheres are close enough.
+  const bounds = mesh.parent instanceof FadingGroup && !mesh.morphTargetInfluences ? boxOf(mesh) : null
+  return !bounds || intersects(frustum, bounds.applyMatrix4(mesh.matrixWorld).expandByScalar(MARGIN), HALVINGS)
+}
+
 /** The test that three asks of a mesh in each pass, in place of its own. `rows` gives the picture's height in pixels. */
 export const createFrustumTest = (rows: () => number): Mesh['intersectsFrustum'] =>
-  function (this: Mesh, frustum: Frustum): boolean {
+  function (this: Mesh, frustum: Frustum | FrustumArray): boolean {
     if (!frustum.intersectsObject(this)) return false
-    // Lines and points are as wide as their material says, and a headset's eyes have a frustum each.
-    if (!this.isMesh || !frustum.planes) return true
-    if (isTooSmall(this, frustum, rows())) return false
-    // The objects that an app can drive lie deeper, and their spheres are close enough.
-    const bounds = this.parent instanceof FadingGroup && !this.morphTargetInfluences ? boxOf(this) : null
-    return !bounds || intersects(frustum, bounds.applyMatrix4(this.matrixWorld).expandByScalar(MARGIN), HALVINGS)
+    // Lines and points are as wide as their material says.
+    if (!this.isMesh) return true
+    if ('planes' in frustum) return isSeenIn(this, frustum, rows())
+    // A headset's eyes have a frustum each. Not every version of three gives them out.
+    if (!frustum.getFrustum) return true
+    for (let i = 0, eye = frustum.getFrustum(0); eye; eye = frustum.getFrustum(++i))
+      if (isSeenIn(this, eye, rows())) return true
+    return false
   }

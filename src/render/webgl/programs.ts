@@ -30,13 +30,18 @@ export function compileAlone(
   const programs = (renderer.info.programs ?? []) as unknown as ThreeProgram[]
   const known = programs.length
   const previousTarget = renderer.getRenderTarget()
+  // A headset's target has the canvas's programs, and its textures may be bound only during one of its frames.
+  const canvas = previousTarget && Reflect.get(previousTarget, 'isXRRenderTarget') ? previousTarget : null
+  function drawTo(target: WebGLRenderTarget | null): void {
+    if (target !== renderer.getRenderTarget()) renderer.setRenderTarget(target)
+  }
   try {
     for (const target of targets) {
-      renderer.setRenderTarget(target)
+      drawTo(target ?? canvas)
       renderer.compile(new SingleObject(object), camera, scene)
     }
   } finally {
-    renderer.setRenderTarget(previousTarget)
+    drawTo(previousTarget)
   }
   // A lost context takes the list with it. Its programs would never say that they are ready.
   const isGone = ({ program }: ThreeProgram): boolean =>

@@ -6,7 +6,8 @@ varying vec3 ray;
 void main() {
   // An orthographic camera's rays are parallel, and would all meet one colour.
   vec2 spread = isOrthographic ? vec2(0.5) : 1.0 / vec2(projectionMatrix[0][0], projectionMatrix[1][1]);
-  ray = vec3(position.xy * spread, -1.0) * mat3(viewMatrix);
+  // In a headset, an eye does not look through the middle of its picture.
+  ray = vec3((position.xy + projectionMatrix[2].xy) * spread, -1.0) * mat3(viewMatrix);
   #ifdef USE_REVERSED_DEPTH_BUFFER
     gl_Position = vec4(position.xy, 0.0, 1.0);
   #else

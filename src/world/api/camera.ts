@@ -12,4 +12,12 @@ export interface Orbit {
 export type CameraController = (camera: Camera, seconds: number) => Orbit | undefined | void
 
 /** The priorities of Seamwalk's own controllers, and the default of an app's. The highest has the last word. */
-export const CAMERA_PRIORITY = { player: 0, overview: 5, app: 10, mode: 20, cutscene: 30, look: 40 } as const
+export const CAMERA_PRIORITY = {
+  player: 0,
+  overview: 5,
+  app: 10,
+  mode: 20,
+  cutscene: 30,
+  look: 40,
+  headset: 50,
+} as const

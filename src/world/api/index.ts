@@ -54,6 +54,7 @@ export type {
   Pose,
   RouteWalkOptions,
   RouteWalkResult,
+  TrackedHead,
   WalkResult,
 } from './player.ts'
 export type { TravelOptions, TravelTarget } from './travel.ts'

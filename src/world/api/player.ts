@@ -7,6 +7,12 @@ export interface Pose extends Direction {
   position: Vec3
 }
 
+/** A head that a headset tracks. */
+export interface TrackedHead extends Direction {
+  /** The metres that it has moved since the last frame, along the world's X and Z. */
+  step: [number, number]
+}
+
 /** What the person at the controls wants, for one frame. */
 export interface PlayerInput {
   /** From -1 to 1. */
@@ -22,6 +28,8 @@ export interface PlayerInput {
   zoom: number
   /** The yaw that `forward` leads along. Null means that of the camera. */
   heading: number | null
+  /** In VR: the player looks as it does, and goes where it goes, even while input is locked. */
+  head: TrackedHead | null
 }
 
 export type WalkResult = 'arrived' | 'blocked'

@@ -191,7 +191,8 @@ export class AssetPipeline {
     const isBlockingPlayer = isPlayerWaiting || !this.#options.stream
     this.workers.trackProgress(isBlockingPlayer)
     this.#keepWarm.update()
-    this.#scheduler.isBlockingPlayer = isBlockingPlayer
+    this.#scheduler.isPlayerWaiting = isBlockingPlayer
+    this.#scheduler.isInHeadset = this.#options.host.renderer.xr.isPresenting
     this.#scheduler.frame(seconds, this.zones.takeHasAttached() || this.#options.backend.isLost)
   }
 
@@ -233,7 +234,7 @@ export class AssetPipeline {
   #makeRoom(bytes: number): boolean {
     const { memory } = this.#options
     const before = memory.used.detail
-    if (this.detail.shed(bytes, !this.#scheduler.isBlockingPlayer)) return true
+    if (this.detail.shed(bytes, !this.#scheduler.isPlayerWaiting)) return true
     if (before - memory.used.detail < bytes) this.#isShortOfMemory = true
     return this.#loads.isReleasing
   }

@@ -37,10 +37,18 @@ export function turnCamera(camera: Camera, wanted: Partial<Direction>): void {
   if (camera.parent) camera.quaternion.premultiply(camera.parent.getWorldQuaternion(new Quaternion()).invert())
 }
 
+/** The metres that a pixel covers, one metre from a perspective camera whose picture has so many rows. */
+const pixelOf = ({ projectionMatrix }: Camera, rows: number): number =>
+  2 / (Math.abs(projectionMatrix.elements[5]) * Math.max(1, rows))
+
 export function viewpointOf(camera: Camera, renderer: WebGLRenderer, orbit: Orbit | null): Viewpoint {
   // These two hold the field of view, or the picture's size, with the zoom.
   const [across, , , , , down] = camera.projectionMatrix.elements.map(Math.abs)
-  const pixel = 2 / (down * Math.max(1, renderer.getDrawingBufferSize(size).y))
+  const eyes = renderer.xr.isPresenting ? renderer.xr.getCamera().cameras : []
+  const pixel =
+    eyes.length > 0
+      ? Math.min(...eyes.map((eye) => pixelOf(eye, eye.viewport.w)))
+      : pixelOf(camera, renderer.getDrawingBufferSize(size).y)
   const position = camera.getWorldPosition(vector).toArray()
   if (!(camera as OrthographicCamera).isOrthographicCamera) {
     return { kind: 'perspective', position: orbit?.centre ?? position, radius: orbit?.radius ?? 0, pixel }

@@ -121,6 +121,7 @@ export class LatePhysics implements Physics {
   zonesMovingNear: Physics['zonesMovingNear'] = (...query) => this.#engine?.zonesMovingNear(...query) ?? []
   fixedGroundBelow: Physics['fixedGroundBelow'] = (...query) => this.#engine?.fixedGroundBelow(...query) ?? null
   groundBelow: Physics['groundBelow'] = (...query) => this.#engine?.groundBelow(...query) ?? null
+  firstHit: Physics['firstHit'] = (...query) => this.#engine?.firstHit(...query) ?? null
   zoneBelow: Physics['zoneBelow'] = (...query) => this.#engine?.zoneBelow(...query) ?? null
   isWayClear: Physics['isWayClear'] = (...query) => this.#engine?.isWayClear(...query) ?? true
   colliderEdges: Physics['colliderEdges'] = (part) => this.#engine?.colliderEdges(part) ?? new Float32Array()

@@ -35,6 +35,8 @@ export interface PhysicsQueries {
   groundBelow(point: Vec3, depth: number): number | null
   /** The zone that this collider is of. */
   zoneBelow(point: Vec3, depth: number): string | null
+  /** Where a line first meets a collider of a zone. */
+  firstHit(from: Vec3, to: Vec3): Vec3 | null
   /** Hears of the steps that the world or `<Physics>` takes, until the returned cancel is called. */
   beforeEachStep(listener: () => void): () => void
 }

@@ -11,6 +11,7 @@ const IDLE: PlayerInput = {
   tilt: 0,
   zoom: 0,
   heading: null,
+  head: null,
 }
 
 /** Gathers the player's input for each frame. */
@@ -21,6 +22,6 @@ export class InputReader {
   /** Plugins are asked even while input is locked, so that nothing pressed meanwhile acts later. */
   read(askPlugins: (input: PlayerInput) => void): void {
     askPlugins(Object.assign(this.input, IDLE))
-    if (this.locks.isLocked) Object.assign(this.input, IDLE)
+    if (this.locks.isLocked) Object.assign(this.input, IDLE, { head: this.input.head })
   }
 }
