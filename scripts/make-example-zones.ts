@@ -3,10 +3,11 @@ import { rmSync } from 'node:fs'
 import { globSync } from 'tinyglobby'
 import { courtyards } from './examples/courtyards.ts'
 import { gallery } from './examples/gallery.ts'
+import { guards } from './examples/guards.ts'
 import { cliff, road, steps } from './examples/levels.ts'
 import { village } from './examples/village.ts'
 
-const EXAMPLES = { tour: gallery, ecctrl: cliff, next: cliff, car: road, 'side-on': steps, courtyards, village }
+const EXAMPLES = { tour: gallery, ecctrl: cliff, next: cliff, car: road, 'side-on': steps, courtyards, village, guards }
 
 for (const [example, build] of Object.entries(EXAMPLES)) {
   const folder = `examples/${example}/zones`

@@ -222,3 +222,16 @@ test('the village burns in one frame, as seen from near, from afar and from the 
   await world.setLayers(['peace'])
   expect(await world.walkTo([0, 0, -8], 6)).toBe('arrived')
 })
+
+test('the guards: a click walks the player, and a drag does not', async ({ page, world, openExample }) => {
+  const { snapshot } = await openExample('guards')
+  const positionNow = async () => (await world.settled()).player.position
+  await page.mouse.move(240, 200)
+  await page.mouse.down()
+  await page.mouse.move(250, 200)
+  await page.mouse.up()
+  expect(await positionNow()).toEqual(snapshot.player.position.map((value) => expect.closeTo(value, 1)))
+  await page.mouse.click(240, 110)
+  await until(page, 'z < 3')
+  await keepPicture(page, 'route')
+})

@@ -2,10 +2,19 @@ import { keyOf } from '../format/navmesh.ts'
 import { centreOf, type Vec3 } from '../format/space.ts'
 import { MovingAgent } from './agent.ts'
 import { AgentMover } from './agent-mover.ts'
+import { polygonsOf } from './drawn-polygons.ts'
 import { Navmesh, type NavmeshSource, type Sector } from './navmesh.ts'
 import { withGroundNear } from './places.ts'
 import { planRoute } from './route.ts'
-import { type Agent, type AgentObject, type AgentOptions, checkPlace, type RouteOptions, type Routes } from './types.ts'
+import {
+  type Agent,
+  type AgentObject,
+  type AgentOptions,
+  checkPlace,
+  type NavmeshPolygon,
+  type RouteOptions,
+  type Routes,
+} from './types.ts'
 import { type Work, WorkRunner } from './work.ts'
 
 /** The beginning of a route, for someone who moves by themselves. */
@@ -39,6 +48,7 @@ export class Navigator implements Routes {
   #opened: Opened | null = null
   #isClosed = false
   #changes = 0
+  #listed: { watched: unknown; changes: number; polygons: NavmeshPolygon[] } | null = null
   /** Called before a route is planned, so that its owner can look at the doors first. */
   beforePlan: () => void = () => {}
 
@@ -68,6 +78,22 @@ export class Navigator implements Routes {
     return this.#opened?.loaded?.mover.watched
   }
 
+  /** Those of the sectors around the observers. It is the same list until they change. */
+  polygons(): readonly NavmeshPolygon[] {
+    this.updateSwitches()
+    const { watched } = this
+    if (!this.#listed || this.#listed.watched !== watched || this.#listed.changes !== this.#changes) {
+      const polygons = [...(watched?.values() ?? [])].flatMap(({ tiles }) => (tiles ? polygonsOf(tiles) : []))
+      this.#listed = { watched, changes: this.#changes, polygons }
+    }
+    return this.#listed.polygons
+  }
+
+  /** What is left of the route of each agent that is under way. */
+  agentRoutes(): Vec3[][] {
+    return [...this.#agents].map(({ follower }) => follower.pointsLeft()).filter((points) => points.length > 0)
+  }
+
   /**
    * Takes a navmesh in place of the last, and has all that is under way plan again. With null, calls wait for one.
    * With an error, they reject.
@@ -75,6 +101,7 @@ export class Navigator implements Routes {
   open(source: NavmeshSource | Error | null): void {
     this.#opened?.runner.dispose()
     this.#isClosed = false
+    this.#listed = null
     this.#opened = source && {
       ...{ runner: new WorkRunner(this.#isSliced), source },
       ...{ loading: null, loaded: null, hasFailed: false },

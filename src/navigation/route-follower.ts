@@ -76,6 +76,14 @@ export class RouteFollower {
     return [...route.waypoints[track.share < 0.5 ? first : end].position]
   }
 
+  /** What is left of its route. Past its track, that goes straight from one waypoint to the next. */
+  pointsLeft(): Vec3[] {
+    if (!this.#trip || !this.#progress) return []
+    const { route, end, track } = this.#progress
+    const later = route.waypoints.slice(end + 1).map(({ position }) => position)
+    return [this.position, ...track.pointsLeft(), ...later].map((point) => [...point])
+  }
+
   goTo(to: Vec3, options: RouteOptions): Promise<GoToResult> {
     this.#trip?.resolve('superseded')
     this.#failedPlans = 0

@@ -44,7 +44,12 @@ export class Track {
 
   /** What is left of it, for an agent that is at `from`, on its way to the present position. */
   restFrom(from: Vec3): Track {
-    return new Track([from, this.position(), ...this.#points.slice(this.#nextPoint())])
+    return new Track([from, ...this.pointsLeft()])
+  }
+
+  /** From the present position on. */
+  pointsLeft(): Vec3[] {
+    return [this.position(), ...this.#points.slice(this.#nextPoint())]
   }
 
   #nextPoint(): number {

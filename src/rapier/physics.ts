@@ -65,7 +65,12 @@ const isFixed = (collider: Collider): boolean => collider.parent()?.isFixed() ??
 /** What Rapier itself holds, and not what the bake meant it to. */
 function colliderEdges({ world, isAlive }: Engine, isWanted: (collider: Collider) => boolean): Float32Array {
   const isShown = (collider: Collider): boolean => collider.isEnabled() && !collider.isSensor() && isWanted(collider)
-  return isAlive() ? world.debugRender(undefined, isShown).vertices : new Float32Array()
+  if (!isAlive()) return new Float32Array()
+  const { vertices, colors } = world.debugRender(undefined, isShown)
+  // Rapier also draws each body's axes, and only those in pure red, green and blue.
+  const has = (channel: number): number => Number(colors[channel] > 1e-6)
+  const isAxis = (red: number): boolean => has(red) + has(red + 1) + has(red + 2) === 1
+  return vertices.filter((_, i) => !isAxis(4 * Math.floor(i / 3)))
 }
 
 /** Makes zones solid, and detects their triggers with sensors. `rapier` is the module, after its `init` has resolved. */

@@ -48,5 +48,5 @@ test('collider outlines follow an object that moves, without reading the static 
   await page.moveCamera([400, 2, 0])
   expect(boundsOf(page, 'movable colliders')).toBe(null)
   const { min, max } = boundsOf(page, 'static colliders')
-  expect([min.x > -1, Math.round(max.x)]).toEqual([true, 440])
+  expect([min.x, max.x].map(Math.round)).toEqual([360, 440])
 })

@@ -1,17 +1,28 @@
-import { BufferAttribute, BufferGeometry, EdgesGeometry, LineBasicMaterial, LineSegments, Vector3 } from 'three'
+import {
+  BufferAttribute,
+  BufferGeometry,
+  EdgesGeometry,
+  LineBasicMaterial,
+  LineSegments,
+  Mesh,
+  MeshBasicMaterial,
+  Vector3,
+} from 'three'
 import { ConvexGeometry } from 'three/addons/geometries/ConvexGeometry.js'
 import type { Plugin, PluginContext, RunningGame, TriggerVolume, Vec3, WorldApi } from '../../world/api/index.ts'
 
 export type OutlineKind = 'triggers' | 'colliders' | 'spawns'
 
-/** One set of lines in the scene. */
-interface Layer {
+/** One set of lines or of faces in the scene. */
+export interface Layer {
   name: string
   colour: string
   depthTest: boolean
-  /** Pairs of packed xyz triples, measured from `origin`. */
-  lines(context: PluginContext, origin: Vec3): Float32Array
-  /** The lines are read again when one of these changes. Without it, they are read in each frame. */
+  /** Its points are the corners of see-through triangles, and not the ends of lines. */
+  isFilled?: boolean
+  /** Packed xyz triples, measured from `origin`. */
+  points(context: PluginContext, origin: Vec3): Float32Array
+  /** The points are read again when one of these changes. Without it, they are read in each frame. */
   inputs?(context: PluginContext): unknown[]
 }
 
@@ -43,6 +54,7 @@ function linesOfSpawn(spawn: ReturnType<RunningGame['spawns']>[number], origin: 
   return [...position, x, y + 2, z, ...pointer, ...ring(position, 0.5), ...ring(position, enemyRadius)]
 }
 
+const FILL_OPACITY = 0.3
 const COLLIDERS = { colour: '#ff3cc8', depthTest: true }
 
 const LAYERS: Record<OutlineKind, Layer[]> = {
@@ -52,7 +64,7 @@ const LAYERS: Record<OutlineKind, Layer[]> = {
       colour: '#ffd23c',
       depthTest: false,
       inputs: ({ world }) => volumesOf(world),
-      lines: ({ world }, origin) => Float32Array.from(volumesOf(world).flatMap((each) => edgesOf(each, origin))),
+      points: ({ world }, origin) => Float32Array.from(volumesOf(world).flatMap((each) => edgesOf(each, origin))),
     },
   ],
   spawns: [
@@ -60,7 +72,7 @@ const LAYERS: Record<OutlineKind, Layer[]> = {
       name: 'spawns',
       colour: '#3cf0ff',
       depthTest: false,
-      lines: ({ world }, origin) =>
+      points: ({ world }, origin) =>
         Float32Array.from((world.game()?.spawns() ?? []).flatMap((spawn) => linesOfSpawn(spawn, origin))),
     },
   ],
@@ -69,9 +81,9 @@ const LAYERS: Record<OutlineKind, Layer[]> = {
       ...COLLIDERS,
       name: 'static colliders',
       inputs: ({ diagnostics }) => [diagnostics.colliderVersion()],
-      lines: ({ diagnostics }) => diagnostics.colliderEdges('static'),
+      points: ({ diagnostics }) => diagnostics.colliderEdges('static'),
     },
-    { ...COLLIDERS, name: 'movable colliders', lines: ({ diagnostics }) => diagnostics.colliderEdges('movable') },
+    { ...COLLIDERS, name: 'movable colliders', points: ({ diagnostics }) => diagnostics.colliderEdges('movable') },
   ],
 }
 
@@ -81,11 +93,15 @@ function haveSameItems(a: ArrayLike<unknown>, b: ArrayLike<unknown>): boolean {
   return true
 }
 
-function drawLayer(context: PluginContext, { name, colour, depthTest, lines, inputs }: Layer): Plugin {
+function drawLayer(context: PluginContext, { name, colour, depthTest, isFilled, points, inputs }: Layer): Plugin {
   const { world, host } = context
   // The sky is drawn last of what is opaque, over all that left no depth. What is transparent comes after it.
-  const material = new LineBasicMaterial({ color: colour, depthTest, transparent: true, fog: false, toneMapped: false })
-  const object = new LineSegments(new BufferGeometry(), material)
+  const look = { color: colour, depthTest, transparent: true, fog: false, toneMapped: false }
+  const object = isFilled
+    ? new Mesh(new BufferGeometry(), new MeshBasicMaterial({ ...look, opacity: FILL_OPACITY, depthWrite: false }))
+    : new LineSegments(new BufferGeometry(), new LineBasicMaterial(look))
+  // A click is meant for what lies under it.
+  object.raycast = () => {}
   Object.assign(object, { name: `seamwalk ${name}`, visible: false, frustumCulled: false, renderOrder: 1 })
   let drawn: Float32Array = new Float32Array()
   let lastInputs: unknown[] = []
@@ -98,7 +114,7 @@ function drawLayer(context: PluginContext, { name, colour, depthTest, lines, inp
       lastInputs = now
     }
     object.position.fromArray(origin)
-    const positions = lines(context, origin)
+    const positions = points(context, origin)
     // Or an app that draws on demand would never come to rest.
     if (haveSameItems(positions, drawn)) return
     drawn = positions
@@ -114,16 +130,15 @@ function drawLayer(context: PluginContext, { name, colour, depthTest, lines, inp
     lateUpdate,
     dispose() {
       object.removeFromParent().geometry.dispose()
-      material.dispose()
+      object.material.dispose()
       host.invalidate()
     },
   }
 }
 
-/** Draws the triggers of loaded zones, the colliders of attached ones, or a mode's spawn points. */
-export const outlines = (kind: OutlineKind): Plugin => ({
+export const drawLayers = (layers: readonly Layer[]): Plugin => ({
   setup(context) {
-    const removals = LAYERS[kind].map((layer) => context.world.addPlugin(drawLayer(context, layer)))
+    const removals = layers.map((layer) => context.world.addPlugin(drawLayer(context, layer)))
     return {
       dispose() {
         for (const remove of removals) remove()
@@ -131,3 +146,6 @@ export const outlines = (kind: OutlineKind): Plugin => ({
     }
   },
 })
+
+/** Draws the triggers of loaded zones, the colliders of attached ones, or a mode's spawn points. */
+export const outlines = (kind: OutlineKind): Plugin => drawLayers(LAYERS[kind])

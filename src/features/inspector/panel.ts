@@ -4,7 +4,8 @@ import { createBudgetSlider, createColouringChoice, legendOf } from './detail-co
 import { createFrameGraph } from './frame-graph.ts'
 import { createLayerChoice } from './layer-controls.ts'
 import { drawMap } from './map.ts'
-import { type OutlineKind, outlines } from './outlines.ts'
+import { navigationOutlines } from './navigation-outlines.ts'
+import { outlines } from './outlines.ts'
 import { COLOURS } from './palette.ts'
 import { zoneRows } from './zone-list.ts'
 
@@ -56,20 +57,22 @@ function openPanel(context: PluginContext, onClose: (() => void) | null): () => 
   const meter = element('meter')
   const timing = element('span')
   const table = element('table')
-  const shownOutlines = new Map<OutlineKind, () => void>()
+  const shownOutlines = new Map<string, () => void>()
 
-  function toggleOf(kind: OutlineKind): HTMLElement {
+  function toggleOf<Kind extends string>(kind: Kind, draw: (kind: Kind) => Plugin): HTMLElement {
     const box = element('input', { type: 'checkbox' })
     box.onchange = () => {
       shownOutlines.get(kind)?.()
-      if (box.checked) shownOutlines.set(kind, world.addPlugin(outlines(kind)))
+      if (box.checked) shownOutlines.set(kind, world.addPlugin(draw(kind)))
       else shownOutlines.delete(kind)
       // Or the box would keep the key that makes the player jump.
       if (!box.matches(':focus-visible')) box.blur()
     }
     return element('label', {}, box, ` Show ${kind}`)
   }
-  const spawnsToggle = toggleOf('spawns')
+  const spawnsToggle = toggleOf('spawns', outlines)
+  const navigationToggles = [toggleOf('navmesh', navigationOutlines), toggleOf('routes', navigationOutlines)]
+  const collidersToggle = context.physics ? [toggleOf('colliders', outlines)] : []
   const budget = createBudgetSlider(context)
   const colouring = createColouringChoice(context)
   const layers = createLayerChoice(context)
@@ -83,7 +86,7 @@ function openPanel(context: PluginContext, onClose: (() => void) | null): () => 
     colouring.element,
     layers.element,
     element('div', {}, timing, graph.canvas),
-    element('p', {}, toggleOf('triggers'), ...(context.physics ? [toggleOf('colliders')] : []), spawnsToggle),
+    element('p', {}, toggleOf('triggers', outlines), ...collidersToggle, ...navigationToggles, spawnsToggle),
     table,
     ...(onClose ? [element('button', { type: 'button', onclick: onClose }, 'Close')] : []),
   )
@@ -96,6 +99,7 @@ function openPanel(context: PluginContext, onClose: (() => void) | null): () => 
     budget.redraw()
     layers.redraw()
     spawnsToggle.hidden = !world.game()?.snapshot()
+    for (const toggle of navigationToggles) toggle.hidden = !world.info()?.navmesh
     meter.max = max
     meter.high = max * 0.9
     meter.value = value

@@ -1,5 +1,5 @@
 import { checkPlace, checkSpeed, Navigator, NO_NAVMESH } from '../../navigation/index.ts'
-import type { Navigation, Plugin, PluginContext, WorldInfo } from '../../world/api/index.ts'
+import type { Navigation, Plugin, PluginContext, Vec3, WorldInfo } from '../../world/api/index.ts'
 import { Doors } from './doors.ts'
 import { isAnyInput, PlayerTrip } from './player-trip.ts'
 import { SavedAgents } from './saved-agents.ts'
@@ -47,6 +47,10 @@ class WorldNavigation implements Plugin {
     })
   }
 
+  playerRoute(): Vec3[] {
+    return this.#trip?.pointsLeft() ?? []
+  }
+
   update(seconds: number): void {
     const { world, diagnostics, host } = this.#context
     const navigator = this.#navigator
@@ -64,7 +68,7 @@ class WorldNavigation implements Plugin {
       host.renderer.xr.isPresenting,
     )
     this.#saved.update(seconds)
-    if (isBusy) host.invalidate()
+    if (isBusy || navigator.isLoading) host.invalidate()
   }
 
   isSettled(): boolean {
@@ -114,6 +118,8 @@ export function navigation(): Plugin & Navigation {
   const plugin: Plugin & Navigation = {
     findRoute: navigator.findRoute,
     nearestGround: navigator.nearestGround,
+    polygons: () => navigator.polygons(),
+    routes: () => ({ agents: navigator.agentRoutes(), player: running?.playerRoute() ?? [] }),
     addAgent(object, { saveAs, ...options } = {}) {
       const agent = navigator.addAgent(object, options)
       if (saveAs === undefined) return agent

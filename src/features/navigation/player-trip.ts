@@ -23,6 +23,8 @@ export class PlayerTrip {
   readonly #options: GoToOptions
   readonly #abort = new AbortController()
   readonly #setbacks: Vec3[] = []
+  /** Of the leg that is being walked. */
+  #points: readonly Vec3[] = []
   #onFrame: (() => void) | null = null
 
   constructor(world: WorldApi, navigator: Navigator, to: Vec3, options: GoToOptions) {
@@ -40,6 +42,14 @@ export class PlayerTrip {
 
   cancel(): void {
     this.#abort.abort()
+  }
+
+  /** What is left of the leg that is being walked. */
+  pointsLeft(): Vec3[] {
+    const here = this.#world.position()
+    if (!here || this.#points.length < 2) return []
+    const [, next] = segmentNearest(this.#points, here)
+    return [here, ...this.#points.slice(this.#points.indexOf(next))].map((point) => [...point])
   }
 
   /** Call in each frame. */
@@ -83,7 +93,9 @@ export class PlayerTrip {
     cancelled.addEventListener('abort', stop)
     if (cancelled.aborted) stop()
     const route = typeof next === 'object' ? [...points, next.exit] : points
+    this.#points = route
     const result = await this.#world.walkAlong(route, { ...this.#options, signal: walk.signal })
+    this.#points = []
     stopListening()
     cancelled.removeEventListener('abort', stop)
     if (walk.signal.aborted) return cancelled.aborted ? 'superseded' : 'stale'

@@ -44,7 +44,7 @@ export type { Diagnostics, MeshLevel, ZoneCost, ZoneLoad } from './diagnostics.t
 export type { MatchSnapshot, ModeSceneState, RunningGame } from './game.ts'
 export type { StreamedGround } from './ground.ts'
 export type { Host } from './hooks.ts'
-export type { GoToOptions, Navigation, SavedAgentOptions } from './navigation.ts'
+export type { GoToOptions, Navigation, NavmeshPolygon, SavedAgentOptions } from './navigation.ts'
 export type { AppObserver, ObserverOptions, ObserverStatus } from './observer.ts'
 export type {
   PlayerController,

@@ -1,8 +1,16 @@
 import type { Vec3 } from '../../format/space.ts'
-import type { Agent, AgentObject, AgentOptions, GoToResult, RouteOptions, Routes } from '../../navigation/types.ts'
+import type {
+  Agent,
+  AgentObject,
+  AgentOptions,
+  GoToResult,
+  NavmeshPolygon,
+  RouteOptions,
+  Routes,
+} from '../../navigation/types.ts'
 import type { RouteWalkOptions } from './player.ts'
 
-export type { Agent, AgentObject }
+export type { Agent, AgentObject, NavmeshPolygon }
 
 export interface GoToOptions extends RouteOptions, RouteWalkOptions {}
 
@@ -16,4 +24,8 @@ export interface Navigation extends Routes {
   addAgent(object: AgentObject, options?: SavedAgentOptions): Agent
   /** Walks the player to a place, round what is in the way. Any input from the player ends it. */
   goTo(to: Vec3, options?: GoToOptions): Promise<GoToResult>
+  /** The navmesh around the observers, to draw. It is the same list until that changes. */
+  polygons(): readonly NavmeshPolygon[]
+  /** What is left of the routes that are being walked, to draw. The player's is empty unless `goTo` is under way. */
+  routes(): { agents: Vec3[][]; player: Vec3[] }
 }
