@@ -1,9 +1,10 @@
 // Writes the demo's island: zones/ but for its world.json, the scenes in modes/, and src/apps/demo/assets.
 import { mkdirSync, rmSync } from 'node:fs'
 import { clouds } from './island/clouds.ts'
-import { person } from './island/figures.ts'
+import { hero, walkers } from './island/figures.ts'
 import { writeMusic, writeSounds } from './island/music.ts'
 import { writeCharts } from './island/pictures.ts'
+import { buildBeacon } from './island/places/beacon.ts'
 import { buildCoast } from './island/places/coast.ts'
 import { buildCountry } from './island/places/country.ts'
 import { buildHeights, DECK_LEVEL } from './island/places/heights.ts'
@@ -11,7 +12,7 @@ import { buildInn } from './island/places/inn.ts'
 import { buildRuins } from './island/places/ruins.ts'
 import { buildVillage } from './island/places/village.ts'
 import { DECK, ZONES } from './island/plan.ts'
-import { makePrefabs } from './island/prefabs.ts'
+import { makePrefabs, WALKERS } from './island/prefabs.ts'
 import { buildRides } from './island/rides/index.ts'
 import { scatter } from './island/scatter.ts'
 import { writeScenes } from './island/scenes.ts'
@@ -32,6 +33,7 @@ for (const { id, at, facing } of ZONES) {
 }
 for (const build of [buildVillage, buildCountry, buildRuins, buildRides, buildCoast, buildHeights, scatter, layGround])
   build(site)
+buildBeacon(site)
 await buildInn(site, 'zones/inn-light.jpg')
 rmSync('zones/prefabs', { recursive: true, force: true })
 for (const [id, studio] of site.zones) await studio.save(`zones/${id}.glb`)
@@ -44,5 +46,6 @@ await writeScenes('modes')
 mkdirSync(ASSETS, { recursive: true })
 await writeCharts(site, ASSETS)
 writeSounds(ASSETS)
-await person({ coat: '#e8603c', skin: '#eab890', hair: '#5a3a28', pack: true }).save(`${ASSETS}/hero.glb`)
+await hero({ coat: '#e8603c', skin: '#eab890', hair: '#5a3a28', pack: true }).save(`${ASSETS}/hero.glb`)
+await walkers(WALKERS).save(`${ASSETS}/walkers.glb`)
 await clouds().save(`${ASSETS}/clouds.glb`)

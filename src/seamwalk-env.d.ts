@@ -6,6 +6,7 @@ declare module 'virtual:seamwalk' {
 
 interface SeamwalkZones {
   "beach": true
+  "beacon": true
   "cave": true
   "cliffs": true
   "cove": true
@@ -20,4 +21,8 @@ interface SeamwalkZones {
   "river": true
   "ruins": true
   "stones": true
+}
+
+interface SeamwalkLayers {
+  "beacon": true
 }

@@ -1,7 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { openNavigation } from 'seamwalk/navigation'
 import sharp from 'sharp'
 import releasedSave from '../../fixtures/island-save.json' with { type: 'json' }
+import { CAST, placeAt, STOPS } from '../../src/apps/demo/walkers/cast.ts'
 import { buildOf } from '../../src/format/manifest-file.ts'
 import { start, stopServers } from '../support/child-servers.ts'
 import { joinHeadless } from '../support/clients.ts'
@@ -98,6 +101,48 @@ test('the inn’s door leads both ways, people talk, and a reload keeps a shell 
     demo.requests.some(({ file }) => file.endsWith(entriesOf(demo, 'world')[zone].closeup.file))
   expect({ pines: wasFetched('pines'), harbour: wasFetched('harbour') }).toEqual({ pines: true, harbour: false })
   await expectShellGone()
+})
+
+test('each villager has a way from each of their stops to the next', async ({ demo }) => {
+  const nav = await openNavigation((path) => readFile(join(demo.folder, 'world', path)))
+  for (const part of CAST) {
+    for (const [i, stop] of part.stops.entries()) {
+      const [from, to] = [placeAt(part, i), placeAt(part, (i + 1) % part.stops.length)]
+      expect((await nav.findRoute(from, to))?.at(-1), `${part.name}, from the ${stop}`).toEqual(near(to))
+    }
+  }
+  nav.dispose()
+})
+
+test('villagers walk far from the player, and a reload keeps them, the beacon and Mute', async ({ page, demo }) => {
+  await page.addInitScript((save) => {
+    if (!localStorage.getItem('seamwalk island')) localStorage.setItem('seamwalk island', JSON.stringify(save))
+    window.layersAtFirstStep = new Promise(function look(resolve) {
+      const { ready, layers } = window.seamwalk?.snapshot() ?? {}
+      if (ready) resolve(layers)
+      else requestAnimationFrame(() => look(resolve))
+    })
+  }, releasedSave)
+  const metresOfCarter = () =>
+    page.evaluate(([x, , z]) => {
+      const item = Object.keys(localStorage).find((name) => name.includes('seamwalk agent Carter'))
+      const place = item && JSON.parse(localStorage.getItem(item))[1]
+      return place ? Math.hypot(place[0] - x, place[2] - z) : 0
+    }, STOPS.harbour)
+  // Nothing here needs the world to settle, which would take most of the time.
+  await page.goto(`${demo.url}?quality=low&zone=inn`)
+  expect(await page.evaluate('layersAtFirstStep')).toEqual(['beacon'])
+  await buttonOf(page, 'Play on').click()
+  await buttonOf(page, 'Mute').click()
+  await expect.poll(metresOfCarter).toBeGreaterThan(3)
+  expect(await page.evaluate(() => window.seamwalk.snapshot().zones.harbour?.state)).not.toBe('attached')
+  const metres = await metresOfCarter()
+  await page.reload()
+  await expect(buttonOf(page, 'Unmute')).toBeVisible()
+  const first = await metresOfCarter()
+  expect(first).toBeGreaterThanOrEqual(metres)
+  await expect.poll(metresOfCarter).not.toBe(first)
+  expect(await metresOfCarter()).toBeGreaterThan(first)
 })
 
 test('the ruins have their own music and a cutscene, and of two travels the later wins', async ({
@@ -238,6 +283,7 @@ test.describe('on a phone', () => {
       await expect(sheet.getByRole('listitem')).toHaveCount(8)
       await expectFitsPhones(page, 'the ending')
       await buttonOf(page, 'Play on').tap()
+      await expect.poll(async () => (await world.snapshot()).layers).toEqual(['beacon'])
     })
 
     await test.step('the cave has one name, and its shell stays taken', async () => {
@@ -277,6 +323,7 @@ test.describe('on a phone', () => {
         await buttonOf(page, answer).tap()
       }
       await expect(page.getByText('Shells 0 of 8')).toBeVisible()
+      await expect.poll(async () => (await world.snapshot()).layers).toEqual([])
       await world.walkTo([-95, 0, 210.5], 4)
       expect(await savedPositionOf(page)).toEqual(near([-95, 2, 211]))
     })

@@ -86,12 +86,11 @@ function body({ skin, hair, hat, pack }: Outfit): Shapes {
   ]
 }
 
-/** The coat has a material of its own, so that an app can dye it. */
-const coat = (): Shapes => [
-  bound('Chest', pole([0.21, 0.24, 0.44], 8, '#fff', [0, 0.88, 0])),
-  bound('Hips', pole([0.28, 0.21, 0.26], 8, '#fff', [0, 0.66, 0])),
+const coat = (colour: string): Shapes => [
+  bound('Chest', pole([0.21, 0.24, 0.44], 8, colour, [0, 0.88, 0])),
+  bound('Hips', pole([0.28, 0.21, 0.26], 8, colour, [0, 0.66, 0])),
   bothSides((side) =>
-    bound(side > 0 ? 'ArmL' : 'ArmR', beam([side * 0.26, 1.31, 0], [side * 0.33, 0.85, 0], 0.11, '#fff', 6)),
+    bound(side > 0 ? 'ArmL' : 'ArmR', beam([side * 0.26, 1.31, 0], [side * 0.33, 0.85, 0], 0.11, colour, 6)),
   ),
 ]
 
@@ -109,6 +108,7 @@ const CLIPS: Record<
       ArmR: [-0.06 * Math.sin(2 * p), 0, 0],
     }),
   ],
+  Stroll: [0.9, (p) => stride(p, 0.45)],
   Walk: [0.7, (p) => stride(p, 0.65)],
   Run: [0.52, (p) => stride(p, 1.05)],
   Jump: [
@@ -139,25 +139,64 @@ function stride(phase: number, swing: number): ReturnType<(typeof CLIPS)[string]
   }
 }
 
-export function person(outfit: Outfit, clips = Object.keys(CLIPS)): Studio {
-  const studio = createStudio()
+/** Adds the joints of one figure. `prefix` sets their names apart from those of the file's other figures. */
+function addJoints(studio: Studio, root?: Node, prefix = ''): Map<Joint, Node> {
   const joints = new Map<Joint, Node>()
   for (const name of NAMES) {
     const [parent, place] = JOINTS[name]
     const at = place.map((value, i) => value - (parent ? JOINTS[parent][1][i] : 0)) as Vec3
-    joints.set(name, studio.add(name, null, { at, parent: parent ? joints.get(parent) : undefined }))
+    joints.set(name, studio.add(prefix + name, null, { at, parent: parent ? joints.get(parent) : root }))
   }
-  const dyed = studio.add('Coat', studio.mesh(join(coat()), studio.material(outfit.coat).setName('Coat')))
-  for (const node of [studio.put('Body', body(outfit)), dyed]) studio.skin(node, [...joints.values()])
+  return joints
+}
+
+function addClips(studio: Studio, joints: Map<Joint, Node>, clips: string[], prefix = ''): void {
   for (const name of clips) {
     const [seconds, pose] = CLIPS[name]
-    studio.animate(name, seconds, 13, [
+    studio.animate(prefix + name, seconds, 13, [
       [joints.get('Hips') as Node, 'translation', (share) => [0, JOINTS.Hips[1][1] + pose(share * TAU).lift, 0]],
       ...[...joints].map(
         ([joint, node]): Track => [node, 'rotation', (share) => turned(...(pose(share * TAU)[joint] ?? [0, 0, 0]))],
       ),
     ])
   }
+}
+
+/** The coat has a material of its own, so that an app can dye it. */
+export function hero(outfit: Outfit): Studio {
+  const studio = createStudio()
+  const joints = addJoints(studio)
+  const dyed = studio.add('Coat', studio.mesh(join(coat('#fff')), studio.material(outfit.coat).setName('Coat')))
+  for (const node of [studio.put('Body', body(outfit)), dyed]) studio.skin(node, [...joints.values()])
+  addClips(studio, joints, ['Idle', 'Walk', 'Run', 'Jump'])
+  return studio
+}
+
+/** One who stands about, in one draw. */
+export function villager(outfit: Outfit): Studio {
+  const studio = createStudio()
+  const joints = addJoints(studio)
+  studio.skin(studio.put('Body', [body(outfit), coat(outfit.coat)]), [...joints.values()])
+  addClips(studio, joints, ['Idle'])
+  return studio
+}
+
+/** Several figures in one mesh, so that all take one draw. Each has its own joints, under `Walker0` and so on. */
+export function walkers(outfits: Outfit[]): Studio {
+  const studio = createStudio()
+  const root = studio.add('Figures', null)
+  const allJoints: Node[] = []
+  const shapes = outfits.map((outfit, i) => {
+    const name = `Walker${i}`
+    const shape = join(body(outfit), coat(outfit.coat))
+    const { skinIndex } = shape.attributes
+    for (let v = 0; v < skinIndex.count; v++) skinIndex.setX(v, skinIndex.getX(v) + allJoints.length)
+    const joints = addJoints(studio, studio.add(name, null, { parent: root }), name)
+    addClips(studio, joints, ['Idle', 'Stroll'], `${name} `)
+    allJoints.push(...joints.values())
+    return shape
+  })
+  studio.skin(studio.put('Walkers', shapes), allJoints)
   return studio
 }
 

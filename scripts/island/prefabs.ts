@@ -1,7 +1,7 @@
 // The files of zones/prefabs, by name.
 import { BufferAttribute } from 'three'
 import { barrel, bench, boat, crate, type Prop, stall } from './buildings.ts'
-import { crab, type Outfit, person, sheep } from './figures.ts'
+import { crab, type Outfit, sheep, villager } from './figures.ts'
 import { house } from './houses.ts'
 import { TREES, UNDERGROWTH } from './plants.ts'
 import { brokenWall, cart, column, fallenDrum, nets, planter, urn, wall, washing } from './props.ts'
@@ -84,6 +84,14 @@ export const VILLAGERS: Record<string, Outfit> = {
   farmer: { coat: '#5f9558', skin: '#f0c29c', hair: '#a6552c', hat: COLOURS.straw },
   cook: { coat: '#a9568f', skin: '#8f5f40', hair: '#2b2226' },
 }
+
+/** In the order of the demo's cast. */
+export const WALKERS: Outfit[] = [
+  { coat: '#3f7f9c', skin: '#d9a273', hair: '#3a2a22', hat: COLOURS.beam, pack: true },
+  { coat: '#b8683a', skin: '#f0c29c', hair: '#e0b860', hat: COLOURS.straw },
+  { coat: '#f1e6d0', skin: '#a8734c', hair: '#2b2226', pack: true },
+  { coat: '#2f4468', skin: '#e6b08a', hair: '#e8e8e8', hat: COLOURS.white },
+]
 
 function flame(studio: Studio, size: number, y: number): void {
   const tongues = times(3, (i) =>
@@ -188,7 +196,7 @@ export function makePrefabs(): Map<string, Studio> {
   for (const [name, shapes] of Object.entries(UNDERGROWTH))
     studioFor(name).put(`${name}-nocol`, withHeights(shapes), { paint: 'Foliage' })
   for (const [name, make] of Object.entries(MADE)) make(studioFor(name))
-  for (const [name, outfit] of Object.entries(VILLAGERS)) prefabs.set(name, person(outfit, ['Idle']))
+  for (const [name, outfit] of Object.entries(VILLAGERS)) prefabs.set(name, villager(outfit))
   for (const [name, { trunk, crown, far }] of Object.entries(TREES)) {
     const near = studioFor(name)
     near.put('Trunk', trunk)

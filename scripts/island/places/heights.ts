@@ -1,5 +1,5 @@
 // The stone circle, the pasture, the lookout, the summit, and the cave under it.
-import { MathUtils } from 'three'
+import { Box3, MathUtils } from 'three'
 import type { Vec3 } from '../../../src/format/space.ts'
 import { hash } from '../../art/nature.ts'
 import { CAVE_FLOOR, groundAt } from '../land.ts'
@@ -143,6 +143,33 @@ function portal(site: Site): void {
   site.clear(offset(CAVE_MOUTH, [0, 0, 4]), 13)
 }
 
+/** A zone's ambience comes in over this many metres of its triggers' bounds. */
+const AMBIENCE_BLEND = 24
+
+/**
+ * Deep in the mountain, a trigger reaches far enough past every wall for the cave's light to be whole there. At the mouth,
+ * one that wide would take in the hillside, so a narrow and low one leads to it.
+ */
+function addCaveTriggers(site: Site, floor: Box3): void {
+  const [x, z] = CAVE_MOUTH
+  const wide = floor.clone().expandByScalar(AMBIENCE_BLEND)
+  const corners: Record<string, [Vec3, Vec3]> = {
+    Mouth: [
+      [x - 9, CAVE_FLOOR - 3, z - 18],
+      [x + 6, CAVE_FLOOR + 4, z + 10],
+    ],
+    Depths: [
+      [wide.min.x, CAVE_FLOOR - 3, wide.min.z],
+      [wide.max.x, CAVE_FLOOR + 7, z - 17],
+    ],
+  }
+  for (const [name, [min, max]] of Object.entries(corners)) {
+    const at = min.map((least, axis) => (least + max[axis]) / 2) as Vec3
+    const scale = min.map((least, axis) => (max[axis] - least) / 2) as Vec3
+    site.zone('cave').add(`${name}-trigger`, null, { at, scale })
+  }
+}
+
 function cave(site: Site): void {
   const studio = site.zone('cave')
   const way = curveThrough(spots('122,-41.5 122,-50 117,-61 119,-73 124,-86 124,-104')).filter((_, i) => i % 2 === 0)
@@ -230,7 +257,8 @@ function cave(site: Site): void {
     site.place('mushroom', beside(last - 11, share), { ...inside, extras: { pickup: 'mushroom' } })
   site.place('shell', beside(last - 5, 0), { ...inside, extras: { pickup: 'shell' } })
   studio.add('Cave-spawn', null, { at: [way[14].x, CAVE_FLOOR, way[14].z], turn: -0.25 })
-  studio.add('Cave-trigger', null, { at: [122, CAVE_FLOOR + 2, -76], scale: [24, 5, 44] })
+  const floor = way.flatMap((_, i) => [edge(i, 0), edge(i, 8)])
+  addCaveTriggers(site, new Box3().setFromArray(floor.flat()))
 }
 
 export function buildHeights(site: Site): void {

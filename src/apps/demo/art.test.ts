@@ -2,11 +2,15 @@
 import { readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import sharp from 'sharp'
-import { Box3, Vector3 } from 'three'
+import { Box3, Matrix4, Vector3 } from 'three'
 import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 import { traceLightmap } from '../../../scripts/art/lightmap.ts'
+import { CAVE_FLOOR, groundAt } from '../../../scripts/island/land.ts'
+import { CAVE_MOUTH } from '../../../scripts/island/plan.ts'
 import { box, join as joinShapes, panel } from '../../../scripts/island/shapes.ts'
+import { io } from '../../bake/read/io.ts'
+import { sharesAt } from '../../features/ambience/ambience-blend.ts'
 import { memoryOfImage } from '../../format/detail.ts'
 import { DEFAULT_MEMORY_MB } from '../../streaming/detail/device-budget.ts'
 import { MB } from '../../streaming/zones/plan.ts'
@@ -70,6 +74,35 @@ test('no lamp stands by the camera of a player who leaves the inn', () => {
   const lamps = nodes.filter(({ name }) => name.startsWith('lamp-prefab')).map(placeOf)
   expect(lamps.length).toBeGreaterThan(0)
   expect(lamps.filter((lamp) => behind.containsPoint(lamp))).toEqual([])
+})
+
+test('the cave has its own light up to every wall, and the hillside over it has none of that', async () => {
+  const nodes = (await io.read('zones/cave.glb')).getRoot().listNodes()
+  const boxOf = (node) =>
+    new Box3(new Vector3(-1, -1, -1), new Vector3(1, 1, 1)).applyMatrix4(new Matrix4().fromArray(node.getMatrix()))
+  const triggers = nodes.filter((node) => node.getName().endsWith('-trigger')).map(boxOf)
+  const cave = { triggerBounds: triggers.reduce((all, box) => all.union(box), new Box3()), ambience: {} }
+  const mountain = { triggerBounds: cave.triggerBounds.clone().expandByScalar(100), ambience: {} }
+  const shareAt = (point) =>
+    triggers.some((box) => box.containsPoint(new Vector3(...point))) ? sharesAt(point, [cave, mountain])[0].share : 0
+
+  const [tunnel] = nodes
+    .find((node) => node.getName() === 'Tunnel')
+    .getMesh()
+    .listPrimitives()
+  const positions = tunnel.getAttribute('POSITION')
+  const corners = Array.from({ length: positions.getCount() }, (_, i) => positions.getElement(i, []))
+  const floor = corners.filter(([, y]) => Math.abs(y - CAVE_FLOOR) < 0.05)
+  const [mouthX, mouthZ] = CAVE_MOUTH
+  expect(floor.filter((point) => shareAt(point) === 0)).toEqual([])
+  expect(Math.min(...floor.filter(([, , z]) => z < mouthZ - 15).map(shareAt))).toBeGreaterThan(0.999)
+
+  const { min, max } = cave.triggerBounds
+  const dark = []
+  for (let x = min.x; x < max.x; x++) {
+    for (let z = min.z; z < max.z; z++) if (shareAt([x, groundAt(x, z), z]) > 0) dark.push([x, z])
+  }
+  expect(dark.filter(([x, z]) => Math.abs(x - mouthX) > 10 || z < mouthZ - 2)).toEqual([])
 })
 
 test('the sea is deep all along the edge of what is modelled', async () => {

@@ -1,6 +1,7 @@
 import source from 'virtual:seamwalk'
 import { lazy, type ReactNode, type Ref, Suspense } from 'react'
 import { Ambience, EarlyWorld, Things, type WorldApi } from 'seamwalk/react'
+import { beaconPlugin } from './beacon.ts'
 import { BlankUntilReady } from './blank-until-ready.ts'
 import { SAVE, savePlugin } from './island-save.ts'
 import { Players, type PlayersProps } from './players.tsx'
@@ -11,8 +12,9 @@ import { SETTINGS } from './settings.ts'
 import { Pickup } from './things/pickup.tsx'
 import { Pot } from './things/pot.tsx'
 import { Villager } from './things/villager.tsx'
+import { LateWalkers } from './walkers/late-walkers.tsx'
 
-const PLUGINS = [...SCENERY_PLUGINS, savePlugin]
+const PLUGINS = [...SCENERY_PLUGINS, savePlugin, beaconPlugin]
 
 const solid = import('./solid.tsx')
 const Solid = lazy(async () => ({ default: (await solid).Solid }))
@@ -41,6 +43,7 @@ export const Island = ({ ref, ...players }: IslandProps): ReactNode => (
     <Things property="pickup" component={Pickup} />
     <Things property="pot" component={Pot} />
     <Rides />
+    <LateWalkers />
     <Suspense>
       <Solid />
     </Suspense>

@@ -22,11 +22,16 @@ function beachcomber({ shells }: Progress): string | null {
     : null
 }
 
+function oldSailor({ shells }: Progress): string | null {
+  return shells.length >= SHELLS ? 'Look to the summit! I never thought to see that beacon burn again.' : null
+}
+
 /** What a villager says in place of their first words, once those no longer hold. */
 const LATER_WORDS = new Map([
   ['Cook', cook],
   ['Harbour master', harbourMaster],
   ['Beachcomber', beachcomber],
+  ['Old sailor', oldSailor],
 ])
 
 /** What a villager says now, with a line break between the lines. */

@@ -58,7 +58,7 @@ export function Ending({ world, onBeginAgain, onClose }: EndingProps): ReactNode
         ))}
       </ol>
       <p>
-        You have searched the island from shore to summit.{' '}
+        You have searched the island from shore to summit, where the old beacon burns again.{' '}
         {hasStew ? 'The cook is keeping your stew warm.' : 'At Forest Camp, a cook still hopes for a stew.'}
       </p>
       <div className="choices">

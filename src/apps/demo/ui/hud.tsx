@@ -12,6 +12,7 @@ import { refuseFocus, useKey } from './keys.ts'
 import { titleOf } from './places.ts'
 import { Play, type PlayProps } from './play.tsx'
 import { Talk } from './talk.tsx'
+import { useMuted } from './use-muted.ts'
 
 export type SheetName = 'map' | 'help' | 'play' | 'ending' | 'begin again'
 
@@ -56,7 +57,7 @@ export function Hud({ world, sheet, onSheet, ...joining }: HudProps): ReactNode 
   const inCutscene = useStore(world.store, ({ cutscene }) => cutscene !== null)
   const isShown = useStore(world.store, ({ ready }) => ready) && !inCutscene
   const isTravelling = useStore(world.store, ({ transition }) => transition !== null)
-  const [muted, setMuted] = useState(false)
+  const [muted, setMuted] = useMuted()
   const [inspecting, setInspecting] = useState(false)
   const close = (): void => onSheet(null)
   const beginAgain = (): void => onSheet('begin again')

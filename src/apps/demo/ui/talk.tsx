@@ -5,11 +5,15 @@ import { refuseFocus, useKey } from './keys.ts'
 
 const NOTICE_MS = 4000
 
+/** One who walks off does not cut another short. */
+const afterSpeech = (last: Speech, next: Speech): Speech =>
+  next.lines.length > 0 || next.speaker === last.speaker ? next : last
+
 /** What a villager says, a line at a time, and the latest notice for a while. */
 export function Talk({ world, isListening }: { world: WorldApi; isListening: boolean }): ReactNode {
   const [{ speaker, lines }, setSpeech] = useState<Speech>({ speaker: '', lines: [] })
   const [notice, setNotice] = useState<{ text: string } | null>(null)
-  useEffect(() => world.on('speech', setSpeech), [world])
+  useEffect(() => world.on('speech', (next) => setSpeech((last) => afterSpeech(last, next))), [world])
   useEffect(() => world.on('notice', setNotice), [world])
   useEffect(() => {
     const timer = notice ? setTimeout(() => setNotice(null), NOTICE_MS) : undefined
