@@ -8,13 +8,13 @@ import { options } from './options.ts'
 const IS_TOUCH = matchMedia('(pointer: coarse)').matches
 const HELP = IS_TOUCH
   ? {
-      game: 'Left thumb to walk · right thumb to look · tap to jump',
-      tour: 'Left thumb to walk · right thumb to look',
+      game: 'Tap the ground or use your left thumb to walk · right thumb to look · tap the sky to jump',
+      tour: 'Tap the ground to walk · drag on the right to look · pinch for an overview',
       flying: 'No ground here · left thumb to fly · right thumb to look',
     }
   : {
-      game: 'WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom',
-      tour: 'WASD or the arrows to walk · drag to look',
+      game: 'Click or WASD to walk · Shift to run · Space to jump · drag to look · wheel to zoom',
+      tour: 'Click the ground or use the arrows to walk · drag to look · wheel for an overview',
       flying: 'No ground here · WASD to fly · Space and C for up and down · drag to look',
     }
 const INSPECTOR_HINT = options.isDev && !IS_TOUCH ? ' · I to inspect' : ''

@@ -5,10 +5,13 @@ import { createRoot } from 'react-dom/client'
 import { Game, MatchHud } from 'seamwalk/game/react'
 import {
   Ambience,
+  ClickToEnter,
+  ClickToWalk,
   Cutscenes,
   EarlyWorld,
   Inspector,
   LoadingOverlay,
+  Overview,
   Player,
   type PlayerProps,
   type WorldApi,
@@ -30,11 +33,14 @@ const VISITOR: PlayerProps = { firstPerson: true, pointerLock: false, jumpHeight
 
 /** All that is inside the world. */
 function Scene({ isTour }: { isTour: boolean }): ReactNode {
-  const { server, room, name } = options
+  const { server, room, name, hasUi } = options
   return (
     <>
       <Ambience />
       <Player {...(isTour && VISITOR)} />
+      <ClickToWalk />
+      <Overview label={hasUi ? undefined : null} />
+      <ClickToEnter hint={hasUi} />
       <Suspense>{server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}</Suspense>
       <Suspense>
         <Solid />

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { openWorld } from '../../../fixtures/headless.ts'
-import { house, pointerOf } from '../../../fixtures/pointer.ts'
+import { house } from '../../../fixtures/house.ts'
+import { pointerOf } from '../../../fixtures/pointer.ts'
 import { player } from '../player/player.ts'
 import { clickToWalk } from './click-to-walk.ts'
 
