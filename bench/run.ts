@@ -12,6 +12,7 @@ import { bake, type Row, SITE } from './harness.ts'
 import { instancing } from './instancing.ts'
 import { island } from './island.ts'
 import { ktx2, memory } from './memory.ts'
+import { navigation } from './navigation.ts'
 import { objects } from './objects.ts'
 import { bistro, bistroHitch, dracoSize } from './real-worlds.ts'
 import { relay } from './relay.ts'
@@ -33,6 +34,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   stillFrame,
   draws,
   objects,
+  navigation,
   air,
   uploads,
   memory,
@@ -45,7 +47,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   bundle,
   relay,
 }
-const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'dracoSize']
+const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'navigation', 'dracoSize']
 const DOC = 'docs/performance.md'
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)

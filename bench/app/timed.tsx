@@ -2,6 +2,7 @@ import { useThree } from '@react-three/fiber'
 import { useEffect } from 'react'
 import { useWorld } from 'seamwalk/react'
 import type { World } from 'seamwalk/three'
+import { offerAgents } from './agents.ts'
 
 function timed<Args extends unknown[]>(work: (...args: Args) => void, report: (ms: number) => void) {
   return (...args: Args): void => {
@@ -18,6 +19,7 @@ export function Timed(): null {
   useEffect(() => {
     let update = 0
     window.frameTimes = []
+    offerAgents(world.navigation)
     world.update = timed(world.update, (ms) => {
       update = ms
     })
