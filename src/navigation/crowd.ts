@@ -120,8 +120,8 @@ export class Crowd {
     let isStill = true
     for (const member of this.#members.values()) {
       const { agent, body } = member
-      member.before = agent.follower.position
       this.#steer(member, seconds)
+      member.before = agent.follower.position
       const isPushed = distance(member.before, observer) < body.radius + this.#size.radius
       if (member.track || isPushed || body.velocity.some(Boolean)) isStill = false
     }

@@ -3,6 +3,7 @@ import * as recast from '@recast-navigation/core'
 import type { AgentSize } from '../../format/body.ts'
 import { HEIGHT_UNIT, TILE_CELLS, type TileArea, type TileBand, type TilePolygon } from '../../format/navmesh.ts'
 import type { Box } from '../../format/space.ts'
+import { BakeError } from '../bake-error.ts'
 import { AREA, markObstacles, type VoxelGrid } from './mark-obstacles.ts'
 import type { TileGeometry } from './roles.ts'
 import { slopeOf, steepestRise } from './tile-triangles.ts'
@@ -24,6 +25,9 @@ const REGIONS = { least: 8, merged: 400, error: 1.1 }
 /** Heights are sampled every so many metres, and kept where a polygon would miss them by more than `error`. */
 const DETAIL = { spacing: 1.5, error: 0.08 }
 
+const TOO_INTRICATE =
+  'Some colliders are too intricate for a navmesh. Tag fine detail -nocol, or put `"navigation": false` into world.json.'
+
 let context: recast.RecastBuildContext
 
 export async function initRecast(): Promise<void> {
@@ -32,7 +36,7 @@ export async function initRecast(): Promise<void> {
 }
 
 function check(hasWorked: boolean): void {
-  if (!hasWorked) throw new Error('Recast could not build a tile of the navmesh.')
+  if (!hasWorked) throw new BakeError(TOO_INTRICATE)
 }
 
 /** Some ground is modelled upside down, and is solid all the same. So a face that looks down is a floor too. */
