@@ -77,7 +77,7 @@ export interface BakedClip {
 }
 
 /** Four images that vertex colours choose between. Each covers `tile` metres. */
-export interface Ground {
+export interface BakedGround {
   layers: ({ file: string } & BakedImage)[]
   tile: number
 }
@@ -96,7 +96,7 @@ export interface BakedMaterial {
   shader?: 'blockout' | 'sky' | 'backdrop'
   /** Set on a layer's sheet of a skybox. */
   isInFront?: true
-  ground?: Ground
+  ground?: BakedGround
   tracks?: PropertyTrack[]
 }
 

@@ -3,6 +3,7 @@ import { centreOf, type Vec3 } from '../format/space.ts'
 import { MovingAgent } from './agent.ts'
 import { AgentMover } from './agent-mover.ts'
 import { polygonsOf } from './drawn-polygons.ts'
+import { nearestFreeGround } from './free-ground.ts'
 import { Navmesh, type NavmeshSource, type Sector } from './navmesh.ts'
 import { withGroundNear } from './places.ts'
 import { planRoute } from './route.ts'
@@ -169,6 +170,13 @@ export class Navigator implements Routes {
         return nearest?.position ?? null
       }),
     )
+  }
+
+  readonly nearestFreeGround: Routes['nearestFreeGround'] = async (place, { minArea } = {}) => {
+    checkPlace(place, 'nearestFreeGround')
+    if (minArea !== undefined && !(minArea >= 0))
+      throw new Error(`nearestFreeGround needs a minArea of 0 or more, and got ${minArea}.`)
+    return this.ask((navmesh) => nearestFreeGround(navmesh, place, minArea))
   }
 
   readonly addAgent = (object: AgentObject, options: AgentOptions = {}): Agent => {

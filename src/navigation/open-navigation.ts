@@ -23,7 +23,7 @@ export async function openNavigation(
   if (!navmesh) throw new Error(NO_NAVMESH)
   const navigator = new Navigator()
   navigator.open({ file: navmesh, layers, read: async (file) => new Uint8Array(await read(`${FILES_FOLDER}/${file}`)) })
-  const { findRoute, nearestGround, addAgent } = navigator
+  const { findRoute, nearestGround, nearestFreeGround, addAgent } = navigator
   const update: HeadlessNavigation['update'] = (seconds, observers) => navigator.update(seconds, observers)
-  return { findRoute, nearestGround, addAgent, update, dispose: () => navigator.close() }
+  return { findRoute, nearestGround, nearestFreeGround, addAgent, update, dispose: () => navigator.close() }
 }

@@ -54,6 +54,8 @@ export interface Routes {
   findRoute(from: Vec3, to: Vec3, options?: RouteOptions): Promise<Vec3[] | null>
   /** The nearest ground within reach of a place, or null. */
   nearestGround(place: Vec3): Promise<Vec3 | null>
+  /** The nearest ground that is not inside a solid, and is joined to `minArea` square metres. Default 1,000. */
+  nearestFreeGround(place: Vec3, options?: { minArea?: number }): Promise<Vec3 | null>
   addAgent(object: AgentObject, options?: AgentOptions): Agent
 }
 

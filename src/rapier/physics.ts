@@ -3,6 +3,7 @@ import type { Collider, RigidBody, World } from '@dimforge/rapier3d-compat'
 import { type Object3D, Vector3 } from 'three'
 import type { Vec3 } from '../format/space.ts'
 import type { Plugin } from '../world/api/world-api.ts'
+import { BodyProbe } from '../world/observers/body-probe.ts'
 import { PlaceKeeper } from '../world/observers/place-keeper.ts'
 import type { Physics } from '../world/physics/physics.ts'
 import { isWayClear } from './capsule.ts'
@@ -10,6 +11,7 @@ import { createCharacter } from './character.ts'
 import { createSolids } from './colliders.ts'
 import { type Engine, engineOf, moveOrigin, moverOf, stepNoTime } from './engine.ts'
 import { allObstacles, DOWN } from './obstacles.ts'
+import { createRays } from './rays.ts'
 import { createSensors } from './sensors.ts'
 import { Stepper } from './steps.ts'
 
@@ -89,6 +91,7 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
   const isOfZone = (collider: Collider): boolean => zoneOf(collider) !== undefined
   const isMovable = (collider: Collider): boolean => moverOf(engine, collider) !== undefined
   const isStatic = (collider: Collider): boolean => isOfZone(collider) && !isMovable(collider)
+  const rays = createRays(engine, isOfZone)
   const physics: RapierPhysics = {
     world,
     plugin: isOfApp ? plugin : withStepping(plugin, engine),
@@ -109,7 +112,8 @@ export function physicsOf(engine: Engine, isOfApp: boolean): RapierPhysics {
     isSolid,
     zonesMovingNear,
     createTriggers: () => createSensors(engine),
-    createPlaceKeeper: (parts, shape) => new PlaceKeeper(parts, physics, shape),
+    createPlaceKeeper: (parts, shape) => new PlaceKeeper(parts, new BodyProbe({ ...physics, ...rays }, shape)),
+    isInsideSolid: rays.isInsideSolid,
     createCharacter: (shape) => createCharacter(engine, shape),
     fixedGroundBelow: (point, depth) => hitBelow(engine, point, depth, isFixed)?.height ?? null,
     groundBelow: (point, depth) => hitBelow(engine, point, depth, isOfZone)?.height ?? null,

@@ -1,6 +1,5 @@
 import { builtInPlugins, downloadNavigation } from '../features/built-in.ts'
 import { ZERO } from '../format/space.ts'
-import type { Navigation } from './api/navigation.ts'
 import type { Plugin, PluginContext, World } from './api/world-api.ts'
 import { FrameLoop } from './frame-loop.ts'
 import { objects } from './objects/overrides.ts'
@@ -9,6 +8,7 @@ import { pageHandle } from './page-handle.ts'
 import { createParts, type WorldParts } from './parts.ts'
 import type { LatePhysics } from './physics/late-physics.ts'
 import type { Physics } from './physics/physics.ts'
+import { NavigationSlot } from './plugins/navigation-slot.ts'
 import { createPluginContext } from './plugins/plugin-context.ts'
 import { PluginRunner } from './plugins/plugin-runner.ts'
 import { createWorldMethods } from './plugins/world-methods.ts'
@@ -57,7 +57,7 @@ export interface AssembledWorld {
 
 export function assembleWorld(options: WorldOptions): AssembledWorld {
   const plugins = new PluginRunner(() => context, reportError)
-  const parts = createParts(options, plugins)
+  const parts = createParts(options, plugins, new NavigationSlot(downloadNavigation, plugins.add))
   const { host, root, backend, physics, settings } = parts
   const frameLoop = new FrameLoop(parts)
   const objectsPlugin = objects(parts)
@@ -81,7 +81,7 @@ export function assembleWorld(options: WorldOptions): AssembledWorld {
 
   const { update, settled } = frameLoop
   const { overrideObject, overrides } = objectsPlugin
-  const navigation = (): Promise<Navigation> => parts.navigation.get(downloadNavigation, plugins.add)
+  const navigation = parts.navigation.get
   const world: World = { ...createWorldMethods(parts), overrideObject, overrides, navigation, update, settled, dispose }
   const createPageHandle = (): Plugin => pageHandle(world, parts, frameLoop)
   const context: PluginContext = createPluginContext(world, parts)

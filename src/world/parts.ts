@@ -19,7 +19,7 @@ import { LatePhysics } from './physics/late-physics.ts'
 import type { Physics } from './physics/physics.ts'
 import { CameraControllers } from './plugins/camera-controllers.ts'
 import { InputReader } from './plugins/input.ts'
-import { NavigationSlot } from './plugins/navigation-slot.ts'
+import type { NavigationSlot } from './plugins/navigation-slot.ts'
 import type { PluginRunner } from './plugins/plugin-runner.ts'
 import { ZoneIndex } from './zones/zone-index.ts'
 
@@ -67,7 +67,7 @@ function followWithOrigin(
   store.setState({ origin })
 }
 
-export function createParts(options: WorldOptions, plugins: PluginRunner): WorldParts {
+export function createParts(options: WorldOptions, plugins: PluginRunner, navigation: NavigationSlot): WorldParts {
   const { stream = true, createWorker, cacheMB } = options
   const settings = new Settings(options)
   const host = hostOf(options)
@@ -113,6 +113,6 @@ export function createParts(options: WorldOptions, plugins: PluginRunner): World
     cameraControllers: new CameraControllers(reportError),
     input: new InputReader(),
     game: { current: null },
-    navigation: new NavigationSlot(),
+    navigation,
   }
 }

@@ -1,5 +1,5 @@
 import type { Document, Material, Texture } from '@gltf-transform/core'
-import { BAKED_KEY, type BakedMaterial, type Ground } from '../../format/extras.ts'
+import { BAKED_KEY, type BakedGround, type BakedMaterial } from '../../format/extras.ts'
 import { withoutDuplicateSuffix } from '../../format/names.ts'
 import { addBakedExtras } from '../baked-extras.ts'
 import type { FileStore } from '../file-store.ts'
@@ -47,5 +47,5 @@ export function applyGrounds(grounds: readonly GroundMaterial[]): void {
   }
 }
 
-export const groundOf = (material: Material | null): Ground | undefined =>
+export const groundOf = (material: Material | null): BakedGround | undefined =>
   (material?.getExtras()[BAKED_KEY] as BakedMaterial | undefined)?.ground

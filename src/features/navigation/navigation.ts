@@ -118,6 +118,7 @@ export function navigation(): Plugin & Navigation {
   const plugin: Plugin & Navigation = {
     findRoute: navigator.findRoute,
     nearestGround: navigator.nearestGround,
+    nearestFreeGround: navigator.nearestFreeGround,
     polygons: () => navigator.polygons(),
     routes: () => ({ agents: navigator.agentRoutes(), player: running?.playerRoute() ?? [] }),
     addAgent(object, { saveAs, ...options } = {}) {

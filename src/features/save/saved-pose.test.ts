@@ -2,6 +2,7 @@ import rapier from '@dimforge/rapier3d-compat'
 import { expect, test } from 'vitest'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { openWorld, siteOf } from '../../../fixtures/headless.ts'
+import { createModel } from '../../../scripts/art/model.ts'
 import { save } from './save.ts'
 
 function worldOf(name, more = {}) {
@@ -80,4 +81,14 @@ test.each([
   await (await visit(await worldOf('moon', { 'b.glb': ground(x) }))).travel([x, 0, 0])
   const { handle } = await visit(await worldOf('moon'))
   expect(handle.snapshot().player).toMatchObject({ position: START, falls: 0 })
+})
+
+test('a place that has been built over leads to the ground beside that', async () => {
+  const { visit } = createBrowser()
+  await (await visit(await worldOf('moon'))).travel([22, 0, 0])
+  const block = createModel()
+  block.box('Block', [8, 4, 8], [20, 1.9, 0])
+  const page = await visit(await worldOf('moon', { 'block.glb': block }))
+  await page.until(() => page.world.position()[0] > 23)
+  expect(page.world.position()).toEqual([expect.closeTo(24.5, 0), expect.closeTo(0, 1), expect.closeTo(0, 0)])
 })

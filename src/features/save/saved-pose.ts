@@ -6,8 +6,13 @@ const KEY = 'seamwalk pose'
 const SECONDS_BETWEEN_WRITES = 3
 /** Ground is looked for this many metres above and below the feet. */
 const GROUND_REACH = 0.2
+/** Square metres of ground that a player who was built over is moved to. */
+const LEAST_ROOM = 100
 
-function isPose(value: unknown): value is Pose {
+/** `isInside` is set if it seemed to be inside a solid already, as it does under a roof that has no underside. */
+type KeptPose = Pose & { isInside?: true }
+
+function isPose(value: unknown): value is KeptPose {
   const { position, yaw, pitch } = (value ?? {}) as Partial<Pose>
   return Array.isArray(position) && position.length === 3 && [...position, yaw, pitch].every(Number.isFinite)
 }
@@ -23,9 +28,9 @@ export class SavedPose {
   readonly #mayKeep: (pose: Pose) => boolean
   readonly #cancels: (() => void)[]
   /** The saved pose that is the start, until the first arrival. Undefined before any world has opened. */
-  #resumed: Pose | null | undefined
+  #resumed: KeptPose | null | undefined
   #lastSeen: Pose | null = null
-  #unwritten: Pose | null = null
+  #unwritten: KeptPose | null = null
   #isStored = false
   #secondsToNextWrite = 0
 
@@ -36,7 +41,7 @@ export class SavedPose {
     this.#setStart = setStart
     this.#mayKeep = mayKeep
     this.#cancels = [
-      world.on('spawn', ({ position }) => this.#leaveIfGroundIsGone(position)),
+      world.on('spawn', ({ position }) => this.#checkFirstArrival(position)),
       world.state.subscribe(() => this.#forgetIfCleared()),
     ]
   }
@@ -81,7 +86,8 @@ export class SavedPose {
     const pose = this.#world.pose()
     if (!pose || (this.#lastSeen && isSamePose(pose, this.#lastSeen))) return
     this.#lastSeen = pose
-    if (this.#isOnFixedGround(pose.position) && this.#mayKeep(pose)) this.#unwritten = pose
+    if (!this.#isOnFixedGround(pose.position) || !this.#mayKeep(pose)) return
+    this.#unwritten = this.#physics.isInsideSolid(pose.position) ? { ...pose, isInside: true } : pose
   }
 
   /** What moves will be somewhere else after a reload. */
@@ -96,11 +102,25 @@ export class SavedPose {
     this.#isStored = isStored
   }
 
-  #leaveIfGroundIsGone(feet: Vec3): void {
+  /** With no navmesh, it leads to the start. */
+  async #leaveSolid(feet: Vec3): Promise<void> {
+    const world = this.#world
+    const navigation = world.info()?.navmesh ? await world.navigation() : null
+    const free = await navigation?.nearestFreeGround(feet, { minArea: LEAST_ROOM })
+    const now = world.position()
+    if (now && !world.isTravelling() && this.#physics.isInsideSolid(now))
+      await world.travel(free ?? null, { transition: false })
+  }
+
+  /** A new bake may have taken the saved place's ground, or built over it. */
+  #checkFirstArrival(feet: Vec3): void {
     const saved = this.#resumed?.position
+    const wasInside = this.#resumed?.isInside
     this.#resumed = null
     // The app's own `start`, or a travel, may have led elsewhere.
     if (!saved || Math.hypot(feet[0] - saved[0], feet[2] - saved[2]) > GROUND_REACH) return
+    const isBuiltOver = !wasInside && this.#isOnFixedGround(feet) && this.#physics.isInsideSolid(feet)
+    if (isBuiltOver) this.#leaveSolid(feet).catch(() => {})
     // Ground that has only failed to load may still be there.
     if (this.#isOnFixedGround(feet) || !this.#world.groundAt(feet).isReady) return
     // If that fails, the player falls, and is caught as after any fall.

@@ -82,6 +82,7 @@ export class TravelController<World extends TravelWorld> {
   /** The traveller was put in the air, since the world's own start had no ground. */
   #isAwaitingGround = false
   #messageSecondsLeft = 0
+  #staysCovered = false
 
   constructor(options: TravelControllerOptions<World>) {
     this.#options = options
@@ -149,12 +150,19 @@ export class TravelController<World extends TravelWorld> {
   /** Keeps arrivals waiting for some content of the app's, until the returned cancel is called. */
   readonly delayArrival = (): (() => void) => this.#arrivalLocks.add()
 
+  /** Covers the screen with no travel, for as long as this is called in every frame. */
+  keepCovered(): void {
+    this.screenFade.cover()
+    this.#staysCovered = true
+  }
+
   /** Call before the streamer's tick, so that the frame of an arrival is drawn from the new place. */
   tick(seconds: number): void {
     const { store } = this.#options
     this.#startIfNeeded()
     const travel = this.#running()
-    if (!travel && store.getState().ready) this.screenFade.reveal()
+    if (!travel && !this.#staysCovered && store.getState().ready) this.screenFade.reveal()
+    this.#staysCovered = false
     this.screenFade.tick(seconds)
     try {
       this.#advance()

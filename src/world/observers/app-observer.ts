@@ -16,7 +16,10 @@ import {
 import type { Body } from './observers.ts'
 import type { PlaceKeeping } from './place-keeping.ts'
 
-type AppObserverParts = Pick<WorldParts, 'plugins' | 'observers' | 'readiness' | 'store' | 'travel' | 'physics'>
+type AppObserverParts = Pick<
+  WorldParts,
+  'plugins' | 'observers' | 'readiness' | 'store' | 'travel' | 'physics' | 'navigation'
+>
 
 const AXES: Record<string, Vec3> = { x: [1, 0, 0], y: [0, 1, 0], z: [0, 0, 1] }
 /** A body is stopped if it would be over missing ground within two frames, and a frame counts as at least this long. */
@@ -75,7 +78,10 @@ class AppBody implements AppObserver {
       isHeld: () => this.#isFrozen,
       error: () => this.#keeper?.error ?? null,
     }
-    this.#removals = [observers.add(this.#body), plugins.add({ update: (seconds) => this.#update(seconds) })]
+    this.#removals = [
+      observers.add(this.#body),
+      plugins.add({ update: (seconds) => this.#update(seconds), isSettled: () => !this.#keeper?.isSearching }),
+    ]
   }
 
   readonly isHeld = (): boolean => {

@@ -41,6 +41,12 @@ const roof = [
   [10, 3.1, 5],
 ]
 
+/** On the ground beside an edge, from `from` to `to` along X. The navmesh keeps the player's radius from edges. */
+const standingBetween = (from, to, z) => ({
+  ...standing([0, 0, z]),
+  position: [expect.toSatisfy((x) => x > from && x < to), expect.closeTo(0, 1), expect.closeTo(z, 0)],
+})
+
 async function standAt(files, place = [11, 0, 5]) {
   const page = await openWorld(await bake(files), { with: 'player' })
   await page.settled()
@@ -89,7 +95,7 @@ test.each([
 ])('a house of %s that is exported onto the player puts them outside its nearest wall', async (_, house) => {
   const page = await standAt({ 'a.glb': slab() })
   const player = await exportAgain(page, { 'a.glb': slab(), 'house.glb': boxes(...house) })
-  expect(player).toEqual(standing([14.6, 0, 5]))
+  expect(player).toEqual(standingBetween(14.3, 15, 5))
   expect(await page.walkTo([30, 0, 5])).toBe('arrived')
 })
 
@@ -110,7 +116,56 @@ test('a house with a door, or a sealed room that was there before, leaves the pl
       [11, 1.5, 5],
     ]),
   })
-  expect(Math.hypot(position[0] - 11, position[1], position[2] - 5)).toBeCloseTo(0.8, 1)
+  expect(Math.hypot(position[0] - 11, position[1], position[2] - 5)).toSatisfy((metres) => metres > 0.55 && metres < 1)
+})
+
+test('in the middle of a large new block the player is held and hidden, and then put beside it and in no other', async () => {
+  const field = {
+    'a.glb': boxes([
+      [200, 1, 200],
+      [0, -0.5, 0],
+    ]),
+  }
+  const page = await standAt(field, [5, 0, 0])
+  const framesInside = []
+  page.onFrame = () => {
+    const { held, transition } = page.world.store.getState()
+    if (page.physics.isInsideSolid(page.world.position())) framesInside.push(held && transition !== null)
+  }
+  const blocks = boxes(
+    [
+      [130, 4, 130],
+      [0, 1.9, 0],
+    ],
+    [
+      [20, 4, 130],
+      [75, 1.9, 0],
+    ],
+  )
+  const { position, grounded } = await exportAgain(page, { ...field, 'blocks.glb': blocks })
+  expect([position[1], Math.abs(position[2]), grounded]).toEqual([expect.closeTo(0, 1), expect.closeTo(65.5, 0), true])
+  // The frame in which the block comes is the one exception.
+  expect(new Set(framesInside.slice(1))).toEqual(new Set([true]))
+  expect(page.world.store.getState().transition).toBe(null)
+})
+
+test('nothing of navigation is fetched for a change that leaves the player free', async () => {
+  const page = await standAt({ 'a.glb': slab() })
+  await exportAgain(page, { 'a.glb': boxes(floorAt(0), walls()[1], roof) })
+  expect(page.site.requests.filter((file) => file.endsWith('.nav'))).toEqual([])
+})
+
+test("with no navmesh, a player who is built over is put at the nearest zone's start", async () => {
+  const settings = { 'world.json': { navigation: false } }
+  const page = await standAt({ 'a.glb': slab(), ...settings })
+  const player = await exportAgain(page, {
+    'a.glb': boxes(floorAt(0), [
+      [8, 4, 8],
+      [10, 2, 5],
+    ]),
+    ...settings,
+  })
+  expect(player).toEqual(standing(page.site.baked.zones[0].start.position))
 })
 
 test('the place in a deleted zone is kept until it is back, and returned to if that takes long', async () => {
@@ -149,7 +204,7 @@ test.each([
   await exportAgain(page, mistaken)
   await page.wait(2)
   const { player } = await page.settled()
-  expect(player).toMatchObject(standing([x === 45 ? 39.8 : 90, 0, -25]))
+  expect(player).toMatchObject(x === 45 ? standingBetween(39, 40, -25) : standingBetween(90, 91, -25))
   expect(await exportAgain(page, beside('b', slab()))).toEqual(standing(place))
 })
 
@@ -157,7 +212,7 @@ test('the first place outlasts a second bad export, but not a walk', async () =>
   const place = [70, 0, -25]
   const page = await standAt(beside('b', slab()), place)
   await exportAgain(page, beside('b', slab(50)))
-  expect(await exportAgain(page, beside('b', slab(60)))).toEqual(standing([100, 0, -25]))
+  expect(await exportAgain(page, beside('b', slab(60)))).toEqual(standingBetween(100, 101, -25))
   expect(await exportAgain(page, beside('b', slab()))).toEqual(standing(place))
 
   await exportAgain(page, beside('b', slab(50)))

@@ -3,7 +3,10 @@ import type { PlayerController, PlayerHandle } from '../api/player.ts'
 import type { WorldParts } from '../parts.ts'
 import { isPending } from '../physics/late-physics.ts'
 
-type PlayerObserverParts = Pick<WorldParts, 'store' | 'travel' | 'observers' | 'readiness' | 'physics' | 'plugins'>
+type PlayerObserverParts = Pick<
+  WorldParts,
+  'store' | 'travel' | 'observers' | 'readiness' | 'physics' | 'plugins' | 'navigation'
+>
 
 /** While physics is on its way, has the player look from its start, and lifts the cover once that place is drawn. */
 function showPreview({ store, travel }: PlayerObserverParts, player: PlayerController): void {
@@ -33,7 +36,7 @@ export function addPlayerObserver(parts: PlayerObserverParts, player: PlayerCont
   }
 
   const removals = [
-    plugins.add({ update }),
+    plugins.add({ update, isSettled: () => !keeper.isSearching }),
     observers.add({
       spawns: true,
       isHeld: () => status().held,

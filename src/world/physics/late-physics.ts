@@ -104,6 +104,9 @@ export class LatePhysics implements Physics {
       get isHolding() {
         return keeper?.isHolding ?? false
       },
+      get isSearching() {
+        return keeper?.isSearching ?? false
+      },
       get error() {
         return keeper?.error ?? null
       },
@@ -123,6 +126,7 @@ export class LatePhysics implements Physics {
   groundBelow: Physics['groundBelow'] = (...query) => this.#engine?.groundBelow(...query) ?? null
   firstHit: Physics['firstHit'] = (...query) => this.#engine?.firstHit(...query) ?? null
   zoneBelow: Physics['zoneBelow'] = (...query) => this.#engine?.zoneBelow(...query) ?? null
+  isInsideSolid: Physics['isInsideSolid'] = (feet) => this.#engine?.isInsideSolid(feet) ?? false
   isWayClear: Physics['isWayClear'] = (...query) => this.#engine?.isWayClear(...query) ?? true
   colliderEdges: Physics['colliderEdges'] = (part) => this.#engine?.colliderEdges(part) ?? new Float32Array()
   colliderVersion: Physics['colliderVersion'] = () => this.#engine?.colliderVersion() ?? -1

@@ -37,6 +37,8 @@ export interface PhysicsQueries {
   zoneBelow(point: Vec3, depth: number): string | null
   /** Where a line first meets a collider of a zone. */
   firstHit(from: Vec3, to: Vec3): Vec3 | null
+  /** Whether a body with its feet there sees the backs of the zones' faces, above it and beside it. */
+  isInsideSolid(feet: Vec3): boolean
   /** Hears of the steps that the world or `<Physics>` takes, until the returned cancel is called. */
   beforeEachStep(listener: () => void): () => void
 }
