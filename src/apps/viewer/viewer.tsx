@@ -14,6 +14,7 @@ import {
   Overview,
   Player,
   type PlayerProps,
+  VrButton,
   type WorldApi,
 } from 'seamwalk/react'
 import type { SiteInfo } from 'seamwalk/three'
@@ -64,6 +65,7 @@ function Overlays({
       <LoadingOverlay />
       <Inspector button={isTour && !options.isDev ? false : undefined} />
       <MatchHud menu />
+      <VrButton />
       {world && <Hud world={world} site={site} isTour={isTour} />}
     </>
   )
