@@ -1,13 +1,13 @@
 import type { Page } from '@playwright/test'
 import { startOf } from '../format/layers.ts'
 import { boundsOfTrigger, type Exit, type Start, type ZoneEntry } from '../format/manifest.ts'
-import { centreOf, distance, type Vec3 } from '../format/space.ts'
+import { boxDistance, centreOf, distance, pointBox, type Vec3 } from '../format/space.ts'
+import type { HeadlessNavigation } from '../navigation/open-navigation.ts'
 import { zonesOn } from '../streaming/zones/zone-graph.ts'
 import { placeOf } from '../tools/check/finding.ts'
-import { findRoute } from '../tools/check/route.ts'
-import { createTerrainReader, type Terrain } from '../tools/check/terrain.ts'
 import type { Handle, Resources } from '../world/page-handle.ts'
 import type { TourOptions, TourProblem, TourReport } from './tour-report.ts'
+import { navigationOf, placesAtExit, routeWithin } from './tour-routes.ts'
 import { readWholeIndex, type WholeIndex } from './whole-index.ts'
 import type { WorldDriver } from './world-driver.ts'
 
@@ -49,12 +49,7 @@ async function walkRoute({
       if (isStuck) seamwalk.walkTo(player.position)
     }
   })()
-  for (const place of route) {
-    const result = await seamwalk.walkTo(place, { speed })
-    const [x, , z] = seamwalk.snapshot().player.position
-    // A walk that arrived somewhere else has taken a path.
-    if (result === 'blocked' || Math.hypot(x - place[0], z - place[2]) > 1) break
-  }
+  await seamwalk.walkAlong(route, { speed })
   walking = false
   await watching
   return seen
@@ -84,7 +79,7 @@ interface Tour {
   driver: WorldDriver
   options: Required<Omit<TourOptions, 'skip'>>
   index: WholeIndex
-  readTerrain(zones: readonly ZoneEntry[]): Promise<Terrain>
+  navigation: HeadlessNavigation | null
   /** The starts of the zones that can be stood in. */
   stops: Map<string, Start>
   visited: Set<string>
@@ -113,14 +108,14 @@ export async function tour(
     driver,
     options: { speed, settle },
     index,
-    readTerrain: createTerrainReader(index.read),
+    navigation: await navigationOf(index, layers),
     stops,
     visited: new Set(),
     failed: new Set(),
     links: [],
     problems: [],
   }
-  await walkEveryLink(state)
+  await walkEveryLink(state).finally(() => state.navigation?.dispose())
   await checkForLeaks(state, ids)
   return { visited: [...state.visited].sort(), links: state.links, problems: state.problems }
 }
@@ -156,23 +151,22 @@ async function travelTo({ page, visited, failed, problems }: Tour, zone: string)
   }
 }
 
-/** The floor under a point, or the point itself if there is none. */
-function onFloor(terrain: Terrain, [x, y, z]: Vec3): Vec3 {
-  const floor = terrain.floorsAt(x, z).find((height) => height <= y + 1)
-  return [x, floor ?? y, z]
-}
+/** A spawn may hang in the air. With no navmesh near it, the height of its ground is not known. */
+const isAt = (feet: Vec3, place: Vec3, hasGround: boolean): boolean =>
+  distance(feet, hasGround ? place : [place[0], Math.min(place[1], feet[1]), place[2]]) < 4
 
 /** Walks from the player's place in `from` to the start of `to`, or into `exit`. Returns whether they arrived. */
 async function walkLink(state: Tour, from: string, to: string, exit?: Exit): Promise<boolean> {
-  const { page, driver, index, problems } = state
+  const { page, driver, index, navigation, problems } = state
   const { speed, settle } = state.options
   const zoneOf = (id: string): ZoneEntry => index.zones.get(id) as ZoneEntry
-  const terrain = await state.readTerrain([from, ...zoneOf(from).neighbours].map(zoneOf))
+  const loaded = [from, ...zoneOf(from).neighbours].map(zoneOf)
   const before = await (settle ? driver.settled() : driver.snapshot())
-  const target = exit ? centreOf(boundsOfTrigger(exit.volume)) : (state.stops.get(to) as Start).position
-  const goal = onFloor(terrain, target)
+  const goal = exit ? boundsOfTrigger(exit.volume) : pointBox((state.stops.get(to) as Start).position)
+  const ends = exit ? placesAtExit(exit) : [centreOf(goal)]
+  const found = navigation && (await routeWithin(navigation, before.player.position, ends, loaded))
   // With no route, a player would still try the straight way, and must not fall out of the world on it.
-  const route = [...(findRoute(terrain, before.player.position, goal) ?? []), goal]
+  const route = [...(found ?? []), centreOf(goal)]
   const { heldAt, fellAt } = await page.evaluate(walkRoute, { route, speed })
 
   const way = `on the way from "${from}" to "${to}"`
@@ -180,13 +174,14 @@ async function walkLink(state: Tour, from: string, to: string, exit?: Exit): Pro
     problems.push({ kind: 'fall', message: `The player fell out of the world at ${placeOf(fellAt)}, ${way}.` })
   }
   // A path holds the player while it takes them.
-  const isHeldByPath = heldAt && exit && distance(heldAt, goal) < speed / 4 + 4
+  const isHeldByPath = heldAt && exit && boxDistance(pointBox(heldAt), goal) < speed / 4 + 4
   if (heldAt && !isHeldByPath) {
     problems.push({ kind: 'hold', message: `The player was held at ${placeOf(heldAt)}, ${way}.` })
   }
 
   const after = await (exit ? driver.settled() : driver.snapshot())
-  const arrived = distance(after.player.position, exit?.to.position ?? goal) < 4
+  const hasGround = !exit && Boolean(await navigation?.nearestGround(centreOf(goal)))
+  const arrived = isAt(after.player.position, exit?.to.position ?? centreOf(goal), hasGround)
   state.links.push({ from, to, outcome: arrived ? 'arrived' : 'blocked' })
   if (arrived) state.visited.add(to)
   return arrived

@@ -10,6 +10,8 @@ import { fileUrlOf } from '../format/urls.ts'
  */
 export interface WholeIndex {
   manifest: Manifest
+  /** The bytes that it was read from. */
+  manifestFile: Buffer
   zones: Map<string, ZoneEntry>
   directory: Map<string, DirectoryEntry>
   start: Start | null
@@ -27,9 +29,18 @@ export async function readWholeIndex(page: Page): Promise<WholeIndex> {
   const readAll = <Json>(files: string[]): Promise<Json[]> =>
     Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
 
-  const manifest = readManifest(String(await get(source)), source)
+  const manifestFile = await get(source)
+  const manifest = readManifest(String(manifestFile), source)
   const { pages, start, startPack } = manifest
   const zones = (await readAll(pages.map(({ file }) => file))).flatMap((json) => readPage(json, manifest).zones)
   const directory = new Map((await readAll<[string, DirectoryEntry][]>(manifest.directory)).flat())
-  return { manifest, zones: new Map(zones.map((zone) => [zone.id, zone])), directory, start, startPack, read }
+  return {
+    manifest,
+    manifestFile,
+    zones: new Map(zones.map((zone) => [zone.id, zone])),
+    directory,
+    start,
+    startPack,
+    read,
+  }
 }

@@ -5,7 +5,7 @@ import type { LayersResult } from '../streaming/zones/layer-switch.ts'
 import type { ZoneState } from '../streaming/zones/life-cycle.ts'
 import { CAMERA_PRIORITY, type CameraController } from './api/camera.ts'
 import type { MatchSnapshot } from './api/game.ts'
-import type { Pose, WalkResult } from './api/player.ts'
+import type { Pose, RouteWalkResult, WalkResult } from './api/player.ts'
 import type { TravelOptions, TravelTarget } from './api/travel.ts'
 import type { Plugin, WorldApi } from './api/world-api.ts'
 import type { FrameLoop } from './frame-loop.ts'
@@ -51,6 +51,8 @@ export interface Handle {
   setLayers(layers: readonly string[]): Promise<LayersResult>
   /** Walks in a straight line through real physics, ignoring Y. It waits while the player is held. */
   walkTo(to: Vec3, options?: WalkOptions): Promise<WalkResult>
+  /** The same, from point to point. */
+  walkAlong(points: readonly Vec3[], options?: Pick<WalkOptions, 'speed'>): Promise<RouteWalkResult>
   /** Walks there round what is in the way, over the navmesh and through real physics. */
   goTo(to: Vec3, options?: WalkOptions & RouteOptions): Promise<GoToResult>
   /** Fixes the camera, until the player is next steered by hand. Streaming still follows the player. */
@@ -113,6 +115,7 @@ function createHandle(world: WorldApi, parts: PageHandleParts, frameLoop: FrameL
       await world.travel(to as TravelTarget, options)
     },
     walkTo: (to, { speed, step } = {}) => withStep('walkTo', step, () => world.walkTo(to, { speed })),
+    walkAlong: world.walkAlong,
     goTo: (to, { step, ...options } = {}) =>
       withStep('goTo', step, async () => (await world.navigation()).goTo(to, options)),
     look,

@@ -33,6 +33,10 @@ export interface BakedNavmesh {
   tilesBuilt: number
 }
 
+type NavmeshContext = Pick<BakeContext, 'run' | 'onProgress'> & {
+  cache: Pick<BakeContext['cache'], 'sectors' | 'store'>
+}
+
 /** A wider zone, such as a sea, has a navmesh for this many metres only. Its cost would otherwise have no limit. */
 const WIDEST_NAVMESH = 1024
 /** Starting threads takes about as long as this many sectors. */
@@ -111,7 +115,7 @@ function originsOf(places: readonly GridPlace[]): Map<string, GridPlace> {
 /** Bakes the sectors that have changed, and puts them into the cache. Returns how many tiles were built. */
 async function bakeChangedSectors(
   inputs: ReadonlyMap<string, SectorInput>,
-  { cache, run, onProgress }: BakeContext,
+  { cache, run, onProgress }: NavmeshContext,
 ): Promise<number> {
   const keyed = [...inputs].map(([place, input]) => ({ place, input, key: digest(JSON.stringify(input)) }))
   const stale = keyed.filter(({ place, key }) => cache.sectors.get(place)?.key !== key)
@@ -141,7 +145,7 @@ async function bakeChangedSectors(
 export async function bakeNavmesh(
   zones: readonly LinkedZone[],
   { agent, layers }: { agent: AgentSize; layers: readonly string[] },
-  context: BakeContext,
+  context: NavmeshContext,
 ): Promise<BakedNavmesh> {
   const { sectors, store } = context.cache
   const tileSize = Number((agent.radius * CELL_OF_RADIUS * TILE_CELLS).toFixed(3))

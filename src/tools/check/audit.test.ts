@@ -44,7 +44,8 @@ test('a hillside that is too steep to walk is no gap in a seam', async () => {
   const beyond = ground(81)
   const bank = new PlaneGeometry(80, 2).rotateY(-Math.PI / 2).rotateZ(-Math.PI / 6)
   beyond.add('Bank', beyond.mesh(bank), { at: [40.5, Math.sqrt(3) / 2, 0] })
-  expect(await check({ 'a.glb': ground(), 'b.glb': beyond })).toEqual([])
+  const files = { 'a.glb': ground(), 'b.glb': beyond, 'world.json': { start: 'a' } }
+  expect(await check(files)).toMatchObject([{ code: 'no-way-on-foot', object: 'Bank' }])
 })
 
 test('a mode’s spawn may stand on the map or on its scene, but not in a wall or over nothing', async () => {
@@ -71,6 +72,19 @@ describe('unreachable-zone', () => {
         message: expect.stringContaining('116 m from that of "b"'),
       },
     ])
+  })
+  test('blames a stray zone, even if it has the only spawn', async () => {
+    const joined = { 'b.glb': ground(), 'c.glb': ground(80), 'd.glb': ground(160) }
+    expect(await check({ 'a.glb': ground(-300), ...joined })).toMatchObject([{ code: 'unreachable-zone', zone: 'a' }])
+    const files = { 'a.glb': withThings((model) => model.add('Spawn', null, { at: [-300, 0, 0] }), -300), ...joined }
+    expect(await check(files)).toMatchObject([
+      {
+        zone: 'a',
+        message: expect.stringMatching(/^The world starts in "a".*"b" and the 2 zones joined.*196 m.*"start"/),
+      },
+    ])
+    const ignored = Object.fromEntries([...'bcd'].map((id) => [id, { ignore: ['unreachable-zone'] }]))
+    expect(await check({ ...files, 'world.json': { zones: ignored } })).toEqual([])
   })
   test('is not raised behind a path, for scenery, or where it is ignored', async () => {
     const scenery = createModel()
@@ -225,7 +239,7 @@ describe('warns of', () => {
     [
       'seam-gap',
       () => ({ 'a.glb': ground(), 'b.glb': ground(80.4) }),
-      /"a" \("Ground"\) meets that of "b" with a gap of up to 0.5/,
+      /"a" \("Ground"\) meets that of "b" with a gap of up to 0.40/,
     ],
     ['seam-step', () => ({ 'a.glb': ground(), 'b.glb': raised(0.8) }), /a step of 0.80 m at \[40, 0, /],
     ['large-texture', async () => ({ 'a.glb': await textured(2100) }), /"Poster" is 2100 × 2100/],
@@ -264,6 +278,7 @@ describe('warns of', () => {
       for (const name of ['Wheel_BL', 'Gun_Trigger', 'Ant-colony', 'Ice-cool', 'Bar-stool', 'Prawn'])
         each.add(name, cube, { at: [9, 0, 9] })
     })
-    for (const height of [0.3, 9]) expect(await check({ 'a.glb': model, 'b.glb': raised(height) })).toEqual([])
+    model.add('Spawn', null)
+    for (const height of [0.3, -9]) expect(await check({ 'a.glb': model, 'b.glb': raised(height) })).toEqual([])
   })
 })

@@ -1,50 +1,18 @@
-import { readFileSync } from 'node:fs'
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { BakedWorld } from '../../bake/bake-world.ts'
 import { clustersOf } from '../../bake/world/spatial-groups.ts'
-import type { SolidObject } from '../../bake/zone/placeables.ts'
-import { createBoxTree } from '../../format/box-tree.ts'
-import { isOn, startOf, withLinksOn } from '../../format/layers.ts'
 import { modeSceneId } from '../../format/manifest.ts'
-import { boxDistance, extentOf, pointBox, union } from '../../format/space.ts'
 import { lateArrivals } from './arrival.ts'
 import { overBudget } from './budget.ts'
+import { contextOf, withLayers, withNavmesh } from './context.ts'
 import { groundOutsideTriggers } from './coverage.ts'
 import type { CheckContext, Finding, PlayerProfile } from './finding.ts'
 import { brokenPaths, unreachableZones } from './links.ts'
 import { reducedDetail } from './reduced-detail.ts'
-import { seamFlaws } from './seams.ts'
+import { createSeamCheck } from './seams.ts'
 import { createSeeThroughCheck } from './see-through.ts'
+import { shutOffZones } from './shut-off.ts'
 import { badSpawns } from './spawns.ts'
-import { createTerrainReader } from './terrain.ts'
-import { zonesBeyondVoids } from './voids.ts'
 import { heavyZones } from './weight.ts'
-
-/** The world as it is while `layers` are on. */
-function withLayers(world: BakedWorld, layers: readonly string[]): BakedWorld {
-  const { manifest } = world
-  const zones = world.zones.filter((zone) => isOn(zone, layers)).map((zone) => withLinksOn(zone, layers))
-  const starting = manifest.layers && { ...manifest.layers, start: layers }
-  return { ...world, zones, manifest: { ...manifest, start: startOf(manifest, layers), layers: starting } }
-}
-
-function contextOf(world: BakedWorld, player: PlayerProfile): CheckContext {
-  const zones = new Map(world.zones.map((zone) => [zone.id, zone]))
-  return {
-    ...player,
-    world,
-    zones,
-    neighboursOf: ({ neighbours }) => neighbours.flatMap((id) => zones.get(id) ?? []),
-    zonesWithin: createBoxTree(world.zones, ({ bounds, triggerBounds }) => union([bounds, triggerBounds])).near,
-    readTerrain: createTerrainReader((file) => readFile(join(world.store, file))),
-    solidObjectAt(zone, position) {
-      const objects: SolidObject[] = JSON.parse(readFileSync(join(world.store, zone.solidObjects), 'utf8'))
-      const here = objects.filter(({ bounds }) => boxDistance(pointBox(position), bounds) < 0.3)
-      return here.sort((a, b) => extentOf(a.bounds) - extentOf(b.bounds))[0]?.name
-    },
-  }
-}
 
 /** The findings that depend on what else is on. With `layer`, only its own zones and their seams are looked at closely. */
 async function auditTogether(context: CheckContext, layer: string | null, onZone: () => void): Promise<Finding[]> {
@@ -52,6 +20,7 @@ async function auditTogether(context: CheckContext, layer: string | null, onZone
   const found = [lateArrivals, overBudget, reducedDetail].map((check) => check(context))
   // Neighbours follow one another, so that the colliders of each are read about once.
   const inOrder = clustersOf(world.zones, (zone) => zone.bounds, 8).flatMap(({ members }) => members)
+  const seamFlaws = createSeamCheck(context)
   const seeThrough = createSeeThroughCheck(context)
   for (const zone of inOrder) {
     if (layer === null || zone.layer === layer) {
@@ -59,7 +28,7 @@ async function auditTogether(context: CheckContext, layer: string | null, onZone
       for (const check of [badSpawns, groundOutsideTriggers, seamFlaws, seeThrough])
         found.push(await check(zone, context))
     } else if (neighboursOf(zone).some((next) => next.layer === layer)) {
-      found.push(await seamFlaws(zone, context))
+      found.push(await seamFlaws(zone))
     }
   }
   return found.flat()
@@ -67,10 +36,11 @@ async function auditTogether(context: CheckContext, layer: string | null, onZone
 
 /** All that would show a seam in a baked world, errors first, less what its world.json ignores. */
 export async function audit(
-  world: BakedWorld,
+  baked: BakedWorld,
   player: PlayerProfile,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Finding[]> {
+  const world = await withNavmesh(baked)
   const context = contextOf(world, player)
   const ofSources = world.sources.flatMap(({ source, baked }) =>
     baked.findings.map((finding): Finding => ({ ...finding, severity: 'warning', zone: source.id })),
@@ -78,10 +48,10 @@ export async function audit(
   const ofWorld = world.warnings.map((warning): Finding => ({ ...warning, severity: 'warning' }))
   // A zone that any layer leads to can be reached.
   const found = [unreachableZones, brokenPaths, heavyZones].map((check) => check(context))
-  found.push(await zonesBeyondVoids(context))
   // Which layers an app turns on together is not known. So the start is checked, and then each other layer alone.
   const { known = [], start = [] } = world.manifest.layers ?? {}
   const atStart = contextOf(withLayers(world, start), player)
+  found.push(await shutOffZones(context, atStart))
   let done = 0
   const onZone = (): void => onProgress?.(done++, world.zones.length)
   found.push(await auditTogether(atStart, null, onZone))
@@ -97,9 +67,6 @@ export async function audit(
   }
   onProgress?.(world.zones.length, world.zones.length)
 
-  const { ignore, zones } = world.settings
-  const isIgnored = ({ code, zone }: Finding): boolean =>
-    ignore.includes(code) || zones.get(context.zones.get(zone)?.source ?? zone)?.ignore?.includes(code) === true
-  const findings = [...found.flat(), ...ofSources, ...ofWorld].filter((finding) => !isIgnored(finding))
+  const findings = [...found.flat(), ...ofSources, ...ofWorld].filter((finding) => !context.isIgnored(finding))
   return findings.sort((a, b) => Number(a.severity === 'warning') - Number(b.severity === 'warning'))
 }

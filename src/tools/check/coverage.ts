@@ -1,7 +1,8 @@
+import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
 import { BODY_LINE } from '../../format/body.ts'
-import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
+import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
 import { type CheckContext, type Finding, placeOf } from './finding.ts'
 
 const SAMPLES = 48
@@ -12,11 +13,15 @@ const contains = (outer: Box, { min, max }: Box): boolean =>
 /** Ground on which the player is in no trigger, and so streams nothing in. */
 export async function groundOutsideTriggers(
   zone: LinkedZone,
-  { zonesWithin, readTerrain, solidObjectAt }: CheckContext,
+  { zonesWithin, readTerrain, groundMap, solidObjectAt }: CheckContext,
 ): Promise<Finding[]> {
   const { id, solid } = zone
   if (!solid || zone.triggers.some((each) => 'box' in each && contains(each.box, solid))) return []
   const terrain = await readTerrain([zone])
+  const meshed = navmeshAreaOf(zone)
+  const navmesh = await (await groundMap()).read(meshed)
+  const canStandAt = (place: Vec3): boolean =>
+    distanceXZ(pointBox(place), meshed) > 0 || navmesh.groundAt(place) !== undefined
   const triggers = zonesWithin(solid, 0).flatMap((each) => each.triggers)
   const width = (solid.max[0] - solid.min[0]) / SAMPLES
   const depth = (solid.max[2] - solid.min[2]) / SAMPLES
@@ -24,7 +29,7 @@ export async function groundOutsideTriggers(
   for (let i = 0; i < SAMPLES ** 2; i++) {
     const x = solid.min[0] + ((i % SAMPLES) + 0.5) * width
     const z = solid.min[2] + (Math.floor(i / SAMPLES) + 0.5) * depth
-    const floors = terrain.floorsAt(x, z)
+    const floors = terrain.floorsAt(x, z).filter((y) => canStandAt([x, y, z]))
     // One floor inside is enough: a roof above a trigger is not ground that was forgotten.
     const isInside = (y: number): boolean =>
       triggers.some((each) =>

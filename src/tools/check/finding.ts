@@ -2,6 +2,7 @@ import type { BakedWorld } from '../../bake/bake-world.ts'
 import type { FindingCode } from '../../bake/finding-codes.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import type { Box, Vec3 } from '../../format/space.ts'
+import type { GroundMap } from './ground-map.ts'
 import type { Terrain } from './terrain.ts'
 
 export interface Finding {
@@ -29,6 +30,9 @@ export interface CheckContext extends PlayerProfile {
   /** The zones whose bounds or triggers come within `distance` of an area, on the map. */
   zonesWithin(area: Box, distance: number): LinkedZone[]
   readTerrain(zones: readonly LinkedZone[]): Promise<Terrain>
+  groundMap(): Promise<GroundMap>
+  /** Whether world.json lists a finding's code under `ignore`. */
+  isIgnored(finding: Pick<Finding, 'code' | 'zone'>): boolean
   /** The name of a zone's smallest solid object at a place. */
   solidObjectAt(zone: LinkedZone, position: Vec3): string | undefined
 }

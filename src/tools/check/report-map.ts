@@ -3,9 +3,21 @@ import { groupBy } from '../../bake/group-by.ts'
 import { count } from '../../bake/summary.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { shortIdOf } from '../../format/labels.ts'
-import { type Box, centreOf, distanceXZ, grow, minus, pointBox, union, type Vec3, widthOf } from '../../format/space.ts'
+import {
+  type Box,
+  centreOf,
+  distance,
+  distanceXZ,
+  grow,
+  minus,
+  pointBox,
+  union,
+  type Vec3,
+  widthOf,
+} from '../../format/space.ts'
 import { html, type Markup } from '../markup.ts'
-import type { Finding } from './finding.ts'
+import type { CheckContext, Finding } from './finding.ts'
+import { picturesOfGround, routesFromStart } from './report-ground.ts'
 
 /** Zones that lie together, and so share a map. */
 interface MapArea {
@@ -21,6 +33,16 @@ interface Pin extends Finding {
 
 /** How many lines of text would fit across the first map, and across each of the small ones. */
 const LINES = { first: 50, small: 16 }
+/** How many pixels of the navmesh's picture go to such a line. */
+const PIXELS_A_LINE = 24
+
+/** What a map shows besides its zones. */
+interface MapContents {
+  pins: readonly Pin[]
+  /** The URL of the navmesh's picture. */
+  ground: string
+  routes: readonly Vec3[][]
+}
 
 /** Areas share a map unless the space between them is wider than the larger is. The one with the most zones is first. */
 function areasOf({ zones, manifest }: BakedWorld): MapArea[] {
@@ -39,9 +61,16 @@ function areasOf({ zones, manifest }: BakedWorld): MapArea[] {
   return [...areas].sort((a, b) => b.zones.length - a.zones.length || hasStart(b) - hasStart(a))
 }
 
+/** Leaves out the points that are within `metres` of the one before. */
+function thinned(route: readonly Vec3[], metres: number): Vec3[] {
+  const kept = [route[0]]
+  for (const point of route) if (distance(point, kept[kept.length - 1]) > metres) kept.push(point)
+  return kept
+}
+
 function mapOf(
   area: MapArea,
-  pins: readonly Pin[],
+  { pins, ground, routes }: MapContents,
   lines: number,
   world: BakedWorld,
   findings: readonly Finding[],
@@ -77,8 +106,16 @@ function mapOf(
     const [x, , z] = onMap(position)
     return html`<a href="#finding-${index}"><circle class="${severity}" cx="${x}" cy="${z}" r="${unit * 0.8}"><title>${message}</title></circle><text x="${x}" y="${z}" font-size="${unit * 0.9}">${index + 1}</text></a>`
   })
+  const [spanX, , spanZ] = minus(area.bounds.max, area.bounds.min)
+  const navmesh = html`<image href="${ground}" x="${2 * unit}" y="${2 * unit}" width="${spanX}" height="${spanZ}" preserveAspectRatio="none"/>`
+  const ways = routes
+    .filter(([first]) => distanceXZ(pointBox(first), area.bounds) === 0)
+    .map((route) => {
+      const points = thinned(route, unit / 8).map(onMap)
+      return html`<polyline points="${points.map(([x, , z]) => `${x.toFixed(2)},${z.toFixed(2)}`).join(' ')}"/>`
+    })
   const [width, , depth] = onMap(max)
-  return html`<svg role="img" aria-label="Map of the zones" viewBox="0 0 ${width} ${depth}">${[links, boxes, circles]}</svg>`
+  return html`<svg role="img" aria-label="Map of the zones" viewBox="0 0 ${width} ${depth}">${[navmesh, links, boxes, ways, circles]}</svg>`
 }
 
 function captionOf({ zones, bounds }: MapArea, first: MapArea): string {
@@ -88,7 +125,7 @@ function captionOf({ zones, bounds }: MapArea, first: MapArea): string {
 }
 
 /** A map of the world, and a small one for each part that lies far from the rest, each at its own scale. */
-export function mapsOf(world: BakedWorld, findings: readonly Finding[]): Markup {
+export async function mapsOf(world: BakedWorld, findings: readonly Finding[], atStart: CheckContext): Promise<Markup> {
   const areas = areasOf(world)
   const [first, ...rest] = areas
   const pins = findings.map((finding, index): Pin => {
@@ -98,9 +135,15 @@ export function mapsOf(world: BakedWorld, findings: readonly Finding[]): Markup 
   const nearestTo = (place: Box): MapArea =>
     areas.reduce((a, b) => (distanceXZ(place, b.bounds) < distanceXZ(place, a.bounds) ? b : a))
   const pinsByArea = groupBy(pins, ({ position }) => nearestTo(pointBox(position)))
-  const draw = (area: MapArea, lines: number): Markup => mapOf(area, pinsByArea.get(area) ?? [], lines, world, findings)
-  const figures = rest.map(
-    (area) => html`<figure>${draw(area, LINES.small)}<figcaption>${captionOf(area, first)}</figcaption></figure>`,
+  const linesOf = (area: MapArea): number => (area === first ? LINES.first : LINES.small)
+  const frames = areas.map((area) => ({ bounds: area.bounds, pixels: linesOf(area) * PIXELS_A_LINE }))
+  const grounds = await picturesOfGround(frames, atStart)
+  const routes = await routesFromStart(atStart)
+  const maps = areas.map((area, i) =>
+    mapOf(area, { pins: pinsByArea.get(area) ?? [], ground: grounds[i], routes }, linesOf(area), world, findings),
   )
-  return html`${draw(first, LINES.first)}<div class="apart">${figures}</div>`
+  const figures = rest.map(
+    (area, i) => html`<figure>${maps[i + 1]}<figcaption>${captionOf(area, first)}</figcaption></figure>`,
+  )
+  return html`${maps[0]}<div class="apart">${figures}</div>`
 }

@@ -1,17 +1,19 @@
-import { CHARACTER } from '../../format/body.ts'
-import type { Vec3 } from '../../format/space.ts'
-import { advanced, type FloorEdge, nearestHeight } from './floor-edges.ts'
-import { DOWN, type Terrain } from './terrain.ts'
+import { agentSizeOf, CHARACTER } from '../../format/body.ts'
+import { minus, type Vec3 } from '../../format/space.ts'
+import { advanced, dot, endOfFloor, type FloorEdge, nearestHeight, turned } from './floor-edges.ts'
+import { longestJump } from './jumps.ts'
+import { DOWN, type Terrain, UP } from './terrain.ts'
 
-/** A wider gap or a higher step is a chasm or a cliff, and was meant. */
+/** A higher step is a cliff, and a wider gap is a chasm. */
 export const DELIBERATE = 4
+/** A wider gap cannot be jumped. It is no flaw in a seam, though it may shut a zone off. */
+export const WIDEST_GAP = longestJump(0, agentSizeOf({}))
 /** Distances past the end of one floor at which the next is looked for. */
-const PROBES = [0.02, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, DELIBERATE]
+const PROBES = [0.02, 0.1, 0.2, 0.35, 0.5, 0.75, 1, 1.5, 2, 3, DELIBERATE, 5, WIDEST_GAP]
 /** A crack up to this wide is no gap. */
 const CRACK = 0.1
-/** An edge is known to about a centimetre, so each probe goes a little further. */
+/** Each probe goes a little further, so that it does not land on an edge. */
 const SLACK = 0.02
-const UP: Vec3 = [0, 1, 0]
 
 export interface Flaw extends FloorEdge {
   code: 'seam-gap' | 'seam-step'
@@ -49,11 +51,19 @@ function isOpen(all: Terrain, { position, outwards, beyond }: Flaw): boolean {
   return !isCovered(before) && !isCovered(after) && !all.cast([before[0], waist, before[2]], outwards, across)
 }
 
+/** `at` is on the far floor, which the probe of `gap` metres has found and the one before it has not. */
+function gapTo(all: Terrain, edge: FloorEdge, at: Vec3, gap: number): Flaw {
+  const unknown = gap - PROBES[PROBES.indexOf(gap) - 1]
+  const beyond = endOfFloor(all, at, turned(edge.outwards, Math.PI), unknown)
+  return { ...edge, beyond, code: 'seam-gap', metres: dot(minus(beyond, edge.position), edge.outwards) }
+}
+
 /** What is wrong with how another zone's floor takes over at the edge of one zone's, if anything. */
 export function flawAt(edge: FloorEdge, { other, all }: SeamTerrain): Flaw | null {
   const [x, y, z] = edge.position
   // The same storey comes first: the floor below a gap is not what the edge was meant to meet.
-  const next = floorPast(all, edge, CHARACTER.height) ?? floorPast(all, edge, DELIBERATE)
+  const level = floorPast(all, edge, CHARACTER.height)
+  const next = level && level.gap <= DELIBERATE ? level : (floorPast(all, edge, DELIBERATE) ?? level)
   if (!next) return null
   const { at, gap } = next
   const rise = Math.abs(at[1] - y)
@@ -62,9 +72,6 @@ export function flawAt(edge: FloorEdge, { other, all }: SeamTerrain): Flaw | nul
   // A floor that goes on under or over the edge is another storey, as the ground is to a table.
   const isOtherStorey = rise > CHARACTER.step && nearestHeight(all.floorsAt(x, z), at[1], rise / 2) !== undefined
   if (isOtherStorey) return null
-  const flaw: Flaw =
-    gap > CRACK
-      ? { ...edge, beyond: at, code: 'seam-gap', metres: gap }
-      : { ...edge, beyond: at, code: 'seam-step', metres: rise }
+  const flaw: Flaw = gap > CRACK ? gapTo(all, edge, at, gap) : { ...edge, beyond: at, code: 'seam-step', metres: rise }
   return isOpen(all, flaw) ? flaw : null
 }

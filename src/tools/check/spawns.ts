@@ -15,8 +15,14 @@ const OUTWARDS: Vec3[] = [
   ),
 ]
 
+/** Where a player who is put at a place comes to stand. Null over nothing. */
+export function feetAt(terrain: Terrain, [x, y, z]: Vec3): Vec3 | null {
+  const ground = terrain.cast([x, y + 1, z], DOWN, LONGEST_DROP + 1)
+  return ground && [x, y + 1 - ground.distance, z]
+}
+
 /** The zone of a solid that a body standing at `feet` is in, in part or wholly. */
-function wallAt(terrain: Terrain, [x, y, z]: Vec3): string | undefined {
+export function wallAt(terrain: Terrain, [x, y, z]: Vec3): string | undefined {
   const cutting = [0.7, 1.1, 1.5].map((height) => terrain.touching([x, y + height, z], 0.22)).find(Boolean)
   const backs = OUTWARDS.map((direction) => {
     const hit = terrain.cast([x, y + 1, z], direction, THICKEST_WALL)
@@ -35,14 +41,13 @@ export async function badSpawns(
 ): Promise<Finding[]> {
   const findings: Finding[] = []
   for (const { object, position } of [...zone.spawns, ...zone.ends.entrances]) {
-    const [x, y, z] = position
     const terrain = await readTerrain([...new Set([zone, ...zonesWithin(pointBox(position), 0)])])
-    const ground = terrain.cast([x, y + 1, z], DOWN, LONGEST_DROP + 1)
-    const feet: Vec3 = [x, ground ? y + 1 - ground.distance : y, z]
-    const around = wallAt(terrain, feet)
+    const ground = feetAt(terrain, position)
+    const [x, y, z] = ground ?? position
+    const around = wallAt(terrain, [x, y, z])
     const inside = around === zone.id ? zone : zones.get(around ?? '')
     if (ground && !inside) continue
-    const wall = inside && solidObjectAt(inside, [x, feet[1] + 1, z])
+    const wall = inside && solidObjectAt(inside, [x, y + 1, z])
     const solid = wall ? `"${wall}"` : 'something solid'
     const fault = inside
       ? `is inside ${solid}. Move it into the open.`

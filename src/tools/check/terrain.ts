@@ -1,4 +1,4 @@
-import { Box3, DoubleSide, Ray, Vector3 } from 'three'
+import { DoubleSide, Ray, Vector3 } from 'three'
 import type { MeshBVH } from 'three-mesh-bvh'
 import { bvhOf } from '../../bake/mesh/bvh.ts'
 import { createColliderReader, type ReadFile } from '../../bake/read/read-colliders.ts'
@@ -30,11 +30,10 @@ export interface Terrain {
   floorsAt(x: number, z: number): number[]
   /** The zone of something solid within `radius` of a point. */
   touching(point: Vec3, radius: number): string | undefined
-  /** Whether anything solid lies in an area of the map, at any height. */
-  occupies(area: Box): boolean
 }
 
 export const DOWN: Vec3 = [0, -1, 0]
+export const UP: Vec3 = [0, 1, 0]
 /** Colliders are forgotten, oldest first, past this many triangles. */
 const KEPT_TRIANGLES = 3_000_000
 
@@ -87,17 +86,6 @@ function terrainOf(solids: ColliderTree[]): Terrain {
           (tree.closestPointToPoint(new Vector3(...minus(point, origin)), undefined, radius, radius)?.distance ??
             radius) < radius,
       )?.zone,
-    occupies: (area) =>
-      solids.some(({ box, origin, tree }) => {
-        const column = new Box3(
-          new Vector3(...minus([area.min[0], box.min[1] - 1, area.min[2]], origin)),
-          new Vector3(...minus([area.max[0], box.max[1] + 1, area.max[2]], origin)),
-        )
-        return tree.shapecast({
-          intersectsBounds: (bounds) => column.intersectsBox(bounds),
-          intersectsTriangle: (triangle) => column.intersectsTriangle(triangle),
-        })
-      }),
   }
 }
 

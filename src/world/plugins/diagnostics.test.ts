@@ -22,7 +22,7 @@ test('a zone costs what its textures and finest meshes take, in the page as in t
   expect(whole.gpu.bytes() / fullMemory).toBeCloseTo(1, 1)
   expect(fullDownload).toBeGreaterThan(baked.zones[0].closeup.bytes * 2)
   const cells = [fullDownload, fullMemory].map((bytes) => `<td>${formatBytes(bytes)}</td>`)
-  expect(reportOf(baked, [], { mbps: 20, speed: 6 })).toContain(`<td>a</td>${cells.join('')}`)
+  expect(await reportOf(baked, [], { mbps: 20, speed: 6 })).toContain(`<td>a</td>${cells.join('')}`)
 
   const tight = await costIn(await openWorld(baked, { with: 'physics', memoryMB: 0.8 }))
   expect(tight).toMatchObject({ fullMemory, fullDownload })
