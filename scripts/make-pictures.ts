@@ -1,6 +1,6 @@
 // Takes the pictures in docs/images from the demo, the viewer and Blender. `npm run pictures -- tutorial` takes one set.
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs'
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { chromium } from '@playwright/test'
@@ -14,6 +14,7 @@ import type { Box, Vec3 } from '../src/format/space.ts'
 import { createModel } from './art/model.ts'
 import { noise, terrain } from './art/nature.ts'
 import { CHROMIUM_ARGS, findChromium } from './chromium.js'
+import { gallery } from './examples/gallery.ts'
 import { filmWalk } from './film-walk.ts'
 
 const [WIDTH, HEIGHT, GAP] = [640, 360, 8]
@@ -114,7 +115,46 @@ async function tutorial(): Promise<void> {
   )
 }
 
-const SETS: Record<string, () => Promise<void>> = { film, island, split, tutorial }
+/** The example's gallery, with a camera in each room and a text on each exhibit. */
+async function writeMuseum(zones: string): Promise<void> {
+  const places = ['Entrance hall', 'Green room', 'Red room']
+  const text = 'One closed line, cast in a single piece. It crosses itself three times, and cannot be untied.'
+  for (const [i, [name, model]] of gallery().entries()) {
+    model.camera(places[i], [0, 1.6, 3 - 16 * i], [0, 1.6, -8 - 16 * i])
+    const exhibits = model.document
+      .getRoot()
+      .listNodes()
+      .filter((node) => node.getExtras().title)
+    for (const node of exhibits) node.setExtras({ ...node.getExtras(), text, link: 'https://example.org/knots' })
+    await model.save(join(zones, `${name}.glb`))
+  }
+  copyFileSync('public/icon.svg', join(zones, 'logo.svg'))
+  const settings = { site: { title: 'The Museum of Knots', logo: 'logo.svg', view: 'tour' } }
+  writeFileSync(join(zones, 'world.json'), JSON.stringify(settings))
+}
+
+async function tour(): Promise<void> {
+  const [zones, height] = [join(folder, 'rooms'), 700]
+  await writeMuseum(zones)
+  seamwalk('build', zones, '--out', join(folder, 'museum'))
+  async function visit(width: number, link: string, buttons: string[]): Promise<Buffer> {
+    const page = await browser.newPage({ viewport: { width, height }, hasTouch: width < 500, isMobile: width < 500 })
+    page.setDefaultTimeout(180_000)
+    await page.goto(`${site.url}museum/index.html?${link}`)
+    await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
+    await page.evaluate('seamwalk.settled()')
+    for (const name of buttons) await page.getByRole('button', { name }).click()
+    return page.screenshot({ animations: 'disabled' }).finally(() => page.close())
+  }
+  const desktop = await visit(1100, 'at=-0.6,0,0.6&yaw=14&pitch=-4', ['Trefoil', 'Places'])
+  const phone = await visit(390, 'at=-1.4,0,-0.4&yaw=21&pitch=-2', ['Trefoil'])
+  await sharp({ create: { width: 1100 + 2 * GAP + 390, height, channels: 3, background: '#fff' } })
+    .composite([desktop, phone].map((input, i) => ({ input, left: i * (1100 + 2 * GAP), top: 0 })))
+    .png({ palette: true })
+    .toFile('docs/images/tour.png')
+}
+
+const SETS: Record<string, () => Promise<void>> = { film, island, split, tutorial, tour }
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SETS)) await SETS[name]()
 
 await browser.close()

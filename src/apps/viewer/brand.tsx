@@ -22,13 +22,14 @@ function BakedImage({ world, url, alt }: { world: WorldApi; url: string; alt: st
   return src && <img src={src} alt={alt} onError={() => setSrc(url)} />
 }
 
-/** The site's logo and title, if it has either. */
+/** The site's logo and title. With no title, only a screen reader is given the page's. */
 export function Brand({ world, site: { logo, title } }: { world: WorldApi; site: SiteInfo }): ReactNode {
-  if (!logo && !title) return null
+  const heading = title ? <h1>{title}</h1> : <h1 className="unseen">{document.title}</h1>
+  if (!logo && !title) return heading
   return (
     <header className="note brand">
       {logo && <BakedImage world={world} url={logo} alt={title ? '' : 'Logo'} />}
-      {title && <h1>{title}</h1>}
+      {heading}
     </header>
   )
 }

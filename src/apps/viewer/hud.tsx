@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react'
-import { Sound, type WorldApi } from 'seamwalk/react'
-import type { SiteInfo } from 'seamwalk/three'
+import { Sound, type Vec3, type WorldApi } from 'seamwalk/react'
+import { addToolbarButton, type SiteInfo } from 'seamwalk/three'
 import { useStore } from 'zustand'
 import { Brand } from './brand.tsx'
 import { options } from './options.ts'
@@ -20,6 +20,46 @@ const HELP = IS_TOUCH
 const INSPECTOR_HINT = options.isDev && !IS_TOUCH ? ' · I to inspect' : ''
 const NOTICE_MS = 8000
 
+/** Metres after which a visitor has learnt to walk. */
+const FIRST_WALK = 2
+
+/** Whether the player has left the place where they started. */
+function useHasWalked(world: WorldApi): boolean {
+  const [hasWalked, setHasWalked] = useState(false)
+  useEffect(() => {
+    if (hasWalked) return
+    let start: Vec3 | null = null
+    return world.addPlugin({
+      update() {
+        const feet = world.position()
+        start ??= feet
+        if (feet && start && Math.hypot(feet[0] - start[0], feet[2] - start[2]) > FIRST_WALK) setHasWalked(true)
+      },
+    })
+  }, [world, hasWalked])
+  return hasWalked
+}
+
+/** The zones' music, and a button in the toolbar that mutes it. */
+function Music({ world }: { world: WorldApi }): ReactNode {
+  const [muted, setMuted] = useState(false)
+  useEffect(() => {
+    let isMuted = false
+    return world.addPlugin({
+      setup({ host }) {
+        const { element, dispose } = addToolbarButton(host.renderer.domElement, { label: 'Mute', order: 20, onClick })
+        function onClick(): void {
+          isMuted = !isMuted
+          element.textContent = isMuted ? 'Unmute' : 'Mute'
+          setMuted(isMuted)
+        }
+        return { dispose }
+      },
+    })
+  }, [world])
+  return <Sound muted={muted} />
+}
+
 interface ViewerHudProps {
   world: WorldApi
   site: SiteInfo | null
@@ -32,7 +72,7 @@ export function Hud({ world, site, isTour }: ViewerHudProps): ReactNode {
   const isFlying = useStore(world.store, (state) => state.flying)
   const help = (isFlying ? HELP.flying : HELP[isTour ? 'tour' : 'game']) + INSPECTOR_HINT
   const [notice, setNotice] = useState('')
-  const [muted, setMuted] = useState(false)
+  const knowsTheWay = useHasWalked(world) && isTour && !options.isDev
   const [hasMusic, setHasMusic] = useState(false)
   useEffect(() => world.on('audio', () => setHasMusic(true)), [world])
   useEffect(() => world.on('error', ({ error }) => setNotice(error.message)), [world])
@@ -44,17 +84,16 @@ export function Hud({ world, site, isTour }: ViewerHudProps): ReactNode {
     <>
       <div className="corner">
         {site && <Brand world={world} site={site} />}
-        {!isTour && <p className="note place">{place}</p>}
+        {!isTour && (
+          <p className="note place" aria-live="polite">
+            {place}
+          </p>
+        )}
       </div>
       <p className="note help" lang="en">
-        {notice || help}
+        {notice || (knowsTheWay ? '' : help)}
       </p>
-      {hasMusic && <Sound muted={muted} />}
-      {hasMusic && (
-        <button type="button" className="note mute" lang="en" onClick={() => setMuted(!muted)}>
-          {muted ? 'Unmute' : 'Mute'}
-        </button>
-      )}
+      {hasMusic && <Music world={world} />}
     </>
   )
 }

@@ -1,3 +1,4 @@
 import { preloadWorld } from 'seamwalk/preload'
 
-preloadWorld('world/', { start: !new URLSearchParams(location.search).get('zone') })
+const query = new URLSearchParams(location.search)
+preloadWorld('world/', { start: !query.get('zone') && !query.get('at') })

@@ -5,15 +5,19 @@ import { createRoot } from 'react-dom/client'
 import { Game, MatchHud } from 'seamwalk/game/react'
 import {
   Ambience,
+  CanvasLabel,
   ClickToEnter,
   ClickToWalk,
   Cutscenes,
   EarlyWorld,
   Inspector,
   LoadingOverlay,
+  Notes,
   Overview,
+  Places,
   Player,
   type PlayerProps,
+  ShareLink,
   VrButton,
   type WorldApi,
 } from 'seamwalk/react'
@@ -42,6 +46,8 @@ function Scene({ isTour }: { isTour: boolean }): ReactNode {
       <ClickToWalk />
       <Overview label={hasUi ? undefined : null} />
       <ClickToEnter hint={hasUi} />
+      <CanvasLabel />
+      <ShareLink button={hasUi} />
       <Suspense>{server ? <OnlineGame server={server} room={room} name={name} /> : <Game name={name} />}</Suspense>
       <Suspense>
         <Solid />
@@ -65,6 +71,8 @@ function Overlays({
       <LoadingOverlay />
       <Inspector button={isTour && !options.isDev ? false : undefined} />
       <MatchHud menu />
+      <Places />
+      <Notes />
       <VrButton />
       {world && <Hud world={world} site={site} isTour={isTour} />}
     </>
@@ -72,7 +80,7 @@ function Overlays({
 }
 
 function Viewer({ source }: { source: string }): ReactNode {
-  const { isHighQuality, hasUi, zone, memoryMB, stream } = options
+  const { isHighQuality, hasUi, start, memoryMB, stream } = options
   const [world, setWorld] = useState<WorldApi | null>(null)
   const [isSlow, setSlow] = useState(false)
   const site = useSite(world)
@@ -87,7 +95,7 @@ function Viewer({ source }: { source: string }): ReactNode {
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
         {hasUi && <PerformanceMonitor onDecline={() => setSlow(true)} />}
-        <EarlyWorld ref={setWorld} source={source} start={zone} memoryMB={memoryMB} stream={stream} expose>
+        <EarlyWorld ref={setWorld} source={source} start={start} memoryMB={memoryMB} stream={stream} expose>
           <Scene isTour={isTour} />
         </EarlyWorld>
       </Canvas>

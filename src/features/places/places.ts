@@ -1,4 +1,5 @@
 import type { Marker, Plugin, PluginContext, ZoneId } from '../../world/api/index.ts'
+import { isInMatch } from '../in-match.ts'
 import { findPlaces } from './find-places.ts'
 import { type PlacesLabels, PlacesView } from './places-view.ts'
 import { Visit } from './visit.ts'
@@ -31,6 +32,12 @@ class PlaceList implements Plugin {
 
   update(): void {
     const { world } = this.#context
+    if (isInMatch(world)) {
+      this.#read = null
+      this.#visit?.end()
+      if (this.#view) this.#show([])
+      return
+    }
     const { ready, layers } = world.store.getState()
     const info = world.info()
     // The first step does not wait for the list.

@@ -1,6 +1,7 @@
 import { Matrix4, type Vector3 } from 'three'
-import type { PluginContext, WorldApi } from '../../world/api/index.ts'
+import type { PluginContext } from '../../world/api/index.ts'
 import { onCanvasClick } from '../controls/clicks.ts'
+import { isInMatch } from '../in-match.ts'
 import { Mark } from './mark.ts'
 import { DOWN, isFloor, type SurfacePoint, Surfaces, UP } from './surfaces.ts'
 
@@ -18,11 +19,6 @@ const HOVER_SHARE = 0.05
 export function isFreeToRoam({ world, host }: Pick<PluginContext, 'world' | 'host'>): boolean {
   const { ready, flying } = world.store.getState()
   return ready && !flying && !world.isInputLocked() && !host.renderer.xr.isPresenting && !isInMatch(world)
-}
-
-function isInMatch(world: WorldApi): boolean {
-  const phase = world.game()?.snapshot()?.phase ?? 'lobby'
-  return phase !== 'lobby'
 }
 
 /** Marks the ground under a mouse, and the ground that was clicked or tapped until the player has got there. */

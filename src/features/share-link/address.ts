@@ -1,4 +1,5 @@
 import type { Plugin, PluginContext, Pose } from '../../world/api/index.ts'
+import { isInMatch } from '../in-match.ts'
 import { queryOf, withPoseQuery } from './link.ts'
 
 /** The pose is looked at this often. Safari throws after 100 changes of the address in half a minute. */
@@ -57,8 +58,7 @@ export class Address implements Plugin {
     if (!ready || !pose || world.isTravelling()) return null
     this.#worldUrl ??= world.info()?.url
     // A match places its players itself, and its last place may be the pad that would begin another.
-    const isInMatch = (world.game()?.snapshot()?.phase ?? 'lobby') !== 'lobby'
-    if (isInMatch || flying || world.info()?.url !== this.#worldUrl) return ''
+    if (isInMatch(world) || flying || world.info()?.url !== this.#worldUrl) return ''
     return this.#canStartAt(pose) ? queryOf(pose) : null
   }
 

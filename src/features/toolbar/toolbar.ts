@@ -2,10 +2,11 @@ import { type CanvasLayer, createCanvasLayer } from '../canvas-layer.ts'
 import { element } from '../dom.ts'
 
 const STYLE = `
-:where(.seamwalk-toolbar){position:absolute;z-index:3;inset:auto 0 max(12px,env(safe-area-inset-bottom));display:flex;flex-wrap:wrap;
-  justify-content:center;width:fit-content;max-width:calc(100% - 16px);margin:auto;padding:2px;font-weight:500;white-space:nowrap}
+:where(.seamwalk-toolbar){position:absolute;z-index:3;inset:auto 0 max(12px,env(safe-area-inset-bottom));display:flex;overflow-x:auto;
+  scrollbar-width:none;width:fit-content;max-width:calc(100% - 16px);margin:auto;padding:2px;font-weight:500;white-space:nowrap}
+:where(.seamwalk-toolbar > button){flex:none}
 :where(.seamwalk-toolbar:not(:has(> :not([hidden])))){display:none}
-@media (width < 480px){:where(.seamwalk-toolbar > button){padding:0 9px;font-size:13px}}`
+@media (width < 480px){:where(.seamwalk-toolbar > button){padding:0 8px;font-size:13px}}`
 
 export interface ToolbarButtonOptions {
   /** Its text. */
