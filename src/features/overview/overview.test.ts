@@ -34,6 +34,8 @@ test('the wheel goes up and takes the roof off, with no new program; a click thr
   page.click([-2, 0, -2])
   await page.until(() => page.world.cameraPriority() === 0)
   expect(page.camera.position.toArray()).toEqual([-2, 1.5, -2].map((metres) => expect.closeTo(metres, 1)))
+  // Straight ahead is a wall.
+  expect(page.world.pose().yaw).toBeCloseTo(Math.PI / 4)
   expect([page.camera.projectionMatrix, page.marks(), page.gpu.programs.length]).toEqual([projection, [], programs])
 })
 

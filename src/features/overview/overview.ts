@@ -7,6 +7,7 @@ import { Mark } from '../pointing/mark.ts'
 import { UP } from '../pointing/surfaces.ts'
 import { addToolbarButton, type ToolbarButton } from '../toolbar/toolbar.ts'
 import { OverviewCamera } from './overview-camera.ts'
+import { yawWithRoom } from './storey.ts'
 
 export interface OverviewOptions {
   /** The text of its button in the toolbar, or null for none. Default: `Overview`. */
@@ -179,7 +180,8 @@ class Overview implements Plugin {
     if (!end || signal.aborted) return false
     this.#pointer.markGoal(end)
     flight.feet = null
-    await world.travel({ position: end.toArray(), yaw: flight.camera.yaw, pitch: pose.pitch }, { transition: false })
+    const yaw = yawWithRoom(this.#pointer.surfaces, end, flight.camera.yaw)
+    await world.travel({ position: end.toArray(), yaw, pitch: pose.pitch }, { transition: false })
     if (!signal.aborted) flight.camera.descendTo(end)
     return true
   }

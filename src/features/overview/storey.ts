@@ -39,3 +39,16 @@ export function storeyAt(surfaces: Surfaces, place: Vector3): Storey | null {
   const ceiling = Math.min(...overhead.map(heightOf))
   return { floor, cut: isIndoors ? Math.min(floor + CUT.most, ceiling - CUT.belowCeiling) : null }
 }
+
+/** Eighths of a full turn, the least first. */
+const TURNS = [0, 1, -1, 2, -2, 3, -3, 4]
+/** Metres. */
+const ROOM_AHEAD = 2.5
+
+/** The yaw nearest to a given one at which someone who stands at a place does not stare at a wall. */
+export function yawWithRoom(surfaces: Surfaces, feet: Vector3, yaw: number): number {
+  const head = feet.clone().addScaledVector(UP, CUT.least)
+  const hasRoom = (each: number): boolean =>
+    surfaces.along(head, new Vector3().setFromCylindricalCoords(1, each + Math.PI, 0), ROOM_AHEAD).length === 0
+  return TURNS.map((eighths) => yaw + (eighths * Math.PI) / 4).find(hasRoom) ?? yaw
+}

@@ -5,13 +5,13 @@ import { type SurfacePoint, UP } from './surfaces.ts'
 export type MarkState = 'hover' | 'goal' | 'unreachable' | 'visitor'
 
 const LOOKS: Record<MarkState, { colour: string; opacity: number }> = {
-  hover: { colour: '#ffffff', opacity: 0.6 },
+  hover: { colour: '#ffffff', opacity: 0.7 },
   goal: { colour: '#ffffff', opacity: 1 },
   unreachable: { colour: '#ff4a3d', opacity: 1 },
   visitor: { colour: '#2f9bff', opacity: 1 },
 }
 /** In metres, and at least as a share of its distance from the camera. */
-const RADIUS = { metres: 0.25, ofDistance: 0.025 }
+const RADIUS = { metres: 0.28, ofDistance: 0.025 }
 const [lens, flat] = [new Vector3(), -Math.PI / 2]
 
 const createMaterial = (): MeshBasicMaterial =>
@@ -52,7 +52,7 @@ export class Mark {
     this.#place = place
     this.#light.color.set(colour)
     this.#light.opacity = opacity
-    this.#dark.opacity = opacity * 0.35
+    this.#dark.opacity = opacity * 0.5
     this.#dot.visible = state === 'goal' || state === 'visitor'
     for (const bar of this.#cross) bar.visible = state === 'unreachable'
     this.#object.userData.state = state
