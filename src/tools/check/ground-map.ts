@@ -8,7 +8,7 @@ import { type Box, boxOfPoints, distanceXZ, type Vec3 } from '../../format/space
 import type { NavmeshShape } from '../../navigation/surface.ts'
 import { advanced, compass, type FloorEdge } from './floor-edges.ts'
 
-export interface GroundHeight {
+export interface HeightOnGround {
   ground: Ground
   y: number
 }
@@ -98,11 +98,11 @@ export class GroundArea {
   }
 
   /** The grounds above and below a point of the map, but for those in `except`. */
-  heightsAt(x: number, z: number, except?: ReadonlySet<unknown>): GroundHeight[] {
+  heightsAt(x: number, z: number, except?: ReadonlySet<unknown>): HeightOnGround[] {
     const place = sectorOfTile(tileAt([x, 0, z], this.#tileSize))
     if (place[0] !== this.#last.place[0] || place[1] !== this.#last.place[1])
       this.#last = { place, sector: this.#sectors.get(keyOf(place)) }
-    const heights: GroundHeight[] = []
+    const heights: HeightOnGround[] = []
     for (const polygon of this.#last.sector?.buckets.get(bucketAt(Math.floor(x / BUCKET), Math.floor(z / BUCKET))) ??
       []) {
       const y = except?.has(polygon.ground) ? undefined : heightOn(polygon, x, z)

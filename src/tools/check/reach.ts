@@ -20,7 +20,7 @@ import { FARTHEST_LANDING, groundsPastNarrowFloors, hasRoom, jumpsFrom } from '.
 import { feetAt, wallAt } from './spawns.ts'
 
 /** A ground, or the bounds of a ride's way. */
-type Stop = Ground | Box
+type GroundOrRide = Ground | Box
 
 /** A ride or an exit is got into from ground within so many metres: sideways, and up or down. */
 const BOARDING = { sideways: 3, vertical: 1.7 }
@@ -60,9 +60,9 @@ async function groundsBeyondNavmesh({ world, zonesWithin }: CheckContext, map: G
 export class Reach {
   readonly #context: CheckContext
   readonly #map: GroundMap
-  readonly #reached = new Set<Stop>()
+  readonly #reached = new Set<GroundOrRide>()
   /** Where paths and rides lead. */
-  readonly #links = new Map<Stop, Stop[]>()
+  readonly #links = new Map<GroundOrRide, GroundOrRide[]>()
   /** The grounds from which no jump has been tried yet. */
   #untried: Ground[] = []
 
@@ -90,7 +90,7 @@ export class Reach {
 
   /** Adds grounds, and all that paths and rides lead to from them. */
   add(grounds: Iterable<Ground>): void {
-    const open = new Set<Stop>(grounds)
+    const open = new Set<GroundOrRide>(grounds)
     // The loop also visits the stops that it adds.
     for (const stop of open) {
       if (this.#reached.has(stop)) continue

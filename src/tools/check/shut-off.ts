@@ -7,10 +7,10 @@ import { clustersOf } from '../../bake/world/spatial-groups.ts'
 import { createBoxTree } from '../../format/box-tree.ts'
 import { isOn } from '../../format/layers.ts'
 import { type Box, boxDistance, footprintOf, nearestIn, union } from '../../format/space.ts'
+import { barrierBefore } from './barrier.ts'
 import { contextOf, withLayers } from './context.ts'
 import { type CheckContext, type Finding, placeOf } from './finding.ts'
 import { linkedToStart } from './links.ts'
-import { obstacleBefore } from './obstacle.ts'
 import { type GroundSample, groundsShutOff, sampleFile } from './own-ground.ts'
 import { Reach } from './reach.ts'
 
@@ -37,10 +37,10 @@ const isShut = ({ samples }: SampledFile, reach: Reach): boolean => groundsShutO
 
 /** `beyond` is how many other files are reached from it. */
 async function findingOf(file: SampledFile, context: CheckContext, reach: Reach): Promise<(beyond: number) => Finding> {
-  const obstacle = await obstacleBefore(file.zones, groundsShutOff(file.samples, reach), context, reach)
-  const { zone = file.zones[0], position = zone.start.position, object } = obstacle ?? {}
-  const from = obstacle?.from ? `"${obstacle.from}"` : 'the ground before it'
-  const cause = obstacle ? `: at ${placeOf(position)}, ${obstacle.what} parts it from ${from}` : ''
+  const barrier = await barrierBefore(file.zones, groundsShutOff(file.samples, reach), context, reach)
+  const { zone = file.zones[0], position = zone.start.position, object } = barrier ?? {}
+  const from = barrier?.from ? `"${barrier.from}"` : 'the ground before it'
+  const cause = barrier ? `: at ${placeOf(position)}, ${barrier.what} parts it from ${from}` : ''
   const layer = file.layer ? ` while "${file.layer}" is on` : ''
   return (beyond) => {
     const message =

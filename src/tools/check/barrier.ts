@@ -13,14 +13,14 @@ import type { Reach } from './reach.ts'
 import { DOWN, type Terrain } from './terrain.ts'
 
 /** Where the two come nearest. */
-interface Approach {
+interface NearestEdges {
   zone: LinkedZone
   from: FloorEdge
   to: Vec3
   metres: number
 }
 
-export interface Obstacle {
+export interface Barrier {
   /** The zone behind it, and a place there. */
   zone: LinkedZone
   position: Vec3
@@ -41,7 +41,7 @@ async function approachesTo(
   within: number,
   { groundMap }: CheckContext,
   reach: Reach,
-): Promise<Approach[]> {
+): Promise<NearestEdges[]> {
   const box = navmeshAreaOf(zone)
   const area = await (await groundMap()).read(grow(box, within))
   const inside = area.polygonsIn(box).flatMap((polygon) => (shut.has(polygon.ground) ? edgesOf(polygon) : []))
@@ -55,18 +55,18 @@ async function approachesTo(
 }
 
 /** Of the nearest, the one in their middle. */
-function nearestOf(approaches: readonly Approach[]): Approach {
+function nearestOf(approaches: readonly NearestEdges[]): NearestEdges {
   const least = approaches.reduce((most, { metres }) => Math.min(most, metres), Infinity)
   const near = approaches.filter(({ metres }) => metres < least + 0.2)
   return near.sort((a, b) => a.to[0] + a.to[2] - b.to[0] - b.to[2])[near.length >> 1]
 }
 
 function describe(
-  { zone, from, to }: Approach,
+  { zone, from, to }: NearestEdges,
   terrain: Terrain,
   agent: AgentSize,
   { zones, solidObjectAt }: CheckContext,
-): Pick<Obstacle, 'what' | 'object'> {
+): Pick<Barrier, 'what' | 'object'> {
   const [x, rise, z] = minus(to, from.position)
   const metres = Math.hypot(x, z)
   const straight: Vec3 = metres > 0.01 ? [x / metres, 0, z / metres] : from.outwards
@@ -87,14 +87,14 @@ function describe(
 }
 
 /** Null if no reached ground is anywhere near. */
-export async function obstacleBefore(
+export async function barrierBefore(
   zones: readonly LinkedZone[],
   shut: ReadonlySet<Ground>,
   context: CheckContext,
   reach: Reach,
-): Promise<Obstacle | null> {
+): Promise<Barrier | null> {
   for (const within of SEARCHES) {
-    const found: Approach[] = []
+    const found: NearestEdges[] = []
     for (const zone of zones) {
       const approaches = await approachesTo(zone, shut, within, context, reach)
       if (approaches.length > 0) found.push(nearestOf(approaches))
