@@ -33,10 +33,10 @@ export interface NodeInSector {
   index: number
 }
 
-interface Visit extends Waypoint {
+interface ReachedNode extends Waypoint {
   /** Null at the start and at the goal. */
   node: NodeInSector | null
-  before: Visit | null
+  before: ReachedNode | null
 }
 
 /** The estimate is raised by this, which spares most of the search, and may lengthen a route by as much. */
@@ -84,8 +84,8 @@ class GraphSearch {
   readonly #navmesh: Navmesh
   readonly #goal: RouteEnd
   readonly #paths: readonly PathLink[]
-  readonly #queue = new FlatQueue<Visit>()
-  readonly #best = new Map<GraphNode, Visit>()
+  readonly #queue = new FlatQueue<ReachedNode>()
+  readonly #best = new Map<GraphNode, ReachedNode>()
   /** Any route that takes a path has at least this far to go from its last one. */
   readonly #afterPaths: number
   /**
@@ -102,7 +102,7 @@ class GraphSearch {
       (least, { entrance }) => Math.min(least, PATH_METRES + distance(entrance, goal.position)),
       Infinity,
     )
-    const first: Visit = { position: start.position, sector: start.sector, metres: 0, node: null, before: null }
+    const first: ReachedNode = { position: start.position, sector: start.sector, metres: 0, node: null, before: null }
     for (const node of nodesOf(start)) this.#offer(first, node, start.metresToNodes[node.index] as number)
     const direct = start.sector === goal.sector ? metresTo(start.distances, goal.footing) : null
     if (direct !== null) this.#offerGoal(first, direct)
@@ -120,7 +120,7 @@ class GraphSearch {
     return null
   }
 
-  *#expand(visit: Visit, node: NodeInSector): Work {
+  *#expand(visit: ReachedNode, node: NodeInSector): Work {
     const { graph, index } = node
     const toGoal = graph === this.#goal.graph ? this.#goal.metresToNodes[index] : null
     if (toGoal !== null) this.#offerGoal(visit, toGoal)
@@ -135,18 +135,18 @@ class GraphSearch {
     if (entrance) this.#offer(visit, entrance, PATH_METRES, path)
   }
 
-  #offer(before: Visit, node: NodeInSector, cost: number, path?: PathLink): void {
+  #offer(before: ReachedNode, node: NodeInSector, cost: number, path?: PathLink): void {
     const graphNode = graphNodeOf(node)
     const { position } = graphNode
     // Costs are rounded.
     const metres = before.metres + (path ? cost : Math.max(cost, distance(before.position, position)))
     if (metres >= (this.#best.get(graphNode)?.metres ?? Infinity)) return
-    const visit: Visit = { position, sector: node.sector, metres, path, node, before }
+    const visit: ReachedNode = { position, sector: node.sector, metres, path, node, before }
     this.#best.set(graphNode, visit)
     this.#queue.push(visit, metres + HASTE * this.#estimateFrom(position))
   }
 
-  #offerGoal(before: Visit, cost: number): void {
+  #offerGoal(before: ReachedNode, cost: number): void {
     const { position, sector } = this.#goal
     const metres = before.metres + cost
     this.#queue.push({ position, sector, metres, node: null, before }, metres)
@@ -174,9 +174,9 @@ class GraphSearch {
   }
 }
 
-function waypointsTo(last: Visit): Waypoint[] {
+function waypointsTo(last: ReachedNode): Waypoint[] {
   const waypoints: Waypoint[] = []
-  for (let visit: Visit | null = last; visit; visit = visit.before) {
+  for (let visit: ReachedNode | null = last; visit; visit = visit.before) {
     const { position, sector, metres, path } = visit
     waypoints.push({ position, sector, metres, path })
   }

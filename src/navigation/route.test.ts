@@ -131,7 +131,8 @@ test('a published world opens in Node', async () => {
 test('a world may go without a navmesh, and a vast plain gets one only around its start', async () => {
   const without = await bake({ 'a.glb': ground(), 'world.json': { navigation: false } })
   expect(without.files.filter((file) => file.endsWith('.nav'))).toEqual([])
-  const plain = ground(0, 0, 50_000)
+  const plain = createModel()
+  plain.box('Plain', [50_000, 10, 50_000], [0, -5, 0])
   plain.add('Start-spawn', null, { at: [9000, 0, 0] })
   const { nearestGround } = navigationOf(
     await bake({ 'a.glb': plain, 'world.json': { horizon: 50_000, zones: { a: { split: false } } } }),

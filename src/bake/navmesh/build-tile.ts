@@ -20,7 +20,7 @@ const MOST_HEIGHT_CELLS = 8000
 /** Open ground has cells this many times as wide, as long as it rises by at most `rise` metres across one. */
 const OPEN_GROUND = { scales: [4, 2], rise: 0.2 }
 
-/** A tile that one floor covers, with nothing else. */
+/** A tile that one floor covers, with nothing else but its underside. */
 interface OpenGround {
   /** The tangent of its steepest slope. */
   rise: number
@@ -49,8 +49,7 @@ function openGroundOf({ structures, obstacles }: TileGeometry, { tileSize, agent
     }
   }
   const isCoveredOnce = Math.abs(found.area - (tileSize + 2 * border) ** 2) < (agent.radius / 3) ** 2
-  const isThin = found.highestUnderside === -Infinity || found.lowestFloor - found.highestUnderside < agent.height
-  return isCoveredOnce && found.highestUnderside <= found.lowestFloor && isThin ? found : null
+  return isCoveredOnce && found.highestUnderside <= found.lowestFloor ? found : null
 }
 
 /** Most of a landscape is open ground, which has no edge that small cells would be needed for. */
