@@ -4,7 +4,7 @@ import { openWorld } from '../../../fixtures/headless.ts'
 import { tutorialFiles } from '../../../fixtures/tutorial.ts'
 import { findPlaces } from './find-places.ts'
 import { angleBetween } from './turn.ts'
-import { Visit } from './visit.ts'
+import { PlaceVisit } from './visit.ts'
 
 const near = (...values) => values.map((value) => expect.closeTo(value, 0.7))
 const namesIn = async (page) => (await page.until(findPlaces(page.world))).map(({ name }) => name)
@@ -16,7 +16,7 @@ async function open(files) {
   const travels = []
   page.world.on('travel', (event) => travels.push(event))
   const placeOf = (name) => all.find((place) => place.name === name)
-  const begin = (name) => new Visit(page.context, placeOf(name))
+  const begin = (name) => new PlaceVisit(page.context, placeOf(name))
   const visit = (name) => page.until(begin(name).done).then(page.settled)
   return { page, travels, placeOf, begin, visit }
 }

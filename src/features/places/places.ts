@@ -2,7 +2,7 @@ import type { Marker, Plugin, PluginContext, ZoneId } from '../../world/api/inde
 import { isInMatch } from '../in-match.ts'
 import { findPlaces } from './find-places.ts'
 import { type PlacesLabels, PlacesView } from './places-view.ts'
-import { Visit } from './visit.ts'
+import { PlaceVisit } from './visit.ts'
 
 export interface PlacesOptions {
   /** In place of "Places", "Previous place" and "Next place". */
@@ -19,7 +19,7 @@ class PlaceList implements Plugin {
   #places: Marker<ZoneId>[] = []
   #current = -1
   #view: PlacesView | null = null
-  #visit: Visit | null = null
+  #visit: PlaceVisit | null = null
   /** What the list is of, or is being read for. */
   #read: { info: unknown; layers: unknown; isDone: boolean } | null = null
 
@@ -90,7 +90,7 @@ class PlaceList implements Plugin {
     this.#current = index
     this.#view?.announce(index)
     this.#visit?.end()
-    this.#visit = new Visit(this.#context, this.#places[index])
+    this.#visit = new PlaceVisit(this.#context, this.#places[index])
     // The store has a failed travel's error, and the overlay shows it.
     this.#visit.done.catch(() => {})
     this.#context.host.invalidate()

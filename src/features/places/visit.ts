@@ -26,7 +26,7 @@ type VisitState =
   | { is: 'viewing'; feet: Vec3 }
 
 /** Takes the visitor to one camera. Steering by hand, or any other walk or travel, ends it. */
-export class Visit implements Plugin {
+export class PlaceVisit implements Plugin {
   /** Resolves once the visitor is there, or the visit has ended. It rejects if their travel fails. */
   readonly done: Promise<void>
   readonly #context: PluginContext
