@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { inflateSync } from 'node:zlib'
 import { isRed, shareOf } from '../support/pictures.ts'
 import { programsDrawn, recordFrames } from '../support/probe.ts'
 import { filesSentBy } from '../support/sites.ts'
@@ -128,8 +129,8 @@ test('the fly-over flies to where it is double-clicked, and fetches no collider'
   expect(after.occupied).not.toEqual(snapshot.occupied)
   await keepPicture(page, 'near')
   const pages = filesSentBy(site, 'world')
-    .filter((file) => file.endsWith('.json'))
-    .map((file) => readFileSync(join(site.folder, file), 'utf8'))
+    .filter((file) => file.endsWith('.jsonz'))
+    .map((file) => inflateSync(readFileSync(join(site.folder, file))))
   const colliders = [...pages.join().matchAll(/"colliders":"([^"]+)"/g)].map((match) => match[1])
   expect(colliders.length).toBeGreaterThan(5)
   expect(site.requests.filter(({ file }) => colliders.includes(basename(file)))).toEqual([])

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { inflateSync } from 'node:zlib'
 
 export const manifestOf = ({ folder }, world = 'site/world') =>
   JSON.parse(readFileSync(join(folder, world, 'seamwalk.json'), 'utf8'))
@@ -12,13 +13,14 @@ export function filesSentBy(site, world = 'site/world') {
 }
 
 /** A published site's zones, by id, as its index has them. */
-export function entriesOf({ folder }, world = 'site/world') {
-  const read = (file) => JSON.parse(readFileSync(join(folder, world, file), 'utf8'))
-  return Object.fromEntries(
-    read('seamwalk.json')
-      .pages.flatMap(({ file }) => read(`files/${file}`).zones)
-      .map((zone) => [zone.id, zone]),
-  )
+export function entriesOf(site, world = 'site/world') {
+  function zonesIn({ file }) {
+    const bytes = readFileSync(join(site.folder, world, 'files', file))
+    const { zones, pages = [] } = JSON.parse(file.endsWith('.jsonz') ? inflateSync(bytes) : bytes)
+    return [...zones, ...pages.flatMap(zonesIn)]
+  }
+  const zones = manifestOf(site, world).pages.flatMap(zonesIn)
+  return Object.fromEntries(zones.map((zone) => [zone.id, zone]))
 }
 
 /** Has a site send whatever begins as gzip as an encoded body, as itch.io does. Its files are in `folder`. */

@@ -14,3 +14,7 @@ export async function decompress(
   if (!format) return bytes.buffer
   return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream(format))).arrayBuffer()
 }
+
+/** Reads JSON that may be in a zlib stream. `bytes` are all of their buffer. */
+export const decodeJson = async (bytes: Uint8Array<ArrayBuffer>): Promise<unknown> =>
+  JSON.parse(new TextDecoder().decode(await decompress(bytes)))

@@ -1,8 +1,9 @@
 import { FORMAT_VERSION, type Manifest } from './manifest.ts'
 import { hashOf } from './names.ts'
 
-/** Which of `slots` directory files holds `id`. */
-export const directorySlot = (id: string, slots: number): number => hashOf(id) % slots
+/** Which of `slots` directory files holds `id`. `slotsAbove` is the product of the counts of slots that led to those. */
+export const directorySlot = (id: string, slots: number, slotsAbove: number): number =>
+  Math.floor(hashOf(id) / slotsAbove) % slots
 
 /** Tells one bake from another, since the manifest names all else by content. */
 export const buildOf = (manifest: Manifest): string =>

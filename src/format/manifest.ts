@@ -14,6 +14,8 @@ export const FILES_FOLDER = 'files'
 export const HASH_LENGTH = 16
 /** The extension of a compressed GLB. */
 export const MODEL_EXTENSION = 'glbz'
+/** The extension of compressed JSON. */
+export const INDEX_EXTENSION = 'jsonz'
 
 /** A file that a model needs besides its own: a small image, a shared geometry or its colliders. Several models may use one. */
 export interface SharedRef {
@@ -171,10 +173,18 @@ export interface Region {
   layerSkies?: { layer: string; asset: AssetRef }[]
 }
 
+export interface PageRef {
+  file: string
+  /** Of all that is in it, and in the pages that it lists. */
+  bounds: Box
+}
+
 /** A spatially compact share of the index. */
 export interface Page {
   zones: ZoneEntry[]
   regions: Region[]
+  /** In a large world, pages list smaller pages, so that the manifest lists few. Not before format 3. */
+  pages?: PageRef[]
 }
 
 /** What an id stands for: one zone, or all the cells of a split file. */
@@ -183,6 +193,9 @@ export interface DirectoryEntry {
   bounds: Box
   start: Start
 }
+
+/** Entries by id; or, not before format 3, the files among which they are divided. `directorySlot` says which holds an id. */
+export type DirectoryFile = [string, DirectoryEntry][] | { slots: string[] }
 
 export interface LightCounts {
   point: number
@@ -268,10 +281,10 @@ export interface Manifest {
   lights: LightCounts
   /** Not before format 3. */
   environmentFeatures?: EnvironmentFeature[]
-  pages: { file: string; bounds: Box }[]
+  pages: PageRef[]
   /** Its zones lie above one another, as in a side-on game. Height then counts in choosing pages, and it has no skybox. */
   stacked?: true
-  /** Files of `[id, DirectoryEntry]` pairs; `directorySlot` says which holds an id. */
+  /** Each is a `DirectoryFile`. */
   directory: string[]
   /** The file of its `MarkerDirectory`, in a world that has markers. Not before format 3. */
   markers?: string

@@ -1,9 +1,10 @@
 import type { Page } from '@playwright/test'
+import { decodeJson } from '../format/compression.ts'
 import type { DirectoryEntry, Manifest, Start, ZoneEntry } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
 import type { Pack } from '../format/pack.ts'
-import { readPage } from '../format/read-page.ts'
 import { fileUrlOf } from '../format/urls.ts'
+import { readDirectory, readZones } from '../streaming/zones/whole-index.ts'
 
 /**
  * The whole index of the world that a page has open. It is fetched outside the page, so `Network` does not affect it.
@@ -26,14 +27,13 @@ export async function readWholeIndex(page: Page): Promise<WholeIndex> {
   }
   const get = async (url: string): Promise<Buffer> => (await page.request.get(url, { failOnStatusCode: true })).body()
   const read = (file: string): Promise<Buffer> => get(fileUrlOf(source, file))
-  const readAll = <Json>(files: string[]): Promise<Json[]> =>
-    Promise.all(files.map(async (file) => JSON.parse(String(await read(file)))))
+  const readJson = async (file: string): Promise<unknown> => decodeJson(new Uint8Array(await read(file)))
 
   const manifestFile = await get(source)
   const manifest = readManifest(String(manifestFile), source)
-  const { pages, start, startPack } = manifest
-  const zones = (await readAll(pages.map(({ file }) => file))).flatMap((json) => readPage(json, manifest).zones)
-  const directory = new Map((await readAll<[string, DirectoryEntry][]>(manifest.directory)).flat())
+  const { start, startPack } = manifest
+  const zones = await readZones({ manifest, readJson })
+  const directory = (await readDirectory({ manifest, readJson })).entries
   return {
     manifest,
     manifestFile,

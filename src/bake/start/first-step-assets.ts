@@ -5,6 +5,7 @@ import {
   type AssetRef,
   boundsOfTrigger,
   type Manifest,
+  type PageRef,
   type Region,
   type Start,
   type ZoneEntry,
@@ -14,13 +15,16 @@ import { zonesUnderfoot } from '../../streaming/travel/underfoot.ts'
 import { createObserver } from '../../streaming/zones/occupancy.ts'
 
 /** The pages of the index that the view from `start` needs. */
-export function pagesAround({ position }: Start, manifest: Manifest, regions: readonly Region[]): string[] {
+export function pagesAround(
+  { position }: Start,
+  manifest: Manifest,
+  pages: readonly PageRef[],
+  regions: readonly Region[],
+): string[] {
   const region = regionAt(position, regions, null)
   const area = region ? areaOf(region) : pointBox(position)
   const distanceOf = manifest.stacked ? boxDistance : distanceXZ
-  return manifest.pages
-    .filter(({ bounds }) => distanceOf(area, bounds) <= manifest.settings.horizon)
-    .map(({ file }) => file)
+  return pages.filter(({ bounds }) => distanceOf(area, bounds) <= manifest.settings.horizon).map(({ file }) => file)
 }
 
 /**

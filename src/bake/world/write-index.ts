@@ -5,15 +5,14 @@ import {
   type DirectoryEntry,
   FORMAT_VERSION,
   type Manifest,
-  type Page,
+  type PageRef,
   type Region,
   type Start,
   type ZoneEntry,
 } from '../../format/manifest.ts'
-import { directorySlot } from '../../format/manifest-file.ts'
 import type { Pack } from '../../format/pack.ts'
 import { imagesOf, type Site } from '../../format/site.ts'
-import { type Box, union } from '../../format/space.ts'
+import { union } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
 import { environmentFeaturesOf, ownLightsOf } from '../environment/light-sources.ts'
 import type { FileStore } from '../file-store.ts'
@@ -31,11 +30,10 @@ import type { BakedGroups } from './groups.ts'
 import { layersOf, otherStartsOf } from './layers.ts'
 import { lightPoolFor } from './light-pool.ts'
 import type { LinkedZone } from './neighbours.ts'
-import { clustersOf } from './spatial-groups.ts'
+import { writeDirectory } from './write-directory.ts'
 import { writeMarkers } from './write-markers.ts'
+import { writePages } from './write-pages.ts'
 
-const PAGE_ENTRIES = 32
-const DIRECTORY_ENTRIES = 128
 /** Nothing in a pack can be decoded until all of it has come. */
 const START_PACK_BYTES = 4 * 2 ** 20
 
@@ -59,8 +57,8 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
   const { zones, stacked, regions, groups, settings, media, game } = input
   const ownLights = new Map(input.sources.map(({ source, baked }) => [source.id, ownLightsOf(baked)]))
   const entries = zones.map((zone) => entryOf(zone, media, ownLights.get(zone.source)))
-  const pages = writePages(entries, regions, stacked, store)
-  const directory = writeDirectory(input, store)
+  const pages = writePages([...entries, ...regions], stacked, store)
+  const directory = writeDirectory(directoryOf(input), store)
   const allMarkers = input.sources.flatMap(({ baked }) => baked.markers)
   const markers = writeMarkers(allMarkers, store)
   const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
@@ -81,9 +79,9 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     layers: layersEntryOf(input),
     lights: lightPoolFor(zones, modeLights),
     environmentFeatures: environmentFeaturesOf(entries),
-    pages,
+    pages: pages.top,
     stacked: stacked || undefined,
-    directory,
+    directory: directory.slots,
     markers: markers.directory,
     navmesh: input.navmesh?.file,
     rootGroup: groups.roots.get(undefined),
@@ -95,8 +93,13 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
     transcoder,
     game,
   }
-  manifest.startPack = writeStartPack(manifest, entries, regions, store)
-  const indexFiles = [...pages.map(({ file }) => file), ...directory, ...markers.files, ...(input.navmesh?.files ?? [])]
+  manifest.startPack = writeStartPack(manifest, pages.all, entries, regions, store)
+  const indexFiles = [
+    ...pages.all.map(({ file }) => file),
+    ...directory.files,
+    ...markers.files,
+    ...(input.navmesh?.files ?? []),
+  ]
   const siteFiles = input.site ? imagesOf(input.site) : []
   const files = [...contentFiles, ...indexFiles, ...siteFiles, ...Object.values(transcoder ?? {})]
   return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }
@@ -112,6 +115,7 @@ function layersEntryOf({ settings, start, sources, groups }: IndexInput): Manife
 
 function writeStartPack(
   manifest: Manifest,
+  pages: readonly PageRef[],
   zones: readonly ZoneEntry[],
   regions: readonly Region[],
   store: FileStore,
@@ -119,7 +123,11 @@ function writeStartPack(
   const { start, shaderVariants } = manifest
   if (!start) return undefined
   const models = firstStepAssets(start, manifest, zones).flatMap(filesOf)
-  return writePack(pagesAround(start, manifest, regions).concat(shaderVariants ?? [], models), START_PACK_BYTES, store)
+  return writePack(
+    pagesAround(start, manifest, pages, regions).concat(shaderVariants ?? [], models),
+    START_PACK_BYTES,
+    store,
+  )
 }
 
 function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): ShaderVariant[] {
@@ -153,26 +161,8 @@ function entryOf(zone: LinkedZone, media: Media, ownLights: Ambience['ownLights'
   }
 }
 
-/** Writes zones and regions that lie together into the same page. */
-function writePages(
-  zones: readonly ZoneEntry[],
-  regions: readonly Region[],
-  stacked: boolean,
-  store: FileStore,
-): Manifest['pages'] {
-  const boxOf = (entry: ZoneEntry | Region): Box =>
-    'box' in entry ? entry.box : union([entry.bounds, entry.triggerBounds])
-  return clustersOf([...zones, ...regions], boxOf, PAGE_ENTRIES, stacked).map(({ bounds, members }) => {
-    const page: Page = {
-      zones: members.filter((entry) => 'bounds' in entry),
-      regions: members.filter((entry) => 'box' in entry),
-    }
-    return { file: store.put(JSON.stringify(page), 'json'), bounds }
-  })
-}
-
-/** Writes where each id leads, a zone's or a split file's, into files that are chosen by a hash of the id. */
-function writeDirectory(input: IndexInput, store: FileStore): string[] {
+/** Where each id leads, a zone's or a split file's. */
+function directoryOf(input: IndexInput): [string, DirectoryEntry][] {
   const { zones, sources, start: worldStart } = input
   const entries = new Map<string, DirectoryEntry>()
   for (const { id, bounds, start } of zones) entries.set(id, { zones: [id], bounds, start })
@@ -191,9 +181,7 @@ function writeDirectory(input: IndexInput, store: FileStore): string[] {
   ) {
     for (const id of [first.id, first.source]) (entries.get(id) as DirectoryEntry).start = worldStart
   }
-  const slots = Math.max(1, Math.ceil(entries.size / DIRECTORY_ENTRIES))
-  const bySlot = groupBy(entries, ([id]) => directorySlot(id, slots))
-  return Array.from({ length: slots }, (_, slot) => store.put(JSON.stringify(bySlot.get(slot) ?? []), 'json'))
+  return [...entries]
 }
 
 /** Models with their shared files, the rules, music and environments. */

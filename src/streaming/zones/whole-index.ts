@@ -1,9 +1,9 @@
 // Look-ups in all of a world's index, whichever of its pages are in memory. They keep nothing.
-import type { DirectoryEntry, Manifest, ZoneEntry } from '../../format/manifest.ts'
+import type { DirectoryEntry, DirectoryFile, Manifest, ZoneEntry } from '../../format/manifest.ts'
 import { directorySlot } from '../../format/manifest-file.ts'
 import { type Marker, type MarkerDirectory, markerSlot } from '../../format/markers.ts'
 import { readPage } from '../../format/read-page.ts'
-import { boxDistance, centreOf, pointBox } from '../../format/space.ts'
+import { type Box, boxDistance, centreOf, pointBox } from '../../format/space.ts'
 
 /** One bake's index, on its server. */
 export interface IndexSource {
@@ -22,17 +22,45 @@ async function readEach({ readJson }: IndexSource, files: readonly string[]): Pr
   return contents
 }
 
-/** The zones of some pages, by default of all. */
-export async function readZones(source: IndexSource, pages = source.manifest.pages): Promise<ZoneEntry[]> {
-  const files = pages.map(({ file }) => file)
-  return (await readEach(source, files)).flatMap((json) => readPage(json, source.manifest).zones)
+/** The zones of the pages whose bounds are wanted, by default of all. */
+export async function readZones(source: IndexSource, isWanted = (_: Box): boolean => true): Promise<ZoneEntry[]> {
+  let zones: ZoneEntry[] = []
+  let refs = source.manifest.pages
+  while (refs.length > 0) {
+    const files = refs.filter(({ bounds }) => isWanted(bounds)).map(({ file }) => file)
+    const pages = (await readEach(source, files)).map((json) => readPage(json, source.manifest))
+    zones = zones.concat(pages.flatMap((page) => page.zones))
+    refs = pages.flatMap((page) => page.pages ?? [])
+  }
+  return zones
+}
+
+/** All files of the directory, and all their entries. */
+export async function readDirectory(
+  source: IndexSource,
+): Promise<{ files: string[]; entries: Map<string, DirectoryEntry> }> {
+  const files: string[] = []
+  const entries = new Map<string, DirectoryEntry>()
+  let slots = source.manifest.directory
+  while (slots.length > 0) {
+    files.push(...slots)
+    const contents = (await readEach(source, slots)) as DirectoryFile[]
+    for (const [id, entry] of contents.flatMap((content) => ('slots' in content ? [] : content))) entries.set(id, entry)
+    slots = contents.flatMap((content) => ('slots' in content ? content.slots : []))
+  }
+  return { files, entries }
 }
 
 /** `id` is in NFC. */
 export async function readDirectoryEntry(source: IndexSource, id: string): Promise<DirectoryEntry | undefined> {
-  const { directory } = source.manifest
-  const entries = await source.readJson(directory[directorySlot(id, directory.length)])
-  return new Map(entries as [string, DirectoryEntry][]).get(id)
+  let content: DirectoryFile = { slots: source.manifest.directory }
+  let slotsAbove = 1
+  while ('slots' in content) {
+    const slots: string[] = content.slots
+    content = (await source.readJson(slots[directorySlot(id, slots.length, slotsAbove)])) as DirectoryFile
+    slotsAbove *= slots.length
+  }
+  return new Map(content).get(id)
 }
 
 /** `id` is in NFC. */
@@ -40,8 +68,7 @@ export async function readZone(source: IndexSource, id: string): Promise<ZoneEnt
   const entry = await readDirectoryEntry(source, id)
   if (!entry) return undefined
   const centre = pointBox(centreOf(entry.bounds))
-  const pages = source.manifest.pages.filter(({ bounds }) => boxDistance(bounds, centre) === 0)
-  return (await readZones(source, pages)).find((zone) => zone.id === id)
+  return (await readZones(source, (bounds) => boxDistance(bounds, centre) === 0)).find((zone) => zone.id === id)
 }
 
 export async function readCameras({ manifest, readJson }: IndexSource): Promise<Marker[]> {

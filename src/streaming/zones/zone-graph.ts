@@ -1,17 +1,9 @@
-import { createBoxTree } from '../../format/box-tree.ts'
 import { isOn, withLinksOn } from '../../format/layers.ts'
-import type {
-  AssetRef,
-  DirectoryEntry,
-  GroupChildren,
-  Manifest,
-  Page,
-  Region,
-  ZoneEntry,
-} from '../../format/manifest.ts'
+import type { AssetRef, DirectoryEntry, GroupChildren, Manifest, Region, ZoneEntry } from '../../format/manifest.ts'
 import { readPage } from '../../format/read-page.ts'
-import { type Box, boxDistance, distanceXZ, pointBox, type Vec3 } from '../../format/space.ts'
+import type { Box, Vec3 } from '../../format/space.ts'
 import { createIndexFiles } from './index-files.ts'
+import { createPageTree } from './page-tree.ts'
 import { readDirectoryEntry } from './whole-index.ts'
 
 /**
@@ -59,9 +51,6 @@ export interface ZoneGraphOptions {
   onFailure(error: Error, failures: number): void
 }
 
-/** A page is dropped this much farther out than it is fetched, so that walking to and fro fetches nothing. */
-const FORGET_DISTANCE = 64
-
 function withoutColliders({ file, bytes, memory, shared }: AssetRef): AssetRef {
   const drawn: AssetRef = { file, bytes, memory, shared: {} }
   for (const [name, each] of Object.entries(shared)) {
@@ -79,17 +68,14 @@ export function createZoneGraph(
   manifest: Manifest,
   { readJson, withColliders, onFailure }: ZoneGraphOptions,
 ): ZoneGraph {
-  const distanceOf = manifest.stacked ? boxDistance : distanceXZ
-  const pageTree = createBoxTree(manifest.pages, ({ bounds }) => bounds, distanceOf)
   const allZones = new Map<string, ZoneEntry>()
   let layers = manifest.layers?.start ?? []
   let zones = new Map<string, ZoneEntry>()
   const regions = new Set<Region>()
-  const pageBounds = new Map(manifest.pages.map(({ file, bounds }) => [file, bounds]))
   const lifetime = new AbortController()
   let revision = 0
 
-  const pages = createIndexFiles<Page>({
+  const pages = createPageTree(manifest, {
     read: async (file, signal) => readPage(await readJson(file, signal), manifest),
     onLoad(page) {
       const entries = page.zones.map((zone) =>
@@ -112,7 +98,7 @@ export function createZoneGraph(
     onLoad: () => revision++,
     onFailure,
   })
-  const allFiles = [pages, groupLists]
+  const allFiles = [pages.files, groupLists]
 
   return {
     manifest,
@@ -133,17 +119,12 @@ export function createZoneGraph(
       return revision
     },
     get busy() {
-      return pages.busy || groupLists.busy
+      return pages.files.busy || groupLists.busy
     },
     get failure() {
-      return pages.failure ?? groupLists.failure
+      return pages.files.failure ?? groupLists.failure
     },
-    keep(areas) {
-      for (const file of pages.names) {
-        if (areas.every((area) => distanceOf(area, pageBounds.get(file) as Box) > FORGET_DISTANCE)) pages.forget(file)
-      }
-      for (const { file } of areas.flatMap((area) => pageTree.near(area))) pages.want(file)
-    },
+    keep: pages.keep,
     keepGroups(files) {
       for (const file of groupLists.names) if (!files.includes(file)) groupLists.forget(file)
       for (const file of files) groupLists.want(file)
@@ -155,12 +136,8 @@ export function createZoneGraph(
     retry() {
       for (const files of allFiles) files.retry()
     },
-    covers: (area) => pageTree.near(area).every(({ file }) => pages.get(file)),
-    distanceToNearestPage(position) {
-      const point = pointBox(position)
-      const nearest = pageTree.nearest(point)
-      return nearest ? distanceOf(point, nearest.bounds) : 0
-    },
+    covers: pages.covers,
+    distanceToNearestPage: pages.distanceToNearest,
     locate: (id) =>
       readDirectoryEntry({ manifest, readJson: (file) => readJson(file, lifetime.signal) }, id.normalize()),
     dispose() {

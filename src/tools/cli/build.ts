@@ -23,7 +23,7 @@ export async function build(source: string, options: WriteOptions & { offline?: 
   const { site } = world.manifest
   const text = pageOf(site, options.offline ? { offline: `./${SERVICE_WORKER}` } : {})
   viewer.push({ name: PAGE, text, kind: 'editable' })
-  const worker = options.offline ? [serviceWorkerOf(viewer, world.manifest)] : []
+  const worker = options.offline ? [await serviceWorkerOf(viewer, world)] : []
   const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer, ...worker, HEADERS], options.out)
   if (site?.picture && !site.url) notes.push(NO_URL)
   console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`].join('\n'))

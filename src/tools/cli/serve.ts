@@ -7,12 +7,13 @@ import { importRules } from '../../bake/modes/bundle-rules.ts'
 import { printable } from '../../bake/printable.ts'
 import { boundsOfTrigger, FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { buildOf, readManifest } from '../../format/manifest-file.ts'
-import { readPage } from '../../format/read-page.ts'
 import { botRoutesOf } from '../../match/rules/bot-routes.ts'
 import { readRulebook } from '../../match/rules/rulebook.ts'
 import type { ServerWorld } from '../../match/server/room.ts'
 import type { ServerOptions } from '../../match/server/start.ts'
 import { Navigator } from '../../navigation/index.ts'
+import { readZones } from '../../streaming/zones/whole-index.ts'
+import { indexInFolder } from '../index-in-folder.ts'
 import { createProgress } from '../progress-bar.ts'
 import { WORLD_FOLDER } from '../site/viewer.ts'
 
@@ -47,7 +48,7 @@ function botRoutesOver(navmesh: string, store: string): ServerWorld['findBotRout
 export async function serverWorldOf({ manifest, store }: { manifest: Manifest; store: string }): Promise<ServerWorld> {
   const read = (file: string): Buffer => readFileSync(join(store, file))
   const written = manifest.game ? await importRules(read(manifest.game.rules)) : { modes: [], distributors: [] }
-  const zones = manifest.pages.flatMap(({ file }) => readPage(JSON.parse(read(file).toString()), manifest).zones)
+  const zones = await readZones(indexInFolder({ manifest, store }))
   return {
     build: zones.length > 0 ? buildOf(manifest) : null,
     rulebook: readRulebook(written, manifest.game?.scenes ?? []),

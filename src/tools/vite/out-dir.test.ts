@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { build, createLogger } from 'vite'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { entriesOf } from '../../../e2e/support/sites.ts'
 import { ground, project } from '../../../fixtures/bake.ts'
 import { publish } from '../../bake/publish.ts'
 import { seamwalk } from './plugin.ts'
@@ -27,10 +28,7 @@ async function app(files) {
   return { root, write, run, warnings }
 }
 
-function zonesIn(out) {
-  const read = (file) => JSON.parse(readFileSync(join(out, 'world', file), 'utf8'))
-  return read('seamwalk.json').pages.flatMap(({ file }) => read(`files/${file}`).zones.map(({ id }) => id))
-}
+const zonesIn = (folder) => Object.keys(entriesOf({ folder }, 'world'))
 
 test('two builds into one outDir take turns, and one that fails lets the next in', async () => {
   const { root, run } = await app({ 'one/a.glb': ground(), 'two/b.glb': ground(5) })

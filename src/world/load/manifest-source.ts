@@ -1,4 +1,5 @@
 import { type Bytes, createFileFetcher, withCache } from '../../decode/fetch-file.ts'
+import { decodeJson } from '../../format/compression.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import { readManifest } from '../../format/manifest-file.ts'
 import { fileUrlOf, withoutQuery } from '../../format/urls.ts'
@@ -119,7 +120,7 @@ export function openManifestSource(
     urlOf: (file) => fileUrlOf(base, file),
     cacheMB,
     readFile,
-    readJson: async (file, abort) => JSON.parse(new TextDecoder().decode(await readFile(file, abort))),
+    readJson: async (file, abort) => decodeJson(await readFile(file, abort)),
     checkForUpdate,
   }
 }

@@ -40,7 +40,7 @@ test('empties, cameras and spawns are found in a zone that is not loaded, and a 
   expect(await find(page, { name: 'Pad' })).toMatchObject([{ kind: 'spawn', position: near(300, 1, -10) }])
   const [view] = await find(page, { name: 'View' })
   expect(view).toMatchObject({ kind: 'camera', fov: 45, yaw: cameraYaw, pitch })
-  expect(page.site.requests.filter((file) => !file.endsWith('.json'))).toEqual([])
+  expect(page.site.requests.filter((file) => !/\.jsonz?$/.test(file))).toEqual([])
   await page.travel(view)
   expect(page.world.pose()).toEqual({ position: near(300, 3, 0), yaw: cameraYaw, pitch })
 })
