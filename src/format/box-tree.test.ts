@@ -11,6 +11,7 @@ test('it finds what a search of every box finds', () => {
     const tree = createBoxTree(boxes, (each) => each)
     const distances = boxes.map((each) => distanceXZ(area, each))
     expect(new Set(tree.near(area, 2 ** 29))).toEqual(new Set(boxes.filter((_, i) => distances[i] <= 2 ** 29)))
+    expect(distanceXZ(area, tree.nearest(area))).toBe(Math.min(...distances))
   })
   fc.assert(agrees, { seed: 1 })
 })

@@ -4,6 +4,8 @@ import { type Box, centreOf, distanceXZ, longestAxisOf, union } from './space.ts
 export interface BoxTree<Item> {
   /** The items within `distance` of an area, in the order in which they were given. By default, those that touch it. */
   near(area: Box, distance?: number): Item[]
+  /** The item nearest to an area. */
+  nearest(area: Box): Item | undefined
 }
 
 type Leaf<Item> = { box: Box; item: Item; index: number }
@@ -35,6 +37,18 @@ export function createBoxTree<Item>(
         else open.push(...node.halves)
       }
       return found.sort((a, b) => a.index - b.index).map(({ item }) => item)
+    },
+    nearest(area) {
+      let best: { item?: Item; distance: number } = { distance: Infinity }
+      const open = [...roots]
+      for (let node = open.pop(); node; node = open.pop()) {
+        const distance = distanceOf(area, node.box)
+        if (distance >= best.distance) continue
+        if ('item' in node) best = { item: node.item, distance }
+        // The nearer half is searched first, so that the farther can usually be skipped.
+        else open.push(...[...node.halves].sort((a, b) => distanceOf(area, b.box) - distanceOf(area, a.box)))
+      }
+      return best.item
     },
   }
 }
