@@ -2,13 +2,17 @@ import { BakeError, type FaultLog } from './bake-error.ts'
 import type { BakedFile, FileTask } from './bake-file.ts'
 import type { Cache } from './cache.ts'
 import { digest } from './file-store.ts'
+import { forEachLimited } from './for-each-limited.ts'
 import { duplicatesIn } from './group-by.ts'
 import type { Media } from './media.ts'
+import { beginStage, type OnProgress } from './progress.ts'
 import { stampOf } from './read/read-model.ts'
 import { type FileSettings, settingsOf, type WorldSettings } from './settings.ts'
 import type { SourceFile } from './sources.ts'
 import { findSurroundings } from './surroundings/find-surroundings.ts'
+import { createOutlineReader } from './surroundings/stored-outline.ts'
 import { surveyKeyOf } from './survey-file.ts'
+import { keepOnly } from './table.ts'
 import type { Runner } from './tasks.ts'
 import { inLayer } from './world/layers.ts'
 import { type PathFault, pairPaths } from './world/paths.ts'
@@ -30,7 +34,7 @@ export interface BakeContext {
   cache: Cache
   run: Runner
   faults: FaultLog
-  onProgress?(stage: 'reading' | 'baking' | 'skybox' | 'navmesh', done: number, total: number): void
+  onProgress?: OnProgress
 }
 
 const MODE_SCENE_SETTINGS = { isModeScene: true, split: false, probe: false } as const
@@ -60,17 +64,18 @@ export async function bakeFiles(
   const paths = pairPaths(
     zoneFiles.map((file) => ({ file, layer: layerOf(file), tags: cache.surveys.get(file.path)?.pathTags ?? [] })),
   )
-  const surroundings = findSurroundings(
-    new Map(zoneFiles.map((file) => [file, cache.surveys.get(file.path)?.outline ?? []])),
-  )
+  const outlines = zoneFiles.flatMap(({ path }) => cache.surveys.get(path)?.outline ?? [])
+  const surroundingsOf = findSurroundings(outlines, createOutlineReader(cache.store))
   function taskFor(source: SourceFile): FileTask {
     const settings = settingsOf(worldSettings, source.id)
+    const isModeScene = modeSceneFiles.includes(source)
+    const outline = cache.surveys.get(source.path)?.outline
     return {
       source,
-      settings: modeSceneFiles.includes(source) ? { ...settings, ...MODE_SCENE_SETTINGS } : settings,
+      settings: isModeScene ? { ...settings, ...MODE_SCENE_SETTINGS } : settings,
       shared: geometriesOf(source).filter((hash) => sharedHashes.has(hash)),
       paired: paths.paired.get(source) ?? [],
-      surroundings: surroundings.get(source) ?? { sky: [], seas: [] },
+      surroundings: outline && !isModeScene ? surroundingsOf(outline) : { sky: [], seas: [] },
       grounds: media.grounds,
       lightmaps: media.lightmapsOf(source.id),
       store: cache.store.folder,
@@ -79,9 +84,9 @@ export async function bakeFiles(
   const start = zoneFiles.filter(({ id }) => id === worldSettings.start)
   const first = [...modeSceneFiles, ...start]
   const readable = [...new Set([...first, ...files])].filter((file) => !unreadable.has(file))
-  const stale = staleTasksOf(cache, readable.map(taskFor))
+  const stale = new Set(readable.filter((file) => cache.results.get(file.id)?.key !== keyOf(cache, taskFor(file))))
   const awaited = new Set(first.filter((file) => stale.has(file)))
-  const isLong = start.some((file) => stale.has(file)) && (await isWorthThreads([...stale.keys()].slice(awaited.size)))
+  const isLong = start.some((file) => stale.has(file)) && isWorthThreads([...stale].slice(awaited.size))
 
   function resultOf(source: SourceFile): BakedSource[] {
     const result = cache.results.get(source.id)
@@ -94,20 +99,20 @@ export async function bakeFiles(
     modeScenes: modeSceneFiles.flatMap(resultOf),
   })
 
-  await bakeStaleFiles(context, stale, (file) => {
+  await forEachFile(context, 'baking', [...stale], async (file, inThread) => {
+    await bakeIntoCache(context, taskFor(file), inThread)
     if (awaited.delete(file) && awaited.size === 0 && isLong) onStartBaked?.(resultsOf(start))
   })
-  forgetRemovedFiles(cache, files)
+  keepOnly(cache.results, new Set(files.map(({ id }) => id)))
+  keepOnly(cache.surveys, new Set(files.map(({ path }) => path)))
   return resultsOf(zoneFiles)
 }
 
 /** Whether the cache has a survey of the file, and nothing that was read for it has changed since. */
-async function isSurveyCurrent(cache: Cache, { path }: SourceFile): Promise<boolean> {
+function isSurveyCurrent(cache: Cache, { path }: SourceFile): boolean {
   const survey = cache.surveys.get(path)
   if (!survey) return false
-  const stamps = Object.entries(survey.stamps)
-  const unchanged = await Promise.all(stamps.map(async ([input, stamp]) => (await stampOf(input)) === stamp))
-  return unchanged.every(Boolean)
+  return survey.stamps.every(([input, stamp]) => stampOf(input) === stamp)
 }
 
 /** Returns the files that could not be read. */
@@ -120,55 +125,28 @@ async function surveyChangedFiles(
   const settingsFor = ({ id }: SourceFile): FileSettings => settingsOf(settings, id)
   const hasSameSettings = (file: SourceFile): boolean =>
     cache.surveys.get(file.path)?.key === surveyKeyOf(settingsFor(file))
-  const isCurrent = await Promise.all(files.map((file) => isSurveyCurrent(cache, file)))
-  const changed = files.filter((file, i) => !isCurrent[i] || !hasSameSettings(file))
+  const changed = files.filter((file) => !isSurveyCurrent(cache, file) || !hasSameSettings(file))
   return forEachFile(context, 'reading', changed, async (file, inThread) => {
-    cache.surveys.set(file.path, await run('surveyFile', { source: file, settings: settingsFor(file) }, inThread))
+    const task = { source: file, settings: settingsFor(file), store: cache.store.folder }
+    cache.surveys.set(file.path, await run('surveyFile', task, inThread))
   })
 }
 
 const keyOf = (cache: Cache, { source, store: _store, ...inputs }: FileTask): string =>
   digest(JSON.stringify([cache.surveys.get(source.path)?.hash, inputs]))
 
-/** The tasks whose results are not in the cache. */
-function staleTasksOf(cache: Cache, tasks: readonly FileTask[]): Map<SourceFile, FileTask> {
-  const stale = tasks.filter((task) => cache.results.get(task.source.id)?.key !== keyOf(cache, task))
-  return new Map(stale.map((task) => [task.source, task]))
+async function bakeIntoCache({ cache, run }: BakeContext, task: FileTask, inThread: boolean): Promise<void> {
+  const baked = await run('bakeFile', task, inThread)
+  // A file that was saved again since its survey must not be remembered under the old content's key.
+  const key = isSurveyCurrent(cache, task.source) ? keyOf(cache, task) : ''
+  cache.results.set(task.source.id, { key, baked })
 }
 
-async function bakeStaleFiles(
-  context: BakeContext,
-  stale: ReadonlyMap<SourceFile, FileTask>,
-  onBaked: (file: SourceFile) => void,
-): Promise<void> {
-  const { cache, run } = context
-  await forEachFile(context, 'baking', [...stale.keys()], async (file, inThread) => {
-    const task = stale.get(file) as FileTask
-    const baked = await run('bakeFile', task, inThread)
-    // A file that was saved again since its survey must not be remembered under the old content's key.
-    const key = (await isSurveyCurrent(cache, file)) ? keyOf(cache, task) : ''
-    cache.results.set(file.id, { key, baked })
-    onBaked(file)
-  })
-}
-
-function forgetRemovedFiles(cache: Cache, files: readonly SourceFile[]): void {
-  const ids = new Set(files.map(({ id }) => id))
-  const paths = new Set(files.map(({ path }) => path))
-  for (const id of cache.results.keys()) {
-    if (!ids.has(id)) cache.results.delete(id)
-  }
-  for (const path of cache.surveys.keys()) {
-    if (!paths.has(path)) cache.surveys.delete(path)
-  }
-}
-
-async function isWorthThreads(files: readonly SourceFile[]): Promise<boolean> {
+function isWorthThreads(files: readonly SourceFile[]): boolean {
   if (files.length < 2) return false
   if (files.length >= WORTH_THREADS.files) return true
   // A stamp begins with the file's size.
-  const stamps = await Promise.all(files.map(({ path }) => stampOf(path)))
-  return stamps.reduce((sum, stamp) => sum + Number.parseInt(stamp, 10), 0) >= WORTH_THREADS.bytes
+  return files.reduce((sum, { path }) => sum + Number.parseInt(stampOf(path), 10), 0) >= WORTH_THREADS.bytes
 }
 
 /** Runs `work` on every file. Reports and returns those on which it threw a `BakeError`. */
@@ -178,22 +156,18 @@ async function forEachFile(
   files: readonly SourceFile[],
   work: (file: SourceFile, inThread: boolean) => Promise<void>,
 ): Promise<Set<SourceFile>> {
-  const inThread = await isWorthThreads(files)
+  const inThread = isWorthThreads(files)
   const failed = new Map<SourceFile, string>()
-  let done = 0
-  if (files.length > 0) onProgress?.(stage, 0, files.length)
-  await Promise.all(
-    files.map(async (file) => {
-      try {
-        await work(file, inThread)
-      } catch (error) {
-        if (!(error instanceof BakeError)) throw error
-        failed.set(file, error.message)
-      }
-      done++
-      onProgress?.(stage, done, files.length)
-    }),
-  )
+  const advance = beginStage(stage, files.length, onProgress)
+  await forEachLimited(files, async (file) => {
+    try {
+      await work(file, inThread)
+    } catch (error) {
+      if (!(error instanceof BakeError)) throw error
+      failed.set(file, error.message)
+    }
+    advance()
+  })
   faults.report(files.flatMap((file) => failed.get(file) ?? []))
   return new Set(failed.keys())
 }

@@ -84,14 +84,15 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const project = await readProject(options, faults)
   const cache = openCache(options.cache ?? DEFAULT_CACHE, options.source)
   const { run, dispose } = createRunner(options.threads)
-  let world: BakedWorld | undefined
   try {
-    world = await bakeProject(project, { cache, run, faults, onProgress: options.onProgress }, options.onPartial)
+    const world = await bakeProject(project, { cache, run, faults, onProgress: options.onProgress }, options.onPartial)
+    cache.flush()
+    cache.tidy(world.files)
     return world
   } finally {
     await dispose()
     // Also after a fault, so that the files which did bake are not baked again.
-    cache.save(world?.files ?? [])
+    cache.flush()
   }
 }
 
@@ -170,7 +171,7 @@ async function bakeProject(
     store,
   )
 
-  const models = [...cache.surveys.values()].flatMap(({ stamps }) => Object.keys(stamps))
+  const models = [...cache.surveys.values()].flatMap(({ stamps }) => stamps.map(([path]) => path))
   return {
     ...index,
     store: store.folder,

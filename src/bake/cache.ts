@@ -1,18 +1,22 @@
-import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
-import { deserialize, serialize } from 'node:v8'
 import type { Start } from '../format/manifest.ts'
 import type { BakedFile } from './bake-file.ts'
 import { BAKER_VERSION } from './baker-version.ts'
 import type { BakedGroup } from './blockout/bake-group.ts'
 import { digest, type FileStore, openFileStore } from './file-store.ts'
-import type { BakedSector } from './navmesh/bake-sector.ts'
+import { type CachedPage, filesOfPage } from './navmesh/cached-page.ts'
 import type { Survey } from './survey-file.ts'
+import { sweepCache } from './sweep-cache.ts'
+import { Table } from './table.ts'
 import { filesOf } from './world/asset-files.ts'
 import type { SkyCache } from './world/sky-cache.ts'
-import { writeAtomically } from './write-file.ts'
 
-/** What one bake of a source leaves for the next. */
+/**
+ * What one bake of a source leaves for the next. Each map is a `Table`, which is written as it changes, so a bake that
+ * is killed goes on where it was. All of it is read by every bake, so a value holds only what is needed to tell that it
+ * is current, and what the whole world needs of it. The rest belongs in the store.
+ */
 export interface Cache {
   store: FileStore
   /** By source path. */
@@ -23,17 +27,17 @@ export interface Cache {
   skies: Map<string | undefined, SkyCache>
   /** By all that a group depends on. */
   groups: Map<string, BakedGroup>
-  /** The navmesh's, by their places. `key` covers all that one depends on. */
-  sectors: Map<string, { key: string; baked: BakedSector }>
-  /** The result of the last search for a start. `key` covers all that it depends on. */
-  start?: { key: string; start: Start }
-  /** Writes the records, and deletes old files that neither they nor `alsoKeep` name. */
-  save(alsoKeep: readonly string[]): void
+  /** The navmesh's, by the place of their page. */
+  sectors: Map<string, CachedPage>
+  /** The result of the last search for a start, by all that it depends on. */
+  starts: Map<string, Start>
+  /** Writes what has changed in the last moment. */
+  flush(): void
+  /** After a whole bake: frees the space of what is out of date. It keeps the files of `alsoKeep`. */
+  tidy(alsoKeep: readonly string[]): void
 }
 
 export const DEFAULT_CACHE = join('node_modules', '.cache', 'seamwalk')
-/** A file that is no longer named is kept this long, since a page or another bake may still be using it. */
-const GRACE_MS = 24 * 3600 * 1000
 
 const filesOfResult = ({ zones, backdrop }: BakedFile): string[] => [
   ...(backdrop ? [...filesOf(backdrop.asset), ...backdrop.detailFiles] : []),
@@ -50,18 +54,11 @@ const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
   ...faces.flatMap(({ depth }) => depth ?? []),
 ]
 const filesOfGroup = ({ asset, captureMesh }: BakedGroup): string[] => [...filesOf(asset), captureMesh]
-const filesOfSector = ({ entry }: BakedSector): string[] => (entry ? [entry.tiles] : [])
 
-type CacheRecords = Pick<Cache, 'surveys' | 'results' | 'skies' | 'groups' | 'sectors' | 'start'>
-
-function readRecords(path: string): CacheRecords {
-  try {
-    const stored = deserialize(readFileSync(path))
-    if (stored.version === BAKER_VERSION) return stored
-  } catch {
-    // A missing or damaged cache is an empty one.
-  }
-  return { surveys: new Map(), results: new Map(), skies: new Map(), groups: new Map(), sectors: new Map() }
+/** A table, with the files of the store that its values name. */
+interface TableWithFiles {
+  table: Pick<Table<unknown, unknown>, 'flush' | 'compact'>
+  files(): Iterable<string>
 }
 
 /** The files in the cache of one source. */
@@ -70,58 +67,42 @@ export const openCacheStore = (root: string, source: string): FileStore =>
 
 export function openCache(root: string, source: string): Cache {
   const store = openCacheStore(root, source)
-  const path = join(store.folder, '..', 'records')
-  const { surveys, results, skies, groups, sectors, start } = readRecords(path)
-
+  const records = join(store.folder, '..', `records-${BAKER_VERSION}`)
   const present = new Set(readdirSync(store.folder))
-  const arePresent = (files: string[]): boolean => files.every((file) => present.has(file))
-  for (const [id, { baked }] of results) {
-    if (!arePresent(filesOfResult(baked))) results.delete(id)
+  const tables: TableWithFiles[] = []
+
+  /** Leaves out each value that has lost a file. */
+  function open<Key, Value>(name: string, filesIn: (value: Value) => string[]): Map<Key, Value> {
+    const table = new Table<Key, Value>(join(records, name))
+    for (const [key, value] of table) {
+      if (!filesIn(value).every((file) => present.has(file) || store.has(file))) table.delete(key)
+    }
+    tables.push({ table, files: () => [...table.values()].flatMap(filesIn) })
+    return table
   }
-  for (const ofLayer of skies.values()) {
-    for (const [id, sky] of Object.entries(ofLayer.skies)) if (!arePresent(filesOfSky(sky))) delete ofLayer.skies[id]
-  }
-  for (const [key, group] of groups) {
-    if (!arePresent(filesOfGroup(group))) groups.delete(key)
-  }
-  for (const [place, { baked }] of sectors) {
-    if (!arePresent(filesOfSector(baked))) sectors.delete(place)
+
+  function namedFiles(alsoKeep: readonly string[]): Set<string> {
+    const named = new Set(alsoKeep)
+    for (const { files } of tables) for (const file of files()) named.add(file)
+    return named
   }
 
   const cache: Cache = {
     store,
-    surveys,
-    results,
-    skies,
-    groups,
-    sectors,
-    start,
-    save(alsoKeep) {
-      writeAtomically(
-        path,
-        serialize({
-          version: BAKER_VERSION,
-          surveys,
-          results,
-          skies,
-          groups: cache.groups,
-          sectors,
-          start: cache.start,
-        }),
-      )
-      const baked = [...results.values()].flatMap((result) => filesOfResult(result.baked))
-      const distant = [
-        ...[...skies.values()].flatMap((ofLayer) => Object.values(ofLayer.skies).flatMap(filesOfSky)),
-        ...[...cache.groups.values()].flatMap(filesOfGroup),
-      ]
-      const navmesh = [...sectors.values()].flatMap((sector) => filesOfSector(sector.baked))
-      const named = new Set([...alsoKeep, ...baked, ...distant, ...navmesh])
-      for (const file of present) {
-        if (named.has(file) || file.endsWith('.memo')) continue
-        const info = statSync(join(store.folder, file), { throwIfNoEntry: false })
-        if (info && Date.now() - info.mtimeMs > GRACE_MS) rmSync(join(store.folder, file), { force: true })
-      }
+    surveys: open('surveys', ({ outline }) => [outline.file]),
+    results: open('results', ({ baked }) => filesOfResult(baked)),
+    skies: open('skies', ({ skies }) => Object.values(skies).flatMap(filesOfSky)),
+    groups: open('groups', filesOfGroup),
+    sectors: open('sectors', filesOfPage),
+    starts: open('starts', () => []),
+    flush() {
+      for (const { table } of tables) table.flush()
+    },
+    tidy(alsoKeep) {
+      for (const { table } of tables) table.compact()
+      sweepCache(store.folder, records, () => namedFiles(alsoKeep))
     },
   }
+  present.clear()
   return cache
 }

@@ -17,11 +17,15 @@ import {
 import { type Box, centreOf, grow, nearestIn, pointBox, widthOf } from '../../format/space.ts'
 import { REACH } from '../../navigation/surface.ts'
 import type { BakeContext } from '../bake-files.ts'
-import { digest } from '../file-store.ts'
+import { digest, type FileStore } from '../file-store.ts'
+import { forEachLimited } from '../for-each-limited.ts'
 import { groupBy } from '../group-by.ts'
+import { beginStage } from '../progress.ts'
+import { keepOnly } from '../table.ts'
 import type { LinkedZone } from '../world/neighbours.ts'
-import type { SectorInput } from './bake-sector.ts'
+import { type BakedSector, recordOf, type SectorInput } from './bake-sector.ts'
 import { CELL_OF_RADIUS } from './build-tile.ts'
+import type { CachedPage } from './cached-page.ts'
 import type { SolidSource } from './solids.ts'
 import { BORDER_CELLS } from './tile-triangles.ts'
 
@@ -35,6 +39,10 @@ export interface BakedNavmesh {
 
 type NavmeshContext = Pick<BakeContext, 'run' | 'onProgress'> & {
   cache: Pick<BakeContext['cache'], 'sectors' | 'store'>
+}
+
+interface SectorWithGround extends BakedSector {
+  place: GridPlace
 }
 
 /** A wider zone, such as a sea, has a navmesh for this many metres only. Its cost would otherwise have no limit. */
@@ -114,31 +122,51 @@ function originsOf(places: readonly GridPlace[]): Map<string, GridPlace> {
 
 /** Bakes the sectors that have changed, and puts them into the cache. Returns how many tiles were built. */
 async function bakeChangedSectors(
-  inputs: ReadonlyMap<string, SectorInput>,
+  pages: ReadonlyMap<string, SectorInput[]>,
   { cache, run, onProgress }: NavmeshContext,
 ): Promise<number> {
-  const keyed = [...inputs].map(([place, input]) => ({ place, input, key: digest(JSON.stringify(input)) }))
-  const stale = keyed.filter(({ place, key }) => cache.sectors.get(place)?.key !== key)
-  for (const place of cache.sectors.keys()) if (!inputs.has(place)) cache.sectors.delete(place)
-  let done = 0
+  keepOnly(cache.sectors, pages)
+  const batches = [...pages].flatMap(([page, inputs]) => {
+    const earlier = cache.sectors.get(page)?.sectors
+    const keyed = inputs.map((input) => ({ input, place: keyOf(input.place), key: digest(JSON.stringify(input)) }))
+    const stale = keyed.filter(({ place, key }) => earlier?.get(place)?.key !== key)
+    return stale.length > 0 ? [{ page, stale, earlier }] : []
+  })
+  const total = batches.reduce((sum, { stale }) => sum + stale.length, 0)
+  const inThread = batches.length > 1 && total >= WORTH_THREADS
+  const advance = beginStage('navmesh', total, onProgress)
   let tilesBuilt = 0
-  if (stale.length > 0) onProgress?.('navmesh', 0, stale.length)
-  const batches = groupBy(stale, ({ input }) => keyOf(pageOfSector(input.place)))
-  await Promise.all(
-    [...batches.values()].map(async (batch) => {
-      const sectors = batch.map(({ place, input }) => ({ input, earlier: cache.sectors.get(place)?.baked }))
-      const inThread = batches.size > 1 && stale.length >= WORTH_THREADS
-      const results = await run('bakeSectors', { store: cache.store.folder, sectors }, inThread)
-      for (const [i, { place, key }] of batch.entries()) {
-        const earlier = new Set(sectors[i].earlier?.tileKeys)
-        tilesBuilt += results[i].tileKeys.filter((tile) => !earlier.has(tile)).length
-        cache.sectors.set(place, { key, baked: results[i] })
-      }
-      done += batch.length
-      onProgress?.('navmesh', done, stale.length)
-    }),
-  )
+  await forEachLimited(batches, async ({ page, stale, earlier }) => {
+    const sectors = stale.map(({ place, input }) => ({ input, earlier: earlier?.get(place)?.baked }))
+    const results = await run('bakeSectors', { store: cache.store.folder, sectors }, inThread)
+    const all = new Map(earlier)
+    for (const [i, { place, key }] of stale.entries()) {
+      all.set(place, { key, baked: results[i].baked })
+      tilesBuilt += results[i].tilesBuilt
+    }
+    cache.sectors.set(page, { sectors: all })
+    advance(stale.length)
+  })
   return tilesBuilt
+}
+
+const put = (json: unknown, store: FileStore): string => store.put(deflate(JSON.stringify(json)), NAVMESH_EXTENSION)
+
+/** Returns the file of a page, which is written only if one of its sectors has changed. */
+function writePage(
+  page: string,
+  members: readonly SectorWithGround[],
+  origins: ReadonlyMap<string, GridPlace>,
+  { sectors, store }: NavmeshContext['cache'],
+): string {
+  const cached = sectors.get(page) as CachedPage
+  const placed = members.map((baked) => ({ baked, origin: origins.get(keyOf(baked.place)) }))
+  const key = digest(JSON.stringify(placed))
+  if (cached.written?.key === key) return cached.written.file
+  const entries = placed.map(({ baked, origin }) => [keyOf(baked.place), { ...recordOf(baked, store).entry, origin }])
+  const file = put(Object.fromEntries(entries) satisfies NavmeshPage, store)
+  sectors.set(page, { ...cached, written: { key, file } })
+  return file
 }
 
 /** Bakes one navmesh from the colliders of all zones. `layers` are those that are on at the start. */
@@ -150,23 +178,19 @@ export async function bakeNavmesh(
   const { sectors, store } = context.cache
   const tileSize = Number((agent.radius * CELL_OF_RADIUS * TILE_CELLS).toFixed(3))
   const index: NavmeshIndex = { agent, tileSize, layers, pages: {}, paths: pathsOf(zones) }
-  const inputs = inputsOf(zones, index)
-  const tilesBuilt = await bakeChangedSectors(inputs, context)
+  const pages = groupBy(inputsOf(zones, index).values(), ({ place }) => keyOf(pageOfSector(place)))
+  const tilesBuilt = await bakeChangedSectors(pages, context)
 
-  const withGround = [...inputs].flatMap(([key, { place }]) => {
-    const entry = sectors.get(key)?.baked.entry
-    return entry ? [{ key, place, entry }] : []
-  })
+  const withGround = [...pages].flatMap(([page, inputs]) =>
+    inputs.flatMap(({ place }): SectorWithGround[] => {
+      const baked = sectors.get(page)?.sectors.get(keyOf(place))?.baked
+      return baked ? [{ ...baked, place }] : []
+    }),
+  )
   const origins = originsOf(withGround.map(({ place }) => place))
-  const put = (json: unknown): string => store.put(deflate(JSON.stringify(json)), NAVMESH_EXTENSION)
   for (const [page, members] of groupBy(withGround, ({ place }) => keyOf(pageOfSector(place)))) {
-    const entries = members.map(({ key, entry }) => [key, { ...entry, origin: origins.get(key) }])
-    index.pages[page] = put(Object.fromEntries(entries) satisfies NavmeshPage)
+    index.pages[page] = writePage(page, members, origins, context.cache)
   }
-  const file = put(index)
-  return {
-    file,
-    files: [file, ...Object.values(index.pages), ...withGround.map(({ entry }) => entry.tiles)],
-    tilesBuilt,
-  }
+  const file = put(index, store)
+  return { file, files: [file, ...Object.values(index.pages), ...withGround.map(({ tiles }) => tiles)], tilesBuilt }
 }

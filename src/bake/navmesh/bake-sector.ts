@@ -32,17 +32,32 @@ export interface SectorInput extends NavmeshShape {
   layers: string[]
 }
 
+/** The files of a sector that has ground. */
 export interface BakedSector {
-  /** Null if it has no ground. */
-  entry: Omit<SectorEntry, 'origin'> | null
-  /** For each line of its file, a hash of all that the tile depends on. */
+  tiles: string
+  /** Its `SectorRecord`, which never ships. */
+  record: string
+}
+
+interface SectorRecord {
+  entry: Omit<SectorEntry, 'origin'>
+  /** For each line of its tiles' file, a hash of all that the tile depends on. */
   tileKeys: string[]
 }
+
+export interface SectorResult {
+  baked: BakedSector | null
+  /** How many of its tiles could not be taken from its last bake. */
+  tilesBuilt: number
+}
+
+export const recordOf = ({ record }: BakedSector, store: FileStore): SectorRecord =>
+  JSON.parse(store.get(record).toString())
 
 export interface SectorsTask {
   store: string
   /** `earlier` is its last bake, whose tiles are used again where nothing has changed. */
-  sectors: { input: SectorInput; earlier?: BakedSector }[]
+  sectors: { input: SectorInput; earlier?: BakedSector | null }[]
 }
 
 /** With more layers than this in one tile, it is baked for each alone, and not for each combination. */
@@ -115,22 +130,23 @@ function buildTiles(
   return lines
 }
 
-function linesOf(sector: BakedSector | undefined, store: FileStore): Map<string, string> {
-  if (!sector?.entry) return new Map()
-  const lines = new TextDecoder().decode(inflate(store.get(sector.entry.tiles))).split('\n')
-  return new Map(sector.tileKeys.map((key, i) => [key, lines[i]]))
+function linesOf(sector: BakedSector | null, store: FileStore): Map<string, string> {
+  if (!sector) return new Map()
+  const lines = new TextDecoder().decode(inflate(store.get(sector.tiles))).split('\n')
+  return new Map(recordOf(sector, store).tileKeys.map((key, i) => [key, lines[i]]))
 }
 
 function bakeSector(
   input: SectorInput,
   solids: readonly Solid[],
-  earlier: BakedSector | undefined,
+  earlier: BakedSector | null,
   store: FileStore,
-): BakedSector {
-  const byKey = buildTiles(input, solids, linesOf(earlier, store))
+): SectorResult {
+  const earlierLines = linesOf(earlier, store)
+  const byKey = buildTiles(input, solids, earlierLines)
   const lines = [...byKey.values()]
   const bands = lines.flatMap((line) => (JSON.parse(line) as TileRecord).bands)
-  if (bands.length === 0) return { entry: null, tileKeys: [] }
+  if (bands.length === 0) return { baked: null, tilesBuilt: 0 }
 
   const layers = [
     ...new Set([...input.zones.flatMap(({ layer }) => layer ?? []), ...input.paths.flatMap((path) => path.layers)]),
@@ -150,17 +166,21 @@ function bakeSector(
   const paths = input.paths.filter((path) => path.layers.every((layer) => input.layers.includes(layer)))
   const graph = finish(graphOfSector(placed, paths))
   const tiles = store.put(deflate(lines.join('\n')), NAVMESH_EXTENSION)
-  return { entry: { tiles, layers, switches, graph }, tileKeys: [...byKey.keys()] }
+  const record: SectorRecord = { entry: { tiles, layers, switches, graph }, tileKeys: [...byKey.keys()] }
+  return {
+    baked: { tiles, record: store.put(JSON.stringify(record), 'sector') },
+    tilesBuilt: record.tileKeys.filter((key) => !earlierLines.has(key)).length,
+  }
 }
 
 /** Sectors that follow one another share zones, whose colliders are then read once. */
-export async function bakeSectors(task: SectorsTask): Promise<BakedSector[]> {
+export async function bakeSectors(task: SectorsTask): Promise<SectorResult[]> {
   await initRecast()
   const store = openFileStore(task.store)
   const readSolids = createSolidReader(store)
   const known = new Map<string, Solid[]>()
-  const baked: BakedSector[] = []
-  for (const [i, { input, earlier }] of task.sectors.entries()) {
+  const baked: SectorResult[] = []
+  for (const [i, { input, earlier = null }] of task.sectors.entries()) {
     for (const zone of input.zones) if (!known.has(zone.id)) known.set(zone.id, await readSolids(zone))
     const solids = input.zones.flatMap(({ id }) => known.get(id) ?? [])
     baked.push(bakeSector(input, solids, earlier, store))

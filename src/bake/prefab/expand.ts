@@ -63,7 +63,7 @@ async function listPrefabs(zone: SourceFile, stamps: SourceModel['stamps']): Pro
   const zoneFolder = resolve(zone.folder)
   const folder = findAnyCase(join(zoneFolder, 'prefabs'), `${zone.label} places prefabs from "prefabs"`)
   const inner = folder ? await glob('**', { cwd: folder, onlyDirectories: true, absolute: true }) : []
-  for (const each of [folder ?? zoneFolder, ...inner]) stamps[resolve(each)] = await stampOf(each)
+  for (const each of [folder ?? zoneFolder, ...inner]) stamps[resolve(each)] = stampOf(each)
   const names = folder ? await glob('**/*.{glb,gltf}', { cwd: folder, caseSensitiveMatch: false }) : []
   const files = names.sort().map((name) => {
     const path = join(folder ?? '', name)

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { statSync } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import type { Document } from '@gltf-transform/core'
 import { BakeError } from '../bake-error.ts'
@@ -29,9 +30,13 @@ export interface SourceModel {
 }
 
 /** Changes whenever the file is written or replaced. */
-export async function stampOf(path: string): Promise<string> {
-  const info = await stat(path).catch(() => null)
-  return info ? `${info.size}:${info.mtimeMs}:${info.ctimeMs}` : 'missing'
+export function stampOf(path: string): string {
+  try {
+    const { size, mtimeMs, ctimeMs } = statSync(path)
+    return `${size}:${mtimeMs}:${ctimeMs}`
+  } catch {
+    return 'missing'
+  }
 }
 
 export function refuseLfsPointer(bytes: Buffer, label: string): void {
@@ -74,7 +79,7 @@ export async function readModel(source: SourceFile, rules: readonly Rule[]): Pro
   const hash = createHash('sha256')
   const stamps: Record<string, string> = {}
   async function read(path: string, label: string): Promise<Uint8Array<ArrayBuffer>> {
-    stamps[path] = await stampOf(path)
+    stamps[path] = stampOf(path)
     const info = await stat(path)
     if (!info.isFile()) throw new BakeError(`${label} is not a file. Export the model again.`)
     if (info.size > LIMITS.fileMB * 2 ** 20) {

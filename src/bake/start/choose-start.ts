@@ -76,11 +76,12 @@ async function search(
     start,
   ])
   const key = digest(JSON.stringify([searched, area, usual, navmesh && pagesIn(area, navmesh, store)]))
-  if (cache.start?.key !== key) {
-    const start = navmesh ? await findPlace(zones, area, usual, navmesh, store) : bestOwnStart(zones, usual, store)
-    cache.start = { key, start }
-  }
-  return cache.start.start
+  const known = cache.starts.get(key)
+  if (known) return known
+  const start = navmesh ? await findPlace(zones, area, usual, navmesh, store) : bestOwnStart(zones, usual, store)
+  cache.starts.clear()
+  cache.starts.set(key, start)
+  return start
 }
 
 interface StartInput {

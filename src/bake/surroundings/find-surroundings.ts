@@ -1,10 +1,11 @@
-import { createBoxTree } from '../../format/box-tree.ts'
-import { type Box, containsBox, distanceXZ, grow, union, widthOf } from '../../format/space.ts'
+import { type BoxTree, createBoxTree } from '../../format/box-tree.ts'
+import { type Box, containsBox, distanceXZ, grow, isEmpty, widthOf } from '../../format/space.ts'
 import { type Inventory, meshInstancesIn } from '../zone/inventory.ts'
 import type { MeshInstance } from '../zone/mesh-instance.ts'
 import type { OutlinePart } from './outline.ts'
 import { isPlane, isSea } from './seas.ts'
 import { isSky } from './skies.ts'
+import type { StoredOutline } from './stored-outline.ts'
 
 /** What the bake of one file must know of the world's skies and seas. */
 export interface SkiesAndSeas {
@@ -14,30 +15,62 @@ export interface SkiesAndSeas {
   seas: Box[]
 }
 
-/** Finds the skies and seas of a world, which may be in other files than what they surround. */
-export function findSurroundings<File>(outlines: ReadonlyMap<File, readonly OutlinePart[]>): Map<File, SkiesAndSeas> {
-  const parts = [...outlines.values()].flat()
-  const partsNear = createBoxTree(parts, ({ bounds }) => bounds).near
-  const skies = new Set(parts.filter((part) => part.shell && isSky(part, partsNear(part.bounds, widthOf(part.bounds)))))
-  const contentsOf = ({ bounds }: OutlinePart): OutlinePart[] => partsNear(bounds, 0).filter((part) => !skies.has(part))
-  const planes = parts.filter(isPlane)
-  const waters = planes.filter((plane) => isSea(plane, contentsOf(plane))).map(({ bounds }) => bounds)
-  const isBed = ({ bounds }: OutlinePart): boolean =>
-    waters.some(
-      (sea) => distanceXZ(sea, bounds) === 0 && bounds.max[1] <= sea.max[1] && widthOf(bounds) > widthOf(sea) / 2,
-    )
-  // A sea lies under itself, so it passes this test too.
-  const seas = planes.filter(isBed).map(({ bounds }) => bounds)
+type ReadOutline = (outline: StoredOutline) => OutlinePart[]
 
-  const found = new Map<File, SkiesAndSeas>()
-  for (const [file, own] of outlines) {
-    const bounds = union(own.map((part) => part.bounds))
-    found.set(file, {
-      sky: own.flatMap((part) => (skies.has(part) && part.shell?.keys) || []),
-      seas: seas.filter((sea) => distanceXZ(sea, bounds) === 0),
-    })
+/** The numbers of the parts that are a sky, for each outline that has a shell. */
+type Skies = Map<StoredOutline, number[]>
+
+/** Searches the parts of all outlines, but for those in `leftOut`. */
+function createPartSearch(
+  outlines: readonly StoredOutline[],
+  read: ReadOutline,
+): (area: Box, distance: number, leftOut?: Skies) => OutlinePart[] {
+  const withParts = outlines.filter(({ bounds }) => !isEmpty(bounds))
+  let tree: BoxTree<StoredOutline> | undefined
+  return (area, distance, leftOut) => {
+    tree ??= createBoxTree(withParts, ({ bounds }) => bounds)
+    return tree
+      .near(area, distance)
+      .flatMap((outline) =>
+        read(outline).filter(
+          ({ bounds }, i) => distanceXZ(area, bounds) <= distance && !leftOut?.get(outline)?.includes(i),
+        ),
+      )
   }
-  return found
+}
+
+/** Finds the skies and seas of a world, which may be in other files than what they surround. */
+export function findSurroundings(
+  outlines: readonly StoredOutline[],
+  read: ReadOutline,
+): (outline: StoredOutline) => SkiesAndSeas {
+  const partsNear = createPartSearch(outlines, read)
+  const skies: Skies = new Map()
+  for (const outline of outlines.filter(({ hasShell }) => hasShell)) {
+    const isOne = (part: OutlinePart): boolean =>
+      part.shell !== undefined && isSky(part, partsNear(part.bounds, widthOf(part.bounds)))
+    skies.set(
+      outline,
+      read(outline).flatMap((part, i) => (isOne(part) ? [i] : [])),
+    )
+  }
+  const planes: Box[] = []
+  const waters: Box[] = []
+  for (const outline of outlines.filter(({ hasPlane }) => hasPlane)) {
+    for (const plane of read(outline).filter(isPlane)) {
+      planes.push(plane.bounds)
+      if (isSea(plane, partsNear(plane.bounds, 0, skies))) waters.push(plane.bounds)
+    }
+  }
+  const watersAt = createBoxTree(waters, (box) => box).near
+  const isBed = (plane: Box): boolean =>
+    watersAt(plane).some((sea) => plane.max[1] <= sea.max[1] && widthOf(plane) > widthOf(sea) / 2)
+  // A sea lies under itself, so it passes this test too.
+  const seasAt = createBoxTree(planes.filter(isBed), (box) => box).near
+  return (outline) => ({
+    sky: (skies.get(outline) ?? []).flatMap((i) => read(outline)[i].shell?.keys ?? []),
+    seas: seasAt(outline.bounds),
+  })
 }
 
 /** Marks the meshes that a sea is made of. */

@@ -28,6 +28,7 @@ import { io } from '../read/io.ts'
 import { takeInventory } from '../zone/inventory.ts'
 import { findSurroundings } from './find-surroundings.ts'
 import { outlineOf } from './outline.ts'
+import { createOutlineReader, storeOutline } from './stored-outline.ts'
 
 const sphere = (radius) => inwards(new SphereGeometry(radius, 32, 16))
 const dome = (radius) => inwards(hemisphere(radius))
@@ -38,7 +39,10 @@ const findingsOf = (world) => audit(world, { mbps: 20, speed: 6 })
 /** How many meshes of some files are taken for a sky, and how many planes for a sea. */
 function recognise(...models) {
   const outlines = models.map(({ document }) => outlineOf(takeInventory(document, { collide: 'all' }, '', [])))
-  const found = [...findSurroundings(new Map(outlines.entries())).values()]
+  const files = []
+  const store = { put: (bytes) => files.push(bytes) - 1, get: (file) => files[file] }
+  const stored = outlines.map((parts) => storeOutline(parts, store))
+  const found = stored.map(findSurroundings(stored, createOutlineReader(store)))
   return { sky: found.flatMap(({ sky }) => sky).length, seas: new Set(found.flatMap(({ seas }) => seas)).size }
 }
 

@@ -1,11 +1,16 @@
 import type { Group, GroupChildren, RootGroup } from '../../format/manifest.ts'
-import { centreOf, longestAxisOf, union } from '../../format/space.ts'
+import { type Box, centreOf, union } from '../../format/space.ts'
 import type { BakeContext } from '../bake-files.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import type { BakedGroup } from '../blockout/bake-group.ts'
+import type { Cache } from '../cache.ts'
 import { digest } from '../file-store.ts'
+import { forEachLimited } from '../for-each-limited.ts'
 import { groupBy } from '../group-by.ts'
+import { beginStage } from '../progress.ts'
+import { keepOnly } from '../table.ts'
 import { roundedOutwards } from '../zone/zone-contents.ts'
+import { halves } from './spatial-groups.ts'
 
 export interface BakedGroups {
   /** By layer. */
@@ -14,80 +19,90 @@ export interface BakedGroups {
   files: string[]
 }
 
-/** A group of at most this many zones has no smaller groups in it. */
-const LEAF_ZONES = 12
-/** With fewer zones, starting threads takes longer than baking the groups. */
-const WORTH_THREADS = 200
-
-/** Splits zones in the middle of the longest side of their centres, which keeps a grid's rows whole. */
-function halves(zones: readonly BakedZone[]): BakedZone[][] {
-  const centres = zones.map(({ bounds }) => centreOf(bounds))
-  const { min, max } = union(centres.map((centre) => ({ min: centre, max: centre })))
-  const axis = longestAxisOf({ min, max })
-  // Off the very middle, on which a row of an odd grid would lie.
-  const cut = min[axis] + (max[axis] - min[axis]) * 0.49
-  const sides = [zones.filter((_, i) => centres[i][axis] < cut), zones.filter((_, i) => centres[i][axis] >= cut)]
-  return sides[0].length > 0 ? sides : [zones.slice(0, zones.length >> 1), zones.slice(zones.length >> 1)]
+/** A group, before it is baked. */
+interface GroupPlan {
+  id: string
+  layer?: string
+  bounds: Box
+  /** Covers all that it depends on. */
+  key: string
+  /** It is made of either. */
+  groups: GroupPlan[]
+  zones: readonly BakedZone[]
+  /** How many levels of groups are below it. */
+  height: number
 }
 
+/** A group of at most this many zones has no smaller groups in it. */
+const LEAF_ZONES = 12
+/** With fewer groups to bake, starting threads takes longer than they do. */
+const WORTH_THREADS = 32
+
+const halvesOf = (zones: readonly BakedZone[]): BakedZone[][] => halves(zones, ({ bounds }) => centreOf(bounds))
+
 const quarters = (zones: readonly BakedZone[]): BakedZone[][] =>
-  halves(zones).flatMap((half) => (half.length > LEAF_ZONES ? halves(half) : [half]))
+  halvesOf(zones).flatMap((half) => (half.length > LEAF_ZONES ? halvesOf(half) : [half]))
+
+function planGroup(all: readonly BakedZone[], id: string): GroupPlan {
+  const zones = all.length <= LEAF_ZONES ? all : []
+  const groups = all.length <= LEAF_ZONES ? [] : quarters(all).map((some, i) => planGroup(some, `${id}${i}`))
+  const bounds = roundedOutwards(union(all.map((zone) => zone.bounds)))
+  const key = digest(JSON.stringify([bounds, zones.map((zone) => zone.captureMesh), groups.map((group) => group.key)]))
+  const height = Math.max(0, ...groups.map((group) => group.height + 1))
+  return { id, layer: all[0].layer, bounds, key, groups, zones, height }
+}
+
+const allBelow = ({ groups }: GroupPlan): GroupPlan[] => groups.flatMap((group) => [group, ...allBelow(group)])
+
+const bakedOf = ({ key }: GroupPlan, cache: Cache): BakedGroup => cache.groups.get(key) as BakedGroup
+
+/** The lowest first, since each is made of those below it. */
+async function bakeMissingGroups(plans: readonly GroupPlan[], { cache, run, onProgress }: BakeContext): Promise<void> {
+  const missing = plans.filter(({ key }) => !cache.groups.has(key)).sort((a, b) => a.height - b.height)
+  const advance = beginStage('groups', missing.length, onProgress)
+  for (const level of groupBy(missing, ({ height }) => height).values()) {
+    await forEachLimited(level, async ({ key, bounds, groups, zones }) => {
+      const parts = [...zones, ...groups.map((group) => bakedOf(group, cache))]
+      const captureMeshes = parts.map(({ captureMesh }) => captureMesh as string)
+      const task = { store: cache.store.folder, bounds, captureMeshes }
+      cache.groups.set(key, await run('bakeGroup', task, missing.length >= WORTH_THREADS))
+      advance()
+    })
+  }
+}
+
+/** Writes the lists of children of a group, and of all below it. It adds every file that they name to `files`. */
+function writeChildren(plan: GroupPlan, cache: Cache, files: string[]): Pick<Group, 'children' | 'count' | 'error'> {
+  const groups = plan.groups.map((child): Group => {
+    const below = writeChildren(child, cache, files)
+    const { asset, error: ownError } = bakedOf(child, cache)
+    files.push(asset.file)
+    const error = Number(Math.hypot(ownError, below.error).toPrecision(2))
+    return { ...below, id: child.id, layer: child.layer, bounds: child.bounds, error, asset }
+  })
+  const list: GroupChildren = { groups, zones: plan.zones.map(({ id }) => id) }
+  const children = cache.store.put(JSON.stringify(list), 'json')
+  files.push(children)
+  const parts = [...groups, ...plan.zones.flatMap(({ inexact }) => inexact?.chunks ?? [])]
+  const error = parts.reduce((most, part) => Math.max(most, part.error), 0)
+  return { children, count: groups.length + plan.zones.length, error }
+}
 
 /** Merges the zones' blockouts into a tree of groups for each layer. A group whose zones have not changed is taken from the cache. */
-export async function bakeGroups(all: readonly BakedZone[], { cache, run }: BakeContext): Promise<BakedGroups> {
+export async function bakeGroups(all: readonly BakedZone[], context: BakeContext): Promise<BakedGroups> {
   const drawn = all.filter(({ captureMesh }) => captureMesh)
-  const earlier = cache.groups
+  const trees = [...groupBy(drawn, ({ layer }) => layer)].map(([layer, zones]) => ({
+    bounds: union(zones.map(({ bounds }) => bounds)),
+    root: planGroup(zones, layer === undefined ? '' : `${layer} `),
+  }))
+  const plans = trees.flatMap(({ root }) => allBelow(root))
+  await bakeMissingGroups(plans, context)
+  keepOnly(context.cache.groups, new Set(plans.map(({ key }) => key)))
+
   const files: string[] = []
-  cache.groups = new Map()
-
-  /** Bakes all below a group. Returns the file of its children, and what it is made from. */
-  async function bakeChildren(
-    zones: readonly BakedZone[],
-    id: string,
-  ): Promise<Pick<Group, 'children' | 'count' | 'error'> & { captureMeshes: string[] }> {
-    const isLeaf = zones.length <= LEAF_ZONES
-    const below = await Promise.all(
-      (isLeaf ? [] : quarters(zones)).map((some, i) => bakeWithChildren(some, `${id}${i}`)),
-    )
-    const list: GroupChildren = {
-      groups: below.map(({ group }) => group),
-      zones: isLeaf ? zones.map((zone) => zone.id) : [],
-    }
-    const children = cache.store.put(JSON.stringify(list), 'json')
-    files.push(children)
-    const parts = isLeaf ? zones : below
-    const errors = isLeaf ? zones.flatMap(({ inexact }) => inexact?.chunks ?? []) : list.groups
-    return {
-      children,
-      count: parts.length,
-      error: Math.max(0, ...errors.map(({ error }) => error)),
-      captureMeshes: parts.map(({ captureMesh }) => captureMesh as string),
-    }
-  }
-
-  async function bakeWithChildren(
-    zones: readonly BakedZone[],
-    id: string,
-  ): Promise<{ group: Group; captureMesh: string }> {
-    const { captureMeshes, ...below } = await bakeChildren(zones, id)
-    const bounds = roundedOutwards(union(zones.map((zone) => zone.bounds)))
-    const key = digest(JSON.stringify([bounds, captureMeshes]))
-    const task = { store: cache.store.folder, bounds, captureMeshes }
-    const inThread = drawn.length >= WORTH_THREADS && earlier.size === 0
-    const baked: BakedGroup = earlier.get(key) ?? (await run('bakeGroup', task, inThread))
-    cache.groups.set(key, baked)
-    files.push(baked.asset.file)
-    const error = Number(Math.hypot(baked.error, below.error).toPrecision(2))
-    return {
-      group: { ...below, id, layer: zones[0].layer, bounds, error, asset: baked.asset },
-      captureMesh: baked.captureMesh,
-    }
-  }
-
   const roots: BakedGroups['roots'] = new Map()
-  for (const [layer, zones] of groupBy(drawn, (zone) => zone.layer)) {
-    const { children } = await bakeChildren(zones, layer === undefined ? '' : `${layer} `)
-    roots.set(layer, { bounds: union(zones.map(({ bounds }) => bounds)), children })
+  for (const { bounds, root } of trees) {
+    roots.set(root.layer, { bounds, children: writeChildren(root, context.cache, files).children })
   }
   return { roots, files: files.sort() }
 }
