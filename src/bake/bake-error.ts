@@ -37,7 +37,7 @@ export interface FaultLog {
 export function createFaultLog(tolerant: boolean): FaultLog {
   const messages: string[] = []
   function report(found: readonly string[]): void {
-    messages.push(...found)
+    for (const message of found) messages.push(message)
     if (found.length > 0 && !tolerant) throw new BakeError(found.join('\n'))
   }
   function tolerate(error: unknown): null {

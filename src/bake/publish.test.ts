@@ -153,6 +153,32 @@ test('a rebuild repairs each damaged or missing file, and writes no sound one ag
   expect(inodes()).toEqual(before)
 })
 
+test('a rebuild reads only the files that have been touched, and still repairs those', async () => {
+  const { world, root, out, siteOf } = await published()
+  const onProgress = vi.fn()
+  async function filesRead() {
+    await publish(siteOf('a'), out, { records: join(root, 'records'), onProgress })
+    return onProgress.mock.lastCall[2]
+  }
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() - 60_000 })
+  onTestFinished(() => vi.useRealTimers())
+  // Files that were written a moment ago may change again within one step of the clock.
+  expect([await filesRead(), await filesRead()]).toEqual([siteOf('a').length, siteOf('a').length])
+  vi.setSystemTime(Date.now() + 120_000)
+  await filesRead()
+  const notBaked = siteOf('a').filter(({ kind }) => kind !== 'baked').length
+  expect(await filesRead()).toBe(notBaked)
+
+  const [flipped, removed] = outputOf(world, 'world').map(({ name }) => join(out, name))
+  const sound = [flipped, removed].map((path) => readFileSync(path))
+  const { atime, mtime } = statSync(flipped)
+  writeFileSync(flipped, sound[0].toReversed())
+  utimesSync(flipped, atime, mtime)
+  rmSync(removed)
+  expect(await filesRead()).toBe(notBaked + 2)
+  expect([flipped, removed].map((path) => readFileSync(path))).toEqual(sound)
+})
+
 test('a file that is damaged in the cache is never published', async () => {
   const { world, out, root, siteOf } = await published()
   const [file] = world.files

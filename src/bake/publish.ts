@@ -5,7 +5,9 @@ import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
 import { writeManifest } from '../format/manifest-file.ts'
 import { BakeError } from './bake-error.ts'
 import type { BakedWorld } from './bake-world.ts'
+import { type CheckedFiles, NONE_CHECKED, openCheckedFiles } from './checked-files.ts'
 import { lockOutput } from './lock.ts'
+import { beginStage, type OnProgress } from './progress.ts'
 import { hasHash, hashOf, MOVE_IT, mergeReceipts, type Receipt, readReceipt, writeReceipt } from './receipt.ts'
 import { isInside, isNamedByContent } from './sources.ts'
 import { checkTarget, isLink, type Target, textOf, writeOutput } from './write-file.ts'
@@ -18,6 +20,12 @@ type OutputKind = 'baked' | 'asset' | 'editable' | 'default'
 
 /** A file of the output: given as text, or copied from a path. Text with no kind is the manifest. */
 export type OutputFile = { name: string } & ({ text: string; kind?: OutputKind } | { from: string; kind: OutputKind })
+
+export interface PublishOptions {
+  /** The folder of the cache's records. With it, a baked file that nothing has touched since the last run is not read. */
+  records?: string
+  onProgress?: OnProgress
+}
 
 const isEditable = ({ kind }: OutputFile): boolean => kind === 'editable' || kind === 'default'
 
@@ -87,32 +95,57 @@ function write(file: OutputFile, target: Target): void {
   writeOutput(target, contentOf(file))
 }
 
+/** Writes baked files beside a manifest that a bundler has written. The caller holds the lock on `out`. */
+export async function writeBakedFiles(
+  files: readonly OutputFile[],
+  out: string,
+  onProgress?: OnProgress,
+): Promise<void> {
+  const advance = beginStage('writing', files.length, onProgress)
+  for (const file of files) {
+    write(file, targetOf(file, out, new Map()))
+    advance()
+    await nextTask()
+  }
+}
+
 function removeStale(name: string, out: string, earlier: Receipt): void {
   const path = join(out, name)
   if (!isInside(out, path) || !lstatSync(path, { throwIfNoEntry: false })?.isFile()) return
   if (isListed(name, readFileSync(path), out, earlier)) rmSync(path)
 }
 
-async function replaceOutput(output: readonly OutputFile[], out: string): Promise<string[]> {
+async function replaceOutput(
+  output: readonly OutputFile[],
+  out: string,
+  checked: CheckedFiles,
+  onProgress?: OnProgress,
+): Promise<string[]> {
   const earlier = readReceipt(out)
+  const due: OutputFile[] = []
   const kept: OutputFile[] = []
   // Each loop yields after a file, because a timer keeps the lock.
   for (const file of output) {
-    if (keepsEdit(file, out, earlier)) kept.push(file)
+    if (!checked.has(file.name)) (keepsEdit(file, out, earlier) ? kept : due).push(file)
     await nextTask()
   }
   const receipt: Receipt = new Map(output.map((file) => [file.name, isEditable(file) ? [hashOf(contentOf(file))] : []]))
   // Listed beforehand too, so that a run which is cut short leaves nothing that the next would take for the user's.
   writeReceipt(out, mergeReceipts(earlier, receipt))
-  for (const file of output) {
-    if (!kept.includes(file)) write(file, targetOf(file, out, earlier))
+  const advance = beginStage('writing', due.length, onProgress)
+  for (const file of due) {
+    write(file, targetOf(file, out, earlier))
+    if (file.kind === 'baked') checked.add(file.name)
+    advance()
     await nextTask()
   }
   for (const name of earlier.keys()) {
-    if (!receipt.has(name)) removeStale(name, out, earlier)
+    if (receipt.has(name)) continue
+    removeStale(name, out, earlier)
     await nextTask()
   }
   writeReceipt(out, receipt)
+  checked.save(receipt)
   return kept.map(({ name }) => `Kept ${join(out, name)}, which has been edited. Delete it to have it written again.`)
 }
 
@@ -120,9 +153,17 @@ async function replaceOutput(output: readonly OutputFile[], out: string): Promis
  * Writes `output` into `out` in order, then deletes what an earlier run wrote and this one did not. Runs that meet in
  * one folder take turns. Returns notes for the user.
  */
-export async function publish(output: readonly OutputFile[], out: string): Promise<string[]> {
+export async function publish(
+  output: readonly OutputFile[],
+  out: string,
+  { records, onProgress }: PublishOptions = {},
+): Promise<string[]> {
   if (statSync(out, { throwIfNoEntry: false })?.isFile()) throw new BakeError(`${out} is a file. Give --out a folder.`)
   const manifest = output.find(({ kind }) => !kind)?.name ?? ''
   const unlock = await lockOutput(out, join(out, dirname(manifest)))
-  return replaceOutput(output, out).finally(unlock)
+  try {
+    return await replaceOutput(output, out, records ? openCheckedFiles(records, out) : NONE_CHECKED, onProgress)
+  } finally {
+    await unlock()
+  }
 }

@@ -43,6 +43,8 @@ export function writeReceipt(out: string, receipt: Receipt): void {
 
 export function mergeReceipts(a: Receipt, b: Receipt): Receipt {
   const merged = new Map(a)
-  for (const [name, hashes] of b) merged.set(name, [...new Set([...(a.get(name) ?? []), ...hashes])])
+  for (const [name, hashes] of b) {
+    if (hashes.length > 0 || !a.has(name)) merged.set(name, [...new Set([...(a.get(name) ?? []), ...hashes])])
+  }
   return merged
 }

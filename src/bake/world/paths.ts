@@ -36,12 +36,15 @@ const areAlternatives = (a: Layered, b: Layered): boolean =>
   a.layer !== undefined && b.layer !== undefined && a.layer !== b.layer
 
 /** The other end is in another file, or else in the same one if that has two entrances. */
-function partnersOf({ file, kind }: PathTagInFile, samePath: readonly PathTagInFile[]): PathTagInFile[] {
-  const opposite = samePath.filter((other) => other.kind !== kind)
+function partnersOf({ file }: PathTagInFile, opposite: PathTagInFile[], ownEntrances: number): PathTagInFile[] {
   const away = opposite.filter((other) => other.file !== file)
-  const entrances = samePath.filter((other) => other.file === file && other.kind === 'entrance')
-  return away.length > 0 || entrances.length < 2 ? away : opposite
+  return away.length > 0 || ownEntrances < 2 ? away : opposite
 }
+
+/** A suggestion looks at every other end, so only the first faults get one. */
+const MOST_SUGGESTIONS = 100
+
+const oppositeOf = ({ kind }: PathTag): PathTag['kind'] => (kind === 'exit' ? 'entrance' : 'exit')
 
 /** Finds which exits and entrances have a partner, and what is wrong with the others. */
 export function pairPaths(files: readonly ({ file: SourceFile; tags: PathTag[] } & Layered)[]): {
@@ -49,25 +52,32 @@ export function pairPaths(files: readonly ({ file: SourceFile; tags: PathTag[] }
   faults: Map<SourceFile, PathFault[]>
 } {
   const all = files.flatMap(({ file, layer, tags }) => tags.map((tag): PathTagInFile => ({ ...tag, file, layer })))
-  const byPath = groupBy(all, (tag) => tag.path)
+  const byName = groupBy(all, ({ path, kind }) => `${path}-${kind}`)
+  const entrances = groupBy(
+    all.filter(({ kind }) => kind === 'entrance'),
+    ({ file, path }) => `${file.path}\0${path}`,
+  )
   const paired = new Map<SourceFile, string[]>()
   const faults = new Map<SourceFile, PathFault[]>()
+  let unpaired = 0
   for (const tag of all) {
-    const samePath = byPath.get(tag.path) ?? []
-    const beside = partnersOf(
-      tag,
-      samePath.filter((other) => !areAlternatives(tag, other)),
-    )
-    const partners = beside.length > 0 ? beside : partnersOf(tag, samePath)
+    const opposite = byName.get(`${tag.path}-${oppositeOf(tag)}`) ?? []
+    const ownEntrances = entrances.get(`${tag.file.path}\0${tag.path}`)?.length ?? 0
+    const alongside = opposite.filter((other) => !areAlternatives(tag, other))
+    const beside = partnersOf(tag, alongside, ownEntrances)
+    const partners = beside.length > 0 ? beside : partnersOf(tag, opposite, ownEntrances)
     if (partners.length > 0) addToGroup(paired, tag.file, `${tag.path}-${tag.kind}`)
-    const fault = partners.length === 0 ? unpairedFault(tag, all) : ambiguityFault(tag, partners)
+    else unpaired++
+    const fault =
+      partners.length > 0 ? ambiguityFault(tag, partners) : unpairedFault(tag, unpaired <= MOST_SUGGESTIONS ? all : [])
     if (fault) addToGroup(faults, tag.file, fault)
   }
   return { paired, faults }
 }
 
-function unpairedFault({ file, object, path, kind, isEmpty }: PathTagInFile, all: readonly PathTagInFile[]): PathFault {
-  const opposite = kind === 'exit' ? 'entrance' : 'exit'
+function unpairedFault(tag: PathTagInFile, all: readonly PathTagInFile[]): PathFault {
+  const { file, object, path, kind, isEmpty } = tag
+  const opposite = oppositeOf(tag)
   const candidates = all
     .filter((other) => other.kind === opposite && other.file !== file && other.path[0] === path[0])
     .map((other) => `${other.path}-${opposite}`)
@@ -77,9 +87,10 @@ function unpairedFault({ file, object, path, kind, isEmpty }: PathTagInFile, all
 }
 
 function ambiguityFault({ object, kind }: PathTagInFile, partners: readonly PathTagInFile[]): PathFault | null {
+  if (kind !== 'exit') return null
   const rivals = partners.filter((a) => partners.some((b) => a.file !== b.file && !areAlternatives(a, b)))
   const destinations = [...new Set(rivals.map(({ file }) => `"${file.id}"`))]
-  if (kind !== 'exit' || destinations.length < 2) return null
+  if (destinations.length < 2) return null
   const message = `"${object}" could lead to ${destinations.join(' or ')}, and takes the first. Give each path its own name.`
   return { object, message, harmless: false }
 }

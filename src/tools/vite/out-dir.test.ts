@@ -69,6 +69,18 @@ test('two builds into one outDir take turns, and one that fails lets the next in
   expect(readdirSync(join(root, 'dist/world/files'))).toEqual(files)
 })
 
+test('baked files are not in the bundle, unless that is not written, and other plugins find them written', async () => {
+  const { root, run } = await app({ 'zones/a.glb': ground() })
+  const bakedIn = ({ output }) => output.flatMap(({ fileName }) => fileName.match(/(?<=^world\/files\/).*/) ?? [])
+  let found = null
+  const writeBundle = () => {
+    found = readdirSync(join(root, 'dist/world/files'))
+  }
+  expect(bakedIn(await run('zones', {}, { name: 'looking', writeBundle }))).toEqual([])
+  expect(found).not.toEqual([])
+  expect(bakedIn(await run('zones', { write: false })).sort()).toEqual(found.sort())
+})
+
 test('an outDir that holds zones is refused before Vite empties it, and keeps them if it is not emptied', async () => {
   const { root, run } = await app({ 'art/zones/a.glb': ground(), 'art/zones/town/b.glb': ground(80) })
   for (const outDir of ['art', 'art/zones', 'art/zones/town']) {

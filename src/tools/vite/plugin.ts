@@ -7,7 +7,7 @@ import { BakeError } from '../../bake/bake-error.ts'
 import { type BakedWorld, type BakeOptions, bakeWorld } from '../../bake/bake-world.ts'
 import { DEFAULT_CACHE } from '../../bake/cache.ts'
 import { modesBeside } from '../../bake/modes/find-modes.ts'
-import { contentOf, outputOf } from '../../bake/publish.ts'
+import { contentOf, type OutputFile, outputOf, writeBakedFiles } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
 import { MANIFEST_FILE } from '../../format/manifest.ts'
 import { LiveWorld } from '../dev-server/live-world.ts'
@@ -54,6 +54,10 @@ function packageFolderOf(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : packageFolderOf(dirname(folder))
 }
 
+function withoutStack(error: unknown): never {
+  throw error instanceof BakeError ? Object.assign(error, { stack: error.message }) : error
+}
+
 /** Bakes `zones/`, serves it with live updates in development, and emits it in a build. */
 export function seamwalk(options: SeamwalkOptions = {}): Plugin {
   const { zones = 'zones', modes, path = 'world', types, preload = true } = options
@@ -62,6 +66,8 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
   let config: ResolvedConfig
   let live: LiveWorld | undefined
   let manifestRef = ''
+  /** The bundler would hold all of them in memory, so they are copied after it has written the rest. */
+  let bakedFiles: OutputFile[] = []
   const importers = new Set<string>()
   const outDirLock = createOutDirLock(manifest)
 
@@ -107,18 +113,14 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
     },
     async buildStart() {
       if (config.command !== 'build') return
-      const world = await bakeForBuild().catch((error: unknown) => {
-        throw error instanceof BakeError ? Object.assign(error, { stack: error.message }) : error
-      })
+      const world = await bakeForBuild().catch(withoutStack)
       summarise(world).forEach(log)
-      for (const input of world.inputs) this.addWatchFile(input)
-      for (const file of outputOf(world, folder)) {
-        const ref = this.emitFile({
-          type: 'asset',
-          fileName: file.name,
-          source: contentOf(file),
-        })
-        if ('text' in file) manifestRef = ref
+      if (this.meta.watchMode) for (const input of new Set(world.inputs)) this.addWatchFile(input)
+      const output = outputOf(world, folder)
+      bakedFiles = config.build.write ? output.slice(0, -1) : []
+      for (const file of output.slice(bakedFiles.length)) {
+        // The manifest is the last.
+        manifestRef = this.emitFile({ type: 'asset', fileName: file.name, source: contentOf(file) })
       }
     },
     resolveId(id, importer) {
@@ -142,7 +144,18 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
     },
     buildEnd: (error) => (error ? undefined : outDirLock.take(config)),
     renderError: outDirLock.release,
-    writeBundle: outDirLock.release,
+    writeBundle: {
+      order: 'pre',
+      // Other plugins may look at the finished folder.
+      sequential: true,
+      async handler({ dir }, bundle) {
+        // A build for a server emits no assets.
+        const files = manifest in bundle ? bakedFiles : []
+        await writeBakedFiles(files, resolve(config.root, dir ?? config.build.outDir), createProgress())
+          .catch(withoutStack)
+          .finally(outDirLock.release)
+      },
+    },
     async closeBundle() {
       await outDirLock.release()
       await live?.dispose()

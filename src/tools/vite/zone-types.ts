@@ -4,6 +4,9 @@ import { checkTarget, type Target, textOf, writeOutput } from '../../bake/write-
 /** Marks the file as Seamwalk's. Every release writes the same line. */
 const HEADER = "// Written by Seamwalk's Vite plugin from the files in the zones folder. Commit it, and do not edit it."
 
+/** More ids than this would slow an editor down, so then any string is one. */
+const MOST_IDS = 10_000
+
 const interfaceOf = (name: string, keys: readonly string[]): string[] => [
   `interface ${name} {`,
   ...keys.map((key) => `  ${JSON.stringify(key)}: true`),
@@ -22,7 +25,7 @@ export function zoneTypes({ zones }: Pick<BakedWorld, 'zones'>): string {
     '  export default source',
     '}',
     '',
-    ...interfaceOf('SeamwalkZones', ids),
+    ...interfaceOf('SeamwalkZones', ids.length <= MOST_IDS ? ids : []),
     ...(layers.length > 0 ? interfaceOf('SeamwalkLayers', layers) : []),
   ].join('\n')
 }
