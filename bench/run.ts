@@ -16,7 +16,7 @@ import { navigation } from './navigation.ts'
 import { objects } from './objects.ts'
 import { bistro, bistroHitch, dracoSize } from './real-worlds.ts'
 import { relay } from './relay.ts'
-import { baking, size } from './scale.ts'
+import { baking, largest, size } from './scale.ts'
 import { hitch, waiting } from './smoothness.ts'
 import { soak } from './soak.ts'
 import { stillFrame } from './still-frame.ts'
@@ -46,11 +46,14 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   size,
   bundle,
   relay,
+  largest,
 }
 const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'navigation', 'dracoSize']
+const ONLY_WHEN_NAMED = ['largest']
 const DOC = 'docs/performance.md'
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS)
+const usual = Object.keys(SECTIONS).filter((name) => !ONLY_WHEN_NAMED.includes(name))
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : usual
 if (chosen.some((name) => !(name in SECTIONS))) {
   console.error(`The sections are ${Object.keys(SECTIONS).join(', ')}.`)
   process.exit(2)
