@@ -23,16 +23,21 @@ export function photo(seed: number, tint: number[], contrast: number, pixelsWide
     .toBuffer()
 }
 
-/** 200,000 triangles in 300 distinct meshes, 20 materials that need 5 programs, and four 2048 px JPEGs, all its own. */
-export async function heavyZone(index: number): Promise<ModelBuilder> {
-  const [model, random, centre] = [createModel(), seeded(index), index * ZONE_SIZE]
+/** Three colour maps and a normal map. */
+export function heavyImages(index: number, side = TEXTURE_SIZE): Promise<Buffer[]> {
   const tints = [
     [110, 140, 80],
     [150, 130, 110],
     [120, 120, 130],
     [128, 128, 235],
   ]
-  const images = await Promise.all(tints.map((tint, i) => photo(index * 4 + i, tint, i === 3 ? 40 : 110)))
+  return Promise.all(tints.map((tint, i) => photo(index * 4 + i, tint, i === 3 ? 40 : 110, side)))
+}
+
+/** 200,000 triangles in 300 distinct meshes, 20 materials that need 5 programs, and four 2048 px JPEGs, all its own. */
+export async function heavyZone(index: number): Promise<ModelBuilder> {
+  const [model, random, centre] = [createModel(), seeded(index), index * ZONE_SIZE]
+  const images = await heavyImages(index)
   const textures = images.map((image) => model.document.createTexture().setImage(image).setMimeType('image/jpeg'))
   const materials = Array.from({ length: 20 }, (_, i) => {
     const material = model.material(new Color().setHSL(random(), 0.2, 0.8))

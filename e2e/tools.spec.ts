@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { slab } from '../fixtures/worlds.ts'
+import { PlaneGeometry } from 'three'
+import { noisyImage, slab } from '../fixtures/worlds.ts'
 import { followsChanges, start, stopServers } from './support/child-servers.ts'
 import { BIN, expect, seamwalk, test, writeFiles } from './support/test.ts'
 
@@ -15,6 +16,22 @@ test('`seamwalk dev` follows added, changed, broken and deleted files without a 
   const folder = await writeFiles(scratch(), { 'zones/a.glb': slab() })
   await world.open(await start([BIN, 'dev', '--port', '0'], folder))
   await followsChanges({ page, world }, folder)
+})
+
+test('`seamwalk dev` swaps in KTX2 images, which it encodes in other threads', async ({ page, world, scratch }) => {
+  const model = slab()
+  for (const seed of [1, 2]) {
+    const material = model.material('#fff', await noisyImage(256, seed))
+    model.add(`Sign ${seed}`, model.mesh(new PlaneGeometry(2, 2), material), { at: [seed, 1, -3] })
+  }
+  const folder = await writeFiles(scratch(), { 'zones/a.glb': model })
+  await world.open(await start([BIN, 'dev', '--port', '0'], folder))
+  // The page asks for the transcoder once it has a KTX2 file to decode.
+  const transcoder = page.waitForResponse(/files\/\w+\.wasm/)
+  await writeFiles(folder, { 'zones/world.json': '{ "textures": "ktx2" }' })
+  await transcoder
+  await page.evaluate(() => window.seamwalk.settled())
+  await expect(page.getByRole('alert')).toHaveCount(0)
 })
 
 test('`seamwalk dev` opens on an empty folder or a broken world.json, flies until there is ground, and says when it has stopped', async ({

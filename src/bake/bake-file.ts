@@ -6,11 +6,12 @@ import { createPainter } from './blockout/paint.ts'
 import { createFeatureMeter } from './blockout/texture-features.ts'
 import type { LeftOut } from './extensions/left-out.ts'
 import { type FileStore, openFileStore } from './file-store.ts'
-import { storeImages } from './image/store-images.ts'
-import { applyLightmaps } from './lightmap/from-settings.ts'
+import type { ImageTask } from './image/image-task.ts'
+import { imageTasksOf, type StoredImages, storeImages } from './image/store-images.ts'
+import { applyLightmaps, type NamedLightmaps } from './lightmap/from-settings.ts'
 import type { LightmapSource, StoredGround } from './media.ts'
 import { type SpawnsAndVolumes, spawnsAndVolumesOf } from './modes/spawns-and-volumes.ts'
-import { readWithPrefabs } from './prefab/expand.ts'
+import { type ExpandedModel, readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
 import type { FileSettings } from './settings.ts'
 import { distinctVariants, type ShaderVariant, shaderVariantsIn } from './shader-variants/find-variants.ts'
@@ -20,7 +21,7 @@ import { markSeas, type SkiesAndSeas, seaLevelOf } from './surroundings/find-sur
 import { createSharedGeometryWriter } from './write/shared-geometries.ts'
 import type { FileContext } from './write/zone-models.ts'
 import { markersOf } from './zone/find-markers.ts'
-import { addGroundImages, applyGrounds } from './zone/grounds.ts'
+import { addGroundImages, applyGrounds, type GroundMaterial } from './zone/grounds.ts'
 import { markHeavilyInstanced } from './zone/heavily-instanced.ts'
 import { type Inventory, meshInstancesIn, takeInventory } from './zone/inventory.ts'
 import { unifyMaterials } from './zone/materials.ts'
@@ -43,10 +44,12 @@ export interface FileTask {
   lightmaps: LightmapSource[]
   /** The folder of the file store. */
   store: string
+  /** See `ImageContext.defersKtx2`. */
+  defersKtx2?: boolean
 }
 
-/** What the warnings about a whole world need to know of a file. */
-interface FileReport {
+/** What the bake of a whole world needs to know from the reading of a file. */
+interface FileReport extends Omit<StoredImages, 'images'> {
   leftOut: LeftOut[]
   /** Indices into the rules of its settings. */
   matchedRules: number[]
@@ -71,6 +74,11 @@ export interface BakedFile extends FileReport {
   findings: SourceFinding[]
   /** Set for a mode's scene. */
   spawnsAndVolumes?: SpawnsAndVolumes
+}
+
+interface FileWithImages extends ExpandedModel {
+  lightmaps: NamedLightmaps
+  grounds: GroundMaterial[]
 }
 
 /** Bakes one source file into the store. It depends on nothing but its task, so any thread can run it. */
@@ -137,16 +145,35 @@ function shaderVariantsOf(
   return distinctVariants([...ofZones, ...ofBackdrop])
 }
 
+/** The file with its prefabs, and with the images that world.json gives it. */
+async function readWithImages({ source, settings, ...task }: FileTask, store: FileStore): Promise<FileWithImages> {
+  const model = await readWithPrefabs(source, settings.rules)
+  await tidy(model.document)
+  const lightmaps = await applyLightmaps(model.document, task.lightmaps, store)
+  return { ...model, lightmaps, grounds: addGroundImages(model.document, task.grounds, store) }
+}
+
+/** The images that `bakeFile` would have to encode as KTX2. */
+export async function listImages(task: FileTask): Promise<ImageTask[]> {
+  const store = openFileStore(task.store)
+  const { document } = await readWithImages(task, store)
+  return imageTasksOf(document, { store, textures: task.settings.textures, label: task.source.label })
+}
+
 /** Reads the file with its prefabs, moves its images into the store, and lists what it holds. */
 async function loadFile(task: FileTask): Promise<{ context: FileContext; report: FileReport }> {
   const { source, settings } = task
   const store = openFileStore(task.store)
-  const { document, prefabSites, warnings, leftOut, matchedRules } = await readWithPrefabs(source, settings.rules)
-  await tidy(document)
-
-  const lightmaps = await applyLightmaps(document, task.lightmaps, store)
-  const grounds = addGroundImages(document, task.grounds, store)
-  const images = await storeImages(document, settings, store, source.label)
+  const { document, prefabSites, warnings, leftOut, matchedRules, lightmaps, grounds } = await readWithImages(
+    task,
+    store,
+  )
+  const { images, ...imageReport } = await storeImages(document, {
+    store,
+    textures: settings.textures,
+    label: source.label,
+    defersKtx2: task.defersKtx2,
+  })
   applyGrounds(grounds)
 
   const inventory = takeInventory(document, settings, source.label, task.paired)
@@ -166,6 +193,7 @@ async function loadFile(task: FileTask): Promise<{ context: FileContext; report:
   return {
     context,
     report: {
+      ...imageReport,
       leftOut,
       matchedRules,
       matchedLightmaps: lightmaps.matched,

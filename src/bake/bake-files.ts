@@ -4,6 +4,8 @@ import type { Cache } from './cache.ts'
 import { digest } from './file-store.ts'
 import { forEachLimited } from './for-each-limited.ts'
 import { duplicatesIn } from './group-by.ts'
+import { knownSizes } from './image/image-task.ts'
+import { encodeImagesFirst } from './image/images-first.ts'
 import type { Media } from './media.ts'
 import { beginStage, type OnProgress } from './progress.ts'
 import { stampOf } from './read/read-model.ts'
@@ -34,6 +36,9 @@ export interface BakeContext {
   cache: Cache
   run: Runner
   faults: FaultLog
+  threads?: number
+  /** For a dev server: an image that is not yet encoded as KTX2 stays plain, and is listed in its file's `pendingImages`. */
+  defersKtx2?: boolean
   onProgress?: OnProgress
 }
 
@@ -79,12 +84,13 @@ export async function bakeFiles(
       grounds: media.grounds,
       lightmaps: media.lightmapsOf(source.id),
       store: cache.store.folder,
+      defersKtx2: context.defersKtx2,
     }
   }
   const start = zoneFiles.filter(({ id }) => id === worldSettings.start)
   const first = [...modeSceneFiles, ...start]
   const readable = [...new Set([...first, ...files])].filter((file) => !unreadable.has(file))
-  const stale = new Set(readable.filter((file) => cache.results.get(file.id)?.key !== keyOf(cache, taskFor(file))))
+  const stale = new Set(readable.filter((file) => isStale(cache, taskFor(file))))
   const awaited = new Set(first.filter((file) => stale.has(file)))
   const isLong = start.some((file) => stale.has(file)) && isWorthThreads([...stale].slice(awaited.size))
 
@@ -99,6 +105,14 @@ export async function bakeFiles(
     modeScenes: modeSceneFiles.flatMap(resultOf),
   })
 
+  const withKtx2 = context.defersKtx2
+    ? []
+    : [...stale].filter(({ id }) => settingsOf(worldSettings, id).textures === 'ktx2')
+  await encodeImagesFirst(withKtx2, taskFor, {
+    ...context,
+    store: cache.store.folder,
+    inThread: isWorthThreads(withKtx2),
+  })
   await forEachFile(context, 'baking', [...stale], async (file, inThread) => {
     await bakeIntoCache(context, taskFor(file), inThread)
     if (awaited.delete(file) && awaited.size === 0 && isLong) onStartBaked?.(resultsOf(start))
@@ -132,8 +146,17 @@ async function surveyChangedFiles(
   })
 }
 
-const keyOf = (cache: Cache, { source, store: _store, ...inputs }: FileTask): string =>
+const keyOf = (cache: Cache, { source, store: _store, defersKtx2: _defersKtx2, ...inputs }: FileTask): string =>
   digest(JSON.stringify([cache.surveys.get(source.path)?.hash, inputs]))
+
+/** A file with plain images in the place of KTX2 serves a dev server, until all of those are encoded. */
+function isStale(cache: Cache, task: FileTask): boolean {
+  const result = cache.results.get(task.source.id)
+  if (result?.key !== keyOf(cache, task)) return true
+  const { pendingImages } = result.baked
+  if (pendingImages.length === 0) return false
+  return !task.defersKtx2 || pendingImages.every(({ record }) => knownSizes(record, cache.store))
+}
 
 async function bakeIntoCache({ cache, run }: BakeContext, task: FileTask, inThread: boolean): Promise<void> {
   const baked = await run('bakeFile', task, inThread)

@@ -24,7 +24,7 @@ import { areStacked } from './world/stacked.ts'
 import { type WorldWarning, worldWarningsOf } from './world/warnings.ts'
 import { writeIndex } from './world/write-index.ts'
 
-export interface BakeOptions extends Pick<BakeContext, 'onProgress'> {
+export interface BakeOptions extends Pick<BakeContext, 'onProgress' | 'threads' | 'defersKtx2'> {
   /** A folder, or one model. */
   source: string
   /** The folder of game modes. Default: `modes` beside a source that is called `zones`. */
@@ -34,7 +34,6 @@ export interface BakeOptions extends Pick<BakeContext, 'onProgress'> {
   cache?: string
   /** Folders of output, which are not searched for zones. */
   skip?: string[]
-  threads?: number
   /** For a dev server: a faulty model or mode is reported and keeps its last good bake, and a source may be empty. */
   tolerant?: boolean
   /** For a dev server: early in a long bake, it is given a world of nothing but the file that world.json starts in. */
@@ -83,9 +82,10 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const faults = createFaultLog(options.tolerant ?? false)
   const project = await readProject(options, faults)
   const cache = openCache(options.cache ?? DEFAULT_CACHE, options.source)
-  const { run, dispose } = createRunner(options.threads)
+  const { threads, defersKtx2, onProgress } = options
+  const { run, dispose } = createRunner(threads)
   try {
-    const world = await bakeProject(project, { cache, run, faults, onProgress: options.onProgress }, options.onPartial)
+    const world = await bakeProject(project, { cache, run, faults, threads, defersKtx2, onProgress }, options.onPartial)
     cache.flush()
     cache.tidy(world.files)
     return world

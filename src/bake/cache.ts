@@ -39,7 +39,9 @@ export interface Cache {
 
 export const DEFAULT_CACHE = join('node_modules', '.cache', 'seamwalk')
 
-const filesOfResult = ({ zones, backdrop }: BakedFile): string[] => [
+const filesOfResult = ({ zones, backdrop, pendingImages, imageRecords }: BakedFile): string[] => [
+  ...pendingImages.map(({ source }) => source),
+  ...imageRecords,
   ...(backdrop ? [...filesOf(backdrop.asset), ...backdrop.detailFiles] : []),
   ...zones.flatMap((zone) => [
     ...filesOf(zone.closeup),

@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os'
 import { Tinypool } from 'tinypool'
 import { BakeError } from './bake-error.ts'
-import { bakeFile, bakeGroup, bakeSectors, bakeSkies, surveyFile } from './thread.ts'
+import { bakeFile, bakeGroup, bakeSectors, bakeSkies, encodeImage, listImages, surveyFile } from './thread.ts'
 
-const tasks = { bakeFile, bakeGroup, bakeSectors, bakeSkies, surveyFile }
+const tasks = { bakeFile, bakeGroup, bakeSectors, bakeSkies, encodeImage, listImages, surveyFile }
 type Tasks = typeof tasks
 
 /** Runs a task in a worker thread, or else in this one after those before it, which spares starting a thread. */

@@ -4,6 +4,7 @@ import { SingleBar } from 'cli-progress'
 const SHOW_AFTER_MS = 1000
 const STAGES = {
   reading: 'Reading files',
+  images: 'Encoding images',
   baking: 'Baking files',
   skybox: 'Baking skies',
   groups: 'Baking groups',

@@ -8,7 +8,7 @@ import type { StoredImage } from '../image/store-images.ts'
 import { uvMatrixOf } from '../image/texture-uses.ts'
 import { type Attribute, type Geometry, gathered, range, vertexCount } from '../mesh/geometry.ts'
 import { groundOf } from '../zone/grounds.ts'
-import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
+import { createSamplerCache, createTextureSampler, type TextureSampler } from './texture-sampler.ts'
 
 /**
  * Reduces a material to vertex attributes: `COLOR_0` is colour and coverage, and `_SURFACE` is roughness, metalness,
@@ -116,14 +116,14 @@ interface VertexSamples {
 
 /** `hasDaylight` says that lightmapped surfaces will be lit by the sky as well. */
 export function createPainter(images: ReadonlyMap<string, StoredImage>, hasDaylight = false): Painter {
-  const samplers = new Map<string, TextureSampler>()
+  const cached = createSamplerCache()
   const means = new Map<string, Float64Array>()
 
   function meanColourOf({ file }: { file: string }): Float64Array {
     const known = means.get(file)
     if (known) return known
     const mean = new Float64Array(4)
-    createTextureSampler((images.get(file) as StoredImage).thumbnail, true, () => 1).addTo(mean, 0.5, 0.5, 1)
+    createTextureSampler((images.get(file) as StoredImage).readThumbnail(), true, () => 1).addTo(mean, 0.5, 0.5, 1)
     means.set(file, mean)
     return mean
   }
@@ -132,9 +132,7 @@ export function createPainter(images: ReadonlyMap<string, StoredImage>, hasDayli
     const alphaKey = use === 'base' ? `${material.getAlphaMode()} ${material.getAlphaCutoff()}` : ''
     const key = `${image.full.file} ${use} ${alphaKey}`
     const alphaOf = (alpha: number): number => (use === 'base' ? coverageOf(material, alpha) : 1)
-    const sampler = samplers.get(key) ?? createTextureSampler(image.thumbnail, use !== 'data', alphaOf)
-    samplers.set(key, sampler)
-    return sampler
+    return cached(key, () => createTextureSampler(image.readThumbnail(), use !== 'data', alphaOf))
   }
 
   function sampleMaterial(geometry: Geometry, material: Material, scale: number): VertexSamples {

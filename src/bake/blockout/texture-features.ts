@@ -5,7 +5,7 @@ import { areaIn } from '../mesh/geometry.ts'
 import { type Sample, valueAt } from '../mesh/sample.ts'
 import { groundOf } from '../zone/grounds.ts'
 import type { MeshInstance } from '../zone/mesh-instance.ts'
-import { createTextureSampler, type TextureSampler } from './texture-sampler.ts'
+import { createSamplerCache, createTextureSampler } from './texture-sampler.ts'
 
 /** The size in metres of the largest visible feature that the textures have at a point, and vertex colours cannot. */
 export type FeatureMeter = (sample: Sample<MeshInstance>) => number
@@ -22,15 +22,14 @@ const FINEST_FOOTPRINT = 1 / 256
 const repeated = (value: number): number => value - Math.floor(value)
 
 export function createFeatureMeter(images: ReadonlyMap<string, StoredImage>): FeatureMeter {
-  const samplers = new Map<string, TextureSampler>()
+  const cached = createSamplerCache()
 
   /** As a share of the image. `widest` is the footprint over which a blockout takes the mean. */
   function featureIn(file: string, [u, v]: number[], widest: number, visible: number, hasAlpha = false): number {
     const image = images.get(file)
     if (!image) return 0
-    const key = `${file} ${hasAlpha}`
-    const sampler = samplers.get(key) ?? createTextureSampler(image.thumbnail, false, (alpha) => (hasAlpha ? alpha : 1))
-    samplers.set(key, sampler)
+    const alphaOf = (alpha: number): number => (hasAlpha ? alpha : 1)
+    const sampler = cached(`${file} ${hasAlpha}`, () => createTextureSampler(image.readThumbnail(), false, alphaOf))
     function read(footprint: number): Float64Array {
       const texel = new Float64Array(4)
       sampler.addTo(texel, repeated(u), repeated(v), footprint)

@@ -12,8 +12,12 @@ const LINEAR = Float32Array.from(
   (_, value) => new Color().setScalar(value / 255).convertSRGBToLinear().r,
 )
 
+/** Samplers are 0.6 MB each, and a file may have thousands of images. */
+const MOST_KEPT = 64
+
 interface MipLevel {
-  texels: Float32Array
+  /** `at` is where a texel begins, as in `Pixels.data`. */
+  read(at: number, channel: number): number
   width: number
   height: number
 }
@@ -26,10 +30,10 @@ function halved(level: MipLevel): MipLevel {
     for (let x = 0; x < width * 2; x++) {
       const from = (Math.min(y, level.height - 1) * level.width + Math.min(x, level.width - 1)) * 4
       const to = ((y >> 1) * width + (x >> 1)) * 4
-      for (let c = 0; c < 4; c++) texels[to + c] += level.texels[from + c] / 4
+      for (let c = 0; c < 4; c++) texels[to + c] += level.read(from, c) / 4
     }
   }
-  return { texels, width, height }
+  return { read: (at, channel) => texels[at + channel], width, height }
 }
 
 /** `alphaOf` turns a texel's alpha into how much it covers, which depends on the material's alpha mode. */
@@ -38,13 +42,11 @@ export function createTextureSampler(
   srgb: boolean,
   alphaOf: (alpha: number) => number,
 ): TextureSampler {
-  const base = new Float32Array(data.length)
-  for (let i = 0; i < data.length; i += 4) {
-    const alpha = alphaOf(data[i + 3] / 255)
-    for (let c = 0; c < 3; c++) base[i + c] = (srgb ? LINEAR[data[i + c]] : data[i + c] / 255) * alpha
-    base[i + 3] = alpha
-  }
-  const levels: MipLevel[] = [{ texels: base, width, height }]
+  const colours = Float64Array.from(LINEAR, (linear, value) => (srgb ? linear : value / 255))
+  const alphas = Float64Array.from(LINEAR, (_, value) => alphaOf(value / 255))
+  const read = (at: number, channel: number): number =>
+    Math.fround((channel < 3 ? colours[data[at + channel]] : 1) * alphas[data[at + 3]])
+  const levels: MipLevel[] = [{ read, width, height }]
   let smallest = levels[0]
   while (smallest.width > 1 || smallest.height > 1) {
     smallest = halved(smallest)
@@ -56,7 +58,20 @@ export function createTextureSampler(
       const level = levels[Math.min(levels.length - 1, wanted || 0)]
       const x = Math.min(level.width - 1, Math.floor(u * level.width) || 0)
       const y = Math.min(level.height - 1, Math.floor(v * level.height) || 0)
-      for (let c = 0; c < 4; c++) sum[c] += level.texels[(y * level.width + x) * 4 + c]
+      for (let c = 0; c < 4; c++) sum[c] += level.read((y * level.width + x) * 4, c)
     },
+  }
+}
+
+/** Gives the sampler that has a key, or else makes it. Only those that were used last are kept. */
+export function createSamplerCache(): (key: string, create: () => TextureSampler) => TextureSampler {
+  const samplers = new Map<string, TextureSampler>()
+  return (key, create) => {
+    const sampler = samplers.get(key) ?? create()
+    // A map keeps its keys in the order in which they were added.
+    samplers.delete(key)
+    samplers.set(key, sampler)
+    if (samplers.size > MOST_KEPT) samplers.delete(samplers.keys().next().value as string)
+    return sampler
   }
 }

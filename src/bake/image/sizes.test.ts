@@ -41,8 +41,13 @@ for (const textures of ['keep', 'ktx2']) {
     material.setAlphaMode('MASK')
     const { world, image } = await imageIn(model, { textures })
     expect(image).toMatchObject({ cutoff: 0.5 })
-    expect(image.streamed.levels.find(({ file }) => !file.endsWith('.ktx2')).error).toBe(1 / 128)
-    for (const [size] of await decodeSizes(world, image)) {
+    expect(image.streamed.levels[0].error).toBe(1 / 128)
+    const ktx2 = image.streamed.levels.filter(({ file }) => file.endsWith('.ktx2'))
+    const sizes = [
+      ...(await decodeSizes(world, image)).map(([size]) => size),
+      ...(await Promise.all(ktx2.map(({ file }) => decodeKtx2(readFileSync(join(world.store, file)), 512)))),
+    ]
+    for (const size of sizes) {
       const greens = size.data.filter((_, i) => i % 4 === 1)
       expect(greens.reduce((least, green) => Math.min(least, green))).toBeGreaterThan(170)
       expect(Math.abs(coverageOf(size, 0.5) - 0.25)).toBeLessThan(0.07)

@@ -8,13 +8,15 @@ import { decodeKtx2 } from '../read/basis.ts'
 import { openImage, pixelsOf } from '../read/pixels.ts'
 import { withBleed } from './bleed.ts'
 import { type Encoded, encodeClosely, encodeExactly, encodePng } from './encode.ts'
-import { encodeKtx2, stripKtx2, withoutFirstMipmaps } from './ktx2.ts'
+import { encodeKtx2 } from './encode-ktx2.ts'
+import { stripKtx2, withoutFirstMipmaps } from './ktx2.ts'
 import { stripped } from './strip.ts'
 
 /** Kept apart from decoding errors, because the advice differs: shrink the image. */
 export class ImageTooLarge extends Error {}
 
 export interface SizeOptions extends MipmapOptions {
+  /** See `texelsToEncode`. */
   asKtx2: boolean
 }
 
@@ -27,8 +29,8 @@ export interface ImageSizes {
   levels: Level[]
   /** Null for a small image, which has one size and is not streamed. */
   preview: { base64: string; error: number; memory: number } | null
-  /** A small copy, from which blockouts take their colours. */
-  thumbnail: Pixels
+  /** A small copy, from which blockouts take their colours. Its file holds bare RGBA, and never ships. */
+  thumbnail: { file: string; width: number; height: number }
 }
 
 const THUMBNAIL_SIDE = 256
@@ -47,6 +49,14 @@ const largestWithin = (mipmaps: Pixels[], side: number): Pixels =>
   mipmaps.find((each) => sideOf(each) <= side) as Pixels
 
 export const isKtx2 = (bytes: Uint8Array): boolean => ImageUtils.getMimeType(bytes) === 'image/ktx2'
+
+/** How many texels the image has, if it is one to encode as KTX2, and otherwise 0. */
+export async function texelsToEncode(bytes: Uint8Array): Promise<number> {
+  if (isKtx2(bytes)) return 0
+  const { width, height } = await openImage(bytes).metadata()
+  // Palettes are tiny, and block compression would smear their colours.
+  return Math.min(width, height) > LEAST_SIDE ? width * height : 0
+}
 
 export async function decodeImage(bytes: Uint8Array): Promise<Pixels> {
   const ktx2Size = isKtx2(bytes) && ImageUtils.getSize(bytes, 'image/ktx2')
@@ -71,10 +81,7 @@ async function originalOf(bytes: Uint8Array, pixels: Pixels): Promise<Encoded | 
 /** The full size: the file's own coded texels where they can serve, or else `pixels` encoded again. */
 async function encodeFull(bytes: Uint8Array, pixels: Pixels, options: SizeOptions, store: FileStore): Promise<Encoded> {
   if (isKtx2(bytes)) return { bytes: stripKtx2(bytes), extension: 'ktx2' }
-  // Palettes are tiny, and block compression would smear their colours.
-  if (options.asKtx2 && Math.min(pixels.width, pixels.height) > LEAST_SIDE) {
-    return { bytes: await encodeKtx2(pixels, options.isColour, store), extension: 'ktx2' }
-  }
+  if (options.asKtx2) return { bytes: await encodeKtx2(pixels, options, store), extension: 'ktx2' }
   const original = options.isSeeThrough ? null : await originalOf(bytes, pixels)
   if (original) return original
   // A small image is not streamed, so the first step waits for it. A PNG needs no decoder to be fetched.
@@ -102,15 +109,17 @@ export async function writeSizes(bytes: Uint8Array, options: SizeOptions, store:
   const { isSeeThrough, cutoff } = hasAlpha(decoded) ? options : ({} as ImageEncoding)
   const pixels = isSeeThrough ? withBleed(decoded) : decoded
   const mipmaps = mipmapsOf(pixels, { ...options, isSeeThrough, cutoff })
-  const full = await encodeFull(bytes, pixels, { ...options, isSeeThrough }, store)
+  const full = await encodeFull(bytes, pixels, { ...options, isSeeThrough, cutoff }, store)
   const { preview, png } = await previewOf(mipmaps)
+  const { data, width, height } = largestWithin(mipmaps, THUMBNAIL_SIDE)
+  // The mipmaps in a KTX2 file from elsewhere do not keep the coverage of a cut-out.
+  const hasMipmaps = options.asKtx2 || (full.extension === 'ktx2' && !cutoff)
 
   const levels = [levelOf(full, pixels, store)]
   for (const [halvings, size] of mipmaps.entries()) {
     if (halvings === 0 || sideOf(size) <= Math.max(LEAST_SIDE / 2, sideOf(preview))) continue
     const [larger] = levels
-    // The mipmaps in a KTX2 file do not keep the coverage of a cut-out.
-    const ktx2 = full.extension === 'ktx2' && !cutoff && withoutFirstMipmaps(full.bytes, halvings)
+    const ktx2 = hasMipmaps && withoutFirstMipmaps(full.bytes, halvings)
     const own = ktx2 ? { bytes: ktx2, extension: 'ktx2' } : await encodeClosely(size)
     const canShare =
       !ktx2 &&
@@ -133,6 +142,6 @@ export async function writeSizes(bytes: Uint8Array, options: SizeOptions, store:
             error: 1 / sideOf(preview),
             memory: memoryOfImage(preview.width, preview.height, 4),
           },
-    thumbnail: largestWithin(mipmaps, THUMBNAIL_SIDE),
+    thumbnail: { file: store.put(data, 'rgba'), width, height },
   }
 }

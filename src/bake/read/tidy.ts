@@ -1,5 +1,7 @@
 import { type Document, PropertyType } from '@gltf-transform/core'
-import { dedup, metalRough, prune } from '@gltf-transform/functions'
+import { metalRough, prune } from '@gltf-transform/functions'
+import { digest } from '../file-store.ts'
+import { mergeTextures } from '../image/merge-textures.ts'
 
 const DROPPED_EXTENSIONS = /variants|diffuse_transmission|xmp|mesh_features|structural_metadata|draco|meshopt/
 
@@ -10,8 +12,6 @@ export async function tidy(document: Document): Promise<void> {
   }
   if (document.hasExtension('KHR_materials_pbrSpecularGlossiness')) await document.transform(metalRough())
   const propertyTypes = [PropertyType.MESH, PropertyType.PRIMITIVE, PropertyType.MATERIAL, PropertyType.TEXTURE]
-  await document.transform(
-    prune({ propertyTypes, keepAttributes: true, keepSolidTextures: true, keepLeaves: true }),
-    dedup({ propertyTypes: [PropertyType.TEXTURE] }),
-  )
+  await document.transform(prune({ propertyTypes, keepAttributes: true, keepSolidTextures: true, keepLeaves: true }))
+  mergeTextures(document, (texture) => digest(texture.getImage() ?? ''))
 }

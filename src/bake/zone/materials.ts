@@ -24,7 +24,7 @@ function hidesAllBehind(
   return (
     material.getAlpha() === 1 &&
     tracksOf(material).length === 0 &&
-    (!image || isFullAlpha(image.thumbnail.data, 255)) &&
+    (!image || isFullAlpha(image.readThumbnail().data, 255)) &&
     tints.every((tint) => tint?.size !== 4 || isFullAlpha(tint.values, 1))
   )
 }

@@ -9,10 +9,11 @@ import { noSuchSource } from '../../bake/sources.ts'
 import { summarise } from '../../bake/summary.ts'
 import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { writeManifest } from '../../format/manifest-file.ts'
+import { PendingImages } from './pending-images.ts'
 import { noticesOfUnreadFiles } from './unread-files.ts'
 import { watchSources } from './watch-sources.ts'
 
-export interface LiveBakeOptions extends Omit<BakeOptions, 'tolerant' | 'onPartial'> {
+export interface LiveBakeOptions extends Omit<BakeOptions, 'tolerant' | 'defersKtx2' | 'onPartial'> {
   log(line: string): void
   onBaked?(world: BakedWorld): void
 }
@@ -64,6 +65,8 @@ export class LiveWorld {
   #notices: string[] = []
   #restoring: Promise<void> | null = null
   readonly #watcher: ReturnType<typeof watchSources>
+  readonly #pendingImages: PendingImages
+  #isSwapQueued = false
   #baking: Promise<void>
   #onServed = (): void => {}
 
@@ -76,6 +79,7 @@ export class LiveWorld {
       },
       onError: (error) => log(`warning: changes cannot be followed: ${printableLines(error.message)}`),
     })
+    this.#pendingImages = new PendingImages({ ...options, onEncoded: () => this.#swapImages() })
     this.#baking = this.#watcher.ready.then(() => this.#bake())
     this.opened = new Promise((resolve) => {
       this.#onServed = resolve
@@ -108,6 +112,7 @@ export class LiveWorld {
   async dispose(): Promise<void> {
     this.#watcher.cancelPending()
     for (const response of this.#listeners) response.end()
+    await this.#pendingImages.dispose()
     // A bake that is under way adds its inputs to the watcher, which would open it again.
     await this.#baking
     await this.#watcher.dispose()
@@ -124,6 +129,16 @@ export class LiveWorld {
     this.#onServed()
   }
 
+  /** One bake serves for all files whose images are encoded before it begins. */
+  #swapImages(): void {
+    if (this.#isSwapQueued) return
+    this.#isSwapQueued = true
+    this.#baking = this.#baking.then(() => {
+      this.#isSwapQueued = false
+      return this.#bake()
+    })
+  }
+
   #notify(response: ServerResponse): void {
     const progress = this.#world.manifest.partial && this.#faults.length === 0 ? [STILL_BAKING] : []
     response.write(`data: ${JSON.stringify({ faults: this.#faults, notices: [...progress, ...this.#notices] })}\n\n`)
@@ -134,7 +149,12 @@ export class LiveWorld {
     const store = openCacheStore(this.#options.cache ?? DEFAULT_CACHE, this.#options.source)
     const sentinel = store.put('', 'memo')
     const { log: _log, onBaked: _onBaked, ...bakeOptions } = this.#options
-    const attempt = bakeWorld({ ...bakeOptions, tolerant: true, onPartial: (partial) => this.#onPartial(partial) })
+    const attempt = bakeWorld({
+      ...bakeOptions,
+      tolerant: true,
+      defersKtx2: true,
+      onPartial: (partial) => this.#onPartial(partial),
+    })
     await Promise.allSettled([attempt])
     return store.has(sentinel) ? attempt : this.#bakeWhole()
   }
@@ -149,6 +169,7 @@ export class LiveWorld {
     if (!isEmpty) for (const line of summarise(baked, { onlyChanged })) this.#options.log(line)
     this.#serve(baked)
     this.#watcher.setInputs(baked.inputs)
+    this.#pendingImages.follow(baked)
     const messages = { faults: [...baked.faults], notices: isEmpty ? [noModelsIn(this.#options.source)] : [] }
     try {
       this.#options.onBaked?.(baked)
