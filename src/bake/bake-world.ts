@@ -1,3 +1,5 @@
+import { setImmediate as nextTask } from 'node:timers/promises'
+import { isDeepStrictEqual } from 'node:util'
 import { agentSizeOf } from '../format/body.ts'
 import { isOn } from '../format/layers.ts'
 import type { Manifest, Region, Start } from '../format/manifest.ts'
@@ -22,7 +24,7 @@ import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
 import { areStacked } from './world/stacked.ts'
 import { type WorldWarning, worldWarningsOf } from './world/warnings.ts'
-import { writeIndex } from './world/write-index.ts'
+import { type IndexInput, writeIndex } from './world/write-index.ts'
 
 export interface BakeOptions extends Pick<BakeContext, 'onProgress' | 'threads' | 'defersKtx2'> {
   /** A folder, or one model. */
@@ -38,6 +40,12 @@ export interface BakeOptions extends Pick<BakeContext, 'onProgress' | 'threads' 
   tolerant?: boolean
   /** For a dev server: early in a long bake, it is given a world of nothing but the file that world.json starts in. */
   onPartial?(world: PartialWorld): void
+  /** For a dev server: the world that it shows. */
+  earlier?: BakedWorld
+  /** It is given all zones as soon as they are baked, with the skyboxes, groups and navmesh of `earlier`, if those fit. */
+  onZonesBaked?(world: BakedWorld): void
+  /** Ends the bake after the tasks that have begun. What they have done stays in the cache. */
+  signal?: AbortSignal
 }
 
 export interface BakedWorld {
@@ -46,6 +54,9 @@ export interface BakedWorld {
   files: string[]
   /** The folder that holds those files. */
   store: string
+  /** The folder of the cache's records. */
+  records: string
+  shared: SharedParts
   zones: LinkedZone[]
   regions: Region[]
   settings: WorldSettings
@@ -62,6 +73,9 @@ export interface BakedWorld {
   /** Empty unless the bake is tolerant. */
   faults: string[]
 }
+
+/** What is made from many zones. */
+type SharedParts = Pick<IndexInput, 'stacked' | 'regions' | 'groups' | 'navmesh' | 'start'>
 
 export type PartialWorld = Pick<BakedWorld, 'manifest' | 'files' | 'store'>
 
@@ -83,9 +97,10 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const project = await readProject(options, faults)
   const cache = openCache(options.cache ?? DEFAULT_CACHE, options.source)
   const { threads, defersKtx2, onProgress } = options
-  const { run, dispose } = createRunner(threads)
+  const { run, dispose } = createRunner(threads, options.signal)
   try {
-    const world = await bakeProject(project, { cache, run, faults, threads, defersKtx2, onProgress }, options.onPartial)
+    const world = await bakeProject(project, { cache, run, faults, threads, defersKtx2, onProgress }, options)
+    options.signal?.throwIfAborted()
     cache.flush()
     cache.tidy(world.files)
     return world
@@ -140,10 +155,34 @@ async function partialWorldOf(
   return { manifest: { ...manifest, partial: true }, files, store: cache.store.folder }
 }
 
+async function bakeSharedParts(
+  { sources, zones, settings }: Pick<IndexInput, 'sources' | 'zones' | 'settings'>,
+  context: BakeContext,
+): Promise<{ shared: SharedParts; facesCaptured: number }> {
+  // A skybox shows what is far off on the map, so groups serve a stacked world instead.
+  const stacked = areStacked(zones, settings.horizon)
+  const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
+  const groups = await bakeGroups(zones, context)
+  const { navigation, layers } = settings
+  const navmesh = navigation ? await bakeNavmesh(zones, { agent: agentSizeOf(navigation), layers }, context) : undefined
+  const start = await findStart(sources, zones, settings, context.cache, navmesh?.file)
+  return { shared: { stacked, regions, groups, navmesh, start }, facesCaptured }
+}
+
+/** Whether an earlier world's shared parts are out of date, and yet can stand in for a moment. */
+function canStandIn(
+  earlier: BakedWorld,
+  { sources, zones, settings }: Pick<IndexInput, 'sources' | 'zones' | 'settings'>,
+): boolean {
+  const hasChanged = sources.length !== earlier.sources.length || sources.some(({ cached }) => !cached)
+  const hasStart = zones.some(({ id }) => id === earlier.shared.start?.zone)
+  return (hasChanged || earlier.manifest.partial === true) && hasStart && isDeepStrictEqual(settings, earlier.settings)
+}
+
 async function bakeProject(
   project: Project,
   context: BakeContext,
-  onPartial: BakeOptions['onPartial'],
+  { onPartial, earlier, onZonesBaked }: BakeOptions,
 ): Promise<BakedWorld> {
   const { files, modes, settings, settingsFile } = project
   const { cache, faults } = context
@@ -159,32 +198,37 @@ async function bakeProject(
   const game = modes && (await bakeGame(modes, modeScenes, store).catch(faults.tolerate))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
   checkZoneIds(project, sources, zones, faults)
-  // A skybox shows what is far off on the map, so groups serve a stacked world instead.
-  const stacked = areStacked(zones, settings.horizon)
-  const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
-  const groups = await bakeGroups(zones, context)
-  const { navigation, layers } = settings
-  const navmesh = navigation ? await bakeNavmesh(zones, { agent: agentSizeOf(navigation), layers }, context) : undefined
-  const start = await findStart(sources, zones, settings, cache, navmesh?.file)
-  const index = writeIndex(
-    { zones, start, stacked, regions, groups, navmesh, sources, modeScenes, settings, media, site, game: game?.entry },
-    store,
-  )
-
+  const input = { zones, sources, modeScenes, settings, media, site, game: game?.entry }
   const models = [...cache.surveys.values()].flatMap(({ stamps }) => stamps.map(([path]) => path))
-  return {
-    ...index,
+  const worldWith = (shared: SharedParts): BakedWorld => ({
+    ...writeIndex({ ...input, ...shared }, store),
     store: store.folder,
+    records: cache.records,
+    shared,
     zones,
-    regions,
+    regions: [...shared.regions],
     settings,
     sources,
     modeScenes,
     rulebook: game?.rulebook,
     warnings: worldWarningsOf([...sources, ...modeScenes], settings),
     inputs: [...media.inputs, ...siteInputs, ...(game?.inputs ?? []), ...models],
-    facesCaptured,
-    tilesBuilt: navmesh?.tilesBuilt ?? 0,
+    facesCaptured: 0,
+    tilesBuilt: 0,
     faults: faults.messages,
+  })
+
+  let { run } = context
+  // A cache that was deleted has lost all that `earlier` names.
+  if (earlier && canStandIn(earlier, input) && earlier.manifest.directory.every(store.has)) {
+    // The next bake may begin at once.
+    cache.flush()
+    const world = worldWith(earlier.shared)
+    onZonesBaked?.({ ...world, manifest: { ...world.manifest, partial: true } })
+    // This thread now has to serve the page.
+    run = (name, task) => context.run(name, task, true)
+    await nextTask()
   }
+  const { shared, facesCaptured } = await bakeSharedParts(input, { ...context, run })
+  return { ...worldWith(shared), facesCaptured, tilesBuilt: shared.navmesh?.tilesBuilt ?? 0 }
 }

@@ -19,6 +19,8 @@ import type { SkyCache } from './world/sky-cache.ts'
  */
 export interface Cache {
   store: FileStore
+  /** The folder of its tables. */
+  records: string
   /** By source path. */
   surveys: Map<string, Survey>
   /** By source id. `key` covers all that the result depends on. */
@@ -91,6 +93,7 @@ export function openCache(root: string, source: string): Cache {
 
   const cache: Cache = {
     store,
+    records,
     surveys: open('surveys', ({ outline }) => [outline.file]),
     results: open('results', ({ baked }) => filesOfResult(baked)),
     skies: open('skies', ({ skies }) => Object.values(skies).flatMap(filesOfSky)),

@@ -13,11 +13,19 @@ export type Runner = <Name extends keyof Tasks>(
   inThread: boolean,
 ) => ReturnType<Tasks[Name]>
 
-export function createRunner(threads: number = availableParallelism()): { run: Runner; dispose(): Promise<void> } {
+/** A thread that has nothing to do is kept this long, since the next stage may need it. */
+const IDLE_MS = 60_000
+
+/** After `signal` has aborted, it takes no more tasks. */
+export function createRunner(
+  threads: number = availableParallelism(),
+  signal?: AbortSignal,
+): { run: Runner; dispose(): Promise<void> } {
   let pool: Tinypool | undefined
   let queue: Promise<unknown> = Promise.resolve()
 
   function run(name: keyof Tasks, input: never, inThread: boolean): Promise<unknown> {
+    if (signal?.aborted) return Promise.reject(signal.reason)
     if (!inThread || threads < 2) {
       const result = queue.then((): Promise<unknown> => tasks[name](input))
       queue = result.catch(() => {})
@@ -25,8 +33,9 @@ export function createRunner(threads: number = availableParallelism()): { run: R
     }
     pool ??= new Tinypool({
       filename: new URL('./thread.js', import.meta.url).href,
-      minThreads: threads,
+      minThreads: 1,
       maxThreads: threads,
+      idleTimeout: IDLE_MS,
     })
     return pool.run(input, { name }).catch((error: Error) => {
       // An error loses its class on the way from a thread, but keeps its stack.

@@ -2,8 +2,9 @@ import { once } from 'node:events'
 import { renameSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { ground, project } from '../../../fixtures/bake.ts'
+import * as tasks from '../../bake/tasks.ts'
 import { LiveWorld } from './live-world.ts'
 
 async function serveLive(files, options) {
@@ -64,6 +65,41 @@ test('a cache that is deleted during a bake leaves no fault', async () => {
   }))
   expect([deletions > 0, await live.report()]).toEqual([true, { faults: [], notices: [] }])
   expect(await live.statuses()).toEqual(new Set([200]))
+})
+
+test('an export shows before its navmesh, and a later one does not wait for that', async () => {
+  const live = await serveLive({ 'a.glb': ground(), 'b.glb': ground(80) })
+  const { navmesh } = await live.manifest()
+  const held = new Set()
+  let releaseAll = null
+  const released = new Promise((resolve) => {
+    releaseAll = resolve
+  })
+  const { createRunner } = tasks
+  const spy = vi.spyOn(tasks, 'createRunner').mockImplementation((...options) => {
+    const runner = createRunner(...options)
+    async function run(name, ...rest) {
+      if (name === 'bakeSectors' && held.add(runner)) await released
+      return runner.run(name, ...rest)
+    }
+    return { ...runner, run }
+  })
+  onTestFinished(() => {
+    spy.mockRestore()
+    releaseAll()
+  })
+  for (const [i, x] of [82, 84].entries()) {
+    await live.write({ 'b.glb': ground(x) })
+    await expect.poll(() => held.size, { timeout: 60_000 }).toBe(i + 1)
+    expect(live.baked.zones[1].bounds.min[0]).toBe(x - 40)
+    expect(await live.manifest()).toMatchObject({ navmesh, partial: true, pages: live.baked.manifest.pages })
+    expect(await live.report()).toEqual({ faults: [], notices: [] })
+  }
+  releaseAll()
+  await expect.poll(live.manifest, { timeout: 60_000 }).not.toHaveProperty('partial')
+  const whole = await (await project({ 'a.glb': ground(), 'b.glb': ground(84) })).bake()
+  expect(await live.manifest()).toMatchObject({ navmesh: whole.manifest.navmesh, pages: whole.manifest.pages })
+  expect(await live.report()).toEqual({ faults: [], notices: [] })
 })
 
 test('the page is told of models that are not read, and that a broken world.json holds all else back', async () => {

@@ -2,18 +2,19 @@ import { existsSync } from 'node:fs'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { join } from 'node:path'
 import sirv from 'sirv'
-import { type BakedWorld, type BakeOptions, bakeWorld, noModelsIn, type PartialWorld } from '../../bake/bake-world.ts'
-import { DEFAULT_CACHE, openCacheStore } from '../../bake/cache.ts'
+import { type BakedWorld, type BakeOptions, noModelsIn, type PartialWorld } from '../../bake/bake-world.ts'
 import { printableLines } from '../../bake/printable.ts'
 import { noSuchSource } from '../../bake/sources.ts'
 import { summarise } from '../../bake/summary.ts'
 import { FILES_FOLDER, FORMAT_VERSION, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { writeManifest } from '../../format/manifest-file.ts'
+import { bakeInUpdates } from './bake-in-updates.ts'
 import { PendingImages } from './pending-images.ts'
 import { noticesOfUnreadFiles } from './unread-files.ts'
 import { watchSources } from './watch-sources.ts'
 
-export interface LiveBakeOptions extends Omit<BakeOptions, 'tolerant' | 'defersKtx2' | 'onPartial'> {
+export interface LiveBakeOptions
+  extends Omit<BakeOptions, 'tolerant' | 'defersKtx2' | 'onPartial' | 'earlier' | 'onZonesBaked' | 'signal'> {
   log(line: string): void
   onBaked?(world: BakedWorld): void
 }
@@ -67,7 +68,11 @@ export class LiveWorld {
   readonly #watcher: ReturnType<typeof watchSources>
   readonly #pendingImages: PendingImages
   #isSwapQueued = false
+  /** Ends when the last bake has something to show. Its second update holds no later bake back. */
   #baking: Promise<void>
+  #secondUpdates: Promise<unknown> = Promise.resolve()
+  /** The bake that is shown, and what drops its second update. */
+  #shown: { baked: BakedWorld; abort: AbortController } | null = null
   #onServed = (): void => {}
 
   constructor(options: LiveBakeOptions) {
@@ -115,6 +120,8 @@ export class LiveWorld {
     await this.#pendingImages.dispose()
     // A bake that is under way adds its inputs to the watcher, which would open it again.
     await this.#baking
+    this.#shown?.abort.abort()
+    await this.#secondUpdates
     await this.#watcher.dispose()
   }
 
@@ -140,34 +147,59 @@ export class LiveWorld {
   }
 
   #notify(response: ServerResponse): void {
-    const progress = this.#world.manifest.partial && this.#faults.length === 0 ? [STILL_BAKING] : []
+    const progress = this.#world.manifest.partial && !this.#shown && this.#faults.length === 0 ? [STILL_BAKING] : []
     response.write(`data: ${JSON.stringify({ faults: this.#faults, notices: [...progress, ...this.#notices] })}\n\n`)
   }
 
-  /** A bake whose cache was deleted under it has failed or lacks files, through no fault of the source. */
-  async #bakeWhole(): Promise<BakedWorld> {
-    const store = openCacheStore(this.#options.cache ?? DEFAULT_CACHE, this.#options.source)
-    const sentinel = store.put('', 'memo')
-    const { log: _log, onBaked: _onBaked, ...bakeOptions } = this.#options
-    const attempt = bakeWorld({
-      ...bakeOptions,
+  #notifyAll(): void {
+    for (const response of this.#listeners) this.#notify(response)
+  }
+
+  /** Serves a bake's first update, and sees to its second. */
+  async #bakeAndFollowUp(inOneUpdate: boolean): Promise<BakedWorld> {
+    const { log: _log, onBaked: _onBaked, onProgress, ...options } = this.#options
+    const abort = new AbortController()
+    const { first, second } = await bakeInUpdates({
+      ...options,
       tolerant: true,
       defersKtx2: true,
+      earlier: inOneUpdate ? undefined : this.#shown?.baked,
+      signal: abort.signal,
+      onProgress: (...progress) => abort.signal.aborted || onProgress?.(...progress),
       onPartial: (partial) => this.#onPartial(partial),
     })
-    await Promise.allSettled([attempt])
-    return store.has(sentinel) ? attempt : this.#bakeWhole()
+    // Not sooner, since this bake might have failed.
+    this.#shown?.abort.abort()
+    this.#shown = { baked: first, abort }
+    this.#serve(first)
+    if (second) this.#secondUpdates = this.#serveSecond(second, abort, this.#secondUpdates)
+    return first
+  }
+
+  /** Resolves once this bake has ended, and all `before` it. */
+  async #serveSecond(second: Promise<BakedWorld>, abort: AbortController, before: Promise<unknown>): Promise<void> {
+    const [result] = await Promise.allSettled([second])
+    if (!abort.signal.aborted) {
+      if (result.status === 'fulfilled') {
+        this.#shown = { baked: result.value, abort }
+        this.#serve(result.value)
+      } else {
+        this.#faults = [...this.#faults, (result.reason as Error).message]
+        this.#options.log(`error: ${this.#faults.at(-1)}`)
+      }
+      this.#notifyAll()
+    }
+    await before
   }
 
   /** A project with no model yet is not at fault, so that is only a notice. */
-  async #bakeAndServe(): Promise<Messages> {
+  async #bakeAndServe(inOneUpdate: boolean): Promise<Messages> {
     if (this.#world === NOT_BAKED && !existsSync(this.#options.source))
       return { faults: [], notices: [noSuchSource(this.#options.source)] }
-    const baked = await this.#bakeWhole()
-    const onlyChanged = this.#world !== NOT_BAKED && !this.#world.manifest.partial
+    const onlyChanged = this.#shown !== null
+    const baked = await this.#bakeAndFollowUp(inOneUpdate)
     const isEmpty = baked.zones.length === 0 && baked.faults.length === 0
     if (!isEmpty) for (const line of summarise(baked, { onlyChanged })) this.#options.log(line)
-    this.#serve(baked)
     this.#watcher.setInputs(baked.inputs)
     this.#pendingImages.follow(baked)
     const messages = { faults: [...baked.faults], notices: isEmpty ? [noModelsIn(this.#options.source)] : [] }
@@ -180,13 +212,13 @@ export class LiveWorld {
     return messages
   }
 
-  async #bake(): Promise<void> {
+  async #bake({ inOneUpdate = false } = {}): Promise<void> {
     const { log } = this.#options
     const earlierNotices = this.#notices
     let unread: string[] = []
     try {
       unread = await noticesOfUnreadFiles(this.#options.source)
-      const messages = await this.#bakeAndServe()
+      const messages = await this.#bakeAndServe(inOneUpdate)
       this.#faults = messages.faults
       this.#notices = [...messages.notices, ...unread]
     } catch (error) {
@@ -195,7 +227,7 @@ export class LiveWorld {
     }
     for (const notice of this.#notices) if (!earlierNotices.includes(notice)) log(`warning: ${notice}`)
     for (const fault of this.#faults) log(`error: ${fault}`)
-    for (const response of this.#listeners) this.#notify(response)
+    this.#notifyAll()
     this.#onServed()
   }
 
@@ -210,7 +242,7 @@ export class LiveWorld {
     const { files } = this.#world
     if (!files?.names.has(file) || existsSync(join(files.folder, file))) return
     if (!this.#restoring) {
-      this.#baking = this.#baking.then(() => this.#bake())
+      this.#baking = this.#baking.then(() => this.#bake({ inOneUpdate: true }))
       this.#restoring = this.#baking.finally(() => {
         this.#restoring = null
       })

@@ -1,6 +1,6 @@
 import rapier from '@dimforge/rapier3d-compat'
 import { expect, test } from 'vitest'
-import { bake } from '../../../fixtures/bake.ts'
+import { bake, project } from '../../../fixtures/bake.ts'
 import { addBody, openWorld } from '../../../fixtures/headless.ts'
 import { slab } from '../../../fixtures/worlds.ts'
 import { createModel } from '../../../scripts/art/model.ts'
@@ -97,6 +97,25 @@ test.each([
   const player = await exportAgain(page, { 'a.glb': slab(), 'house.glb': boxes(...house) })
   expect(player).toEqual(standingBetween(14.3, 15, 5))
   expect(await page.walkTo([30, 0, 5])).toBe('arrived')
+})
+
+test('a player who is built over is held until the navmesh has followed the export', async () => {
+  const { bake: again, write } = await project({ 'a.glb': slab() })
+  const earlier = await again()
+  const page = await openWorld(earlier, { with: 'player' })
+  await page.settled()
+  await page.travel([11, 0, 5])
+  await write({ 'house.glb': boxes(...walls()) })
+  const updates = []
+  updates.push(await again({ earlier, onZonesBaked: (first) => updates.push(first) }))
+  await page.redeploy(updates[0])
+  await page.until(() => page.world.store.getState().held)
+  await page.wait(2)
+  expect(page.handle.snapshot().player).toMatchObject({ held: true, position: standing([11, 0, 5]).position })
+  await page.redeploy(updates[1])
+  await page.settled()
+  await page.wait(1)
+  expect(page.handle.snapshot().player).toEqual(standingBetween(14.3, 15, 5))
 })
 
 test('a house with a door, or a sealed room that was there before, leaves the player where they are', async () => {

@@ -200,6 +200,8 @@ export class PlaceKeeper implements PlaceKeeping {
   /** Undefined until the navmesh has answered. Nothing of navigation is downloaded before the first call. */
   #freeGround({ graph }: Streamer, feet: Vec3, pending: PendingChange): Vec3 | null | undefined {
     if (!graph.manifest.navmesh) return null
+    // A dev server shows an export before the navmesh that follows from it.
+    if (graph.manifest.partial) return undefined
     if (pending.search) return pending.search.place
     const search: PendingChange['search'] = {}
     pending.search = search
