@@ -48,7 +48,7 @@ export interface WorldInfo {
   readonly layers: readonly LayerName[]
   /** The name of its navmesh's first file. Null if it has none. */
   readonly navmesh: string | null
-  /** A dev server is still baking some of its zones. */
+  /** A dev server is still baking some of its zones, or the skyboxes and navmesh that follow from them. */
   readonly isPartial: boolean
   /** In a world with game modes: the URL of their code, and their scenes. */
   readonly modes: { rulesUrl: string; scenes: readonly ModeSceneInfo[] } | null
