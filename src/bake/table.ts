@@ -23,7 +23,9 @@ export class Table<Key, Value> extends Map<Key, Value> {
   /** Those that this process has read or written. */
   #files: string[] = []
   #changesInFiles = 0
+  /** That of the newest file. It may be ahead of the clock. */
   #lastTime = 0
+  #flushedAt = 0
   readonly #changed = new Set<Key>()
   #timer: NodeJS.Timeout | undefined
 
@@ -58,6 +60,7 @@ export class Table<Key, Value> extends Map<Key, Value> {
     this.#timer = undefined
     this.#write([...this.#changed])
     this.#changed.clear()
+    this.#flushedAt = Date.now()
   }
 
   /** Writes the whole table anew, if its files are many and small, or if much in them is out of date. */
@@ -99,7 +102,7 @@ export class Table<Key, Value> extends Map<Key, Value> {
   #onChange(key: Key): void {
     this.#changed.add(key)
     // A thread that is busy runs no timer.
-    if (this.#changed.size >= CHANGES_A_FILE || Date.now() - this.#lastTime >= FLUSH_MS) this.flush()
+    if (this.#changed.size >= CHANGES_A_FILE || Date.now() - this.#flushedAt >= FLUSH_MS) this.flush()
     else this.#timer ??= setTimeout(() => this.#flushQuietly(), FLUSH_MS).unref()
   }
 
