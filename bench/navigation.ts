@@ -9,6 +9,7 @@ import { EXTENT, SQUARE } from '../scripts/island/plan.ts'
 import { distance, type Vec3 } from '../src/format/space.ts'
 import { openNavigation } from '../src/navigation/index.ts'
 import { bake, median, OUT, type Row, SITE, settle, trace, visit } from './harness.ts'
+import { namesAt } from './packs.ts'
 import { longest, percent } from './report.ts'
 import { inCorpus, SCREEN } from './views.ts'
 import { writeGrid } from './worlds.ts'
@@ -124,7 +125,8 @@ async function manyAgents(): Promise<Row[]> {
     const secondsToSetOut = (performance.now() - started) / 1000
     const added = (await measure()).all - without.all
     const moving = await page.evaluate(() => window.agentsMoving())
-    const others = site.requests.slice(requests).filter(({ file }) => !/\.(nav|js)$/.test(file)).length
+    const sent = await Promise.all(site.requests.slice(requests).map(({ file }) => namesAt(join(SITE, file))))
+    const others = sent.flat().filter((file) => !/\.(nav|js)$/.test(file)).length
     return [
       {
         what: '100 agents in the harbour and 1,000 far away: main-thread time in a frame, planning included',

@@ -13,7 +13,7 @@ import { longest, percent } from './report.ts'
 import { buildSite, compare, inCorpus, type Shot, shootViews, trianglesOf, type View, visitViewer } from './views.ts'
 
 /** Along Bistro's street, from one end to the square at the other. */
-const STREET: Vec3[] = [
+export const STREET: Vec3[] = [
   [-42, 0, -0.6],
   [-21, 0, 0.6],
   [-8, 0, 6],

@@ -14,6 +14,7 @@ import { island } from './island.ts'
 import { ktx2, memory } from './memory.ts'
 import { navigation } from './navigation.ts'
 import { objects } from './objects.ts'
+import { packs } from './packs.ts'
 import { bistro, bistroHitch, dracoSize } from './real-worlds.ts'
 import { relay } from './relay.ts'
 import { baking, largest, size } from './scale.ts'
@@ -40,6 +41,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   memory,
   soak,
   dracoSize,
+  packs,
   ktx2,
   baking,
   instancing,
@@ -48,7 +50,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   relay,
   largest,
 }
-const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'navigation', 'dracoSize']
+const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'navigation', 'dracoSize', 'packs']
 const ONLY_WHEN_NAMED = ['largest']
 const DOC = 'docs/performance.md'
 

@@ -58,6 +58,17 @@ function tenfoldRows(costs: BakeCost[]): Row[] {
   ]
 }
 
+function filesRow(side: number): Row {
+  const { length } = readdirSync(join(siteOf(side), FILES_FOLDER))
+  const figure = `${withCommas(length)}, ${(length / side ** 2).toFixed(2)} a zone`
+  return {
+    what: `Baked files of ${withCommas(side ** 2)} zones`,
+    figure,
+    target: 'under 20,000',
+    holds: length < 20_000,
+  }
+}
+
 export async function baking(sides = SIDES, tenfold = TENFOLD): Promise<Row[]> {
   rmSync(CACHE, { recursive: true, force: true })
   const [small, large] = [await costOfGrid(sides.small), await costOfGrid(sides.large)]
@@ -76,6 +87,7 @@ export async function baking(sides = SIDES, tenfold = TENFOLD): Promise<Row[]> {
       holds: large.rebakeSeconds < large.seconds / 10,
     },
     ...tenfoldRows([await costOfGrid(tenfold.small), await costOfGrid(tenfold.large)]),
+    filesRow(tenfold.large),
   ]
 }
 

@@ -85,8 +85,11 @@ test('two browsers, one on a slow line, go from the lobby through a match and ba
     const { programs: _, ...counts } = before[i]
     await expect.poll(() => resourcesOf(each)).toMatchObject(counts)
   }
+  const { startPack } = manifestOf(site)
   for (const { requests } of [site, slowSite]) {
-    const files = filesSentBy({ ...site, requests }).filter((file) => /^world\/files/.test(file))
+    // Each zone's turn may bring a pack again, since nothing is kept. A zone that is loaded again shows by its close-up.
+    const others = requests.filter(({ file }) => !file.endsWith('.pack') || file.endsWith(startPack.file))
+    const files = filesSentBy({ ...site, requests: others }).filter((file) => /^world\/files/.test(file))
     const { file: model, colliders } = sceneOf(site, 'lobby')
     const fetchedAgain = files.filter((file, i) => files.indexOf(file) < i).map((file) => basename(file))
     expect(fetchedAgain.sort()).toEqual([model, colliders].sort())

@@ -3,7 +3,7 @@ import { BoxGeometry } from 'three'
 import { row, slab } from '../fixtures/worlds.ts'
 import { difference, isRed, shareOf } from './support/pictures.ts'
 import { recordFrames } from './support/probe.ts'
-import { entriesOf } from './support/sites.ts'
+import { entriesOf, filesSentBy } from './support/sites.ts'
 import { expect, statesOf, test } from './support/test.ts'
 
 const liveObjects = (page) =>
@@ -154,7 +154,7 @@ test('with no <Physics>, the world streams around the camera and fetches no coll
   const site = await theRow(publish)
   await openApp(site, { physics: false })
   expect(statesOf(await world.travel('z02'))).toEqual({ attached: ['z02'], ready: ['z01', 'z03'] })
-  const files = site.requests.map(({ file }) => basename(file))
+  const files = filesSentBy(site).map((file) => basename(file))
   expect(files).toContain(entriesOf(site).z02.closeup.file)
   expect(files).not.toContain(entriesOf(site).z02.closeup.colliders)
 })

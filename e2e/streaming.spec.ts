@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { idOf, row } from '../fixtures/worlds.ts'
 import { recordFrames } from './support/probe.ts'
-import { entriesOf, holdBack } from './support/sites.ts'
+import { entriesOf, filesSentBy, holdBack, manifestOf, unpacked } from './support/sites.ts'
 import { expect, screenshot, statesOf, test } from './support/test.ts'
 
 const COUNT = 5
@@ -18,8 +18,10 @@ test('all models and images are fetched and decoded in workers, and nothing is d
   expect(await world.walkTo([320, 0, 0], 40)).toBe('arrived')
   expect(statesOf(await world.settled())).toEqual({ attached: ['z04'], ready: ['z03'] })
   const { fetched, decoded, twice } = await page.evaluate(() => window.probe)
-  expect(site.requests.filter(({ file }) => /\.(glbz|jpg)$/.test(file)).length).toBeGreaterThan(COUNT * 3)
-  expect(fetched.filter((url) => !/\.(jsonz?|pack)$/.test(url))).toEqual([])
+  expect(filesSentBy(site).filter((file) => /\.(glbz|jpg)$/.test(file)).length).toBeGreaterThan(COUNT * 3)
+  const { startPack } = manifestOf(site)
+  const byPage = fetched.filter((url) => !url.endsWith(startPack.file)).flatMap((url) => unpacked(site, url))
+  expect(byPage.filter((file) => !/\.(jsonz?|nav)$/.test(file))).toEqual([])
   expect({ decoded, twice }).toEqual({ decoded: 0, twice: 0 })
 })
 
@@ -100,7 +102,9 @@ test('the first step does not wait for large textures, which are sharpened after
   const { shared } = entriesOf(site).z00.closeup
   let release = null
   const released = new Promise((resolve) => (release = () => resolve(false)))
-  site.intercept = (file) => file.endsWith('.jpg') && !(basename(file) in shared) && released
+  const isHeld = (file) => file.endsWith('.jpg') && !(basename(file) in shared)
+  const { startPack } = manifestOf(site)
+  site.intercept = (path) => !path.endsWith(startPack.file) && unpacked(site, path).some(isHeld) && released
   await page.goto(`${site.url}?quality=low&ui=0`)
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
   expect(await world.walkTo([3, 0, 0])).toBe('arrived')

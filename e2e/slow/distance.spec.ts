@@ -4,7 +4,7 @@ import { createModel } from '../../scripts/art/model.ts'
 import { difference, isBlue, isRed, isSky, shareOf } from '../support/pictures.ts'
 import { recordFrames } from '../support/probe.ts'
 import { compareWithReference, EYE } from '../support/reference.ts'
-import { entriesOf } from '../support/sites.ts'
+import { entriesOf, filesSentBy } from '../support/sites.ts'
 import { expect, test } from '../support/test.ts'
 
 test('a row of 20 zones looks whole, with a fraction of its triangles', async ({ page, world, publish }) => {
@@ -54,7 +54,7 @@ test('a mountain beyond the horizon is in the picture, though none of its files 
   expect(await shareOf(picture, isSky)).toBeGreaterThan(0.5)
   expect(zones.mountain).toBeUndefined()
   const { closeup, blockout } = entriesOf(site).mountain
-  expect(site.requests.filter(({ file }) => file.endsWith(closeup.file) || file.endsWith(blockout.file))).toEqual([])
+  expect(filesSentBy(site).filter((file) => file.endsWith(closeup.file) || file.endsWith(blockout.file))).toEqual([])
   await world.open(site, 'quality=low&ui=0&stream=off')
   expect(await difference(picture, await world.picture([30, EYE, 30], [0, 100, -1400]))).toBeLessThan(0.003)
 })

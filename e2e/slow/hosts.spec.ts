@@ -4,7 +4,7 @@ import { unzipSync } from 'node:zlib'
 import { BoxGeometry, SphereGeometry } from 'three'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
 import { siege, siegeScene } from '../support/modes.ts'
-import { actAsItch, filesSentBy } from '../support/sites.ts'
+import { actAsItch, contentsSentBy, filesSentBy, unpacked } from '../support/sites.ts'
 import { expect, seamwalk, statesOf, test, writeFiles } from '../support/test.ts'
 
 const [POLICY, KTX2_POLICY] = readFileSync('docs/deploying.md', 'utf8').match(/(?<=^Content-Security-Policy: ).+/gm)
@@ -54,9 +54,9 @@ test('the viewer works under the documented policy, with Draco and meshopt', asy
   const site = await plainYard(publish)
   sendPolicy(site, () => POLICY)
   await expectViewerToWork({ page, world }, site)
-  const models = filesSentBy(site)
-    .filter((file) => file.endsWith('.glbz'))
-    .map((file) => unzipSync(readFileSync(join(site.folder, 'site', file))))
+  const models = [...contentsSentBy(site)].flatMap(([file, bytes]) =>
+    file.endsWith('.glbz') ? [unzipSync(bytes)] : [],
+  )
   for (const codec of ['KHR_draco_mesh_compression', 'EXT_meshopt_compression'])
     expect(
       models.some((model) => model.includes(codec)),
@@ -82,7 +82,7 @@ for (const [where, policyOf] of [
     const site = await ktx2Yard(publish)
     sendPolicy(site, policyOf)
     await expectViewerToWork({ page, world }, site)
-    expect(site.requests.some(({ file }) => file.endsWith('.ktx2'))).toBe(true)
+    expect(filesSentBy(site).some((file) => file.endsWith('.ktx2'))).toBe(true)
   })
 }
 
@@ -145,7 +145,7 @@ test("a 404 that the browser has cached for ever heals, for each kind of a world
 }) => {
   const site = await ktx2Yard(publish)
   const files = readdirSync(join(site.folder, 'site/world/files'))
-  const kinds = ['.json', '.glbz', '.ktx2', '.wasm', '.js']
+  const kinds = ['.jsonz', '.glbz', '.ktx2', '.wasm', '.js']
   const refused = new Set()
   site.intercept = (path, response) => {
     const file = files.find((each) => path.endsWith(each))
@@ -154,7 +154,8 @@ test("a 404 that the browser has cached for ever heals, for each kind of a world
     return Boolean(response.writeHead(404, { 'Cache-Control': 'max-age=31536000, immutable' }).end())
   }
   await page.goto(`${site.url}?quality=low&ui=0`)
-  const asked = (kind) => site.requests.filter(({ file }) => file.startsWith('world/files/') && file.endsWith(kind))
+  const isOfKind = (path, kind) => unpacked(site, path).some((file) => file.endsWith(kind))
+  const asked = (kind) => site.requests.filter(({ file }) => file.startsWith('world/files/') && isOfKind(file, kind))
   const isHealed = (kind) => new Set(asked(kind).map(({ file }) => file)).size < asked(kind).length
   await expect.poll(() => kinds.filter(isHealed)).toEqual(kinds)
   await page.waitForFunction(() => window.seamwalk.snapshot().ready)

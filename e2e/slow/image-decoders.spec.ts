@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { PlaneGeometry } from 'three'
 import { noisyImage, slab } from '../../fixtures/worlds.ts'
+import { filesSentBy } from '../support/sites.ts'
 import { expect, test } from '../support/test.ts'
 
 const [POLICY] = readFileSync('docs/deploying.md', 'utf8').match(/(?<=^Content-Security-Policy: ).+/m)
@@ -31,7 +32,7 @@ test('the first step waits for no decoder; only the one that is needed comes, al
   expect(await world.walkTo([3, 0, 0])).toBe('arrived')
   release()
   await world.settled()
-  const files = site.requests.map(({ file }) => file)
+  const files = filesSentBy(site)
   expect(files.some((file) => file.endsWith('.jpg'))).toBe(true)
   expect([...new Set(files.flatMap((file) => file.match(/\w+-decoder/) ?? []))]).toEqual(['jpeg-decoder'])
 })

@@ -56,7 +56,9 @@ test('a town built from a kit downloads and uploads each piece and texture once'
   const { c, d } = entriesOf(site)
   const layouts = [c, d].flatMap(layoutOf)
   expect(files).toEqual(expect.arrayContaining(layouts))
-  expect(files.slice(fetchedAtStart).filter((file) => !layouts.includes(file))).toEqual([])
+  // The colliders of all four come in one pack.
+  const colliders = Object.values(entriesOf(site)).map(({ closeup }) => `world/files/${closeup.colliders}`)
+  expect(files.slice(fetchedAtStart).filter((file) => ![...layouts, ...colliders].includes(file))).toEqual([])
   const atEnd = await uploaded()
   expect(atEnd.textureBytes).toBe(atStart.textureBytes)
   expect(atEnd.bufferBytes - atStart.bufferBytes).toBeLessThan(atStart.bufferBytes / 50)

@@ -1,16 +1,34 @@
 import { existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { basename, join, posix } from 'node:path'
 import { inflateSync } from 'node:zlib'
 
 export const manifestOf = ({ folder }, world = 'site/world') =>
   JSON.parse(readFileSync(join(folder, world, 'seamwalk.json'), 'utf8'))
 
-/** The paths of the files that a site has sent, with the start's pack replaced by the files in it. */
-export function filesSentBy(site, world = 'site/world') {
-  const { file: pack, contents } = manifestOf(site, world).startPack
-  const unpacked = (path) => (path.endsWith(pack) ? contents.map(([file]) => path.replace(pack, file)) : path)
-  return site.requests.flatMap(({ file }) => unpacked(file))
+/** The bytes of each file that a site sends for a path, by name: those in it if it is a pack, or else the one. */
+export function filesAt({ folder }, path, world = 'site/world') {
+  const bytes = readFileSync(join(folder, world, 'files', basename(path)))
+  if (!path.endsWith('.pack')) return new Map([[basename(path), bytes]])
+  const all = inflateSync(bytes)
+  let end = all.indexOf('\n') + 1
+  const files = new Map()
+  for (const [file, length] of JSON.parse(all.subarray(0, end))) {
+    files.set(file, all.subarray(end, end + length))
+    end += length
+  }
+  return files
 }
+
+/** A path; or for a pack, the paths that its files would have alone. */
+export const unpacked = (site, path, world) =>
+  path.endsWith('.pack') ? [...filesAt(site, path, world).keys()].map((file) => posix.join(path, '..', file)) : [path]
+
+/** The paths of the files that a site has sent, with each pack replaced by the files in it. */
+export const filesSentBy = (site, world) => site.requests.flatMap(({ file }) => unpacked(site, file, world))
+
+/** The bytes of each of the world's files that a site has sent, by name. */
+export const contentsSentBy = (site, world) =>
+  new Map(site.requests.flatMap(({ file }) => (file.includes('/files/') ? [...filesAt(site, file, world)] : [])))
 
 /** A published site's zones, by id, as its index has them. */
 export function entriesOf(site, world = 'site/world') {

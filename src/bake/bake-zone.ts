@@ -4,6 +4,8 @@ import { boundsOfTrigger, type LightCounts, type Probe, type Start, type ZoneEnt
 import { type Box, footprintOf, isEmpty, minus, moved, union } from '../format/space.ts'
 import { filesOfDetail } from './detail/model-images.ts'
 import { fewerPatches } from './detail/patches.ts'
+import { usesOfDetail } from './pack/file-uses.ts'
+import type { FileUse } from './pack/group-files.ts'
 import type { FileSettings } from './settings.ts'
 import type { PathEnds } from './world/paths.ts'
 import type { SharedGeometryWriter } from './write/shared-geometries.ts'
@@ -39,6 +41,8 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'neighbourLaye
   memory: number
   /** The levels of its clusters and images. Only its models name them. */
   detailFiles: string[]
+  /** Where each of those is needed. */
+  detailUses: FileUse[]
   /** The chunks whose blockouts lack something, for `check`. */
   lost: MeasuredChunk[]
   /** The bounds of the way of each solid that a clip moves, for `check`. */
@@ -100,6 +104,7 @@ export async function bakeZone(
     closeup: closeup.asset,
     ...costWith(closeup.asset, finest),
     detailFiles: [...new Set([closeup, blockout].flatMap((model) => (model ? filesOfDetail(model.detail) : [])))],
+    detailUses: [closeup, blockout].flatMap((model) => (model ? usesOfDetail(model.detail, bounds) : [])),
     draws: closeup.draws,
     inexact: inexact.length > 0 ? { chunks: inexact, draws: closeup.draws } : undefined,
     lost: chunks.filter(({ lost }) => lost.length > 0),

@@ -21,8 +21,10 @@ export function hasHash(bytes: Buffer, hashes: readonly string[]): boolean {
   return hashes.includes(hashOf(bytes)) || hashes.includes(digest(withoutAssetHashes))
 }
 
+export const RECEIPT_FILE = '.seamwalk-files'
+
 function receiptIn(out: string): Target {
-  const path = join(out, '.seamwalk-files')
+  const path = join(out, RECEIPT_FILE)
   return { path, mayReplace: () => !isLink(path), advice: MOVE_IT }
 }
 

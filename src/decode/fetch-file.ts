@@ -71,19 +71,6 @@ export async function readCached(cache: FileCache, file: string): Promise<Bytes 
   return bytes && isHashOf(file, sha256(bytes)) ? bytes : undefined
 }
 
-/** Has `fetchFile` fetch only what is not kept, and keeps that. */
-export function withCache(fetchFile: FileFetcher, cache: FileCache): FileFetcher {
-  return async (url, signal, onBytes) => {
-    const file = fileNameOf(url)
-    const kept = await readCached(cache, file)
-    signal.throwIfAborted()
-    if (kept) return kept
-    const bytes = await fetchFile(url, signal, onBytes)
-    void cache.put(file, bytes)
-    return bytes
-  }
-}
-
 /**
  * Baked files may be cached for ever, and so may a bad copy or a 404. So a file that has failed is fetched past the
  * browser's cache, which replaces the copy there, and then under a new URL, since a CDN ignores a request to reload.

@@ -2,7 +2,7 @@ import 'fake-indexeddb/auto'
 import { IDBFactory } from 'fake-indexeddb'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { digest } from '../bake/file-store.ts'
-import { withCache } from './fetch-file.ts'
+import { createBakedFileFetcher } from './fetch-packed.ts'
 import { FileCache } from './file-cache.ts'
 
 const { signal } = new AbortController()
@@ -39,7 +39,11 @@ test('half of the browser’s quota is left to the app, and a limit of 0 neither
 function fetcherOf(cache) {
   const download = vi.fn(async () => kB(1))
   const file = `${digest(kB(1))}.png`
-  return { download, file, fetchAt: (query) => withCache(download, cache)(`http://host/${file}?${query}`, signal) }
+  return {
+    download,
+    file,
+    fetchAt: (query) => createBakedFileFetcher(download, cache)(`http://host/${file}?${query}`, signal),
+  }
 }
 
 test('a bad copy is fetched again and replaced, and a sound one serves under any signature', async () => {

@@ -5,13 +5,14 @@ import { bytesOfBase64 } from './base64.ts'
 import type { DracoModule } from './decode-draco.ts'
 import { createImageDecoder, type ImageOptions } from './decode-image.ts'
 import { createModelParser } from './decode-model.ts'
-import { type Bytes, createFileFetcher, readCached, withCache } from './fetch-file.ts'
+import { type Bytes, createFileFetcher, readCached } from './fetch-file.ts'
+import { createBakedFileFetcher } from './fetch-packed.ts'
 import { FileCache } from './file-cache.ts'
 import { packColliders } from './pack-colliders.ts'
 import { packModel } from './pack-model.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from './payload.ts'
 
-/** The URL of a baked file, or its bytes, where the page has them from a pack. */
+/** The URL of a baked file, or its bytes, where the page has them from the start's pack. */
 export type FileSource = string | { file: string; bytes: Bytes }
 
 /** What a worker does for the page. An AbortSignal cannot cross threads, so each call has an id to cancel it by. */
@@ -40,7 +41,7 @@ const transferImage = (image: ImagePayload): ImagePayload =>
 export function createDecodeService(draco: Promise<DracoModule>): DecodeService {
   const parseModel = createModelParser(draco)
   const cache = new FileCache()
-  const fetchFile = withCache(createFileFetcher(), cache)
+  const fetchFile = createBakedFileFetcher(createFileFetcher(), cache)
   const decodeImage = createImageDecoder(fetchFile)
   const downloads = new Map<number, AbortController>()
   const received = new Map<string, number>()

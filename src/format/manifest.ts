@@ -1,7 +1,7 @@
 import type { Plane } from './convex.ts'
 import type { BakedEnvironment, EnvironmentFeature, ToneMappingName } from './environment.ts'
 import type { Json } from './json.ts'
-import type { Pack } from './pack.ts'
+import type { Pack, PackIndex } from './pack.ts'
 import type { Site } from './site.ts'
 import { type Box, boxOfPoints, type Vec3 } from './space.ts'
 
@@ -185,6 +185,8 @@ export interface Page {
   regions: Region[]
   /** In a large world, pages list smaller pages, so that the manifest lists few. Not before format 3. */
   pages?: PageRef[]
+  /** For the files of its zones and regions, finer levels included. Not before format 3. */
+  packs?: PackIndex
 }
 
 /** What an id stands for: one zone, or all the cells of a split file. */
@@ -298,6 +300,8 @@ export interface Manifest {
   shaderVariants?: string
   /** Copies of the files that the first step at `start` waits for. Not before format 3. */
   startPack?: Pack
+  /** For the files of its backdrops and scenes. Without it, as before format 3, a world publishes each file as it is. */
+  packs?: PackIndex
   /** The Basis transcoder, in a world that has KTX2 textures. */
   transcoder?: { script: string; wasm: string }
   /** In a world with modes: the file of their code, as one ES module, and their scenes. */

@@ -1,5 +1,6 @@
 import type { Json } from './json.ts'
 import { hashOf } from './names.ts'
+import type { PackIndex } from './pack.ts'
 import type { Vec3 } from './space.ts'
 
 /** A named empty, camera or spawn of a zone. It is also a pose, which `travel` takes. */
@@ -32,6 +33,8 @@ export interface MarkerDirectory {
   properties: [name: string, slots: number[]][]
   /** A file of all the cameras once more, if there are any, since every visit to the viewer asks for them. */
   cameras?: string
+  /** For its slots. */
+  packs: PackIndex
 }
 
 /** All that a selector may leave off the end of a name: tags, and Blender's `.001`. */

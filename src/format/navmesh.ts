@@ -39,6 +39,8 @@ export type NavmeshPage = Record<string, SectorEntry>
 
 export interface SectorEntry {
   tiles: string
+  /** The pack that has that file, if it is in one. */
+  pack?: string
   /** A tile near it, which is the same for all sectors that adjoin. navcat is given places as measured from there. */
   origin: GridPlace
   /** Those that have something solid in it. */

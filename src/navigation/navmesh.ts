@@ -22,7 +22,8 @@ import { type Work, type WorkRunner, wait } from './work.ts'
 export interface NavmeshSource {
   /** The name of its first file. */
   file: string
-  read(file: string): Promise<Uint8Array<ArrayBuffer>>
+  /** Where a `pack` is given, a site has the file only in that. */
+  read(file: string, pack?: string): Promise<Uint8Array<ArrayBuffer>>
   /** Those that are on. Default: those that the world starts with. */
   layers?: readonly string[]
   /** Whether an object is solid, and where it was exported. Default: as it was exported. */
@@ -45,8 +46,8 @@ export interface Sector {
 /** So many sectors that nobody uses keep their tiles. */
 const KEPT_SECTORS = 32
 
-async function readText(source: NavmeshSource, file: string): Promise<string> {
-  return new TextDecoder().decode(await decompress(await source.read(file)))
+async function readText(source: NavmeshSource, file: string, pack?: string): Promise<string> {
+  return new TextDecoder().decode(await decompress(await source.read(file, pack)))
 }
 
 /** A baked navmesh with some layers on. Its pages and its tiles are fetched as they are needed. */
@@ -183,8 +184,8 @@ export class Navmesh {
   }
 
   *#loadTiles(sector: Sector): Work {
-    const { origin, tiles: file } = sector.entry
-    const lines = (yield* wait(readText(this.#source, file))).split('\n')
+    const { origin, tiles: file, pack } = sector.entry
+    const lines = (yield* wait(readText(this.#source, file, pack))).split('\n')
     yield* this.#makeRoom()
     const surface = this.#surfaces.get(keyOf(origin)) ?? new NavSurface(origin, this.index)
     this.#surfaces.set(keyOf(origin), surface)

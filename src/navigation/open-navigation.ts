@@ -1,5 +1,6 @@
 import { FILES_FOLDER, MANIFEST_FILE } from '../format/manifest.ts'
 import { readManifest } from '../format/manifest-file.ts'
+import { readPublished } from '../format/pack.ts'
 import type { Vec3 } from '../format/space.ts'
 import { Navigator } from './navigator.ts'
 import type { Routes } from './types.ts'
@@ -22,7 +23,8 @@ export async function openNavigation(
   const { navmesh } = readManifest(new TextDecoder().decode(await read(MANIFEST_FILE)), MANIFEST_FILE)
   if (!navmesh) throw new Error(NO_NAVMESH)
   const navigator = new Navigator()
-  navigator.open({ file: navmesh, layers, read: async (file) => new Uint8Array(await read(`${FILES_FOLDER}/${file}`)) })
+  const readBaked = (file: string): Promise<Uint8Array> => read(`${FILES_FOLDER}/${file}`)
+  navigator.open({ file: navmesh, layers, read: (file, pack) => readPublished(readBaked, file, pack) })
   const { findRoute, nearestGround, nearestFreeGround, addAgent } = navigator
   const update: HeadlessNavigation['update'] = (seconds, observers) => navigator.update(seconds, observers)
   return { findRoute, nearestGround, nearestFreeGround, addAgent, update, dispose: () => navigator.close() }

@@ -2,6 +2,7 @@ import { deflate } from 'pako'
 import type { AgentSize } from '../../format/body.ts'
 import { boundsOfTrigger } from '../../format/manifest.ts'
 import {
+  boundsOfSector,
   firstTileOf,
   type GridPlace,
   keyOf,
@@ -20,6 +21,8 @@ import type { BakeContext } from '../bake-files.ts'
 import { digest, type FileStore } from '../file-store.ts'
 import { forEachLimited } from '../for-each-limited.ts'
 import { groupBy } from '../group-by.ts'
+import { storedFileUse } from '../pack/file-uses.ts'
+import { writePacks } from '../pack/write-packs.ts'
 import { beginStage } from '../progress.ts'
 import { keepOnly } from '../table.ts'
 import type { LinkedZone } from '../world/neighbours.ts'
@@ -33,6 +36,8 @@ export interface BakedNavmesh {
   /** Its index. */
   file: string
   files: string[]
+  /** What a site has in their place. */
+  published: string[]
   /** How many tiles could not be taken from the cache. */
   tilesBuilt: number
 }
@@ -157,13 +162,18 @@ function writePage(
   page: string,
   members: readonly SectorWithGround[],
   origins: ReadonlyMap<string, GridPlace>,
+  packOf: ReadonlyMap<string, string>,
   { sectors, store }: NavmeshContext['cache'],
 ): string {
   const cached = sectors.get(page) as CachedPage
-  const placed = members.map((baked) => ({ baked, origin: origins.get(keyOf(baked.place)) }))
+  const placed = members.map((baked) => ({
+    baked,
+    origin: origins.get(keyOf(baked.place)),
+    pack: packOf.get(baked.tiles),
+  }))
   const key = digest(JSON.stringify(placed))
   if (cached.written?.key === key) return cached.written.file
-  const entries = placed.map(({ baked, origin }) => [keyOf(baked.place), { ...recordOf(baked, store).entry, origin }])
+  const entries = placed.map(({ baked, ...more }) => [keyOf(baked.place), { ...recordOf(baked, store).entry, ...more }])
   const file = put(Object.fromEntries(entries) satisfies NavmeshPage, store)
   sectors.set(page, { ...cached, written: { key, file } })
   return file
@@ -188,9 +198,15 @@ export async function bakeNavmesh(
     }),
   )
   const origins = originsOf(withGround.map(({ place }) => place))
+  const uses = withGround.map(({ tiles, place }) => {
+    const { min } = boundsOfSector(place, tileSize)
+    return storedFileUse(tiles, store, 'navmesh', pointBox([min[0], 0, min[2]]))
+  })
+  const packed = writePacks(uses, store)
   for (const [page, members] of groupBy(withGround, ({ place }) => keyOf(pageOfSector(place)))) {
-    index.pages[page] = writePage(page, members, origins, context.cache)
+    index.pages[page] = writePage(page, members, origins, packed.packOf, context.cache)
   }
   const file = put(index, store)
-  return { file, files: [file, ...Object.values(index.pages), ...withGround.map(({ tiles }) => tiles)], tilesBuilt }
+  const indexFiles = [file, ...Object.values(index.pages)]
+  return { file, files: indexFiles.concat(packed.files), published: indexFiles.concat(packed.published), tilesBuilt }
 }

@@ -19,12 +19,13 @@ import type { FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import type { Media } from '../media.ts'
 import type { BakedNavmesh } from '../navmesh/bake-navmesh.ts'
+import { packModels } from '../pack/pack-models.ts'
+import { sizeOf, writePack } from '../pack/write-packs.ts'
 import { transcoderPath } from '../read/basis.ts'
 import type { WorldSettings } from '../settings.ts'
 import { distinctVariants, type ShaderVariant, shaderVariantsIn } from '../shader-variants/find-variants.ts'
 import { writeShaderVariants } from '../shader-variants/write-variants.ts'
 import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
-import { writePack } from '../write/write-pack.ts'
 import { filesOf } from './asset-files.ts'
 import type { BakedGroups } from './groups.ts'
 import { layersOf, otherStartsOf } from './layers.ts'
@@ -52,21 +53,28 @@ export interface IndexInput {
   navmesh?: BakedNavmesh
 }
 
-/** Writes the pages, the directory and the markers. Returns the manifest, and every file that the world needs. */
-export function writeIndex(input: IndexInput, store: FileStore): { manifest: Manifest; files: string[] } {
+export interface WrittenIndex {
+  manifest: Manifest
+  /** Every file that the world needs, and the packs that hold some of them. */
+  files: string[]
+  /** Those of them that ship with the manifest: none that is in a pack, or in parts. */
+  published: string[]
+}
+
+/** Writes the packs, the pages, the directory and the markers. */
+export function writeIndex(input: IndexInput, store: FileStore): WrittenIndex {
   const { zones, stacked, regions, groups, settings, media, game } = input
   const ownLights = new Map(input.sources.map(({ source, baked }) => [source.id, ownLightsOf(baked)]))
   const entries = zones.map((zone) => entryOf(zone, media, ownLights.get(zone.source)))
-  const pages = writePages([...entries, ...regions], stacked, store)
+  const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
+  const backdrops = input.sources.flatMap(({ baked }) => baked.backdrop ?? [])
+  const sceneModels = game ? scenes.map(({ closeup, detailFiles }) => ({ asset: closeup, detailFiles })) : []
+  const models = packModels({ zones, regions, others: [...backdrops, ...sceneModels] }, store)
+  const pages = writePages([...entries, ...regions], stacked, models.packsOf, store)
   const directory = writeDirectory(directoryOf(input), store)
   const allMarkers = input.sources.flatMap(({ baked }) => baked.markers)
   const markers = writeMarkers(allMarkers, store)
-  const scenes = input.modeScenes.map(({ baked }) => baked.zones[0])
-  const backdrops = input.sources.flatMap(({ baked }) => baked.backdrop ?? [])
-  const detailFiles = [...zones, ...backdrops, ...(game ? scenes : [])].flatMap((each) => each.detailFiles)
-  const backdropFiles = backdrops.flatMap(({ asset }) => filesOf(asset))
-  const contentFiles = [...listContentFiles(entries, regions, game), ...backdropFiles, ...detailFiles, ...groups.files]
-  const transcoder = contentFiles.some((file) => file.endsWith('.ktx2')) ? writeTranscoder(store) : undefined
+  const transcoder = models.files.some((file) => file.endsWith('.ktx2')) ? writeTranscoder(store) : undefined
   const modeLights = scenes.map(({ lights }) => lights)
 
   const { name, horizon, closeUpRange, exitDelay, memoryMB, cacheMB } = settings
@@ -90,19 +98,17 @@ export function writeIndex(input: IndexInput, store: FileStore): { manifest: Man
         ? backdrops.map(({ id, layer, bounds, asset }) => ({ id, layer, bounds, asset }))
         : undefined,
     shaderVariants: writeShaderVariants(shaderVariantsOfWorld(input, store), store),
+    packs: models.packsOfOthers,
     transcoder,
     game,
   }
   manifest.startPack = writeStartPack(manifest, pages.all, entries, regions, store)
-  const indexFiles = [
-    ...pages.all.map(({ file }) => file),
-    ...directory.files,
-    ...markers.files,
-    ...(input.navmesh?.files ?? []),
-  ]
-  const siteFiles = input.site ? imagesOf(input.site) : []
-  const files = [...contentFiles, ...indexFiles, ...siteFiles, ...Object.values(transcoder ?? {})]
-  return { manifest, files: [...new Set(files.concat(manifest.shaderVariants ?? [], manifest.startPack?.file ?? []))] }
+  const index = [...pages.all.map(({ file }) => file), ...directory.files, ...groups.files]
+  const published = [models, markers, input.navmesh]
+    .flatMap((each) => each?.published ?? [])
+    .concat(index, otherFilesOf(manifest, entries))
+  const files = [models, markers, input.navmesh].flatMap((each) => each?.files ?? []).concat(published)
+  return { manifest, files: [...new Set(files)], published: [...new Set(published)] }
 }
 
 function layersEntryOf({ settings, start, sources, groups }: IndexInput): Manifest['layers'] {
@@ -123,11 +129,15 @@ function writeStartPack(
   const { start, shaderVariants } = manifest
   if (!start) return undefined
   const models = firstStepAssets(start, manifest, zones).flatMap(filesOf)
-  return writePack(
-    pagesAround(start, manifest, pages, regions).concat(shaderVariants ?? [], models),
-    START_PACK_BYTES,
-    store,
-  )
+  const fitting: string[] = []
+  let total = 0
+  for (const file of new Set(pagesAround(start, manifest, pages, regions).concat(shaderVariants ?? [], models))) {
+    const bytes = sizeOf(file, store)
+    if (total + bytes > START_PACK_BYTES) continue
+    fitting.push(file)
+    total += bytes
+  }
+  return writePack(fitting, store)
 }
 
 function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): ShaderVariant[] {
@@ -184,17 +194,17 @@ function directoryOf(input: IndexInput): [string, DirectoryEntry][] {
   return [...entries]
 }
 
-/** Models with their shared files, the rules, music and environments. */
-function listContentFiles(zones: readonly ZoneEntry[], regions: readonly Region[], game: Manifest['game']): string[] {
-  const assets = [
-    ...zones.flatMap((zone) => [zone.closeup, zone.blockout]),
-    ...regions.flatMap(skiesOf).map(({ asset }) => asset),
-    ...(game?.scenes ?? []).map(({ asset }) => asset),
-  ]
-  const rules = game ? [game.rules] : []
-  const music = zones.flatMap(({ ambience }) => ambience?.music ?? [])
-  const environments = zones.flatMap(({ ambience }) => ambience?.environment?.file ?? [])
-  return [...assets.flatMap(filesOf), ...rules, ...music, ...environments]
+/** All that is neither a zone's or a sky's model nor a part of the index. */
+function otherFilesOf(manifest: Manifest, zones: readonly ZoneEntry[]): string[] {
+  const { game, site, transcoder, shaderVariants, startPack } = manifest
+  return [
+    ...zones.flatMap(({ ambience }) => [ambience?.music, ambience?.environment?.file]),
+    ...(site ? imagesOf(site) : []),
+    ...Object.values(transcoder ?? {}),
+    game?.rules,
+    shaderVariants,
+    startPack?.file,
+  ].filter((file) => file !== undefined)
 }
 
 function writeTranscoder(store: FileStore): Manifest['transcoder'] {

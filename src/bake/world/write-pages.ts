@@ -1,4 +1,5 @@
 import type { Page, PageRef, Region, ZoneEntry } from '../../format/manifest.ts'
+import type { PackIndex } from '../../format/pack.ts'
 import { type Box, union } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
 import { writeJson } from '../write/write-json.ts'
@@ -17,11 +18,16 @@ const boxOf = (entry: ZoneEntry | Region): Box =>
   'box' in entry ? entry.box : union([entry.bounds, entry.triggerBounds])
 
 /** Writes zones and regions that lie together into the same page, and so those pages, until few are left. */
-export function writePages(entries: readonly (ZoneEntry | Region)[], stacked: boolean, store: FileStore): WrittenPages {
+export function writePages(
+  entries: readonly (ZoneEntry | Region)[],
+  stacked: boolean,
+  packsOf: (entries: readonly (ZoneEntry | Region)[]) => PackIndex,
+  store: FileStore,
+): WrittenPages {
   const write = (page: Page, bounds: Box): PageRef => ({ file: writeJson(store, page), bounds })
   let top = clustersOf(entries, boxOf, PAGE_ENTRIES, stacked).map(({ bounds, members }) => {
     const zones = members.filter((entry) => 'bounds' in entry)
-    return write({ zones, regions: members.filter((entry) => 'box' in entry) }, bounds)
+    return write({ zones, regions: members.filter((entry) => 'box' in entry), packs: packsOf(members) }, bounds)
   })
   let all = top
   while (top.length > PAGE_ENTRIES) {

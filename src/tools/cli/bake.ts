@@ -2,6 +2,7 @@ import { type BakedWorld, bakeWorld } from '../../bake/bake-world.ts'
 import { printable } from '../../bake/printable.ts'
 import { outputOf, publish } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
+import { describeOutput } from '../host-limits.ts'
 import { createProgress } from '../progress-bar.ts'
 
 export interface WriteOptions {
@@ -15,8 +16,9 @@ export const bakeFor = (source: string, { cache, modes }: WriteOptions): Promise
 
 export async function bake(source: string, options: WriteOptions & { json?: boolean }): Promise<void> {
   const world = await bakeFor(source, options)
-  const notes = await publish(outputOf(world), options.out)
-  const summary = [...summarise(world), ...notes.map(printable)].join('\n')
+  const output = outputOf(world)
+  const notes = await publish(output, options.out)
+  const summary = [...summarise(world), ...notes.map(printable), describeOutput(output, options.out)].join('\n')
   if (!options.json) {
     console.log(summary)
     return

@@ -3,6 +3,7 @@ import { glob } from 'tinyglobby'
 import { printable } from '../../bake/printable.ts'
 import { type OutputFile, outputOf, publish } from '../../bake/publish.ts'
 import { summarise } from '../../bake/summary.ts'
+import { describeOutput } from '../host-limits.ts'
 import { HEADERS } from '../site/headers.ts'
 import { SERVICE_WORKER, serviceWorkerOf } from '../site/offline.ts'
 import { pageOf } from '../site/page.ts'
@@ -24,7 +25,9 @@ export async function build(source: string, options: WriteOptions & { offline?: 
   const text = pageOf(site, options.offline ? { offline: `./${SERVICE_WORKER}` } : {})
   viewer.push({ name: PAGE, text, kind: 'editable' })
   const worker = options.offline ? [await serviceWorkerOf(viewer, world)] : []
-  const notes = await publish([...outputOf(world, WORLD_FOLDER), ...viewer, ...worker, HEADERS], options.out)
+  const output = [...outputOf(world, WORLD_FOLDER), ...viewer, ...worker, HEADERS]
+  const notes = await publish(output, options.out)
   if (site?.picture && !site.url) notes.push(NO_URL)
-  console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`].join('\n'))
+  const size = describeOutput(output, options.out)
+  console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`, size].join('\n'))
 }

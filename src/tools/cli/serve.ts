@@ -7,6 +7,7 @@ import { importRules } from '../../bake/modes/bundle-rules.ts'
 import { printable } from '../../bake/printable.ts'
 import { boundsOfTrigger, FILES_FOLDER, MANIFEST_FILE, type Manifest } from '../../format/manifest.ts'
 import { buildOf, readManifest } from '../../format/manifest-file.ts'
+import { readPublished } from '../../format/pack.ts'
 import { botRoutesOf } from '../../match/rules/bot-routes.ts'
 import { readRulebook } from '../../match/rules/rulebook.ts'
 import type { ServerWorld } from '../../match/server/room.ts'
@@ -41,7 +42,8 @@ async function openWorld(
 /** It reads no file until a bot has to move. */
 function botRoutesOver(navmesh: string, store: string): ServerWorld['findBotRoute'] {
   const navigator = new Navigator()
-  navigator.open({ file: navmesh, read: (file) => readFile(join(store, file)) })
+  const read = (file: string): Promise<Buffer> => readFile(join(store, file))
+  navigator.open({ file: navmesh, read: (file, pack) => readPublished(read, file, pack) })
   return botRoutesOf(async () => navigator, console.error)
 }
 

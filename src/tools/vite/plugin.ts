@@ -11,6 +11,7 @@ import { contentOf, type OutputFile, outputOf, writeBakedFiles } from '../../bak
 import { summarise } from '../../bake/summary.ts'
 import { MANIFEST_FILE } from '../../format/manifest.ts'
 import { LiveWorld } from '../dev-server/live-world.ts'
+import { describeFolder } from '../host-limits.ts'
 import { createProgress } from '../progress-bar.ts'
 import { checkModelsInOutDir, createOutDirLock, outDirsOf, refuseLoss } from './out-dir.ts'
 import { allowsSeveralScripts, preloadTagsOf } from './preload-tags.ts'
@@ -151,9 +152,13 @@ export function seamwalk(options: SeamwalkOptions = {}): Plugin {
       async handler({ dir }, bundle) {
         // A build for a server emits no assets.
         const files = manifest in bundle ? bakedFiles : []
-        await writeBakedFiles(files, resolve(config.root, dir ?? config.build.outDir), createProgress())
-          .catch(withoutStack)
-          .finally(outDirLock.release)
+        const out = resolve(config.root, dir ?? config.build.outDir)
+        try {
+          await writeBakedFiles(files, out, createProgress()).catch(withoutStack)
+          if (manifest in bundle) log(await describeFolder(out))
+        } finally {
+          await outDirLock.release()
+        }
       },
     },
     async closeBundle() {

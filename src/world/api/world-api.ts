@@ -168,8 +168,8 @@ export interface PluginContext {
   setGame(game: RunningGame): () => void
   /** Makes a plugin the one that `world.navigation()` gives. Returns the cancel. */
   setNavigation(navigation: Navigation): () => void
-  /** Fetches a file of the open world, by the name that the bake gave it. It rejects after its third failure. */
-  readFile(name: string): Promise<Uint8Array<ArrayBuffer>>
+  /** Fetches a file of the open world, by the names that the bake gave it and its pack. It rejects after its third failure. */
+  readFile(name: string, pack?: string): Promise<Uint8Array<ArrayBuffer>>
   /** Keeps a mode's scene attached, or with null none. Call it in each frame: it says how far the scene has come. */
   setModeScene(mode: string | null): ModeSceneState
   /** Hides an object and takes its collider away, even if both were merged. The returned cancel only shows it again. */

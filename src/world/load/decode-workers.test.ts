@@ -41,3 +41,24 @@ test('the large buffers of a discarded image leave the page', () => {
   decoders.discard({ mipmaps })
   expect(mipmaps.map(({ data }) => data.length)).toEqual([0, 0, 16])
 })
+
+test('the files of one pack go to one worker, and other files to the least busy', async () => {
+  vi.stubGlobal('navigator', { hardwareConcurrency: 4 })
+  let hired = 0
+  function createWorker() {
+    const { port1, port2 } = new MessageChannel()
+    const number = hired++
+    expose({ model: () => number }, port2)
+    return Object.assign(port1, { terminate: () => port1.close() })
+  }
+  const preloaded = { startFiles: { take: async () => undefined }, workers: new Set() }
+  const decoders = new DecodeWorkers({ urlOf: (file) => `/${file}`, createWorker, preloaded, cacheLimitMB: () => 0 })
+  onTestFinished(() => {
+    decoders.dispose()
+    vi.unstubAllGlobals()
+  })
+  const { signal } = new AbortController()
+  const workersFor = async (files) => new Set(await Promise.all(files.map((file) => decoders.model(file, signal)))).size
+  expect(await workersFor(['a', 'b'])).toBe(2)
+  expect(await workersFor(['p.pack#a', 'p.pack#b', 'p.pack#c'])).toBe(1)
+})

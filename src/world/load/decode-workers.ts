@@ -4,6 +4,7 @@ import type { Ktx2Support } from '../../decode/decode-ktx2.ts'
 import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/payload.ts'
 import type { DecodeService, FileSource } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
+import { hashOf } from '../../format/names.ts'
 import type { Backend } from '../../render/backend.ts'
 import { unlessAborted } from '../../tasks/unless-aborted.ts'
 import { createDefaultWorker, workerCount } from './create-worker.ts'
@@ -172,11 +173,19 @@ export class DecodeWorkers {
     return [...this.#workers].filter(({ calls }) => calls.size > 0)
   }
 
-  #call<Result>(signal: AbortSignal, start: Call<Result>): Promise<Result> {
+  /** All files of one pack go to one worker, which then fetches it once. Others go to the least busy. */
+  #workerFor(source?: FileSource): RunningWorker {
+    const workers = [...this.#workers]
+    if (workers.length === 0) return this.#spawn()
+    if (typeof source === 'string' && source.includes('#'))
+      return workers[hashOf(source.split('#')[0]) % workers.length]
+    return workers.sort((a, b) => a.calls.size - b.calls.size)[0]
+  }
+
+  #call<Result>(signal: AbortSignal, start: Call<Result>, source?: FileSource): Promise<Result> {
     return new Promise((resolve, reject) => {
       signal.throwIfAborted()
-      const [leastBusy] = [...this.#workers].sort((a, b) => a.calls.size - b.calls.size)
-      const running = leastBusy ?? this.#spawn()
+      const running = this.#workerFor(source)
       const { service, calls, lifetime } = running
       const cacheMB = this.#options.cacheLimitMB()
       if (cacheMB !== running.cacheMB) void service.setCacheMB(cacheMB)
@@ -201,7 +210,7 @@ export class DecodeWorkers {
     const { urlOf } = this.#options
     const packed = await unlessAborted(this.#options.preloaded.startFiles.take(file), signal)
     const source = packed ? transfer({ file, bytes: packed }, [packed.buffer]) : urlOf(file)
-    const result = await this.#call(signal, (service, id) => start(service, id, source))
+    const result = await this.#call(signal, (service, id) => start(service, id, source), source)
     this.#receivedBytes?.set(urlOf(file), Infinity)
     return result
   }

@@ -190,8 +190,8 @@ export class LoadedWorld implements TravelWorld {
     })
   }
 
-  async readFile(file: string): Promise<Bytes> {
-    const bytes = await this.readIndex(() => this.#source.readFile(file, this.#lifetime.signal))
+  async readFile(file: string, pack?: string): Promise<Bytes> {
+    const bytes = await this.readIndex(() => this.#source.readFile(file, this.#lifetime.signal, pack))
     if (!bytes) throw new Error('The world was closed.')
     return bytes
   }

@@ -1,10 +1,13 @@
-import { type Bytes, createFileFetcher, withCache } from '../../decode/fetch-file.ts'
+import { type Bytes, createFileFetcher } from '../../decode/fetch-file.ts'
+import { createBakedFileFetcher } from '../../decode/fetch-packed.ts'
 import { decodeJson } from '../../format/compression.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import { readManifest } from '../../format/manifest-file.ts'
+import type { PackIndex } from '../../format/pack.ts'
 import { fileUrlOf, withoutQuery } from '../../format/urls.ts'
 import { hasLasted, type Retrier } from '../../tasks/retry.ts'
 import { cacheMBOf } from './cache-size.ts'
+import { PackTable } from './pack-table.ts'
 import { fetchManifestText, type StartFiles } from './start-files.ts'
 
 /** A baked world on its server: it fetches the manifest, and follows it to each new deployment. */
@@ -13,10 +16,11 @@ export interface ManifestSource {
   readonly opened: Promise<void>
   /** Why the first manifest has not loaded, after several failures in a row. */
   readonly failure: Error | null
+  /** For a file in a pack, it is the pack's, with the file's name as its fragment. */
   urlOf(file: string): string
   /** The most that is kept between visits. */
   cacheMB(): number
-  readFile(file: string, signal: AbortSignal): Promise<Bytes>
+  readFile(file: string, signal: AbortSignal, pack?: string): Promise<Bytes>
   readJson(file: string, signal: AbortSignal): Promise<unknown>
   /** Asks whether the world has been baked again. If the request fails, the current manifest stays in use. */
   checkForUpdate(): void
@@ -37,7 +41,8 @@ export function openManifestSource(
   { signal, retrier, startFiles, cacheMB: chosenMB, onManifest, onFailure }: ManifestSourceOptions,
 ): ManifestSource {
   const fetchFile = createFileFetcher()
-  let latest: { text: string; manifest: Manifest } | null = null
+  const readIndexFile = createBakedFileFetcher(fetchIndexFile, startFiles.cache)
+  let latest: { text: string; manifest: Manifest; packs: PackTable } | null = null
   let failure: Error | null = null
   let lastCheck = Promise.resolve()
   let isCheckQueued = false
@@ -52,9 +57,10 @@ export function openManifestSource(
     firstTry = null
     const text = await answer
     if (text === latest?.text || signal.aborted) return
-    latest = { text, manifest: readManifest(text, withoutQuery(url)) }
+    const manifest = readManifest(text, withoutQuery(url))
+    latest = { text, manifest, packs: new PackTable(manifest) }
     failure = null
-    onManifest(latest.manifest)
+    onManifest(manifest)
   }
 
   /** One check runs at a time, so that an older answer cannot overtake a newer. */
@@ -91,12 +97,25 @@ export function openManifestSource(
     hasTriedBase = true
   }
 
-  async function readFile(file: string, abort: AbortSignal): Promise<Bytes> {
+  async function readFile(file: string, abort: AbortSignal, pack = latest?.packs.packOf(file)): Promise<Bytes> {
     const { cache } = startFiles
     cache.limitMB = cacheMB()
     const packed = await startFiles.take(file)
     if (packed) void cache.put(file, packed)
-    return packed ?? (await withCache(fetchIndexFile, cache)(file, abort))
+    return packed ?? (await readIndexFile(pack ? `${pack}#${file}` : file, abort))
+  }
+
+  /** Each file of the index says which packs hold the files that it leads to. */
+  async function readJson(file: string, abort: AbortSignal): Promise<unknown> {
+    const table = latest?.packs
+    const json = (await decodeJson(await readFile(file, abort))) as { packs?: PackIndex }
+    table?.add(json.packs)
+    return json
+  }
+
+  function urlOf(file: string): string {
+    const pack = latest?.packs.packOf(file)
+    return pack ? `${fileUrlOf(base, pack)}#${file}` : fileUrlOf(base, file)
   }
 
   async function open(): Promise<void> {
@@ -117,10 +136,10 @@ export function openManifestSource(
     get failure() {
       return failure
     },
-    urlOf: (file) => fileUrlOf(base, file),
+    urlOf,
     cacheMB,
     readFile,
-    readJson: async (file, abort) => decodeJson(await readFile(file, abort)),
+    readJson,
     checkForUpdate,
   }
 }

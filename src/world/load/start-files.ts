@@ -1,6 +1,5 @@
 import { type Bytes, createFileFetcher, download } from '../../decode/fetch-file.ts'
 import { FileCache } from '../../decode/file-cache.ts'
-import { decompress } from '../../format/compression.ts'
 import { readManifest } from '../../format/manifest-file.ts'
 import { filesInPack, type Pack } from '../../format/pack.ts'
 import { fileUrlOf } from '../../format/urls.ts'
@@ -15,7 +14,7 @@ function isMostlyKept({ contents }: Pack, kept: ReadonlySet<unknown>): boolean {
 }
 
 /**
- * Fetches a world's manifest, and then the pack of its start. Each file in the pack is also published alone, so a pack
+ * Fetches a world's manifest, and then the pack of its start. The pack holds only copies, so a pack
  * that fails or is given up is no error: its files are then fetched as all others are. They are kept singly too, so
  * that a later visit finds them wherever it starts.
  */
@@ -78,6 +77,6 @@ export class StartFiles {
     const stream = await createFileFetcher()(fileUrlOf(manifestUrl, startPack.file), signal, (count) => {
       this.#bytesReceived = count
     })
-    return filesInPack(startPack, await decompress(stream, 'deflate'))
+    return filesInPack(stream)
   }
 }

@@ -62,7 +62,7 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     },
     setGame: (game) => setGame(parts, game),
     setNavigation: parts.navigation.set,
-    readFile: (name) => travel.current.readFile(name),
+    readFile: (name, pack) => travel.current.readFile(name, pack),
     setModeScene: (mode) => setModeScene(travel.current, mode),
     removeObject: (zone, object) => removeObject(world, physics, zone as BuiltZone, object),
     setStatus: (status) => store.setState(status),

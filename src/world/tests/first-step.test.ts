@@ -90,7 +90,10 @@ test('the first step takes two requests, the manifest and one pack, which holds 
   const packed = startPack.contents.map(([file]) => file)
   expect(site.requests.filter((file) => packed.includes(file))).toEqual([])
   expect(['a', 'lamp', 'b', 'far'].filter((id) => packed.includes(zoneOf(baked, id).closeup.file))).toEqual(['a'])
-  expect(startPack.bytes).toBeLessThan(startPack.contents.reduce((sum, [, bytes]) => sum + bytes, 0))
+  // Each file is compressed already, so the pack adds only its name to it.
+  expect(startPack.bytes).toBeLessThan(
+    startPack.contents.reduce((sum, [file, bytes]) => sum + file.length * 2 + bytes, 0),
+  )
 })
 
 test.each([
@@ -100,7 +103,7 @@ test.each([
   ['never comes, and the start is a place', { start: [80, 0, 0] }, () => new Promise(() => {})],
 ])('a world opens with no error if its pack %s', async (_, options, answer) => {
   const site = siteOf(await town(), { hasPack: true })
-  site.intercept = (file) => file.endsWith('.pack') && answer()
+  site.intercept = (file) => file === site.baked.manifest.startPack.file && answer()
   const page = await openWorld(site, { with: 'player', ...options })
   const errors = []
   page.world.on('error', ({ error }) => errors.push(error))

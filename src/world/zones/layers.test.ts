@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { bake, ground, project } from '../../../fixtures/bake.ts'
-import { openWorld, siteOf } from '../../../fixtures/headless.ts'
+import { filesSentBy, openWorld, siteOf } from '../../../fixtures/headless.ts'
 import { createModel } from '../../../scripts/art/model.ts'
 import { filesOf } from '../../bake/world/asset-files.ts'
 import { skiesOf } from '../../format/layers.ts'
@@ -185,7 +185,7 @@ test('an app starts with other layers, at their spawn, and fetches nothing of th
     page.world.store.subscribe(({ layers }) => expect(layers).not.toContain('peace'))
     const { player } = await page.settled()
     expect([player.position[0], drawn(page).layers]).toEqual([-5, ['war']])
-    const fetched = [...page.site.requests, ...baked.manifest.startPack.contents.map(([file]) => file)]
+    const fetched = await filesSentBy(page.site, [...page.site.requests, baked.manifest.startPack.file])
     expect(fetched.filter((file) => filesOfLayer(baked, 'peace').includes(file))).toEqual([])
     page.world.dispose()
   }
