@@ -21,7 +21,7 @@ const PACK_LIMITS = {
   sharedSolid: { kB: 64, togetherKB: 256, metres: 512 },
   level: { kB: 256, metres: 512 },
   image: { kB: 160, metres: 512 },
-  sky: { kB: 96, togetherKB: 1024, metres: 512 },
+  sky: { kB: 192, togetherKB: 1024, metres: 256 },
   navmesh: { kB: 128, metres: 512 },
   /** They are text, which a pack shrinks to a tenth. */
   markers: { kB: 512, metres: 0 },
