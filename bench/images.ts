@@ -28,13 +28,16 @@ async function psnrOf(ktx2: Uint8Array, { data: truth }: Pixels): Promise<number
   return 10 * Math.log10(255 ** 2 / (squares / (data.length * 0.75)))
 }
 
-/** One file with a square for each image. */
-function postersOf(images: readonly Buffer[], isColour = (_index: number): boolean => true): ModelBuilder {
+/** One file of `count` squares, each with a material of its own, which take the images in turn. */
+function postersOf(images: readonly Buffer[], count: number, isColour = (_index: number): boolean => true): ModelBuilder {
   const model = createModel()
   model.box('Ground', [40, 1, 40], [16, -0.5, 16])
-  for (const [i, image] of images.entries()) {
-    const material = model.material('#fff', image).setName(`Poster ${i}`)
-    if (!isColour(i)) material.setNormalTexture(material.getBaseColorTexture()).setBaseColorTexture(null)
+  const textures = images.map((image) => model.document.createTexture().setImage(image).setMimeType('image/jpeg'))
+  for (let i = 0; i < count; i++) {
+    const material = model.document.createMaterial(`Poster ${i}`)
+    const texture = textures[i % textures.length]
+    if (isColour(i)) material.setBaseColorTexture(texture)
+    else material.setNormalTexture(texture)
     model.add(`Poster ${i}`, model.mesh(new PlaneGeometry(), material), { at: [i % 32, 1, Math.floor(i / 32)] })
   }
   return model
@@ -53,7 +56,7 @@ async function bakeCold(name: string, model: ModelBuilder, textures: string): Pr
 export async function encoding(side?: number): Promise<Row[]> {
   const sources = await heavyImages(0, side)
   const isColour = (index: number): boolean => index < 3
-  const { seconds, peakMB } = await bakeCold('encoding', postersOf(sources, isColour), 'ktx2')
+  const { seconds, peakMB } = await bakeCold('encoding', postersOf(sources, 4, isColour), 'ktx2')
   const baked = bakedImagesIn(join(OUT, 'encoding/cache'))
   const rows: Row[] = []
   let slowSeconds = 0
@@ -92,8 +95,9 @@ function bakedImagesIn(folder: string): Buffer[] {
 export async function manyImages(few = FEW_IMAGES): Promise<Row[]> {
   const sources: Buffer[] = []
   for (let i = 0; i < 10 * few; i++) sources.push(await photo(i, [150, 130, 110], 110, 256))
-  const small = await bakeCold('few-images', postersOf(sources.slice(0, few)), 'keep')
-  const large = await bakeCold('many-images', postersOf(sources), 'keep')
+  const small = await bakeCold('few-images', postersOf(sources.slice(0, few), few), 'keep')
+  const shared = await bakeCold('shared-images', postersOf(sources.slice(0, few), 10 * few), 'keep')
+  const large = await bakeCold('many-images', postersOf(sources, 10 * few), 'keep')
   const what = `${10 * few} images of 256 px in one file, against ${few}`
   return [
     {
@@ -104,9 +108,9 @@ export async function manyImages(few = FEW_IMAGES): Promise<Row[]> {
     },
     {
       what: `${what}: peak memory`,
-      figure: `${large.peakMB.toFixed(0)} MB, against ${small.peakMB.toFixed(0)} MB`,
-      target: 'within 1.5 times',
-      holds: large.peakMB <= 1.5 * small.peakMB,
+      figure: `${large.peakMB.toFixed(0)} MB, against ${shared.peakMB.toFixed(0)} MB with as many materials, and ${small.peakMB.toFixed(0)} MB with a tenth`,
+      target: 'within 1.5 times, with as many materials',
+      holds: large.peakMB <= 1.5 * shared.peakMB,
     },
   ]
 }
