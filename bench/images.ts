@@ -11,7 +11,7 @@ import { heavyImages, photo } from './worlds.ts'
 
 const FEW_IMAGES = 100
 
-/** What Seamwalk 0.3 gave the encoder. */
+/** The bake's settings, but for the two that save time. */
 const slowSettings = (isColour: boolean): EncoderSettings => ({
   isUASTC: !isColour,
   needSupercompression: !isColour,
@@ -29,7 +29,11 @@ async function psnrOf(ktx2: Uint8Array, { data: truth }: Pixels): Promise<number
 }
 
 /** One file of `count` squares, each with a material of its own, which take the images in turn. */
-function postersOf(images: readonly Buffer[], count: number, isColour = (_index: number): boolean => true): ModelBuilder {
+function postersOf(
+  images: readonly Buffer[],
+  count: number,
+  isColour = (_index: number): boolean => true,
+): ModelBuilder {
   const model = createModel()
   model.box('Ground', [40, 1, 40], [16, -0.5, 16])
   const textures = images.map((image) => model.document.createTexture().setImage(image).setMimeType('image/jpeg'))

@@ -9,6 +9,7 @@ import { draws } from './draws.ts'
 import { firstStep } from './first-step.ts'
 import { gaps } from './gaps.ts'
 import { bake, type Row, SITE } from './harness.ts'
+import { images } from './images.ts'
 import { instancing } from './instancing.ts'
 import { island } from './island.ts'
 import { ktx2, memory } from './memory.ts'
@@ -43,6 +44,7 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   dracoSize,
   packs,
   ktx2,
+  images,
   baking,
   instancing,
   size,
