@@ -1,7 +1,6 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { deflate } from 'pako'
-import { FORMAT_VERSION } from '../../format/manifest.ts'
 import {
   PACK_EXTENSION,
   PARTS_EXTENSION,
@@ -13,7 +12,7 @@ import {
 import { BakeError } from '../bake-error.ts'
 import { digest, type FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
-import { writeAtomically } from '../write-file.ts'
+import { writeOnce } from '../write/write-once.ts'
 import { type FileUse, groupFiles, mergeUses } from './group-files.ts'
 
 /** Cloudflare Pages takes no larger file. */
@@ -64,23 +63,13 @@ function writeParts(file: string, store: FileStore): string[] {
   return [store.put(JSON.stringify(parts), PARTS_EXTENSION), ...parts]
 }
 
-/** What `write` makes of `files`. They are not read if an earlier bake has done the same. */
-function writeOnce(files: readonly string[], store: FileStore, write: () => string[]): string[] {
-  const memo = join(store.folder, `${digest(`${FORMAT_VERSION} ${files.join()}`)}-pack.memo`)
-  const known = existsSync(memo) ? readFileSync(memo, 'utf8').split(' ') : null
-  if (known?.every((file) => file !== '' && store.has(file))) return known
-  const written = write()
-  writeAtomically(memo, written.join(' '))
-  return written
-}
-
 /** Packs the small files that are needed together, and splits those that are too large for a host. */
 export function writePacks(allUses: Iterable<FileUse>, store: FileStore): PackedFiles {
   const uses = mergeUses(allUses)
   const packOf = new Map<string, string>()
   const written: string[] = []
   function add(files: string[], write: () => string[]): void {
-    const results = writeOnce(files, store, write)
+    const results = writeOnce(files.join(), store, write)
     for (const file of files) packOf.set(file, results[0])
     written.push(...results)
   }
