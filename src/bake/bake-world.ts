@@ -147,7 +147,7 @@ async function partialWorldOf(
   const game = modes && (await bakeGame(modes, modeScenes, cache.store))
   const zones = linkZones(sources.flatMap(({ baked }) => baked.zones).sort(byId))
   const start = await findStart(sources, zones, settings, cache)
-  const noDistance = { stacked: false, regions: [], groups: { roots: new Map(), files: [] } }
+  const noDistance = { stacked: false, regions: [], groups: { roots: new Map(), trees: new Map(), files: [] } }
   const { manifest, files } = writeIndex(
     { zones, start, ...noDistance, sources, modeScenes, settings, media, site, game: game?.entry },
     cache.store,
@@ -159,10 +159,10 @@ async function bakeSharedParts(
   { sources, zones, settings }: Pick<IndexInput, 'sources' | 'zones' | 'settings'>,
   context: BakeContext,
 ): Promise<{ shared: SharedParts; facesCaptured: number }> {
+  const groups = await bakeGroups(zones, context)
   // A skybox shows what is far off on the map, so groups serve a stacked world instead.
   const stacked = areStacked(zones, settings.horizon)
-  const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, settings.horizon, context)
-  const groups = await bakeGroups(zones, context)
+  const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, groups, settings.horizon, context)
   const { navigation, layers } = settings
   const navmesh = navigation ? await bakeNavmesh(zones, { agent: agentSizeOf(navigation), layers }, context) : undefined
   const start = await findStart(sources, zones, settings, context.cache, navmesh?.file)

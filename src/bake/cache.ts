@@ -10,7 +10,7 @@ import type { Survey } from './survey-file.ts'
 import { sweepCache } from './sweep-cache.ts'
 import { Table } from './table.ts'
 import { filesOf } from './world/asset-files.ts'
-import type { SkyCache } from './world/sky-cache.ts'
+import type { CachedSky } from './world/sky-cache.ts'
 
 /**
  * What one bake of a source leaves for the next. Each map is a `Table`, which is written as it changes, so a bake that
@@ -25,8 +25,8 @@ export interface Cache {
   surveys: Map<string, Survey>
   /** By source id. `key` covers all that the result depends on. */
   results: Map<string, { key: string; baked: BakedFile }>
-  /** By layer. */
-  skies: Map<string | undefined, SkyCache>
+  /** By region and layer. */
+  skies: Map<string, CachedSky>
   /** By all that a group depends on. */
   groups: Map<string, BakedGroup>
   /** The navmesh's, by the place of their page. */
@@ -53,7 +53,8 @@ const filesOfResult = ({ zones, backdrop, pendingImages, imageRecords }: BakedFi
     ...[zone.captureMesh, zone.movableSolids].flatMap((file) => file ?? []),
   ]),
 ]
-const filesOfSky = ({ asset, faces }: SkyCache['skies'][string]): string[] => [
+const filesOfSky = ({ asset, faces, zones }: CachedSky): string[] => [
+  zones,
   ...filesOf(asset),
   ...faces.flatMap(({ depth }) => depth ?? []),
 ]
@@ -96,7 +97,7 @@ export function openCache(root: string, source: string): Cache {
     records,
     surveys: open('surveys', ({ outline }) => [outline.file]),
     results: open('results', ({ baked }) => filesOfResult(baked)),
-    skies: open('skies', ({ skies }) => Object.values(skies).flatMap(filesOfSky)),
+    skies: open('skies', filesOfSky),
     groups: open('groups', filesOfGroup),
     sectors: open('sectors', filesOfPage),
     starts: open('starts', () => []),

@@ -1,5 +1,5 @@
 /** The steps of a bake that can take long, in their order. */
-export type BakeStage = 'reading' | 'images' | 'baking' | 'skybox' | 'groups' | 'navmesh' | 'writing'
+export type BakeStage = 'reading' | 'images' | 'baking' | 'groups' | 'skybox' | 'navmesh' | 'writing'
 
 export type OnProgress = (stage: BakeStage, done: number, total: number) => void
 

@@ -8,6 +8,7 @@ import { type DracoModule, decodeDraco } from './decode-draco.ts'
 import { lightmaps } from './lightmaps.ts'
 import { sharingMaterialsWithInstances } from './loaders.ts'
 import { imageStub } from './pack-materials.ts'
+import { unpackSky } from './unpack-sky.ts'
 
 const imageLoader = { load: (file: string, onLoad: (texture: Texture) => void): void => onLoad(imageStub(file)) }
 
@@ -53,6 +54,7 @@ export function createModelParser(draco: Promise<DracoModule>): (bytes: ArrayBuf
     const gltf = await loader.parseAsync(bytes, '')
     const meshes = gltf.scene.getObjectsByProperty('isMesh', true) as Mesh[]
     for (const geometry of new Set(meshes.map((mesh) => mesh.geometry))) snapPositions(geometry)
+    meshes.forEach(unpackSky)
     return gltf
   }
 }

@@ -9,6 +9,8 @@ export interface DistantView {
   region: Region | null
   groups?: readonly Group[]
   zones: ReadonlySet<string>
+  /** Where blockouts stand in for a skybox: those of `zones` that it would have left out. The others stay blockouts. */
+  near?: ReadonlySet<string>
 }
 
 /** An observer keeps a region until it leaves this area, so that walking to and fro on a region's border loads nothing. */
@@ -31,6 +33,20 @@ export function zonesNear(
     for (const neighbour of zone.neighbours) near.add(neighbour)
   }
   return near
+}
+
+/** How far from a region's area its view draws zones one by one. */
+export const reachOf = (region: Region | null, horizon: number): number => (region?.drawsAll ? Infinity : horizon)
+
+/** The view of an observer who has `region`, or else of one at `position`. `zones` must have all that are within reach. */
+export function viewFrom(
+  region: Region | null,
+  position: Vec3,
+  horizon: number,
+  zones: readonly Pick<ZoneEntry, 'id' | 'bounds' | 'triggerBounds' | 'neighbours'>[],
+): DistantView {
+  const near = zonesNear(region ? areaOf(region) : pointBox(position), horizon, zones)
+  return region?.drawsAll ? { region, zones: new Set(zones.map(({ id }) => id)), near } : { region, zones: near }
 }
 
 /** The smallest region around `position`. Outside all of them, an observer keeps the one it had. */

@@ -1,3 +1,4 @@
+import type { FaceRows } from './cube.ts'
 import type { ModelDetail } from './detail.ts'
 import type { Json } from './json.ts'
 import type { Box } from './space.ts'
@@ -96,6 +97,8 @@ export interface BakedMaterial {
   shader?: 'blockout' | 'sky' | 'backdrop'
   /** Set on a layer's sheet of a skybox. */
   isInFront?: true
+  /** Set on a face of a skybox, whose positions are then columns, rows and encoded depths. Not before format 3. */
+  face?: FaceRows
   ground?: BakedGround
   tracks?: PropertyTrack[]
 }

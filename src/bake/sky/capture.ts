@@ -1,97 +1,29 @@
-import { deserialize, serialize } from 'node:v8'
-import { deflateSync, inflateSync } from 'node:zlib'
 import sharp from 'sharp'
-import { type Box, boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
-import { type CaptureMesh, parseCaptureMesh } from '../blockout/capture-mesh.ts'
+import { FACE_SIZE } from '../../format/cube.ts'
+import { widthOf } from '../../format/space.ts'
 import type { FileStore } from '../file-store.ts'
-import { type Geometry, vertexCount } from '../mesh/geometry.ts'
 import type { SharedFile } from '../write/store-model.ts'
-import { type CubeFace, FACE_SIZE } from './cube.ts'
 import { depthMeshOf } from './depth-mesh.ts'
+import { distanceFromEye, isNear, readCaptureMesh, readParts, texelAt } from './distant-parts.ts'
+import { depthRowsOf, type FaceCamera, writeDepth } from './face-depth.ts'
 import { type FaceImage, faceImageOf } from './face-image.ts'
-import { clear, createRaster, draw, mayShow } from './raster.ts'
-
-/** A zone as the skybox sees it. */
-export interface DistantZone {
-  number: number
-  captureMesh: string
-  bounds: Box
-  /** In a layer's sheet, a zone of no layer is not shown, and only hides what is behind it. */
-  isOccluder?: true
-}
+import { clear, createRaster, draw, openRows } from './raster.ts'
 
 /** One face of a skybox. Each has files of its own, so that a changed zone costs only the faces that show it. */
 export interface FaceCapture {
-  /** The distant zones that show in it, or hide something that would, by number. */
-  shown: Int32Array
   image: SharedFile | null
   /** A file of its `FaceDepth`. */
   depth: string | null
 }
 
-/**
- * A face's depth mesh, and its rows of inverse depth, against which a later bake can tell whether a new zone would
- * show.
- */
-interface FaceDepth {
-  top: number
-  /** Deflated 32-bit floats. */
-  inverseDepth: Uint8Array
-  depthMesh: Geometry
-}
-
-/** A face, and where it is seen from: `eye`, and up to `radius` around it. */
-export interface FaceCamera {
-  store: FileStore
-  face: CubeFace
-  eye: Vec3
-  radius: number
+/** Files of the largest parts of the world. */
+export interface SkyScene {
+  shown: string
+  /** For a layer's sheet: the zones of no layer, which only hide what is behind them. */
+  occluders?: string
 }
 
 const raster = createRaster()
-/** Capture meshes are named by content, so a thread may keep them from task to task, up to this many bytes. */
-const captureMeshes = { byFile: new Map<string, CaptureMesh>(), bytes: 0, most: 512 * 2 ** 20 }
-
-function captureMeshOf(store: FileStore, file: string): CaptureMesh {
-  const known = captureMeshes.byFile.get(file)
-  if (known) return known
-  if (captureMeshes.bytes > captureMeshes.most) {
-    captureMeshes.byFile.clear()
-    captureMeshes.bytes = 0
-  }
-  const bytes = store.get(file)
-  const mesh = parseCaptureMesh(bytes)
-  captureMeshes.byFile.set(file, mesh)
-  captureMeshes.bytes += bytes.length
-  return mesh
-}
-
-export const readDepth = (store: FileStore, file: string): FaceDepth => deserialize(store.get(file))
-
-/** Whether any of the `added` zones would show in a face that was captured without them. */
-export function wouldShow(
-  { store, face, eye }: FaceCamera,
-  { depth, shown }: FaceCapture,
-  added: readonly DistantZone[],
-): boolean {
-  clear(raster)
-  const ahead = added.filter(
-    ({ bounds, isOccluder }) => (!isOccluder || shown.length > 0) && mayShow(raster, face, eye, bounds),
-  )
-  if (ahead.length > 0 && depth) {
-    const { top, inverseDepth } = readDepth(store, depth)
-    const bytes = inflateSync(inverseDepth)
-    new Uint8Array(raster.inverseDepth.buffer).set(bytes, top * FACE_SIZE * 4)
-    raster.top = top
-    raster.bottom = top + bytes.length / (FACE_SIZE * 4)
-  }
-  for (const { captureMesh, bounds } of ahead) {
-    if (!mayShow(raster, face, eye, bounds)) continue
-    const showed = draw(raster, face, eye, captureMeshOf(store, captureMesh), 0)
-    if (showed) return true
-  }
-  return false
-}
 
 /** The three layers lie side by side. */
 async function writeImage(store: FileStore, { layers, rows }: FaceImage): Promise<SharedFile> {
@@ -107,83 +39,52 @@ async function writeImage(store: FileStore, { layers, rows }: FaceImage): Promis
   return { file: store.put(image, 'png'), bytes: image.length, memory: pixels.length }
 }
 
-/** Coordinates are multiplied by depth, and divided again for each fragment: that projects the image from the eye. */
-function projectOnto(depthMesh: Geometry, { top, rows }: FaceImage): Geometry {
-  const { POSITION, _TEXEL } = depthMesh.attributes
-  const count = vertexCount(depthMesh)
-  const values = new Float32Array(count * 3)
-  for (let i = 0; i < values.length; i += 3) {
-    const [x, y, depth] = _TEXEL.values.subarray(i, i + 3)
-    values.set([(x / FACE_SIZE) * depth, ((y - top) / rows) * depth, depth], i)
-  }
-  // A textured glTF primitive must have texture coordinates, though the shader reads the projected ones.
-  const TEXCOORD_0 = { size: 2, values: new Float32Array(count * 2) }
-  return { indices: depthMesh.indices, attributes: { POSITION, TEXCOORD_0, _PROJECTED: { values, size: 3 } } }
-}
-
-/** Those that may show in a face, the nearest first, so that most of what is hidden is never read. */
-function nearestFirst({ face, eye }: FaceCamera, zones: readonly DistantZone[]): DistantZone[] {
-  const at = pointBox(eye)
-  return zones
-    .filter(({ bounds }) => mayShow(raster, face, eye, bounds))
-    .map((zone) => ({ zone, away: boxDistance(at, zone.bounds) }))
-    .sort((a, b) => a.away - b.away || (a.zone.captureMesh < b.zone.captureMesh ? -1 : 1))
-    .map(({ zone }) => zone)
-}
-
-/** A texel is given its zone's index in `zones`, plus `firstIndex`. */
-function drawAll({ store, face, eye }: FaceCamera, zones: readonly DistantZone[], firstIndex: number): void {
-  for (const [i, { bounds, captureMesh }] of zones.entries()) {
-    if (mayShow(raster, face, eye, bounds)) draw(raster, face, eye, captureMeshOf(store, captureMesh), firstIndex + i)
+/**
+ * Draws the distant parts in a file, the nearest first, so that most of what is hidden is never read. A group serves
+ * for its zones where its error is under a texel. Each mesh is added to `drawn`, and its texels get its index there.
+ */
+function drawParts(camera: FaceCamera, file: string, drawn: string[]): void {
+  const { store, face, eye } = camera
+  const parts = readParts(store, file).map((part) => ({ part, distance: distanceFromEye(camera, part) }))
+  for (const { part, distance } of parts.sort((a, b) => a.distance - b.distance)) {
+    const isLeftOut = isNear(camera, part)
+    const rows = isLeftOut && 'id' in part ? null : openRows(raster, face, eye, part.bounds)
+    if (!rows) continue
+    if ('parts' in part && (isLeftOut || part.error > texelAt(distance))) drawParts(camera, part.parts, drawn)
+    else draw(raster, face, eye, readCaptureMesh(store, part.captureMesh), drawn.push(part.captureMesh) - 1, rows)
   }
 }
 
-/** Clears the texels that `occluders` hide, and adds the numbers of those that did to `shown`. */
-function eraseHidden(
-  camera: FaceCamera,
-  occluders: readonly DistantZone[],
-  firstIndex: number,
-  shown: Set<number>,
-): void {
-  const { inverseDepth, mesh } = raster
+/** Draws only where something is drawn already. */
+function drawOccluders(camera: FaceCamera, file: string, drawn: string[]): void {
+  const { inverseDepth } = raster
   // Nothing can be drawn on a texel that is infinitely near, so an occluder is read only where it may hide something.
   for (let i = 0; i < inverseDepth.length; i++) inverseDepth[i] ||= Infinity
-  const ahead = nearestFirst(camera, occluders)
-  drawAll(camera, ahead, firstIndex)
-  for (let i = 0; i < inverseDepth.length; i++) {
-    if (inverseDepth[i] === Infinity) inverseDepth[i] = 0
-    if (inverseDepth[i] === 0 || mesh[i] < firstIndex) continue
-    shown.add(ahead[mesh[i] - firstIndex].number)
-    inverseDepth[i] = 0
-  }
+  drawParts(camera, file, drawn)
+  for (let i = 0; i < inverseDepth.length; i++) if (inverseDepth[i] === Infinity) inverseDepth[i] = 0
 }
 
-export async function capture(camera: FaceCamera, beyond: readonly DistantZone[]): Promise<FaceCapture> {
-  const { store, face, eye, radius } = camera
+/** Clears the texels of the meshes from `first` on. */
+function eraseFrom(first: number): void {
+  const { inverseDepth, mesh, top, bottom } = raster
+  for (let i = top * FACE_SIZE; i < bottom * FACE_SIZE; i++) if (mesh[i] >= first) inverseDepth[i] = 0
+}
+
+export async function capture(camera: FaceCamera, { shown, occluders }: SkyScene): Promise<FaceCapture> {
+  const { store, face, eye, area } = camera
+  const drawn: string[] = []
   clear(raster)
-  const far = nearestFirst(
-    camera,
-    beyond.filter(({ isOccluder }) => !isOccluder),
-  )
-  const meshAt = (index: number): CaptureMesh => captureMeshOf(store, far[index].captureMesh)
-  drawAll(camera, far, 0)
-  const { top, bottom } = raster
-  const shown = new Set<number>()
-  const occluders = beyond.filter(({ isOccluder }) => isOccluder)
-  if (top < bottom && occluders.length > 0) eraseHidden(camera, occluders, far.length, shown)
-  const inverseDepth = raster.inverseDepth.subarray(top * FACE_SIZE, bottom * FACE_SIZE)
-  if (!inverseDepth.some((value) => value > 0)) return { shown: Int32Array.from(shown), image: null, depth: null }
-  for (let i = 0; i < inverseDepth.length; i++) {
-    if (inverseDepth[i] > 0) shown.add(far[raster.mesh[top * FACE_SIZE + i]].number)
-  }
-  const image = faceImageOf(raster, face, eye, meshAt)
-  const depthMesh = projectOnto(depthMeshOf(raster, face, radius), image)
-  return {
-    shown: Int32Array.from(shown),
-    depth: store.put(
-      serialize({ top, inverseDepth: deflateSync(inverseDepth, { level: 1 }), depthMesh } satisfies FaceDepth),
-      'depth',
-    ),
-    image: depthMesh.indices.length > 0 ? await writeImage(store, image) : null,
-  }
+  drawParts(camera, shown, drawn)
+  if (raster.top >= raster.bottom) return { image: null, depth: null }
+  const firstOccluder = drawn.length
+  if (occluders) drawOccluders(camera, occluders, drawn)
+  // With the occluders, so that a later bake knows what they hide.
+  const depthRows = depthRowsOf(raster)
+  if (occluders) eraseFrom(firstOccluder)
+
+  const mesh = depthMeshOf(raster, widthOf(area) / 2)
+  if (mesh.indices.length === 0) return { image: null, depth: writeDepth(store, { ...depthRows, sheet: null }) }
+  const image = faceImageOf(raster, face, eye, (index) => readCaptureMesh(store, drawn[index]))
+  const sheet = { face: { ...face, top: image.top, rows: image.rows }, mesh }
+  return { depth: writeDepth(store, { ...depthRows, sheet }), image: await writeImage(store, image) }
 }

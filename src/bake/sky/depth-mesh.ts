@@ -1,11 +1,9 @@
 import { MeshoptSimplifier } from 'meshoptimizer'
-import type { Vec3 } from '../../format/space.ts'
-import { type Geometry, withIndices } from '../mesh/geometry.ts'
-import { type CubeFace, FACE_SIZE, unproject } from './cube.ts'
+import { encodeDepth, FACE_SIZE, VERTEX_STEP } from '../../format/cube.ts'
+import { type Geometry, withAttribute, withIndices } from '../mesh/geometry.ts'
 import type { Raster } from './raster.ts'
 
-/** Texels between the depth mesh's vertices, before it is simplified. */
-export const STEP = 4
+const STEP = VERTEX_STEP
 /** The depth mesh may be out by this many texels, as seen from the edge of its region. */
 const TOLERANCE = 1.2
 const SIDE = FACE_SIZE / STEP + 1
@@ -24,9 +22,9 @@ function nearestAround({ inverseDepth }: Raster, x: number, y: number, radius: n
 /**
  * A flat cube map is right from one point only. So each face is drawn on a mesh that lies at the depth of what it
  * shows: it then stays in place as the player crosses the region, and fog thickens over it as over the real thing.
- * `radius` is how far from the eye the mesh may be seen. Positions are relative to the eye.
+ * `radius` is how far from the eye the mesh may be seen. A position is a column, a row and an encoded depth.
  */
-export function depthMeshOf(raster: Raster, face: CubeFace, radius: number): Geometry {
+export function depthMeshOf(raster: Raster, radius: number): Geometry {
   // Parallax, in texels, is linear in inverse depth, and so is any plane: in this space the simplifier's error is the
   // visible one.
   const parallax = (radius * FACE_SIZE) / 2
@@ -35,20 +33,10 @@ export function depthMeshOf(raster: Raster, face: CubeFace, radius: number): Geo
     'ErrorAbsolute',
   ])
   const simplified = withIndices(grid, indices)
-  const { values } = simplified.attributes.POSITION
-  const vertices = Array.from(
-    { length: values.length / 3 },
-    (_, i): Vec3 => [values[i * 3], values[i * 3 + 1], parallax / values[i * 3 + 2]],
+  const values = simplified.attributes.POSITION.values.map((value, i) =>
+    i % 3 === 2 ? encodeDepth(parallax / value) : value / STEP,
   )
-  const positions = Float32Array.from(vertices.flatMap(([x, y, depth]) => unproject(face, x, y, depth)))
-  return {
-    indices: simplified.indices,
-    attributes: {
-      POSITION: { size: 3, values: positions },
-      // Texel coordinates and depth, from which the image's coordinates are made.
-      _TEXEL: { size: 3, values: Float32Array.from(vertices.flat()) },
-    },
-  }
+  return withAttribute(simplified, 'POSITION', values, 3)
 }
 
 /** Quads over all that is drawn. A position is texel x, texel y, and inverse depth times `parallax`. */

@@ -1,8 +1,7 @@
 import { Color, Vector3 } from 'three'
+import { type CubeFace, FACE_SIZE } from '../../format/cube.ts'
 import { minus, type Vec3 } from '../../format/space.ts'
 import type { CaptureMesh } from '../blockout/capture-mesh.ts'
-import { type CubeFace, FACE_SIZE } from './cube.ts'
-import { STEP } from './depth-mesh.ts'
 import type { Raster } from './raster.ts'
 
 /** The rows of one face that hold something, in three layers: colour with coverage, normal, and surface. */
@@ -11,6 +10,9 @@ export interface FaceImage {
   rows: number
   layers: [Uint8Array, Uint8Array, Uint8Array]
 }
+
+/** Clear rows above and below. The mesh reaches farther, and there the GPU repeats the last of them. */
+const MARGIN_ROWS = 2
 
 /** The GPU decodes the whole image as sRGB, so the layers that hold data are encoded that way too. */
 const ENCODED = Uint8Array.from({ length: 4096 }, (_, i) =>
@@ -91,8 +93,8 @@ export function faceImageOf(
   eye: Vec3,
   meshAt: (index: number) => CaptureMesh,
 ): FaceImage {
-  const top = Math.max(0, raster.top - STEP * 3)
-  const rows = Math.min(FACE_SIZE, raster.bottom + STEP * 3) - top
+  const top = Math.max(0, raster.top - MARGIN_ROWS)
+  const rows = Math.min(FACE_SIZE, raster.bottom + MARGIN_ROWS) - top
   const layer = (): Uint8Array => new Uint8Array(rows * FACE_SIZE * 4)
   const image: FaceImage = { top, rows, layers: [layer(), layer(), layer()] }
   const [colours, normals, surfaces] = image.layers
@@ -100,6 +102,7 @@ export function faceImageOf(
   const shader = createShader(eye)
   const ray = [0, 0, 0]
   ray[axes[0]] = signs[0]
+  const meshes: CaptureMesh[] = []
   let mesh = -1
   let triangle = -1
   let flags = 255
@@ -108,8 +111,9 @@ export function faceImageOf(
     if (raster.mesh[at] !== mesh || raster.triangle[at] !== triangle) {
       mesh = raster.mesh[at]
       triangle = raster.triangle[at]
-      shader.load(meshAt(mesh), triangle)
-      flags = flagsOf(meshAt(mesh), triangle)
+      meshes[mesh] ??= meshAt(mesh)
+      shader.load(meshes[mesh], triangle)
+      flags = flagsOf(meshes[mesh], triangle)
     }
     ray[axes[1]] = signs[1] * ((2 * (at % FACE_SIZE) + 1) / FACE_SIZE - 1)
     ray[axes[2]] = signs[2] * ((2 * Math.floor(at / FACE_SIZE) + 1) / FACE_SIZE - 1)

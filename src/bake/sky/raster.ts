@@ -1,6 +1,6 @@
+import { type CubeFace, FACE_SIZE } from '../../format/cube.ts'
 import { type Box, minus, type Vec3 } from '../../format/space.ts'
 import type { CaptureMesh } from '../blockout/capture-mesh.ts'
-import { type CubeFace, FACE_SIZE } from './cube.ts'
 
 /** One cube face as the eye sees it. A texel's `inverseDepth` is 1 / depth, or 0 where it sees sky. */
 export interface Raster {
@@ -13,14 +13,28 @@ export interface Raster {
   bottom: number
 }
 
+/** Both are inclusive. */
+export interface Rows {
+  top: number
+  bottom: number
+}
+
+/** With its columns, and the least depth of what it may show. */
+export interface Rectangle extends Rows {
+  left: number
+  right: number
+  nearest: number
+}
+
 const SIZE = FACE_SIZE
 const HALF = SIZE / 2
 /** Triangles are clipped this many metres in front of the eye. All that a skybox shows is much farther off. */
 const NEAR = 0.5
 
-/** Scratch: a box's first and last column and row, and a mesh's projected vertices. */
-const rectangle = new Float64Array(4)
+/** Scratch: a box's first and last column and row, a mesh's projected vertices, and the row that each is above. */
+const sides = new Float64Array(4)
 let scratch = new Float64Array()
+let rowBelow = new Int16Array()
 
 export const createRaster = (): Raster => ({
   inverseDepth: new Float32Array(SIZE * SIZE),
@@ -36,27 +50,33 @@ export function clear(raster: Raster): void {
   raster.bottom = 0
 }
 
-/** Whether anything inside `box` could show on this face, in front of what is drawn there already. */
-export function mayShow(
-  { inverseDepth }: Pick<Raster, 'inverseDepth'>,
-  { axes, signs }: CubeFace,
-  eye: Vec3,
-  box: Box,
-): boolean {
+/** The texels whose centres a box may cover, or null if there is none. */
+export function rectangleOf({ axes, signs }: CubeFace, eye: Vec3, box: Box): Rectangle | null {
   const far = signs[0] * ((signs[0] > 0 ? box.max : box.min)[axes[0]] - eye[axes[0]])
-  if (far < NEAR) return false
-  const near = Math.max(NEAR, far - (box.max[axes[0]] - box.min[axes[0]]))
+  if (far < NEAR) return null
+  const nearest = Math.max(NEAR, far - (box.max[axes[0]] - box.min[axes[0]]))
   for (let i = 1; i < 3; i++) {
     const low = signs[i] * ((signs[i] > 0 ? box.min : box.max)[axes[i]] - eye[axes[i]])
     const high = low + box.max[axes[i]] - box.min[axes[i]]
-    rectangle[i * 2 - 2] = Math.max(0, Math.ceil(HALF + HALF * Math.min(low / near, low / far) - 0.5))
-    rectangle[i * 2 - 1] = Math.min(SIZE - 1, Math.floor(HALF + HALF * Math.max(high / near, high / far) - 0.5))
-    if (rectangle[i * 2 - 2] > rectangle[i * 2 - 1]) return false
+    sides[i * 2 - 2] = Math.max(0, Math.ceil(HALF + HALF * Math.min(low / nearest, low / far) - 0.5))
+    sides[i * 2 - 1] = Math.min(SIZE - 1, Math.floor(HALF + HALF * Math.max(high / nearest, high / far) - 0.5))
+    if (sides[i * 2 - 2] > sides[i * 2 - 1]) return null
   }
-  for (let y = rectangle[2]; y <= rectangle[3]; y++) {
-    for (let x = rectangle[0]; x <= rectangle[1]; x++) if (inverseDepth[y * SIZE + x] < 1 / near) return true
+  return { left: sides[0], right: sides[1], top: sides[2], bottom: sides[3], nearest }
+}
+
+/** The rows in which something inside `box` could show, in front of what is drawn there already. Null if there are none. */
+export function openRows({ inverseDepth }: Raster, face: CubeFace, eye: Vec3, box: Box): Rows | null {
+  const area = rectangleOf(face, eye, box)
+  if (!area) return null
+  function isOpen({ left, right, nearest }: Rectangle, y: number): boolean {
+    for (let x = left; x <= right; x++) if (inverseDepth[y * SIZE + x] < 1 / nearest) return true
+    return false
   }
-  return false
+  let { top, bottom } = area
+  while (top <= bottom && !isOpen(area, top)) top++
+  while (bottom > top && !isOpen(area, bottom)) bottom--
+  return top <= bottom ? { top, bottom } : null
 }
 
 /** `v` holds three vertices as texel x, texel y and inverse depth, at offsets `a`, `b` and `c`. */
@@ -77,13 +97,18 @@ function fill(
   const right = Math.min(SIZE - 1, Math.floor(Math.max(v[a], v[b], v[c]) - 0.5))
   const area = (v[b] - v[a]) * (v[c + 1] - v[a + 1]) - (v[c] - v[a]) * (v[b + 1] - v[a + 1])
   if (left > right || area === 0 || (area > 0 && !bothSides)) return false
+  // How much nearer to B, and to C, a step to the right or down comes.
+  const bRight = (v[c + 1] - v[a + 1]) / area
+  const bDown = (v[a] - v[c]) / area
+  const cRight = (v[a + 1] - v[b + 1]) / area
+  const cDown = (v[b] - v[a]) / area
   let drew = false
   for (let y = top; y <= bottom; y++) {
     for (let x = left; x <= right; x++) {
       const dx = x + 0.5 - v[a]
       const dy = y + 0.5 - v[a + 1]
-      const towardsB = (dx * (v[c + 1] - v[a + 1]) - (v[c] - v[a]) * dy) / area
-      const towardsC = ((v[b] - v[a]) * dy - dx * (v[b + 1] - v[a + 1])) / area
+      const towardsB = dx * bRight + dy * bDown
+      const towardsC = dx * cRight + dy * cDown
       if (towardsB < -1e-9 || towardsC < -1e-9 || towardsB + towardsC > 1 + 1e-9) continue
       const inverseDepth = v[a + 2] + (v[b + 2] - v[a + 2]) * towardsB + (v[c + 2] - v[a + 2]) * towardsC
       const at = y * SIZE + x
@@ -101,13 +126,14 @@ function fill(
   return drew
 }
 
-/** Draws a mesh into a face, and says whether any of it showed. `mesh` is the number that its texels are given. */
+/** Draws what a mesh has in `rows` into a face, and says whether any of it showed. `mesh` is the number that its texels are given. */
 export function draw(
   raster: Raster,
   face: CubeFace,
   eyeInWorld: Vec3,
   { origin, geometry }: CaptureMesh,
   mesh: number,
+  rows: Rows,
 ): boolean {
   const eye = minus(eyeInWorld, origin)
   const { indices, attributes } = geometry
@@ -115,9 +141,13 @@ export function draw(
   const colours = attributes.COLOR_0.values
   const surfaces = attributes._SURFACE.values
   const projected = projectAll(positions, face, eye)
+  const rowOf = rowsOfVertices(projected, positions.length / 3, rows)
 
   let drew = false
   for (let i = 0; i < indices.length; i += 3) {
+    // Most triangles of a far mesh lie between two rows.
+    const row = rowOf[indices[i]]
+    if (row === rowOf[indices[i + 1]] && row === rowOf[indices[i + 2]]) continue
     // What is mostly see-through, such as glass, is left out.
     if (colours[indices[i] * 4 + 3] < 0.3) continue
     const bothSides = surfaces[indices[i] * 4 + 3] > 0.5
@@ -140,9 +170,20 @@ export function draw(
 
 /** Writes texel x, texel y and inverse depth at `at`. The last is -1 behind the near plane. */
 function project(projected: Float64Array, at: number, depth: number, x: number, y: number): void {
-  projected[at] = HALF + (HALF * x) / depth
-  projected[at + 1] = HALF + (HALF * y) / depth
-  projected[at + 2] = depth < NEAR ? -1 : 1 / depth
+  const inverseDepth = 1 / depth
+  projected[at] = HALF + HALF * x * inverseDepth
+  projected[at + 1] = HALF + HALF * y * inverseDepth
+  projected[at + 2] = depth < NEAR ? -1 : inverseDepth
+}
+
+/** For each vertex, the first of `rows` whose centre is not above it, or else the one after them. -1 behind the near plane. */
+function rowsOfVertices(projected: Float64Array, count: number, { top, bottom }: Rows): Int16Array {
+  if (rowBelow.length < count) rowBelow = new Int16Array(count)
+  for (let i = 0; i < count; i++) {
+    const row = Math.ceil(projected[i * 3 + 1] - 0.5)
+    rowBelow[i] = projected[i * 3 + 2] < 0 ? -1 : Math.max(top, Math.min(bottom + 1, row))
+  }
+  return rowBelow
 }
 
 /** Projects every vertex into the scratch array, and returns that. */

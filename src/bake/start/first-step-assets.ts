@@ -1,6 +1,6 @@
 // What a page waits for before the first step at the world's own start. If this errs, the step only comes later.
 import { BODY_LINE } from '../../format/body.ts'
-import { areaOf, regionAt } from '../../format/distant-view.ts'
+import { areaOf, reachOf, regionAt } from '../../format/distant-view.ts'
 import {
   type AssetRef,
   boundsOfTrigger,
@@ -24,7 +24,9 @@ export function pagesAround(
   const region = regionAt(position, regions, null)
   const area = region ? areaOf(region) : pointBox(position)
   const distanceOf = manifest.stacked ? boxDistance : distanceXZ
-  return pages.filter(({ bounds }) => distanceOf(area, bounds) <= manifest.settings.horizon).map(({ file }) => file)
+  return pages
+    .filter(({ bounds }) => distanceOf(area, bounds) <= reachOf(region, manifest.settings.horizon))
+    .map(({ file }) => file)
 }
 
 /**

@@ -8,11 +8,14 @@ import { digest } from '../file-store.ts'
 import { forEachLimited } from '../for-each-limited.ts'
 import { groupBy } from '../group-by.ts'
 import { beginStage } from '../progress.ts'
+import { distantZoneOf, type GroupTree } from '../sky/distant-parts.ts'
 import { keepOnly } from '../table.ts'
 import { roundedOutwards } from '../zone/zone-contents.ts'
 import { halves } from './spatial-groups.ts'
 
 export interface BakedGroups {
+  /** By layer: what skyboxes are captured from. */
+  trees: Map<string | undefined, GroupTree>
   /** By layer. */
   roots: Map<string | undefined, RootGroup>
   /** The files of all groups, and of their lists of children. */
@@ -88,6 +91,16 @@ function writeChildren(plan: GroupPlan, cache: Cache, files: string[]): Pick<Gro
   return { children, count: groups.length + plan.zones.length, error }
 }
 
+function treeOf(plan: GroupPlan, cache: Cache): GroupTree {
+  const groups = plan.groups.map((child) => {
+    const below = treeOf(child, cache)
+    const { captureMesh, error } = bakedOf(child, cache)
+    const errorBelow = Math.max(0, ...below.groups.map((group) => group.error))
+    return { ...below, bounds: child.bounds, captureMesh, error: Math.hypot(error, errorBelow) }
+  })
+  return { groups, zones: plan.zones.map(distantZoneOf) }
+}
+
 /** Merges the zones' blockouts into a tree of groups for each layer. A group whose zones have not changed is taken from the cache. */
 export async function bakeGroups(all: readonly BakedZone[], context: BakeContext): Promise<BakedGroups> {
   const drawn = all.filter(({ captureMesh }) => captureMesh)
@@ -104,5 +117,9 @@ export async function bakeGroups(all: readonly BakedZone[], context: BakeContext
   for (const { bounds, root } of trees) {
     roots.set(root.layer, { bounds, children: writeChildren(root, context.cache, files).children })
   }
-  return { roots, files: files.sort() }
+  return {
+    roots,
+    trees: new Map(trees.map(({ root }) => [root.layer, treeOf(root, context.cache)])),
+    files: files.sort(),
+  }
 }

@@ -76,6 +76,7 @@ function gridOf(semantic: string, attribute: Attribute, precision: Precision): Q
   if (semantic === 'POSITION') return gridOfStep(attribute, precision.position)
   if (semantic.startsWith('TEXCOORD')) return gridOfStep(attribute, precision.uv(semantic))
   if (semantic === OBJECT_ID_ATTRIBUTE) return gridOfStep(attribute, 1)
+  if (semantic === '_PROJECTED' && attribute.values.every((value) => value === 0)) return gridOfStep(attribute, 1)
   if (semantic === 'NORMAL' || semantic === 'TANGENT') return { origin: from(-1), range: 255 / 127, bits: 8 }
   if (semantic === '_SURFACE') return { origin: from(0), range: 1, bits: 8 }
   const isColour = semantic.startsWith('COLOR') && attribute.values.every((value) => value >= 0 && value <= 1)

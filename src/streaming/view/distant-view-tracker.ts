@@ -1,4 +1,4 @@
-import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
+import { areaOf, type DistantView, reachOf, regionAt, viewFrom } from '../../format/distant-view.ts'
 import { rootGroupsOf, skiesOf } from '../../format/layers.ts'
 import type { Region } from '../../format/manifest.ts'
 import { type Box, distanceXZ, grow, pointBox, type Vec3 } from '../../format/space.ts'
@@ -40,8 +40,11 @@ function isServed({ kind, position }: Viewpoint, region: Region | null, metres: 
   return position[1] <= (region.eye ?? Infinity) + metres && distanceXZ(pointBox(position), areaOf(region)) <= metres
 }
 
+const isSameSet = (a: ReadonlySet<string>, b: ReadonlySet<string>): boolean =>
+  a.size === b.size && [...a].every((id) => b.has(id))
+
 const isSameView = (a: DistantView, b: DistantView): boolean =>
-  filesOf(a) === filesOf(b) && a.zones.size === b.zones.size && [...a.zones].every((id) => b.zones.has(id))
+  filesOf(a) === filesOf(b) && isSameSet(a.zones, b.zones) && isSameSet(a.near ?? a.zones, b.near ?? b.zones)
 
 export function createDistantViewTracker(): DistantViewTracker {
   let shown: DistantView | null = null
@@ -58,12 +61,15 @@ export function createDistantViewTracker(): DistantViewTracker {
     const { horizon } = graph.manifest.settings
     const area = region ? areaOf(region) : pointBox(position)
     const triggers = [...graph.allZones.values()].map(({ triggerBounds }) => triggerBounds)
-    aimedAreas = [grow(area, horizon), ...triggers.filter((trigger) => distanceXZ(area, trigger) === 0)]
+    aimedAreas = [
+      grow(area, reachOf(region, horizon)),
+      ...triggers.filter((trigger) => distanceXZ(area, trigger) === 0),
+    ]
     // Lists that have loaded are kept, in case the camera rises again.
     groupLists = groupLists.filter(graph.childrenOf)
     graph.keepGroups(groupLists)
     if (!aimedAreas.every((each) => graph.covers(each))) return null
-    return { region, zones: zonesNear(area, horizon, graph.allZones.values()) }
+    return viewFrom(region, position, horizon, [...graph.allZones.values()])
   }
 
   function viewWithGroups(graph: ZoneGraph, cuts: readonly GroupCut[]): DistantView | null {

@@ -1,6 +1,6 @@
 // What is of interest to observers and to the app, as pure functions. `plan` turns the result into requests.
 import { BODY_LINE } from '../../format/body.ts'
-import { areaOf, type DistantView, regionAt, zonesNear } from '../../format/distant-view.ts'
+import { type DistantView, regionAt, viewFrom, zonesNear } from '../../format/distant-view.ts'
 import { isOn } from '../../format/layers.ts'
 import type { Backdrop, DirectoryEntry, Start, ZoneEntry } from '../../format/manifest.ts'
 import { type Box, boxDistance, grow, pointBox, type Vec3, widthOf } from '../../format/space.ts'
@@ -149,9 +149,7 @@ function zonesAtStart({ zones }: Graph, { zone, position }: Start): string[] {
 }
 
 function distantViewAtStart({ allZones: zones, regions, manifest }: Graph, { position }: Start): DistantView {
-  const region = regionAt(position, regions, null)
-  const area = region ? areaOf(region) : pointBox(position)
-  return { region, zones: zonesNear(area, manifest.settings.horizon, zones.values()) }
+  return viewFrom(regionAt(position, regions, null), position, manifest.settings.horizon, [...zones.values()])
 }
 
 /** The primary observer's distant view has the skybox. Each other observer adds the blockouts around it. */

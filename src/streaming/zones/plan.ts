@@ -220,7 +220,7 @@ function needingOwnMaterials({ zones, shown, viewpoints = [], lingering }: Situa
     }
     return worth / (inexact?.draws || 1)
   }
-  return entriesOf(zones, new Set(shown.flatMap((view) => [...view.zones])))
+  return entriesOf(zones, new Set(shown.flatMap((view) => [...(view.near ?? view.zones)])))
     .map((zone) => ({ zone, worth: worthOf(zone) }))
     .filter(({ worth }) => worth > 0)
     .sort((a, b) => b.worth - a.worth)

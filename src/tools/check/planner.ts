@@ -1,7 +1,7 @@
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
 import { createBoxTree } from '../../format/box-tree.ts'
-import { areaOf, regionAt, zonesNear } from '../../format/distant-view.ts'
+import { areaOf, reachOf, regionAt, viewFrom } from '../../format/distant-view.ts'
 import { boxDistance, pointBox, type Vec3 } from '../../format/space.ts'
 import type { Viewpoint } from '../../streaming/view/viewpoint.ts'
 import { type Plan, plan } from '../../streaming/zones/plan.ts'
@@ -48,7 +48,7 @@ export function createPlanner({ world, zones, zonesWithin }: CheckContext): Plan
       occupied: new Set(occupied),
       pinned: new Set(),
       resident: new Set(),
-      shown: [{ region, zones: zonesNear(area, horizon, zonesWithin(area, horizon)) }],
+      shown: [viewFrom(region, position, horizon, zonesWithin(area, reachOf(region, horizon)))],
       next: null,
     })
   }

@@ -1,4 +1,4 @@
-import type { Vec3 } from '../../format/space.ts'
+import type { Vec3 } from './space.ts'
 
 /** Texels along the side of a cube face. */
 export const FACE_SIZE = 768
@@ -27,3 +27,16 @@ export function unproject({ axes, signs }: CubeFace, x: number, y: number, depth
   point[axes[2]] = signs[2] * depth * ((2 * y) / FACE_SIZE - 1)
   return point
 }
+
+/** Texels between the vertices of a face's mesh, before it is simplified. */
+export const VERTEX_STEP = 4
+
+/** A face, and the rows of it that its image has. */
+export interface FaceRows extends CubeFace {
+  top: number
+  rows: number
+}
+
+/** A depth is stored as a whole number, in steps of a quarter of a percent. Any of over 0.25 m is above 0. */
+export const encodeDepth = (metres: number): number => Math.round(Math.log2(metres * 4) * 256)
+export const decodeDepth = (code: number): number => 2 ** (code / 256) / 4
