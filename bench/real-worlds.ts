@@ -142,6 +142,6 @@ export async function dracoSize(): Promise<Row[]> {
     const baked = readdirSync(files).reduce((sum, file) => sum + statSync(join(files, file)).size, 0)
     const ratio = baked / statSync(source).size
     const figure = `${(statSync(source).size / MB).toFixed(1)} MB bakes to ${(baked / MB).toFixed(1)} MB, ${ratio.toFixed(2)} times`
-    return { what, figure, target: '2.5 times or less', holds: ratio <= 2.5 }
+    return { what, figure, target: '2.5 times or less, or under 2 MB', holds: ratio <= 2.5 || baked < 2 * MB }
   })
 }

@@ -169,6 +169,8 @@ export interface Region {
   eye?: number
   /** Shows the zones of no layer. */
   sky: AssetRef | null
+  /** It has no skybox, because the world is so light that all its zones are drawn instead. Not before format 3. */
+  drawsAll?: true
   /** A sheet for each layer that shows from here. Each has only what `sky` does not hide. */
   layerSkies?: { layer: string; asset: AssetRef }[]
 }

@@ -9,12 +9,15 @@ interface PackLimits {
   togetherKB?: number
   /** How far apart those places may be. */
   metres: number
+  /** The most files in one pack. */
+  files?: number
 }
 
 /** Files of one kind are wanted by the same pages and observers, and at about the same distance. */
 const PACK_LIMITS = {
   colliders: { kB: 64, metres: 256 },
-  blockout: { kB: 96, metres: 256 },
+  /** A view's edge runs through many packs, and fetches all that they hold beyond it. */
+  blockout: { kB: 96, metres: 256, files: 9 },
   /** Shared geometries and small images, for which a model waits. */
   shared: { kB: 64, togetherKB: 256, metres: 512 },
   /** Shared geometries that only physics needs. */
@@ -22,6 +25,8 @@ const PACK_LIMITS = {
   level: { kB: 256, metres: 512 },
   image: { kB: 160, metres: 512 },
   sky: { kB: 192, togetherKB: 1024, metres: 256 },
+  /** A visit sees few of a large world's regions, so there a sky seldom brings others with it. */
+  skyOfLargeWorld: { kB: 64, togetherKB: 1024, metres: 256 },
   navmesh: { kB: 128, metres: 512 },
   /** They are text, which a pack shrinks to a tenth. */
   markers: { kB: 512, metres: 0 },
@@ -90,7 +95,7 @@ function axesToDivide(files: readonly PlacedFile[], limits: PackLimits): number[
   const kB = files.reduce((sum, { bytes }) => sum + bytes, 0) / 1024
   if (kB > MIXED_STEPS_KB && rangeOf(files, STEP).span > 0) return [STEP]
   const mostKB = span === 0 ? (limits.togetherKB ?? limits.kB) : limits.kB
-  if (kB <= mostKB && files.length <= MOST_FILES) return null
+  if (kB <= mostKB && files.length <= (limits.files ?? MOST_FILES)) return null
   return span > 0 ? SPACE : [HASH]
 }
 

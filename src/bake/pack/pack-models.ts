@@ -7,6 +7,8 @@ import { storedFileUse, usesOfRegion, usesOfZone } from './file-uses.ts'
 import type { FileUse } from './group-files.ts'
 import { packIndexOf, writePacks } from './write-packs.ts'
 
+const MANY_REGIONS = 128
+
 export interface ModelsToPack {
   zones: readonly (ZoneEntry & Pick<BakedZone, 'detailUses'>)[]
   regions: readonly Region[]
@@ -29,7 +31,8 @@ export function packModels({ zones, regions, others }: ModelsToPack, store: File
   const otherFiles = others.flatMap(({ asset, detailFiles }) => [...filesOf(asset), ...detailFiles])
   function* allUses(): Generator<FileUse> {
     for (const zone of zones) yield* usesOfZone(zone)
-    for (const region of regions) yield* usesOfRegion(region)
+    const kind = regions.length > MANY_REGIONS ? 'skyOfLargeWorld' : 'sky'
+    for (const region of regions) yield* usesOfRegion(region).map((use): FileUse => ({ ...use, kind }))
     for (const file of otherFiles) yield storedFileUse(file, store)
   }
   const packed = writePacks(allUses(), store)

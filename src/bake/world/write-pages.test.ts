@@ -1,39 +1,40 @@
+import { join } from 'node:path'
 import { inflateSync } from 'node:zlib'
 import { expect, test, vi } from 'vitest'
+import { project } from '../../../fixtures/bake.ts'
 import { grow, pointBox } from '../../format/space.ts'
 import { readDirectory, readZone, readZones } from '../../streaming/zones/whole-index.ts'
 import { createZoneGraph } from '../../streaming/zones/zone-graph.ts'
-import { digest } from '../file-store.ts'
+import { openFileStore } from '../file-store.ts'
 import { writeDirectory } from './write-directory.ts'
 import { writePages } from './write-pages.ts'
 
 const SIDE = 160
 const square = (x, z, half) => grow(pointBox([x, 0, z]), half)
 
-/** The index of a grid of zones of 10 m, in memory. `reads` lists the files that are asked for. */
-function indexOfGrid() {
-  const files = new Map()
-  function put(bytes) {
-    files.set(digest(bytes), bytes)
-    return digest(bytes)
-  }
+/** The index of a grid of zones of 10 m. `reads` lists the files that are asked for. */
+async function indexOfGrid() {
+  const store = openFileStore(join((await project()).root, 'files'))
   const zones = Array.from({ length: SIDE ** 2 }, (_, i) => {
     const [x, z] = [i % SIDE, Math.floor(i / SIDE)]
     const bounds = square(x * 10, z * 10, 5)
     return { id: `${x}_${z}`, bounds, triggerBounds: bounds }
   })
   const entries = zones.map(({ id, bounds }) => [id, { zones: [id], bounds }])
-  const manifest = { pages: writePages(zones, false, { put }).top, directory: writeDirectory(entries, { put }).slots }
+  const manifest = {
+    pages: writePages(zones, false, () => ({}), store).top,
+    directory: writeDirectory(entries, store).slots,
+  }
   const reads = []
   async function readJson(file) {
     reads.push(file)
-    return JSON.parse(inflateSync(files.get(file)))
+    return JSON.parse(inflateSync(store.get(file)))
   }
   return { manifest, readJson, reads }
 }
 
 test('the manifest of 25,600 zones is small, and leads to each in a few reads', async () => {
-  const index = indexOfGrid()
+  const index = await indexOfGrid()
   const { manifest, readJson, reads } = index
   expect(JSON.stringify(manifest).length).toBeLessThan(4000)
 
