@@ -53,7 +53,7 @@ export function writeParts({ groups, zones }: GroupTree, store: FileStore): stri
     error,
     parts: writeParts(below, store),
   }))
-  return store.put(JSON.stringify(parts.concat(zones)), 'parts')
+  return store.put(JSON.stringify(parts.concat(zones)), 'tree')
 }
 
 /** Whether it is a zone that the sky leaves out, or a group that may have one. */
