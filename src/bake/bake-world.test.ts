@@ -247,7 +247,7 @@ test("publishing removes its own stale files, and never the user's", async () =>
   await write({ 'a.glb': ground(5) })
   const second = await bake()
   await publish(outputOf(second), out)
-  expect(readdirSync(join(out, 'files')).sort()).toEqual([...second.files, 'mine.txt'].sort())
+  expect(readdirSync(join(out, 'files')).sort()).toEqual([...second.published, 'mine.txt'].sort())
   expect(existsSync(join(out, 'files', first.zones[0].closeup.file))).toBe(false)
 
   writeFileSync(join(out, 'index.html'), 'mine')

@@ -2,7 +2,7 @@ import { setImmediate as nextTask } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { agentSizeOf } from '../format/body.ts'
 import { isOn } from '../format/layers.ts'
-import type { Manifest, Region, Start } from '../format/manifest.ts'
+import type { Region, Start } from '../format/manifest.ts'
 import type { Site } from '../format/site.ts'
 import type { Rulebook } from '../match/rules/rulebook.ts'
 import { BakeError, createFaultLog, type FaultLog } from './bake-error.ts'
@@ -24,7 +24,7 @@ import { type LinkedZone, linkZones } from './world/neighbours.ts'
 import { bakeRegions } from './world/regions.ts'
 import { areStacked } from './world/stacked.ts'
 import { type WorldWarning, worldWarningsOf } from './world/warnings.ts'
-import { type IndexInput, writeIndex } from './world/write-index.ts'
+import { type IndexInput, type WrittenIndex, writeIndex } from './world/write-index.ts'
 
 export interface BakeOptions extends Pick<BakeContext, 'onProgress' | 'threads' | 'defersKtx2'> {
   /** A folder, or one model. */
@@ -48,11 +48,8 @@ export interface BakeOptions extends Pick<BakeContext, 'onProgress' | 'threads' 
   signal?: AbortSignal
 }
 
-export interface BakedWorld {
-  manifest: Manifest
-  /** The names of the files that ship with the manifest. */
-  files: string[]
-  /** The folder that holds those files. */
+export interface BakedWorld extends WrittenIndex {
+  /** The folder that holds its files. */
   store: string
   /** The folder of the cache's records. */
   records: string

@@ -30,8 +30,8 @@ export interface PublishOptions {
 const isEditable = ({ kind }: OutputFile): boolean => kind === 'editable' || kind === 'default'
 
 /** A baked world's files under `folder`. The manifest is last, so that it never names a file that is not there yet. */
-export const outputOf = ({ files, store, manifest }: BakedWorld, folder = ''): OutputFile[] => [
-  ...files.map(
+export const outputOf = ({ published, store, manifest }: BakedWorld, folder = ''): OutputFile[] => [
+  ...published.map(
     (file): OutputFile => ({ name: posix.join(folder, FILES_FOLDER, file), from: join(store, file), kind: 'baked' }),
   ),
   { name: posix.join(folder, MANIFEST_FILE), text: writeManifest(manifest) },
