@@ -15,6 +15,7 @@ import { type ExpandedModel, readWithPrefabs } from './prefab/expand.ts'
 import { tidy } from './read/tidy.ts'
 import type { FileSettings } from './settings.ts'
 import { distinctVariants, type ShaderVariant, shaderVariantsIn } from './shader-variants/find-variants.ts'
+import { type StoredVariants, storeVariants } from './shader-variants/stored-variants.ts'
 import type { SourceFile } from './sources.ts'
 import { type BakedBackdrop, bakeBackdrop, takeSky } from './surroundings/backdrop.ts'
 import { markSeas, type SkiesAndSeas, seaLevelOf } from './surroundings/find-surroundings.ts'
@@ -63,7 +64,7 @@ export interface BakedFile extends FileReport {
   zones: BakedZone[]
   markers: Marker[]
   backdrop?: BakedBackdrop
-  variants: ShaderVariant[]
+  variants: StoredVariants
   /** Where travel to the file's own id arrives. Null if it is all sky, and so has no zone. */
   start: Start | null
   /** The names of the objects to which each tag was applied. */
@@ -122,7 +123,7 @@ async function runSteps(task: FileTask): Promise<BakedFile> {
     zones,
     markers,
     backdrop,
-    variants: shaderVariantsOf(zones, backdrop, context.store),
+    variants: storeVariants(shaderVariantsOf(zones, backdrop, context.store), context.store),
     start: zones.length > 0 ? startOfFile(zones, inventory.spawns[0]) : null,
     tags: inventory.applied,
     notes: split.notes,

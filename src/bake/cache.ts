@@ -41,7 +41,8 @@ export interface Cache {
 
 export const DEFAULT_CACHE = join('node_modules', '.cache', 'seamwalk')
 
-const filesOfResult = ({ zones, backdrop, pendingImages, imageRecords }: BakedFile): string[] => [
+const filesOfResult = ({ zones, backdrop, pendingImages, imageRecords, variants }: BakedFile): string[] => [
+  variants.file,
   ...pendingImages.map(({ source }) => source),
   ...imageRecords,
   ...(backdrop ? [...filesOf(backdrop.asset), ...backdrop.detailFiles] : []),

@@ -1,5 +1,4 @@
 import type { EnvironmentFeature } from '../../format/environment.ts'
-import { LIGHTMAP_EXTENSION } from '../../format/extras.ts'
 import type { Ambience, ZoneEntry } from '../../format/manifest.ts'
 import type { BakedFile } from '../bake-file.ts'
 
@@ -8,7 +7,7 @@ export function ownLightsOf({ zones, variants }: BakedFile): Ambience['ownLights
   const kinds: Ambience['ownLights'] = []
   if (zones.some(({ lights }) => lights.point + lights.spot > 0)) kinds.push('lamp')
   if (zones.some(({ lights }) => lights.directional > 0)) kinds.push('sun')
-  if (variants.some(({ material }) => material.extensions?.[LIGHTMAP_EXTENSION])) kinds.push('lightmap')
+  if (variants.hasLightmap) kinds.push('lightmap')
   return kinds.length > 0 ? kinds : undefined
 }
 

@@ -26,7 +26,7 @@ export interface ShaderVariant {
 }
 
 /** Plugins patch materials by name, so each name has a shader variant too, up to this many in all. */
-const MOST_VARIANTS = 256
+export const MOST_VARIANTS = 256
 const COMPONENT_TYPES: Record<string, GLTF.AccessorComponentType> = {
   Int8Array: 5120,
   Uint8Array: 5121,
@@ -71,14 +71,19 @@ function keyOf({ material, mesh }: ShaderVariant): string {
   return JSON.stringify([featuresOf(material, '').sort(), alphaMode, doubleSided, shader, Boolean(ground), mesh])
 }
 
+/** Variants of one `kind` are alike. Those of one `name` are also the same to a plugin. */
+export function keysOf(variant: ShaderVariant): { kind: string; name: string } {
+  const kind = keyOf(variant)
+  return { kind, name: `${kind} ${variant.use.level} ${variant.material.name}` }
+}
+
 /** The first of each that are alike, and then the first of each name, as far as there is room. */
 export function distinctVariants(variants: readonly ShaderVariant[]): ShaderVariant[] {
   const [byKey, byName] = [new Map<string, ShaderVariant>(), new Map<string, ShaderVariant>()]
   for (const variant of variants) {
-    const key = keyOf(variant)
-    const named = `${key} ${variant.use.level} ${variant.material.name}`
-    if (!byKey.has(key)) byKey.set(key, variant)
-    if (!byName.has(named)) byName.set(named, variant)
+    const { kind, name } = keysOf(variant)
+    if (!byKey.has(kind)) byKey.set(kind, variant)
+    if (!byName.has(name)) byName.set(name, variant)
   }
   const all = [...new Set([...byKey.values(), ...byName.values()])]
   return all.slice(0, Math.max(MOST_VARIANTS, byKey.size))

@@ -24,6 +24,7 @@ import { sizeOf, writePack } from '../pack/write-packs.ts'
 import { transcoderPath } from '../read/basis.ts'
 import type { WorldSettings } from '../settings.ts'
 import { distinctVariants, type ShaderVariant, shaderVariantsIn } from '../shader-variants/find-variants.ts'
+import { readNewVariants } from '../shader-variants/stored-variants.ts'
 import { writeShaderVariants } from '../shader-variants/write-variants.ts'
 import { firstStepAssets, pagesAround } from '../start/first-step-assets.ts'
 import { filesOf } from './asset-files.ts'
@@ -143,7 +144,8 @@ function writeStartPack(
 function shaderVariantsOfWorld({ sources, modeScenes, regions }: IndexInput, store: FileStore): ShaderVariant[] {
   // All skyboxes are drawn alike, and groups are drawn as blockouts are.
   const ofSky = shaderVariantsIn(store, regions.flatMap(skiesOf)[0]?.asset, { zone: null, level: 'skybox' })
-  return distinctVariants([...ofSky, ...[...sources, ...modeScenes].flatMap(({ baked }) => baked.variants)])
+  const stored = [...sources, ...modeScenes].map(({ baked }) => baked.variants)
+  return distinctVariants([...ofSky, ...readNewVariants(stored, store)])
 }
 
 /** What ships of a baked zone. */
