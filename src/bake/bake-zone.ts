@@ -5,7 +5,7 @@ import { type Box, footprintOf, isEmpty, minus, moved, union } from '../format/s
 import { filesOfDetail } from './detail/model-images.ts'
 import { fewerPatches } from './detail/patches.ts'
 import { usesOfDetail } from './pack/file-uses.ts'
-import type { FileUse } from './pack/group-files.ts'
+import type { BakedFileUse } from './pack/group-files.ts'
 import type { FileSettings } from './settings.ts'
 import type { PathEnds } from './world/paths.ts'
 import type { SharedGeometryWriter } from './write/shared-geometries.ts'
@@ -42,7 +42,7 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'neighbourLaye
   /** The levels of its clusters and images. Only its models name them. */
   detailFiles: string[]
   /** Where each of those is needed. */
-  detailUses: FileUse[]
+  detailUses: BakedFileUse[]
   /** The chunks whose blockouts lack something, for `check`. */
   lost: MeasuredChunk[]
   /** The bounds of the way of each solid that a clip moves, for `check`. */

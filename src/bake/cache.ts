@@ -8,12 +8,12 @@ import { digest, type FileStore, openFileStore } from './file-store.ts'
 import { type CachedPage, filesOfPage } from './navmesh/cached-page.ts'
 import type { Survey } from './survey-file.ts'
 import { sweepCache } from './sweep-cache.ts'
-import { Table } from './table.ts'
+import { CacheTable } from './table.ts'
 import { filesOf } from './world/asset-files.ts'
 import type { CachedSky } from './world/sky-cache.ts'
 
 /**
- * What one bake of a source leaves for the next. Each map is a `Table`, which is written as it changes, so a bake that
+ * What one bake of a source leaves for the next. Each map is a `CacheTable`, which is written as it changes, so a bake that
  * is killed goes on where it was. All of it is read by every bake, so a value holds only what is needed to tell that it
  * is current, and what the whole world needs of it. The rest belongs in the store.
  */
@@ -63,7 +63,7 @@ const filesOfGroup = ({ asset, captureMesh }: BakedGroup): string[] => [...files
 
 /** A table, with the files of the store that its values name. */
 interface TableWithFiles {
-  table: Pick<Table<unknown, unknown>, 'flush' | 'compact'>
+  table: Pick<CacheTable<unknown, unknown>, 'flush' | 'compact'>
   files(): Iterable<string>
 }
 
@@ -79,7 +79,7 @@ export function openCache(root: string, source: string): Cache {
 
   /** Leaves out each value that has lost a file. */
   function open<Key, Value>(name: string, filesIn: (value: Value) => string[]): Map<Key, Value> {
-    const table = new Table<Key, Value>(join(records, name))
+    const table = new CacheTable<Key, Value>(join(records, name))
     for (const [key, value] of table) {
       if (!filesIn(value).every((file) => present.has(file) || store.has(file))) table.delete(key)
     }

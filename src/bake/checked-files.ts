@@ -2,7 +2,7 @@ import { lstatSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { digest } from './file-store.ts'
 import { realPathOf } from './real-path.ts'
-import { keepOnly, Table } from './table.ts'
+import { CacheTable, keepOnly } from './table.ts'
 
 /** Knows which files of a folder were found sound and have not been touched since, without reading them. */
 export interface CheckedFiles {
@@ -24,7 +24,7 @@ const stampOf = ({ ino, size, mtimeMs, ctimeMs }: Stats): string =>
 
 /** They are noted in the cache, so that a site is the same whenever and wherever it is built. */
 export function openCheckedFiles(records: string, out: string): CheckedFiles {
-  const stamps = new Table<string, string>(join(records, `published-${digest(realPathOf(out))}`))
+  const stamps = new CacheTable<string, string>(join(records, `published-${digest(realPathOf(out))}`))
   const added: { name: string; stamp: string; changed: number }[] = []
   function infoOf(name: string): Stats | undefined {
     try {

@@ -2,11 +2,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { project } from '../../fixtures/bake.ts'
-import { Table } from './table.ts'
+import { CacheTable } from './table.ts'
 
 async function filled(size) {
   const folder = join((await project()).root, 'table')
-  const table = new Table(folder)
+  const table = new CacheTable(folder)
   for (let i = 0; i < size; i++) table.set(i, `value ${i}`)
   table.flush()
   return { folder, table }
@@ -24,14 +24,14 @@ test('one change writes one small file, and many changes leave few files', async
     table.compact()
   }
   expect(readdirSync(folder).length).toBeLessThan(50)
-  expect([...new Table(folder)]).toEqual([...table])
+  expect([...new CacheTable(folder)]).toEqual([...table])
 })
 
 test('a damaged file loses its own entries, and no others', async () => {
   const { folder, table } = await filled(2000)
   const path = join(folder, readdirSync(folder).sort()[2])
   writeFileSync(path, readFileSync(path, 'latin1').replace('value', 'VALUE'), 'latin1')
-  const left = [...new Table(folder)]
+  const left = [...new CacheTable(folder)]
   expect(left.length).toBeGreaterThanOrEqual(2000 - 256)
   expect(left.length).toBeLessThan(2000)
   expect(left.filter(([key, value]) => table.get(key) !== value)).toEqual([])
@@ -39,8 +39,8 @@ test('a damaged file loses its own entries, and no others', async () => {
 
 test('a table that is compacted keeps what another process has written meanwhile', async () => {
   const { folder, table } = await filled(1)
-  new Table(folder).set('other', true).flush()
+  new CacheTable(folder).set('other', true).flush()
   for (const value of [1, 2]) table.set(0, value).flush()
   table.compact()
-  expect([readdirSync(folder).length, Object.fromEntries(new Table(folder))]).toEqual([2, { 0: 2, other: true }])
+  expect([readdirSync(folder).length, Object.fromEntries(new CacheTable(folder))]).toEqual([2, { 0: 2, other: true }])
 })

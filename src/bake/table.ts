@@ -18,7 +18,7 @@ const FLUSH_MS = 1000
  * A damaged file is skipped, and several processes may share the folder. So a key may come back with any value that it
  * once had, or with none, and each value has to tell by itself whether it is still current.
  */
-export class Table<Key, Value> extends Map<Key, Value> {
+export class CacheTable<Key, Value> extends Map<Key, Value> {
   readonly #folder: string
   /** Those that this process has read or written. */
   #files: string[] = []

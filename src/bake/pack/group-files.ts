@@ -35,7 +35,7 @@ const PACK_LIMITS = {
 export type PackKind = keyof typeof PACK_LIMITS
 
 /** Something that needs a file. */
-export interface FileUse {
+export interface BakedFileUse {
   file: string
   bytes: number
   /** With none, the file is in no pack, whatever else uses it. */
@@ -54,7 +54,7 @@ const MIXED_STEPS_KB = 64
 /** Puts zero a third of the way across each cell of the grid, so that a small world around it is not cut there. */
 const GRID_OFFSET = 0x55555555
 
-interface PlacedFile extends FileUse {
+interface PlacedFile extends BakedFileUse {
   /** X, Z and Y in whole metres, its step, and some of its hash. */
   place: number[]
 }
@@ -62,8 +62,8 @@ interface PlacedFile extends FileUse {
 const [SPACE, STEP, HASH] = [[0, 1, 2], 3, 4]
 
 /** One use for each file, which covers all of its uses. */
-export function mergeUses(uses: Iterable<FileUse>): FileUse[] {
-  const byFile = new Map<string, FileUse>()
+export function mergeUses(uses: Iterable<BakedFileUse>): BakedFileUse[] {
+  const byFile = new Map<string, BakedFileUse>()
   for (const use of uses) {
     const first = byFile.get(use.file)
     const merged = first && {
@@ -77,7 +77,7 @@ export function mergeUses(uses: Iterable<FileUse>): FileUse[] {
   return [...byFile.values()]
 }
 
-function placed(use: FileUse): PlacedFile {
+function placed(use: BakedFileUse): PlacedFile {
   const [x, y, z] = centreOf(use.box).map((metres) => (Math.round(metres) + GRID_OFFSET) >>> 0)
   return { ...use, place: [x, z, y, use.step ?? 0, Number.parseInt(use.file.slice(0, 7), 16)] }
 }
@@ -111,13 +111,13 @@ function divide(files: PlacedFile[], limits: PackLimits): PlacedFile[][] {
 }
 
 /** A larger file would leave little room for others, and only part those that lie around it. */
-function isSmall({ kind, bytes }: FileUse): boolean {
+function isSmall({ kind, bytes }: BakedFileUse): boolean {
   const limits: PackLimits | undefined = kind && PACK_LIMITS[kind]
   return limits !== undefined && bytes / 1024 <= (limits.togetherKB ?? limits.kB) * 0.75
 }
 
 /** The files of each pack, sorted. `uses` has one for each file. A file that finds no company is left out. */
-export function groupFiles(uses: readonly FileUse[]): string[][] {
+export function groupFiles(uses: readonly BakedFileUse[]): string[][] {
   const small = uses.filter(isSmall)
   return [...groupBy(small, ({ kind, layer }) => JSON.stringify([kind, layer])).values()]
     .flatMap((alike) => divide(alike.map(placed), PACK_LIMITS[alike[0].kind as PackKind]))

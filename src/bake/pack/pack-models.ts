@@ -4,7 +4,7 @@ import type { BakedZone } from '../bake-zone.ts'
 import type { FileStore } from '../file-store.ts'
 import { filesOf } from '../world/asset-files.ts'
 import { storedFileUse, usesOfRegion, usesOfZone } from './file-uses.ts'
-import type { FileUse } from './group-files.ts'
+import type { BakedFileUse } from './group-files.ts'
 import { packIndexOf, writePacks } from './write-packs.ts'
 
 const MANY_REGIONS = 128
@@ -29,15 +29,15 @@ export interface PackedModels {
 
 export function packModels({ zones, regions, others }: ModelsToPack, store: FileStore): PackedModels {
   const otherFiles = others.flatMap(({ asset, detailFiles }) => [...filesOf(asset), ...detailFiles])
-  function* allUses(): Generator<FileUse> {
+  function* allUses(): Generator<BakedFileUse> {
     for (const zone of zones) yield* usesOfZone(zone)
     const kind = regions.length > MANY_REGIONS ? 'skyOfLargeWorld' : 'sky'
-    for (const region of regions) yield* usesOfRegion(region).map((use): FileUse => ({ ...use, kind }))
+    for (const region of regions) yield* usesOfRegion(region).map((use): BakedFileUse => ({ ...use, kind }))
     for (const file of otherFiles) yield storedFileUse(file, store)
   }
   const packed = writePacks(allUses(), store)
   const zoneById = new Map(zones.map((zone) => [zone.id, zone]))
-  const usesOf = (entry: ZoneEntry | Region): FileUse[] =>
+  const usesOf = (entry: ZoneEntry | Region): BakedFileUse[] =>
     'box' in entry ? usesOfRegion(entry) : usesOfZone(zoneById.get(entry.id) as (typeof zones)[number])
   return {
     files: packed.files,

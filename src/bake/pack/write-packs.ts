@@ -13,7 +13,7 @@ import { BakeError } from '../bake-error.ts'
 import { digest, type FileStore } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import { writeOnce } from '../write/write-once.ts'
-import { type FileUse, groupFiles, mergeUses } from './group-files.ts'
+import { type BakedFileUse, groupFiles, mergeUses } from './group-files.ts'
 
 /** Cloudflare Pages takes no larger file. */
 export const MOST_FILE_BYTES = 25 * 2 ** 20
@@ -64,7 +64,7 @@ function writeParts(file: string, store: FileStore): string[] {
 }
 
 /** Packs the small files that are needed together, and splits those that are too large for a host. */
-export function writePacks(allUses: Iterable<FileUse>, store: FileStore): PackedFiles {
+export function writePacks(allUses: Iterable<BakedFileUse>, store: FileStore): PackedFiles {
   const uses = mergeUses(allUses)
   const packOf = new Map<string, string>()
   const written: string[] = []
