@@ -1,12 +1,12 @@
-import 'fake-indexeddb/auto'
 import { IDBFactory } from 'fake-indexeddb'
-import { beforeEach, expect, test } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { openWorld, siteOf } from '../../../fixtures/headless.ts'
 import { FileCache } from '../../decode/file-cache.ts'
 
 beforeEach(() => {
-  globalThis.indexedDB = new IDBFactory()
+  // `openWorld` takes it away again when the test ends.
+  vi.stubGlobal('indexedDB', new IDBFactory())
 })
 
 const row = (settings = {}) => bake({ 'a.glb': ground(), 'b.glb': ground(2000), 'world.json': settings })
