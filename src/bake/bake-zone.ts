@@ -31,6 +31,8 @@ export interface BakedZone extends Omit<ZoneEntry, 'neighbours' | 'neighbourLaye
   start: Start
   /** Set where there is a sea. `land` holds the colliders that rise above it, and is null if there are none. */
   sea?: { level: number; land: Box | null }
+  /** Set once all zones are known, if only this part of it has a navmesh. */
+  navmeshArea?: Box
   triangles: number
   blockoutTriangles: number
   /** The download of its close-up at full detail. */

@@ -14,12 +14,13 @@ import {
   sectorsIn,
   TILE_CELLS,
 } from '../../format/navmesh.ts'
-import { type Box, centreOf, grow, nearestIn, pointBox, widthOf } from '../../format/space.ts'
+import { grow, pointBox } from '../../format/space.ts'
 import { REACH } from '../../navigation/surface.ts'
 import type { BakeContext } from '../bake-files.ts'
 import { digest } from '../file-store.ts'
 import { groupBy } from '../group-by.ts'
 import type { LinkedZone } from '../world/neighbours.ts'
+import { navmeshAreaOf } from './areas.ts'
 import type { SectorInput } from './bake-sector.ts'
 import { CELL_OF_RADIUS } from './build-tile.ts'
 import type { SolidSource } from './solids.ts'
@@ -37,20 +38,10 @@ type NavmeshContext = Pick<BakeContext, 'run' | 'onProgress'> & {
   cache: Pick<BakeContext['cache'], 'sectors' | 'store'>
 }
 
-/** A wider zone, such as a sea, has a navmesh for this many metres only. Its cost would otherwise have no limit. */
-const WIDEST_NAVMESH = 1024
 /** Starting threads takes about as long as this many sectors. */
 const WORTH_THREADS = 12
 /** Origins lie on a grid of this many tiles, so that they stay as a world grows. */
 const ORIGIN_TILES = 256
-
-/** The part of a solid zone that has a navmesh. */
-export function navmeshAreaOf({ solid, sea, start }: LinkedZone): Box {
-  const all = solid as Box
-  if (widthOf(all) <= WIDEST_NAVMESH) return all
-  const { min, max } = grow(pointBox(sea?.land ? centreOf(sea.land) : start.position), WIDEST_NAVMESH / 2)
-  return { min: nearestIn(all, min), max: nearestIn(all, max) }
-}
 
 function pathsOf(zones: readonly LinkedZone[]): PathLink[] {
   const layerOf = new Map(zones.map(({ id, layer }) => [id, layer]))

@@ -8,6 +8,7 @@ import {
   placesBetween,
   type SectorEntry,
   type Switch,
+  type TileBand,
   type TileRecord,
 } from '../../format/navmesh.ts'
 import { type Box, distanceXZ, grow, moved } from '../../format/space.ts'
@@ -48,6 +49,9 @@ export interface SectorsTask {
 /** With more layers than this in one tile, it is baked for each alone, and not for each combination. */
 const MOST_COMBINED_LAYERS = 3
 
+const MOST_RECENT_TILES = 4000
+const recentTiles = new Map<string, TileBand[]>()
+
 const layerSwitchId = (layer: string): string => `/layers/${layer}`
 
 function combinationsOf(layers: readonly string[], start: readonly string[]): string[][] {
@@ -82,6 +86,14 @@ function keyOfTile({ structures, obstacles }: TileGeometry, rest: unknown): stri
   return digest(JSON.stringify([shapes, structures.length, rest]))
 }
 
+/** Tiles repeat in a world that is built on a grid, and under `dev` when an edit is undone. */
+function remembered(key: string, build: () => TileBand[]): TileBand[] {
+  const bands = recentTiles.get(key) ?? build()
+  if (recentTiles.size >= MOST_RECENT_TILES) recentTiles.clear()
+  recentTiles.set(key, bands)
+  return bands
+}
+
 /** The lines of a sector's file, by their keys. */
 function buildTiles(
   input: SectorInput,
@@ -105,11 +117,10 @@ function buildTiles(
     for (const on of combinationsOf(layers, input.layers)) {
       const geometry = geometryWith(on, layers, parts, input)
       const record: Omit<TileRecord, 'bands'> = { place: [x - first[0], z - first[1]], layers: on }
-      const key = keyOfTile(geometry, [record, closed, agent])
-      lines.set(
-        key,
-        earlier.get(key) ?? JSON.stringify({ ...record, bands: buildTile(geometry, closed, { agent, tileSize }) }),
-      )
+      const shapeKey = keyOfTile(geometry, [closed, agent])
+      const key = digest(JSON.stringify([shapeKey, record]))
+      const build = (): TileBand[] => buildTile(geometry, closed, { agent, tileSize })
+      lines.set(key, earlier.get(key) ?? JSON.stringify({ ...record, bands: remembered(shapeKey, build) }))
     }
   }
   return lines

@@ -1,6 +1,7 @@
 import { createBoxTree } from '../../format/box-tree.ts'
 import type { ZoneEntry } from '../../format/manifest.ts'
 import type { BakedZone } from '../bake-zone.ts'
+import { withNavmeshAreas } from '../navmesh/areas.ts'
 import { byId } from '../sources.ts'
 import { TOUCH, triggersOverlap } from '../zone/triggers.ts'
 import { joinPaths } from './paths.ts'
@@ -8,7 +9,8 @@ import { joinPaths } from './paths.ts'
 export type LinkedZone = BakedZone & Pick<ZoneEntry, 'neighbours' | 'neighbourLayers' | 'exits'>
 
 /** Gives each zone its exits and its neighbours, which are the zones whose triggers overlap its own. */
-export function linkZones(zones: readonly BakedZone[]): LinkedZone[] {
+export function linkZones(baked: readonly BakedZone[]): LinkedZone[] {
+  const zones = withNavmeshAreas(baked)
   const search = createBoxTree(zones, (zone) => zone.triggerBounds).near
   const exitsOf = joinPaths(zones)
   // Always asked in the same order, so that a borderline pair gets one answer.

@@ -1,5 +1,5 @@
 // Finds what parts a file's ground from that which the player reaches.
-import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
+import { navmeshAreaOf } from '../../bake/navmesh/areas.ts'
 import type { Ground } from '../../bake/navmesh/grounds.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import type { AgentSize } from '../../format/body.ts'

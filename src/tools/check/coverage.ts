@@ -1,4 +1,4 @@
-import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
+import { navmeshAreaOf } from '../../bake/navmesh/areas.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { triggersOverlap } from '../../bake/zone/triggers.ts'
 import { BODY_LINE } from '../../format/body.ts'

@@ -1,5 +1,5 @@
 // Tells the files that are there to be walked in from those of props, roofs and scenery.
-import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
+import { navmeshAreaOf } from '../../bake/navmesh/areas.ts'
 import type { Ground } from '../../bake/navmesh/grounds.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { type Box, distanceXZ, footprintOf, pointBox, type Vec3 } from '../../format/space.ts'

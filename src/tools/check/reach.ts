@@ -1,6 +1,6 @@
 // Where the player can get to from the start.
 import { addToGroup } from '../../bake/group-by.ts'
-import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
+import { navmeshAreaOf } from '../../bake/navmesh/areas.ts'
 import type { Ground } from '../../bake/navmesh/grounds.ts'
 import { createBoxTree } from '../../format/box-tree.ts'
 import { boundsOfSector, keyOf } from '../../format/navmesh.ts'

@@ -1,5 +1,5 @@
 import { groupBy } from '../../bake/group-by.ts'
-import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
+import { navmeshAreaOf } from '../../bake/navmesh/areas.ts'
 import type { Ground } from '../../bake/navmesh/grounds.ts'
 import { count } from '../../bake/summary.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'

@@ -1,6 +1,6 @@
 // Finds the files that stream in, and that the player has no way into.
 import { groupBy } from '../../bake/group-by.ts'
-import { navmeshAreaOf } from '../../bake/navmesh/bake-navmesh.ts'
+import { navmeshAreaOf } from '../../bake/navmesh/areas.ts'
 import { count } from '../../bake/summary.ts'
 import type { LinkedZone } from '../../bake/world/neighbours.ts'
 import { clustersOf } from '../../bake/world/spatial-groups.ts'
