@@ -1,4 +1,4 @@
-// Look-ups in all of a world's index, whichever of its pages are in memory. They keep nothing.
+// Look-ups in all of a world's index, whichever of its pages are in memory. They keep only the markers' directory.
 import type { DirectoryEntry, Manifest, ZoneEntry } from '../../format/manifest.ts'
 import { directorySlot } from '../../format/manifest-file.ts'
 import { type Marker, type MarkerDirectory, markerSlot } from '../../format/markers.ts'
@@ -44,16 +44,26 @@ export async function readZone(source: IndexSource, id: string): Promise<ZoneEnt
   return (await readZones(source, pages)).find((zone) => zone.id === id)
 }
 
-export async function readCameras({ manifest, readJson }: IndexSource): Promise<Marker[]> {
-  if (!manifest.markers) return []
-  const { cameras } = (await readJson(manifest.markers)) as MarkerDirectory
-  return cameras ? ((await readJson(cameras)) as Marker[]) : []
+/** Several plugins look for markers as a world opens, and each would fetch it. */
+const markerDirectories = new WeakMap<Manifest, Promise<unknown>>()
+
+function readMarkerDirectory({ manifest, readJson }: IndexSource, file: string): Promise<MarkerDirectory> {
+  const reading = markerDirectories.get(manifest) ?? readJson(file)
+  markerDirectories.set(manifest, reading)
+  reading.catch(() => markerDirectories.delete(manifest))
+  return reading as Promise<MarkerDirectory>
+}
+
+export async function readCameras(source: IndexSource): Promise<Marker[]> {
+  if (!source.manifest.markers) return []
+  const { cameras } = await readMarkerDirectory(source, source.manifest.markers)
+  return cameras ? ((await source.readJson(cameras)) as Marker[]) : []
 }
 
 /** All markers that have the name and the property, among others that share their files. */
 export async function readMarkers(source: IndexSource, name?: string, property?: string): Promise<Marker[]> {
   if (!source.manifest.markers) return []
-  const { slots, properties } = (await source.readJson(source.manifest.markers)) as MarkerDirectory
+  const { slots, properties } = await readMarkerDirectory(source, source.manifest.markers)
   const withProperty = property === undefined ? [...slots.keys()] : (new Map(properties).get(property) ?? [])
   const wanted = withProperty.filter((slot) => name === undefined || slot === markerSlot(name, slots.length))
   // Empty slots are all one file.
