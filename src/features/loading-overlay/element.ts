@@ -10,7 +10,7 @@ const STYLE = `
 :where(.seamwalk-overlay progress){width:180px;height:8px;accent-color:#f2703c}
 :where(.seamwalk-overlay small){max-width:60ch;font-weight:400;opacity:.75}
 :where(.seamwalk-overlay button){padding:6px 16px;border:0;border-radius:8px;font:inherit;color:#14202b;background:#f2a03c;pointer-events:auto;cursor:pointer}
-:where(.seamwalk-overlay[data-state=held],.seamwalk-overlay[data-state=failed]){inset:auto 0 12%;width:fit-content;max-width:80%;margin:auto;
+:where(.seamwalk-overlay[data-state=held],.seamwalk-overlay[data-state=failed]){inset:auto 0 max(12%,72px);width:fit-content;max-width:80%;margin:auto;
   padding:12px 20px;border-radius:12px;background:#14202bd9;animation:seamwalk-appear .2s .3s backwards}
 :where(.seamwalk-overlay[data-state=travelling] > *){animation:seamwalk-appear .2s .8s backwards}
 :where(.seamwalk-overlay[data-state=revealing],.seamwalk-overlay[data-state=revealing] > *){opacity:0}
