@@ -130,9 +130,8 @@ test('a ground mixes four textures by vertex colour, close up and as a blockout'
   const colours = ['#0a0', '#00a', '#a00', '#aa0']
   const images = await Promise.all(colours.map(async (colour, i) => [`soil/${i}.png`, await solidImage(colour)]))
   const grounds = { land: { textures: images.map(([name]) => name) } }
-  await world.open(
-    await publish({ 'a.glb': land, 'b.glb': slab(200), ...Object.fromEntries(images), 'world.json': { grounds } }),
-  )
+  const zones = { 'a.glb': land, 'b.glb': slab(200), 'world.json': { start: 'a', grounds } }
+  await world.open(await publish({ ...zones, ...Object.fromEntries(images) }))
   for (const shown of ['closeup', 'blockout']) {
     expect((await world.snapshot()).zones.a.shown).toBe(shown)
     const seen = []

@@ -19,7 +19,8 @@ test('all models and images are fetched and decoded in workers, and nothing is d
   expect(statesOf(await world.settled())).toEqual({ attached: ['z04'], ready: ['z03'] })
   const { fetched, decoded, twice } = await page.evaluate(() => window.probe)
   expect(site.requests.filter(({ file }) => /\.(glbz|jpg)$/.test(file)).length).toBeGreaterThan(COUNT * 3)
-  expect(fetched.filter((url) => !/\.(json|pack)$/.test(url))).toEqual([])
+  // The page itself reads the index, the navmesh and the start's pack.
+  expect(fetched.filter((url) => !/\.(json|nav|pack)$/.test(url))).toEqual([])
   expect({ decoded, twice }).toEqual({ decoded: 0, twice: 0 })
 })
 

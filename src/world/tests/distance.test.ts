@@ -97,7 +97,7 @@ test('a car fetches farther ahead than a walker, and readies no more', async () 
 
 test('from the air, groups show every zone once in few draws, and back on the ground the skybox does', async () => {
   const side = 14
-  const files = { 'world.json': { horizon: 210, start: '7_7' } }
+  const files = { 'world.json': { horizon: 210, start: '7_7', navigation: false } }
   const cells = Array.from({ length: side ** 2 }, (_, i) => [i % side, Math.floor(i / side)])
   for (const [x, z] of cells) files[`${x}_${z}.glb`] = slab(x * 50, z * 50, 50)
   const page = await openWorld(await bake(files), { at: [350, 2, 350] })

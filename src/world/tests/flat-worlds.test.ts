@@ -39,7 +39,8 @@ test('a flat observer is in every layer of a side-on level', async () => {
 test('a tall stack of zones needs no more pages than a short one, and few zones', async () => {
   async function costAtTheFootOf(rows) {
     const cells = Array.from({ length: rows * 3 }, (_, i) => [i % 3, Math.floor(i / 3)])
-    const baked = await bake(Object.fromEntries(cells.map(([x, y]) => [`${x}_${y}.glb`, room(60 * x, 60 * y)])))
+    const rooms = Object.fromEntries(cells.map(([x, y]) => [`${x}_${y}.glb`, room(60 * x, 60 * y)]))
+    const baked = await bake({ ...rooms, 'world.json': { navigation: false } })
     const page = await openWorld(baked, { camera: flatCamera(), at: [60, 120, 50] })
     const snapshot = await page.settled()
     expect(snapshot.occupied).toEqual(['1_2'])
