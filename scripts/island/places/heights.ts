@@ -148,15 +148,16 @@ const AMBIENCE_BLEND = 24
 
 /**
  * Deep in the mountain, a trigger reaches far enough past every wall for the cave's light to be whole there. At the mouth,
- * one that wide would take in the hillside, so a narrow and low one leads to it.
+ * one that wide would take in the hillside, so a smaller one leads to it. That still reaches well past the cave's
+ * colliders, or a player who came along the hill would be held at its edge.
  */
 function addCaveTriggers(site: Site, floor: Box3): void {
   const [x, z] = CAVE_MOUTH
   const wide = floor.clone().expandByScalar(AMBIENCE_BLEND)
   const corners: Record<string, [Vec3, Vec3]> = {
     Mouth: [
-      [x - 9, CAVE_FLOOR - 3, z - 18],
-      [x + 6, CAVE_FLOOR + 4, z + 10],
+      [x - 22, CAVE_FLOOR - 3, z - 18],
+      [x + 22, CAVE_FLOOR + 7, z + 10],
     ],
     Depths: [
       [wide.min.x, CAVE_FLOOR - 3, wide.min.z],

@@ -102,7 +102,8 @@ test('the cave has its own light up to every wall, and the hillside over it has 
   for (let x = min.x; x < max.x; x++) {
     for (let z = min.z; z < max.z; z++) if (shareAt([x, groundAt(x, z), z]) > 0) dark.push([x, z])
   }
-  expect(dark.filter(([x, z]) => Math.abs(x - mouthX) > 10 || z < mouthZ - 2)).toEqual([])
+  // The slope beside the mouth must be in a trigger, or the cave would not be solid in time.
+  expect(dark.filter(([x, z]) => Math.abs(x - mouthX) > 22 || z < mouthZ - 7)).toEqual([])
 })
 
 test('the sea is deep all along the edge of what is modelled', async () => {
