@@ -23,6 +23,9 @@ const LEVELS = [
   'zdm2',
 ]
 
+/** The floor of proto-level is blue too, but a stronger one. */
+const isPaleSky = (r, g, b) => isSky(r, g, b) && g < r + 60
+
 /** Two tests share it, since its skyboxes take long to bake. */
 const publishTrack = (publish) =>
   publish(async () => ({ 'track-draco.glb': await stillLevel('racing-track') }), 'track')
@@ -37,7 +40,7 @@ test.describe('the corpus', () => {
       expect(await groundAtStart(site)).toBeGreaterThan(level === 'tower' ? 0.6 : 0.75)
       const { player } = await world.open(site)
       expect(player).toMatchObject({ grounded: true, held: false, falls: 0 })
-      expect(await shareOf(await world.picture(), isSky)).toBeLessThan(0.8)
+      expect(await shareOf(await world.picture(), isPaleSky)).toBeLessThan(0.8)
       const [x, y, z] = player.position
       expect(await world.walkTo([x + 0.25, y, z], 2)).toBe('arrived')
       expect((await world.settled()).player.position[1]).toBeCloseTo(y, 0)
