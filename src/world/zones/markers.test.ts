@@ -84,12 +84,16 @@ test('among many markers a look-up reads two small files, the index does not gro
   expect(await find(page, { name: 'Point 7' })).toEqual([])
   await page.redeploy(many)
   await page.settled()
-  for (const selector of [{ name: 'point 7' }, { property: 'rare' }]) {
+  // The directory is read once for a bake.
+  for (const [selector, reads] of [
+    [{ name: 'point 7' }, 2],
+    [{ property: 'rare' }, 1],
+  ]) {
     page.site.requests.length = 0
     expect(namesOf(await find(page, selector))).toEqual(['Point 7'])
-    expect(page.site.requests).toHaveLength(2)
+    expect(page.site.requests).toHaveLength(reads)
     expect(many.files).toEqual(expect.arrayContaining(page.site.requests))
-    expect(sizeOf(page.site.requests[1])).toBeLessThan(20_000)
+    expect(sizeOf(page.site.requests.at(-1))).toBeLessThan(20_000)
   }
   expect(await find(page)).toHaveLength(1000)
 })
@@ -113,7 +117,7 @@ test('a look-up is retried, rejects once its failure lasts, and finds nothing in
   const failures = []
   page.world.on('error', (failure) => failures.push(failure.failures))
   const failUntil = (count) => (file) =>
-    file === site.baked.manifest.markers && failures.length < count ? new Response('', { status: 503 }) : undefined
+    file !== 'seamwalk.json' && failures.length < count ? new Response('', { status: 503 }) : undefined
   site.intercept = failUntil(1)
   expect(namesOf(await find(page))).toEqual(['Here'])
   site.intercept = failUntil(Infinity)
