@@ -1,9 +1,8 @@
-import 'fake-indexeddb/auto'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { IDBFactory } from 'fake-indexeddb'
 import { BoxGeometry } from 'three'
-import { beforeEach, expect, test } from 'vitest'
+import { beforeEach, expect, test, vi } from 'vitest'
 import { bake, ground, project } from '../../../fixtures/bake.ts'
 import { filesSentBy, openWorld, siteOf, statesOf } from '../../../fixtures/headless.ts'
 import { noisyImage } from '../../../fixtures/worlds.ts'
@@ -11,7 +10,8 @@ import { outputOf, publish } from '../../bake/publish.ts'
 import { openNavigation } from '../../navigation/open-navigation.ts'
 
 beforeEach(() => {
-  globalThis.indexedDB = new IDBFactory()
+  // `openWorld` takes it away again when the test ends.
+  vi.stubGlobal('indexedDB', new IDBFactory())
 })
 
 /** Six zones of 40 m along +X. */
