@@ -1,17 +1,15 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { openFileStore } from '../../dist/bake/file-store.js'
 import { Grounds } from '../../dist/bake/navmesh/grounds.js'
 import { searchAreaOf } from '../../dist/bake/start/choose-start.js'
 import { createColliderProbe } from '../../dist/bake/start/surfaces.js'
 import { surveyGrounds } from '../../dist/bake/start/survey.js'
-import { entriesOf } from './sites.ts'
+import { entriesOf, filesAt, manifestOf } from './sites.ts'
 
 /** The size of the ground that can be walked to from a site's start, as a share of its largest connected ground. */
 export async function groundAtStart(site) {
-  const world = join(site.folder, 'site/world')
-  const { start, navmesh } = JSON.parse(readFileSync(join(world, 'seamwalk.json'), 'utf8'))
-  const store = openFileStore(join(world, 'files'))
+  const { start, navmesh } = manifestOf(site)
+  const store = new Map(readdirSync(join(site.folder, 'site/world/files')).flatMap((file) => [...filesAt(site, file)]))
   const all = Object.values(entriesOf(site)).map((zone) => ({ ...zone, triangles: 1 }))
   const { area, zones } = searchAreaOf(all, start.position)
   const grounds = await Grounds.open(navmesh, store, { within: area })
