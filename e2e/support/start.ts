@@ -12,7 +12,8 @@ export async function groundAtStart(site) {
   const world = join(site.folder, 'site/world')
   const { start, navmesh } = JSON.parse(readFileSync(join(world, 'seamwalk.json'), 'utf8'))
   const store = openFileStore(join(world, 'files'))
-  const all = Object.values(entriesOf(site)).map((zone) => ({ ...zone, triangles: 1 }))
+  // With no place busier than another, the area lies around the start.
+  const all = Object.values(entriesOf(site)).map((zone) => ({ ...zone, triangles: 0 }))
   const { area, zones } = searchAreaOf(all, start.position)
   const grounds = await Grounds.open(navmesh, store, { within: area })
   const surveyed = await surveyGrounds(grounds, area, zones, await createColliderProbe(zones, [0, 0, 0], store))
