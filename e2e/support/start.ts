@@ -10,7 +10,8 @@ import { entriesOf, filesAt, manifestOf } from './sites.ts'
 export async function groundAtStart(site) {
   const { start, navmesh } = manifestOf(site)
   const store = new Map(readdirSync(join(site.folder, 'site/world/files')).flatMap((file) => [...filesAt(site, file)]))
-  const all = Object.values(entriesOf(site)).map((zone) => ({ ...zone, triangles: 1 }))
+  // With no place busier than another, the area lies around the start.
+  const all = Object.values(entriesOf(site)).map((zone) => ({ ...zone, triangles: 0 }))
   const { area, zones } = searchAreaOf(all, start.position)
   const grounds = await Grounds.open(navmesh, store, { within: area })
   const surveyed = await surveyGrounds(grounds, area, zones, await createColliderProbe(zones, [0, 0, 0], store))
