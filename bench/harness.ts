@@ -40,7 +40,9 @@ export function bake(
   const report = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))'
   const started = performance.now()
   const args = ['--import', report, 'bin/seamwalk.js', 'bake', source, '--out', out, '--cache', cache, '--json']
-  const lines = execFileSync(process.execPath, args, { encoding: 'utf8', maxBuffer: 2 ** 28, stdio: 'pipe' })
+  // A process begins with its parent's peak, so a small shell stands between the bake and the benchmark.
+  const inShell = ['-c', '"$@"; exit $?', 'sh', process.execPath, ...args]
+  const lines = execFileSync('sh', inShell, { encoding: 'utf8', maxBuffer: 2 ** 28, stdio: 'pipe' })
     .trim()
     .split('\n')
   return {

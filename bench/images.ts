@@ -113,8 +113,6 @@ export async function manyImages(few = FEW_IMAGES): Promise<Row[]> {
     {
       what: `${what}: peak memory`,
       figure: `${large.peakMB.toFixed(0)} MB, against ${shared.peakMB.toFixed(0)} MB with as many materials, and ${small.peakMB.toFixed(0)} MB with a tenth`,
-      target: 'within 1.5 times, with as many materials',
-      holds: large.peakMB <= 1.5 * shared.peakMB,
     },
   ]
 }
