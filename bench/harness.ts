@@ -31,13 +31,13 @@ export async function inTurns<Name extends string, Result>(
   return results
 }
 
-/** Bakes with the command line, and returns its wall time and the peak memory of the process. */
+/** Bakes with the command line, and returns its wall time, and the CPU time and peak memory of the process. */
 export function bake(
   source: string,
   out: string,
   cache = resolve(OUT, 'cache'),
-): { seconds: number; peakMB: number; json: string } {
-  const report = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))'
+): { seconds: number; cpuSeconds: number; peakMB: number; json: string } {
+  const report = 'data:text/javascript,process.on("exit",()=>console.log(JSON.stringify(process.resourceUsage())))'
   const started = performance.now()
   const args = ['--import', report, 'bin/seamwalk.js', 'bake', source, '--out', out, '--cache', cache, '--json']
   // A process begins with its parent's peak, so a small shell stands between the bake and the benchmark.
@@ -45,9 +45,11 @@ export function bake(
   const lines = execFileSync('sh', inShell, { encoding: 'utf8', maxBuffer: 2 ** 28, stdio: 'pipe' })
     .trim()
     .split('\n')
+  const usage: NodeJS.ResourceUsage = JSON.parse(lines.pop() as string)
   return {
     seconds: (performance.now() - started) / 1000,
-    peakMB: Number(lines.at(-1)) / 1024,
+    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
+    peakMB: usage.maxRSS / 1024,
     json: lines.find((line) => line.startsWith('{')) ?? '',
   }
 }

@@ -150,10 +150,13 @@ export async function largest(zones: number = LIMITS.zones): Promise<Row[]> {
   const files = readdirSync(folder)
   const bytes = files.reduce((sum, file) => sum + statSync(join(folder, file)).size, 0)
   return [
-    { what: `Baking ${withCommas(zones)} small zones with Node's default heap`, figure: figureOf({ ...first, zones }) },
+    {
+      what: `Baking ${withCommas(zones)} small zones with Node's default heap`,
+      figure: `${(first.cpuSeconds / 60).toFixed(0)} minutes of CPU time; ${first.peakMB.toFixed(0)} MB at most`,
+    },
     {
       what: 'Baking them again after one has changed',
-      figure: `${again.seconds.toFixed(0)} s; ${again.peakMB.toFixed(0)} MB at most`,
+      figure: `${again.cpuSeconds.toFixed(0)} s of CPU time; ${again.peakMB.toFixed(0)} MB at most`,
     },
     { what: 'The baked world', figure: `${withCommas(files.length)} files, ${(bytes / MB).toFixed(0)} MB` },
     ...(await visitRows(name, zones)),

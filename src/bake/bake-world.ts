@@ -16,7 +16,7 @@ import { bakeNavmesh } from './navmesh/bake-navmesh.ts'
 import { readSettings, type WorldSettings } from './settings.ts'
 import { byId, listSources, type SourceFile, type Sources } from './sources.ts'
 import { chooseStart } from './start/choose-start.ts'
-import { createRunner } from './tasks.ts'
+import { createRunner, type TaskRunner } from './tasks.ts'
 import { checkIdsInSettings, checkZoneIds } from './world/check-ids.ts'
 import { bakeGroups } from './world/groups.ts'
 import { checkLayers } from './world/layers.ts'
@@ -84,6 +84,8 @@ interface Project {
   settingsFile: SourceFile | null
 }
 
+type WorldContext = BakeContext & Pick<TaskRunner, 'endStage'>
+
 const NO_MAP: Sources = { files: [], settings: null }
 
 export const noModelsIn = (source: string): string => `${source} holds no .glb or .gltf file. Export a model into it.`
@@ -94,9 +96,10 @@ export async function bakeWorld(options: BakeOptions): Promise<BakedWorld> {
   const project = await readProject(options, faults)
   const cache = openCache(options.cache ?? DEFAULT_CACHE, options.source)
   const { threads, defersKtx2, onProgress } = options
-  const { run, dispose } = createRunner(threads, options.signal)
+  const { run, endStage, dispose } = createRunner(threads, options.signal)
   try {
-    const world = await bakeProject(project, { cache, run, faults, threads, defersKtx2, onProgress }, options)
+    const context = { cache, run, endStage, faults, threads, defersKtx2, onProgress }
+    const world = await bakeProject(project, context, options)
     options.signal?.throwIfAborted()
     cache.flush()
     cache.tidy(world.files)
@@ -154,14 +157,18 @@ async function partialWorldOf(
 
 async function bakeSharedParts(
   { sources, zones, settings }: Pick<IndexInput, 'sources' | 'zones' | 'settings'>,
-  context: BakeContext,
+  context: WorldContext,
 ): Promise<{ shared: SharedParts; facesCaptured: number }> {
+  await context.endStage()
   const groups = await bakeGroups(zones, context)
+  await context.endStage()
   // A skybox shows what is far off on the map, so groups serve a stacked world instead.
   const stacked = areStacked(zones, settings.horizon)
   const { regions, facesCaptured } = await bakeRegions(stacked ? [] : zones, groups, settings.horizon, context)
+  await context.endStage()
   const { navigation, layers } = settings
   const navmesh = navigation ? await bakeNavmesh(zones, { agent: agentSizeOf(navigation), layers }, context) : undefined
+  await context.endStage()
   const start = await findStart(sources, zones, settings, context.cache, navmesh?.file)
   return { shared: { stacked, regions, groups, navmesh, start }, facesCaptured }
 }
@@ -178,7 +185,7 @@ function canStandIn(
 
 async function bakeProject(
   project: Project,
-  context: BakeContext,
+  context: WorldContext,
   { onPartial, earlier, onZonesBaked }: BakeOptions,
 ): Promise<BakedWorld> {
   const { files, modes, settings, settingsFile } = project

@@ -16,11 +16,18 @@ export type Runner = <Name extends keyof Tasks>(
 /** A thread that has nothing to do is kept this long, since the next stage may need it. */
 const IDLE_MS = 60_000
 
+/** After this many tasks, what threads hold is worth the time that new ones take to start. */
+const WORTH_RESTART = 100
+
+export interface TaskRunner {
+  run: Runner
+  /** Call between stages. A thread keeps all the memory that its WebAssembly has ever needed, so busy ones are ended. */
+  endStage(): Promise<void>
+  dispose(): Promise<void>
+}
+
 /** After `signal` has aborted, it takes no more tasks. */
-export function createRunner(
-  threads: number = availableParallelism(),
-  signal?: AbortSignal,
-): { run: Runner; dispose(): Promise<void> } {
+export function createRunner(threads: number = availableParallelism(), signal?: AbortSignal): TaskRunner {
   let pool: Tinypool | undefined
   let queue: Promise<unknown> = Promise.resolve()
 
@@ -42,5 +49,15 @@ export function createRunner(
       throw error.stack?.startsWith('BakeError') ? new BakeError(error.message) : error
     })
   }
-  return { run: run as Runner, dispose: async () => pool?.destroy() }
+
+  async function dispose(): Promise<void> {
+    const ending = pool
+    pool = undefined
+    await ending?.destroy()
+  }
+
+  async function endStage(): Promise<void> {
+    if (pool && pool.completed >= WORTH_RESTART) await dispose()
+  }
+  return { run: run as Runner, endStage, dispose }
 }

@@ -1,5 +1,5 @@
 // Every file that Seamwalk writes goes through here.
-import { existsSync, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { BakeError } from './bake-error.ts'
@@ -21,8 +21,9 @@ export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntr
 /** Writes all of `data` or nothing. It does not ask whose file is there, so outside the cache use `writeOutput`. */
 export function writeAtomically(path: string, data: Uint8Array | string): void {
   writeFileAtomic.sync(path, '', {
-    // The library would take a short write, as on a full disk, for a whole one. `writeFileSync` throws.
-    tmpfileCreated: (draft) => writeFileSync(draft, data),
+    // The library would take a short write, as on a full disk, for a whole one. Node throws. It appends, since ext4
+    // flushes a file that was truncated.
+    tmpfileCreated: (draft) => appendFileSync(draft, data),
     // Flushing is slow, and a power cut loses nothing of a file that was not there before.
     fsync: existsSync(path),
   })

@@ -64,7 +64,7 @@ export interface SectorsTask {
 /** With more layers than this in one tile, it is baked for each alone, and not for each combination. */
 const MOST_COMBINED_LAYERS = 3
 
-const MOST_RECENT_TILES = 4000
+const MOST_RECENT_TILES = 1000
 const recentTiles = new Map<string, TileBand[]>()
 
 const layerSwitchId = (layer: string): string => `/layers/${layer}`

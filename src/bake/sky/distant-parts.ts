@@ -36,7 +36,7 @@ export interface Outlook {
   alsoNear: Omit<DistantZone, 'captureMesh'>[]
 }
 
-export const readCaptureMesh = createRecentFiles(parseCaptureMesh, 48)
+export const readCaptureMesh = createRecentFiles(parseCaptureMesh, 32)
 export const readParts = createRecentFiles((bytes): DistantPart[] => JSON.parse(bytes.toString()), 2)
 
 export const distantZoneOf = ({ id, bounds, captureMesh }: BakedZone): DistantZone => ({

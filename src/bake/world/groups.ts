@@ -40,6 +40,8 @@ interface GroupPlan {
 const LEAF_ZONES = 12
 /** With fewer groups to bake, starting threads takes longer than they do. */
 const WORTH_THREADS = 32
+/** Groups of this height or more take 200 MB each to simplify, and are few. They are baked one at a time. */
+const HEAVY_HEIGHT = 3
 
 const halvesOf = (zones: readonly BakedZone[]): BakedZone[][] => halves(zones, ({ bounds }) => centreOf(bounds))
 
@@ -63,14 +65,16 @@ const bakedOf = ({ key }: GroupPlan, cache: Cache): BakedGroup => cache.groups.g
 async function bakeMissingGroups(plans: readonly GroupPlan[], { cache, run, onProgress }: BakeContext): Promise<void> {
   const missing = plans.filter(({ key }) => !cache.groups.has(key)).sort((a, b) => a.height - b.height)
   const advance = beginStage('groups', missing.length, onProgress)
-  for (const level of groupBy(missing, ({ height }) => height).values()) {
-    await forEachLimited(level, async ({ key, bounds, groups, zones }) => {
-      const parts = [...zones, ...groups.map((group) => bakedOf(group, cache))]
-      const captureMeshes = parts.map(({ captureMesh }) => captureMesh as string)
-      const task = { store: cache.store.folder, bounds, captureMeshes }
-      cache.groups.set(key, await run('bakeGroup', task, missing.length >= WORTH_THREADS))
-      advance()
-    })
+  async function bakeOne({ key, bounds, groups, zones }: GroupPlan): Promise<void> {
+    const parts = [...zones, ...groups.map((group) => bakedOf(group, cache))]
+    const captureMeshes = parts.map(({ captureMesh }) => captureMesh as string)
+    const task = { store: cache.store.folder, bounds, captureMeshes }
+    cache.groups.set(key, await run('bakeGroup', task, missing.length >= WORTH_THREADS))
+    advance()
+  }
+  for (const [height, level] of groupBy(missing, (plan) => plan.height)) {
+    if (height < HEAVY_HEIGHT) await forEachLimited(level, bakeOne)
+    else for (const plan of level) await bakeOne(plan)
   }
 }
 
