@@ -1,4 +1,4 @@
-/** What the page's WebGL has been asked, counted from outside the library. */
+/** What the page's WebGL or WebGPU has been asked, counted from outside the library. */
 export interface Counters {
   /** Objects that exist, by kind. */
   live: Record<string, number>
@@ -8,6 +8,8 @@ export interface Counters {
   /** Of the last frame. */
   draws: number
   triangles: number
+  /** Under WebGPURenderer: its builds of nodes and its pipelines so far, and those of them that were in a frame. */
+  built: Record<'nodes' | 'nodesInFrames' | 'pipelines' | 'pipelinesInFrames', number>
   /** Until it is set, draws are counted and left empty, since the software renderer is slow. */
   paints: boolean
   /** Holds back all frames. */
@@ -66,11 +68,52 @@ export const COUNTERS = `{
       draw.apply(this, counters.paints ? args : args.with(count, 0))
     }
   }
+
+  let isInFrame = false
+  counters.built = { nodes: 0, nodesInFrames: 0, pipelines: 0, pipelinesInFrames: 0 }
+  const onBuilt = (name) => {
+    counters.built[name]++
+    if (isInFrame) counters.built[name + 'InFrames']++
+  }
+  // three hands each renderer to its browser extension.
+  window.__THREE_DEVTOOLS__ = new EventTarget()
+  __THREE_DEVTOOLS__.addEventListener('observe', ({ detail }) => {
+    if (detail.isWebGPURenderer) detail.debug.onNodeBuilderCreated = () => onBuilt('nodes')
+  })
+  if (window.GPUDevice) {
+    const after = ({ prototype }, name, watch) => {
+      const real = prototype[name]
+      prototype[name] = function (...args) {
+        const result = real.apply(this, args)
+        watch.call(this, result)
+        return result
+      }
+    }
+    const texelBytes = (format) => (/^(bc|etc|astc)/.test(format) ? 1 : format === 'rgba16float' ? 8 : 4)
+    after(GPUDevice, 'createBuffer', (buffer) => resize(buffer, buffer.size))
+    after(GPUDevice, 'createTexture', (texture) => {
+      const { width, height, format, mipLevelCount, sampleCount } = texture
+      resize(texture, width * height * texelBytes(format) * sampleCount * (mipLevelCount > 1 ? 4 / 3 : 1))
+    })
+    for (const kind of [GPUBuffer, GPUTexture]) after(kind, 'destroy', function () { resize(this, 0) })
+    for (const name of ['createRenderPipeline', 'createRenderPipelineAsync']) after(GPUDevice, name, () => onBuilt('pipelines'))
+    for (const name of ['draw', 'drawIndexed']) {
+      const draw = GPURenderPassEncoder.prototype[name]
+      GPURenderPassEncoder.prototype[name] = function (count, instances = 1, ...rest) {
+        frame.draws++
+        frame.triangles += (count / 3) * instances
+        if (counters.paints) draw.call(this, count, instances, ...rest)
+      }
+    }
+  }
+
   const request = requestAnimationFrame
   window.requestAnimationFrame = (callback) =>
     request((time) => {
       if (counters.frozen) return void requestAnimationFrame(callback)
+      isInFrame = true
       callback(time)
+      isInFrame = false
       if (frame.draws === 0) return
       Object.assign(counters, frame)
       frame = { draws: 0, triangles: 0 }

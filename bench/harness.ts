@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { resolve } from 'node:path'
 import { type Browser, chromium, type Page } from '@playwright/test'
 import { type Site, serve } from '../fixtures/static-site.ts'
-import { CHROMIUM_ARGS, findChromium } from '../scripts/chromium.js'
+import { CHROMIUM_ARGS, findChromium, WEBGPU_ARGS } from '../scripts/chromium.js'
 
 export const OUT = resolve('bench/out')
 export const SITE = resolve(OUT, 'site')
@@ -57,7 +57,8 @@ export function bake(
 /** Makes draw calls do nothing, so that frames no longer wait for the software renderer. */
 const STUB_DRAWS = `
   const gl = WebGL2RenderingContext.prototype
-  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'generateMipmap']) gl[name] = () => {}`
+  for (const name of ['drawArrays', 'drawElements', 'drawArraysInstanced', 'drawElementsInstanced', 'generateMipmap']) gl[name] = () => {}
+  if (window.GPURenderPassEncoder) Object.assign(GPURenderPassEncoder.prototype, { draw() {}, drawIndexed() {} })`
 
 const ANNOUNCE_VIEWER = `{
   const timer = setInterval(() => {
@@ -96,6 +97,7 @@ export async function visit<Result>(
       .setHeader('Cross-Origin-Opener-Policy', 'same-origin')
       .setHeader('Cross-Origin-Embedder-Policy', 'require-corp')
   const args = [...CHROMIUM_ARGS, '--enable-blink-features=ForceEagerMeasureMemory']
+  if (path.includes('renderer=webgpu')) args.push(...WEBGPU_ARGS)
   const browser = await chromium.launch({ executablePath: await findChromium(), args })
   try {
     const page = await browser.newPage({ viewport })

@@ -3,6 +3,13 @@ import { delimiter, join } from 'node:path'
 
 /** Software WebGL, the same on every machine, and no traffic of the browser's own. */
 export const CHROMIUM_ARGS = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic']
+/** With these too, it has WebGPU, in software. */
+export const WEBGPU_ARGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+]
 
 /**
  * The Chromium in CHROMIUM, or on PATH, or that Playwright has downloaded; or undefined. With `shell`, the headless

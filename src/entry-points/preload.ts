@@ -1,1 +1,2 @@
+export { type BackendName, preloadBackend } from '../render/load-backend.ts'
 export { type PreloadOptions, preloadWorld } from '../world/load/preload.ts'

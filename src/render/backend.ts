@@ -1,16 +1,24 @@
 // All that Seamwalk asks of a renderer. Only a back end knows a renderer's insides, or its shader language.
-import type { Camera, Color, Material, Mesh, Object3D, Scene, Texture, Vector3, WebGLRenderer } from 'three'
+import type { Camera, Color, Material, Mesh, Scene, Texture, Vector3, WebGLRenderer } from 'three'
+import type { WebGPURenderer } from 'three/webgpu'
 import type { CompressedFormats } from '../decode/payload.ts'
 import type { BakedMaterial } from '../format/extras.ts'
 import type { Vec3 } from '../format/space.ts'
-import type { GpuQueue } from '../tasks/scheduler.ts'
 import type { Environment } from './environment.ts'
+import type { Fence } from './gpu-queue.ts'
 import type { GpuTexture, TextureLayout } from './textures/texture-image.ts'
 
-export interface BackendOptions {
-  renderer: WebGLRenderer
+/** Either of three's renderers. */
+export type Renderer = WebGLRenderer | WebGPURenderer
+
+export interface BackendOptions<Own extends Renderer = Renderer> {
+  renderer: Own
   scene: Scene
   camera(): Camera
+  /** The materials that it makes read this in each draw. */
+  environment: Environment
+  /** The context or the device is lost. */
+  onLost(): void
   /** A lost context is back, with nothing in it. */
   onRestored(): void
   /** The scene is about to be drawn, and all is still in world coordinates. */
@@ -58,20 +66,18 @@ export interface NewProgram {
 }
 
 export interface Backend {
-  readonly queue: GpuQueue
   readonly isLost: boolean
   readonly maxTextureSize: number
-  /** The materials that it makes read this in each draw. */
-  readonly environment: Environment
   compressedFormats(): CompressedFormats
   /** What lives on the GPU, the app's own included. */
   counts(): { geometries: number; textures: number; programs: number }
   /** Rises whenever the app draws in a way for which the same materials need other programs. */
   settingsVersion(): number
-  /** The point in the world that shaders take for zero. */
-  origin(): Vec3
-  /** Call in each frame, outside any drawing. */
+  /** Sets the point in the world that shaders take for zero. Call it outside any drawing. */
   setOrigin(origin: Vec3): void
+  /** Call in each frame, outside any drawing. */
+  update(): void
+  createFence(): Fence
 
   /** Makes room for a texture, and uploads nothing. */
   createTexture(layout: TextureLayout): GpuTexture
@@ -94,7 +100,5 @@ export interface Backend {
    * called. That uploads its buffers, and has the driver build its pipelines.
    */
   drawUnseen(mesh: Mesh): () => void
-  /** Has all below `root` let go of a context when that is lost, until the returned function is called. */
-  forgetLostContexts(root: Object3D): () => void
   dispose(): void
 }

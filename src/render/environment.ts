@@ -1,4 +1,4 @@
-import { Color, type Texture, Vector3, Vector4 } from 'three'
+import { Color, type FogExp2, type Texture, Vector3, Vector4 } from 'three'
 import type { EnvironmentFeature } from '../format/environment.ts'
 
 /**
@@ -22,6 +22,8 @@ export interface Environment {
   mapScale: number
   /** The shares of no tone mapping, Neutral, ACES and AgX. The renderer's own has the rest. */
   toneMappings: Vector4
+  /** A fog of the scene that melts into the sky of `createSkyMaterial`, and so is not tone-mapped either. */
+  fog: FogExp2 | null
 }
 
 /** One that changes nothing. */
@@ -36,4 +38,5 @@ export const createEnvironment = (): Environment => ({
   mapShare: 0,
   mapScale: 0,
   toneMappings: new Vector4(0, 0, 0, 0),
+  fog: null,
 })

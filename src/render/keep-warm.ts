@@ -1,5 +1,5 @@
 import type { Scheduler, Task } from '../tasks/scheduler.ts'
-import type { Backend } from './backend.ts'
+import type { LateBackend } from './late-backend.ts'
 
 interface WarmEntry {
   /** The version of the renderer's settings that it was last warmed for. */
@@ -11,12 +11,12 @@ interface WarmEntry {
 /** Warms things again once the app draws in a way that needs other programs. */
 export class KeepWarm {
   readonly #entries = new Set<WarmEntry>()
-  readonly #backend: Pick<Backend, 'settingsVersion'>
+  readonly #backend: Pick<LateBackend, 'settingsVersion'>
   readonly #scheduler: Pick<Scheduler, 'run'>
   /** The version that all entries have. */
   #commonVersion: number | null = null
 
-  constructor(backend: Pick<Backend, 'settingsVersion'>, scheduler: Pick<Scheduler, 'run'>) {
+  constructor(backend: Pick<LateBackend, 'settingsVersion'>, scheduler: Pick<Scheduler, 'run'>) {
     this.#backend = backend
     this.#scheduler = scheduler
   }

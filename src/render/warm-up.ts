@@ -11,7 +11,8 @@ import {
 import type { Reserve } from '../streaming/detail/gpu-memory.ts'
 import type { DisposeScope } from '../tasks/dispose-scope.ts'
 import type { Scheduler, Task, UnseenDraw } from '../tasks/scheduler.ts'
-import type { Backend } from './backend.ts'
+import type { LateBackend } from './late-backend.ts'
+import { pipelineKeyOf } from './materials/pipeline-key.ts'
 import { bytesOf } from './model/build-geometries.ts'
 import { deriveMesh, MergedGroup } from './scene/objects.ts'
 import { limitRaycasts } from './scene/raycast.ts'
@@ -40,14 +41,21 @@ export function* findMeshes(object: Object3D): Task<Mesh[]> {
   return meshes
 }
 
-const oneForEachMaterial = (meshes: readonly Mesh[]): Mesh[] => [
-  ...new Map(meshes.map((mesh) => [mesh.material, mesh])).values(),
-]
+/** Of the meshes with one material, one for each pipeline that they need. */
+function* oneForEachPipeline(meshes: readonly Mesh[]): Task<Mesh[]> {
+  const byMaterial = new Map<Mesh['material'], Map<string, Mesh>>()
+  for (const [i, mesh] of meshes.entries()) {
+    const byPipeline = byMaterial.get(mesh.material) ?? new Map<string, Mesh>()
+    byMaterial.set(mesh.material, byPipeline.set(pipelineKeyOf(mesh), mesh))
+    if (i % 128 === 127) yield
+  }
+  return [...byMaterial.values()].flatMap((byPipeline) => [...byPipeline.values()])
+}
 
 export class WarmUp {
   /** Must be in the scene. Models are in it while they are warmed, and nothing of them is seen. */
   readonly root = new Group()
-  readonly #backend: Backend
+  readonly #backend: LateBackend
   readonly #scheduler: Pick<Scheduler, 'isBlockingPlayer'>
   readonly #reserve: Reserve
   readonly #uploaded = new WeakSet<BufferGeometry>()
@@ -55,7 +63,7 @@ export class WarmUp {
   readonly #undrawn = new WeakSet<object>()
   #isLastLinkDone = (): boolean => true
 
-  constructor(backend: Backend, scheduler: Pick<Scheduler, 'isBlockingPlayer'>, reserve: Reserve) {
+  constructor(backend: LateBackend, scheduler: Pick<Scheduler, 'isBlockingPlayer'>, reserve: Reserve) {
     this.#backend = backend
     this.#scheduler = scheduler
     this.#reserve = reserve
@@ -66,7 +74,7 @@ export class WarmUp {
   /** While the player is waiting, starts a model's links early, so that the driver works while its colliders are built. */
   *linkAhead(model: Object3D): Task {
     if (!this.#scheduler.isBlockingPlayer) return
-    for (const mesh of oneForEachMaterial(yield* findMeshes(model))) yield* this.#link(mesh)
+    for (const mesh of yield* oneForEachPipeline(yield* findMeshes(model))) yield* this.#link(mesh)
   }
 
   /** Warms a model that is not in the scene. `memoryScope` counts its buffers, and must outlast `scope`. */
@@ -153,7 +161,7 @@ export class WarmUp {
   }
 
   *#linkAll(meshes: readonly Mesh[]): Task {
-    for (const mesh of oneForEachMaterial(meshes)) yield* this.#link(mesh)
+    for (const mesh of yield* oneForEachPipeline(meshes)) yield* this.#link(mesh)
     // A frame that draws with a program waits for its link, and no other load could work meanwhile.
     yield { until: this.#isLastLinkDone }
   }

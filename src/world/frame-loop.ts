@@ -5,7 +5,17 @@ import type { WorldParts } from './parts.ts'
 
 type FrameLoopParts = Pick<
   WorldParts,
-  'host' | 'store' | 'events' | 'travel' | 'observers' | 'physics' | 'cameraControllers' | 'plugins' | 'input' | 'zones'
+  | 'host'
+  | 'backend'
+  | 'store'
+  | 'events'
+  | 'travel'
+  | 'observers'
+  | 'physics'
+  | 'cameraControllers'
+  | 'plugins'
+  | 'input'
+  | 'zones'
 >
 
 /** A longer gap between frames is a pause, not time that passed in the world. */
@@ -34,6 +44,7 @@ export class FrameLoop {
     if (this.#isDisposed) return
     const seconds = Math.min(this.#fixedStep?.seconds ?? elapsed, LONGEST_FRAME)
     this.#clock += seconds
+    this.#parts.backend.update()
     plugins.setWorld(this.#parts.zones.infoOf(travel.active))
     travel.tick(seconds)
     this.#parts.input.read((input) => plugins.callEach('readInput', input, seconds))

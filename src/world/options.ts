@@ -1,5 +1,6 @@
-import type { Camera, Scene, WebGLRenderer } from 'three'
+import type { Camera, Scene } from 'three'
 import type { StreamSettings } from '../format/manifest.ts'
+import type { Renderer } from '../render/backend.ts'
 import { memoryMBFor } from '../streaming/detail/device-budget.ts'
 import type { Goal } from '../streaming/travel/destination.ts'
 import type { TravelTarget } from './api/travel.ts'
@@ -11,7 +12,7 @@ import { goalOf } from './plugins/travel-goal.ts'
 export interface WorldOptions extends LiveWorldOptions {
   /** The default export of `virtual:seamwalk`, or the URL of a baked world. */
   source: string
-  renderer: WebGLRenderer
+  renderer: Renderer
   scene: Scene
   /** The camera, or a function that gives the one in use. */
   camera: Camera | (() => Camera)

@@ -1,7 +1,6 @@
 import { Group, type Object3D } from 'three'
 import type { Vec3 } from '../format/space.ts'
-import type { Backend } from '../render/backend.ts'
-import { createBackend } from '../render/create-backend.ts'
+import { LateBackend } from '../render/late-backend.ts'
 import { createGpuMemory } from '../streaming/detail/gpu-memory.ts'
 import { createEmitter, type Emitter } from '../streaming/state/events.ts'
 import { createWorldStore, type WorldEvents, type WorldStore } from '../streaming/state/store.ts'
@@ -29,7 +28,7 @@ export interface WorldParts {
   settings: Settings
   /** All that is streamed is below it. */
   root: Object3D
-  backend: Backend
+  backend: LateBackend
   plugins: PluginRunner
   store: WorldStore
   events: Emitter<WorldEvents>
@@ -72,7 +71,7 @@ export function createParts(options: WorldOptions, plugins: PluginRunner, naviga
   const settings = new Settings(options)
   const host = hostOf(options)
   const root = new Group()
-  const backend = createBackend({
+  const backend = new LateBackend({
     ...host,
     onRestored() {
       for (const loaded of new Set([travel.current, travel.active])) loaded.restore()

@@ -2,7 +2,7 @@ import { PerformanceMonitor } from '@react-three/drei'
 import { Canvas } from '@react-three/fiber'
 import { lazy, type ReactNode, Suspense, useState } from 'react'
 import type { WorldApi } from 'seamwalk/react'
-import { NeutralToneMapping } from 'three'
+import { rendererFor } from '../renderer.ts'
 import { type Session, sessionInUrl, urlOf } from './session.ts'
 import { SETTINGS } from './settings.ts'
 import type { SheetName } from './ui/hud.tsx'
@@ -14,6 +14,7 @@ const Island = lazy(async () => ({ default: (await island).Island }))
 const Overlays = lazy(async () => ({ default: (await overlays).Overlays }))
 
 const { isHighQuality, hasUi } = SETTINGS
+const renderer = rendererFor(isHighQuality)
 
 export function App(): ReactNode {
   const [world, setWorld] = useState<WorldApi | null>(null)
@@ -34,7 +35,7 @@ export function App(): ReactNode {
       <Canvas
         shadows={isHighQuality && 'percentage'}
         dpr={isHighQuality && !isSlow ? [1, 2] : 1}
-        gl={{ antialias: isHighQuality, toneMapping: NeutralToneMapping }}
+        {...renderer}
         camera={{ fov: 60, near: 0.2, far: 20_000 }}
       >
         {hasUi && <PerformanceMonitor onDecline={() => setSlow(true)} />}

@@ -1,20 +1,21 @@
 import source from 'virtual:seamwalk'
-import { lazy, type ReactNode, type Ref, Suspense } from 'react'
+import { lazy, type ReactNode, type Ref, Suspense, use } from 'react'
 import { Ambience, EarlyWorld, Things, type WorldApi } from 'seamwalk/react'
 import { beaconPlugin } from './beacon.ts'
 import { BlankUntilReady } from './blank-until-ready.ts'
 import { SAVE, savePlugin } from './island-save.ts'
 import { Players, type PlayersProps } from './players.tsx'
 import { Rides } from './rides/rides.tsx'
-import { SCENERY_PLUGINS } from './scenery/plugins.ts'
+import { aboveWater } from './scenery/above-water.ts'
 import { Scenery } from './scenery/scenery.tsx'
+import { shaders } from './scenery/shaders.ts'
 import { SETTINGS } from './settings.ts'
 import { Pickup } from './things/pickup.tsx'
 import { Pot } from './things/pot.tsx'
 import { Villager } from './things/villager.tsx'
 import { LateWalkers } from './walkers/late-walkers.tsx'
 
-const PLUGINS = [...SCENERY_PLUGINS, savePlugin, beaconPlugin]
+const plugins = shaders.then(({ wind }) => [wind(), aboveWater(), savePlugin, beaconPlugin])
 
 const solid = import('./solid.tsx')
 const Solid = lazy(async () => ({ default: (await solid).Solid }))
@@ -32,7 +33,7 @@ export const Island = ({ ref, ...players }: IslandProps): ReactNode => (
     memoryMB={SETTINGS.memoryMB}
     stream={SETTINGS.stream}
     save={SAVE}
-    plugins={PLUGINS}
+    plugins={use(plugins)}
     expose
   >
     <BlankUntilReady />

@@ -22,7 +22,7 @@ import {
   type WorldApi,
 } from 'seamwalk/react'
 import type { SiteInfo } from 'seamwalk/three'
-import { NeutralToneMapping } from 'three'
+import { rendererFor } from '../renderer.ts'
 import { Hud } from './hud.tsx'
 import { options } from './options.ts'
 import { useOffline } from './use-offline.ts'
@@ -32,6 +32,8 @@ import './viewer.css'
 const solid = import('./solid.tsx')
 const Solid = lazy(async () => ({ default: (await solid).Solid }))
 const OnlineGame = lazy(async () => ({ default: (await import('seamwalk/net')).OnlineGame }))
+
+const renderer = rendererFor(options.isHighQuality)
 
 /** A tour's visitor. Children of null leave out the avatar. */
 const VISITOR: PlayerProps = { firstPerson: true, pointerLock: false, jumpHeight: 0, children: null }
@@ -91,7 +93,7 @@ function Viewer({ source }: { source: string }): ReactNode {
       <Canvas
         shadows={isHighQuality && 'percentage'}
         dpr={isHighQuality && !isSlow ? [1, 2] : 1}
-        gl={{ antialias: isHighQuality, toneMapping: NeutralToneMapping }}
+        {...renderer}
         camera={{ fov: 60, near: 0.1, far: 20_000 }}
       >
         {hasUi && <PerformanceMonitor onDecline={() => setSlow(true)} />}

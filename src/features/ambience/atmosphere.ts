@@ -78,6 +78,7 @@ export function createAtmosphere(
   const earlierFog = scene.fog
   scene.add(root)
   scene.fog = fog
+  context.environment.fog = fog
 
   /** Centres the shadows ahead of the camera. Moving them by whole texels keeps their edges from crawling. */
   function aimSun(camera: Camera): void {

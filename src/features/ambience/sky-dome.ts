@@ -18,13 +18,9 @@ export function createSkyDome(context: Pick<PluginContext, 'createSkyMaterial'>)
     toSun: new Vector3(),
     fogShare: 0,
   }
-  const material = context.createSkyMaterial(colours)
-  // In a pass of depth or normals it stays what it is. Any other material would put its triangle into the world.
-  material.allowOverride = false
-  material.onBeforeRender = (_renderer, scene) => {
-    material.colorWrite = scene.overrideMaterial === null
-  }
-  const mesh = new Mesh(new BufferGeometry().setAttribute('position', corners), material)
+  const mesh: SkyDome['mesh'] = new Mesh(new BufferGeometry().setAttribute('position', corners))
+  mesh.visible = false
+  void context.createSkyMaterial(colours).then((material) => Object.assign(mesh, { material, visible: true }))
   mesh.name = 'seamwalk sky'
   mesh.frustumCulled = false
   mesh.renderOrder = 1e6

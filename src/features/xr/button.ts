@@ -1,6 +1,7 @@
 import type { Host, Plugin, PluginContext } from '../../world/api/index.ts'
 import { addToolbarButton } from '../toolbar/toolbar.ts'
 import { downloadSession } from './headset.ts'
+import { sessionEventsOf } from './session-events.ts'
 
 export interface VrButtonOptions {
   /** Default: "Enter VR". */
@@ -48,11 +49,12 @@ function showButton({ host: { renderer }, reportFailure }: PluginContext, option
     button.element.textContent = xr.isPresenting ? leaveLabel : label
   }
   relabel()
-  xr.addEventListener('sessionstart', relabel)
-  xr.addEventListener('sessionend', relabel)
+  const events = sessionEventsOf(renderer)
+  events.addEventListener('sessionstart', relabel)
+  events.addEventListener('sessionend', relabel)
   return () => {
-    xr.removeEventListener('sessionstart', relabel)
-    xr.removeEventListener('sessionend', relabel)
+    events.removeEventListener('sessionstart', relabel)
+    events.removeEventListener('sessionend', relabel)
     button.dispose()
   }
 }

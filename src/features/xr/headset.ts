@@ -1,6 +1,7 @@
 import type { PerspectiveCamera } from 'three'
 import type { Plugin, PluginContext } from '../../world/api/index.ts'
 import type { HeadsetOptions } from './options.ts'
+import { sessionEventsOf } from './session-events.ts'
 
 /** All that runs during a session. A page that never has one does not download it. */
 export const downloadSession = (): Promise<typeof import('./session.ts')> => import('./session.ts')
@@ -34,13 +35,14 @@ function followSessions(context: PluginContext, options: HeadsetOptions): Plugin
     undos = []
   }
 
-  xr.addEventListener('sessionstart', start)
-  xr.addEventListener('sessionend', end)
+  const events = sessionEventsOf(host.renderer)
+  events.addEventListener('sessionstart', start)
+  events.addEventListener('sessionend', end)
   if (xr.isPresenting) start()
   return {
     dispose() {
-      xr.removeEventListener('sessionstart', start)
-      xr.removeEventListener('sessionend', end)
+      events.removeEventListener('sessionstart', start)
+      events.removeEventListener('sessionend', end)
       end()
     },
   }

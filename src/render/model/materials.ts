@@ -12,7 +12,8 @@ import type { PackedMaterial, PackedTexture } from '../../decode/payload.ts'
 import { applyProperties } from '../../decode/properties.ts'
 import { BAKED_KEY, type BakedMaterial } from '../../format/extras.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
-import type { Backend, MaterialKinds, MaterialRecipe } from '../backend.ts'
+import type { MaterialKinds, MaterialRecipe } from '../backend.ts'
+import type { LateBackend } from '../late-backend.ts'
 
 const MATERIALS: Record<string, new () => Material> = {
   MeshStandardMaterial,
@@ -23,7 +24,7 @@ const MATERIALS: Record<string, new () => Material> = {
 }
 
 export interface ModelMaterialsOptions {
-  backend: Backend
+  backend: LateBackend
   kinds: MaterialKinds
   /** The plugins' hooks for a material. */
   hooksFor(baked: BakedMaterial): MaterialRecipe['hooks']

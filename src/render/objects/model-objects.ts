@@ -10,7 +10,7 @@ import {
 } from 'three'
 import { createDisposeScope, type DisposeScope, disposeNow } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import type { Backend } from '../backend.ts'
+import type { LateBackend } from '../late-backend.ts'
 import type { Model } from '../model/model.ts'
 import { raycastIfVisible } from '../scene/raycast.ts'
 import { MergedDraws, type MoveListener, objectIdIn } from './merged-draws.ts'
@@ -30,7 +30,7 @@ export interface ObjectOverride {
 
 export interface ModelObjectsOptions {
   model: Model
-  backend: Backend
+  backend: LateBackend
   scope: DisposeScope
   /** Counts bytes under the memory ceiling until `scope` ends. That may change any cluster's level. */
   reserveNow(bytes: number, scope: DisposeScope): void

@@ -1,7 +1,7 @@
 // A tinted material differs from its original in one value, so it needs no program of its own.
 import type { Color, Material, Mesh } from 'three'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
-import type { Backend } from '../backend.ts'
+import type { LateBackend } from '../late-backend.ts'
 
 interface Tinted {
   original: Material
@@ -13,10 +13,10 @@ interface Tinted {
 export class TintedMaterials {
   /** Null for a mesh that was tinted once. */
   readonly #byMesh = new Map<Mesh, Tinted | null>()
-  readonly #backend: Backend
+  readonly #backend: LateBackend
   readonly #scope: DisposeScope
 
-  constructor(backend: Backend, scope: DisposeScope) {
+  constructor(backend: LateBackend, scope: DisposeScope) {
     this.#backend = backend
     this.#scope = scope
   }

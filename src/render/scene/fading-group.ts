@@ -1,4 +1,4 @@
-import { Group, type Object3D } from 'three'
+import { type Camera, Group, type Object3D } from 'three'
 
 /**
  * The objects of one chunk. Each pixel of the screen has a fixed number from 0 to 1, and they draw the pixels whose
@@ -13,6 +13,12 @@ export class FadingGroup extends Group {
   /** Whether its range includes 0.5. Only that version casts a shadow, and is drawn by a pass that cannot fade. */
   get isDominant(): boolean {
     return this.from <= 0.5 && this.to > 0.5
+  }
+
+  /** Whether a pass must not draw it. One of shadows, or with one material for all, has no shader that could cut anything out. */
+  isLeftOutOf(isOverridden: boolean, camera: Camera, mainCamera: () => Camera): boolean {
+    if (isOverridden) return !this.isDominant || this.isSkybox
+    return this.isSkybox && 'isOrthographicCamera' in camera && camera !== mainCamera()
   }
 
   setRange(from: number, to: number): void {

@@ -15,6 +15,11 @@ export function createAliasGroup(): Group {
   return group
 }
 
+const originals = new WeakMap<Object3D, Mesh>()
+
+/** The mesh that `deriveMesh` made this one from, if it did. */
+export const originalOf = (derived: Object3D): Mesh | undefined => originals.get(derived)
+
 /** A mesh that is drawn exactly as `mesh` is, and can stand somewhere else in the scene. */
 export function deriveMesh(mesh: Mesh): Mesh {
   const derived: Mesh = Object.create(mesh)
@@ -27,6 +32,7 @@ export function deriveMesh(mesh: Mesh): Mesh {
   // The renderer frees a mesh's instances when it hears of its disposal, and may have seen only the copy.
   derived.addEventListener = mesh.addEventListener.bind(mesh)
   freezeMatrices(derived)
+  originals.set(derived, mesh)
   return derived
 }
 

@@ -19,7 +19,7 @@ import { OutlinePass } from 'three/addons/postprocessing/OutlinePass.js'
 import { expect, test } from 'vitest'
 import { createRenderer } from '../../../fixtures/headless.ts'
 import { plus } from '../../format/space.ts'
-import { createBackend } from '../create-backend.ts'
+import { Drawings } from './drawings.ts'
 import { freezeMatrices } from './objects.ts'
 
 const ORIGIN = [651_264, 0, -5_410_816]
@@ -36,7 +36,7 @@ function farScene(mesh = new Mesh(new BoxGeometry())) {
   const { renderer } = createRenderer()
   const camera = placed(new PerspectiveCamera(), [1, 2, 3])
   const scene = new Scene().add(placed(mesh, [1, 2, -2]))
-  createBackend({ renderer, scene, camera: () => camera, onRestored() {} }).setOrigin(ORIGIN)
+  new Drawings({ scene }).origin = ORIGIN
   return { renderer, scene, camera, mesh }
 }
 

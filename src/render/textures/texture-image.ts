@@ -38,4 +38,14 @@ export class TextureImage {
   texture: GpuTexture | null = null
   /** Hears that an app has set `needsUpdate` on a map that shows it. */
   onUpdate: (map: Texture) => void = () => {}
+  /** They hear when its texture is replaced. */
+  readonly listeners = new Set<() => void>()
+
+  show(texture: GpuTexture | null): void {
+    if (texture === this.texture) return
+    this.texture = texture
+    this.width = texture?.width ?? 1
+    this.height = texture?.height ?? 1
+    for (const listener of [...this.listeners]) listener()
+  }
 }

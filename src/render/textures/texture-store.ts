@@ -7,7 +7,7 @@ import { createDisposeScope, type DisposeScope, disposeNow, withScope } from '..
 import type { Scheduler, Task, TaskOptions } from '../../tasks/scheduler.ts'
 import { createSharedFiles } from '../../tasks/shared-resources.ts'
 import { unlessAborted } from '../../tasks/unless-aborted.ts'
-import type { Backend } from '../backend.ts'
+import type { LateBackend } from '../late-backend.ts'
 import { type GpuTexture, samplerOf, TextureImage } from './texture-image.ts'
 import { bytesOfImage, uploadTexture } from './upload-texture.ts'
 
@@ -21,7 +21,7 @@ export type FetchImage = (
 ) => Promise<ImagePayload>
 
 export interface TextureStoreOptions {
-  backend: Backend
+  backend: LateBackend
   scheduler: Scheduler
   fetchImage: FetchImage
   reserve: Reserve
@@ -124,9 +124,7 @@ export class TextureStore {
     function show(): void {
       const current = finer ?? base
       current?.setSampler(sampler)
-      shown.texture = current && !current.isLost ? current : null
-      shown.width = current?.width ?? 1
-      shown.height = current?.height ?? 1
+      shown.show(current && !current.isLost ? current : null)
     }
     shown.onUpdate = (changed) => {
       sampler = samplerOf(changed)
@@ -172,7 +170,7 @@ export class TextureStore {
     const copy: GpuImage = { file: image.file, shown, target, restore, scope }
     scope.add(() => {
       this.#live.delete(copy)
-      shown.texture = null
+      shown.show(null)
     })
     await loadBase().catch((error: unknown) => {
       disposeNow(scope)

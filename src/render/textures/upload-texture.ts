@@ -1,7 +1,7 @@
 import type { ImagePayload } from '../../decode/payload.ts'
 import type { DisposeScope } from '../../tasks/dispose-scope.ts'
 import type { Task } from '../../tasks/scheduler.ts'
-import type { Backend } from '../backend.ts'
+import type { LateBackend } from '../late-backend.ts'
 import type { GpuTexture } from './texture-image.ts'
 
 /** A strip of this size uploads in about a third of a millisecond. */
@@ -29,7 +29,7 @@ function* uploadMipmaps(texture: GpuTexture, { mipmaps, compression }: ImagePayl
 
 /** Uploads an image in strips, and again if the context is lost meanwhile. `scope` is given the texture. */
 export function* uploadTexture(
-  backend: Backend,
+  backend: LateBackend,
   image: ImagePayload,
   colorSpace: string,
   scope: DisposeScope,

@@ -8,12 +8,11 @@ import {
   DoubleSide,
   type Material,
   type Mesh,
-  type Object3D,
-  type Scene,
   type WebGLRenderer,
 } from 'three'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
 import { type FadingGroup, fadingGroupOf } from '../scene/fading-group.ts'
+import { UnseenMeshes } from '../scene/unseen.ts'
 import type { WebGlMaterials } from './materials.ts'
 import { UnseenDraws } from './pipelines.ts'
 import { FADE_UNIFORM } from './shaders.ts'
@@ -26,15 +25,13 @@ interface ProgramOfMaterial {
   currentProgram: { getUniforms(): { setValue(gl: unknown, name: string, value: number[]): void } }
 }
 
-const NO_HOOKS = { onBeforeRender() {}, onAfterRender() {}, onBeforeShadow() {}, onAfterShadow() {} }
-
 export class DrawInterceptor {
   readonly dispose: () => void
+  readonly unseen = new UnseenMeshes()
   readonly #renderer: WebGLRenderer
   readonly #materials: WebGlMaterials
   readonly #mainCamera: () => Camera
   readonly #unseenDraws: UnseenDraws
-  readonly #unseen = new WeakSet<Object3D>()
   readonly #values = new TemporaryValues()
   // These four are of the draw that is under way.
   #material: Material | null = null
@@ -51,20 +48,6 @@ export class DrawInterceptor {
     this.dispose = wrapMethod(renderer, 'renderBufferDirect', this.#intercept)
   }
 
-  /** See `Backend.drawUnseen`. The mesh's own hooks wait too, since they may draw, as a mirror's do. */
-  drawUnseen(mesh: Mesh): () => void {
-    const { frustumCulled, onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow } = mesh
-    const { mask } = mesh.layers
-    mesh.layers.enableAll()
-    Object.assign(mesh, NO_HOOKS, { frustumCulled: false })
-    this.#unseen.add(mesh)
-    return () => {
-      this.#unseen.delete(mesh)
-      mesh.layers.mask = mask
-      Object.assign(mesh, { onBeforeRender, onAfterRender, onBeforeShadow, onAfterShadow, frustumCulled })
-    }
-  }
-
   /** Runs `work`, which chooses a program, while a material looks like the others of its kind. */
   asItsKind<Result>(materials: Material | Material[], work: () => Result): Result {
     if (!Array.isArray(materials)) this.#materials.fillIn(materials, this.#values)
@@ -77,19 +60,15 @@ export class DrawInterceptor {
 
   readonly #intercept = (draw: Draw, ...args: Parameters<Draw>): void => {
     const [camera, scene, geometry, material, object] = args
-    if (this.#unseen.has(object)) {
+    if (this.unseen.has(object)) {
       const whole = [camera, scene, geometry, material, object, null] as unknown as Parameters<Draw>
       this.#unseenDraws.draw(object as Mesh, material, () => this.#draw(draw, whole, null))
       return
     }
     const group = fadingGroupOf(object)
-    if (!group || !this.#isLeftOut(group, camera, scene, material)) this.#draw(draw, args, group)
-  }
-
-  /** A shadow pass has no scene. Neither it nor a pass with one material for all has a shader that could cut anything out. */
-  #isLeftOut({ isDominant, isSkybox }: FadingGroup, camera: Camera, scene: Scene | null, material: Material): boolean {
-    if (!scene || material === scene.overrideMaterial) return !isDominant || isSkybox
-    return isSkybox && 'isOrthographicCamera' in camera && camera !== this.#mainCamera()
+    // A shadow pass has no scene.
+    const isOverridden = !scene || material === scene.overrideMaterial
+    if (!group?.isLeftOutOf(isOverridden, camera, this.#mainCamera)) this.#draw(draw, args, group)
   }
 
   #draw(draw: Draw, args: Parameters<Draw>, group: FadingGroup | null): void {

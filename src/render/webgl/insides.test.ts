@@ -29,19 +29,21 @@ import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js'
 import { describe, expect, test } from 'vitest'
 import { createRenderer } from '../../../fixtures/headless.ts'
 import { propertyNamesOf } from '../../decode/loaders.ts'
+import { createEnvironment } from '../environment.ts'
 import { setCubicSpline } from '../model/cubic-spline.ts'
 import { FadingGroup } from '../scene/fading-group.ts'
 import { freezeMatrices, hideFromRenderer } from '../scene/objects.ts'
 import { limitRaycasts } from '../scene/raycast.ts'
-import { createWebGlBackend } from './backend.ts'
 import { compressedFormatsOf, StreamedTexture } from './textures.ts'
+import createWebGlBackend from './webgl-backend.ts'
 
 function stage(material = new MeshStandardMaterial()) {
   const { gpu: gl, renderer } = createRenderer()
   const scene = new Scene()
   const camera = new PerspectiveCamera().translateZ(5)
   const mesh = new Mesh(new BoxGeometry(), material)
-  const gpu = createWebGlBackend({ renderer, scene, camera: () => camera, onRestored() {} })
+  const environment = createEnvironment()
+  const gpu = createWebGlBackend({ renderer, scene, camera: () => camera, environment, onLost() {}, onRestored() {} })
   const kinds = gpu.createKinds()
   /** A mesh whose material is one of Seamwalk's. */
   function streamed(exported, { baked = {}, maps = {}, hooks = [] } = {}) {

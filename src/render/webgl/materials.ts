@@ -1,19 +1,20 @@
 import {
-  BackSide,
   type Color,
-  Material,
+  type Material,
   type Mesh,
   MeshDepthMaterial,
   MeshDistanceMaterial,
   type WebGLRenderer,
 } from 'three'
+import type { BakedMaterial } from '../../format/extras.ts'
 import type { Vec3 } from '../../format/space.ts'
 import type { MaterialKinds, MaterialRecipe } from '../backend.ts'
-import { createEnvironment } from '../environment.ts'
-import { environmentPatches } from './environment-shader.ts'
-import { createWhiteMaps, fillIn, fillInDepthMaterial, type Kind, KindList } from './material-kinds.ts'
+import type { Environment } from '../environment.ts'
+import { applyHooks, deriveMaterial } from '../materials/derive.ts'
+import { type Kind, KindList } from '../materials/kinds.ts'
+import { ENVIRONMENT_KEY, environmentPatches } from './environment-shader.ts'
+import { createWhiteMaps, fillIn, fillInDepthMaterial } from './fill-in.ts'
 import { installPatches, type ShaderPatch, takePatch } from './material-patches.ts'
-import { pipelineKeyOf } from './pipelines.ts'
 import { addBakedShader, addColour, finishShader, isSurfaceMaterial, type Shader } from './shaders.ts'
 import type { TemporaryValues } from './temporary-values.ts'
 
@@ -33,13 +34,15 @@ function sourceOf(material: Material): Material {
 
 /** Makes Seamwalk's materials, and knows them from the app's when they are drawn. */
 export class WebGlMaterials {
-  readonly environment = createEnvironment()
+  readonly environment: Environment
   readonly #entries = new WeakMap<Material, MaterialEntry>()
   readonly #whiteMaps = createWhiteMaps()
-  readonly #environmentPatchOf = environmentPatches(this.environment, this.#whiteMaps.colour[0])
+  readonly #environmentPatchOf: (baked: BakedMaterial) => ShaderPatch
   readonly #origin: () => Vec3
 
-  constructor(origin: () => Vec3) {
+  constructor(environment: Environment, origin: () => Vec3) {
+    this.environment = environment
+    this.#environmentPatchOf = environmentPatches(environment, this.#whiteMaps.colour[0])
     this.#origin = origin
   }
 
@@ -47,14 +50,15 @@ export class WebGlMaterials {
     return this.#entries.has(material)
   }
 
-  create(exported: Material, { baked, maps, hooks }: MaterialRecipe): Material {
-    const { material, patches } = this.#applyHooks(exported, hooks)
-    if (baked.shader === 'blockout' || baked.shader === 'sky') {
-      // A stand-in is double-sided only so that its shader can choose, and it is one draw even where it is see-through.
-      material.side = exported.side
-      material.shadowSide = BackSide
-      material.forceSinglePass = true
-    }
+  create(exported: Material, recipe: MaterialRecipe): Material {
+    const { baked, maps } = recipe
+    // The plugins' shader patches are collected, so that none overwrites another.
+    const patches: ShaderPatch[] = []
+    const material = applyHooks(exported, recipe, (patched) => {
+      const patch = takePatch(patched)
+      if (patch) patches.push(patch)
+      return patched
+    })
     const bakedPatch: ShaderPatch = {
       apply: (shader) => addBakedShader(shader, material, baked, maps, this.#origin),
       key: () => `seamwalk ${baked.ground ? 'ground' : (baked.shader ?? '')}`,
@@ -69,13 +73,7 @@ export class WebGlMaterials {
   }
 
   derive(material: Material): Material {
-    const { id, uuid } = new Material()
-    const derived: Material = Object.create(material, {
-      // three skips a material's uniforms if it has the id of the one that was drawn last.
-      id: { value: id },
-      uuid: { value: uuid, writable: true },
-      _listeners: { value: undefined, writable: true },
-    })
+    const derived = deriveMaterial(material)
     const entry = this.#entries.get(material)
     if (entry) this.#entries.set(derived, { source: entry.source, kind: entry.kind })
     return derived
@@ -93,18 +91,10 @@ export class WebGlMaterials {
   }
 
   createKinds(): MaterialKinds {
-    const list = new KindList()
-    const variants = new Map<Kind, Map<string, Mesh>>()
-    return {
-      add: (mesh) => {
-        const kind = this.#prepare(mesh, list)
-        if (list.isOpen) variants.set(kind, (variants.get(kind) ?? new Map()).set(pipelineKeyOf(mesh), mesh))
-      },
-      close() {
-        list.isOpen = false
-        return [...variants.values()].flatMap((byPipeline) => [...byPipeline.values()])
-      },
-    }
+    return new KindList({
+      programKeyOf: ({ material }) => (material as Material).customProgramCacheKey().replace(ENVIRONMENT_KEY, ''),
+      onAdded: (mesh, kind) => this.#prepare(mesh, kind),
+    })
   }
 
   /** Has a material look like the others of its kind, until `values` are restored. */
@@ -119,34 +109,15 @@ export class WebGlMaterials {
     for (const map of Object.values(this.#whiteMaps).flat()) map.dispose()
   }
 
-  /** The plugins' shader patches are collected, so that none overwrites another. */
-  #applyHooks(exported: Material, hooks: MaterialRecipe['hooks']): { material: Material; patches: ShaderPatch[] } {
-    let material = exported
-    const patches: ShaderPatch[] = []
-    for (const hook of hooks) {
-      const replacement = hook(material)
-      if (replacement && replacement !== material && replacement.isMaterial) {
-        const { name } = material
-        // The app may draw its own objects with it, which must not get Seamwalk's patches.
-        material = this.derive(replacement)
-        material.name ||= name
-      }
-      const patch = takePatch(material)
-      if (patch) patches.push(patch)
-    }
-    return { material, patches }
-  }
-
-  #prepare(mesh: Mesh, list: KindList): Kind {
+  #prepare(mesh: Mesh, kind: Kind): void {
     const material = mesh.material as Material
     const entry = this.#entries.get(material) as MaterialEntry
     if (!entry.shadows) {
-      entry.kind = list.kindOf(mesh)
+      entry.kind = kind
       entry.shadows = this.#createShadowMaterials(material)
     }
     mesh.customDepthMaterial = entry.shadows.depth
     mesh.customDistanceMaterial = entry.shadows.distance
-    return entry.kind as Kind
   }
 
   /** three's shared depth material would pick its program by whatever happened to be drawn before it. */

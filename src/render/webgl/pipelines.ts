@@ -1,25 +1,7 @@
 // A driver builds a pipeline for each program, with each state and layout of vertices, in the first draw that has them.
 // ANGLE, which Chromium and WebKit use, skips a draw of no vertices before it gets that far.
-import type { BufferGeometry, Material, Mesh, WebGLRenderer } from 'three'
-
-const layoutOf = ({ attributes }: BufferGeometry): string[] =>
-  Object.entries(attributes).map(([name, { array, itemSize }]) => `${name} ${array.constructor.name} ${itemSize}`)
-
-/** What a pipeline depends on, besides the program and the render target. An alpha test decides a shadow's program. */
-export function pipelineKeyOf(mesh: Mesh, material = mesh.material as Material): string {
-  const { transparent, blending, depthWrite, side, alphaTest } = material
-  const isMirrored = mesh.matrixWorld.determinant() < 0
-  return String([
-    mesh.type,
-    isMirrored,
-    transparent,
-    blending,
-    depthWrite,
-    side,
-    alphaTest > 0,
-    layoutOf(mesh.geometry),
-  ])
-}
+import type { Material, Mesh, WebGLRenderer } from 'three'
+import { pipelineKeyOf } from '../materials/pipeline-key.ts'
 
 /** Far enough off the screen for the largest point. */
 const OFF_SCREEN = -2048

@@ -1,6 +1,7 @@
 import { type Color, type Material, REVISION, type Texture, type WebGLProgramParametersWithUniforms } from 'three'
 import type { BakedMaterial } from '../../format/extras.ts'
 import { type Vec3, ZERO } from '../../format/space.ts'
+import { depthShareOf, farLayerOf } from '../materials/far-layers.ts'
 import { TINT_ATTRIBUTE } from '../tint-attribute.ts'
 
 export type Shader = WebGLProgramParametersWithUniforms
@@ -112,11 +113,6 @@ function addBlockout(shader: Shader, material: Material): void {
   addSurface(shader, material)
 }
 
-/** Beyond the far plane, a skybox's land is in front of a backdrop's clouds, and those are in front of its dome. */
-const FAR_LAYERS = { dome: 1, clouds: 2, skybox: 3, inFront: 4 }
-/** Sheets lie only about at their true depth. A layer's is tested at this share of that, so that no hillside swallows it. */
-const IN_FRONT_DEPTH = 0.95
-
 /** Draws what lies beyond the camera's far plane just inside it. A higher `layer` is nearer. */
 function keepInsideFarPlane(shader: Shader, layer: number): void {
   shader.uniforms.seamwalkFarLayer = { value: layer }
@@ -137,12 +133,12 @@ function keepInsideFarPlane(shader: Shader, layer: number): void {
 }
 
 /** A sky's atlas has three columns: colour, normal and surface. */
-function addSky(shader: Shader, material: Material, atlas: Texture, isInFront = false): void {
+function addSky(shader: Shader, material: Material, atlas: Texture, baked: BakedMaterial): void {
   shader.uniforms.seamwalkAtlas = { value: atlas }
-  shader.uniforms.seamwalkDepthShare = { value: isInFront ? IN_FRONT_DEPTH : 1 }
+  shader.uniforms.seamwalkDepthShare = { value: depthShareOf(baked) }
   declare(shader, 'vertexShader', 'attribute vec3 _projected; varying vec3 seamwalkProjected;')
   declare(shader, 'vertexShader', 'uniform float seamwalkDepthShare;')
-  keepInsideFarPlane(shader, isInFront ? FAR_LAYERS.inFront : FAR_LAYERS.skybox)
+  keepInsideFarPlane(shader, farLayerOf(baked, material))
   // Along the line of sight, so it stays where it is in the picture. This lands before the clamp.
   after(
     shader,
@@ -226,14 +222,15 @@ export const isSurfaceMaterial = (material: Material): boolean => SURFACE_MATERI
 export function addBakedShader(
   shader: Shader,
   material: Material,
-  { shader: kind, ground, isInFront }: BakedMaterial,
+  baked: BakedMaterial,
   textures: Record<string, Texture>,
   origin = (): Vec3 => ZERO,
 ): void {
   if (!isSurfaceMaterial(material)) return
+  const { shader: kind, ground } = baked
   if (kind === 'blockout') addBlockout(shader, material)
-  if (kind === 'sky') addSky(shader, material, textures.map, isInFront)
-  if (kind === 'backdrop') keepInsideFarPlane(shader, material.transparent ? FAR_LAYERS.clouds : FAR_LAYERS.dome)
+  if (kind === 'sky') addSky(shader, material, textures.map, baked)
+  if (kind === 'backdrop') keepInsideFarPlane(shader, farLayerOf(baked, material))
   if (ground)
     addGround(
       shader,

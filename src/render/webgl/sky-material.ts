@@ -37,5 +37,16 @@ export function createSkyMaterial(colours: SkyColours): Material {
     },
   })
   const uniforms = Object.fromEntries(Object.keys(colours).map((name) => [name, uniformOf(name)]))
-  return new ShaderMaterial({ uniforms, vertexShader, fragmentShader, depthWrite: false })
+  // In a pass of depth or normals it stays what it is. Any other material would put its triangle into the world.
+  const material = new ShaderMaterial({
+    uniforms,
+    vertexShader,
+    fragmentShader,
+    depthWrite: false,
+    allowOverride: false,
+  })
+  material.onBeforeRender = (_renderer, scene) => {
+    material.colorWrite = scene.overrideMaterial === null
+  }
+  return material
 }

@@ -16,6 +16,7 @@ import {
 } from 'three'
 import type { CompressedFormats } from '../../decode/payload.ts'
 import type { Pixels } from '../../format/mipmaps.ts'
+import { type BlockFormat, compressedFormatsAmong } from '../textures/compressed-formats.ts'
 import { type GpuTexture, type Sampler, TextureImage, type TextureLayout } from '../textures/texture-image.ts'
 
 /** To three it is an ExternalTexture, unless an app gives it an image of its own. A clone follows the same image. */
@@ -116,19 +117,14 @@ export function createGpuTexture(
   }
 }
 
-export function compressedFormatsOf({ extensions }: WebGLRenderer): CompressedFormats {
-  const has = (name: string): boolean => extensions.has(`WEBGL_compressed_texture_${name}`)
-  const dxt = has('s3tc') && has('s3tc_srgb')
-  const bptc = extensions.has('EXT_texture_compression_bptc')
-  // Desktop drivers that also offer the mobile formats may only emulate them, slowly.
-  const isMobile = !(dxt && bptc)
-  return {
-    astcSupported: isMobile && has('astc'),
-    astcHDRSupported: false,
-    etc1Supported: isMobile && has('etc1'),
-    etc2Supported: isMobile && has('etc'),
-    dxtSupported: dxt,
-    bptcSupported: bptc,
-    pvrtcSupported: has('pvrtc'),
-  }
+const EXTENSIONS: Record<BlockFormat, string[]> = {
+  astc: ['WEBGL_compressed_texture_astc'],
+  etc1: ['WEBGL_compressed_texture_etc1'],
+  etc2: ['WEBGL_compressed_texture_etc'],
+  dxt: ['WEBGL_compressed_texture_s3tc', 'WEBGL_compressed_texture_s3tc_srgb'],
+  bptc: ['EXT_texture_compression_bptc'],
+  pvrtc: ['WEBGL_compressed_texture_pvrtc'],
 }
+
+export const compressedFormatsOf = ({ extensions }: WebGLRenderer): CompressedFormats =>
+  compressedFormatsAmong((format) => EXTENSIONS[format].every((name) => extensions.has(name)))

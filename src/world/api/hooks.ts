@@ -1,11 +1,12 @@
-import type { Camera, ColorRepresentation, Material, Scene, WebGLRenderer } from 'three'
+import type { Camera, ColorRepresentation, Material, Scene } from 'three'
 import type { MaterialUse } from '../../format/extras.ts'
+import type { Renderer } from '../../render/backend.ts'
 import type { PlayerInput } from './player.ts'
 import type { LoadedZone, WorldInfo } from './zones.ts'
 
 /** The app's side of a world. */
 export interface Host {
-  renderer: WebGLRenderer
+  renderer: Renderer
   scene: Scene
   camera(): Camera
   /** Asks for another frame, in an app that draws on demand. */

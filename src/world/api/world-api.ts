@@ -187,7 +187,7 @@ export interface PluginContext {
   /** Keeps the image of a zone's `ambience.environment` on the GPU, within the budget, until `signal` aborts. Failures are retried. */
   loadMap(file: string, signal: AbortSignal, onLoad: (map: Texture) => void): void
   /** For a triangle that covers the screen. It paints the far plane with `colours`, as they are in each frame. */
-  createSkyMaterial(colours: SkyColours): Material
+  createSkyMaterial(colours: SkyColours): Promise<Material>
 }
 
 /** Takes part in a world. Every hook is optional. */

@@ -5,7 +5,7 @@ import type { CollidersPayload, ImagePayload, ModelPayload } from '../../decode/
 import type { DecodeService, FileSource } from '../../decode/service.ts'
 import type { Manifest } from '../../format/manifest.ts'
 import { hashOf } from '../../format/names.ts'
-import type { Backend } from '../../render/backend.ts'
+import type { LateBackend } from '../../render/late-backend.ts'
 import { unlessAborted } from '../../tasks/unless-aborted.ts'
 import { createDefaultWorker, workerCount } from './create-worker.ts'
 import { formatOfPreview, loadDecoder } from './image-decoders.ts'
@@ -14,7 +14,7 @@ import type { Preloaded } from './preload.ts'
 export interface DecodeWorkersOptions {
   urlOf(file: string): string
   transcoder(): Manifest['transcoder']
-  backend: Pick<Backend, 'compressedFormats'>
+  backend: Pick<LateBackend, 'compressedFormats'>
   createWorker?: () => Worker
   preloaded: Preloaded
   /** The most that is kept between visits. */

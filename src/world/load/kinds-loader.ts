@@ -3,8 +3,9 @@
 import type { Mesh } from 'three'
 import type { ModelPayload } from '../../decode/payload.ts'
 import type { BakedMaterial } from '../../format/extras.ts'
-import type { Backend, MaterialKinds, MaterialRecipe } from '../../render/backend.ts'
+import type { MaterialKinds, MaterialRecipe } from '../../render/backend.ts'
 import type { KeepWarm } from '../../render/keep-warm.ts'
+import type { LateBackend } from '../../render/late-backend.ts'
 import { buildModel } from '../../render/model/build-model.ts'
 import { ModelMaterials } from '../../render/model/materials.ts'
 import { addStandInVariants } from '../../render/model/stand-ins.ts'
@@ -17,7 +18,7 @@ import type { PluginRunner } from '../plugins/plugin-runner.ts'
 import type { DecodeWorkers } from './decode-workers.ts'
 
 export interface KindsLoaderOptions {
-  backend: Backend
+  backend: LateBackend
   workers: Pick<DecodeWorkers, 'model'>
   scheduler: Scheduler
   warmUp: WarmUp

@@ -1,5 +1,5 @@
 import type { Object3D } from 'three'
-import type { Backend } from '../../render/backend.ts'
+import type { LateBackend } from '../../render/late-backend.ts'
 import type { GpuMemory } from '../../streaming/detail/gpu-memory.ts'
 import type { Emitter } from '../../streaming/state/events.ts'
 import type { WorldEvents, WorldStore } from '../../streaming/state/store.ts'
@@ -13,7 +13,7 @@ export interface LoadOptions {
   host: Host
   /** In the scene. It stays the same from one baked world to the next. */
   root: Object3D
-  backend: Backend
+  backend: LateBackend
   physics: Physics | null
   plugins: PluginRunner
   stream: boolean

@@ -56,6 +56,7 @@ export class LoadedWorld implements TravelWorld {
       retrier: this.#retrier,
       startFiles: this.#startFiles,
       cacheMB: options.cacheMB,
+      prepare: () => options.backend.load(),
       onManifest: (manifest) => this.#onManifest(manifest),
       onFailure: (error, failures) => this.#reportFailure(null, error, failures),
     })

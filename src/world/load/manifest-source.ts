@@ -32,13 +32,15 @@ export interface ManifestSourceOptions {
   startFiles: StartFiles
   /** The app's own choice. */
   cacheMB?: number
+  /** Fetches what must be there before a manifest is handed over. Its failure counts as the manifest's. */
+  prepare(): Promise<void>
   onManifest(manifest: Manifest): void
   onFailure(error: Error, failures: number): void
 }
 
 export function openManifestSource(
   url: string,
-  { signal, retrier, startFiles, cacheMB: chosenMB, onManifest, onFailure }: ManifestSourceOptions,
+  { signal, retrier, startFiles, cacheMB: chosenMB, prepare, onManifest, onFailure }: ManifestSourceOptions,
 ): ManifestSource {
   const fetchFile = createFileFetcher()
   const readIndexFile = createBakedFileFetcher(fetchIndexFile, startFiles.cache)
@@ -56,6 +58,7 @@ export function openManifestSource(
     const answer = firstTry ?? fetchManifestText(url, signal)
     firstTry = null
     const text = await answer
+    await prepare()
     if (text === latest?.text || signal.aborted) return
     const manifest = readManifest(text, withoutQuery(url))
     latest = { text, manifest, packs: new PackTable(manifest) }

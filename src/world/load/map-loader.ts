@@ -1,5 +1,5 @@
 import { RepeatWrapping, SRGBColorSpace, type Texture } from 'three'
-import type { Backend } from '../../render/backend.ts'
+import type { LateBackend } from '../../render/late-backend.ts'
 import type { TextureStore } from '../../render/textures/texture-store.ts'
 import { createDisposeScope, disposeNow } from '../../tasks/dispose-scope.ts'
 
@@ -8,7 +8,7 @@ export type MapLoader = (file: string, signal: AbortSignal, onLoad: (map: Textur
 
 /** `persist` runs a load until it succeeds, and reports its failures. */
 export function mapLoader(
-  backend: Backend,
+  backend: LateBackend,
   textures: TextureStore,
   persist: (load: () => Promise<void>) => void,
 ): MapLoader {

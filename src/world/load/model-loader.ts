@@ -3,9 +3,10 @@ import type { Mesh, Object3D } from 'three'
 import { type ImageRef, unbatch } from '../../decode/payload.ts'
 import type { MaterialUse } from '../../format/extras.ts'
 import type { Box } from '../../format/space.ts'
-import type { Backend, MaterialKinds } from '../../render/backend.ts'
+import type { MaterialKinds } from '../../render/backend.ts'
 import type { ClusterStore } from '../../render/cluster-store.ts'
 import type { KeepWarm } from '../../render/keep-warm.ts'
+import type { LateBackend } from '../../render/late-backend.ts'
 import { buildModel } from '../../render/model/build-model.ts'
 import { ModelMaterials } from '../../render/model/materials.ts'
 import { handleOf, type Model } from '../../render/model/model.ts'
@@ -28,7 +29,7 @@ import type { Load } from './load.ts'
 export interface ModelLoaderOptions {
   /** In the scene. A model is below it while it is shown. */
   root: Object3D
-  backend: Backend
+  backend: LateBackend
   downloads: Downloads
   kinds: KindsLoader
   warmUp: WarmUp

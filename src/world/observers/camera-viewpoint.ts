@@ -8,9 +8,9 @@ import {
   Quaternion,
   Vector2,
   Vector3,
-  type WebGLRenderer,
 } from 'three'
 import type { Box } from '../../format/space.ts'
+import type { Renderer } from '../../render/backend.ts'
 import type { Direction } from '../../streaming/travel/destination.ts'
 import type { Viewpoint } from '../../streaming/view/viewpoint.ts'
 import type { Orbit } from '../api/camera.ts'
@@ -41,13 +41,13 @@ export function turnCamera(camera: Camera, wanted: Partial<Direction>): void {
 const pixelOf = ({ projectionMatrix }: Camera, rows: number): number =>
   2 / (Math.abs(projectionMatrix.elements[5]) * Math.max(1, rows))
 
-export function viewpointOf(camera: Camera, renderer: WebGLRenderer, orbit: Orbit | null): Viewpoint {
+export function viewpointOf(camera: Camera, renderer: Renderer, orbit: Orbit | null): Viewpoint {
   // These two hold the field of view, or the picture's size, with the zoom.
   const [across, , , , , down] = camera.projectionMatrix.elements.map(Math.abs)
   const eyes = renderer.xr.isPresenting ? renderer.xr.getCamera().cameras : []
   const pixel =
     eyes.length > 0
-      ? Math.min(...eyes.map((eye) => pixelOf(eye, eye.viewport.w)))
+      ? Math.min(...eyes.map((eye) => pixelOf(eye, eye.viewport?.w ?? 1)))
       : pixelOf(camera, renderer.getDrawingBufferSize(size).y)
   const position = camera.getWorldPosition(vector).toArray()
   if (!(camera as OrthographicCamera).isOrthographicCamera) {

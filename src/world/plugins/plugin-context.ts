@@ -71,6 +71,6 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     addTransitionCover: travel.screenFade.addOverlay,
     environment: backend.environment,
     loadMap: (...args) => travel.current.loadMap(...args),
-    createSkyMaterial: backend.createSkyMaterial,
+    createSkyMaterial: backend.loadSkyMaterial,
   }
 }

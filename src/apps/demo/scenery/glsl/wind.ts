@@ -1,10 +1,5 @@
 import type { Plugin } from 'seamwalk/three'
-
-/** By material: the height in metres under which a plant is stiff, and how far it leans for each metre above that. */
-const PLANTS = new Map<string, [stiff: number, lean: number]>([
-  ['Leaves', [2, 0.035]],
-  ['Foliage', [0, 0.16]],
-])
+import { PLANTS } from '../plants.ts'
 
 /**
  * A plant's `uv.y` is the height above its roots. Gusts cross the island from the

@@ -1,40 +1,28 @@
-import { InstancedMesh, Mesh, type Object3D } from 'three'
+import type { Mesh, WebGLRenderer } from 'three'
 import type { Backend, BackendOptions, NewProgram } from '../backend.ts'
+import { createWebGlFence } from '../gpu-queue.ts'
+import { Drawings } from '../scene/drawings.ts'
 import { DrawInterceptor } from './draws.ts'
-import { createGpuQueue } from './gpu-queue.ts'
 import { WebGlMaterials } from './materials.ts'
 import { PassWatcher } from './passes.ts'
 import { compileAlone } from './programs.ts'
 import { createSkyMaterial } from './sky-material.ts'
 import { compressedFormatsOf, createGpuTexture, StreamedTexture } from './textures.ts'
 
-/**
- * three listens on each geometry once for every context that has drawn it, and so keeps a lost one's programs alive for
- * as long as the geometry lives. Disposing of it ends that, and it is uploaded again when it is next drawn.
- */
-function forgetContext(root: Object3D): void {
-  root.traverse((object) => {
-    if (object instanceof Mesh) object.geometry.dispose()
-    if (object instanceof InstancedMesh) object.dispatchEvent({ type: 'dispose' })
-  })
-}
-
 /** The back end for three's WebGLRenderer. */
-export function createWebGlBackend(options: BackendOptions): Backend {
-  const { renderer, scene, camera, onRestored } = options
+export default function createWebGlBackend(options: BackendOptions<WebGLRenderer>): Backend {
+  const { renderer, scene, camera, environment, onRestored } = options
   const gl = renderer.getContext() as WebGL2RenderingContext
-  const queue = createGpuQueue(gl)
-  const passes = new PassWatcher(renderer, scene, options)
-  const materials = new WebGlMaterials(() => passes.origin)
+  const drawings = new Drawings(options)
+  const passes = new PassWatcher(renderer, scene)
+  const materials = new WebGlMaterials(environment, () => drawings.origin)
   const draws = new DrawInterceptor(renderer, materials, camera)
-  const roots = new Set<Object3D>()
   let losses = 0
   let textures = 0
 
   function onLost(): void {
     losses++
-    queue.forget()
-    roots.forEach(forgetContext)
+    options.onLost()
   }
 
   function compile(mesh: Mesh): NewProgram[] {
@@ -47,8 +35,6 @@ export function createWebGlBackend(options: BackendOptions): Backend {
   renderer.domElement.addEventListener('webglcontextlost', onLost)
   renderer.domElement.addEventListener('webglcontextrestored', onRestored)
   return {
-    queue,
-    environment: materials.environment,
     get isLost() {
       return gl.isContextLost()
     },
@@ -61,9 +47,12 @@ export function createWebGlBackend(options: BackendOptions): Backend {
       return { geometries: memory.geometries, textures: memory.textures + textures, programs: programs?.length ?? 0 }
     },
     // A context that comes back has no programs.
-    settingsVersion: () => passes.settingsVersion(String(materials.environment.features)) + losses,
-    origin: () => passes.origin,
-    setOrigin: (origin) => passes.setOrigin(origin),
+    settingsVersion: () => passes.settingsVersion(String(environment.features)) + losses,
+    setOrigin(origin) {
+      drawings.origin = origin
+    },
+    update: () => drawings.endAll(),
+    createFence: () => createWebGlFence(gl),
     createTexture(layout) {
       const lossesBefore = gl.isContextLost() ? -1 : losses
       textures++
@@ -76,17 +65,11 @@ export function createWebGlBackend(options: BackendOptions): Backend {
     createSkyMaterial,
     createKinds: () => materials.createKinds(),
     compile,
-    drawUnseen: (mesh) => draws.drawUnseen(mesh),
-    forgetLostContexts(root) {
-      roots.add(root)
-      return () => {
-        roots.delete(root)
-      }
-    },
+    drawUnseen: (mesh) => draws.unseen.add(mesh),
     dispose() {
       renderer.domElement.removeEventListener('webglcontextlost', onLost)
       renderer.domElement.removeEventListener('webglcontextrestored', onRestored)
-      for (const part of [draws, materials, passes, queue]) part.dispose()
+      for (const part of [draws, materials, passes, drawings]) part.dispose()
     },
   }
 }

@@ -1,0 +1,2 @@
+export { createWater } from './water.ts'
+export { wind } from './wind.ts'
