@@ -1,9 +1,17 @@
 import { defineConfig } from '@playwright/test'
-import { CHROMIUM_ARGS, findChromium } from './scripts/chromium.js'
+import { CHROMIUM_ARGS, findChromium, WEBGPU_ARGS } from './scripts/chromium.js'
 
 const LONGEST = ['slow/demo.spec.ts', 'slow/levels.spec.ts', 'slow/install.spec.ts']
+/** These run on both back ends. */
+const ON_BOTH = ['streaming.spec.ts', 'objects.spec.ts', 'slow/skies.spec.ts']
 
-export default defineConfig({
+const ONLY_WEBGPU = 'slow/webgpu.spec.ts'
+const THOROUGH = process.env.SEAMWALK_THOROUGH
+  ? ['slow/conformance.spec.ts', 'slow/distance.spec.ts', 'light.spec.ts']
+  : []
+const executablePath = await findChromium({ shell: true })
+
+export default defineConfig<{ renderer: string }>({
   testDir: 'e2e',
   projects: [
     // `npm test`.
@@ -11,7 +19,13 @@ export default defineConfig({
     // `npm run test:slow`: the demo, the examples, third-party models, installs, other versions and other browsers.
     // The longest files start first, so that no worker is left alone with one.
     { name: 'slow-longest', testMatch: LONGEST },
-    { name: 'slow', testMatch: 'slow/*.spec.ts', testIgnore: LONGEST },
+    { name: 'slow', testMatch: 'slow/*.spec.ts', testIgnore: [...LONGEST, ONLY_WEBGPU] },
+    {
+      name: 'webgpu',
+      testMatch: [ONLY_WEBGPU, ...ON_BOTH, ...THOROUGH],
+      // Without GPU compositing, a WebGPU canvas is blank in a screenshot, and its frames pile up.
+      use: { renderer: 'webgpu', launchOptions: { executablePath, args: [...CHROMIUM_ARGS, ...WEBGPU_ARGS] } },
+    },
   ],
   // One more than two cores, since many tests wait out delays and walks.
   workers: 3,
@@ -24,7 +38,7 @@ export default defineConfig({
     viewport: { width: 320, height: 180 },
     // Compositing the page through the software renderer would cost as much as all of its WebGL.
     launchOptions: {
-      executablePath: await findChromium({ shell: true }),
+      executablePath,
       args: [...CHROMIUM_ARGS, '--disable-gpu-compositing'],
     },
   },

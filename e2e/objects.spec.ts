@@ -26,7 +26,7 @@ test('merged and instanced objects that are moved and tinted look as they do wit
     }
   })
   await world.settled()
-  const draws = () => page.evaluate(() => window.app.three.gl.info.render.calls)
+  const draws = () => page.evaluate(() => window.probe.last.draws)
   const [merged, mergedDraws] = [await screenshot(page), await draws()]
   expect(await shareOf(merged, isRed)).toBeGreaterThan(0.03)
   await page.evaluate(() => {

@@ -96,6 +96,7 @@ test('of two travels the later wins, and the download for the earlier is aborted
 test('the first step does not wait for large textures, which are sharpened afterwards', async ({
   page,
   publish,
+  renderer,
   world,
 }) => {
   const site = await theRow(publish)
@@ -105,7 +106,7 @@ test('the first step does not wait for large textures, which are sharpened after
   const isHeld = (file) => file.endsWith('.jpg') && !(basename(file) in shared)
   const { startPack } = manifestOf(site)
   site.intercept = (path) => !path.endsWith(startPack.file) && unpacked(site, path).some(isHeld) && released
-  await page.goto(`${site.url}?quality=low&ui=0`)
+  await page.goto(`${site.url}?quality=low&ui=0&renderer=${renderer}`)
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
   expect(await world.walkTo([3, 0, 0])).toBe('arrived')
   await page.evaluate(() => window.seamwalk.look([0, 3, 0], [1, 0, 0]))

@@ -108,18 +108,32 @@ test('an app imports only the entry points of the package', () => {
   expect(own.filter((name) => !exported.includes(name.replace('seamwalk', '.')))).toEqual([])
 })
 
-const BACK_END = /^src\/render\/webgl\//
+const BACK_END = /^src\/render\/(webgl|webgpu)\//
 
-test('one line chooses the back end, and no other file outside it imports from it', () => {
+test('one file chooses the back end, and no other outside a back end imports from it', () => {
+  const backEndOf = (path) => BACK_END.exec(path)?.[1]
   const reaching = files.flatMap(({ path, imports }) =>
-    imports.filter((name) => !BACK_END.test(path) && BACK_END.test(posix.join(path, '..', name))).map(() => path),
+    imports
+      .map((name) => backEndOf(posix.join(path, '..', name)))
+      .filter((target) => target && target !== backEndOf(path))
+      .map((target) => `${path} imports ${target}`),
   )
-  expect(reaching).toEqual(['src/render/create-backend.ts'])
+  expect(reaching).toEqual(['src/render/load-backend.ts imports webgl', 'src/render/load-backend.ts imports webgpu'])
 })
 
-test('only the back end knows the renderer’s insides and its shader language', () => {
+test('nothing else asks which renderer it has, or loads three’s nodes', () => {
+  const outside = files.filter(({ path, layer }) => !BACK_END.test(path) && layer !== 'apps')
+  const asking = outside.filter(({ text }) => /isWebGPU|isWebGL|instanceof WebG/.test(text))
+  expect(asking.map(({ path }) => path)).toEqual(['src/render/load-backend.ts'])
+  const loading = outside.filter(({ imports, typeImports }) =>
+    imports.some((name) => /^three\/(webgpu|tsl)$/.test(name) && !typeImports.includes(name)),
+  )
+  expect(loading.map(({ path }) => path)).toEqual([])
+})
+
+test('only a back end knows the renderer’s insides and its shader language', () => {
   const insides =
-    /\.(getContext\(\)|onBeforeCompile|customProgramCacheKey|info\.programs|properties\.get|initTexture|renderBufferDirect)|gl_Frag|#include </
+    /\.(getContext\(\)|onBeforeCompile|customProgramCacheKey|info\.programs|properties\.get|initTexture|renderBufferDirect|renderObject|fogNode)|gl_Frag|#include </
   const reaching = files.filter(
     ({ path, layer, text }) => !BACK_END.test(path) && layer !== 'apps' && insides.test(text),
   )

@@ -172,6 +172,15 @@ function Match() {
 const recordPointer = (names) =>
   Object.fromEntries(names.map((name) => [name, ({ exported }) => app.pointed.push(`${name} ${exported?.name}`)]))
 
+function rendererOf(options) {
+  if (!location.search.includes('renderer=webgpu')) return options
+  return async ({ canvas }) => {
+    const { WebGPURenderer, PMREMGenerator } = await import('three/webgpu')
+    app.PMREMGenerator = PMREMGenerator
+    return new WebGPURenderer({ canvas, ...options }).init()
+  }
+}
+
 const root = createRoot(document.getElementById('app'))
 window.app = app
 window.show = ({
@@ -202,7 +211,7 @@ window.show = ({
         shadows={shadows && 'percentage'}
         frameloop={frameloop}
         camera={canvas.camera}
-        gl={{ antialias: false, preserveDrawingBuffer: true, ...canvas.gl }}
+        gl={rendererOf({ antialias: false, preserveDrawingBuffer: true, ...canvas.gl })}
       >
         <color attach="background" args={['#304860']} />
         {!ambience && <hemisphereLight args={['#fff', '#654', 1]} />}

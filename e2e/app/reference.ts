@@ -24,7 +24,8 @@ export async function compareWithGltfLoader(id, url) {
     .setMeshoptDecoder(MeshoptDecoder)
     .setDRACOLoader(new DRACOLoader())
     .setKTX2Loader(new KTX2Loader().detectSupport(gl))
-  scene.environment ??= new PMREMGenerator(gl).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 64 }).texture
+  const Generator = window.app.PMREMGenerator ?? PMREMGenerator
+  scene.environment ??= new Generator(gl).fromScene(new RoomEnvironment(), 0, 0.1, 100, { size: 64 }).texture
   const gltf = await loader.loadAsync(url)
   const { content } = window.app.zones[id]
   const ours = ['seamwalk', 'seamwalk lights'].map((name) => scene.getObjectByName(name))
@@ -36,6 +37,8 @@ export async function compareWithGltfLoader(id, url) {
   function draw(showOurs, showTheirs) {
     for (const root of ours) root.visible = showOurs
     gltf.scene.visible = showTheirs
+    // WebGPURenderer poses a skeleton once in each of its frames.
+    gl.updateFrame?.()
     gl.render(scene, camera)
     return gl.domElement.toDataURL().split(',')[1]
   }

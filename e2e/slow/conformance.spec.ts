@@ -13,11 +13,11 @@ test.use({ viewport: { width: 256, height: 256 } })
 
 const decode = (base64) => Buffer.from(base64, 'base64')
 
-test('every conformance model looks as it does through GLTFLoader', async ({ page, app, scratch }) => {
+test('every conformance model looks as it does through GLTFLoader', async ({ page, app, scratch, renderer }) => {
   const models = globSync(['conformance/**/*.{glb,gltf}', 'kits/kaykit-adventurers/*.glb'], { cwd: CORPUS }).sort()
   expect(models.length).toBeGreaterThan(60)
   symlinkSync(CORPUS, join(app.folder, 'corpus'))
-  await page.goto(app.url)
+  await page.goto(`${app.url}?renderer=${renderer}`)
   const cache = scratch()
   let worst = 0
 

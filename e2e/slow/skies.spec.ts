@@ -9,10 +9,12 @@ const PAINT = [
   [230, 80, 30],
   [250, 240, 60],
 ]
+/** WebGPURenderer tone-maps the whole picture, and no light gives a bright, strong colour exactly. */
+const WITHIN = { webgl: 4, webgpu: 12 }
 const isColour =
-  (colour) =>
+  (colour, within) =>
   (...pixel) =>
-    pixel.every((value, channel) => Math.abs(value - colour[channel]) <= 4)
+    pixel.every((value, channel) => Math.abs(value - colour[channel]) <= within)
 
 /** Sixteen stripes of two colours. */
 function stripes() {
@@ -23,6 +25,7 @@ function stripes() {
 }
 
 test('a modelled sky shows as painted, although it is lit, in the fog, and beyond the far plane', async ({
+  renderer,
   publish,
   world,
 }) => {
@@ -31,7 +34,7 @@ test('a modelled sky shows as painted, although it is lit, in the fog, and beyon
   expect(player).toMatchObject({ grounded: true, falls: 0, position: { 1: expect.closeTo(0, 1) } })
   for (const x of [-1, 1]) {
     const picture = await world.picture([0, 8, 0], [x * 10, 14, 1])
-    const shares = await Promise.all(PAINT.map((colour) => shareOf(picture, isColour(colour))))
+    const shares = await Promise.all(PAINT.map((colour) => shareOf(picture, isColour(colour, WITHIN[renderer]))))
     expect(Math.min(...shares)).toBeGreaterThan(0.3)
     expect(shares[0] + shares[1]).toBeGreaterThan(0.9)
   }

@@ -1,11 +1,12 @@
 /**
  * Runs in the page before any of its scripts. It counts, from outside the library, what the main thread does:
- * `probe.frames` holds one record a frame, `probe.live` the GL objects that exist, `probe.decoded` any work of a worker's.
+ * `probe.frames` holds one record a frame, `probe.live` the GPU's objects that exist, `probe.decoded` any work of a worker's.
  * Until `probe.paints` is set, draws are validated and counted but left empty, since the software renderer is slow.
  */
 export function installProbe() {
   const fresh = () => ({
     links: 0,
+    builds: 0,
     firstDraws: 0,
     textureUploads: 0,
     textureBytes: 0,
@@ -85,6 +86,47 @@ export function installProbe() {
     })
   }
 
+  // three hands each renderer to its browser extension.
+  window.__THREE_DEVTOOLS__ = new EventTarget()
+  window.__THREE_DEVTOOLS__.addEventListener('observe', ({ detail }) => {
+    if (!detail.isWebGPURenderer) return
+    probe.renderer = detail
+    detail.debug.onNodeBuilderCreated = () => add('builds')
+  })
+  if (window.GPUDevice) {
+    for (const name of ['createRenderPipeline', 'createRenderPipelineAsync'])
+      spy(GPUDevice.prototype, name, () => add('links'))
+    spy(GPUQueue.prototype, 'writeTexture', ([, data]) => {
+      add('textureUploads')
+      add('textureBytes', data.byteLength)
+    })
+    spy(GPUQueue.prototype, 'writeBuffer', ([buffer, , data, , size = data.byteLength]) => {
+      if (buffer.usage & GPUBufferUsage.UNIFORM) return
+      add('bufferUploads')
+      add('bufferBytes', size)
+    })
+    for (const name of ['draw', 'drawIndexed']) {
+      const draw = GPURenderPassEncoder.prototype[name]
+      GPURenderPassEncoder.prototype[name] = function (count, instances = 1, ...rest) {
+        add('draws')
+        add('triangles', (count / 3) * instances)
+        if (probe.paints) draw.call(this, count, instances, ...rest)
+      }
+    }
+    for (const kind of ['Buffer', 'Texture']) {
+      const destroyed = new WeakSet()
+      const { prototype } = window[`GPU${kind}`]
+      const { destroy } = prototype
+      spy(GPUDevice.prototype, `create${kind}`, () => probe.live[kind]++)
+      prototype.destroy = function () {
+        if (destroyed.has(this)) probe.twice++
+        else probe.live[kind]--
+        destroyed.add(this)
+        destroy.call(this)
+      }
+    }
+  }
+
   spy(window, 'fetch', ([url]) => probe.fetched.push(String(url.url ?? url)))
   spy(XMLHttpRequest.prototype, 'open', ([, url]) => probe.fetched.push(String(url)))
   spy(window, 'createImageBitmap', () => probe.decoded++)
@@ -92,9 +134,13 @@ export function installProbe() {
   // A frame ends when the renderer's callback does, and holds all that happened since the one before.
   const request = window.requestAnimationFrame
   let cleared = false
-  spy(gl, 'clear', () => {
+  function onClear() {
     cleared = true
-  })
+  }
+  spy(gl, 'clear', onClear)
+  // WebGPURenderer draws into a target of its own.
+  spy(gl, 'clearBufferfv', onClear)
+  if (window.GPUDevice) spy(GPUCommandEncoder.prototype, 'beginRenderPass', onClear)
   window.requestAnimationFrame = (callback) =>
     request((time) => {
       if (probe.frozen) return void window.requestAnimationFrame(callback)

@@ -16,7 +16,8 @@ export const BIN = resolve('bin/seamwalk.js')
 const WALK_STEP = 1 / 12
 
 /** After a context is restored, three itself still deletes the objects of the old one, which does no harm. */
-const WEBGL_ERROR = /GL_INVALID|WebGL: INVALID(?!.*delete.*does not belong to this context)|Shader Error/
+const WEBGL_ERROR =
+  /GL_INVALID|WebGL: INVALID(?!.*delete.*does not belong to this context)|Shader Error|WebGPURenderer: .*(Uncaptured|failed)|THREE\.(TSL|\w*Node\w*):/
 
 export const seamwalk = (args, cwd) =>
   new Promise((done) =>
@@ -47,7 +48,7 @@ export async function screenshot(page) {
   return page.screenshot().finally(() => page.evaluate(`probe.paints = ${painted}; probe.frozen = false`))
 }
 
-/** Probes a page, and returns the list of what it then throws, logs as a WebGL error, or asks of another host. */
+/** Probes a page, and returns the list of what it then throws, logs as a renderer's error, or asks of another host. */
 export async function watch(page) {
   const problems = []
   page.on('pageerror', (error) => problems.length < 3 && problems.push(error.stack))
@@ -86,6 +87,8 @@ export async function serveViteBuild(root, folder, ...flags) {
 }
 
 export const test = base.extend({
+  /** That of the viewer and of the test app. */
+  renderer: ['webgl', { option: true }],
   /** Makes a new, empty folder. */
   scratch: [
     async ({ browserName: _ }, use) => {
@@ -123,26 +126,27 @@ export const test = base.extend({
     { scope: 'worker' },
   ],
   /** Opens the test app on a site's world, which is on another origin. Returns a function that changes its props. */
-  openApp: ({ page, app, world }, use) =>
+  openApp: ({ page, app, world, renderer }, use) =>
     use(async (site, props) => {
       const show = (more) => page.evaluate((all) => window.show(all), { source: `${site.url}world`, ...props, ...more })
-      await page.goto(app.url)
+      await page.goto(`${app.url}?renderer=${renderer}`)
       await show()
       await page.waitForFunction(() => window.seamwalk?.snapshot().ready)
       await world.settled()
       return show
     }),
-  /** Any test fails if its page throws, logs a WebGL error, or asks another host for anything. */
+  /** Any test fails if its page throws, logs a renderer's error, or asks another host for anything. */
   page: async ({ page }, use) => {
     const problems = await watch(page)
     await use(page)
     expect(problems).toEqual([])
   },
   /** The published driver, with the defaults of these tests: a small picture, and a brisk walk on a fixed-step clock. */
-  world: ({ page, world }, use) =>
+  world: ({ page, world, renderer }, use) =>
     use({
       ...world,
-      open: (site, query = 'quality=low&ui=0') => world.open(`${site.url}?${query}`),
+      open: (site, query = 'quality=low&ui=0') =>
+        world.open(`${site.url}?${query}${renderer === 'webgl' ? '' : `&renderer=${renderer}`}`),
       walkTo: (to, speed = 20) => world.walkTo(to, { speed, step: WALK_STEP }),
       walkInRealTime: (to, speed) => world.walkTo(to, { speed }),
       /** Has every frame from now on really drawn. */

@@ -1,4 +1,4 @@
-import { type BufferGeometry, type Loader, LoadingManager, type Mesh, type Texture } from 'three'
+import { type BufferGeometry, type Line, type Loader, LoadingManager, type Mesh, type Texture } from 'three'
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js'
 import type { DRACOLoader } from 'three/addons/loaders/DRACOLoader.js'
 import { type GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
@@ -25,6 +25,13 @@ function snapPositions({ attributes, userData }: BufferGeometry): void {
   if (!step) return
   const { array } = attributes.position
   for (let i = 0; i < array.length; i++) array[i] = Math.round(array[i] / step) * step
+}
+
+/** WebGPU has no loops, so each becomes a line that ends where it began. */
+function openLoop(loop: Line): void {
+  const geometry = loop.geometry.clone()
+  const corners = Array.from(geometry.index?.array ?? Array(geometry.attributes.position.count).keys())
+  Object.assign(loop, { type: 'Line', geometry: geometry.setIndex([...corners, corners[0]]) })
 }
 
 /** Parses baked models with three's own loader, so that they look as they would there. Their images are not fetched. */
@@ -55,6 +62,7 @@ export function createModelParser(draco: Promise<DracoModule>): (bytes: ArrayBuf
     const meshes = gltf.scene.getObjectsByProperty('isMesh', true) as Mesh[]
     for (const geometry of new Set(meshes.map((mesh) => mesh.geometry))) snapPositions(geometry)
     meshes.forEach(unpackSky)
+    for (const loop of gltf.scene.getObjectsByProperty('isLineLoop', true)) openLoop(loop as Line)
     return gltf
   }
 }

@@ -3,7 +3,6 @@ import {
   InstancedBufferAttribute,
   InstancedMesh,
   Line,
-  LineLoop,
   LineSegments,
   type Material,
   Mesh,
@@ -19,7 +18,7 @@ import { buildGeometries, sphereOf } from './build-geometries.ts'
 import { bakedInfoOf, type ModelMaterials } from './materials.ts'
 
 /** Lines and points are made and used as meshes are. */
-const MESHES = { Mesh, SkinnedMesh, Points, Line, LineLoop, LineSegments } as unknown as Record<string, typeof Mesh>
+const MESHES = { Mesh, SkinnedMesh, Points, Line, LineSegments } as unknown as Record<string, typeof Mesh>
 
 /** What three picks a program by, besides the material. A material that served two kinds would switch between draws. */
 function programKindOf(node: PackedNode, geometry: BufferGeometry): string {

@@ -10,7 +10,6 @@ import {
   diffuseColor,
   float,
   frontFacing,
-  materialReference,
   max,
   min,
   mix,
@@ -29,16 +28,13 @@ import type { MeshStandardNodeMaterial, Node, NodeMaterial, TextureNode, WebGPUR
 import type { BakedMaterial } from '../../format/extras.ts'
 import type { Vec3 } from '../../format/space.ts'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
+import { materialValue } from './uniforms.ts'
 
 export interface BakedNodesOptions {
   renderer: WebGPURenderer
   white: Texture
   origin(): Vec3
 }
-
-/** A property of whichever material is drawn. A colour is read as a `vec3`. */
-export const materialValue = <Type extends 'float' | 'vec3'>(name: string, type: Type): Node<Type> =>
-  materialReference(name, type === 'vec3' ? 'color' : type) as unknown as Node<Type>
 
 /** Runs `work` once the material's own colour is known. */
 function afterColour(material: NodeMaterial, work: () => void): void {

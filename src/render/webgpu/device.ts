@@ -49,7 +49,7 @@ async function restart(renderer: WebGPURenderer, api: GraphicsApi): Promise<void
 }
 
 /** The renderer's device, or the one that has taken its place. */
-export class Device {
+export class RendererDevice {
   api: GraphicsApi
   isLost = false
   losses = 0

@@ -7,14 +7,14 @@ import type { BackendOptions } from '../backend.ts'
 import { fadingGroupOf } from '../scene/fading-group.ts'
 import { originalOf } from '../scene/objects.ts'
 import { suspendHooks, UnseenMeshes } from '../scene/unseen.ts'
-import type { Device } from './device.ts'
+import type { RendererDevice } from './device.ts'
 import { type DrawArguments, insidesOf } from './insides.ts'
 import type { WebGpuMaterials } from './materials.ts'
-import { isShadowPass, type PassWatcher } from './passes.ts'
+import { isShadowPass, type PassRecorder } from './passes.ts'
 import { isSkyMaterial } from './sky-material.ts'
 import { widenIntegers } from './widen-integers.ts'
 
-type Draw = WebGPURenderer['renderObject']
+type DrawObject = WebGPURenderer['renderObject']
 
 const ONE_TRIANGLE = { start: 0, count: 3 }
 
@@ -32,19 +32,19 @@ function keeperOf(mesh: Mesh): Mesh {
   })
 }
 
-export class DrawInterceptor {
+export class ObjectInterceptor {
   readonly dispose: () => void
   readonly #options: BackendOptions<WebGPURenderer>
   readonly #materials: WebGpuMaterials
-  readonly #passes: PassWatcher
-  readonly #device: Device
+  readonly #passes: PassRecorder
+  readonly #device: RendererDevice
   readonly #unseen = new UnseenMeshes()
 
   constructor(
     options: BackendOptions<WebGPURenderer>,
     materials: WebGpuMaterials,
-    passes: PassWatcher,
-    device: Device,
+    passes: PassRecorder,
+    device: RendererDevice,
   ) {
     this.#options = options
     this.#materials = materials
@@ -68,7 +68,7 @@ export class DrawInterceptor {
     }
   }
 
-  readonly #intercept = (draw: Draw, ...args: DrawArguments): void => {
+  readonly #intercept = (draw: DrawObject, ...args: DrawArguments): void => {
     const [object, scene, camera, , material, , lightsNode] = args
     if (scene === this.#options.scene) this.#passes.note(camera, lightsNode)
     const isOverridden = Boolean(scene.overrideMaterial)
@@ -81,7 +81,7 @@ export class DrawInterceptor {
   }
 
   /** Some drivers finish a pipeline only in the first draw that has a triangle. */
-  #drawUnseen(draw: Draw, [object, ...rest]: DrawArguments): void {
+  #drawUnseen(draw: DrawObject, [object, ...rest]: DrawArguments): void {
     const mesh = keeperOf(object as Mesh)
     const { backend, _currentRenderContext: context } = insidesOf(this.#options.renderer)
     const resumeHooks = suspendHooks(mesh)

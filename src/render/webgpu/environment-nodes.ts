@@ -1,6 +1,6 @@
 // The light from all around, as `render/webgl/environment-shader.ts` has it in GLSL. A surface's build has all that any
 // zone of its world needs, and uniforms choose among it.
-import type { Color, MeshStandardMaterial, Texture, Vector3 } from 'three'
+import type { MeshStandardMaterial, Texture } from 'three'
 import {
   cameraWorldMatrix,
   clearcoatNormalView,
@@ -12,11 +12,9 @@ import {
   normalView,
   normalWorld,
   positionViewDirection,
-  renderGroup,
   roughness,
   select,
   smoothstep,
-  uniform,
   uniformTexture,
   vec2,
   vec3,
@@ -25,8 +23,8 @@ import type { Node, NodeMaterial, TextureNode } from 'three/webgpu'
 import { ENVIRONMENT_MAP } from '../../format/environment.ts'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
 import type { Environment } from '../environment.ts'
-import { materialValue } from './baked-nodes.ts'
 import type { BuilderInsides } from './insides.ts'
+import { liveNumber, liveVector, materialValue } from './uniforms.ts'
 
 type Vector = Node<'vec3'>
 type Scalar = Node<'float'>
@@ -45,13 +43,6 @@ const LAMPS = [
   [-0.75, 0.55, 0.367, 0.14],
   [-0.3, 0.6, -0.741, 0.12],
 ]
-
-/** Uniforms that are read once for each pass. */
-export const liveNumber = (read: () => number): Scalar => uniform(read()).setGroup(renderGroup).onRenderUpdate(read)
-export const liveVector = (read: () => Color | Vector3): Vector =>
-  uniform(read() as Vector3)
-    .setGroup(renderGroup)
-    .onRenderUpdate(read as () => Vector3)
 
 const largestOf = ({ x, y, z }: Vector): Scalar => x.max(y).max(z)
 

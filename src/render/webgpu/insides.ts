@@ -50,7 +50,7 @@ export interface ThreeWebGlBackend extends ThreeBackend {
   _onContextLost(event: Event): void
 }
 
-interface Manager {
+interface ResourceManager {
   dispose(): void
 }
 
@@ -86,12 +86,12 @@ export interface RendererInsides {
     getToneMappingFunction(mapping: number): ToneMappingFunction | null
   }
   _nodes: NodeManager
-  _objects: Manager & {
+  _objects: ResourceManager & {
     get(...keys: [Object3D, Material, Scene, Camera, LightsNode, RenderContext, unknown, string?]): RenderObject
   }
-  _geometries: Manager
-  _attributes: Manager
-  _textures: Manager
+  _geometries: ResourceManager
+  _attributes: ResourceManager
+  _textures: ResourceManager
   _bindings: { updateForRender(renderObject: RenderObject): void }
   /** With `pending`, a new pipeline is made in the background, and its promise is added. */
   _pipelines: { getForRender(renderObject: RenderObject, pending: Promise<void>[]): void }

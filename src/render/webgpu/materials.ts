@@ -5,11 +5,11 @@ import { KindList } from '../materials/kinds.ts'
 import { TINT_ATTRIBUTE } from '../tint-attribute.ts'
 import { buildKeyOf } from './build-key.ts'
 import { MaterialProxy, type ProxyRole } from './material-proxy.ts'
-import { type MaterialEntry, type RoleContext, shadowRole, surfaceRole } from './roles.ts'
+import { type OwnMaterial, type RoleContext, shadowRole, surfaceRole } from './roles.ts'
 import { widenIntegers } from './widen-integers.ts'
 
 type RoleName = 'surface' | 'tinted' | 'shadow'
-type EntryWithProxies = MaterialEntry & { proxies: Partial<Record<RoleName, MaterialProxy>> }
+type EntryWithProxies = OwnMaterial & { proxies: Partial<Record<RoleName, MaterialProxy>> }
 
 /** Makes Seamwalk's materials, and knows them from the app's when they are drawn. */
 export class WebGpuMaterials {
@@ -72,7 +72,7 @@ export class WebGpuMaterials {
     return entry.proxies[name] as unknown as Material
   }
 
-  #roleOf(entry: MaterialEntry, name: RoleName): ProxyRole {
+  #roleOf(entry: OwnMaterial, name: RoleName): ProxyRole {
     if (name === 'shadow') return shadowRole(entry, this.#context)
     const role = surfaceRole(entry, name === 'tinted', this.#context)
     const key = (): string => {

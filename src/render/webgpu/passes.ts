@@ -26,7 +26,7 @@ const RECENT_FRAMES = 2
 export const isShadowPass = ({ overrideMaterial }: Pick<Scene, 'overrideMaterial'>): boolean =>
   overrideMaterial !== null && 'isShadowPassMaterial' in overrideMaterial
 
-export class PassWatcher {
+export class PassRecorder {
   /** Rises whenever the same materials need other builds. */
   version = 0
   readonly #renderer: WebGPURenderer

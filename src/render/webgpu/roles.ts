@@ -23,7 +23,7 @@ import type { ProxyRole, Substitutes } from './material-proxy.ts'
 import type { SurfaceNodes } from './surface-nodes.ts'
 
 /** One of Seamwalk's materials. */
-export interface MaterialEntry extends Pick<MaterialRecipe, 'baked' | 'maps'> {
+export interface OwnMaterial extends Pick<MaterialRecipe, 'baked' | 'maps'> {
   material: Material
   /** Null until it has a mesh. */
   kind: Kind | null
@@ -58,7 +58,7 @@ const SHADOW_STATE = {
 }
 
 /** Its kind's maps and layers, and those that the app has given it since. */
-function kindNow({ material, kind, baked }: MaterialEntry): Kind {
+function kindNow({ material, kind, baked }: OwnMaterial): Kind {
   if (!followsKind(material)) return { maps: new Map(), layers: new Set() }
   const own = ownKindOf(material as MeshPhysicalMaterial)
   const maps = new Map([...(kind?.maps ?? []), ...own.maps])
@@ -82,7 +82,7 @@ function borrowedValuesOf(material: AnyMaterial, [white]: Texture[]): Substitute
 }
 
 /** What the nodes of `SurfaceNodes` read. */
-function bakedValuesOf({ material, baked, maps, colour }: MaterialEntry, isTinted: boolean): Substitutes {
+function bakedValuesOf({ material, baked, maps, colour }: OwnMaterial, isTinted: boolean): Substitutes {
   const floored = new Color()
   function color(): Color {
     const { r, g, b } = (material as AnyMaterial).color
@@ -99,7 +99,7 @@ function bakedValuesOf({ material, baked, maps, colour }: MaterialEntry, isTinte
 }
 
 /** With `isTinted`, it is for a geometry that has the attribute of tints. */
-export function surfaceRole(entry: MaterialEntry, isTinted: boolean, context: RoleContext): ProxyRole {
+export function surfaceRole(entry: OwnMaterial, isTinted: boolean, context: RoleContext): ProxyRole {
   const { renderer, nodes, whiteMaps } = context
   const { baked, colour } = entry
   const material = entry.material as AnyMaterial
@@ -130,7 +130,7 @@ export function surfaceRole(entry: MaterialEntry, isTinted: boolean, context: Ro
 }
 
 /** three's own material for shadows is built again for each material that has an alpha test. */
-export function shadowRole(entry: MaterialEntry, { renderer, whiteMaps }: RoleContext): ProxyRole {
+export function shadowRole(entry: OwnMaterial, { renderer, whiteMaps }: RoleContext): ProxyRole {
   const material = entry.material as AnyMaterial
   const isCutOut = (): boolean => material.alphaTest > 0 || material.alphaHash
   const nodesOf = (): Partial<

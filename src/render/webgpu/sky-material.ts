@@ -12,8 +12,8 @@ import {
 } from 'three/tsl'
 import { type Node, NodeMaterial } from 'three/webgpu'
 import type { SkyColours } from '../backend.ts'
-import { liveNumber, liveVector } from './environment-nodes.ts'
-import type { Toning } from './toning.ts'
+import type { OutputToning } from './output-toning.ts'
+import { liveNumber, liveVector } from './uniforms.ts'
 
 const skies = new WeakSet<Material>()
 
@@ -33,7 +33,7 @@ const ray = Fn(({ camera }) => {
 const onFarPlane = Fn(({ renderer }) => vec4(positionGeometry.xy, renderer.reversedDepthBuffer ? 0 : 1, 1))
 
 /** It is not tone-mapped, since fog is not: so the far land melts into it. */
-export function createSkyMaterial(colours: SkyColours, toning: Toning): Material {
+export function createSkyMaterial(colours: SkyColours, toning: OutputToning): Material {
   const [zenith, haze, sun, toSun] = (['zenith', 'haze', 'sun', 'toSun'] as const).map((name) =>
     liveVector(() => colours[name]),
   )
@@ -48,13 +48,9 @@ export function createSkyMaterial(colours: SkyColours, toning: Toning): Material
   const clear = mix(zenith, haze, up.oneMinus().pow(5)).add(sun.mul(smoothstep(0, 0.06, up)).mul(glow))
   const material = new NodeMaterial()
   material.vertexNode = onFarPlane()
-  material.colorNode = toning.undo(
-    mix(
-      clear,
-      haze,
-      liveNumber(() => colours.fogShare),
-    ),
-  )
+  const fogShare = liveNumber(() => colours.fogShare)
+  material.outputNode = vec4(toning.undo(mix(clear, haze, fogShare)), 1)
+  material.colorNode = vec3(0)
   // A logarithmic depth would be that of where the triangle's corners are in the world.
   material.setupDepth = () => {}
   skies.add(material)

@@ -20,9 +20,10 @@ import type { Vec3 } from '../../format/space.ts'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
 import { fadingGroupOf } from '../scene/fading-group.ts'
 import { TINT_ATTRIBUTE } from '../tint-attribute.ts'
-import { BakedNodes, materialValue } from './baked-nodes.ts'
+import { BakedNodes } from './baked-nodes.ts'
 import type { EnvironmentNodes } from './environment-nodes.ts'
-import type { Toning } from './toning.ts'
+import type { OutputToning } from './output-toning.ts'
+import { materialValue } from './uniforms.ts'
 
 export interface SurfaceUse {
   baked: BakedMaterial
@@ -34,7 +35,7 @@ export interface SurfaceUse {
 export interface SurfaceNodesOptions {
   renderer: WebGPURenderer
   environment: EnvironmentNodes
-  toning: Toning
+  toning: OutputToning
   white: Texture
   origin(): Vec3
 }

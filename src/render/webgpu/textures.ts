@@ -3,7 +3,7 @@ import type { WebGPURenderer } from 'three/webgpu'
 import type { CompressedFormats } from '../../decode/payload.ts'
 import { compressedFormatsAmong } from '../textures/compressed-formats.ts'
 import { type GpuTexture, TextureImage, type TextureLayout } from '../textures/texture-image.ts'
-import type { Device } from './device.ts'
+import type { RendererDevice } from './device.ts'
 
 type TextureWithHandle = GpuTexture & { readonly handle: unknown }
 
@@ -11,7 +11,7 @@ type TextureWithHandle = GpuTexture & { readonly handle: unknown }
  * To three it is an ExternalTexture, unless an app gives it an image of its own. A clone follows the same image. three
  * keeps the texture that it first found there, so it is told of a disposal whenever that is replaced.
  */
-export class StreamedTexture extends Texture {
+export class StreamedMap extends Texture {
   /** The API's texture for an image that has none yet. */
   #blank: (() => unknown) | undefined
   /** The image whose texture three has taken. */
@@ -79,7 +79,11 @@ function emptyTextureOf({ mipmaps, compression, colorSpace }: TextureLayout): Te
 }
 
 /** Has three allocate a texture, and uploads nothing. */
-export function createGpuTexture(renderer: WebGPURenderer, device: Device, layout: TextureLayout): TextureWithHandle {
+export function createGpuTexture(
+  renderer: WebGPURenderer,
+  device: RendererDevice,
+  layout: TextureLayout,
+): TextureWithHandle {
   const { api, losses } = device
   const isLost = (): boolean => device.losses !== losses
   const texture = emptyTextureOf(layout)

@@ -3,16 +3,16 @@ import type { WebGPURenderer } from 'three/webgpu'
 import type { Backend, BackendOptions, NewProgram } from '../backend.ts'
 import { Drawings } from '../scene/drawings.ts'
 import { createWhiteMap } from '../textures/white-map.ts'
-import { Device, whenStarted } from './device.ts'
-import { DrawInterceptor } from './draws.ts'
+import { RendererDevice, whenStarted } from './device.ts'
+import { ObjectInterceptor } from './draws.ts'
 import { EnvironmentNodes } from './environment-nodes.ts'
 import { insidesOf, LEAST_REVISION } from './insides.ts'
 import { WebGpuMaterials } from './materials.ts'
-import { PassWatcher } from './passes.ts'
+import { OutputToning } from './output-toning.ts'
+import { PassRecorder } from './passes.ts'
 import { createSkyMaterial } from './sky-material.ts'
 import { SurfaceNodes } from './surface-nodes.ts'
-import { compressedFormatsOf, createGpuTexture, StreamedTexture } from './textures.ts'
-import { Toning } from './toning.ts'
+import { compressedFormatsOf, createGpuTexture, StreamedMap } from './textures.ts'
 
 /** The back end for three's WebGPURenderer, whether that draws with WebGPU or with WebGL 2. */
 export default async function createWebGpuBackend(options: BackendOptions<WebGPURenderer>): Promise<Backend> {
@@ -26,7 +26,7 @@ export default async function createWebGpuBackend(options: BackendOptions<WebGPU
   const whiteMaps = [0, 1, 2, 3].map((channel) => Object.assign(createWhiteMap(), { channel }))
   const [white] = whiteMaps
   const compressedFormats = compressedFormatsOf(renderer)
-  const device = new Device({
+  const device = new RendererDevice({
     ...options,
     onLost() {
       passes.forget()
@@ -38,7 +38,7 @@ export default async function createWebGpuBackend(options: BackendOptions<WebGPU
     ...options,
     isOnlyCompiling: () => insidesOf(renderer)._precompilationState !== null,
   })
-  const toning = new Toning(renderer, scene, environment)
+  const toning = new OutputToning(renderer, scene, environment)
   const origin = (): Drawings['origin'] => drawings.origin
   const nodes = new SurfaceNodes({
     renderer,
@@ -48,8 +48,8 @@ export default async function createWebGpuBackend(options: BackendOptions<WebGPU
     environment: new EnvironmentNodes(environment, white),
   })
   const materials = new WebGpuMaterials({ renderer, nodes, whiteMaps })
-  const passes = new PassWatcher(renderer, scene)
-  const draws = new DrawInterceptor(options, materials, passes, device)
+  const passes = new PassRecorder(renderer, scene)
+  const draws = new ObjectInterceptor(options, materials, passes, device)
   /** The pipelines that are being made. One mesh may need another's, so each waits for all. */
   const pending = new Set<Promise<void>>()
   const newPipeline: NewProgram = { isLinked: () => pending.size === 0, readUniforms() {} }
@@ -80,7 +80,7 @@ export default async function createWebGpuBackend(options: BackendOptions<WebGPU
     },
     createFence: () => device.api.createFence(),
     createTexture: (layout) => createGpuTexture(renderer, device, layout),
-    createMap: () => new StreamedTexture(blankTexture),
+    createMap: () => new StreamedMap(blankTexture),
     createMaterial: (exported, recipe) => materials.create(exported, recipe),
     deriveMaterial: (material) => materials.derive(material),
     deriveColoured: (material, colour) => materials.derive(material, colour),

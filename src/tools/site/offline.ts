@@ -16,8 +16,10 @@ export async function serviceWorkerOf(viewer: readonly OutputFile[], world: Bake
   // The browser fetches the first two itself, so the page cannot keep them. A walk never reads the directory, and yet
   // a later visit needs it to start in a zone.
   const ofWorld = [game?.rules ?? [], site?.icon ?? [], directory.files].flat()
+  // Few visitors ask for WebGPU, and the others should not download it.
+  const kept = viewer.filter(({ name }) => !/^assets\/(webgpu-|three\.nodes-)/.test(name))
   const files = [
-    ...viewer.map((file) => ({ url: file.name, revision: file.kind === 'asset' ? null : digest(contentOf(file)) })),
+    ...kept.map((file) => ({ url: file.name, revision: file.kind === 'asset' ? null : digest(contentOf(file)) })),
     ...ofWorld.map((file) => ({ url: pathOfBaked(file), revision: null })),
   ]
   const contents = JSON.stringify({ page: PAGE, manifest: `${WORLD_FOLDER}/${MANIFEST_FILE}`, files })

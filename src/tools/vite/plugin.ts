@@ -41,7 +41,7 @@ preloadWorld(source)`
 const PEERS = ['three', 'react', '@react-three/fiber', '@react-three/rapier']
 
 /** What the library imports of three besides its core. Found only later, it would have Vite reload the page. */
-const ADDONS = ['three/addons/math/ConvexHull.js']
+const ADDONS = ['three/addons/math/ConvexHull.js', 'three/webgpu', 'three/tsl']
 
 function isInstalledIn(root: string, specifier: string): boolean {
   const name = ADDONS.includes(specifier) ? 'three' : specifier

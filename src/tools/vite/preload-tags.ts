@@ -12,6 +12,13 @@ export interface PreloadModules {
 }
 
 const RAPIER = /[\\/](@dimforge[\\/]rapier3d-compat|@react-three[\\/]rapier)[\\/]/
+const NODES = /[\\/]three\.(webgpu|nodes)\.js$/
+const BACK_ENDS = {
+  webgl: /render[\\/]webgl[\\/]webgl-backend\.js$/,
+  webgpu: /render[\\/]webgpu[\\/]webgpu-backend\.js$/,
+}
+
+const holds = ({ moduleIds }: BundleChunk, module: RegExp): boolean => moduleIds.some((id) => module.test(id))
 
 /** `chunks`, with all that they lead to. */
 function reachableFrom(
@@ -28,6 +35,19 @@ function reachableFrom(
   return found
 }
 
+/**
+ * The back end that a page will ask for: WebGPU's if its world comes with three's nodes, and WebGL's if the app has none.
+ * Null if it chooses as it runs.
+ */
+function backEndOf(entry: BundleChunk, withWorld: ReadonlySet<BundleChunk>, bundle: Bundle): RegExp | null {
+  if ([...withWorld].some((chunk) => holds(chunk, NODES))) return BACK_ENDS.webgpu
+  const isBackEnd = (chunk: BundleChunk): boolean => holds(chunk, BACK_ENDS.webgpu)
+  const ofApp = reachableFrom([entry], bundle, (chunk) =>
+    isBackEnd(chunk) ? [] : [...chunk.imports, ...chunk.dynamicImports],
+  )
+  return [...ofApp].some((chunk) => !isBackEnd(chunk) && holds(chunk, NODES)) ? null : BACK_ENDS.webgl
+}
+
 /** A build that must make one script cannot have a second entry. */
 export function allowsSeveralScripts({ build }: ResolvedConfig): boolean {
   // Vite 7 has only `rollupOptions`.
@@ -37,7 +57,7 @@ export function allowsSeveralScripts({ build }: ResolvedConfig): boolean {
 
 /**
  * The tags that have a built page ask for all that the first step needs at once: the preload script, and the chunks of
- * the world and of Rapier if the page would import those only later. None is inline, so a strict policy allows them.
+ * the world, its back end and Rapier if the page would import those only later. None is inline, so a strict policy allows them.
  */
 export function preloadTagsOf(
   html: string,
@@ -53,7 +73,7 @@ export function preloadTagsOf(
   const inPage = withImports([entry])
   const all = [...reachableFrom([entry], bundle, (chunk) => [...chunk.imports, ...chunk.dynamicImports])]
   const ofWorld = all.filter(({ moduleIds }) => moduleIds.some((id) => modules.world.has(id)))
-  const withRapier = all.filter(({ moduleIds }) => moduleIds.some((id) => RAPIER.test(id)))
+  const withRapier = all.filter((chunk) => holds(chunk, RAPIER))
   // `<Physics>` imports Rapier once more, dynamically, which leads through a chunk that only exports it again.
   const reExporting = all.filter(
     ({ moduleIds, imports }) => moduleIds.length === 0 && withRapier.some(({ fileName }) => imports.includes(fileName)),
@@ -64,7 +84,8 @@ export function preloadTagsOf(
   )[0]
   if (ofWorld.length === 0 || prefix === undefined) return []
 
-  const early = withImports([script, ...ofWorld])
+  const backEnd = backEndOf(entry, withImports([entry, ...ofWorld]), bundle)
+  const early = withImports([script, ...ofWorld, ...all.filter((chunk) => backEnd && holds(chunk, backEnd))])
   const links = [...withImports([...early, ...withRapier, ...reExporting])].filter(
     (chunk) => chunk !== script && !inPage.has(chunk),
   )

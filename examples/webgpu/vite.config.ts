@@ -1,0 +1,4 @@
+import { seamwalk } from 'seamwalk/vite'
+import { defineConfig } from 'vite'
+
+export default defineConfig({ plugins: [seamwalk({ types: false })] })
