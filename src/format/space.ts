@@ -112,3 +112,9 @@ export const originNear = (point: Vec3): Vec3 =>
 /** The same angle, from -π to π. */
 export const wrapAngle = (radians: number): number =>
   Math.abs(radians) <= Math.PI ? radians : Math.atan2(Math.sin(radians), Math.cos(radians))
+
+/** The part of a box that lies within an area of the map, at its whole height. */
+export const partIn = (box: Box, { min, max }: Box): Box => ({
+  min: nearestIn(box, [min[0], -Infinity, min[2]]),
+  max: nearestIn(box, [max[0], Infinity, max[2]]),
+})

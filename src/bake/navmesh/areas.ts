@@ -1,5 +1,5 @@
 // Which part of each zone has a navmesh. Its cost follows the area, and a sea or a plain may be many miles wide.
-import { type Box, footprintOf, grow, nearestIn, pointBox, union } from '../../format/space.ts'
+import { type Box, footprintOf, grow, nearestIn, partIn, pointBox, union } from '../../format/space.ts'
 import type { BakedZone } from '../bake-zone.ts'
 
 /** A zone of more square metres than this is vast, unless it has a triangle for every so many. */
@@ -9,11 +9,6 @@ const AROUND = { metres: 512, widest: 4096 }
 
 const isVast = ({ solid, triangles }: BakedZone): boolean =>
   solid !== null && footprintOf(solid) > Math.max(VAST.area, triangles * VAST.areaOfTriangle)
-
-const partIn = (box: Box, { min, max }: Box): Box => ({
-  min: nearestIn(box, [min[0], -Infinity, min[2]]),
-  max: nearestIn(box, [max[0], Infinity, max[2]]),
-})
 
 function placesOf(zone: BakedZone): Box[] {
   if (!isVast(zone)) return zone.solid ? [zone.solid] : []

@@ -2,7 +2,7 @@ import { inflate } from 'pako'
 import { createBoxTree } from '../../format/box-tree.ts'
 import type { Start } from '../../format/manifest.ts'
 import { keyOf, type NavmeshIndex, pageOfSector, sectorsIn } from '../../format/navmesh.ts'
-import { type Box, centreOf, distanceXZ, grow, pointBox, union, type Vec3 } from '../../format/space.ts'
+import { type Box, centreOf, distanceXZ, grow, partIn, pointBox, union, type Vec3 } from '../../format/space.ts'
 import type { BakedSource } from '../bake-files.ts'
 import type { BakedZone } from '../bake-zone.ts'
 import type { Cache } from '../cache.ts'
@@ -20,13 +20,6 @@ const BUSY_ENOUGH = 0.5
 const MOST_CENTRES = 200
 
 const solidLandOf = ({ sea, solid }: BakedZone): Box | null => (sea ? sea.land : solid)
-
-function intersection(a: Box, b: Box): Box {
-  return {
-    min: a.min.map((value, axis) => Math.max(value, b.min[axis])) as Vec3,
-    max: a.max.map((value, axis) => Math.min(value, b.max[axis])) as Vec3,
-  }
-}
 
 /** The square of the map around `near`, or around a place that has far more in it, and the zones that reach into it. */
 export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: Box; zones: BakedZone[] } {
@@ -46,8 +39,7 @@ export function searchAreaOf(zones: readonly BakedZone[], near: Vec3): { area: B
   const square = squareAt(trianglesAt(near) >= busiest.triangles * BUSY_ENOUGH ? near : busiest.centre)
   const inside = zonesWithin(square, 0).sort((a, b) => (a.id < b.id ? -1 : 1))
   const solid = union(inside.flatMap((zone) => solidLandOf(zone) ?? []))
-  const { min, max } = intersection(square, solid)
-  return { area: { min: min.with(1, solid.min[1]) as Vec3, max: max.with(1, solid.max[1]) as Vec3 }, zones: inside }
+  return { area: partIn(solid, square), zones: inside }
 }
 
 /** The files that hold the navmesh of an area. They are named by their content. */
