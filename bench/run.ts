@@ -23,6 +23,7 @@ import { hitch, waiting } from './smoothness.ts'
 import { soak } from './soak.ts'
 import { stillFrame } from './still-frame.ts'
 import { uploads } from './uploads.ts'
+import { webgpuBuilds, webgpuHitch, webgpuPictures } from './webgpu.ts'
 import { writeHeavyRow, writeOptimisedRow } from './worlds.ts'
 
 const SECTIONS: Record<string, () => Promise<Row[]>> = {
@@ -38,6 +39,9 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   objects,
   navigation,
   air,
+  webgpuPictures,
+  webgpuBuilds,
+  webgpuHitch,
   uploads,
   memory,
   soak,
@@ -52,7 +56,16 @@ const SECTIONS: Record<string, () => Promise<Row[]>> = {
   relay,
   largest,
 }
-const NEED_CORPUS = ['bistro', 'firstStep', 'bistroHitch', 'stillFrame', 'navigation', 'dracoSize', 'packs']
+const NEED_CORPUS = [
+  'bistro',
+  'firstStep',
+  'bistroHitch',
+  'stillFrame',
+  'navigation',
+  'webgpuPictures',
+  'dracoSize',
+  'packs',
+]
 const ONLY_WHEN_NAMED = ['largest']
 const DOC = 'docs/performance.md'
 

@@ -9,11 +9,11 @@ import type { Vec3 } from '../src/format/space.ts'
 import { COUNTERS } from './counters.ts'
 import { OUT, SITE, type Visit, type VisitOptions, visit } from './harness.ts'
 
-/** A camera, and where the player stands meanwhile. */
+/** A camera, and where the player stands meanwhile. With none, it is the player's. */
 export interface View {
   stand?: Vec3
-  from: Vec3
-  to: Vec3
+  from?: Vec3
+  to?: Vec3
 }
 
 export interface Shot {
@@ -37,7 +37,7 @@ export function visitViewer<Result>(
   measure: (visit: Visit) => Promise<Result>,
 ): Promise<Result> {
   return visit(
-    `${name}/index.html?quality=low&ui=0&${query}`,
+    `${name}/index.html?${query}&quality=low&ui=0`,
     { script: COUNTERS, viewport: SCREEN, isViewer: true, ...options },
     measure,
   )
@@ -60,7 +60,7 @@ export async function shootViews(page: Page, views: readonly View[]): Promise<Sh
   const shots: Shot[] = []
   for (const [i, { stand, from, to }] of views.entries()) {
     if (stand && stand !== views[i - 1]?.stand) await page.evaluate((place) => window.seamwalk?.travel(place), stand)
-    await page.evaluate(([position, target]) => window.seamwalk?.look(position, target), [from, to])
+    if (from && to) await page.evaluate(([position, target]) => window.seamwalk?.look(position, target), [from, to])
     await page.evaluate(() => window.seamwalk?.settled())
     shots.push(await shoot(page))
   }

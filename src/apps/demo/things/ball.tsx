@@ -1,14 +1,15 @@
 import { useFrame } from '@react-three/fiber'
 import { BallCollider, RigidBody } from '@react-three/rapier'
 import { type ReactNode, useEffect, useMemo, useRef } from 'react'
-import { type LooseThing, useWorld } from 'seamwalk/react'
-import { type BufferGeometry, SphereGeometry, Vector3 } from 'three'
+import { type LooseThing, LooseThings, useWorld } from 'seamwalk/react'
+import { type BufferGeometry, Mesh, MeshLambertMaterial, SphereGeometry, Vector3 } from 'three'
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js'
 import kick from '../assets/kick.wav'
 import { painted } from '../scenery/painted.ts'
 
 const KICK = { reach: 0.75, speed: 15, lift: 4 }
 const PANELS = ['#e2432f', '#fff', '#f0c04f', '#fff', '#2f86b4', '#fff']
+const material = new MeshLambertMaterial({ vertexColors: true, flatShading: true })
 const way = new Vector3()
 
 function ballOf(radius: number): BufferGeometry {
@@ -20,7 +21,7 @@ function ballOf(radius: number): BufferGeometry {
  * A beach ball, as large as its `ball` property says. Walking into it kicks it. It is never culled, so that a
  * tour counts its mesh on every lap, wherever it has rolled.
  */
-export function Ball({ body, properties }: LooseThing): ReactNode {
+function Ball({ body, properties }: LooseThing): ReactNode {
   const world = useWorld()
   const radius = Number(properties.ball)
   const geometry = useMemo(() => ballOf(radius), [radius])
@@ -40,9 +41,16 @@ export function Ball({ body, properties }: LooseThing): ReactNode {
   return (
     <RigidBody {...body} name="ball" colliders={false} linearDamping={0.3} angularDamping={1.6} ccd>
       <BallCollider args={[radius]} restitution={0.65} />
-      <mesh geometry={geometry} castShadow frustumCulled={false}>
-        <meshLambertMaterial vertexColors flatShading />
-      </mesh>
+      <mesh geometry={geometry} material={material} castShadow frustumCulled={false} />
     </RigidBody>
   )
+}
+
+/** three keeps a shader only while some mesh has it. A hidden ball holds it for those that come and go with their zones. */
+const sample = Object.assign(new Mesh(ballOf(1), material), { castShadow: true, visible: false })
+
+export function Balls(): ReactNode {
+  const world = useWorld()
+  useEffect(() => world.warm(sample), [world])
+  return <LooseThings property="ball" component={Ball} />
 }
