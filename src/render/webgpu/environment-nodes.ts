@@ -24,9 +24,8 @@ import { ENVIRONMENT_MAP } from '../../format/environment.ts'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
 import type { Environment } from '../environment.ts'
 import type { BuilderInsides } from './insides.ts'
-import { liveNumber, liveVector, materialValue } from './uniforms.ts'
+import { liveNumber, liveVector, materialValue, type Vector } from './uniforms.ts'
 
-type Vector = Node<'vec3'>
 type Scalar = Node<'float'>
 
 /** The part of three's lighting models that adds the indirect light, after every light has had its turn. */

@@ -2,8 +2,7 @@
 import { ACESFilmicToneMapping, AgXToneMapping, Matrix3, NeutralToneMapping } from 'three'
 import { float, mix, smoothstep, vec3 } from 'three/tsl'
 import type { Node } from 'three/webgpu'
-
-type Vector = Node<'vec3'>
+import type { Vector } from './uniforms.ts'
 
 /** White would take endless light. */
 const BRIGHTEST = 0.985

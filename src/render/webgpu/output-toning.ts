@@ -16,9 +16,7 @@ import { wrapMethod } from '../../tasks/wrap-method.ts'
 import type { Environment } from '../environment.ts'
 import { insidesOf } from './insides.ts'
 import { lightBefore } from './inverse-tone-mappings.ts'
-import { liveNumber, liveVector } from './uniforms.ts'
-
-type Vector = Node<'vec3'>
+import { liveNumber, liveVector, type Vector } from './uniforms.ts'
 
 const CONSTANTS = {
   none: LinearToneMapping,

@@ -2,12 +2,14 @@ import type { Color, Vector3 } from 'three'
 import { materialReference, renderGroup, uniform } from 'three/tsl'
 import type { Node } from 'three/webgpu'
 
+export type Vector = Node<'vec3'>
+
 /** A number that is read once for each pass. */
 export const liveNumber = (read: () => number): Node<'float'> =>
   uniform(read()).setGroup(renderGroup).onRenderUpdate(read)
 
 /** The same for a colour or a vector. */
-export const liveVector = (read: () => Color | Vector3): Node<'vec3'> =>
+export const liveVector = (read: () => Color | Vector3): Vector =>
   uniform(read() as Vector3)
     .setGroup(renderGroup)
     .onRenderUpdate(read as () => Vector3)

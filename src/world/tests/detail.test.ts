@@ -130,7 +130,7 @@ test('no texels are kept, so after a lost context they are fetched again', async
   const page = await openWorld(await gallery(1), { at: [0, 2, -4.5] })
   await page.settled()
   const texture = posterOf(page, 0)
-  expect(Object.keys(texture.image)).toEqual(['width', 'height', 'texture', 'onUpdate'])
+  expect(Object.keys(texture.image)).toEqual(['width', 'height', 'texture', 'onUpdate', 'listeners'])
   const fetched = page.site.requests.splice(0).filter((file) => file.endsWith('.jpg'))
   page.gpu.lose()
   await page.frame()

@@ -1,7 +1,7 @@
 import { MeshStandardMaterial, PerspectiveCamera, ShaderLib } from 'three'
 import { expect, test } from 'vitest'
 import { aboveWater } from './above-water.ts'
-import { wind } from './wind.ts'
+import { wind } from './glsl/wind.ts'
 
 function compiled(plugin, name) {
   const material = new MeshStandardMaterial({ name })
