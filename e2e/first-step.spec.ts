@@ -7,14 +7,16 @@ const theSlab = (publish) => publish(() => ({ 'a.glb': slab() }), 'one slab')
 const kindsOf = ({ requests }) =>
   requests.map(({ file }) => /assets\/([a-z]+)/.exec(file)?.[1] ?? file.split('.').pop())
 
-test('the start, the worker and Rapier are asked for before the viewer’s script has come, and nothing more is needed', async ({
+test('the start, the worker, the back end and Rapier are asked for before the viewer’s script has come, and nothing more is needed', async ({
   page,
   publish,
 }) => {
   const site = await theSlab(publish)
   const release = holdBack(site, /index-.*\.js/)
   await page.goto(`${site.url}?quality=low&ui=0`, { waitUntil: 'commit' })
-  await expect.poll(() => kindsOf(site)).toEqual(expect.arrayContaining(['json', 'pack', 'decode', 'solid', 'rapier']))
+  await expect
+    .poll(() => kindsOf(site))
+    .toEqual(expect.arrayContaining(['json', 'pack', 'decode', 'solid', 'rapier', 'webgl']))
   holdBack(site, /^world\/|^assets\/(?!decode)/)
   release()
   await page.waitForFunction(() => window.seamwalk?.snapshot().ready)

@@ -1,9 +1,7 @@
-// Which of three's renderers the viewer and the demo draw with.
 import type { CanvasProps } from '@react-three/fiber'
 import { preloadBackend } from 'seamwalk/preload'
 import { NeutralToneMapping } from 'three'
-
-export const RENDERER = new URLSearchParams(location.search).get('renderer') === 'webgpu' ? 'webgpu' : 'webgl'
+import { RENDERER } from './chosen-renderer.ts'
 
 preloadBackend(RENDERER)
 

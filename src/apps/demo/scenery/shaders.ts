@@ -1,4 +1,4 @@
-import { RENDERER } from '../../renderer.ts'
+import { RENDERER } from '../../chosen-renderer.ts'
 import { createWater } from './glsl/water.ts'
 import { wind } from './glsl/wind.ts'
 
