@@ -30,6 +30,16 @@ const withoutRawKtx2: Plugin = {
       : undefined,
 }
 
+/** meshopt's decoder comes twice, with SIMD and without. The plain one runs everywhere, and inflating takes longer than it. */
+const withoutSimdMeshopt: Plugin = {
+  name: 'without-simd-meshopt',
+  enforce: 'pre',
+  transform: (code, id) =>
+    id.endsWith('meshopt_decoder.module.js')
+      ? code.replace('WebAssembly.validate(detector) ? unpack(wasm_simd) : unpack(wasm_base)', 'unpack(wasm_base)')
+      : undefined,
+}
+
 /** Makes a module of the decoder that three ships. Its script is a plain one, with a branch for Node that is never taken. */
 const dracoModule: Plugin = {
   name: 'draco',
@@ -106,7 +116,7 @@ async function buildWorker(...plugins: Plugin[]): Promise<void> {
     configFile: false,
     logLevel: 'warn',
     publicDir: false,
-    plugins: [withoutTranscoder, withoutRawKtx2, withoutDecoderUrls, dracoModule, ...plugins],
+    plugins: [withoutTranscoder, withoutRawKtx2, withoutSimdMeshopt, withoutDecoderUrls, dracoModule, ...plugins],
     build: {
       emptyOutDir: false,
       lib: { entry: 'workers/decode.ts', formats: ['es'], fileName: () => 'decode-worker.js' },
