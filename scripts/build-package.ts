@@ -20,25 +20,30 @@ const withoutTranscoder: Plugin = {
     /(KTX2|DRACO)Loader\.js$/.test(id) ? code.replace(/new URL\( ('[^']+'), import\.meta\.url \)/g, '$1') : undefined,
 }
 
-/** A bake takes only Basis Universal KTX2. The loader's way for other kinds has a Zstandard decoder of 30 kB, gzipped. */
-const withoutRawKtx2: Plugin = {
-  name: 'without-raw-ktx2',
+/** Changes one passage of a dependency's file. */
+const replaceIn = (file: string, passage: string, replacement: string): Plugin => ({
+  name: `replace-in-${file}`,
   enforce: 'pre',
-  transform: (code, id) =>
-    id.endsWith('KTX2Loader.js')
-      ? code.replace('return createRawTexture( container )', "throw new Error('A KTX2 image is not Basis Universal.')")
-      : undefined,
-}
+  transform(code, id) {
+    if (!id.endsWith(file)) return undefined
+    if (!code.includes(passage)) throw new Error(`${file} no longer has "${passage}".`)
+    return code.replace(passage, replacement)
+  },
+})
 
-/** meshopt's decoder comes twice, with SIMD and without. The plain one runs everywhere, and inflating takes longer than it. */
-const withoutSimdMeshopt: Plugin = {
-  name: 'without-simd-meshopt',
-  enforce: 'pre',
-  transform: (code, id) =>
-    id.endsWith('meshopt_decoder.module.js')
-      ? code.replace('WebAssembly.validate(detector) ? unpack(wasm_simd) : unpack(wasm_base)', 'unpack(wasm_base)')
-      : undefined,
-}
+/** A bake takes only Basis Universal KTX2. The loader's way for other kinds has a Zstandard decoder of 30 kB, gzipped. */
+const withoutRawKtx2 = replaceIn(
+  'KTX2Loader.js',
+  'return createRawTexture( container )',
+  "throw new Error('A KTX2 image is not Basis Universal.')",
+)
+
+/** meshopt's decoder comes twice, with SIMD and without. The plain one runs everywhere, and is still faster than inflating. */
+const withoutSimdMeshopt = replaceIn(
+  'meshopt_decoder.module.js',
+  'WebAssembly.validate(detector) ? unpack(wasm_simd) : unpack(wasm_base)',
+  'unpack(wasm_base)',
+)
 
 /** Makes a module of the decoder that three ships. Its script is a plain one, with a branch for Node that is never taken. */
 const dracoModule: Plugin = {
