@@ -37,7 +37,7 @@ export interface BakedNodesOptions {
 }
 
 /** Runs `work` once the material's own colour is known. */
-function afterColour(material: NodeMaterial, work: () => void): void {
+export function afterColour(material: NodeMaterial, work: () => void): void {
   wrapMethod(material, 'setupDiffuseColor', (earlier, builder) => {
     earlier(builder)
     work()

@@ -20,7 +20,7 @@ import type { Vec3 } from '../../format/space.ts'
 import { wrapMethod } from '../../tasks/wrap-method.ts'
 import { fadingGroupOf } from '../scene/fading-group.ts'
 import { TINT_ATTRIBUTE } from '../tint-attribute.ts'
-import { BakedNodes } from './baked-nodes.ts'
+import { afterColour, BakedNodes } from './baked-nodes.ts'
 import type { EnvironmentNodes } from './environment-nodes.ts'
 import type { OutputToning } from './output-toning.ts'
 import { materialValue } from './uniforms.ts'
@@ -63,8 +63,7 @@ function addFade(material: NodeMaterial): void {
 }
 
 function addTint(material: NodeMaterial): void {
-  wrapMethod(material, 'setupDiffuseColor', (earlier, builder) => {
-    earlier(builder)
+  afterColour(material, () => {
     const { rgb, a } = attribute(TINT_ATTRIBUTE, 'vec4')
     const factor = rgb.mul(rgb).mul(a.mul(255).add(1)).div(materialValue('color', 'vec3'))
     diffuseColor.rgb.mulAssign(select(a.greaterThan(0.998), vec3(1), factor))
