@@ -78,10 +78,12 @@ export class WarmUp {
   }
 
   /** Warms a model that is not in the scene. `memoryScope` counts its buffers, and must outlast `scope`. */
-  *warm(model: Object3D, scope: DisposeScope, memoryScope: DisposeScope): Task {
+  *warm(model: Object3D, scope: DisposeScope, memoryScope: DisposeScope, areMapsUploaded: () => boolean): Task {
     const meshes = yield* findMeshes(model)
     yield* this.reserve(meshes, memoryScope)
     yield* this.#linkAll(meshes)
+    // A software driver would compile a program for three's empty texture, and again in the first real frame.
+    yield { until: areMapsUploaded }
 
     // On no layer, a mesh is left out of every pass until its turn comes.
     const layerMasks = meshes.map(({ layers }) => layers.mask)

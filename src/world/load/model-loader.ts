@@ -87,8 +87,10 @@ export class ModelLoader {
 
   /** `variants` are meshes that show how the model may be drawn later. */
   async warm(load: Load, built: BuiltModel, variants: readonly Mesh[] = []): Promise<void> {
-    const uploads = this.#uploadMaps(load, built)
-    await unlessAborted(Promise.all([load.run(this.#warm(load, built, variants)), uploads]), load.signal)
+    let areMapsUploaded = false
+    const uploads = this.#uploadMaps(load, built).then(() => (areMapsUploaded = true))
+    const warming = load.run(this.#warm(load, built, variants, () => areMapsUploaded))
+    await unlessAborted(Promise.all([warming, uploads]), load.signal)
   }
 
   /** `onShown` hears when the model enters the scene, and when it leaves. */
@@ -125,12 +127,12 @@ export class ModelLoader {
     return Promise.all(uploads)
   }
 
-  *#warm(load: Load, { model, files }: BuiltModel, variants: readonly Mesh[]): Task {
+  *#warm(load: Load, { model, files }: BuiltModel, variants: readonly Mesh[], areMapsUploaded: () => boolean): Task {
     const { backend, warmUp, keepWarm, clusters, detail } = this.#options
     const { scope, memoryScope, signal } = load
     const { id, asset } = load.request
     const version = backend.settingsVersion()
-    yield* warmUp.warm(model.root, scope, memoryScope)
+    yield* warmUp.warm(model.root, scope, memoryScope, areMapsUploaded)
     yield* warmUp.reserve(variants, memoryScope)
     yield* warmUp.warmInPlace(variants, scope)
     function* warmAgain(): Task {

@@ -6,11 +6,12 @@ import { unzipSync } from 'node:zlib'
 import { validateBytes } from 'gltf-validator'
 import { DirectionalLight, MeshToonMaterial } from 'three'
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { rowOfKinds } from '../../../bench/row-of-kinds.ts'
 import { bake } from '../../../fixtures/bake.ts'
 import { openWorld } from '../../../fixtures/headless.ts'
 import { imageStub } from '../../decode/pack-materials.ts'
+import { TextureStore } from '../../render/textures/texture-store.ts'
 
 const drawnPrograms = ({ gpu }) => gpu.programs.filter(({ isDrawn }) => isDrawn).length
 
@@ -81,4 +82,25 @@ test('what a plugin does to a named material is warm before its zone is near, an
   const baked = await bake({ ...(await rowOfKinds()), 'world.json': { horizon: 100, closeUpRange: 1 } })
   const page = await openWorld(baked, { with: 'player', step: 1 / 60, plugins: [plugin] })
   expect(await firstDrawsOnWalk(page)).toEqual([1, 1, 1])
+})
+
+test('a model whose maps are slow to upload is not drawn without them, not even unseen', async () => {
+  const baked = await bake({ ...(await rowOfKinds()), 'world.json': { horizon: 100 } })
+  const page = await openWorld(baked)
+  let beginUploads = () => {}
+  const delay = new Promise((resolve) => (beginUploads = resolve))
+  const { take } = TextureStore.prototype
+  const slowTake = vi.spyOn(TextureStore.prototype, 'take').mockImplementation(async function (...args) {
+    await delay
+    return take.apply(this, args)
+  })
+  onTestFinished(() => slowTake.mockRestore())
+  await page.until(() => slowTake.mock.calls.length > 0)
+  await page.wait(1)
+  beginUploads()
+  await page.settled()
+  const samplings = page.gpu.programs.flatMap(({ samplings }) => [...samplings])
+  expect(samplings.filter((sampling) => sampling.includes('SRGB8')).length).toBeGreaterThan(0)
+  // That is the empty texture, which three binds in place of a map that has no texels.
+  expect(samplings.filter((sampling) => sampling.includes('undefined'))).toEqual([])
 })
