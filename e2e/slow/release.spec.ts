@@ -10,6 +10,7 @@ import { BIN, test as base, expect, seamwalk, serveViteBuild } from '../support/
 
 const RELEASE_0_1 = resolve('fixtures/release-0.1')
 const RELEASE_0_2 = resolve('fixtures/release-0.2')
+const RELEASE_0_3 = resolve('fixtures/release-0.3')
 /** The settings with which the program is compiled and built. */
 const CONFIG = resolve('e2e/slow/release')
 const read = (name, release = RELEASE_0_1) => readFileSync(join(release, name), 'utf8')
@@ -17,7 +18,7 @@ const run = (script, ...args) =>
   promisify(execFile)(process.execPath, [resolve(script), ...args], { cwd: join(RELEASE_0_1, 'program') })
 
 const test = base.extend({
-  /** The program, with its world baked anew in `rebaked/`, and as the releases baked it in `baked/` and `baked-0.2/`. */
+  /** The program, with its world baked anew in `rebaked/`, and as the releases baked it in `baked/`, `baked-0.2/` and `baked-0.3/`. */
   program: [
     async ({ scratch }, use) => {
       const folder = scratch()
@@ -29,6 +30,7 @@ const test = base.extend({
       )
       cpSync(join(RELEASE_0_1, 'baked'), join(folder, 'baked'), { recursive: true })
       cpSync(join(RELEASE_0_2, 'baked'), join(folder, 'baked-0.2'), { recursive: true })
+      cpSync(join(RELEASE_0_3, 'baked'), join(folder, 'baked-0.3'), { recursive: true })
       await use(site)
       site.close()
     },
@@ -43,7 +45,7 @@ const rounded = ({ player }) => player.position.map((value) => Math.round(value)
 
 test('the program compiles, and every command still has its flags', async () => {
   await run('node_modules/typescript/bin/tsc', '--project', CONFIG).catch(({ stdout }) => expect(stdout).toBe(''))
-  const commands = [RELEASE_0_1, RELEASE_0_2].flatMap((release) =>
+  const commands = [RELEASE_0_1, RELEASE_0_2, RELEASE_0_3].flatMap((release) =>
     Object.entries(JSON.parse(read('commands.json', release))),
   )
   for (const [command, flags] of commands) {
@@ -53,7 +55,7 @@ test('the program compiles, and every command still has its flags', async () => 
   }
 })
 
-for (const source of ['baked', 'baked-0.2', 'rebaked']) {
+for (const source of ['baked', 'baked-0.2', 'baked-0.3', 'rebaked']) {
   test(`the ${source} world has its skybox, large texture, colliders, path and mode`, async ({
     page,
     program,
