@@ -1,4 +1,4 @@
-import type { Texture } from 'three'
+import { LinearFilter, NearestFilter, type Texture } from 'three'
 import type { ImageOptions } from '../../decode/decode-image.ts'
 import type { ImagePayload, ImageRef } from '../../decode/payload.ts'
 import type { Reserve } from '../../streaming/detail/gpu-memory.ts'
@@ -8,7 +8,7 @@ import type { Scheduler, Task, TaskOptions } from '../../tasks/scheduler.ts'
 import { createSharedFiles } from '../../tasks/shared-resources.ts'
 import { unlessAborted } from '../../tasks/unless-aborted.ts'
 import type { LateBackend } from '../late-backend.ts'
-import { type GpuTexture, samplerOf, TextureImage } from './texture-image.ts'
+import { type GpuTexture, type Sampler, samplerOf, TextureImage } from './texture-image.ts'
 import { bytesOfImage, uploadTexture } from './upload-texture.ts'
 
 /** A file of an image, or its preview in base64. */
@@ -36,6 +36,12 @@ interface GpuImage {
 }
 
 const sideOf = ({ error }: Pick<DetailLevel, 'error'>): number => Math.round(1 / error)
+
+/** WebGPU reads whatever mipmaps a texture has, and would blur one that is meant to stay sharp. */
+function withoutUnreadMipmaps(pixels: ImagePayload, { minFilter }: Sampler): ImagePayload {
+  const readsMipmaps = minFilter !== NearestFilter && minFilter !== LinearFilter
+  return readsMipmaps ? pixels : { ...pixels, mipmaps: pixels.mipmaps.slice(0, 1) }
+}
 
 /** The images on the GPU. Textures with the same image, colour space and sampler share one copy. */
 export class TextureStore {
@@ -134,7 +140,8 @@ export class TextureStore {
     const loadBase = (): Promise<void> =>
       withScope(async (pixelScope) => {
         const pixels = await unlessAborted(this.#fetchBase(image, pixelScope), signal)
-        base = await scheduler.run(this.#reserveAndUpload(key, pixels, colorSpace, scope), taskOptions)
+        const upload = this.#reserveAndUpload(key, withoutUnreadMipmaps(pixels, sampler), colorSpace, scope)
+        base = await scheduler.run(upload, taskOptions)
         show()
       })
 
@@ -145,7 +152,7 @@ export class TextureStore {
         const side = level.error === image.streamed?.levels.at(-1)?.error ? Infinity : sideOf(level)
         const pixels = await unlessAborted(this.#fetchPixels(image, level, pixelScope, side), levelOptions.signal)
         const uploaded = await scheduler.run(
-          uploadTexture(this.#options.backend, pixels, colorSpace, levelScope),
+          uploadTexture(this.#options.backend, withoutUnreadMipmaps(pixels, sampler), colorSpace, levelScope),
           levelOptions,
         )
         return () => {

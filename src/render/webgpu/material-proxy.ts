@@ -12,6 +12,8 @@ export interface ProxyRole {
   substitutes: Substitutes
   /** Proxies with the same key share a build. It is asked for again when the material's `needsUpdate` is set. */
   key(): string
+  /** The part of the key that may differ between two passes of one frame. */
+  passKey?(): string
   /** The node material to build. Only its structure matters, and not its values. */
   createTemplate(): NodeMaterial
 }
@@ -49,6 +51,11 @@ export class MaterialProxy {
     this.#role = role
     for (const [name, get] of Object.entries(role.substitutes)) Object.defineProperty(this, name, { get })
     this.#forwardAll()
+  }
+
+  /** three adds each accessor to its own key, and asks again for each pass. */
+  get passKey(): string | undefined {
+    return this.#role.passKey?.()
   }
 
   customProgramCacheKey(): string {

@@ -110,6 +110,8 @@ export function surfaceRole(entry: OwnMaterial, isTinted: boolean, context: Role
       const own = [identityOf(nodes), baked.shader, Boolean(baked.ground), isTinted, Boolean(colour)]
       return String([own, buildKeyOf(material), [...maps].sort(), [...layers].sort()])
     },
+    // A build for both sides serves the front alone too. One for the back turns all normals.
+    passKey: () => (material.side === BackSide ? 'back' : 'both'),
     createTemplate() {
       const template: NodeMaterial =
         'isNodeMaterial' in material ? Object.create(material) : insidesOf(renderer).library.fromMaterial(material)

@@ -1,12 +1,13 @@
 // WebGPURenderer builds a material's nodes on the main thread, which takes longer than a frame. These tests count builds.
-import { DirectionalLight, ShaderMaterial } from 'three'
+import { TextureInfo } from '@gltf-transform/core'
+import { BoxGeometry, DirectionalLight, ShaderMaterial } from 'three'
 import { color, positionLocal, sin, time, uniform, vec3 } from 'three/tsl'
 import { MeshStandardNodeMaterial } from 'three/webgpu'
 import { expect, test } from 'vitest'
 import { rowOfKinds } from '../../../bench/row-of-kinds.ts'
 import { bake } from '../../../fixtures/bake.ts'
 import { openWorld } from '../../../fixtures/headless.ts'
-import { row } from '../../../fixtures/worlds.ts'
+import { noisyImage, row, slab } from '../../../fixtures/worlds.ts'
 
 async function openRowOfKinds(plugins = []) {
   const baked = await bake({ ...(await rowOfKinds()), 'world.json': { horizon: 100, closeUpRange: 1 } })
@@ -110,4 +111,27 @@ test('after a lost context the renderer starts again, and all is uploaded anew',
   await page.until(() => !page.parts.backend.isLost)
   await page.settled()
   expect(page.gpu.bytes()).toBe(bytes)
+})
+
+test('the back and the front of a see-through surface have builds of their own, since their normals differ', async () => {
+  const model = slab()
+  const glass = model.material('#fff').setName('Glass').setAlphaMode('BLEND').setAlpha(0.5).setDoubleSided(true)
+  model.add('Pane', model.mesh(new BoxGeometry(), glass), { at: [0, 2, -5] })
+  const page = await openWorld(await bake({ 'a.glb': model }), { webgpu: true })
+  await page.settled()
+  page.gpu.draws.length = 0
+  await page.frame()
+  const [back, front] = page.gpu.draws.filter(({ program }) => program.fragment.includes('0.7548777')).slice(-2)
+  expect([back, front].map(({ vertices }) => vertices)).toEqual([36, 36])
+  expect(back.program === front.program).toBe(false)
+})
+
+test('a map whose filter reads no mipmaps has none, since WebGPU would read them', async () => {
+  const model = slab()
+  const material = model.material('#fff', await noisyImage(512, 1))
+  material.getBaseColorTextureInfo().setMinFilter(TextureInfo.MinFilter.LINEAR)
+  model.add('Sign', model.mesh(new BoxGeometry(4, 4, 1), material), { at: [0, 2, -2] })
+  const page = await openWorld(await bake({ 'a.glb': model }), { webgpu: true })
+  await page.settled()
+  expect(page.gpu.live('Texture').filter(({ width }) => width === 512)).toMatchObject([{ bytes: 512 * 512 * 4 }])
 })
