@@ -68,6 +68,8 @@ test('every conformance model looks as it does through GLTFLoader', async ({ pag
           `${model} moves`,
         )
         .toBe(true)
+    // WebGPURenderer draws no `LineLoop`, which GLTFLoader makes of these.
+    if (renderer === 'webgpu' && /Mesh_PrimitiveMode_0[29]/.test(model)) continue
     // GLTFLoader no longer reads specular-glossiness.
     if (readFileSync(join(CORPUS, model)).includes('KHR_materials_pbrSpecularGlossiness')) continue
     for (const { ours, theirs } of [...still, ...moving]) {

@@ -77,10 +77,8 @@ test('in every frame of a walk over borders and regions, no zone is missing', as
       await world.settled()
     },
     () => {
-      const gl = document.querySelector('canvas').getContext('webgl2')
       // These pixels see the wall from 15 m ahead, as a close-up, to 190 m ahead, in the skybox.
-      const pixels = new Uint8Array(132 * 8 * 4)
-      gl.readPixels(60, 86, 132, 8, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+      const pixels = window.probe.readPixels(60, 86, 132, 8)
       const [x] = window.seamwalk.snapshot().player.position
       window.seamwalk.look([x, 10, 0], [x + 60, 10, -19])
       const holes = pixels.filter((red, i) => i % 4 === 0 && red < 1.5 * pixels[i + 1]).length
@@ -130,9 +128,7 @@ test('an authored pair cross-fades, and the far chunks of an attached zone are b
     page,
     () => world.travel([380, 0, 10]),
     () => {
-      const gl = document.querySelector('canvas').getContext('webgl2')
-      const pixels = new Uint8Array(6 * 6 * 4)
-      gl.readPixels(157, 87, 6, 6, gl.RGBA, gl.UNSIGNED_BYTE, pixels)
+      const pixels = window.probe.readPixels(157, 87, 6, 6)
       const count = (mine, other) =>
         pixels.filter((_, i) => i % 4 === 0 && pixels[i + mine] > 1.8 * pixels[i + other]).length
       return { red: count(0, 2), blue: count(2, 0) }

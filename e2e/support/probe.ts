@@ -26,6 +26,12 @@ export function installProbe() {
     sample: null,
     paints: false,
     frozen: false,
+    /** The RGBA of a part of the frame that has just been drawn, on either back end. */
+    readPixels(left, top, width, height) {
+      const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })
+      context.drawImage(document.querySelector('canvas'), -left, -top)
+      return context.getImageData(0, 0, width, height).data
+    },
   }
   window.probe = probe
   const add = (name, amount = 1) => {
