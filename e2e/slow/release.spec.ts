@@ -18,7 +18,7 @@ const run = (script, ...args) =>
   promisify(execFile)(process.execPath, [resolve(script), ...args], { cwd: join(RELEASE_0_1, 'program') })
 
 const test = base.extend({
-  /** The program, with its world baked anew in `rebaked/`, and as the releases baked it in `baked/`, `baked-0.2/` and `baked-0.3/`. */
+  /** The program, with its world baked anew in `rebaked/`, and as each release baked it in a `baked…/`. */
   program: [
     async ({ scratch }, use) => {
       const folder = scratch()

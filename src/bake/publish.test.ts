@@ -259,7 +259,7 @@ test('the edited page and icon of a site of release 0.1 are neither replaced nor
   expect([read(out, 'index.html'), read(out, 'icon.svg')]).toEqual([PAGE_OF_0_1.replace('Seamwalk', 'Mine'), '<svg/>'])
 })
 
-test.for(['0.1', '0.2'])('a world of release %s is replaced, also if its list was lost', async (release) => {
+test.for(['0.1', '0.2', '0.3'])('a world of release %s is replaced, also if its list was lost', async (release) => {
   const { world, root } = await published()
   const out = join(root, 'earlier')
   cpSync(`fixtures/release-${release}/baked`, out, { recursive: true })
