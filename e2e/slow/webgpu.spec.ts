@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { BoxGeometry, PlaneGeometry, SphereGeometry } from 'three'
 import { radiancePanorama } from '../../fixtures/panoramas.ts'
 import { noisyImage, row, slab } from '../../fixtures/worlds.ts'
+import { addHeadset } from '../support/headset.ts'
 import { difference, isRed, shareOf } from '../support/pictures.ts'
 import { recordFrames } from '../support/probe.ts'
 import { expect, serveViteBuild, test } from '../support/test.ts'
@@ -86,8 +87,18 @@ for (const api of ['WebGPU', 'WebGL 2']) {
   })
 }
 
+test('VR is offered with WebGLRenderer, and not with WebGPURenderer', async ({ page, publish, world }) => {
+  const site = await publish({ 'a.glb': slab() }, 'slab')
+  const button = page.getByRole('button', { name: /VR/ })
+  await addHeadset(page)
+  await world.open(site, 'quality=low&renderer=webgl')
+  await expect(button).toHaveCount(1)
+  await world.open(site, 'quality=low')
+  await expect(button).toHaveCount(0)
+})
+
 test('a page fetches only the back end that it uses', async ({ publish, world }) => {
-  const site = await publish({ 'a.glb': slab() })
+  const site = await publish({ 'a.glb': slab() }, 'slab')
   async function languagesFetched(query) {
     await world.open(site, query)
     const scripts = site.requests.splice(0).filter(({ file }) => file.endsWith('.js'))

@@ -68,6 +68,8 @@ export interface NewProgram {
 export interface Backend {
   readonly isLost: boolean
   readonly maxTextureSize: number
+  /** Whether a page can offer a WebXR session with this renderer. */
+  readonly supportsXr: boolean
   compressedFormats(): CompressedFormats
   /** What lives on the GPU, the app's own included. */
   counts(): { geometries: number; textures: number; programs: number }

@@ -17,7 +17,7 @@ function forgetContext(root: Object3D): void {
 }
 
 /** A world's back end, which may still be downloading. Nothing is built or drawn before `load` has resolved. */
-export class LateBackend implements Omit<Backend, 'createFence'> {
+export class LateBackend implements Omit<Backend, 'createFence' | 'supportsXr'> {
   readonly environment = createEnvironment()
   readonly queue = new FencedQueue(() => this.#backend.createFence())
   readonly #options: BackendOptions
@@ -47,10 +47,10 @@ export class LateBackend implements Omit<Backend, 'createFence'> {
   }
 
   /** `createSkyMaterial`, for those who ask before the back end has come. */
-  readonly loadSkyMaterial = async (colours: SkyColours): Promise<Material> => {
-    if (!this.#loaded) await new Promise<void>((resolve) => this.#waiters.push(resolve))
-    return this.createSkyMaterial(colours)
-  }
+  readonly loadSkyMaterial = async (colours: SkyColours): Promise<Material> =>
+    (await this.#whenLoaded()).createSkyMaterial(colours)
+
+  readonly supportsXr = async (): Promise<boolean> => (await this.#whenLoaded()).supportsXr
 
   /** Has all below `root` let go of a context when that is lost, until the returned function is called. */
   forgetLostContexts(root: Object3D): () => void {
@@ -98,6 +98,11 @@ export class LateBackend implements Omit<Backend, 'createFence'> {
   get #backend(): Backend {
     if (!this.#loaded) throw new Error('The back end was used before a world had opened.')
     return this.#loaded
+  }
+
+  async #whenLoaded(): Promise<Backend> {
+    if (!this.#loaded) await new Promise<void>((resolve) => this.#waiters.push(resolve))
+    return this.#backend
   }
 
   #onLost(): void {

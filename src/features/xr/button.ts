@@ -59,13 +59,13 @@ function showButton({ host: { renderer }, reportFailure }: PluginContext, option
   }
 }
 
-/** A button that enters and leaves VR. It is there only in a browser that has `immersive-vr`. */
+/** A button that enters and leaves VR. It is there only if the browser has `immersive-vr`, and the renderer can use it. */
 export const vrButton = (options: VrButtonOptions = {}): Plugin => ({
   setup(context) {
     let remove = (): void => {}
     let isDisposed = false
-    void hasVr().then((isSupported) => {
-      if (!isSupported || isDisposed) return
+    void Promise.all([hasVr(), context.supportsXr()]).then((answers) => {
+      if (answers.includes(false) || isDisposed) return
       remove = showButton(context, options)
       // So that a session's first frame has it. If this fails, the session reports it.
       downloadSession().catch(() => {})

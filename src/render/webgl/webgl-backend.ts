@@ -63,6 +63,7 @@ export default function createWebGlBackend(options: BackendOptions<WebGLRenderer
     deriveMaterial: (material) => materials.derive(material),
     deriveColoured: (material, colour) => materials.deriveColoured(material, colour),
     createSkyMaterial,
+    supportsXr: true,
     createKinds: () => materials.createKinds(),
     compile,
     drawUnseen: (mesh) => draws.unseen.add(mesh),

@@ -85,6 +85,8 @@ export default async function createWebGpuBackend(options: BackendOptions<WebGPU
     deriveMaterial: (material) => materials.derive(material),
     deriveColoured: (material, colour) => materials.derive(material, colour),
     createSkyMaterial: (colours) => createSkyMaterial(colours, toning),
+    // WebGPU needs a session and an adapter of its own, and react-three-fiber 9 calls a method that this renderer lacks.
+    supportsXr: false,
     createKinds: () => materials.createKinds(),
     compile(mesh) {
       return (device.isLost ? [] : draws.compile(mesh)).map((made) => {

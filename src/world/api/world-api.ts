@@ -188,6 +188,8 @@ export interface PluginContext {
   loadMap(file: string, signal: AbortSignal, onLoad: (map: Texture) => void): void
   /** For a triangle that covers the screen. It paints the far plane with `colours`, as they are in each frame. */
   createSkyMaterial(colours: SkyColours): Promise<Material>
+  /** Whether a page can offer a WebXR session with its renderer. */
+  supportsXr(): Promise<boolean>
 }
 
 /** Takes part in a world. Every hook is optional. */

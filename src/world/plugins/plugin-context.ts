@@ -72,5 +72,6 @@ export function createPluginContext(world: WorldApi, parts: WorldParts): PluginC
     environment: backend.environment,
     loadMap: (...args) => travel.current.loadMap(...args),
     createSkyMaterial: backend.loadSkyMaterial,
+    supportsXr: backend.supportsXr,
   }
 }
