@@ -77,14 +77,19 @@ export class WarmUp {
     for (const mesh of yield* oneForEachPipeline(yield* findMeshes(model))) yield* this.#link(mesh)
   }
 
-  /** Warms a model that is not in the scene. `memoryScope` counts its buffers, and must outlast `scope`. */
-  *warm(model: Object3D, scope: DisposeScope, memoryScope: DisposeScope, areMapsUploaded: () => boolean): Task {
+  /** The first half of warming a model. `memoryScope` counts its buffers, and must last as long as they do. */
+  *reserveAndLink(model: Object3D, memoryScope: DisposeScope): Task {
     const meshes = yield* findMeshes(model)
     yield* this.reserve(meshes, memoryScope)
     yield* this.#linkAll(meshes)
-    // A software driver would compile a program for three's empty texture, and again in the first real frame.
-    yield { until: areMapsUploaded }
+  }
 
+  /**
+   * The second half, for a model that is not in the scene. Its maps must be uploaded, or a software driver would compile
+   * a program for three's empty texture, and again in the first real frame.
+   */
+  *drawUnseen(model: Object3D, scope: DisposeScope): Task {
+    const meshes = yield* findMeshes(model)
     // On no layer, a mesh is left out of every pass until its turn comes.
     const layerMasks = meshes.map(({ layers }) => layers.mask)
     for (const { layers } of meshes) layers.disableAll()

@@ -87,10 +87,12 @@ export class ModelLoader {
 
   /** `variants` are meshes that show how the model may be drawn later. */
   async warm(load: Load, built: BuiltModel, variants: readonly Mesh[] = []): Promise<void> {
-    let areMapsUploaded = false
-    const uploads = this.#uploadMaps(load, built).then(() => (areMapsUploaded = true))
-    const warming = load.run(this.#warm(load, built, variants, () => areMapsUploaded))
-    await unlessAborted(Promise.all([warming, uploads]), load.signal)
+    const { backend, warmUp } = this.#options
+    const version = backend.settingsVersion()
+    const uploads = this.#uploadMaps(load, built)
+    const links = load.run(warmUp.reserveAndLink(built.model.root, load.memoryScope))
+    await unlessAborted(Promise.all([links, uploads]), load.signal)
+    await load.run(this.#finishWarming(load, built, variants, version))
   }
 
   /** `onShown` hears when the model enters the scene, and when it leaves. */
@@ -127,12 +129,12 @@ export class ModelLoader {
     return Promise.all(uploads)
   }
 
-  *#warm(load: Load, { model, files }: BuiltModel, variants: readonly Mesh[], areMapsUploaded: () => boolean): Task {
-    const { backend, warmUp, keepWarm, clusters, detail } = this.#options
+  /** `version` is that of the renderer's settings for which its programs were linked. */
+  *#finishWarming(load: Load, { model, files }: BuiltModel, variants: readonly Mesh[], version: number): Task {
+    const { warmUp, keepWarm, clusters, detail } = this.#options
     const { scope, memoryScope, signal } = load
     const { id, asset } = load.request
-    const version = backend.settingsVersion()
-    yield* warmUp.warm(model.root, scope, memoryScope, areMapsUploaded)
+    yield* warmUp.drawUnseen(model.root, scope)
     yield* warmUp.reserve(variants, memoryScope)
     yield* warmUp.warmInPlace(variants, scope)
     function* warmAgain(): Task {
