@@ -10,14 +10,7 @@ const MOST_GROWTH_MB = 5
 export async function soak(): Promise<Row[]> {
   const file = join(OUT, 'soak.json')
   rmSync(file, { force: true })
-  const test = [
-    'run',
-    '--project=slow',
-
-    '--testTimeout=0',
-    '--silent=true',
-    'src/world/tests/soak.slow.test.ts',
-  ]
+  const test = ['run', '--project=slow', '--testTimeout=0', '--silent=true', 'src/world/tests/soak.slow.test.ts']
   const { status } = spawnSync(process.execPath, ['node_modules/vitest/vitest.mjs', ...test], {
     stdio: 'inherit',
     env: { ...process.env, SEAMWALK_SOAK_BORDERS: String(BORDERS), SEAMWALK_SOAK_REPORT: file },

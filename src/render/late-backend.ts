@@ -1,17 +1,21 @@
-import { InstancedMesh, type Material, Mesh, type Object3D } from 'three'
+import { InstancedMesh, type Material, type Mesh, type Object3D, Texture } from 'three'
 import { type Vec3, ZERO } from '../format/space.ts'
 import type { Backend, BackendOptions, SkyColours } from './backend.ts'
 import { createEnvironment } from './environment.ts'
 import { FencedQueue } from './gpu-queue.ts'
 import { loadBackend } from './load-backend.ts'
 
+const mapsOf = (material: Material): Texture[] => Object.values(material).filter((value) => value instanceof Texture)
+
 /**
- * three listens on each geometry once for every context that has drawn it, and so keeps a lost one's programs alive for
- * as long as the geometry lives. Disposing of it ends that, and it is uploaded again when it is next drawn.
+ * three listens on each geometry and texture once for every context that has drawn it, and so keeps a lost one's programs
+ * alive for as long as that lives. Disposing of it ends that, and it is uploaded again when it is next drawn.
  */
 function forgetContext(root: Object3D): void {
   root.traverse((object) => {
-    if (object instanceof Mesh) object.geometry.dispose()
+    const { geometry, material = [] } = object as Partial<Mesh>
+    geometry?.dispose()
+    for (const each of [material].flat()) for (const map of mapsOf(each)) map.dispose()
     if (object instanceof InstancedMesh) object.dispatchEvent({ type: 'dispose' })
   })
 }

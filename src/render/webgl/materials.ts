@@ -105,7 +105,8 @@ export class WebGlMaterials {
     else if (kind) fillIn(material, kind, this.#whiteMaps, values)
   }
 
-  dispose(): void {
+  /** They are uploaded again if they are drawn again. */
+  disposeWhiteMaps(): void {
     for (const map of Object.values(this.#whiteMaps).flat()) map.dispose()
   }
 

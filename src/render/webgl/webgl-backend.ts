@@ -22,6 +22,7 @@ export default function createWebGlBackend(options: BackendOptions<WebGLRenderer
 
   function onLost(): void {
     losses++
+    materials.disposeWhiteMaps()
     options.onLost()
   }
 
@@ -70,7 +71,8 @@ export default function createWebGlBackend(options: BackendOptions<WebGLRenderer
     dispose() {
       renderer.domElement.removeEventListener('webglcontextlost', onLost)
       renderer.domElement.removeEventListener('webglcontextrestored', onRestored)
-      for (const part of [draws, materials, passes, drawings]) part.dispose()
+      materials.disposeWhiteMaps()
+      for (const part of [draws, passes, drawings]) part.dispose()
     },
   }
 }

@@ -102,7 +102,9 @@ export class KindsLoader {
     const hooksFor = ({ variantOf }: BakedMaterial): MaterialRecipe['hooks'] =>
       variantOf ? plugins.materialHooks(variantOf).map(withoutErrors) : []
     const materials = new ModelMaterials({ backend, kinds, hooksFor, scope, createMap: createWhiteMap })
-    addStandInVariants(yield* buildModel(payload, new Map(), materials, scope), plugins.standIns(), materials)
+    const model = yield* buildModel(payload, new Map(), materials, scope)
+    scope.add(backend.forgetLostContexts(model.root))
+    addStandInVariants(model, plugins.standIns(), materials)
   }
 
   *#warm({ meshes, scope }: ShaderVariants): Task {

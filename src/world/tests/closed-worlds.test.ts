@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { expect, test } from 'vitest'
+import { rowOfKinds } from '../../../bench/row-of-kinds.ts'
 import { bake, ground } from '../../../fixtures/bake.ts'
 import { openWorld, siteOf } from '../../../fixtures/headless.ts'
 
@@ -33,4 +34,16 @@ test.each([
   await page.until(page.world.open(second.url))
   await page.settled()
   expect(await isCollected(closed)).toBe(true)
+})
+
+test('what three had made for a lost context leaves the heap', async () => {
+  const page = await openWorld(await bake({ ...(await rowOfKinds()), 'world.json': { horizon: 100 } }))
+  await page.settled()
+  const ofLostContext = new WeakRef(page.renderer.properties)
+  page.gpu.lose()
+  await page.frame()
+  page.gpu.restore()
+  await page.wait(1)
+  await page.settled()
+  expect(await isCollected(ofLostContext)).toBe(true)
 })
