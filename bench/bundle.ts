@@ -14,6 +14,8 @@ export async function bundle(): Promise<Row[]> {
       name: `${format} decoder`,
       test: `${format.toLowerCase()}-decoder`,
     })),
+    { name: 'WebGPU back end and the nodes of three', test: /render[\\/]webgpu|three\.(webgpu|nodes|tsl)\.js/ },
+    { name: 'Navigation', test: /navcat|mathcat|dist[\\/](features[\\/])?navigation/ },
     { name: 'Rapier', test: /rapier3d/ },
     { name: 'three and React', test: /node_modules/ },
     { name: 'Seamwalk', test: resolve('dist') },
@@ -26,7 +28,10 @@ export async function bundle(): Promise<Row[]> {
     build: {
       write: false,
       chunkSizeWarningLimit: 4000,
-      rolldownOptions: { external: ['virtual:seamwalk'], output: { codeSplitting: { groups } } },
+      rolldownOptions: {
+        external: ['virtual:seamwalk'],
+        output: { codeSplitting: { groups, includeDependenciesRecursively: false } },
+      },
     },
   })) as Rolldown.RolldownOutput
   const chunks = output.filter((each) => each.type === 'chunk')
