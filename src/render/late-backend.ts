@@ -21,7 +21,7 @@ function forgetContext(root: Object3D): void {
 }
 
 /** A world's back end, which may still be downloading. Nothing is built or drawn before `load` has resolved. */
-export class LateBackend implements Omit<Backend, 'createFence' | 'supportsXr'> {
+export class LateBackend implements Omit<Backend, 'createFence' | 'createSkyMaterial' | 'supportsXr'> {
   readonly environment = createEnvironment()
   readonly queue = new FencedQueue(() => this.#backend.createFence())
   readonly #options: BackendOptions
@@ -88,7 +88,6 @@ export class LateBackend implements Omit<Backend, 'createFence' | 'supportsXr'> 
   readonly createMaterial: Backend['createMaterial'] = (...args) => this.#backend.createMaterial(...args)
   readonly deriveMaterial: Backend['deriveMaterial'] = (material) => this.#backend.deriveMaterial(material)
   readonly deriveColoured: Backend['deriveColoured'] = (...args) => this.#backend.deriveColoured(...args)
-  readonly createSkyMaterial: Backend['createSkyMaterial'] = (colours) => this.#backend.createSkyMaterial(colours)
   readonly createKinds: Backend['createKinds'] = () => this.#backend.createKinds()
   readonly compile: Backend['compile'] = (mesh) => this.#backend.compile(mesh)
   readonly drawUnseen: Backend['drawUnseen'] = (mesh) => this.#backend.drawUnseen(mesh)
