@@ -69,6 +69,11 @@ test('an offline site opens with no server, shows each new deployment, and lets 
     site.intercept = (_, response) => Boolean(response.destroy())
   }
   const workers = () => page.evaluate(async () => (await navigator.serviceWorker.getRegistrations()).length)
+  const isUpdating = () =>
+    page.evaluate(async () => {
+      const { installing, waiting } = await navigator.serviceWorker.ready
+      return Boolean(installing ?? waiting)
+    })
   const keptUrls = () =>
     page.evaluate(async () => {
       const all = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()))
@@ -90,10 +95,23 @@ test('an offline site opens with no server, shows each new deployment, and lets 
   await expect(page.getByRole('heading')).toHaveText('Second')
   const allowed = ['index.html', 'seamwalk-sw.js', 'world/seamwalk.json']
   expect(allowed).toEqual(expect.arrayContaining(takeRequests(site)))
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()))
+  await expect.poll(isUpdating).toBe(false)
+  stopServer()
+  await world.open(site, 'quality=low')
+  await expect(page.getByRole('heading')).toHaveText('Second')
 
   await deploy('Third')
   await page.reload()
   await expect(page).toHaveTitle('Third')
   await expect.poll(workers).toBe(0)
   await expect.poll(keptUrls).toEqual([])
+
+  // The worker still serves this page. A browser may stop it at any time, and it then knows nothing of the above.
+  const devtools = await page.context().newCDPSession(page)
+  await devtools.send('ServiceWorker.enable')
+  await devtools.send('ServiceWorker.stopAllWorkers')
+  await page.evaluate(async () => (await fetch('world/seamwalk.json')).text())
+  await world.settled()
+  expect(await keptUrls()).toEqual([])
 })

@@ -1,20 +1,16 @@
 // The service worker of `seamwalk build --offline`. It keeps what the browser itself asks for: the page, the scripts and
 // the manifest. The world's files pass it by, since the page keeps those in `src/decode/file-cache.ts`.
+// It writes only while it installs. So what it keeps is of one deployment, and a worker that has left keeps nothing more.
 import { cacheNames, clientsClaim, setCacheNameDetails, type WorkboxPlugin } from 'workbox-core'
 import { addPlugins, matchPrecache, type PrecacheEntry, precache } from 'workbox-precaching'
 import { registerRoute } from 'workbox-routing'
-import { NetworkFirst, NetworkOnly } from 'workbox-strategies'
-
-interface WorkerEvent extends Event {
-  waitUntil(work: Promise<unknown>): void
-}
+import { NetworkOnly } from 'workbox-strategies'
 
 declare const self: {
   /** `src/tools/site/offline.ts` writes it above this script. URLs are relative to the script. */
   SITE: { page: string; manifest: string; files: PrecacheEntry[] }
   registration: ServiceWorkerRegistration
   skipWaiting(): Promise<void>
-  addEventListener(type: 'install', listener: (event: WorkerEvent) => void): void
 }
 
 /** A connection that is this slow to answer counts as none. */
@@ -24,7 +20,6 @@ const { page, manifest, files } = self.SITE
 const pathOf = (name: string): string => new URL(name, location.href).pathname
 const isAt = (url: URL, names: string[]): boolean =>
   url.origin === location.origin && names.some((name) => pathOf(name) === url.pathname)
-let isRetired = false
 
 /** A proxy answers with 502 for a server that has stopped. */
 const failOnOutage: WorkboxPlugin = {
@@ -38,7 +33,7 @@ const failOnOutage: WorkboxPlugin = {
 const keepOnlySound: WorkboxPlugin = {
   async cacheWillUpdate({ request, response }) {
     const isPage = response.headers.get('Content-Type')?.startsWith('text/html')
-    return response.ok && !isRetired && (!isPage || isAt(new URL(request.url), [page])) ? response : null
+    return response.ok && (!isPage || isAt(new URL(request.url), [page])) ? response : null
   },
 }
 
@@ -46,42 +41,41 @@ const keepOnlySound: WorkboxPlugin = {
 async function retireIfUnwanted(response: Response): Promise<void> {
   const isGone = response.status === 404 || response.status === 410
   if (!isGone && (!response.ok || /<html[^>]*\sdata-offline/.test(await response.text()))) return
-  isRetired = true
+  // This waits for a newer worker that is still installing.
   await self.registration.unregister()
-  await Promise.all([cacheNames.precache, cacheNames.runtime].map((name) => caches.delete(name)))
+  await caches.delete(cacheNames.precache)
 }
 
 // Workbox adds the scope to these names, so that sites in other folders have their own.
 setCacheNameDetails({ prefix: 'seamwalk' })
-const pages = new NetworkOnly({ networkTimeoutSeconds, plugins: [failOnOutage] })
-const manifests = new NetworkFirst({ networkTimeoutSeconds, plugins: [failOnOutage, keepOnlySound] })
+const server = new NetworkOnly({ networkTimeoutSeconds, plugins: [failOnOutage] })
+const kept = async (name: string): Promise<Response> => (await matchPrecache(name)) ?? Response.error()
 addPlugins([keepOnlySound])
 precache(files)
 
-// The server's page comes first, so that a new deployment shows at once. The kept one belongs with the kept scripts.
+// The server's page and manifest come first, so that a new deployment shows at once.
 registerRoute(
   ({ request, url }) => request.mode === 'navigate' && isAt(url, ['./', page]),
   async ({ event, request }) => {
     try {
-      const response = await pages.handle({ event, request: new Request(request, { cache: 'no-cache' }) })
+      const response = await server.handle({ event, request: new Request(request, { cache: 'no-cache' }) })
       event.waitUntil(retireIfUnwanted(response.clone()))
       return response
     } catch {
-      return (await matchPrecache(page)) ?? Response.error()
+      return kept(page)
     }
   },
 )
-registerRoute(({ url }) => isAt(url, [manifest]), manifests)
+registerRoute(
+  ({ url }) => isAt(url, [manifest]),
+  ({ event, request }) => server.handle({ event, request }).catch(() => kept(manifest)),
+)
 // Only those without a query, with which a page asks for a file past every cache.
-const assets = files.map(({ url }) => url).filter((name) => name !== page)
+const assets = files.map(({ url }) => url).filter((name) => name !== page && name !== manifest)
 registerRoute(
   ({ url }) => !url.search && isAt(url, assets),
   async ({ request }) => (await matchPrecache(request)) ?? fetch(request),
 )
 
-self.addEventListener('install', (event) => {
-  // The first visit fetched its manifest before this worker was there.
-  const request = new Request(manifest, { cache: 'no-cache' })
-  event.waitUntil(Promise.all(manifests.handleAll({ event, request })).then(() => self.skipWaiting()))
-})
+void self.skipWaiting()
 clientsClaim()

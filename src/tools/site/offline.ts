@@ -18,11 +18,13 @@ export async function serviceWorkerOf(viewer: readonly OutputFile[], world: Bake
   const ofWorld = [game?.rules ?? [], site?.icon ?? [], directory.files].flat()
   // Few visitors ask for WebGPU, and the others should not download it.
   const kept = viewer.filter(({ name }) => !/^assets\/(webgpu-|three\.nodes-)/.test(name))
+  const manifest = `${WORLD_FOLDER}/${MANIFEST_FILE}`
   const files = [
     ...kept.map((file) => ({ url: file.name, revision: file.kind === 'asset' ? null : digest(contentOf(file)) })),
+    { url: manifest, revision: digest(JSON.stringify(world.manifest)) },
     ...ofWorld.map((file) => ({ url: pathOfBaked(file), revision: null })),
   ]
-  const contents = JSON.stringify({ page: PAGE, manifest: `${WORLD_FOLDER}/${MANIFEST_FILE}`, files })
+  const contents = JSON.stringify({ page: PAGE, manifest, files })
   const script = readFileSync(new URL('../../offline-worker.js', import.meta.url), 'utf8')
   return { name: SERVICE_WORKER, kind: 'asset', text: `self.SITE = ${contents};\n${script}` }
 }
