@@ -1,7 +1,7 @@
 import { defineConfig } from '@playwright/test'
 import { CHROMIUM_ARGS, findChromium, WEBGPU_ARGS } from './scripts/chromium.js'
 
-const LONGEST = ['slow/demo.spec.ts', 'slow/levels.spec.ts', 'slow/install.spec.ts']
+const LONGEST = ['slow/demo.spec.ts', 'slow/levels.spec.ts', 'slow/install.spec.ts', 'slow/versions.spec.ts']
 /** These run on both back ends. */
 const ON_BOTH = ['streaming.spec.ts', 'objects.spec.ts', 'slow/skies.spec.ts']
 

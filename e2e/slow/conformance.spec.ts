@@ -23,7 +23,7 @@ test('every conformance model looks as it does through GLTFLoader', async ({ pag
 
   for (const [index, model] of models.entries()) {
     const world = await bakeWorld({ source: join(CORPUS, model), cache })
-    publish(outputOf(world), join(app.folder, `model-${index}`))
+    await publish(outputOf(world), join(app.folder, `model-${index}`))
     const baked = world.files.filter((name) => name.endsWith('.glbz'))
     expect(baked.length).toBeGreaterThan(0)
     for (const file of baked) {
