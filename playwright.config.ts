@@ -13,6 +13,8 @@ const executablePath = await findChromium({ shell: true })
 
 export default defineConfig<{ renderer: string }>({
   testDir: 'e2e',
+  // The package is tested as it ships, and Babel would go over all of it again.
+  build: { external: ['**/dist/**'] },
   projects: [
     // `npm test`.
     { name: 'library', testMatch: '*.spec.ts', testIgnore: 'slow/*' },

@@ -62,5 +62,5 @@ test('msft-lod draws its finest level alone from near', async ({ publish, world 
 test('genesis-plaza starts on its street, and draws none of its colliders', async ({ publish }) => {
   const site = await publish(join(CORPUS, 'worlds/genesis-plaza'))
   expect(await groundAtStart(site)).toBe(1)
-  expect(site.stdout).toMatch(/street\.glb: colonly on "[^"]*_collider/)
+  expect(site.summary).toMatch(/street\.glb: colonly on "[^"]*_collider/)
 })

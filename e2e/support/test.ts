@@ -5,6 +5,8 @@ import { dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { test as base, expect } from 'seamwalk/testing'
 import { build } from 'vite'
+import { DEFAULT_CACHE } from '../../dist/bake/cache.js'
+import { build as buildSite } from '../../dist/tools/cli/build.js'
 import { serve } from '../../fixtures/static-site.ts'
 import { installProbe } from './probe.ts'
 
@@ -98,7 +100,10 @@ export const test = base.extend({
     },
     { scope: 'worker' },
   ],
-  /** Runs `seamwalk build` on a path or on files, and serves the site. A `name` builds it once for all tests. */
+  /**
+   * Does as `seamwalk build` on a path or on files, and serves the site. A `name` builds it once for all tests.
+   * It runs in this process, since starting another takes longer than most bakes.
+   */
   publish: [
     async ({ scratch }, use) => {
       const sites = new Map()
@@ -107,9 +112,9 @@ export const test = base.extend({
           const folder = scratch()
           const files = typeof source === 'function' ? await source() : source
           const path = typeof files === 'string' ? files : await writeFiles(join(folder, 'zones'), files)
-          const { status, stdout, stderr } = await seamwalk(['build', path, '--out', 'site'], folder)
-          expect(status, stderr).toBe(0)
-          sites.set(name, Object.assign(await serve(join(folder, 'site')), { folder, source: path, stdout }))
+          const out = join(folder, 'site')
+          const summary = await buildSite(path, { out, cache: join(folder, DEFAULT_CACHE) })
+          sites.set(name, Object.assign(await serve(out), { folder, source: path, summary }))
         }
         return Object.assign(sites.get(name), { requests: [], line: null, intercept: null })
       })

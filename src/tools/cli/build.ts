@@ -12,7 +12,8 @@ import { bakeFor, publishFor, type WriteOptions } from './bake.ts'
 
 const NO_URL = 'warning: most link previews show no picture until "site" in world.json also has the "url" of the site.'
 
-export async function build(source: string, options: WriteOptions & { offline?: boolean }): Promise<void> {
+/** Writes a site, and returns what to tell the user. */
+export async function build(source: string, options: WriteOptions & { offline?: boolean }): Promise<string> {
   const world = await bakeFor(source, options)
   const viewer = (await glob('**', { cwd: VIEWER, ignore: [PAGE] })).sort().map(
     (name): OutputFile => ({
@@ -29,5 +30,5 @@ export async function build(source: string, options: WriteOptions & { offline?: 
   const notes = await publishFor(world, output, options)
   if (site?.picture && !site.url) notes.push(NO_URL)
   const size = describeOutput(output, options.out)
-  console.log([...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`, size].join('\n'))
+  return [...summarise(world), ...notes.map(printable), `Wrote the site to ${options.out}.`, size].join('\n')
 }
