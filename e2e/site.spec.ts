@@ -32,9 +32,11 @@ test('a tour has its client’s name as text, and neither jumps nor locks the po
   expect(pitch).toBe(0)
   const frames = await recordFrames(page, async () => {
     await page.keyboard.press('Space')
-    await page.mouse.click(200, 100)
+    // On the sky: a click on the ground starts a walk, which turns the view too.
+    await page.mouse.click(200, 70)
+    await world.settled()
     await page.mouse.down()
-    await page.mouse.move(260, 100)
+    await page.mouse.move(260, 70)
     await page.mouse.up()
     await expect.poll(() => page.evaluate('seamwalk.pose().yaw')).toBeCloseTo(yaw - 0.3)
   })
